@@ -1,0 +1,1 @@
+"""Load HTML pages into SQL, guided by an ontology."""

@@ -1,0 +1,123 @@
+"""Find known phrases in text, whatever the case, accents, width, punctuation or plural."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from loader.text import WORD, singulars, words
+
+T = TypeVar("T")
+
+
+class Hit(NamedTuple, Generic[T]):
+    """A phrase found in a text. `start` and `end` count words."""
+
+    start: int
+    end: int
+    phrase: str
+    item: T
+    inflected: bool
+
+
+class Lexicon(Generic[T]):
+    """Phrases and what each stands for. A look-up costs the same however many there are.
+
+    With `codes`, an all-capital phrase of up to three letters matches only as written: "NO" is Norway, "no" is not.
+    """
+
+    def __init__(self, entries: Iterable[tuple[str, T]], *, codes: bool = False) -> None:
+        self._entries: dict[tuple[str, ...], list[tuple[str, T]]] = {}
+        self._prefixes: set[tuple[str, ...]] = set()
+        self._unspaced: dict[str, list[tuple[str, T]]] = {}
+        self._plurals: dict[str, list[str]] = {}
+        self._words: set[str] = set()
+        self._codes = codes
+        for entry in entries:
+            self._add(entry)
+
+    def __bool__(self) -> bool:
+        return bool(self._unspaced)
+
+    def whole(self, text: str) -> list[Hit[T]]:
+        """The phrases that are all of the text. Those spelt as the text is shut out its plural or singular."""
+        said = words(text)
+        entries = self._entries.get(said) or self._unspaced.get(_squeeze(text, said), ())
+        hits = [Hit(0, len(said), phrase, item, False) for phrase, item in entries]
+        if not hits and said:
+            hits = [hit for hit in self._from(said, 0) if hit.end == len(said)]
+        return [hit for hit in hits if self._as_written(hit, text)]
+
+    def inside(self, text: str) -> list[Hit[T]]:
+        """The phrases in the text, in order. Where two overlap, the longer wins."""
+        if hits := self.whole(text):
+            return hits
+        said = words(text)
+        found = [hit for start in range(len(said)) for hit in self._from(said, start) if self._as_written(hit, text)]
+        if len(found) < 2:
+            return found
+        kept: list[Hit[T]] = []
+        for hit in sorted(found, key=lambda hit: (hit.start - hit.end, hit.inflected, hit.start)):
+            if all(_beside(hit, other) for other in kept):
+                kept.append(hit)
+        return sorted(kept, key=lambda hit: hit.start)
+
+    def phrases(self) -> Iterator[tuple[str, T]]:
+        for entries in self._unspaced.values():
+            yield from entries
+
+    def _add(self, entry: tuple[str, T]) -> None:
+        said = words(entry[0])
+        self._unspaced.setdefault(_squeeze(entry[0], said), []).append(entry)
+        if not said:
+            return
+        self._entries.setdefault(said, []).append(entry)
+        self._prefixes.update(said[:length] for length in range(1, len(said)))
+        for word in said:
+            if word not in self._words:
+                self._words.add(word)
+                for singular in singulars(word):
+                    self._plurals.setdefault(singular, []).append(word)
+
+    def _forms(self, word: str) -> list[str]:
+        forms = [form for form in (word, *singulars(word)) if form in self._words]
+        return forms + self._plurals.get(word, [])
+
+    def _from(self, said: tuple[str, ...], start: int) -> Iterator[Hit[T]]:
+        paths: list[tuple[str, ...]] = [()]
+        for end in range(start + 1, len(said) + 1):
+            paths = [(*path, form) for form in self._forms(said[end - 1]) for path in paths]
+            for path in paths:
+                for phrase, item in self._entries.get(path, ()):
+                    yield Hit(start, end, phrase, item, path != said[start:end])
+            paths = [path for path in paths if path in self._prefixes]
+            if not paths:
+                return
+
+    def _as_written(self, hit: Hit[T], text: str) -> bool:
+        if not (self._codes and hit.phrase.isupper() and sum(map(str.isalpha, hit.phrase)) <= 3):
+            return True
+        start, end = span(text, hit)
+        return _letters(text[start:end]) == _letters(hit.phrase)
+
+
+def span(text: str, hit: Hit[T]) -> tuple[int, int]:
+    """Where a hit stands in its text, in characters."""
+    found = list(WORD.finditer(text))[hit.start : hit.end]
+    return (found[0].start(), found[-1].end()) if found else (0, len(text))
+
+
+def _squeeze(text: str, said: tuple[str, ...]) -> str:
+    """Makes "e-mail" and "email" one, keeps "1-12" from "11-2", and lets a phrase be a bare sign such as "#"."""
+    if not said:
+        return unicodedata.normalize("NFKC", text).strip()
+    return "".join(word + " " if word.isdigit() else word for word in said)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
+
+
+def _beside(hit: Hit[T], kept: Hit[T]) -> bool:
+    """Apart from a kept hit, or the very same words with another meaning."""
+    same = (hit.start, hit.end, hit.inflected) == (kept.start, kept.end, kept.inflected)
+    return same or hit.end <= kept.start or kept.end <= hit.start

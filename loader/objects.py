@@ -1,0 +1,97 @@
+"""What reading a page gives: semantic objects, and an account of what was left out."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from loader.values.types import Scalar
+
+
+class Fact(NamedTuple):
+    """A simple semantic object. Its concept is the attribute that it is filed under; `unit` is its context."""
+
+    value: Scalar
+    raw: str  # the text that it was read from
+    evidence: str  # why it has this concept: "header", "format", "title", "inclusion", "set"
+    row: int | None = None  # the cell, counted from 0 in the page's own table; None for a title or --set
+    column: int | None = None
+    unit: str | None = None
+
+
+@dataclass(slots=True)
+class SemanticObject:
+    """A complex semantic object: one record of one page, with all of its key and required attributes.
+
+    `values` has no empty attribute; a collection is a list. `links` holds, for each relationship, the related objects
+    as far as this record tells of them. Links form no cycle, and several records may share one related object.
+    """
+
+    entity: str
+    table: str  # "2.1", or a label such as "list-3" outside tables
+    row: int | None
+    values: dict[str, Fact | list[Fact]]
+    links: dict[str, list["SemanticObject"]] = field(default_factory=dict)
+
+
+class Reject(NamedTuple):
+    """A refused cell, or with no `column` and `whole` set, a refused record."""
+
+    code: str  # a short phrase to count by
+    reason: str
+    raw: str
+    entity: str
+    attribute: str | None
+    table: str
+    row: int | None
+    column: int | None
+    whole: bool = False
+
+
+class Notice(NamedTuple):
+    """Something that the user should know, though nothing was refused."""
+
+    code: str
+    message: str
+    table: str | None = None
+
+
+@dataclass(slots=True)
+class Tally:
+    """Tables and rows by what became of them. Seen is the sum of the rest; the counters are by reason."""
+
+    tables_loaded: int = 0
+    tables_skipped: Counter[str] = field(default_factory=Counter)
+    rows_loaded: int = 0
+    rows_skipped: Counter[str] = field(default_factory=Counter)
+    rows_rejected: Counter[str] = field(default_factory=Counter)
+    cells_rejected: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def tables_seen(self) -> int:
+        return self.tables_loaded + self.tables_skipped.total()
+
+    @property
+    def rows_seen(self) -> int:
+        return self.rows_loaded + self.rows_skipped.total() + self.rows_rejected.total()
+
+    def add(self, other: "Tally") -> None:
+        self.tables_loaded += other.tables_loaded
+        self.tables_skipped.update(other.tables_skipped)
+        self.rows_loaded += other.rows_loaded
+        self.rows_skipped.update(other.rows_skipped)
+        self.rows_rejected.update(other.rows_rejected)
+        self.cells_rejected.update(other.cells_rejected)
+
+
+@dataclass(slots=True)
+class Extraction:
+    """All that one page gave."""
+
+    source: str
+    encoding: str
+    objects: list[SemanticObject] = field(default_factory=list)
+    rejects: list[Reject] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    tally: Tally = field(default_factory=Tally)
+    # For each class, the attributes that columns filled, with their headers: what a later load may find missing.
+    columns: dict[str, dict[str, str]] = field(default_factory=dict)

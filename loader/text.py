@@ -1,0 +1,62 @@
+"""Text folded for comparison: without its case, accents, width or punctuation."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Scripts written without spaces: each character counts as a word.
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
+# Accents, and the vowel signs of Indic scripts, which `\w` leaves out.
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+WORD = re.compile(rf"[{UNSPACED}]|\d+|(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+")
+
+# Only Latin, Greek and Cyrillic accents go: the marks of other scripts change the word.
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
+_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'", "‘": "'"})
+_SPACING = re.compile(r"(?<!\d) | (?!\d)")
+_HUMPS = re.compile(r"(?<=[a-zà-ÿ\d])(?=[A-ZÀ-Þ])|(?<=[A-ZÀ-Þ])(?=[A-ZÀ-Þ][a-zà-ÿ]{2})")
+
+# Plural ending, singular ending: English, Spanish, Portuguese, French and German.
+_PLURALS = (
+    ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ces", "z"), ("oes", "ao"), ("aes", "ao"), ("ais", "al"),
+    ("eis", "el"), ("ois", "ol"), ("ns", "m"), ("aux", "al"), ("eaux", "eau"), ("eux", "eu"), ("ungen", "ung"),
+    ("eiten", "eit"), ("ionen", "ion"), ("lander", "land"), ("men", "man"),
+)  # fmt: skip
+
+
+def fold(text: str) -> str:
+    """Lower case, no accents, ordinary width. Punctuation and spaces stay."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", text).casefold()))
+    return unicodedata.normalize("NFC", bare).translate(_STROKES)
+
+
+def key_form(text: str) -> str:
+    """What two keys share when they differ only in case, accents or spacing.
+
+    A space between digits stays, since "Calle 1 23" is not "Calle 12 3".
+    """
+    return _SPACING.sub("", " ".join(fold(text).split()))
+
+
+@lru_cache(maxsize=1 << 15)
+def words(text: str) -> tuple[str, ...]:
+    """The folded words of a short text."""
+    if text.isascii():
+        return tuple(WORD.findall(text.lower()))
+    return tuple(map(fold, WORD.findall(text)))
+
+
+def split_name(name: str) -> str:
+    """An identifier as words: `hardSeat` and `hard_seat` give "hard Seat" and "hard seat"."""
+    return " ".join(_HUMPS.sub(" ", name).replace("_", " ").split())
+
+
+def singulars(word: str) -> tuple[str, ...]:
+    """What a folded word could be the plural of. Guesses are harmless: they count only where they meet a real term."""
+    return tuple(
+        word[: -len(plural)] + singular
+        for plural, singular in _PLURALS
+        if word.endswith(plural) and len(word) - len(plural) + len(singular) >= 3
+    )

@@ -1,0 +1,41 @@
+"""The types that a value can have, and what reading a text as one gives."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+Scalar = str | int | float | Decimal | bool | date | time | datetime
+
+
+class Kind(StrEnum):
+    STRING = "string"
+    INTEGER = "integer"
+    FLOAT = "float"
+    DECIMAL = "decimal"
+    BOOLEAN = "boolean"
+    DATE = "date"
+    TIME = "time"
+    TIMESTAMP = "timestamp"
+
+
+@dataclass(frozen=True)
+class ValueType:
+    """A declared type. What falls outside its bounds is refused, never cut or rounded."""
+
+    kind: Kind
+    low: int | None = None  # integers: `short` is -32768 to 32767
+    high: int | None = None
+    length: int | None = None  # strings: `string<20>`
+    choices: tuple[str, ...] = ()  # strings: the members of an `enum`
+
+
+class Parsed(NamedTuple):
+    value: Scalar
+    unit: str | None = None  # the unit that `value` is in, or its ISO currency
+
+
+class Refused(NamedTuple):
+    code: str  # one of a few short phrases, to count by: "not a number"
+    reason: str  # starts with the code, then says what would mend it
