@@ -1,0 +1,49 @@
+"""The terms of a concept or a value, and the one that it is shown and stored as."""
+
+from collections.abc import Iterable, Sequence
+
+from loader.ontology.graph import Graph, Text, is_blank
+from loader.ontology.names import RDFS, SKOS, TYPE, local_name
+from loader.text import split_name, words
+
+_PREFERRED = (SKOS + "prefLabel", RDFS + "label")
+_OTHERS = (SKOS + "altLabel", SKOS + "hiddenLabel")
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split())
+
+
+def read_terms(graph: Graph, iris: Sequence[str], naming: Iterable[str] = ()) -> tuple[str, ...]:
+    """Every term of a group of equivalents, the preferred label first. `naming` are properties that give names too."""
+    preferred = [_labels(graph, iris, predicate) for predicate in (*_PREFERRED, *naming)]
+    others = [_labels(graph, iris, predicate) for predicate in _OTHERS]
+    terms = {label.text for labels in (*preferred, *others) for label in labels}
+    names = [name for iri in iris if (name := _name(graph, iri, first=iri == iris[0], labelled=bool(terms)))]
+    best = next((min(labels, key=_preference).text for labels in preferred if labels), None)
+    label = best or next(iter(names or sorted(terms)), "")
+    # A name that a label already spells adds nothing, and `:no` would undo the capitals of the code "NO".
+    spelt = {"".join(words(term)) for term in terms}
+    terms.update(name for name in names if "".join(words(name)) not in spelt)
+    return (label, *sorted(terms - {label})) if label else ()
+
+
+def _labels(graph: Graph, iris: Sequence[str], predicate: str) -> list[Text]:
+    found = (label for iri in iris for label in graph.texts(iri, predicate))
+    return [Text(text, label.language) for label in found if (text := tidy(label.text))]
+
+
+def _preference(label: Text) -> tuple[bool, bool, str, str]:
+    """Untagged, else English, else the first by language tag."""
+    return bool(label.language), label.language.partition("-")[0] != "en", label.language, label.text
+
+
+def _name(graph: Graph, iri: str, *, first: bool, labelled: bool) -> str:
+    """The local name as words, unless it is only a serial number, such as that of an equivalent in Wikidata."""
+    if is_blank(iri):
+        return ""
+    name = local_name(iri)
+    foreign = not first and not graph.objects(iri, TYPE)
+    if (foreign and any(map(str.isdigit, name))) or (labelled and not any(map(str.isalpha, name))):
+        return ""
+    return split_name(name)

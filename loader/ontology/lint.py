@@ -1,0 +1,131 @@
+"""Faults that do not stop a load: misspelt terms, statements with no effect, and terms with two meanings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations
+
+import rdflib
+
+from loader.ontology.graph import Graph, is_blank
+from loader.ontology.names import OL, OL_TERMS, OWL, RDFS, SKOS, TYPE, local_name, nearest
+from loader.ontology.structure import DOMAINS, RANGES, Groups, Structure
+from loader.ontology.vocabulary import OntologyClass, Property
+from loader.text import words
+
+_MOST_SHOWN = 20
+
+
+def misspelt_terms(graph: Graph) -> Iterator[str]:
+    vocabularies = {
+        OL: ("ol", set(OL_TERMS) | {"Format"}),
+        OWL: ("owl", {local_name(term) for term in dir(rdflib.OWL)}),
+        RDFS: ("rdfs", {local_name(term) for term in dir(rdflib.RDFS)}),
+        SKOS: ("skos", {local_name(term) for term in dir(rdflib.SKOS)}),
+    }
+    uses = {kind: (subject, TYPE) for subject, kind in graph.links(TYPE)}
+    uses |= {predicate: (min(graph.subjects(predicate)), predicate) for predicate in graph.predicates()}
+    for iri, use in uses.items():
+        name = local_name(iri)
+        namespace = iri.removesuffix(name)
+        if namespace in vocabularies:
+            prefix, known = vocabularies[namespace]
+            if name not in known:
+                guess = nearest(name, known)
+                advice = f"did you mean {prefix}:{guess}?" if guess else "remove it, or use a namespace of your own"
+                yield f"{graph.file_of(*use)}: {prefix}:{name} is not a known term and has no effect; {advice}"
+        elif name in OL_TERMS and "ontoload" in namespace and use[1] != TYPE:
+            yield f"{graph.file_of(*use)}: <{iri}> has no effect; the namespace of ol: is <{OL}>"
+
+
+def idle_statements(structure: Structure, individuals: Groups) -> Iterator[str]:
+    graph, classes, properties = structure.graph, structure.classes.head, structure.properties.head
+    for predicate in (OL + term for term in OL_TERMS if term != "within"):
+        for subject in graph.subjects(predicate):
+            if subject not in properties and (subject not in classes or predicate == OL + "naming"):
+                owner = "a property" if predicate == OL + "naming" else "a class or a property"
+                yield (
+                    f"{graph.file_of(subject, predicate)}: ol:{local_name(predicate)} of {_show(subject)} has no "
+                    f"effect, since that is not {owner}; check its spelling and its type"
+                )
+    for inner, outer in graph.links(OL + "within"):
+        place = f"{graph.file_of(inner, OL + 'within')}: {_show(inner)} ol:within {_show(outer)}"
+        if not any(inner in kind and outer in kind for kind in (classes, individuals.head)):
+            yield f"{place} has no effect; it must join two classes or two values"
+        elif not _described(graph, outer):
+            yield f"{place} names something that is not declared; check its spelling"
+    for owner in graph.subjects(OWL + "hasKey"):
+        if any(not graph.items(head) for head in graph.nodes(owner, OWL + "hasKey")):
+            yield (
+                f"{graph.file_of(owner, OWL + 'hasKey')}: owl:hasKey of {_show(owner)} has no effect; "
+                "it takes a list in brackets, as in: owl:hasKey (:name)"
+            )
+
+
+def doubts(
+    structure: Structure, classes: Mapping[str, OntologyClass], properties: Mapping[str, Property]
+) -> tuple[str, ...]:
+    """A published ontology has hundreds, so only the first of each kind are spelt out."""
+    found = []
+    for kind, messages in (
+        ("terms have two meanings", _clashing_terms(classes, properties)),
+        ("domains or ranges are not declared", sorted(_undeclared_classes(structure))),
+    ):
+        found += messages[:_MOST_SHOWN]
+        if len(messages) > _MOST_SHOWN:
+            found.append(f"{len(messages) - _MOST_SHOWN} more {kind}")
+    return tuple(found)
+
+
+def _undeclared_classes(structure: Structure) -> Iterator[str]:
+    """A domain or range in the property's own namespace that nothing declares, and that is nearly a class's IRI."""
+    graph, classes = structure.graph, structure.classes.head
+    declared = {local_name(iri) for iri in classes if _described(graph, iri)}
+    for predicate in (*DOMAINS, *RANGES):
+        for subject, kind in graph.links(predicate):
+            name = local_name(kind)
+            if kind not in classes or _described(graph, kind) or structure.instances.get(kind):
+                continue
+            if subject.startswith(kind.removesuffix(name)) and (guess := nearest(name, declared)):
+                yield (
+                    f"{graph.file_of(subject, predicate)}: the {local_name(predicate)} of <{subject}> is <{kind}>, "
+                    f"which is not declared; did you mean {guess}?"
+                )
+
+
+def _described(graph: Graph, node: str) -> bool:
+    return any(graph.objects(node, verb) for verb in (TYPE, RDFS + "subClassOf", SKOS + "prefLabel", RDFS + "label"))
+
+
+def _show(node: str) -> str:
+    return "an unnamed resource" if is_blank(node) else f"<{node}>"
+
+
+def _clashing_terms(classes: Mapping[str, OntologyClass], properties: Mapping[str, Property]) -> list[str]:
+    """Terms shared by two classes, by two properties that can serve one class, or by two values of one concept."""
+
+    def meet(one: Property, other: Property) -> bool:
+        if not one.domains or not other.domains:
+            return True
+        return any(a.serves(classes[domain]) for a, b in ((one, other), (other, one)) for domain in b.domains)
+
+    pairs = list(_shared((kind.iri, kind.meaning.terms) for kind in classes.values() if kind.declared))
+    shared = _shared((role.iri, role.meaning.terms) for role in properties.values() if role.declared)
+    pairs += [pair for pair in shared if meet(properties[pair[1]], properties[pair[2]])]
+    # Only the values that a property can take compete: a city may well be named as its region is.
+    stocks = {id(role.meaning.values): role.meaning.values for role in properties.values()}
+    pairs += sorted({pair for stock in stocks.values() for pair in _shared((v.iri, v.terms) for v in stock)})
+    return [
+        f'"{term}" is a term of both <{one}> and <{other}>; unless that is meant, remove it from one'
+        for term, one, other in pairs
+    ]
+
+
+def _shared(owners: Iterable[tuple[str, tuple[str, ...]]]) -> Iterator[tuple[str, str, str]]:
+    """A term and two of its owners."""
+    spellings: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+    for iri, terms in owners:
+        for term in terms:
+            spellings[words(term) or (term,)].setdefault(iri, term)
+    for found in spellings.values():
+        for one, other in combinations(list(found)[:_MOST_SHOWN], 2):
+            yield found[one], one, other

@@ -1,0 +1,28 @@
+"""A digest of all that bears on a result, and of nothing else."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass
+
+from loader.model import Entity, Value
+
+
+def fingerprint(entities: Iterable[Entity]) -> str:
+    stocks: dict[int, str] = {}  # many attributes may share one long tuple of values
+
+    def spell(item: object) -> str:
+        if isinstance(item, tuple) and item and isinstance(item[0], Value):
+            if id(item) not in stocks:
+                stocks[id(item)] = _digest(repr(item))
+            return stocks[id(item)]
+        if isinstance(item, tuple):
+            return f"({','.join(map(spell, item))})"
+        if is_dataclass(item):
+            return spell(tuple(getattr(item, field.name) for field in fields(item)))
+        return repr(sorted(item) if isinstance(item, frozenset) else item)
+
+    return _digest(spell(tuple(entities)))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
