@@ -39,3 +39,7 @@ class Parsed(NamedTuple):
 class Refused(NamedTuple):
     code: str  # one of a few short phrases, to count by: "not a number"
     reason: str  # starts with the code, then says what would mend it
+
+
+def refuse(code: str, advice: str) -> Refused:
+    return Refused(code, f"{code}: {advice}")

@@ -1,0 +1,261 @@
+"""A cell's text as a number and what is written around it: sign, currency, scale, unit or noun."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from loader.text import fold
+from loader.values import numerals, words
+from loader.values.cells import LATIN, LONGEST_VALUE, hedges, is_chinese, split_remark, tidy
+from loader.values.currencies import CODES, SIGNS, currency_of, shares_sign
+from loader.values.numerals import DIGITS, VULGAR, Numeral, certain
+from loader.values.units import common_unit, convert
+from loader.values.words import either
+
+_END = f"(?![{LATIN}])"
+_SPACED_SCALES = either(word for word in words.SCALES if word.isascii())
+_CHINESE_SCALES = either(word for word in words.SCALES if not word.isascii())
+SCALE = re.compile(rf"({_SPACED_SCALES}{_END}|{_CHINESE_SCALES})\.? ?(?:(?:de|of|des) |d')?")
+
+_NUMBER = re.compile(
+    rf"(?P<fraction>(?:\d+[ -])?\d\d?/\d\d?(?![\d/])|\d* ?[{VULGAR}])"
+    rf"|(?P<mixed>\d+[万萬亿億千]\d[\d.万萬亿億千百]*)"
+    rf"|(?P<digits>{DIGITS})(?:[eE](?P<e>[-+]?\d{{1,3}})(?!\d)"
+    r"| ?[x×] ?10\^?(?P<power>(?<=\^)-?\d\d?|⁻?[⁰¹²³⁴-⁹]{{1,2}}))?"
+)
+_SPELT = re.compile(rf"(第|负|百分之|人民币)?([{numerals.CHINESE}][{numerals.CHINESE}点]*)(.*)")
+_WHOLE_MONEY = re.compile(r"[.,]-{1,2}")
+_SIGNED = re.compile(r"([-+负]?) ?([^-+]*?) ?([-+]?) ?")
+_PART = re.compile(r"(\d+(?:[.,]\d+)?) ?([^\d\s,]*),? ?")
+_NOUN = re.compile(r"[^\W\d_]+(?:[ ./'·-]{1,2}[^\W\d_]+){0,3}[23]?\.?")
+_STARS = re.compile(r"([★⭐✭✮✯]{1,10}|\*{1,7})(½?)[☆✩]{0,9}")
+_SHARE_OR_YEAR = re.compile(r"[-+]?[\d.,]+ ?%|(?:1[89]|20)\d\d")
+
+
+class Amount(NamedTuple):
+    numeral: Numeral
+    negative: bool = False
+    currency: str = ""  # as written
+    scale: tuple[str, ...] = ()  # folded words
+    suffix: str = ""  # a unit, a noun, or a letter that may be a scale, as written
+    ordinal: bool = False
+    spelt: bool = False  # in words or stars, not in digits
+    equivalent: "Amount | None" = None  # the same in another unit: "280 lb (127 kg)"
+
+
+@lru_cache(maxsize=1 << 14)
+def read_amount(text: str) -> Amount | None:
+    """None where the text is not one exact number."""
+    if len(text) > LONGEST_VALUE:
+        return None
+    text = tidy(text)
+    if "\n" in text:
+        if sum(any(map(str.isdecimal, line)) for line in text.split("\n") if not line.startswith("(")) > 1:
+            return None
+        text = text.replace("\n", " ")
+    if "(" not in text:
+        return _read_bare(text)
+    before, _, rest = text.partition("(")
+    inside, closed, after = rest.partition(")")
+    if closed and (not before or currency_of(before.strip())) and not any(map(str.isdecimal, after)):
+        owed = _read_bare(f"{before}{inside.strip()}{after}")
+        # A sign inside the brackets is the sign: they only set the number off.
+        return owed and (owed if owed.ordinal or "+" in inside else owed._replace(negative=True))
+    return _read_with_remark(text)
+
+
+def _read_with_remark(text: str) -> Amount | None:
+    main, remark = split_remark(text) or ("", "")
+    amount = _read_bare(main)
+    if amount is None or hedges(remark):
+        return None
+    if not any(map(str.isdecimal, remark)):
+        # "12 (kg)" and "5 (million)" go on with the number.
+        goes_on = currency_of(remark) or common_unit(remark) or SCALE.match(fold(remark))
+        return (goes_on and _read_bare(f"{main} {remark}")) or amount
+    if _SHARE_OR_YEAR.fullmatch(remark):
+        return amount
+    other = _read_bare(remark.partition(";")[0])
+    if other and ((amount.currency and other.currency) or (common_unit(amount.suffix) and common_unit(other.suffix))):
+        return None if _measure(amount) == _measure(other) else amount._replace(equivalent=other)
+    return None
+
+
+def _measure(amount: Amount) -> object:
+    return currency_of(amount.currency) or common_unit(amount.suffix)
+
+
+def _read_bare(text: str) -> Amount | None:
+    found = _NUMBER.search(text)
+    if found is None:
+        return _read_spelt(text)
+    before, after = text[: found.start()], text[found.end() :]
+    digits = found["digits"]
+    if digits and digits[0] in ".," and before[-1:].isalpha() | before.endswith("/"):
+        before, digits = before + digits[0], digits[1:]  # "Rs.500", "No.2"
+    if found["fraction"]:
+        numeral = numerals.read_fraction(found["fraction"].strip())
+    elif found["mixed"]:
+        value = numerals.read_chinese(found["mixed"])
+        numeral = None if value is None else certain(value)
+    else:
+        numeral = numerals.read_digits(digits)
+    if numeral is None:
+        return None
+    if exponent := found["e"] or found["power"]:
+        numeral = numeral.shifted(numerals.read_exponent(exponent))
+    amount = _read_before(Amount(numeral), before)
+    return amount and (_read_after(amount, after) or (None if before else _read_compound(text)))
+
+
+def _read_before(amount: Amount, text: str) -> Amount | None:
+    if not text:
+        return amount
+    if fold(text).strip() in words.NUMBER_SIGNS:
+        return amount._replace(ordinal=True)
+    found = _SIGNED.fullmatch(text)
+    if not found or (found[1] and found[3]):
+        return None
+    currency = found[2] and _one_currency(found[2])
+    # "ALL-5" is a code, not a debt.
+    if currency is None or (found[3] and text[-2:-1].isalpha()):
+        return None
+    return amount._replace(negative=(found[1] or found[3]) in ("-", "负"), currency=currency)
+
+
+def _one_currency(text: str) -> str | None:
+    """A currency, perhaps written twice over, as in "USD $"."""
+    if currency_of(text):
+        return text
+    return _agreed(text[:3], text[3:].strip()) or _agreed(text[-3:], text[:-3].strip())
+
+
+def _agreed(first: str, second: str) -> str | None:
+    """Of two ways to write one currency, the more exact."""
+    one, other = currency_of(first), currency_of(second)
+    if one and other and (one == other or shares_sign(one, other)):
+        return first
+    return second if one and other and shares_sign(other, one) else None
+
+
+def _read_after(amount: Amount, text: str) -> Amount | None:
+    if not text or text == "*":
+        return amount
+    if not amount.currency and (text in (".", "=") or {text, fold(text)} & words.ORDINAL_ENDINGS):
+        return amount._replace(ordinal=True)
+    if dashes := _WHOLE_MONEY.match(text):
+        text = text[dashes.end() :]
+    ending, _, noun = text.partition(" ")
+    if noun and fold(ending) in words.ORDINAL_ENDINGS and not common_unit(text):
+        return amount._replace(ordinal=True, suffix=noun) if _is_noun(noun) and " " not in noun else None
+    attached = not text.startswith((" ", "-"))
+    text = text.strip()
+    if fold(text.removeprefix("-")) in words.COUNTERS or text in ("★", "⭐", "☆"):
+        return amount._replace(suffix=text.removeprefix("-"))
+    scale, text = take_scale(text)
+    amount, text = _take_currency(amount._replace(scale=scale), text)
+    if not text:
+        return amount
+    if amount.currency:
+        # "$4 each", "€5/kg", "$10 incl. tax": what follows money must only not hedge it.
+        text = text.lstrip("/ ")
+        return amount if _NOUN.fullmatch(text) and not hedges(text) and not _has_scale(text) else None
+    if common_unit(text) or fold(text) in words.SHORT_SCALES:
+        return amount._replace(suffix=text)
+    # Letters that touch digits make a code, "12a", unless they may be a unit.
+    loose = not attached or bool(scale) or is_chinese(text) or len(text) > 1
+    return amount._replace(suffix=text) if loose and _is_noun(text) else None
+
+
+def take_scale(text: str) -> tuple[tuple[str, ...], str]:
+    """The scale words that the text starts with, and the rest."""
+    scale: list[str] = []
+    # 千克 is a kilogram, not a thousand of something.
+    while not common_unit(text) and (found := SCALE.match(folded := fold(text))) and len(folded) == len(text):
+        scale.append(found[1])
+        text = text[found.end() :]
+    return tuple(scale), text
+
+
+def _take_currency(amount: Amount, text: str) -> tuple[Amount, str]:
+    """Takes a currency off the start of what follows the number, and a short scale that money makes plain."""
+    short = re.match(r"([A-Za-z]{1,3})(?![^\W\d])\.? ?|([kKM])(?=[A-Z]{3}\b)", text)
+    letters = (short[1] or short[2]).lower() if short else ""
+    rest = text[short.end() :] if short and letters in words.SHORT_SCALES else text
+    currency = leading_currency(rest)
+    if currency and amount.currency:
+        currency, rest = _agreed(amount.currency, currency) or "", rest[len(currency) :]
+        if not currency:
+            return amount, "?"
+    elif currency:
+        rest = rest[len(currency) :]
+    elif not amount.currency:
+        return amount, text
+    scale = (*amount.scale, letters) if letters in words.SHORT_SCALES else amount.scale
+    return amount._replace(currency=currency or amount.currency, scale=scale), rest.strip()
+
+
+def leading_currency(text: str) -> str:
+    """The longest currency that the text starts with, as written."""
+    for end in range(min(len(text), 15), 0, -1):
+        start = text[:end]
+        inside_word = start[-1].isalpha() and text[end : end + 1].isalpha() and not is_chinese(start)
+        if not inside_word and (start in CODES or fold(start) in SIGNS):
+            return start
+    return ""
+
+
+def _has_scale(text: str) -> bool:
+    return any(word in words.SCALES for word in fold(text).split())
+
+
+def _is_noun(text: str) -> bool:
+    """Such as "stars" or "km/l"; not a month, an hour of the day, or the rest of an address."""
+    if not _NOUN.fullmatch(text) or hedges(text) or _has_scale(text):
+        return False
+    folded = fold(text)
+    said = folded.replace(".", " ").split()
+    if not words.MONTHS.keys().isdisjoint(said) or folded in words.MORNING | words.AFTERNOON | {"uhr", "月", "日"}:
+        return False
+    return not any(word.istitle() for word in text.split()[1:])
+
+
+def _read_compound(text: str) -> Amount | None:
+    """Falling units of one dimension, summed in the last: "6 ft 2 in", "1h30", "1 m 80"."""
+    parts = list(_PART.finditer(text))
+    if not 2 <= len(parts) <= 4 or "".join(part[0] for part in parts) != text:
+        return None
+    names = [part[2] for part in parts]
+    first = common_unit(names[0])
+    if first and first.dimension == "time1":
+        names = [{"m": "min", "分": "min"}.get(name, name) for name in names]
+    if first and not names[-1] and len(parts) == 2 and (first.symbol == "ft" or len(parts[-1][1]) == 2):
+        names[-1] = {"ft": "in", "h": "min", "m": "cm"}.get(first.symbol, "")
+    units = [unit for name in names if (unit := common_unit(name))]
+    last = numerals.read_digits(parts[-1][1])
+    if last is None or len(units) < len(parts):
+        return None
+    for part, unit, smaller in zip(parts, units, units[1:], strict=False):
+        if unit.dimension != smaller.dimension or unit.size <= smaller.size or not part[1].isdecimal():
+            return None
+        last = last.plus(convert(Decimal(part[1]), unit, units[-1]))
+    return Amount(last, suffix=units[-1].symbol)
+
+
+def _read_spelt(text: str) -> Amount | None:
+    if stars := _STARS.fullmatch(text.replace(" ", "")):
+        return Amount(certain(len(stars[1]) + Decimal("0.5" if stars[2] else 0)), ordinal=True, spelt=True)
+    if chinese := _SPELT.fullmatch(text):
+        before, digits, rest = chinese.groups()
+        if digits.endswith("千") and common_unit("千" + rest):
+            digits, rest = digits[:-1], "千" + rest
+        value = numerals.read_chinese(digits)
+        if value is None or (rest and not (rest in words.COUNTERS or common_unit(rest) or currency_of(rest))):
+            return None
+        amount = Amount(certain(value), negative=before == "负", ordinal=before == "第", spelt=True)
+        return _read_after(amount, "%" if before == "百分之" else rest)
+    word, _, noun = fold(text).replace("-", " ").partition(" ")
+    if word in words.SMALL_NUMBERS and (not noun or noun in words.COUNTERS):
+        return Amount(certain(words.SMALL_NUMBERS[word]), suffix=noun, spelt=True)
+    return None

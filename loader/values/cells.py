@@ -1,0 +1,105 @@
+"""What is done to a cell's text before it is read as anything."""
+
+import re
+from functools import lru_cache
+
+from loader.text import fold
+from loader.values.words import BLANKS, BOUNDS, TYPED_BLANKS, either
+
+# No number or date is longer, and the limit bounds the work of every expression that reads one.
+LONGEST_VALUE = 120
+# The letters of words that spaces set apart. A class of all such letters would take far longer to compile.
+LATIN = "a-zA-ZÀ-ÖØ-öø-ɏ"
+
+_DASHES = "-‐‑‒–—―−－﹣─━ー_"
+_FILLERS = _DASHES + " \n\t\xa0\u3000\u200b.…·/／"
+# Not NFKC, which would turn "1½" into "11⁄2" and "480³" into "4803".
+_PLAIN = str.maketrans(
+    {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("\xa0\u2007\u2009\u200a\u202f\u3000", " ")
+    | dict.fromkeys("‐‑‒–—−﹣", "-")
+    | dict.fromkeys("’‘′´ʼ", "'")
+    | dict.fromkeys("”“″", '"')
+    | dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff\ufe0e\ufe0f\u061c", "")
+    | {"￥": "¥", "￡": "£", "﹪": "%", "⁄": "/", "【": "[", "】": "]"}
+)
+_NOTE = re.compile(r"(?:[*†‡§¶※]|\[[^\[\]]{1,20}\]|(?<=[\d)%])(?<!\b10)[⁰¹²³⁴-⁹]+)$")
+_REMARK = re.compile(r"([^()]+?)\s?\(([^()]*)\)")
+_LETTERS = re.compile(f"[{LATIN}]+")
+_CHINESE_BOUND = re.compile(either(word for word in BOUNDS if not word.isascii()))
+_LIST_MARK = re.compile(r"[(\[（【]|[)\]）】]|[\n;；、，•●▪‣]| [|/·] |,")
+_NUMBER_WITH_COMMA = re.compile(r"(?<![\d,.])(?:\d{1,3}(?:,\d{2,3}){0,8},\d{3}(?:\.\d+)?|\d[\d.]{0,30},\d+)(?!,?\d)")
+
+
+def is_blank(text: str) -> bool:
+    """Nothing, dashes, or n/a and its like."""
+    bare = text.strip(_FILLERS)
+    return not bare or (len(bare) < 15 and fold(text.strip()) in BLANKS)
+
+
+def is_missing(text: str) -> bool:
+    """Blank where a number or a date is due, which takes in "NA" and a dash with a footnote."""
+    bare = tidy(text)
+    return is_blank(bare) or fold(bare) in TYPED_BLANKS
+
+
+def plain(text: str) -> str:
+    """With ordinary digits, spaces, dashes and quotes."""
+    return text.strip() if text.isascii() else text.translate(_PLAIN).strip()
+
+
+def same_length(text: str) -> str:
+    """Plain and folded, letter for letter, so that a span in it is a span in the text."""
+    return text.lower() if text.isascii() else "".join(map(_one_letter, text))
+
+
+@lru_cache(maxsize=1 << 13)
+def _one_letter(letter: str) -> str:
+    folded = fold(letter.translate(_PLAIN))
+    return folded if len(folded) == 1 and folded.isdecimal() == letter.isdecimal() else letter
+
+
+def tidy(text: str) -> str:
+    """Plain, and less the footnote signs that follow it."""
+    text = plain(text)
+    while len(text) <= LONGEST_VALUE and (note := _NOTE.search(text)) and text[: note.start()].strip("* "):
+        text = text[: note.start()].rstrip()
+    return text
+
+
+def split_remark(text: str) -> tuple[str, str] | None:
+    """A text that ends in brackets, as what stands before them and what stands in them."""
+    found = _REMARK.fullmatch(text) if text.endswith(")") else None
+    return (tidy(found[1]), found[2].strip()) if found else None
+
+
+def is_chinese(text: str) -> bool:
+    return not text.isascii() and any("\u3400" <= letter <= "\u9fff" for letter in text)
+
+
+def hedges(text: str) -> bool:
+    """Whether a word or sign in the text makes a bound, a guess or a range of the value beside it."""
+    text = fold(text)
+    return (
+        any(sign in text for sign in "<>≤≥≈~±?")
+        or not BOUNDS.isdisjoint(_LETTERS.findall(text))
+        or _CHINESE_BOUND.search(text) is not None
+    )
+
+
+def split_list(text: str) -> list[str]:
+    """The members of a collection that one cell holds."""
+    in_numbers = {at for number in _NUMBER_WITH_COMMA.finditer(text) for at in range(*number.span())}
+    closed = max(map(text.rfind, ")]）】"))
+    members, start, depth = [], 0, 0
+    for mark in _LIST_MARK.finditer(text):
+        if mark[0] in "([（【":
+            depth += mark.start() < closed
+        elif mark[0] in ")]）】":
+            depth = max(depth - 1, 0)
+        elif (not depth or mark.start() > closed) and mark.start() not in in_numbers:
+            members.append(text[start : mark.start()])
+            start = mark.end()
+    members.append(text[start:])
+    members = [" ".join(member.split()).removeprefix("- ").removeprefix("* ").lstrip("· ") for member in members]
+    return [member for member in members if not is_blank(member)]

@@ -1,0 +1,118 @@
+"""Reads the cells of one column as dates, times or timestamps."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime, timedelta
+from functools import cached_property
+
+from loader.values.cells import is_missing
+from loader.values.dates import Moment, read_moment
+from loader.values.setting import Setting
+from loader.values.types import Kind, Parsed, Refused, refuse
+
+_ANY_ORDER = frozenset(("DMY", "MDY", "YMD"))
+_NUMERIC = re.compile(r"(?<!\d)\d\d? ?([-/.－／．]) ?\d\d? ?\1 ?\d\d").search
+_VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d").fullmatch
+# "dd/mm/yyyy", "TT.MM.JJJJ", "jj/mm/aaaa"
+_STATED_ORDERS = {
+    "DMY": re.compile(r"\b(?:dd?|tt|jj)[-/.]mm?[-/.][yaj]{2}", re.I),
+    "MDY": re.compile(r"\bmm?[-/.](?:dd?|jj)[-/.][ya]{2}", re.I),
+    "YMD": re.compile(r"\b[ya]{2}[-/.]mm?[-/.](?:dd?|jj)\b", re.I),
+}
+_ADVICE = {
+    Kind.DATE: "it needs one day, month and year that the calendar has; a string attribute would keep the text",
+    Kind.TIME: "it needs one time of day; a string attribute would keep the text",
+    Kind.TIMESTAMP: "it needs one whole date and a time of day; a date or string attribute may suit",
+}
+
+
+class DateColumn:
+    def __init__(self, kind: Kind, cells: Sequence[str], setting: Setting, labels: Sequence[str]) -> None:
+        self._kind = kind
+        self._is_date = kind is Kind.DATE
+        self._cells = cells
+        self._setting = setting
+        self._labels = labels
+
+    def read(self, text: str) -> Parsed | Refused | None:
+        if self._is_date and len(text) == 10 and text[4] == text[7] == "-":
+            try:
+                return Parsed(date.fromisoformat(text))
+            except ValueError:
+                pass
+        moment = read_moment(text)
+        if moment is None:
+            if is_missing(text):
+                return None
+            moment = read_moment(text, self._setting.language)
+        return (moment and self._value(moment, text)) or refuse(f"not a {self._kind}", _ADVICE[self._kind])
+
+    def _value(self, moment: Moment, text: str) -> Parsed | Refused | None:
+        clock = moment.clock
+        if self._kind is Kind.TIME:
+            return clock and Parsed(clock.time)
+        if not moment.days or not (clock or self._is_date):
+            return None
+        day = self._settle(moment.days, text)
+        if isinstance(day, Refused):
+            return day
+        if self._is_date or clock is None:
+            return Parsed(day)
+        if clock.offset is None:
+            return refuse(
+                "ambiguous time zone", "its name stands for several offsets; a string attribute would keep it"
+            )
+        try:
+            return Parsed(datetime.combine(day, clock.time) + timedelta(days=clock.next_day) - clock.offset)
+        except OverflowError:
+            return None
+
+    def _settle(self, days: Mapping[str, date], text: str) -> date | Refused:
+        if "YMD" in days and len(days) > 1 and "-" not in text and not self._year_may_lead:
+            days = {order: day for order, day in days.items() if order != "YMD"}
+        evidence = self._evidence()
+        while len(set(days.values())) > 1:
+            orders = next(evidence, None)
+            if orders is None:
+                readings = " or ".join(sorted({day.isoformat() for day in days.values()}))
+                return refuse("ambiguous date", f"it may be {readings}; say which with --locale")
+            days = {order: day for order, day in days.items() if order in orders} or days
+        return next(iter(days.values()))
+
+    def _evidence(self) -> Iterator[frozenset[str]]:
+        """The orders that each witness allows, the weightiest first. One that allows none is passed over."""
+        yield self._column_orders
+        yield self._stated_orders
+        if self._column_orders:
+            yield self._setting.table_shows(_table_orders)
+        for convention in self._setting.conventions:
+            yield frozenset((convention.date_order,))
+            if convention.date_order != "YMD":
+                yield _ANY_ORDER - {"YMD"}
+
+    @cached_property
+    def _column_orders(self) -> frozenset[str]:
+        return _orders(set(self._cells))
+
+    @cached_property
+    def _stated_orders(self) -> frozenset[str]:
+        return frozenset(order for order, form in _STATED_ORDERS.items() if any(map(form.search, self._labels)))
+
+    @cached_property
+    def _year_may_lead(self) -> bool:
+        """25/04/27 starts with its year only where something says that dates do."""
+        local = (convention.date_order for convention in self._setting.conventions[:1])
+        return "YMD" in self._stated_orders or self._column_orders == {"YMD"} or "YMD" in local
+
+
+def _orders(cells: Iterable[str]) -> frozenset[str]:
+    """The orders under which every date among the cells is one."""
+    orders = _ANY_ORDER
+    for moment in map(read_moment, filter(_NUMERIC, cells)):
+        if moment and moment.days and "" not in moment.days:
+            orders = orders.intersection(moment.days)
+    return orders
+
+
+def _table_orders(cells: Iterable[str]) -> frozenset[str]:
+    return _orders(cell for cell in cells if not _VERSION(cell))

@@ -1,0 +1,137 @@
+"""A cell's text as a date, a time, or both."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from loader.text import fold
+from loader.values import words
+from loader.values.cells import LONGEST_VALUE, hedges, tidy
+from loader.values.times import TIME, Clock, clock_of, read_clock, with_digits
+from loader.values.words import either
+
+# With no clock to ask, 49 is 2049 and 50 is 1950.
+_PIVOT = 50
+
+CHINESE_WEEKDAY = "(?:星期|周|週|礼拜)[一二三四五六日天]"
+DAY_ENDING = r"(?:st|nd|rd|th|er|ro|\.?[o°º])"
+
+_TIME = re.compile(rf"(?:(?<![a-z]){either(words.TIME_LEAD_INS)} |(?<=\d)t)?(?<![\d.+]){TIME}")
+_BRACKETS = re.compile(r"\(([^()]*)\)")
+_NOISE = re.compile(rf"{CHINESE_WEEKDAY}|(?<=\d){DAY_ENDING}(?![a-z])")
+_WORD = re.compile(r"([^\W\d_年月日号號]+)\.?")
+_NUMERIC = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{1,4})")
+_YEAR_FIRST = re.compile(r"(\d{4}|\d\d) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?|([12]\d{3})(\d\d)(\d\d)")
+# The month's name has become its number between < and >.
+_GAP = r"[-/., ]{0,3}"
+_NAMED = tuple(
+    re.compile(form.replace("MONTH", r"<(?P<month>\d+)>").replace("DAY", r"(?P<day>\d\d?)"))
+    for form in (
+        rf"DAY{_GAP}MONTH{_GAP}(?P<year>\d{{4}})",
+        r"DAY\.?(?P<gap>[-/ ]?)MONTH(?P=gap)'?(?P<year>\d\d)",
+        r"MONTH[-/ ]?DAY(?:[-/.,] ?| ,? ?)(?P<year>\d{4})",
+        # Not "Oct 7-11", which is a range.
+        r"MONTH(?P<gap>[-/])DAY(?P=gap)(?P<year>\d\d)",
+        r"MONTH DAY,? '(?P<year>\d\d)",
+        rf"(?P<year>\d{{4}}){_GAP}MONTH{_GAP}DAY",
+    )
+)
+
+
+class Moment(NamedTuple):
+    """`days` has the date under each order of day, month and year that gives one, or under "" where none is needed."""
+
+    days: Mapping[str, date]
+    clock: Clock | None = None
+
+
+@lru_cache(maxsize=1 << 14)
+def read_moment(text: str, language: str | None = None) -> Moment | None:
+    """None where the text is not one whole date or time. `language` adds its own names of months and days."""
+    if len(text) > LONGEST_VALUE:
+        return None
+    text = with_digits(" ".join(fold(tidy(text)).split()))
+    if clock := read_clock(text):
+        return Moment({}, clock)
+    if timed := _TIME.search(text):
+        clock = clock_of(timed)
+        # "5 March 2027 10:00-12:00" is a range.
+        if clock is None or (timed["sign"] == "-" and not (timed["second"] or "t" in timed[0].removeprefix("at"))):
+            return None
+        text = f"{text[: timed.start()]} {text[timed.end() :]}"
+    remarks = _BRACKETS.findall(text)
+    if any(map(hedges, remarks)):
+        return None
+    outside = _BRACKETS.sub(" ", text).strip(" ,-|")
+    if not timed and text.endswith("-"):
+        return None  # an open range
+    if clock and not outside:
+        return None if timed and timed["sign"] else Moment({}, clock)
+    days = _read_days(outside or "".join(remarks[:1]), language)
+    return Moment(days, clock) if days else None
+
+
+def _read_days(text: str, language: str | None) -> dict[str, date]:
+    text = _without_words(_NOISE.sub("", text), language)
+    if found := _NUMERIC.fullmatch(text):
+        first, mark, second, third = found.groups()
+        if len(first) == 4:
+            return _valid({"": (first, second, third)})
+        if mark == " " and len(third) != 4:
+            return {}
+        orders = {"DMY": (third, second, first), "MDY": (third, first, second)}
+        return _valid(orders | {"YMD": (first, second, third)} if len(third) == 2 else orders)
+    if found := _YEAR_FIRST.fullmatch(text):
+        year, month, day = filter(None, found.groups())
+        return _valid({"": (year, month, day)})
+    for form in _NAMED:
+        if found := form.fullmatch(text):
+            return _valid({"": (found["year"], found["month"], found["day"])})
+    return {}
+
+
+def _without_words(text: str, language: str | None) -> str:
+    """Drops weekdays and small words, and puts <3> for March."""
+    months, weekdays = _names(language)
+    # "mar" is a Tuesday only where another word is the month.
+    spare = sum(word in months for word in _WORD.findall(text)) - 1
+
+    def replace(found: re.Match[str]) -> str:
+        nonlocal spare
+        word = found[1]
+        if word in months and not (spare > 0 and word in weekdays):
+            return f"<{months[word]}>"
+        spare -= word in months
+        return "" if word in weekdays or word in words.DATE_FILLERS else found[0]
+
+    return "" if "<" in text or ">" in text else " ".join(_WORD.sub(replace, text).split()).strip(" ,.-")
+
+
+@cache
+def _names(language: str | None) -> tuple[Mapping[str, int], frozenset[str]]:
+    if language is None:
+        return words.MONTHS, words.WEEKDAYS
+    from babel import Locale
+
+    locale = Locale(language)
+
+    def listed(names: Mapping[str, Mapping[str, Mapping[int, str]]]) -> dict[str, int]:
+        tables = (names[use][width] for use in ("format", "stand-alone") for width in ("wide", "abbreviated"))
+        return {fold(name).rstrip("."): number for table in tables for number, name in table.items()}
+
+    return words.MONTHS | listed(locale.months), words.WEEKDAYS.union(listed(locale.days))
+
+
+def _valid(readings: Mapping[str, tuple[str, str, str]]) -> dict[str, date]:
+    days = {}
+    for order, (year, month, day) in readings.items():
+        if len(year) not in (2, 4) or len(day) > 2:
+            continue
+        century = 0 if len(year) == 4 else 2000 if int(year) < _PIVOT else 1900
+        try:
+            days[order] = date(century + int(year), int(month), int(day))
+        except ValueError:
+            continue
+    return days

@@ -1,0 +1,180 @@
+"""What a header or a title says of the numbers under it: their scale, unit and currency."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from loader.text import fold
+from loader.values import words
+from loader.values.amounts import leading_currency, read_amount, take_scale
+from loader.values.cells import is_chinese, plain, tidy
+from loader.values.currencies import CODES, currency_of, shares_sign
+from loader.values.dates import read_moment
+from loader.values.units import common_unit, target_unit
+from loader.values.words import either
+
+_LONGEST_LABEL = 300
+_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
+_LEAD_IN = re.compile(rf"(?<![^\W\d]){either(words.LEAD_INS)}(?: |:|(?<![a-z])) ?|(?<=[^\x00-\x7f])单位:", re.I)
+_OF = re.compile(rf"{either(words.OF)}(?: |(?<='))", re.I)
+_BREAK = re.compile(r", | ?[;:/] ?| - ")
+_ZEROS = re.compile(r"(?:[x×*] ?1[,. ]?|1[,. ]?|')?(000(?:[,. ']?000){0,2})(?:'?s)?(?![\d,.]\d|\d)")
+_POWER = re.compile(r"[x×]? ?10(?:\^([369])|([³⁶⁹]))")
+_SHORT = re.compile(r"([A-Za-z]{1,3})(?![^\W\d])\.?|([kKMT])(?=[A-Z]{3}\b)")
+_PER = re.compile(r" ?/| (?:per|por|par|pro|je) ")
+_AS_OF = re.compile(rf"(?:(?<![a-z]){either(words.AS_OF)}:? ?)$", re.I)
+_YEAR = re.compile(r"(?:1[89]|20)\d\d(?:[-/]\d\d(?:\d\d)?)?年?")
+_BY_ZEROS = {3: "thousand", 6: "million", 9: "milliard"}
+
+
+class Measure(NamedTuple):
+    scale: tuple[str, ...] = ()  # folded words
+    currency: str = ""  # as written
+    unit: str = ""  # as written; a lone "m" may yet be a scale
+    per: bool = False  # the unit follows a stroke: that of "Mass/kg", but not that of "Price/kg"
+
+    def over(self, other: "Measure") -> "Measure":
+        """This, filled out from another."""
+        shared = shares_sign(currency_of(other.currency) or "", currency_of(self.currency) or "")
+        currency = other.currency if shared else self.currency or other.currency
+        return Measure(self.scale or other.scale, currency, *(self if self.unit else other)[2:])
+
+
+@lru_cache(maxsize=4096)
+def read_label(label: str, *, title: bool = False) -> Measure:
+    """In a title only a phrase in brackets or after "in" counts, so that "Million Dollar Hotels" says nothing."""
+    return _split(label, title)[1]
+
+
+def bracketed(label: str) -> list[str]:
+    return [found.strip() for found in _BRACKETS.findall(plain(label))]
+
+
+@lru_cache(maxsize=4096)
+def bare_label(text: str) -> str:
+    """A header less its unit, scale, currency, date and footnote sign. Never empty unless the header is."""
+    name = _BRACKETS.sub(lambda found: "" if _is_date(found[1]) else found[0], _split(text, False)[0])
+    name = tidy(name).rstrip(" ,:;-/")
+    for gap in list(re.finditer(r"[ ,]+|(?<=[^\x00-\x7f])(?=\d)", name))[-8:]:
+        if _is_date(name[gap.end() :]):
+            name = _AS_OF.sub("", name[: gap.start()]).rstrip(" ,:;-/")
+            break
+    return name or text.strip()
+
+
+def unit_fits(label_or_cell: str, unit: str) -> bool | None:
+    """Whether the unit or currency that the text states has the dimension of `unit`. None where it states none."""
+    amount = read_amount(label_or_cell)
+    said = Measure((), amount.currency, amount.suffix) if amount else read_label(label_or_cell)
+    target = target_unit(unit)
+    if currency := currency_of(said.currency):
+        return currency == target.symbol or shares_sign(target.symbol, currency)
+    if target.symbol in CODES and (said.per or fold(said.unit) in words.SHORT_SCALES):
+        return None
+    stated = common_unit(said.unit)
+    return stated.dimension == target.dimension if stated else said.unit == unit or None
+
+
+def _is_date(text: str) -> bool:
+    """A date or a year, perhaps after "as of"."""
+    text = re.sub(rf"^{either(words.AS_OF)}(?::? |(?<![a-z]))", "", fold(text).strip())
+    moment = read_moment(text)
+    return bool(_YEAR.fullmatch(text) or (moment and moment.days))
+
+
+def _split(label: str, title: bool) -> tuple[str, Measure]:
+    """A label as its name and its measure."""
+    measure = Measure()
+    if len(label) > _LONGEST_LABEL:
+        return label, measure
+
+    def take(found: re.Match[str]) -> str:
+        nonlocal measure
+        if found[0] == "(s)" and not found.string[: found.start()].lower().endswith("time"):
+            return found[0]  # a plural
+        before = measure
+        for part in re.split(r", |; ?", found[1]):
+            said = _read_phrase(part) or _read_ending(part, title=True)[1]
+            # In a title "(M)" and "(F)" are seldom measures.
+            if not (title and said.unit.isascii() and len(said.unit) == 1 and said.unit.isupper()):
+                measure = measure.over(said)
+        return found[0] if measure == before else ""
+
+    name = _BRACKETS.sub(take, " ".join(plain(label).split()))
+    name, ending = _read_ending(tidy(name), title=title)
+    return name, measure.over(ending)
+
+
+def _read_ending(text: str, *, title: bool) -> tuple[str, Measure]:
+    """A measure at the end of a text: "Weight in kg", "Price, USD", "Price $"."""
+    for lead_in in _LEAD_IN.finditer(text):
+        phrase = re.split(r", |; | - | \(", text[lead_in.end() :].rstrip(".:"))
+        if said := _read_phrase(phrase[0], spanish=lead_in[0].lower() == "en "):
+            return text[: lead_in.start()].rstrip(" ,"), said
+    for gap in (_BREAK if title else re.compile(rf"{_BREAK.pattern}| |(?<=\w)(?=[$€£¥%])")).finditer(text):
+        name, rest = text[: gap.start()], text[gap.end() :]
+        said = _read_phrase(rest)
+        if not said or re.search(r"\b(?:per|por|par|pro|je)\b", name, re.I):
+            continue
+        if title and not (said.scale and said.currency) and rest not in CODES:
+            continue
+        if "/" in gap[0] and said.unit:
+            return name, said._replace(per=True)
+        if gap[0] != " " or not said.unit or said.scale or _is_symbol(rest):
+            return name, said
+    whole = None if title and not _LEAD_IN.match(text) else _read_phrase(text)
+    return text, whole if whole and (not whole.unit or _is_symbol(text)) else Measure()
+
+
+def _is_symbol(text: str) -> bool:
+    """Whether a unit is plain to see with nothing to set it off. "Group B" and "Opening hours" are names."""
+    unit = common_unit(text)
+    if unit is None or text in ("in", "s") or unit.symbol in ("day", "week", "month", "year"):
+        return False
+    if len(text) == 1:
+        return text == unit.symbol and not text.isupper()
+    return fold(text).removesuffix("s").rstrip(".") == fold(unit.symbol) or unit.dimension.startswith(
+        ("mass", "length")
+    )
+
+
+def _read_phrase(text: str, *, spanish: bool = False) -> Measure | None:
+    """A text that is a measure and nothing else: "in thousands of US$", "$m", "000s", "万元", "kg"."""
+    text = text.strip()
+    if lead_in := _LEAD_IN.match(text):
+        spanish, text = lead_in[0].lower() == "en ", text[lead_in.end() :]
+    if spanish and fold(text) == "miles":
+        return Measure(("mil",))
+    measure = Measure()
+    while text:
+        if not measure.currency and common_unit(text):
+            return measure._replace(unit=text)
+        if measure.currency and _PER.match(f" {text}"):
+            break  # "$/kg", "元/吨"
+        said, rest = _take_part(text, bool(measure.currency))
+        if said is None:
+            # "thousands of people", "万人"
+            counted = measure.scale and not measure.currency and text.isalpha()
+            return measure if counted and (text.islower() or is_chinese(text)) else None
+        measure = measure.over(said)._replace(scale=measure.scale + said.scale)
+        text = rest.lstrip(" .")
+        text = text[of.end() :] if (of := _OF.match(text)) else text
+    return measure if any(measure) else None
+
+
+def _take_part(text: str, money: bool) -> tuple[Measure | None, str]:
+    scale, rest = take_scale(text)
+    if scale:
+        return Measure(scale), rest
+    if zeros := _ZEROS.match(text):
+        return Measure((_BY_ZEROS[zeros[1].count("0")],)), text[zeros.end() :]
+    if power := _POWER.match(text):
+        return Measure((_BY_ZEROS[int(fold(power[1] or power[2]))],)), text[power.end() :]
+    if currency := leading_currency(text):
+        return Measure(currency=currency), text[len(currency) :]
+    if short := _SHORT.match(text):
+        letters, rest = (short[1] or short[2]).lower(), text[short.end() :]
+        if letters in words.SHORT_SCALES and (money or leading_currency(rest.strip())):
+            # German accounts write T€ and TEUR for thousands.
+            return Measure(("k" if letters == "t" and not money else letters,)), rest
+    return None, text

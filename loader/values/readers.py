@@ -1,0 +1,158 @@
+"""A reader for each column, and quick tests of what a text could be."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+
+from loader.text import fold
+from loader.values import words
+from loader.values.amounts import read_amount
+from loader.values.cells import is_blank, split_remark, tidy
+from loader.values.date_column import DateColumn
+from loader.values.dates import read_moment
+from loader.values.formats import FORMATS
+from loader.values.number_column import NumberColumn
+from loader.values.setting import Setting
+from loader.values.types import Kind, Parsed, Refused, ValueType, refuse
+from loader.values.units import common_unit
+
+Reader = Callable[[str], Parsed | Refused | None]
+
+_NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
+_CROSSES = ("x", "☒")
+_DIGIT = re.compile(r"\d").search
+
+
+def column_reader(
+    type: ValueType,
+    cells: Sequence[str],
+    setting: Setting,
+    *,
+    labels: Sequence[str] = (),
+    unit: str | None = None,
+    formats: Sequence[str] = (),
+) -> Reader:
+    """A function that reads a text of this column: a value, a refusal, or None for an empty cell.
+
+    `labels` are the header ("" if there is none), then the caption and titles, nearest first.
+    `unit` is what numbers are converted to. Of the `formats`, only failed check digits refuse a value.
+    """
+    if type.kind in _NUMBERS:
+        read: Reader = NumberColumn(type, cells, setting, labels, unit, "Money" in formats).read
+    elif type.kind is Kind.BOOLEAN:
+        read = _boolean_reader(cells)
+    elif type.kind is not Kind.STRING:
+        read = DateColumn(type.kind, cells, setting, labels).read
+    else:
+        read = _choice_reader(type.choices) if type.choices else _string_reader(type.length)
+    return _checked(read, formats) if any(FORMATS[name].has_check_digits for name in formats) else read
+
+
+def _string_reader(length: int | None) -> Reader:
+    def read(text: str) -> Parsed | Refused | None:
+        if is_blank(text):
+            return None
+        if length is not None and len(text) > length:
+            return refuse("too long", f"it has {len(text)} characters and the attribute holds {length}")
+        return Parsed(text.replace("\n", " "))
+
+    return read
+
+
+def _choice_reader(choices: Sequence[str]) -> Reader:
+    def key(text: str) -> str:
+        return re.sub(r"[\s_.'-]", "", fold(text))
+
+    members = {key(choice): choice for choice in reversed(choices)}
+
+    def read(text: str) -> Parsed | Refused | None:
+        if text in choices:
+            return Parsed(text)
+        # "A-" is not the grade A.
+        if not text.endswith("-") and (member := members.get(key(tidy(text)))):
+            return Parsed(member)
+        return None if is_blank(text) else refuse("not in the enum", f"its members are {', '.join(choices)}")
+
+    return read
+
+
+def _boolean_reader(cells: Sequence[str]) -> Reader:
+    @cache
+    def cross_means_yes() -> bool:
+        """An X is a tick, unless the column has ticks of another kind."""
+        return not any(map(_truth, set(cells)))
+
+    def read(text: str) -> Parsed | Refused | None:
+        truth = cross_means_yes() if fold(tidy(text)) in _CROSSES else _truth(text)
+        if truth is not None:
+            return Parsed(truth)
+        if is_blank(tidy(text)) or text == "NA":
+            return None
+        return refuse("not a boolean", "it needs yes or no, true or false, or a tick or a cross")
+
+    return read
+
+
+@lru_cache(maxsize=1024)
+def _truth(text: str) -> bool | None:
+    if len(text) > 60:
+        return None
+    text = fold(tidy(text))
+    said = (split_remark(text) or (text,))[0].rstrip(".!").strip()
+    # "✓ Yes" says it twice.
+    for parts in ([said], said.split(), [said[:1], said[1:]] if not said[:1].isalnum() else []):
+        if parts and (words.YES.issuperset(parts) or words.NO.issuperset(parts)):
+            return parts[0] in words.YES
+    return None
+
+
+def _checked(read: Reader, formats: Sequence[str]) -> Reader:
+    def checked(text: str) -> Parsed | Refused | None:
+        failed = [name for name in formats if FORMATS[name].fails_check(text)]
+        # An attribute may take a CPF or a PIS, which look alike.
+        if failed and not any(FORMATS[name].matches(text) for name in formats if name not in failed and name != "Text"):
+            return refuse("wrong check digits", f"it is not a valid {failed[0]}; the page has a slip")
+        return read(text)
+
+    return checked
+
+
+def fits(text: str, kind: Kind) -> bool:
+    """Whether the text could be read as that kind under some convention. A blank fits none."""
+    if kind is Kind.STRING:
+        return not is_blank(text)
+    if kind is Kind.BOOLEAN:
+        return _truth(text) is not None or fold(text) in _CROSSES
+    if kind in _NUMBERS:
+        if text.isdecimal():
+            return True
+        amount = read_amount(text)
+        if amount is None or kind is not Kind.INTEGER or amount.scale or amount.suffix in ("k", "K", "M", "B"):
+            return amount is not None
+        return any(value is not None and value == int(value) for value in amount.numeral)
+    moment = read_moment(text)
+    if moment is None:
+        return False
+    return bool((moment.days or kind is Kind.TIME) and (moment.clock or kind is Kind.DATE))
+
+
+@lru_cache(maxsize=1 << 14)
+def guess_kind(text: str) -> Kind:
+    """What a text is on its face. Wary, so that a header is not taken for data: "No." and "2 Bedrooms" are strings."""
+    if text.isdecimal():
+        return Kind.INTEGER
+    if not _DIGIT(text):
+        plain_answer = (
+            len(text) <= 10 and fold(text) not in words.HEADER_LIKE and "º" not in text and _truth(text) is not None
+        )
+        return Kind.BOOLEAN if plain_answer and not (len(text) == 1 and text.isascii()) else Kind.STRING
+    amount = read_amount(text)
+    if amount and (not amount.suffix or common_unit(amount.suffix)):
+        return Kind.INTEGER if fits(text, Kind.INTEGER) and not _shows_fraction(text) else Kind.DECIMAL
+    if moment := read_moment(text):
+        return Kind.TIME if not moment.days else Kind.TIMESTAMP if moment.clock else Kind.DATE
+    return Kind.STRING
+
+
+def _shows_fraction(text: str) -> bool:
+    return re.search(r"[.,]\d\d?(?![\d,])", text) is not None

@@ -1,0 +1,89 @@
+"""Times of day."""
+
+import re
+from datetime import time, timedelta
+from typing import NamedTuple
+
+from loader.values import words
+from loader.values.numerals import read_chinese
+from loader.values.words import either
+
+_HALVES = words.MORNING | words.AFTERNOON | words.NIGHT | words.MIDDAY
+_HALF = either(half for half in _HALVES if half.isascii())
+_CHINESE_HALF = either(half for half in _HALVES if not half.isascii())
+_HOUR_WORD = either(words.HOUR_WORDS)
+_ZONE = rf"(?:(?:utc|gmt)? ?(?P<sign>[-+])(?P<east>\d\d?)(?::?(?P<east_minutes>\d\d))?|(?P<zone>{either(words.ZONES)}))"
+
+# For folded text. A bare hour, or one with a point, needs a word that shows it to be a time.
+TIME = (
+    rf"(?:(?P<early>{_CHINESE_HALF}) ?)?(?<![\d:])(?P<hour>\d\d?)"
+    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
+    r"| ?(?:h|uhr|heures) ?(?P<minute_h>\d\d)(?: ?m(?:in)?(?: ?(?P<second_h>\d\d) ?s)?)?"
+    r"|[点時时點](?:(?P<half_past>半)|(?P<minute_zh>\d\d?)分?(?:(?P<second_zh>\d\d?)秒)?|整|钟)?"
+    rf"|(?:\.(?P<minute_dot>\d\d))?(?= ?(?:{_HOUR_WORD}|{_HALF})(?![a-z])))"
+    rf"(?: ?{_HOUR_WORD}\.?)?(?: ?(?P<late>{_HALF}))?(?![\d:])"
+    rf"(?: ?\(?{_ZONE}\)?)?(?![a-z\d:])"
+)
+_WHOLE = re.compile(rf"(?:{either(words.TIME_LEAD_INS)} )?{TIME}")
+_POINTED = re.compile(r"(\d\d?)\.(\d\d)")
+_CHINESE_NUMBER = re.compile("[〇零一二两三四五六七八九十]+(?=[年月日号點点时時分秒])")
+
+
+class Clock(NamedTuple):
+    time: time
+    next_day: bool = False  # 24:00
+    offset: timedelta | None = timedelta(0)  # None: the zone's name stands for several
+
+
+def with_digits(text: str) -> str:
+    """With digits for the Chinese numerals of a date or a time."""
+
+    def digits(found: re.Match[str]) -> str:
+        value = read_chinese(found[0].removeprefix("零") or "零")
+        return found[0] if value is None else str(value)
+
+    return text if text.isascii() else _CHINESE_NUMBER.sub(digits, text)
+
+
+def read_clock(text: str) -> Clock | None:
+    """A folded text that is a time and nothing else."""
+    if text in words.NAMED_HOURS:
+        return Clock(time(words.NAMED_HOURS[text]))
+    found = _WHOLE.fullmatch(_POINTED.sub(r"\1:\2", text) if _POINTED.fullmatch(text) else text)
+    # "10:00-12:00" is a range, not an offset, which follows seconds or a zone's name.
+    if not found or (found["sign"] == "-" and not (found["second"] or "utc" in text or "gmt" in text)):
+        return None
+    return clock_of(found)
+
+
+def clock_of(found: re.Match[str]) -> Clock | None:
+    """The time that TIME matched, if there is such a time."""
+    hour = _hour(int(found["hour"]), found["early"] or found["late"])
+    minutes = found["minute"] or found["minute_h"] or found["minute_zh"] or found["minute_dot"]
+    minute = 30 if found["half_past"] else int(minutes or 0)
+    second = int(found["second"] or found["second_h"] or found["second_zh"] or 0)
+    microsecond = int((found["fraction"] or "").ljust(6, "0")[:6])
+    if hour is None or minute > 59 or second > 59 or (hour, minute, second, microsecond) > (24, 0, 0, 0):
+        return None
+    offset: timedelta | None
+    if found["sign"]:
+        east, east_minutes = int(found["east"]), int(found["east_minutes"] or 0)
+        if east > 14 or east_minutes not in (0, 30, 45) or (found["late"] and "t" not in found[0]):
+            return None
+        offset = timedelta(hours=east, minutes=east_minutes) * (-1 if found["sign"] == "-" else 1)
+    else:
+        hours = words.ZONES[found["zone"] or "z"]
+        offset = None if hours is None else timedelta(hours=hours)
+    return Clock(time(hour % 24, minute, second, microsecond), hour == 24, offset)
+
+
+def _hour(hour: int, half: str | None) -> int | None:
+    if half is None:
+        return hour
+    if half in words.MORNING:
+        return hour % 12 if hour <= 12 else None
+    if half in words.MIDDAY:
+        return hour + 12 if hour < 3 else hour
+    if half in words.NIGHT and (hour == 12 or hour < 5):
+        return 24 if hour == 12 else hour
+    return hour + 12 if hour < 12 else hour

@@ -1,0 +1,105 @@
+"""Units of measure and exact conversion. Common units come from a table; Pint, slow to start, knows the rest."""
+
+import re
+from decimal import Context, Decimal
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from loader.text import fold
+from loader.values.currencies import CODES, currency_of
+from loader.values.unit_table import OFFSETS, UNITS
+
+_DIGITS = Context(prec=28)
+_ONE = Fraction(1)
+# Pint evaluates arithmetic, so it is shown only names with small powers.
+_NAME = r"°?[^\W\d]{1,30}(?:(?:\^|\*\*)-?\d|[²³])?"
+_EXPRESSION = re.compile(rf"(?:1/)?{_NAME}(?:(?: ?[/*·] ?| ){_NAME}){{0,3}}")
+
+
+class Unit(NamedTuple):
+    symbol: str
+    dimension: str
+    size: Fraction
+    offset: Fraction = Fraction(0)
+
+    @classmethod
+    def currency(cls, code: str) -> "Unit":
+        """Each currency is a dimension of its own, since no rate is known."""
+        return cls(code, code, _ONE)
+
+
+def _spelling(text: str) -> str:
+    return " ".join(fold(text).replace("**", "").replace("^", "").replace(".", " ").split())
+
+
+@cache
+def _table() -> tuple[dict[str, Unit], dict[str, Unit]]:
+    """Units by their exact symbols, and by every folded spelling."""
+    symbols: dict[str, Unit] = {}
+    names: dict[str, Unit] = {}
+    for dimension, units in UNITS.items():
+        for symbol, size, spellings in units:
+            unit = symbols[symbol] = Unit(symbol, dimension, Fraction(size), Fraction(OFFSETS.get(symbol, 0)))
+            names.update((_spelling(name), unit) for name in (symbol, *spellings.split("|")) if name)
+    return symbols, names
+
+
+@lru_cache(maxsize=4096)
+def common_unit(text: str) -> Unit | None:
+    symbols, names = _table()
+    name = _spelling(text)
+    return symbols.get(text) or names.get(name) or (names.get(name.removesuffix("s")) if len(name) > 2 else None)
+
+
+@lru_cache(maxsize=1024)
+def any_unit(text: str) -> Unit | None:
+    """A common unit, else one that Pint knows."""
+    if unit := common_unit(text):
+        return unit
+    expression = re.sub(r"(?<=[^\W\d])([23])\b", r"^\1", text)
+    if not _EXPRESSION.fullmatch(expression):
+        return None
+    import pint
+
+    try:
+        found = _registry().parse_units(expression)
+        zero, one = (Fraction(_registry().Quantity(Fraction(n), found).to_base_units().magnitude) for n in (0, 1))
+    except (pint.PintError, ArithmeticError, AssertionError, AttributeError, SyntaxError, TypeError, ValueError):
+        return None  # Pint's parser has no one error for text that is not a unit.
+    dimension = " ".join(f"{name.strip('[]')}{power}" for name, power in sorted(found.dimensionality.items()))
+    # Angles, bits and counts all have no dimension, yet none is another.
+    return Unit(text, dimension or str(_registry().get_base_units(found)[1]), one - zero, zero)
+
+
+@cache
+def _registry() -> Any:
+    import pint
+
+    return pint.UnitRegistry(non_int_type=Fraction)
+
+
+def target_unit(text: str) -> Unit:
+    """What an `ol:unit` names."""
+    text = text.strip()
+    if text in CODES or (common_unit(text) is None and currency_of(text) in CODES):
+        return Unit.currency(str(currency_of(text)))
+    if unit := any_unit(text):
+        return unit._replace(symbol=text)
+    raise ValueError(f'{text!r} is not a unit: write one such as "kg", "km/h" or "%", or an ISO currency such as "EUR"')
+
+
+def check_unit(text: str) -> None:
+    """Raises ValueError where the text cannot serve as an `ol:unit`."""
+    target_unit(text)
+
+
+def convert(value: Decimal, source: Unit, target: Unit) -> Decimal:
+    """Exact where the result ends, else to 28 digits. The units are of one dimension."""
+    if source[2:] == target[2:]:
+        return value
+    return as_decimal((Fraction(value) * source.size + source.offset - target.offset) / target.size)
+
+
+def as_decimal(value: Fraction) -> Decimal:
+    return _DIGITS.divide(value.numerator, value.denominator)

@@ -1,0 +1,229 @@
+"""The words of English, Spanish, Portuguese, French, German and Chinese that values are written with.
+
+Commas part the entries, and `|` the spellings of one entry. All are compared folded, so accents are left out.
+The names of units and currencies stand beside their definitions, in `unit_table.py` and `currencies.py`.
+"""
+
+import re
+from collections.abc import Iterable
+
+
+def _any_of(**languages: str) -> frozenset[str]:
+    return frozenset(word.strip() for words in languages.values() for word in words.split(","))
+
+
+def _counted(first: int, **languages: str) -> dict[str, int]:
+    return {
+        word.strip(): number
+        for words in languages.values()
+        for number, spellings in enumerate(words.split(","), first)
+        for word in spellings.split("|")
+    }
+
+
+def _valued(**languages: dict[int, str]) -> dict[str, int]:
+    return {word: value for table in languages.values() for value, words in table.items() for word in words.split("|")}
+
+
+def either(words: Iterable[str]) -> str:
+    """A regular expression for any of the words, the longest first."""
+    return "(?:" + "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word)))) + ")"
+
+
+BLANKS = _any_of(
+    en="n/a, n.a., n.a, n / a, #n/a, not applicable",
+    es="n/d, s/d, no aplica",
+    pt="nao se aplica",
+    fr="s/o, s.o., n/c, sans objet",
+    de="k.a., k. a., k/a, keine angabe",
+    zh="暂无, 不适用, 暂无数据",
+)
+# Empty where a number or a date is due. As text they may mean something: NA is Namibia.
+TYPED_BLANKS = _any_of(
+    en="na, nan, null, no data, not available",
+    es="nd, n.d., s.d., sin datos, no disponible",
+    pt="sem dados, nao disponivel, nao informado",
+    fr="nc, n.c., non disponible, non communique",
+    de="n.v., n. v., entfallt, nicht verfugbar",
+    zh="无, 無, 无数据",
+)
+
+YES = _any_of(
+    signs="1, +, ✓, ✔, ☑, ✅, √, 🗸, 🗹, ●",
+    en="yes, y, true, t, on, tick, check, checked, check mark, checkmark",
+    es="si, s, verdadero",
+    pt="sim, verdadeiro",
+    fr="oui, vrai",
+    de="ja, j, wahr",
+    zh="是, 有, 对, 對, 真, 是的",
+)
+NO = _any_of(
+    signs="0, ✗, ✘, ✕, ✖, ×, ❌, ❎, ☐, 🗙, 🗴",
+    en="no, n, false, f, off, cross, unchecked",
+    es="falso",
+    pt="nao",
+    fr="non, faux",
+    de="nein, falsch",
+    zh="否, 无, 無, 没有, 沒有, 不, 不是, 错, 假",
+)
+
+# Powers of ten. Words in a row multiply: "mil millones".
+SCALES = _valued(
+    en={
+        2: "hundred|hundreds",
+        3: "thousand|thousands|thous|ths",
+        5: "lakh|lakhs|lac|lacs",
+        6: "million|millions|mn|mln|mill",
+        7: "crore|crores",
+        9: "billion|billions|bn|bln",
+        12: "trillion|trillions|trn",
+    },
+    es={3: "mil|miles de|millares", 6: "millon|millones", 9: "millardo|millardos", 12: "billon|billones"},
+    pt={
+        3: "milhar|milhares",
+        6: "milhao|milhoes",
+        9: "bilhao|bilhoes",
+        12: "trilhao|trilhoes|biliao|bilioes",
+    },
+    fr={3: "mille|millier|milliers", 9: "milliard|milliards|mds"},
+    de={3: "tausend|tausenden|tsd", 6: "millionen|mio", 9: "milliarde|milliarden|mrd", 12: "billionen|bio"},
+    zh={2: "百", 3: "千", 4: "万|萬", 5: "十万", 8: "亿|億"},
+)
+SCALES_BY_LANGUAGE = {
+    "en": {"mil": 6},
+    "fr": {"billion": 12, "billions": 12},
+    "de": {"billion": 12},
+}
+# Scales only beside money, or where no unit could be meant: "$5m" but "5 m".
+SHORT_SCALES = _valued(
+    en={3: "k", 6: "m|mm", 7: "cr", 9: "b|bil", 12: "t|tn"},
+    pt={6: "mi", 9: "bi", 12: "tri"},
+    fr={9: "md"},
+)
+
+# They make a number or a date a bound, a guess or a range.
+BOUNDS = _any_of(
+    en="about, approx, approximately, around, circa, c, ca, est, estimate, estimated, over, under, above, below, "
+    "more, less, fewer, least, most, up, to, from, or, and, plus, max, maximum, minimum, nearly, almost, before, "
+    "after, since, until, between, half, ish, onwards, present, bc, bce",
+    es="aprox, aproximadamente, cerca, mas, menos, desde, hasta, entre, o, y, medio, media, maximo, minimo, antes, "
+    "despues, estimado",
+    pt="mais, ate, partir, ou, e, meio, meia, acima, abaixo, apos",
+    fr="environ, env, vers, moins, jusqu, des, et, demi, demie, avant, apres, depuis",
+    de="etwa, rund, uber, unter, mehr, weniger, bis, ab, oder, und, mindestens, hochstens, seit, vor, nach",
+    zh="约, 約, 左右, 以上, 以下, 以内, 起, 多, 余, 餘, 近, 至, 到, 超过, 不到, 半, 前, 后, 折",
+)
+# They bring in the unit or scale of a label: "Weight in kg".
+LEAD_INS = _any_of(en="in", es="en", pt="em", zh="单位, 單位")
+OF = _any_of(en="of", es="de", fr="d', des", de="von")
+AS_OF = _any_of(
+    en="as of, as at, as on, on, at, in, for, through, updated",
+    es="al, a, el, en",
+    pt="em, ate",
+    fr="au, le",
+    de="stand, am, zum, per",
+    zh="截至, 截止",
+)
+# Headers of columns that a title's "in thousands" does not speak of.
+UNSCALED = _any_of(
+    en="year, years, rank, ranking, no, id, code, age, rate, ratio, share, percent, percentage, per, index, position",
+    es="ano, puesto, posicion, codigo, edad, tasa, porcentaje, por, indice",
+    pt="posicao, idade, taxa, percentual",
+    fr="annee, rang, taux, pourcentage, par",
+    de="jahr, platz, nr, alter, anteil, quote, pro, je",
+    zh="年份, 年度, 排名, 序号, 编号, 代码, 率, 比, 人均, 每",
+)
+
+SMALL_NUMBERS = _counted(
+    0,
+    en="zero, one, two, three, four, five, six, seven, eight, nine, ten",
+    es="cero, uno|una, dos, tres, cuatro, cinco, seis, siete, ocho, nueve, diez",
+    pt="zero, um|uma, dois|duas, tres, quatro, cinco, seis, sete, oito, nove, dez",
+    fr="zero, un|une, deux, trois, quatre, cinq, six, sept, huit, neuf, dix",
+    de="null, eins|ein, zwei, drei, vier, funf, sechs, sieben, acht, neun, zehn",
+)
+CHINESE_DIGITS = _counted(0, zh="零|〇, 一|壹, 二|两|兩|贰, 三|叁, 四|肆, 五|伍, 六|陆, 七|柒, 八|捌, 九|玖")
+CHINESE_POWERS = _valued(zh={1: "十|拾", 2: "百|佰", 3: "千|仟", 4: "万|萬", 8: "亿|億"})
+# The nouns that may follow a number in words. Any noun would make a number of Sichuan, 四川.
+COUNTERS = _any_of(
+    en="star, stars",
+    es="estrella, estrellas",
+    pt="estrela, estrelas",
+    fr="etoile, etoiles",
+    de="stern, sterne",
+    zh="星, 星级, 颗星, 个, 個, 人, 名, 位, 件, 只, 台, 本, 张, 间, 家, 次, 例, 层, 级, 岁, 辆, 套, 条, 箱, 年",
+)
+ORDINAL_ENDINGS = _any_of(en="st, nd, rd, th", es="º, ª, °, .º, .ª, .°, o, ro, do, to", fr="er, re, ere, e, eme")
+NUMBER_SIGNS = _any_of(en="#, no., no, =", es="n°, n.o, n.°, num.", de="nr., nr", zh="第")
+
+MONTHS = _counted(
+    1,
+    en="january|jan, february|feb, march|mar, april|apr, may, june|jun, july|jul, august|aug, september|sep|sept, "
+    "october|oct, november|nov, december|dec",
+    es="enero|ene, febrero, marzo|mzo, abril|abr, mayo, junio, julio, agosto|ago, septiembre|setiembre, octubre, "
+    "noviembre, diciembre|dic",
+    pt="janeiro, fevereiro|fev, marco, abril, maio|mai, junho, julho, agosto, setembro|set, outubro|out, novembro, "
+    "dezembro|dez",
+    fr="janvier|janv, fevrier|fevr, mars, avril|avr, mai, juin, juillet|juil|juill, aout, septembre, octobre, "
+    "novembre, decembre",
+    de="januar|janner, februar|feber, marz|maerz|mrz, april, mai, juni, juli, august, september, oktober|okt, "
+    "november, dezember",
+)
+WEEKDAYS = _any_of(
+    en="monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, tues, wed, thu, thur, thurs, fri, "
+    "sat, sun",
+    es="lunes, martes, miercoles, jueves, viernes, sabado, domingo, lun, mar, mie, jue, vie, sab, dom",
+    pt="segunda, terca, quarta, quinta, sexta, feira, seg, ter, qua, qui, sex",
+    fr="lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche, mer, jeu, ven, sam, dim",
+    de="montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonnabend, sonntag, mo, di, mi, do, fr, sa, so",
+)
+DATE_FILLERS = _any_of(en="the, of, on", es="de, del, el", pt="em, dia", fr="le", de="den, der, am")
+TIME_LEAD_INS = _any_of(en="at, @", es="a las, a la", pt="as", fr="a", de="um")
+HOUR_WORDS = _any_of(en="h, hr, hrs, hours, o'clock", es="hs, horas", fr="heures, heure", de="uhr")
+NAMED_HOURS = _valued(
+    en={12: "noon|midday|12 noon", 0: "midnight|12 midnight"},
+    es={12: "mediodia", 0: "medianoche"},
+    pt={12: "meio-dia|meio dia", 0: "meia-noite|meia noite"},
+    fr={12: "midi", 0: "minuit"},
+    de={12: "mittag", 0: "mitternacht"},
+    zh={12: "中午|正午", 0: "午夜"},
+)
+MORNING = _any_of(
+    en="am, a.m., a.m, a. m., a m",
+    es="de la manana",
+    pt="da manha",
+    fr="du matin",
+    de="morgens",
+    zh="上午, 早上, 早晨, 清晨, 凌晨",
+)
+AFTERNOON = _any_of(
+    en="pm, p.m., p.m, p. m., p m",
+    es="de la tarde",
+    pt="da tarde",
+    fr="de l'apres-midi",
+    de="nachmittags",
+    zh="下午, 傍晚",
+)
+NIGHT = _any_of(es="de la noche", pt="da noite", fr="du soir", de="abends", zh="晚上")
+MIDDAY = _any_of(zh="中午")
+# Hours east of Greenwich. None: the name stands for several offsets.
+ZONES: dict[str, int | None] = {
+    **_valued(
+        world={0: "z|utc|gmt"},
+        europe={1: "cet|mez", 2: "cest|mesz|eet", 3: "eest|msk"},
+        americas={-3: "brt", -4: "edt", -5: "est|cdt", -6: "mdt", -7: "mst|pdt", -8: "pst"},
+        asia={8: "hkt|sgt|北京时间", 9: "jst|kst", 10: "aest", 11: "aedt"},
+    ),
+    **dict.fromkeys(("cst", "ist", "bst", "ast", "et", "ct", "mt", "pt")),
+}
+
+NAME_PARTICLES = _any_of(
+    en="of, the, and, in, on, at, for, a, an, to, by, with, from, upon",
+    es="de, del, la, las, el, los, y, e, al, en, con, por, para",
+    pt="da, das, do, dos, o, os, as, no, na, nos, nas, em, ao, com, um, uma",
+    fr="du, des, le, les, et, au, aux, sur, sous",
+    de="von, vom, zu, zum, zur, der, den, die, am, im, und",
+    other="van, ter, ten, di, della, bin, ibn",
+)
+# Answers that more often head a column.
+HEADER_LIKE = _any_of(en="no., on, off, check, cross, tick", es="n.")
