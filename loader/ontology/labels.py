@@ -6,7 +6,7 @@ from loader.ontology.graph import Graph, Text, is_blank
 from loader.ontology.names import RDFS, SKOS, TYPE, local_name
 from loader.text import split_name, words
 
-_PREFERRED = (SKOS + "prefLabel", RDFS + "label")
+PREFERRED = (SKOS + "prefLabel", RDFS + "label")
 _OTHERS = (SKOS + "altLabel", SKOS + "hiddenLabel")
 
 
@@ -16,7 +16,7 @@ def tidy(text: str) -> str:
 
 def read_terms(graph: Graph, iris: Sequence[str], naming: Iterable[str] = ()) -> tuple[str, ...]:
     """Every term of a group of equivalents, the preferred label first. `naming` are properties that give names too."""
-    preferred = [_labels(graph, iris, predicate) for predicate in (*_PREFERRED, *naming)]
+    preferred = [_labels(graph, iris, predicate) for predicate in (*PREFERRED, *naming)]
     others = [_labels(graph, iris, predicate) for predicate in _OTHERS]
     terms = {label.text for labels in (*preferred, *others) for label in labels}
     names = [name for iri in iris if (name := _name(graph, iri, first=iri == iris[0], labelled=bool(terms)))]

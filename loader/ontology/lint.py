@@ -7,6 +7,7 @@ from itertools import combinations
 import rdflib
 
 from loader.ontology.graph import Graph, is_blank
+from loader.ontology.labels import PREFERRED
 from loader.ontology.names import OL, OL_TERMS, OWL, RDFS, SKOS, TYPE, local_name, nearest
 from loader.ontology.structure import DOMAINS, RANGES, Groups, Structure
 from loader.ontology.vocabulary import OntologyClass, Property
@@ -93,7 +94,7 @@ def _undeclared_classes(structure: Structure) -> Iterator[str]:
 
 
 def _described(graph: Graph, node: str) -> bool:
-    return any(graph.objects(node, verb) for verb in (TYPE, RDFS + "subClassOf", SKOS + "prefLabel", RDFS + "label"))
+    return any(graph.objects(node, verb) for verb in (TYPE, RDFS + "subClassOf", *PREFERRED))
 
 
 def _show(node: str) -> str:

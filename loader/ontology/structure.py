@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from loader.ontology.graph import Graph, is_blank, is_named, reach
-from loader.ontology.names import OL, OWL, RDF, RDFS, SCHEMA_ORG, SKOS, TYPE, XSD, local_name
+from loader.ontology.labels import PREFERRED
+from loader.ontology.names import OL, OWL, RDF, RDFS, SCHEMA_ORG, TYPE, XSD, local_name
 
 DOMAINS = (RDFS + "domain", *(site + "domainIncludes" for site in SCHEMA_ORG))
 RANGES = (RDFS + "range", *(site + "rangeIncludes" for site in SCHEMA_ORG))
-_LABELS = (SKOS + "prefLabel", RDFS + "label")
 _PROPERTY_KINDS = ("Datatype", "Object", "Functional", "InverseFunctional", "Transitive", "Symmetric")
 _SCHEMA_TYPES = {
     site + name: datatype
@@ -31,7 +31,7 @@ class Groups:
                 equals[other].add(one)
 
         def rank(iri: str) -> tuple[bool, bool, str]:
-            return not any(graph.objects(iri, label) for label in _LABELS), not graph.objects(iri, TYPE), iri
+            return not any(graph.objects(iri, label) for label in PREFERRED), not graph.objects(iri, TYPE), iri
 
         groups: dict[str, tuple[str, ...]] = {}
         self.head: dict[str, str] = {}

@@ -52,9 +52,8 @@ class _Builder:
         self.owners: dict[int, list[tuple[int, list[Class] | list[Field]]]] = {}
 
     def definitions(self, parent: Node, scope: Scope) -> None:
-        for node in parent.children:
-            if not isinstance(node, Tree):
-                continue
+        trees: list[Node] = [child for child in parent.children if isinstance(child, Tree)]
+        for node in trees:
             if node.data == "module":
                 self.definitions(node, (*scope, str(node.children[0])))
             elif node.data == "class":
@@ -65,7 +64,8 @@ class _Builder:
                 aliases = self._fields(node.children[0], scope)
                 self.found += [Typedef(alias.name, alias.type, scope=scope) for alias in aliases]
             elif node.data == "constant":
-                self.found.append(Constant(_name(node.children[1]), node.children[2].strip(), scope=scope))
+                _, name, value = node.children
+                self.found.append(Constant(_name(name), value.strip(), scope=scope))
 
     def _class(self, node: Node, scope: Scope) -> None:
         keyword, name, *parts, close = node.children
