@@ -22,15 +22,19 @@ _NUMBER = re.compile(
     rf"(?P<fraction>(?:\d+[ -])?\d\d?/\d\d?(?![\d/])|\d* ?[{VULGAR}])"
     rf"|(?P<mixed>\d+[万萬亿億千]\d[\d.万萬亿億千百]*)"
     rf"|(?P<digits>{DIGITS})(?:[eE](?P<e>[-+]?\d{{1,3}})(?!\d)"
-    r"| ?[x×] ?10\^?(?P<power>(?<=\^)-?\d\d?|⁻?[⁰¹²³⁴-⁹]{{1,2}}))?"
+    rf"| ?[x×] ?10\^?(?P<power>(?<=\^)-?\d\d?|⁻?[⁰¹²³⁴-⁹]{{1,2}}))?"
 )
 _SPELT = re.compile(rf"(第|负|百分之|人民币)?([{numerals.CHINESE}][{numerals.CHINESE}点]*)(.*)")
 _WHOLE_MONEY = re.compile(r"[.,]-{1,2}")
+_SIGN_AS_MARK = re.compile(r"^(\d+) ?€ ?(\d\d)$")
+# Flat 12b and the 2010s. The letters left out are common units, scales and ordinal endings.
+_CODE = re.compile(r"\d+(?![eghklmostxJKLMW])[A-Za-z]|\d{3}0'?s")
 _SIGNED = re.compile(r"([-+负]?) ?([^-+]*?) ?([-+]?) ?")
 _PART = re.compile(r"(\d+(?:[.,]\d+)?) ?([^\d\s,]*),? ?")
 _NOUN = re.compile(r"[^\W\d_]+(?:[ ./'·-]{1,2}[^\W\d_]+){0,3}[23]?\.?")
 _STARS = re.compile(r"([★⭐✭✮✯]{1,10}|\*{1,7})(½?)[☆✩]{0,9}")
 _SHARE_OR_YEAR = re.compile(r"[-+]?[\d.,]+ ?%|(?:1[89]|20)\d\d")
+_NO_NOUNS = words.PARTS.union(words.MONTHS, words.MORNING, words.AFTERNOON, words.DATE_COUNTERS)
 
 
 class Amount(NamedTuple):
@@ -39,6 +43,7 @@ class Amount(NamedTuple):
     currency: str = ""  # as written
     scale: tuple[str, ...] = ()  # folded words
     suffix: str = ""  # a unit, a noun, or a letter that may be a scale, as written
+    glued: bool = False  # the suffix touches the digits, so that it is a unit or the text is a code
     ordinal: bool = False
     spelt: bool = False  # in words or stars, not in digits
     equivalent: "Amount | None" = None  # the same in another unit: "280 lb (127 kg)"
@@ -55,13 +60,15 @@ def read_amount(text: str) -> Amount | None:
             return None
         text = text.replace("\n", " ")
     if "(" not in text:
-        return _read_bare(text)
+        return None if _CODE.fullmatch(text) else _read_bare(text)
     before, _, rest = text.partition("(")
     inside, closed, after = rest.partition(")")
     if closed and (not before or currency_of(before.strip())) and not any(map(str.isdecimal, after)):
         owed = _read_bare(f"{before}{inside.strip()}{after}")
-        # A sign inside the brackets is the sign: they only set the number off.
-        return owed and (owed if owed.ordinal or "+" in inside else owed._replace(negative=True))
+        if owed is None or (owed.suffix and not common_unit(owed.suffix)):
+            return None if after else owed  # "(12 reviews)"
+        # Brackets only set off a rank, or a number that has its own sign.
+        return owed if owed.ordinal or "+" in inside else owed._replace(negative=True)
     return _read_with_remark(text)
 
 
@@ -73,9 +80,9 @@ def _read_with_remark(text: str) -> Amount | None:
     if not any(map(str.isdecimal, remark)):
         # "12 (kg)" and "5 (million)" go on with the number.
         goes_on = currency_of(remark) or common_unit(remark) or SCALE.match(fold(remark))
-        return (goes_on and _read_bare(f"{main} {remark}")) or amount
+        return (goes_on and not amount.suffix and _read_bare(f"{main} {remark}")) or amount
     if _SHARE_OR_YEAR.fullmatch(remark):
-        return amount
+        return None if _SHARE_OR_YEAR.fullmatch(main) and ("%" in main) == ("%" in remark) else amount
     other = _read_bare(remark.partition(";")[0])
     if other and ((amount.currency and other.currency) or (common_unit(amount.suffix) and common_unit(other.suffix))):
         return None if _measure(amount) == _measure(other) else amount._replace(equivalent=other)
@@ -87,8 +94,9 @@ def _measure(amount: Amount) -> object:
 
 
 def _read_bare(text: str) -> Amount | None:
+    text = _SIGN_AS_MARK.sub(r"\1,\2 €", text) if "€" in text else text
     found = _NUMBER.search(text)
-    if found is None:
+    if found is None or text.startswith(("★", "⭐")):
         return _read_spelt(text)
     before, after = text[: found.start()], text[found.end() :]
     digits = found["digits"]
@@ -102,7 +110,7 @@ def _read_bare(text: str) -> Amount | None:
     else:
         numeral = numerals.read_digits(digits)
     if numeral is None:
-        return None
+        return _read_compound(text)
     if exponent := found["e"] or found["power"]:
         numeral = numeral.shifted(numerals.read_exponent(exponent))
     amount = _read_before(Amount(numeral), before)
@@ -140,16 +148,19 @@ def _agreed(first: str, second: str) -> str | None:
 
 
 def _read_after(amount: Amount, text: str) -> Amount | None:
-    if not text or text == "*":
+    if not text:
         return amount
-    if not amount.currency and (text in (".", "=") or {text, fold(text)} & words.ORDINAL_ENDINGS):
+    if amount.ordinal:
+        return amount if is_chinese(text) and text in words.COUNTERS else None
+    stones = text == "st" and not str(amount.numeral.point).endswith("1")
+    if not (amount.currency or stones) and (text in (".", "=") or {text, fold(text)} & words.ORDINAL_ENDINGS):
         return amount._replace(ordinal=True)
     if dashes := _WHOLE_MONEY.match(text):
         text = text[dashes.end() :]
     ending, _, noun = text.partition(" ")
     if noun and fold(ending) in words.ORDINAL_ENDINGS and not common_unit(text):
         return amount._replace(ordinal=True, suffix=noun) if _is_noun(noun) and " " not in noun else None
-    attached = not text.startswith((" ", "-"))
+    glued = not text.startswith((" ", "-"))
     text = text.strip()
     if fold(text.removeprefix("-")) in words.COUNTERS or text in ("★", "⭐", "☆"):
         return amount._replace(suffix=text.removeprefix("-"))
@@ -163,9 +174,7 @@ def _read_after(amount: Amount, text: str) -> Amount | None:
         return amount if _NOUN.fullmatch(text) and not hedges(text) and not _has_scale(text) else None
     if common_unit(text) or fold(text) in words.SHORT_SCALES:
         return amount._replace(suffix=text)
-    # Letters that touch digits make a code, "12a", unless they may be a unit.
-    loose = not attached or bool(scale) or is_chinese(text) or len(text) > 1
-    return amount._replace(suffix=text) if loose and _is_noun(text) else None
+    return amount._replace(suffix=text, glued=glued and not is_chinese(text)) if _is_noun(text) else None
 
 
 def take_scale(text: str) -> tuple[tuple[str, ...], str]:
@@ -216,9 +225,9 @@ def _is_noun(text: str) -> bool:
         return False
     folded = fold(text)
     said = folded.replace(".", " ").split()
-    if not words.MONTHS.keys().isdisjoint(said) or folded in words.MORNING | words.AFTERNOON | {"uhr", "月", "日"}:
+    if not _NO_NOUNS.isdisjoint((folded, *said)):
         return False
-    return not any(word.istitle() for word in text.split()[1:])
+    return len(said) == 1 or not any(word.istitle() for word in text.split())
 
 
 def _read_compound(text: str) -> Amount | None:
@@ -230,7 +239,7 @@ def _read_compound(text: str) -> Amount | None:
     first = common_unit(names[0])
     if first and first.dimension == "time1":
         names = [{"m": "min", "分": "min"}.get(name, name) for name in names]
-    if first and not names[-1] and len(parts) == 2 and (first.symbol == "ft" or len(parts[-1][1]) == 2):
+    if first and not names[-1] and len(parts) == 2 and _is_bare_part(parts[-1][1], first.symbol):
         names[-1] = {"ft": "in", "h": "min", "m": "cm"}.get(first.symbol, "")
     units = [unit for name in names if (unit := common_unit(name))]
     last = numerals.read_digits(parts[-1][1])
@@ -241,6 +250,11 @@ def _read_compound(text: str) -> Amount | None:
             return None
         last = last.plus(convert(Decimal(part[1]), unit, units[-1]))
     return Amount(last, suffix=units[-1].symbol)
+
+
+def _is_bare_part(digits: str, larger: str) -> bool:
+    """Whether digits with no unit can be the inches, minutes or centimetres after a larger unit."""
+    return digits.isdecimal() and (int(digits) < 12 if larger == "ft" else len(digits) == 2)
 
 
 def _read_spelt(text: str) -> Amount | None:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from loader.text import fold
-from loader.values.words import BLANKS, BOUNDS, TYPED_BLANKS, either
+from loader.values.words import BLANKS, BOUNDS, NAME_SUFFIXES, TYPED_BLANKS, either
 
 # No number or date is longer, and the limit bounds the work of every expression that reads one.
 LONGEST_VALUE = 120
@@ -28,7 +28,12 @@ _REMARK = re.compile(r"([^()]+?)\s?\(([^()]*)\)")
 _LETTERS = re.compile(f"[{LATIN}]+")
 _CHINESE_BOUND = re.compile(either(word for word in BOUNDS if not word.isascii()))
 _LIST_MARK = re.compile(r"[(\[（【]|[)\]）】]|[\n;；、，•●▪‣]| [|/·] |,")
-_NUMBER_WITH_COMMA = re.compile(r"(?<![\d,.])(?:\d{1,3}(?:,\d{2,3}){0,8},\d{3}(?:\.\d+)?|\d[\d.]{0,30},\d+)(?!,?\d)")
+# Commas that part no members: in a number, in a date, before "Jr.".
+_INNER_COMMA = re.compile(
+    r"(?<![\d,.])(?:\d{1,3}(?:,\d{2,3}){0,8},\d{3}(?:\.\d+)?|(?!\d{4},\d{4})\d[\d.]{0,30},\d+)(?!,?\d)"
+    rf"|(?<=[a-z.] )\d\d?, (?:19|20)\d\d\b|, {either(NAME_SUFFIXES)}\b",
+    re.I,
+)
 
 
 def is_blank(text: str) -> bool:
@@ -89,7 +94,7 @@ def hedges(text: str) -> bool:
 
 def split_list(text: str) -> list[str]:
     """The members of a collection that one cell holds."""
-    in_numbers = {at for number in _NUMBER_WITH_COMMA.finditer(text) for at in range(*number.span())}
+    inner = {at for found in _INNER_COMMA.finditer(text) for at in range(*found.span())}
     closed = max(map(text.rfind, ")]）】"))
     members, start, depth = [], 0, 0
     for mark in _LIST_MARK.finditer(text):
@@ -97,7 +102,7 @@ def split_list(text: str) -> list[str]:
             depth += mark.start() < closed
         elif mark[0] in ")]）】":
             depth = max(depth - 1, 0)
-        elif (not depth or mark.start() > closed) and mark.start() not in in_numbers:
+        elif (not depth or mark.start() > closed) and mark.start() not in inner:
             members.append(text[start : mark.start()])
             start = mark.end()
     members.append(text[start:])

@@ -33,16 +33,16 @@ _PHONE_INSIDE = re.compile(
 )
 _PHONE_MARK = re.compile(r"(?:tel|phone|fone|fax|cel|mobile|movil|whatsapp|电话|手机|传真)[a-z]{0,5}\W{0,3}$")
 _LOOK_ALIKES = re.compile(
-    r"(?:1[5-9]|20)\d\d(?: ?[-/ ] ?(?:1[5-9]|20)\d\d)+"  # years
+    r"(?:1\d|20)\d\d(?: ?[-/ ] ?(?:1\d|20)\d\d)+|(?:(?:19|20)\d\d[-/]\d\d ?)+|.*/\d\d?[-/ ].*/.*|.*/\d\d?/.*"  # dates
     r"|\d\d\.?\d{3}-\d{3}|\d{5}-\d{4}(?<!9\d{4}-\d{4})"  # postal codes; Brazilian mobiles start with 9
     r"|[1-9]\d?(?:[. ]\d{3})+|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}"  # amounts and IP addresses
     r"|\d{3}\.\d{3}\.\d{3}-\d\d|\d\d\.\d{3}\.\d{3}/.*|\d{3}-\d\d-\d{4}|97[89]-.{13}|\d{1,3}(?: \d{3})+\.\d\d"  # numbers
-    r"|\d+ [-/] \d{1,4}|\d{2,4}0-\d{1,4}00"  # ranges
+    r"|\d+ [-/] \d{1,4}|\d+\.\d+ .*|\d{2,4}0-\d{1,4}00"  # ranges
 )
 # Bare digits are an amount, unless they start as no amount does or are a Chinese mobile's.
 _BARE_PHONE = re.compile(r"0\d{8,12}|1[3-9]\d{9}")
 _SURE_PHONE = re.compile(
-    r"[(+0]|\d{3}[-./ ]\d{3}[-.]\d{4}$|1[-. ]|\d+[ -]?\(|\d{4,5}-\d{4}$|\d{3}-\d{4}(?:-\d{4})?$|1[3-9]\d{9}$"
+    r"[(+]|0\d*[-./ ]|\d{3}[-./ ]\d{3}[-.]\d{4}$|1[-. ]|\d+[ -]?\(|\d{4,5}-\d{4}$|\d{3}-\d{4}(?:-\d{4})?$|1[3-9]\d{9}$"
 )
 
 

@@ -15,15 +15,17 @@ from loader.values.words import either
 # With no clock to ask, 49 is 2049 and 50 is 1950.
 _PIVOT = 50
 
-CHINESE_WEEKDAY = "(?:星期|周|週|礼拜)[一二三四五六日天]"
+_CHINESE_WEEKDAY = "(?:星期|周|週|礼拜)[一二三四五六日天]"
 DAY_ENDING = r"(?:st|nd|rd|th|er|ro|\.?[o°º])"
 
 _TIME = re.compile(rf"(?:(?<![a-z]){either(words.TIME_LEAD_INS)} |(?<=\d)t)?(?<![\d.+]){TIME}")
+# Spares most text the work: a date has two numbers, and a time with one has a word after it.
+_LIKELY = re.compile(r"\d\D+\d|\d{8}|\d ?(?:[hu]|[ap][. m]|d[aeu] |o'|mo|ab|na)|[年点點时時午]", re.I).search
 _BRACKETS = re.compile(r"\(([^()]*)\)")
-_NOISE = re.compile(rf"{CHINESE_WEEKDAY}|(?<=\d){DAY_ENDING}(?![a-z])")
+_NOISE = re.compile(rf"{_CHINESE_WEEKDAY}|(?<=\d){DAY_ENDING}(?![a-z])")
 _WORD = re.compile(r"([^\W\d_年月日号號]+)\.?")
 _NUMERIC = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{1,4})")
-_YEAR_FIRST = re.compile(r"(\d{4}|\d\d) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?|([12]\d{3})(\d\d)(\d\d)")
+_YEAR_FIRST = re.compile(r"(\d{4}|\d\d) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?|(19\d\d|20\d\d)(\d\d)(\d\d)")
 # The month's name has become its number between < and >.
 _GAP = r"[-/., ]{0,3}"
 _NAMED = tuple(
@@ -50,11 +52,13 @@ class Moment(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def read_moment(text: str, language: str | None = None) -> Moment | None:
     """None where the text is not one whole date or time. `language` adds its own names of months and days."""
-    if len(text) > LONGEST_VALUE:
+    if len(text) > LONGEST_VALUE or not (_LIKELY(text) or fold(text) in words.NAMED_HOURS):
         return None
     text = with_digits(" ".join(fold(tidy(text)).split()))
     if clock := read_clock(text):
         return Moment({}, clock)
+    if " out of " in text:
+        return None  # a rank, though "out" is October in Portuguese
     if timed := _TIME.search(text):
         clock = clock_of(timed)
         # "5 March 2027 10:00-12:00" is a range.
@@ -70,7 +74,8 @@ def read_moment(text: str, language: str | None = None) -> Moment | None:
     if clock and not outside:
         return None if timed and timed["sign"] else Moment({}, clock)
     days = _read_days(outside or "".join(remarks[:1]), language)
-    return Moment(days, clock) if days else None
+    others = (day for remark in remarks for day in _read_days(remark, language).values())
+    return Moment(days, clock) if days and all(day in days.values() for day in others) else None
 
 
 def _read_days(text: str, language: str | None) -> dict[str, date]:

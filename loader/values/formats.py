@@ -103,6 +103,11 @@ def _is_time(text: str) -> bool:
     return bool(moment and not moment.days and not text.replace(".", "").isdecimal())
 
 
+def _is_surely_time(text: str) -> bool:
+    """Among other words, "2 h" is more often a length of time."""
+    return _is_time(text) and not re.fullmatch(r"\d+ ?h[a-z]*\.?", text, re.I)
+
+
 def _money() -> str:
     signs = either({*SIGNS, *map(str.lower, CODES)} - {"rs", "rm", "rp", "kr", "fr.", "块", "圆"})
     number = r"\d{1,3}(?:[.,' ]\d{3}){1,6}(?:[.,]\d{1,4})?|\d{1,15}(?:[.,]\d{1,5})?"
@@ -131,7 +136,7 @@ FORMATS: Mapping[str, Format] = MappingProxyType(
         "Money": Format(0.7, _is_money, _finder(_money, _is_money)),
         "Percent": Format(0.7, _is_percent, _finder(lambda: r"[-+]?\d{1,9}(?:[.,]\d{1,9})? ?%", _is_percent)),
         "Date": Format(0.8, _is_date, _finder(_date, _is_date)),
-        "Time": Format(0.7, _is_time, _finder(lambda: TIME, _is_time)),
+        "Time": Format(0.7, _is_time, _finder(lambda: TIME, _is_surely_time)),
         "Phone": Format(0.8, contacts.is_phone, contacts.find_phones),
         "Email": Format(1.0, contacts.is_email, contacts.find_emails),
         "Url": Format(0.95, contacts.is_url, contacts.find_urls),

@@ -24,6 +24,7 @@ _SHORT = re.compile(r"([A-Za-z]{1,3})(?![^\W\d])\.?|([kKMT])(?=[A-Z]{3}\b)")
 _PER = re.compile(r" ?/| (?:per|por|par|pro|je) ")
 _AS_OF = re.compile(rf"(?:(?<![a-z]){either(words.AS_OF)}:? ?)$", re.I)
 _YEAR = re.compile(r"(?:1[89]|20)\d\d(?:[-/]\d\d(?:\d\d)?)?年?")
+_LETTER = re.compile("[A-Za-z]").fullmatch
 _BY_ZEROS = {3: "thousand", 6: "million", 9: "milliard"}
 
 
@@ -95,14 +96,15 @@ def _split(label: str, title: bool) -> tuple[str, Measure]:
         before = measure
         for part in re.split(r", |; ?", found[1]):
             said = _read_phrase(part) or _read_ending(part, title=True)[1]
-            # In a title "(M)" and "(F)" are seldom measures.
-            if not (title and said.unit.isascii() and len(said.unit) == 1 and said.unit.isupper()):
+            # Most lone letters in brackets are footnotes, sexes or sides.
+            if not _LETTER(said.unit) or said.unit in ("gmt" if title else "ghklmstBCFKLMW"):
                 measure = measure.over(said)
         return found[0] if measure == before else ""
 
     name = _BRACKETS.sub(take, " ".join(plain(label).split()))
     name, ending = _read_ending(tidy(name), title=title)
-    return name, measure.over(ending)
+    # In "Weight lb (kg)" the brackets give the cells' second unit.
+    return name, ending.over(measure) if ending.unit and not ending.per else measure.over(ending)
 
 
 def _read_ending(text: str, *, title: bool) -> tuple[str, Measure]:
@@ -118,12 +120,21 @@ def _read_ending(text: str, *, title: bool) -> tuple[str, Measure]:
             continue
         if title and not (said.scale and said.currency) and rest not in CODES:
             continue
-        if "/" in gap[0] and said.unit:
-            return name, said._replace(per=True)
-        if gap[0] != " " or not said.unit or said.scale or _is_symbol(rest):
+        if "/" in gap[0]:
+            # "Deaths/million" is a rate, but Chinese heads any measure so.
+            if said.currency or is_chinese(rest) or _is_symbol(rest):
+                return name, said._replace(per=bool(said.unit))
+        elif _stands_alone(said, rest) or (gap[0] != " " and not rest.istitle()):
             return name, said
     whole = None if title and not _LEAD_IN.match(text) else _read_phrase(text)
-    return text, whole if whole and (not whole.unit or _is_symbol(text)) else Measure()
+    return text, whole if whole and _stands_alone(whole, text) else Measure()
+
+
+def _stands_alone(said: Measure, text: str) -> bool:
+    """Whether a phrase is a measure with nothing to set it off. That of "Top 1000" is not."""
+    if said.scale:
+        return bool(said.currency) or not text.startswith("1")
+    return bool(said.currency) or _is_symbol(text)
 
 
 def _is_symbol(text: str) -> bool:
@@ -133,9 +144,8 @@ def _is_symbol(text: str) -> bool:
         return False
     if len(text) == 1:
         return text == unit.symbol and not text.isupper()
-    return fold(text).removesuffix("s").rstrip(".") == fold(unit.symbol) or unit.dimension.startswith(
-        ("mass", "length")
-    )
+    named = unit.dimension.startswith(("mass", "length")) and (text.endswith("s") or not text.istitle())
+    return named or (len(text) < 5 and fold(text).rstrip(".").removesuffix("s") == fold(unit.symbol).removesuffix("s"))
 
 
 def _read_phrase(text: str, *, spanish: bool = False) -> Measure | None:
@@ -153,13 +163,21 @@ def _read_phrase(text: str, *, spanish: bool = False) -> Measure | None:
             break  # "$/kg", "元/吨"
         said, rest = _take_part(text, bool(measure.currency))
         if said is None:
-            # "thousands of people", "万人"
-            counted = measure.scale and not measure.currency and text.isalpha()
-            return measure if counted and (text.islower() or is_chinese(text)) else None
+            return _with_noun(measure, text)
         measure = measure.over(said)._replace(scale=measure.scale + said.scale)
         text = rest.lstrip(" .")
         text = text[of.end() :] if (of := _OF.match(text)) else text
     return measure if any(measure) else None
+
+
+def _with_noun(measure: Measure, text: str) -> Measure | None:
+    """Measures: "millions of current dollars" and "万人". No measures: "Thousand Oaks", "million dollar views"."""
+    if not measure.scale:
+        return None
+    plural = measure.scale[-1].endswith(("s", "en", "miles de"))
+    if not plural and (measure.currency or not (text.isalpha() and (text.islower() or is_chinese(text)))):
+        return None
+    return measure.over(Measure(currency=next(filter(currency_of, text.split()), "")))
 
 
 def _take_part(text: str, money: bool) -> tuple[Measure | None, str]:

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import product
 
 from loader.text import fold
 from loader.text import words as words_of
@@ -20,8 +21,12 @@ from loader.values.units import Unit, any_unit, common_unit, convert, target_uni
 
 # Digits that read one way only: a point before exactly three digits may be a group mark.
 _PLAIN = re.compile(r"-?[0-9]{1,18}(?:\.(?:[0-9]{1,2}|[0-9]{4,18}))?").fullmatch
+_DRESSED = re.compile(r"[^\d(.,]{0,6}([1-9][0-9.,' ]{0,24}(?<=[0-9]))(?: ?[%€元]| [^\d(]{1,12})?").fullmatch
+_SEVENS = str.maketrans("0123456789", "7" * 10)
+_TO_PLAIN = (str.maketrans("", "", ",' "), str.maketrans(",", ".", ".' "))
 _MARKED = re.compile(r"[.,．，]\d").search
 _YEAR = re.compile(r"\(?(?:1[5-9]|2[01])\d\d\)?").fullmatch
+_DURATION = re.compile(r"^(\d{1,4}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$")
 _RANGE = re.compile(r"\d[^\d-]{0,6}-\D{0,5}\d|\d[-+]$")
 # Days and hours (03.04, 08.30), addresses and telephone numbers (192.168.100.200, 612.345.678).
 _NO_EVIDENCE = re.compile(r"0\d.*|\d{3}\.\d{3}\.\d{3}|[12]?\d?\d(?:\.[12]\d\d){3}").fullmatch
@@ -53,6 +58,7 @@ class NumberColumn:
         one = self._read_text("1")
         self._direct = isinstance(one, Parsed) and one.value == 1
         self._unit = one.unit if isinstance(one, Parsed) else None
+        self._shortcut = lru_cache(maxsize=256)(self._learn_shortcut)
 
     def read(self, text: str) -> Parsed | Refused | None:
         if self._direct and _PLAIN(text):
@@ -60,9 +66,26 @@ class NumberColumn:
                 return Parsed(self._make(text), self._unit)
             if "." not in text and self._low <= (value := int(text)) <= self._high:
                 return Parsed(value, self._unit)
+        elif self._direct and (found := _DRESSED(text)) and (shortcut := self._shortcut(text.translate(_SEVENS))):
+            sign, marks, unit = shortcut
+            number = self._make(sign + found[1].translate(marks))
+            if self._low <= number <= self._high:
+                return Parsed(number, unit)
         return self._read_text(text)
 
+    def _learn_shortcut(self, shape: str) -> tuple[str, Mapping[int, int | None], str | None] | None:
+        """Texts that differ only in their digits, as most of a column's do, read alike: sign, marks and unit."""
+        found, parsed = _DRESSED(shape), self._read_text(shape)
+        if found and isinstance(parsed, Parsed):
+            for sign, marks in product(("", "-"), _TO_PLAIN):
+                digits = sign + found[1].translate(marks)
+                if (digits.count(".") < (1 if self._make is int else 2)) and self._make(digits) == parsed.value:
+                    return sign, marks, parsed.unit
+        return None
+
     def _read_text(self, text: str) -> Parsed | Refused | None:
+        if self._target and self._target.dimension == "time1":
+            text = _DURATION.sub(r"\1 h \2 min \3 s", text)
         amount = read_amount(text)
         if amount is None or (amount.spelt and is_missing(text)):
             return None if is_missing(text) else _not_a_number(text)
@@ -71,11 +94,11 @@ class NumberColumn:
         if self._make is int and not self._money and _YEAR(text):
             amount = amount._replace(negative=False)  # "(2010)" is a year: a loss would have its group mark
         said = self._with_short_scale(Measure(amount.scale, amount.currency, amount.suffix))
-        measure = said if amount.ordinal else self._complete(said)
+        measure = self._complete(said, self._header if amount.ordinal else self._stated)
         source = self._source_unit(measure)
         if isinstance(source, Refused):
             return source
-        if source is None and text.rstrip(".").endswith(amount.suffix or "\n") and _is_code(text, said.unit):
+        if amount.glued and not self._target:
             return _not_a_number(text)
         power = sum(map(self._power, measure.scale))
 
@@ -141,23 +164,27 @@ class NumberColumn:
         return bool(filled) and all(map(_YEAR, filled)) and not self._money
 
     def _with_short_scale(self, measure: Measure) -> Measure:
-        """Tells whether a letter such as m is a scale or a unit."""
+        """Tells whether "m", or "miles" in Spanish, is a scale or a unit."""
         letters = measure.unit.lower()
-        if letters not in words.SHORT_SCALES or self._measures_target(common_unit(measure.unit)):
+        if self._measures_target(common_unit(measure.unit)):
+            return measure
+        if letters == "miles" and self._setting.language == "es":
+            return Measure(("mil",))
+        if letters not in words.SHORT_SCALES:
             return measure
         if self._money or (not self._target and (measure.unit in ("k", "K", "M", "B") or not common_unit(letters))):
             return Measure((*measure.scale, letters), measure.currency)
         return measure
 
-    def _complete(self, said: Measure) -> Measure:
+    def _complete(self, said: Measure, stated: Measure) -> Measure:
         """A cell's measure, filled out from the labels."""
-        if said.unit.lower() in words.SHORT_SCALES and self._stated.currency:
-            return Measure((*said.scale, said.unit.lower()), self._stated.currency)
+        if said.unit.lower() in words.SHORT_SCALES and stated.currency:
+            return Measure((*said.scale, said.unit.lower()), stated.currency)
         if said.unit and (self._target or common_unit(said.unit)):
             return said
         if said.currency:
-            return said._replace(scale=said.scale or self._stated.scale)
-        return said._replace(unit="").over(self._stated)
+            return said._replace(scale=said.scale or stated.scale)
+        return said._replace(unit="").over(stated)
 
     def _power(self, word: str) -> int:
         if word in ("mil", "billion", "billions"):
@@ -247,11 +274,6 @@ def _table_marks(cells: Iterable[str]) -> frozenset[str]:
         return not _NO_EVIDENCE(cell) and not (amount and amount.suffix and not common_unit(amount.suffix))
 
     return _marks(filter(is_quantity, filter(_MARKED, cells)))
-
-
-def _is_code(text: str, noun: str) -> bool:
-    """Letters that touch the digits and are no unit: "12ab"."""
-    return noun.isascii() and noun.isalpha() and text.rstrip(".").removesuffix(noun)[-1:].isdecimal()
 
 
 def _not_a_number(text: str) -> Refused:

@@ -147,10 +147,11 @@ def guess_kind(text: str) -> Kind:
         )
         return Kind.BOOLEAN if plain_answer and not (len(text) == 1 and text.isascii()) else Kind.STRING
     amount = read_amount(text)
+    # "8h30" is a time of day sooner than a length of time.
+    if (amount is None or amount.suffix not in ("", "%", "h")) and (moment := read_moment(text)):
+        return Kind.TIME if not moment.days else Kind.TIMESTAMP if moment.clock else Kind.DATE
     if amount and (not amount.suffix or common_unit(amount.suffix)):
         return Kind.INTEGER if fits(text, Kind.INTEGER) and not _shows_fraction(text) else Kind.DECIMAL
-    if moment := read_moment(text):
-        return Kind.TIME if not moment.days else Kind.TIMESTAMP if moment.clock else Kind.DATE
     return Kind.STRING
 
 

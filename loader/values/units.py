@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from loader.text import fold
 from loader.values.currencies import CODES, currency_of
 from loader.values.unit_table import OFFSETS, UNITS
+from loader.values.words import COUNTERS
 
 _DIGITS = Context(prec=28)
 _ONE = Fraction(1)
 # Pint evaluates arithmetic, so it is shown only names with small powers.
-_NAME = r"°?[^\W\d]{1,30}(?:(?:\^|\*\*)-?\d|[²³])?"
+_NAME = r"°?[^\W\d]{1,30}(?:(?:\^|\*\*)-?[1-9]|[²³])?"
 _EXPRESSION = re.compile(rf"(?:1/)?{_NAME}(?:(?: ?[/*·] ?| ){_NAME}){{0,3}}")
 
 
@@ -58,18 +59,20 @@ def any_unit(text: str) -> Unit | None:
     if unit := common_unit(text):
         return unit
     expression = re.sub(r"(?<=[^\W\d])([23])\b", r"^\1", text)
-    if not _EXPRESSION.fullmatch(expression):
+    # To Pint, "pcs" are parsecs.
+    if not _EXPRESSION.fullmatch(expression) or fold(text) in COUNTERS:
         return None
     import pint
 
     try:
         found = _registry().parse_units(expression)
         zero, one = (Fraction(_registry().Quantity(Fraction(n), found).to_base_units().magnitude) for n in (0, 1))
-    except (pint.PintError, ArithmeticError, AssertionError, AttributeError, SyntaxError, TypeError, ValueError):
+    except (pint.PintError, ArithmeticError, AssertionError, LookupError, SyntaxError, TypeError, ValueError):
         return None  # Pint's parser has no one error for text that is not a unit.
-    dimension = " ".join(f"{name.strip('[]')}{power}" for name, power in sorted(found.dimensionality.items()))
     # Angles, bits and counts all have no dimension, yet none is another.
-    return Unit(text, dimension or str(_registry().get_base_units(found)[1]), one - zero, zero)
+    powers = found.dimensionality or dict(_registry().Quantity(1, found).to_base_units().unit_items())
+    dimension = " ".join(f"{name.strip('[]')}{power}" for name, power in sorted(powers.items()))
+    return Unit(text, dimension, one - zero, zero)
 
 
 @cache

@@ -72,8 +72,8 @@ SCALES = _valued(
     en={
         2: "hundred|hundreds",
         3: "thousand|thousands|thous|ths",
-        5: "lakh|lakhs|lac|lacs",
-        6: "million|millions|mn|mln|mill",
+        5: "lakh|lakhs|lacs",
+        6: "million|millions|mn|mln",
         7: "crore|crores",
         9: "billion|billions|bn|bln",
         12: "trillion|trillions|trn",
@@ -113,6 +113,15 @@ BOUNDS = _any_of(
     de="etwa, rund, uber, unter, mehr, weniger, bis, ab, oder, und, mindestens, hochstens, seit, vor, nach",
     zh="约, 約, 左右, 以上, 以下, 以内, 起, 多, 余, 餘, 近, 至, 到, 超过, 不到, 半, 前, 后, 折",
 )
+# Nouns that change the size of the number before them: 50 cents is no price of 50.
+PARTS = _any_of(
+    en="dozen, dozens, tenths, hundredths, thousandths, cent, cents, pence",
+    es="docena, docenas, centavos, centimos",
+    pt="duzia, duzias",
+    fr="douzaine, douzaines, centimes",
+    de="dutzend, ct",
+    zh="角, 毛, 打, 成",
+)
 # They bring in the unit or scale of a label: "Weight in kg".
 LEAD_INS = _any_of(en="in", es="en", pt="em", zh="单位, 單位")
 OF = _any_of(en="of", es="de", fr="d', des", de="von")
@@ -146,12 +155,13 @@ CHINESE_DIGITS = _counted(0, zh="零|〇, 一|壹, 二|两|兩|贰, 三|叁, 四
 CHINESE_POWERS = _valued(zh={1: "十|拾", 2: "百|佰", 3: "千|仟", 4: "万|萬", 8: "亿|億"})
 # The nouns that may follow a number in words. Any noun would make a number of Sichuan, 四川.
 COUNTERS = _any_of(
-    en="star, stars",
-    es="estrella, estrellas",
-    pt="estrela, estrelas",
+    en="star, stars, pc, pcs, pts, x",
+    es="estrella, estrellas, ud, uds",
+    pt="estrela, estrelas, un, und",
     fr="etoile, etoiles",
-    de="stern, sterne",
-    zh="星, 星级, 颗星, 个, 個, 人, 名, 位, 件, 只, 台, 本, 张, 间, 家, 次, 例, 层, 级, 岁, 辆, 套, 条, 箱, 年",
+    de="stern, sterne, stk",
+    zh="星, 星级, 颗星, 个, 個, 人, 名, 位, 件, 只, 台, 本, 张, 间, 家, "
+    "次, 例, 层, 级, 届, 期, 轮, 岁, 辆, 套, 条, 箱, 年",
 )
 ORDINAL_ENDINGS = _any_of(en="st, nd, rd, th", es="º, ª, °, .º, .ª, .°, o, ro, do, to", fr="er, re, ere, e, eme")
 NUMBER_SIGNS = _any_of(en="#, no., no, =", es="n°, n.o, n.°, num.", de="nr., nr", zh="第")
@@ -178,8 +188,9 @@ WEEKDAYS = _any_of(
     de="montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonnabend, sonntag, mo, di, mi, do, fr, sa, so",
 )
 DATE_FILLERS = _any_of(en="the, of, on", es="de, del, el", pt="em, dia", fr="le", de="den, der, am")
+DATE_COUNTERS = _any_of(de="uhr", zh="月, 日")
 TIME_LEAD_INS = _any_of(en="at, @", es="a las, a la", pt="as", fr="a", de="um")
-HOUR_WORDS = _any_of(en="h, hr, hrs, hours, o'clock", es="hs, horas", fr="heures, heure", de="uhr")
+HOUR_WORDS = _any_of(en="h, hr, hrs, o'clock", es="hs, horas", fr="heures, heure", de="uhr")
 NAMED_HOURS = _valued(
     en={12: "noon|midday|12 noon", 0: "midnight|12 midnight"},
     es={12: "mediodia", 0: "medianoche"},
@@ -225,5 +236,6 @@ NAME_PARTICLES = _any_of(
     de="von, vom, zu, zum, zur, der, den, die, am, im, und",
     other="van, ter, ten, di, della, bin, ibn",
 )
+NAME_SUFFIXES = _any_of(en="jr, sr, inc, ltd, llc", es="s.a", pt="ltda")
 # Answers that more often head a column.
 HEADER_LIKE = _any_of(en="no., on, off, check, cross, tick", es="n.")
