@@ -258,7 +258,7 @@ def test_units_are_converted(text, labels, unit, value):
         ("3", "Weight (m)", "kg"),
         ("3 boxes", "", "kg"),
         ("3 pcs", "", "km"),
-        ("3 mil3", "", "kg"),
+        ("3 rad3", "", "kg"),
         ("3 bit", "", "radian"),
         ("$3", "", "kg"),
         ("3%", "", "kg"),
