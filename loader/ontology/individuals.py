@@ -58,7 +58,7 @@ class Individuals:
     def _stated(self, nodes: Sequence[str]) -> set[str]:
         members = self._named_by(nodes)
         for node in nodes:
-            members.update(self._structure.instances.get(node, ()), self._graph.listed(node, OWL + "oneOf"))
+            members.update(self._structure.instances(node), self._graph.listed(node, OWL + "oneOf"))
         return members
 
     def _named_by(self, iris: Sequence[str]) -> set[str]:
@@ -77,14 +77,14 @@ class Individuals:
     def _concepts(self, scheme: str) -> set[str]:
         """A concept that names no scheme belongs to that of its broader concept."""
         graph, instances = self._graph, self._structure.instances
-        is_scheme = scheme not in instances[SKOS + "Concept"] and scheme not in instances[SKOS + "Collection"]
+        is_scheme = scheme not in instances(SKOS + "Concept") and scheme not in instances(SKOS + "Collection")
 
         def belongs(part: str) -> bool:
             schemes = graph.nodes(part, SKOS + "inScheme")
             return not is_scheme or not schemes or scheme in schemes
 
         found = reach(scheme, lambda whole: filter(belongs, self._parts.get(whole, ())))
-        return set(found) - instances[SKOS + "Collection"] - instances[SKOS + "OrderedCollection"]
+        return set(found) - instances(SKOS + "Collection") - instances(SKOS + "OrderedCollection")
 
     def _values(self, members: Iterable[str]) -> tuple[Value, ...]:
         key = frozenset(members)

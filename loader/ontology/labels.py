@@ -11,7 +11,10 @@ _OTHERS = (SKOS + "altLabel", SKOS + "hiddenLabel")
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.split())
+    """Plain spaces, and nothing that a database refuses: escapes can spell a NUL, or a character as two halves."""
+    if not text.isascii():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return " ".join(text.replace("\0", " ").split())
 
 
 def read_terms(graph: Graph, iris: Sequence[str], naming: Iterable[str] = ()) -> tuple[str, ...]:

@@ -31,7 +31,7 @@ def misspelt_terms(graph: Graph) -> Iterator[str]:
         if namespace in vocabularies:
             prefix, known = vocabularies[namespace]
             if name not in known:
-                guess = nearest(name, known)
+                guess = nearest(name, (term for term in known if term[0].isupper() == (use[1] == TYPE)))
                 advice = f"did you mean {prefix}:{guess}?" if guess else "remove it, or use a namespace of your own"
                 yield f"{graph.file_of(*use)}: {prefix}:{name} is not a known term and has no effect; {advice}"
         elif name in OL_TERMS and "ontoload" in namespace and use[1] != TYPE:
@@ -84,7 +84,7 @@ def _undeclared_classes(structure: Structure) -> Iterator[str]:
     for predicate in (*DOMAINS, *RANGES):
         for subject, kind in graph.links(predicate):
             name = local_name(kind)
-            if kind not in classes or _described(graph, kind) or structure.instances.get(kind):
+            if kind not in classes or _described(graph, kind) or structure.instances(kind):
                 continue
             if subject.startswith(kind.removesuffix(name)) and (guess := nearest(name, declared)):
                 yield (

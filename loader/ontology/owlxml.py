@@ -21,6 +21,7 @@ from loader.ontology.names import OWL, RDF, RDFS, SKOS, TYPE, XSD
 
 _XML = "http://www.w3.org/XML/1998/namespace"
 _STAND_IN = "x://"
+_WRONG_KIND = "this is not valid OWL/XML: an axiom has an operand of the wrong kind; check it in its editor"
 _EQUIVALENCES = {"EquivalentClasses", "EquivalentObjectProperties", "EquivalentDataProperties", "SameIndividual"}
 # The axioms to read, with the fewest operands of each.
 _AXIOMS = {
@@ -64,7 +65,7 @@ class _Rewriter:
             self.header.append((self.base, OWL + "imports", self._resolve(text)))
         elif len(self._open) == 1:
             self.axioms.extend(self._readable(element))
-        else:
+        elif self._open:
             self._end_operand(element, text)
 
     def _start_ontology(self, attributes: dict[str, str]) -> None:
@@ -166,5 +167,8 @@ def _translate(rewriter: _Rewriter) -> list[Triple]:
     try:
         owlxml_2_ntriples.parse(BytesIO(ElementTree.tostring(root)), link, literal)
     except OwlReadyOntologyParsingError:
-        raise OntologyError("this is not valid OWL/XML: an axiom has operands of the wrong kind") from None
+        raise OntologyError(_WRONG_KIND) from None
+    # It passes on a literal that stands where an IRI should, as a pair of its own.
+    if any(type(part) is tuple for triple in triples for part in triple):
+        raise OntologyError(_WRONG_KIND)
     return triples

@@ -49,18 +49,22 @@ class Groups:
 class Structure:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.instances: dict[str, set[str]] = defaultdict(set)
+        self._instances: dict[str, set[str]] = defaultdict(set)
         for subject, kind in graph.links(TYPE):
-            self.instances[kind].add(subject)
+            self._instances[kind].add(subject)
         self.properties = Groups(graph, self._properties(), (OWL + "equivalentProperty", OWL + "sameAs"))
         self.classes = Groups(graph, self._classes(), (OWL + "equivalentClass", OWL + "sameAs"))
 
+    def instances(self, kind: str) -> set[str]:
+        return self._instances.get(kind, set())
+
     def alternatives(self, node: str) -> list[str]:
-        """The node, and what a union or an intersection is made of, at any depth."""
+        """The node, and what a union, an intersection or a datatype of the user's is made of, at any depth."""
 
         def parts(whole: str) -> list[str]:
             if not is_blank(whole):
-                return []
+                named_type = whole in self.instances(RDFS + "Datatype")
+                return self.graph.nodes(whole, OWL + "equivalentClass") if named_type else []
             return self.graph.listed(whole, OWL + "unionOf") + self.graph.listed(whole, OWL + "intersectionOf")
 
         return [node, *reach(node, parts)]
@@ -84,21 +88,21 @@ class Structure:
         used.update(graph.subjects(OL + "naming"))
         used.update(node for _, node in graph.links(OWL + "onProperty"))
         used.update(node for owner in graph.subjects(OWL + "hasKey") for node in graph.listed(owner, OWL + "hasKey"))
-        used |= self.instances[RDF + "Property"]
-        used -= self.instances[OWL + "AnnotationProperty"] | self.instances[OWL + "Class"]
-        used.update(*(self.instances[f"{OWL}{kind}Property"] for kind in _PROPERTY_KINDS))
+        used |= self.instances(RDF + "Property")
+        used -= self.instances(OWL + "AnnotationProperty") | self.instances(OWL + "Class")
+        used.update(*(self.instances(f"{OWL}{kind}Property") for kind in _PROPERTY_KINDS))
         return set(filter(is_named, used))
 
     def _classes(self) -> set[str]:
-        declared = self.instances[OWL + "Class"] | self.instances[RDFS + "Class"]
-        used = set(self._used_as_classes()) - self.instances[RDFS + "Datatype"] - self.properties.head.keys()
+        declared = self.instances(OWL + "Class") | self.instances(RDFS + "Class")
+        used = set(self._used_as_classes()) - self.instances(RDFS + "Datatype") - self.properties.head.keys()
         return {iri for iri in declared | used if is_named(iri) and iri not in _SCHEMA_TYPES}
 
     def _used_as_classes(self) -> Iterator[str]:
         graph = self.graph
-        yield from (kind for kind, members in self.instances.items() if members - self.instances[OWL + "Ontology"])
+        yield from (kind for kind, members in self._instances.items() if members - self.instances(OWL + "Ontology"))
         yield from graph.subjects(OWL + "hasKey")
         for pair in graph.links(RDFS + "subClassOf", OWL + "equivalentClass"):
             yield from (part for node in pair for part in self.alternatives(node))
         yield from self.mentioned(self.properties.head, DOMAINS)
-        yield from self.mentioned(self.properties.head.keys() - self.instances[OWL + "DatatypeProperty"], RANGES)
+        yield from self.mentioned(self.properties.head.keys() - self.instances(OWL + "DatatypeProperty"), RANGES)
