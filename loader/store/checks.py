@@ -1,0 +1,130 @@
+"""What is worth saying about a source before it is stored."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+
+from loader.objects import Extraction, Notice
+from loader.store.binding import Bindings
+from loader.store.cells import EVIDENCE, MEMBER, RAW, VALUE, Cell
+from loader.store.claims import Claim, place
+from loader.store.merge import can_conflict
+
+_MANY = 10  # from this many objects on, losing more than half is refused
+_EXACT_DIGITS = 15  # what a double always keeps
+
+Headers = Mapping[str, Mapping[str, str]]  # by class and attribute
+
+
+def contradictions(claims: Sequence[Claim], headers: Headers) -> tuple[int, list[Notice]]:
+    """How many objects the source's own records disagree on, and a notice for each class and set of attributes."""
+    counts = Counter(claim.key_hash for claim in claims)
+    by_object = defaultdict(list)
+    for claim in claims:
+        if counts[claim.key_hash] > 1 or len(claim.references) > 1:
+            by_object[claim.key_hash].append(claim)
+    kinds = defaultdict(list)
+    for same in by_object.values():
+        if disputed := _disputed(same):
+            kinds[same[0].binding.entity.name, tuple(sorted(disputed))].append((same, disputed))
+    notices = [_contradiction(*cases[0], len(cases) - 1, headers) for cases in kinds.values()]
+    return sum(map(len, kinds.values())), notices
+
+
+def _disputed(claims: Sequence[Claim]) -> dict[int, list[Cell]]:
+    """For each single member with several values, a cell for each."""
+    said: defaultdict[int, dict[object, Cell]] = defaultdict(dict)
+    for claim in claims:
+        for cell in claim.cells:
+            said[cell[MEMBER]][cell[VALUE]] = cell
+        for member, target, _ in claim.references:
+            said[member.id][target.key_hash] = target.label()
+    members = claims[0].binding.table.by_id
+    return {m: list(cells.values()) for m, cells in said.items() if len(cells) > 1 and can_conflict(members[m])}
+
+
+def _contradiction(claims: Sequence[Claim], disputed: Mapping[int, list[Cell]], more: int, headers: Headers) -> Notice:
+    first, last = claims[0], claims[-1]
+    entity = first.binding.entity.name
+    differences = []
+    for member_id, cells in disputed.items():
+        name = first.binding.names[member_id]
+        header = headers.get(entity, {}).get(name)
+        origin = " from titles" if cells[0][EVIDENCE] == "title" else f" in column {header!r}" if header else ""
+        differences.append(f"{name}{origin} ({cells[0][RAW][:40]!r} and {cells[1][RAW][:40]!r})")
+    places = " and ".join(dict.fromkeys(place(claim.page_table, claim.page_row) for claim in (first, last)))
+    message = (
+        f"records of {entity} {first.label()[RAW][:60]!r} ({places}) share a key but differ in {', '.join(differences)}"
+        + (f", and so do those of {more} more" if more else "")
+        + ". The later record wins. If they are different things, add what tells them apart to the key."
+    )
+    return Notice("contradiction", message, last.page_table)
+
+
+def drift(before: Iterable[Headers], extraction: Extraction, bindings: Bindings) -> list[Notice]:
+    lost = {
+        (entity, name): header
+        for headers in before
+        for entity, columns in headers.items()
+        for name, header in columns.items()
+        if entity in bindings
+        and name in bindings[entity].entity.members
+        and name not in extraction.columns.get(entity, {})
+    }
+    return [
+        Notice(
+            "drift",
+            f"no column gives {entity}.{name} any more; at the last load {repr(header) if header else 'one'} did."
+            " If the site renamed it, add the new header to the ontology.",
+        )
+        for (entity, name), header in lost.items()
+    ]
+
+
+def rounding(claims: Sequence[Claim], bindings: Bindings) -> list[Notice]:
+    """Decimals that SQLite cannot keep exactly: one notice for each attribute."""
+    from loader.store.sqlite import number
+
+    decimals = {m.id for binding in bindings.values() for m in binding.table.members if m.type == "numeric"}
+    rounded = {
+        cell[MEMBER]: (claim, cell[VALUE])
+        for claim in (claims if decimals else ())
+        for cell in claim.cells
+        if cell[MEMBER] in decimals
+        and len(cell[VALUE]) > _EXACT_DIGITS
+        and Decimal(repr(number(cell[VALUE]))) != Decimal(cell[VALUE])
+    }
+    return [
+        Notice(
+            "rounded",
+            f"SQLite rounds {claim.binding.entity.name}.{claim.binding.names[member_id]} = {value[:60]} to about"
+            f" {_EXACT_DIGITS} digits. ontoload_provenance keeps the exact value, and so would PostgreSQL.",
+            claim.page_table,
+        )
+        for member_id, (claim, value) in rounded.items()
+    ]
+
+
+def withdrawal(had: int, lost: int) -> str | None:
+    """Why a load must not withdraw this many of its source's objects, if it must not."""
+    if lost == 0 or (lost < had and (had < _MANY or lost * 2 <= had)):
+        return None
+    share = (
+        f"{lost} of its {had} objects" if lost < had else "its only object" if had == 1 else f"all its {had} objects"
+    )
+    return (
+        f"it would lose {share}, so nothing of it was changed. Use --snapshot LABEL to keep both loads,"
+        " or --allow-withdrawal if the objects are really gone."
+    )
+
+
+def strictness(extraction: Extraction, contradicted: Sequence[Notice]) -> str | None:
+    if extraction.rejects:
+        first, count = extraction.rejects[0], len(extraction.rejects)
+        return (
+            f"--strict stores no source that has a reject, and this has {count}. The first is at"
+            f" {place(first.table, first.row)}, {first.raw[:60]!r}: {first.reason}"
+        )
+    if contradicted:
+        return f"--strict stores no source that contradicts itself: {contradicted[0].message}"
+    return None

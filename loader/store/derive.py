@@ -1,0 +1,120 @@
+"""The user's rows, and their conflicts, derived from the claims on them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from loader.store.cells import MEMBER, VALUE, Cell, is_inverse, unpack
+from loader.store.changes import Delta
+from loader.store.database import Database
+from loader.store.layout import Layout, Table
+from loader.store.merge import Merged, Rank, Values, merge
+from loader.store.rows import State, fit_keys, write_rows
+
+_CHUNK = 10_000  # objects in memory at once
+
+Touched = defaultdict[str, set[int]]  # row ids by table
+
+
+def recompute(db: Database, layout: Layout, touched: Touched, delta: Delta) -> None:
+    """Bring these objects in line with all their claims. One that has none left loses its row."""
+    for name, ids in _partners(db, layout, touched):
+        touched[name] |= ids
+    for name, ids in sorted(touched.items()):
+        table, ordered = layout[name], sorted(ids)
+        for start in range(0, len(ordered), _CHUNK):
+            chunk = ordered[start : start + _CHUNK]
+            merged = _merge_stored(db, table, chunk)
+            _drop_unanswered(db, layout, table, merged)
+            write_rows(db, table, chunk, {row_id: found.values for row_id, found in merged.items()}, delta)
+            db.among("DELETE FROM ontoload_disputes WHERE class_id = ? AND row_id", chunk, table.id)
+            record_disputes(db, table, merged)
+
+
+def rebuild(db: Database, layout: Layout, names: Iterable[str], delta: Delta) -> None:
+    """Derive whole tables again."""
+    touched: Touched = defaultdict(set)
+    for table in map(layout.__getitem__, names):
+        found = db.execute("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ?", table.id)
+        touched[table.name] = {row_id for row_id, _ in found}
+        fit_keys(db, table, [key_values(table, json.loads(spelling)) for _, spelling in found])
+    recompute(db, layout, touched, delta)
+
+
+def key_values(table: Table, spelling: Sequence[str]) -> Values:
+    return {member.id: value for member, value in zip(table.key, spelling, strict=True)}
+
+
+def record_disputes(db: Database, table: Table, merged: Mapping[int, Merged]) -> None:
+    rows = [
+        (table.id, row_id, member_id, found.values.get(member_id), variants)
+        for row_id, found in merged.items()
+        for member_id, variants in found.disputes.items()
+    ]
+    db.insert("ontoload_disputes", ("class_id", "row_id", "member_id", "kept", "variants"), rows)
+
+
+def confirms(db: Database, table: Table, cells: Sequence[Cell], stored: State) -> bool:
+    """Whether a claim says only what its row holds already, so that it changes no value and no conflict.
+
+    This spares reading every claim on an object that thousands of sources refer to.
+    """
+    items = defaultdict(list)
+    for cell in cells:
+        member = table.by_id[cell[MEMBER]]
+        if member.in_key and not member.target:
+            continue
+        if member.type == "numeric" and db.rounds_decimals:
+            return False  # the row may hold another number, rounded to this one
+        value = db.converters.get(member.type, str)(cell[VALUE])
+        if member.collection in ("list", "bag"):
+            if is_inverse(cell):
+                return False
+            items[member.id].append(value)
+        elif value not in (stored[member.id] if member.collection else (stored[member.id],)):
+            return False
+    return all(tuple(values) == stored[member_id] for member_id, values in items.items())
+
+
+def _read_claims(db: Database, table: Table, ids: Collection[int]) -> dict[int, list[list[Cell]]]:
+    """Each object's claims, from the weakest to the winner."""
+    select = "SELECT row_id, source_id, position, cells FROM ontoload_claims WHERE class_id = ? AND row_id"
+    rows = db.among(select, ids, table.id)
+    sources = db.among(f"SELECT id, {', '.join(Rank._fields)} FROM ontoload_sources WHERE id", {row[1] for row in rows})
+    ranks = {source[0]: place for place, source in enumerate(sorted(sources, key=lambda row: (*row[1:], row[0])))}
+    claims = defaultdict(list)
+    for row_id, _, _, packed in sorted(rows, key=lambda row: (ranks[row[1]], row[2])):
+        claims[row_id].append(unpack(packed))
+    return claims
+
+
+def _merge_stored(db: Database, table: Table, ids: Collection[int]) -> dict[int, Merged]:
+    claims = _read_claims(db, table, ids)
+    keys = db.among("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ? AND row_id", claims, table.id)
+    return {row_id: merge(table, claims[row_id], json.loads(spelling)) for row_id, spelling in keys}
+
+
+def _partners(db: Database, layout: Layout, touched: Touched) -> list[tuple[str, set[int]]]:
+    """Every object that a touched one was ever paired with, one to one: it may gain or lose that partner."""
+    partners = []
+    for name, ids in touched.items():
+        table = layout[name]
+        if table.mirrored:
+            cells = [cell for claims in _read_claims(db, table, ids).values() for claim in claims for cell in claim]
+            for member in table.mirrored:
+                partners.append((str(member.target), {int(c[VALUE]) for c in cells if c[MEMBER] == member.id}))
+    return partners
+
+
+def _drop_unanswered(db: Database, layout: Layout, table: Table, merged: Mapping[int, Merged]) -> None:
+    """A one-to-one reference is left empty when its target's own winner is another object."""
+    for member in table.mirrored:
+        target = layout[str(member.target)]
+        back = target.by_name.get(str(member.mirror))
+        if member.in_key or back is None:
+            continue
+        chosen = {row_id: int(found.values[member.id]) for row_id, found in merged.items() if member.id in found.values}
+        answers = _merge_stored(db, target, set(chosen.values()))
+        for row_id, partner in chosen.items():
+            if int(answers[partner].values.get(back.id, row_id)) != row_id:
+                del merged[row_id].values[member.id]

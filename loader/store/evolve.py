@@ -1,0 +1,162 @@
+"""Fitting the stored tables to a model, wherever that loses nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from loader.store import bookkeeping
+from loader.store.changes import Delta
+from loader.store.database import Database, quoted
+from loader.store.derive import rebuild
+from loader.store.layout import Layout, Member, Table, erase_members, read_layout, record_class, record_members
+from loader.store.planning import Plan
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How a stored table differs from the one that a model calls for. Members match by their SQL names."""
+
+    stored: Table
+    wanted: Table
+
+    @property
+    def added(self) -> list[Member]:
+        return [member for member in self.wanted.members if member.name not in self.stored.by_name]
+
+    @property
+    def missing(self) -> list[Member]:
+        return [member for member in self.stored.members if member.name not in self.wanted.by_name]
+
+    @property
+    def reshaped(self) -> list[tuple[Member, Member]]:
+        return [(old, new) for old, new in self._pairs() if old.storage != new.storage]
+
+    @property
+    def rewired(self) -> list[Member]:
+        """Members that are stored as before but merge by other rules, as they should now be."""
+        same = ((old, replace(new, id=old.id)) for old, new in self._pairs() if old.storage == new.storage)
+        return [new for old, new in same if old != new]
+
+    @property
+    def rekeyed(self) -> bool:
+        return {member.storage for member in self.stored.key} != {member.storage for member in self.wanted.key}
+
+    @property
+    def to_drop(self) -> list[Member]:
+        """Any other empty column that the model lacks may stay, for the schema that has it."""
+        return [old for old, _ in self.reshaped] + [member for member in self.missing if member.in_key]
+
+    @property
+    def to_add(self) -> list[Member]:
+        return [new for _, new in self.reshaped] + self.added
+
+    def _pairs(self) -> list[tuple[Member, Member]]:
+        return [(self.stored.by_name[m.name], m) for m in self.wanted.members if m.name in self.stored.by_name]
+
+
+def evolve(db: Database, planned: Plan, layout: Layout, delta: Delta) -> Layout:
+    """Create and extend tables. Classes that the model lacks are left alone: they may be another schema's."""
+    wanted = [part.table for part in planned.values()]
+    present = db.tables()
+    _refuse_foreign(db, wanted, layout, present)
+    restored = _restore(db, [layout[table.name] for table in wanted if table.name in layout], present)
+    if restored:
+        rebuild(db, layout, restored, delta)
+    differences = [Difference(layout[table.name], table) for table in wanted if table.name in layout]
+    if losses := [loss for difference in differences for loss in _losses(db, difference)]:
+        raise db.error(
+            f"this schema would lose or retype stored data: {'; '.join(losses)}. Nothing was written."
+            " Run `ontoload migrate` with it, or load into another database."
+        )
+    new = [table for table in wanted if table.name not in layout]
+    changed = [found for found in differences if found.to_add or found.to_drop or found.rewired]
+    if not new and not changed:
+        return layout
+    _alter(db, new, changed)
+    bookkeeping.revise(db)
+    layout = read_layout(db)
+    rebuild(db, layout, [found.stored.name for found in changed if found.rewired], delta)
+    return layout
+
+
+def _table_names(table: Table) -> list[str]:
+    return [table.name, *(member.side[0] for member in table.collections)]
+
+
+def _refuse_foreign(db: Database, wanted: list[Table], layout: Layout, present: set[str]) -> None:
+    # For each table of ours, the class that it serves, and whether it is that class's own.
+    ours = {name: (table.name, name == table.name) for table in layout.values() for name in _table_names(table)}
+    for table in wanted:
+        for name in _table_names(table):
+            if name in present and name not in ours:
+                holder = "ontoload did not create it, and will not touch it"
+            elif name in ours and ours[name] != (table.name, name == table.name):
+                holder = f"it belongs to {ours[name][0]}"
+            else:
+                continue
+            raise db.error(
+                f"the table {name} exists already: {holder}. Give the class another extent, or use another database"
+                " or --db-schema."
+            )
+
+
+def _restore(db: Database, tables: list[Table], present: set[str]) -> list[str]:
+    """Create again what was dropped by hand. The claims still hold all its rows."""
+    damaged = [table for table in tables if not present.issuperset(_table_names(table))]
+    if damaged:
+        from loader.store.statements import Statements
+
+        bare = [Table(table.name, table.columns) for table in damaged if table.name not in present]
+        sides = [(table, [m for m in table.collections if m.side_table not in present]) for table in damaged]
+        for statement in Statements(db.dialect).create(bare, sides):
+            db.execute(statement)
+    return [table.name for table in damaged]
+
+
+def _losses(db: Database, difference: Difference) -> Iterator[str]:
+    table = difference.stored
+    if difference.rekeyed and db.value(f"SELECT 1 FROM {quoted(table.name)} LIMIT 1"):
+        yield f"the key of {table.name} is {_describe_key(table)} and would be {_describe_key(difference.wanted)}"
+    for member in difference.missing:
+        if not member.in_key and _holds_data(db, table, member):
+            yield f"{table.name}.{member.name} has values and is not in the schema"
+    for old, new in difference.reshaped:
+        if not (old.in_key or new.in_key) and _holds_data(db, table, old):
+            yield f"{table.name}.{old.name} is {_describe(old)} and would be {_describe(new)}"
+
+
+def _holds_data(db: Database, table: Table, member: Member) -> bool:
+    if member.side_table:
+        return bool(db.value(f"SELECT 1 FROM {quoted(member.side_table)} LIMIT 1"))
+    return bool(db.value(f"SELECT 1 FROM {quoted(table.name)} WHERE {quoted(member.name)} IS NOT NULL LIMIT 1"))
+
+
+def _describe(member: Member) -> str:
+    item = f"a reference to {member.target}" if member.target else member.type
+    item += f"({member.length})" if member.length else ""
+    return f"a {member.collection} of {item}" if member.collection else item
+
+
+def _describe_key(table: Table) -> str:
+    return "(" + ", ".join(f"{member.name} {_describe(member)}" for member in table.key) + ")" if table.key else "none"
+
+
+def _alter(db: Database, new: list[Table], changed: list[Difference]) -> None:
+    from loader.store.statements import Statements
+
+    writer = Statements(db.dialect)
+    rekeyed = [found for found in changed if found.rekeyed]
+    statements = [f"DROP INDEX IF EXISTS {quoted(found.stored.key_index)}" for found in rekeyed]
+    statements += [sql for found in changed for member in found.to_drop for sql in writer.drop(found.stored, member)]
+    statements += writer.create(new, [(found.wanted, found.to_add) for found in changed])
+    statements += [sql for found in rekeyed for sql in writer.key_index(found.wanted)]
+    db.check_constraints()
+    for statement in statements:
+        db.execute(statement)
+
+    for table in new:
+        record_members(db, record_class(db, table.name), list(table.members))
+    for found in changed:
+        erase_members(db, found.to_drop)
+        record_members(db, found.stored.id, found.to_add + found.rewired)
+    for found in rekeyed:
+        db.execute("DELETE FROM ontoload_identities WHERE class_id = ?", found.stored.id)

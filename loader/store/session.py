@@ -1,0 +1,131 @@
+"""One run of loading."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from types import TracebackType
+from typing import Self
+
+from loader.errors import DatabaseError
+from loader.model import Model
+from loader.store import bookkeeping
+from loader.store.binding import bind
+from loader.store.changes import Changes, Delta, Ledger
+from loader.store.database import connect, dialect_of
+from loader.store.drafts import Draft, make_draft
+from loader.store.evolve import evolve
+from loader.store.layout import read_layout
+from loader.store.loads import KnownSource, Outcome, SourceLoad
+from loader.store.planning import plan
+from loader.store.sources import SourceKey, Sources, source_key
+from loader.store.writer import Writer
+
+
+class Store:
+    """A database open for loading, as a context manager. Entering fits its tables to the model and starts a run.
+
+    With `dry_run` all the work is done and then rolled back. Every failure of the database is a DatabaseError.
+    """
+
+    run: int  # its id in ontoload_runs
+
+    def __init__(self, db: str, model: Model, *, db_schema: str | None = None, dry_run: bool = False) -> None:
+        self._address = db
+        self._model = model
+        self._db_schema = db_schema
+        self._dry_run = dry_run
+        self._ledger = Ledger()
+        self._skipped: dict[SourceKey, dict[str, str] | None] = {}
+
+    def __enter__(self) -> Self:
+        plan(self._model, dialect_of(self._address), {})  # a fault in the schema must leave no file behind
+        self._db = connect(self._address, self._db_schema, "rehearse" if self._dry_run else "create")
+        try:
+            with self._transaction() as delta:
+                bookkeeping.prepare(self._db)
+                self.run = bookkeeping.start_run(self._db, "load", self._model.fingerprint)
+                writer, revision = self._fit_tables(delta)
+        except BaseException:
+            self._db.close()
+            raise
+        self._writer, self._revision = writer, revision
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        # A database that fails here must not hide the error that ended the run.
+        quietly = (DatabaseError,) if error else ()
+        with closing(self._db), suppress(*quietly), self._transaction():
+            bookkeeping.finish_run(self._db, self.run, error)
+
+    @property
+    def changes(self) -> Mapping[str, Changes]:
+        """By table, how its rows differ from before this run. Tables that do not are left out."""
+        return self._ledger.totals()
+
+    def known(self) -> Mapping[tuple[str, str | None], KnownSource]:
+        """The sources that have been stored under this model's classes, by name and snapshot."""
+        with self._transaction():
+            return self._writer.sources.known()
+
+    def write(
+        self, batch: Sequence[SourceLoad], *, allow_withdrawal: bool = False, strict: bool = False
+    ) -> list[Outcome]:
+        """Store sources in one transaction, each whole or not at all. Give a run's sources in name order."""
+        while True:
+            bindings, rounds = self._writer.bindings, self._db.rounds_decimals
+            drafts = [make_draft(load, bindings, strict=strict, rounds_decimals=rounds) for load in batch]
+            with self._transaction() as delta:
+                if bookkeeping.revision(self._db) == self._revision:
+                    for part in _without_repeats(drafts):
+                        self._writer.write(part, delta, allow_withdrawal=allow_withdrawal)
+                    return [draft.outcome for draft in drafts]
+                # Another process has changed the tables: fit them again, then redo the drafts.
+                fitted = self._fit_tables(delta)
+            self._writer, self._revision = fitted
+
+    def fail(self, name: str, snapshot: str | None, message: str) -> None:
+        """Record that a source could not be read. What it said before stands."""
+        with self._transaction():
+            self._writer.sources.fail(source_key(name, snapshot), message)
+            bookkeeping.count_sources(self._db, self.run, failed=1)
+
+    def skip(self, name: str, snapshot: str | None, validators: dict[str, str] | None = None) -> None:
+        """Record that a source is unchanged, with its new validators if any. This joins the next transaction."""
+        self._skipped[source_key(name, snapshot)] = validators
+
+    def conflicts(self) -> int:
+        """The rows of ontoload_conflicts for this model's tables, from any run."""
+        with self._transaction():
+            select = "SELECT count(*) FROM ontoload_disputes WHERE class_id"
+            return sum(count for (count,) in self._db.among(select, self._writer.sources.classes))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Delta]:
+        delta = Delta()
+        with self._db.transaction():
+            if self._skipped:
+                self._writer.sources.skip(self._skipped)
+                bookkeeping.count_sources(self._db, self.run, unchanged=len(self._skipped))
+            yield delta
+        self._skipped.clear()
+        self._ledger.add(delta)
+
+    def _fit_tables(self, delta: Delta) -> tuple[Writer, int]:
+        layout = read_layout(self._db)
+        planned = plan(self._model, self._db.dialect, layout)
+        layout = evolve(self._db, planned, layout, delta)
+        bindings = bind(planned, layout)
+        sources = Sources(self._db, self.run, [binding.table.id for binding in bindings.values()])
+        return Writer(self._db, layout, bindings, sources), bookkeeping.revision(self._db)
+
+
+def _without_repeats(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:
+    """Cut a batch wherever a source comes again, since its second load replaces its first."""
+    part: dict[SourceKey, Draft] = {}
+    for draft in drafts:
+        if draft.key in part:
+            yield list(part.values())
+            part = {}
+        part[draft.key] = draft
+    yield list(part.values())
