@@ -3,20 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from loader.errors import DatabaseError
 from loader.store.address import postgresql_url, redact
 
 Dialect = Literal["sqlite", "postgresql"]
-# "create" makes a missing file or schema, "rehearse" acts as if it did and rolls everything back.
-Mode = Literal["create", "rehearse", "existing"]
 Row = Sequence[Any]
 
 LOCK_WAIT_SECONDS = 60.0
 READS_ONLY = "query only reads: give it one SELECT statement."
 LOCKED = "Another program holds a lock on it: let that finish, then run this again."
 DISK_FULL = "Free some disk space, then run this again; what was committed is kept."
+
+
+class Mode(NamedTuple):
+    create: bool = False  # make the file or the schema if it is missing
+    rehearse: bool = False  # roll everything back in the end, that too
 
 
 def quoted(name: str) -> str:
@@ -41,7 +44,7 @@ class Database(ABC):
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing, and one writer at a time. A rehearsal is one transaction, of which these are savepoints."""
-        rehearsing = self.mode == "rehearse"
+        rehearsing = self.mode.rehearse
         try:
             if not (rehearsing and self._begun):
                 self._begin()

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from loader.errors import UsageError
 from loader.store import bookkeeping
 from loader.store.changes import Changes, Delta, Ledger
-from loader.store.database import Database, connect
+from loader.store.database import Database, Mode, connect
 from loader.store.derive import Touched, recompute
 from loader.store.layout import read_layout
 from loader.store.sources import erase, source_key
@@ -32,27 +32,22 @@ def forget(
 ) -> Forgotten:
     """Remove sources, by their resolved paths or URLs, under every schema. If one is unknown, none is removed."""
     delta, ledger = Delta(), Ledger()
-    with closing(connect(db, db_schema, "existing")) as database:
-        if dry_run:
-            database.mode = "rehearse"
-        with database.transaction():
-            if "ontoload_format" not in database.tables():
-                raise database.error("nothing has been loaded into this database. Check --db.")
-            bookkeeping.prepare(database)
-            found: dict[int, tuple[str, str | None]] = {}
-            for name in sources:
-                found |= _find(database, name, snapshot, all_snapshots=all_snapshots)
-            run = bookkeeping.start_run(database, "forget")
-            layout = read_layout(database)
-            names = {table.id: table.name for table in layout.values()}
-            touched: Touched = defaultdict(set)
-            for class_id, row_id in database.among(
-                "SELECT class_id, row_id FROM ontoload_claims WHERE source_id", found
-            ):
-                touched[names[class_id]].add(row_id)
-            erase(database, found)
-            recompute(database, layout, touched, delta)
-            bookkeeping.finish_run(database, run)
+    with closing(connect(db, db_schema, Mode(rehearse=dry_run))) as database, database.transaction():
+        if "ontoload_format" not in database.tables():
+            raise database.error("nothing has been loaded into this database. Check --db.")
+        bookkeeping.prepare(database)
+        found: dict[int, tuple[str, str | None]] = {}
+        for name in sources:
+            found |= _find(database, name, snapshot, all_snapshots=all_snapshots)
+        run = bookkeeping.start_run(database, "forget")
+        layout = read_layout(database)
+        names = {table.id: table.name for table in layout.values()}
+        touched: Touched = defaultdict(set)
+        for class_id, row_id in database.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", found):
+            touched[names[class_id]].add(row_id)
+        erase(database, found)
+        recompute(database, layout, touched, delta)
+        bookkeeping.finish_run(database, run)
     ledger.add(delta)
     return Forgotten(list(dict.fromkeys(found.values())), ledger.totals())
 

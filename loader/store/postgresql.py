@@ -100,7 +100,7 @@ class PostgreSQL(Database):
 
     def _enter_schema(self, schema: str) -> None:
         if not self.value("SELECT 1 FROM pg_namespace WHERE nspname = ?", schema):
-            if self.mode == "existing":
+            if not self.mode.create:
                 raise self.error(f"there is no schema {schema}. Check --db-schema.")
             self.execute(f"CREATE SCHEMA {quoted(schema)}")
         self._set("search_path", quoted(schema))

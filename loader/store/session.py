@@ -10,7 +10,7 @@ from loader.model import Model
 from loader.store import bookkeeping
 from loader.store.binding import bind
 from loader.store.changes import Changes, Delta, Ledger
-from loader.store.database import connect, dialect_of
+from loader.store.database import Mode, connect, dialect_of
 from loader.store.drafts import Draft, make_draft
 from loader.store.evolve import evolve
 from loader.store.layout import read_layout
@@ -38,7 +38,7 @@ class Store:
 
     def __enter__(self) -> Self:
         plan(self._model, dialect_of(self._address), {})  # a fault in the schema must leave no file behind
-        self._db = connect(self._address, self._db_schema, "rehearse" if self._dry_run else "create")
+        self._db = connect(self._address, self._db_schema, Mode(create=True, rehearse=self._dry_run))
         try:
             with self._transaction() as delta:
                 bookkeeping.prepare(self._db)

@@ -75,16 +75,16 @@ class SQLite(Database):
         if path.is_dir():
             raise self.error("this is a folder. Give --db the path of a file.")
         if not path.exists():
-            if self.mode == "existing":
+            if not self.mode.create:
                 raise self.error("there is no such database. Load something into it first, or check --db.")
             if not path.parent.is_dir():
                 raise self.error(f"the folder {path.parent} does not exist. Create it, or give --db another path.")
             if not os.access(path.parent, os.W_OK):
                 raise self.error(f"the folder {path.parent} is read-only. {_CANNOT_WRITE}")
-            if self.mode == "rehearse":
+            if self.mode.rehearse:
                 return ""  # a temporary database, which SQLite deletes
         # Even `query` opens for writing: only a writer can roll back the journal of a load that was killed.
-        return path.as_uri() + ("?mode=rwc" if self.mode == "create" else "?mode=rw")
+        return path.as_uri() + ("?mode=rwc" if self.mode.create else "?mode=rw")
 
     def _begin(self) -> None:
         self.execute("PRAGMA cache_size = -65536")  # 64 MB, since key hashes fall all over their index
