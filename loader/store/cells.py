@@ -1,12 +1,13 @@
 """Values in canonical text, so that 1.20 and 1.2 are one, and a record's cells packed as JSON."""
 
-import json
 import math
 import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from typing import Any
+
+import orjson
 
 from loader.store.layout import Member
 from loader.store.planning import INTEGER_BITS
@@ -19,7 +20,9 @@ MEMBER, VALUE, RAW, EVIDENCE, ROW, COLUMN, UNIT, TABLE, TARGET, INVERSE = range(
 _MOST_DIGITS = 16_000  # PostgreSQL keeps 16,383 after the point
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
-to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+def to_json(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 def clean(text: str) -> str:
@@ -28,14 +31,17 @@ def clean(text: str) -> str:
 
 
 def pack(cells: Sequence[Cell]) -> str:
-    packed = to_json(cells)
-    if "\\u0000" in packed or (not packed.isascii() and _UNSTORABLE.search(packed)):
-        return to_json([[clean(part) if isinstance(part, str) else part for part in cell] for cell in cells])
-    return packed
+    try:
+        packed = orjson.dumps(cells).decode()
+        if "\\u0000" not in packed:
+            return packed
+    except orjson.JSONEncodeError:  # a lone surrogate
+        pass
+    return to_json([[clean(part) if isinstance(part, str) else part for part in cell] for cell in cells])
 
 
 def unpack(packed: str) -> list[Cell]:
-    cells: list[Cell] = json.loads(packed)
+    cells: list[Cell] = orjson.loads(packed)
     return cells
 
 

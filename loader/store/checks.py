@@ -9,6 +9,7 @@ from loader.store.binding import Bindings
 from loader.store.cells import EVIDENCE, MEMBER, RAW, VALUE, Cell
 from loader.store.claims import Claim, place
 from loader.store.merge import can_conflict
+from loader.store.sqlite import number
 
 _MANY = 10  # from this many objects on, losing more than half is refused
 _EXACT_DIGITS = 15  # what a double always keeps
@@ -83,8 +84,6 @@ def drift(before: Iterable[Headers], extraction: Extraction, bindings: Bindings)
 
 def rounding(claims: Sequence[Claim], bindings: Bindings) -> list[Notice]:
     """Decimals that SQLite cannot keep exactly: one notice for each attribute."""
-    from loader.store.sqlite import number
-
     decimals = {m.id for binding in bindings.values() for m in binding.table.members if m.type == "numeric"}
     rounded = {
         cell[MEMBER]: (claim, cell[VALUE])

@@ -83,8 +83,8 @@ class Database(ABC):
         """Run SQL that ends with a column's name, for the rows where that column is among any number of values."""
 
     @abstractmethod
-    def insert(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
-        """Add rows in the fastest way that the database has."""
+    def insert(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+        """Add rows in the fastest way that the database has. A server stores them while a generator makes more."""
 
     @abstractmethod
     def script(self, sql: str) -> None:

@@ -1,8 +1,9 @@
 """The user's rows, and their conflicts, derived from the claims on them."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import orjson
 
 from loader.store.cells import MEMBER, VALUE, Cell, is_inverse, unpack
 from loader.store.changes import Delta
@@ -37,7 +38,7 @@ def rebuild(db: Database, layout: Layout, names: Iterable[str], delta: Delta) ->
     for table in map(layout.__getitem__, names):
         found = db.execute("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ?", table.id)
         touched[table.name] = {row_id for row_id, _ in found}
-        fit_keys(db, table, [key_values(table, json.loads(spelling)) for _, spelling in found])
+        fit_keys(db, table, [key_values(table, orjson.loads(spelling)) for _, spelling in found])
     recompute(db, layout, touched, delta)
 
 
@@ -91,7 +92,7 @@ def _read_claims(db: Database, table: Table, ids: Collection[int]) -> dict[int, 
 def _merge_stored(db: Database, table: Table, ids: Collection[int]) -> dict[int, Merged]:
     claims = _read_claims(db, table, ids)
     keys = db.among("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ? AND row_id", claims, table.id)
-    return {row_id: merge(table, claims[row_id], json.loads(spelling)) for row_id, spelling in keys}
+    return {row_id: merge(table, claims[row_id], orjson.loads(spelling)) for row_id, spelling in keys}
 
 
 def _partners(db: Database, layout: Layout, touched: Touched) -> list[tuple[str, set[int]]]:

@@ -1,12 +1,12 @@
 """Row ids and first spellings. They cannot be derived from claims, so they are kept, and outlive withdrawal."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from loader.store.cells import MEMBER, VALUE, to_json
 from loader.store.claims import Claim
-from loader.store.database import Database
+from loader.store.database import Database, Row
 from loader.store.layout import Table
 
 
@@ -42,19 +42,22 @@ class Identities:
             claim.cells += cells
 
         spellings: dict[Table, dict[int, list[str]]] = defaultdict(dict)
-        rows = []
-        for claim in firsts:
-            table = claim.binding.table
-            spelling = spellings[table][claim.row_id] = []
-            for member in table.key:
-                for cell in claim.cells:
-                    if cell[MEMBER] == member.id:
-                        spelling.append(cell[VALUE])
-                        break
-            rows.append((claim.key_hash, table.id, claim.row_id, to_json(spelling)))
-        self.db.insert("ontoload_identities", ("key_hash", "class_id", "row_id", "spelling"), rows)
+        self.db.insert("ontoload_identities", ("key_hash", "class_id", "row_id", "spelling"), _rows(firsts, spellings))
         self.db.execute_many(
             "UPDATE ontoload_classes SET last_row_id = ? WHERE id = ?",
             [(last_ids[table.id], table.id) for table in spellings],
         )
         return spellings
+
+
+def _rows(firsts: list[Claim], spellings: dict[Table, dict[int, list[str]]]) -> Iterator[Row]:
+    """Each new object's identity, from its first claim. Its spelling also goes into `spellings`."""
+    for claim in firsts:
+        table = claim.binding.table
+        spelling = spellings[table][claim.row_id] = []
+        for member in table.key:
+            for cell in claim.cells:
+                if cell[MEMBER] == member.id:
+                    spelling.append(cell[VALUE])
+                    break
+        yield claim.key_hash, table.id, claim.row_id, to_json(spelling)

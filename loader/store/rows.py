@@ -54,7 +54,7 @@ def insert_rows(db: Database, table: Table, objects: Mapping[int, Values]) -> No
         _sendable(db, member, [values.get(member.id) for values in objects.values()]) for member in table.columns
     ]
     names = ["id", *(member.name for member in table.columns)]
-    db.insert(table.name, names, list(zip(objects, *columns, strict=True)))
+    db.insert(table.name, names, zip(objects, *columns, strict=True))
     for member in table.collections:
         _insert_items(db, member, objects)
 

@@ -1,5 +1,6 @@
 """One run of loading."""
 
+import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from types import TracebackType
@@ -18,6 +19,18 @@ from loader.store.loads import KnownSource, Outcome, SourceLoad
 from loader.store.planning import plan
 from loader.store.sources import SourceKey, Sources, source_key
 from loader.store.writer import Writer
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes millions of small tuples. Searching them for cycles again and again takes a third of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Store:
@@ -68,6 +81,7 @@ class Store:
         with self._transaction():
             return self._writer.sources.known()
 
+    @_collector_paused()
     def write(
         self, batch: Sequence[SourceLoad], *, allow_withdrawal: bool = False, strict: bool = False
     ) -> list[Outcome]:

@@ -105,9 +105,9 @@ class SQLite(Database):
             rows += self.execute(f"{sql} IN ({','.join('?' * len(chunk))})", *parameters, *chunk)
         return rows
 
-    def insert(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    def insert(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
         names, marks = ", ".join(map(quoted, columns)), ",".join("?" * len(columns))
-        self.execute_many(f"INSERT INTO {quoted(table)} ({names}) VALUES ({marks})", rows)
+        self._connection.executemany(f"INSERT INTO {quoted(table)} ({names}) VALUES ({marks})", rows)
 
     def script(self, sql: str) -> None:
         # The driver's own executescript would commit first.

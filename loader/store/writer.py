@@ -80,11 +80,11 @@ class Writer:
                 erase_classes(self.db, load)
         numbered = list(enumerate(drafts, first_id))
         self.db.insert("ontoload_sources", _SOURCE_COLUMNS, [self._source_row(*pair) for pair in numbered])
-        claims = [
+        claims = (
             (source_id, c.position, c.binding.table.id, c.row_id, c.is_record, c.page_table, c.page_row, pack(c.cells))
             for source_id, draft in numbered
             for c in draft.claims
-        ]
+        )
         self.db.insert("ontoload_claims", _CLAIM_COLUMNS, claims)
         refusals = [row for pair in numbered for row in self._refusal_rows(*pair)]
         self.db.insert("ontoload_refusals", _REFUSAL_COLUMNS, refusals)
