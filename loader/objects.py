@@ -31,6 +31,8 @@ class SemanticObject:
     row: int | None
     values: dict[str, Fact | list[Fact]]
     links: dict[str, list["SemanticObject"]] = field(default_factory=dict)
+    # What no attribute holds, as ("column 'Tipo'", its text). Filled only where the record's key recurs on the page.
+    unmapped: tuple[tuple[str, str], ...] = ()
 
 
 class Reject(NamedTuple):
