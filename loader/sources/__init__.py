@@ -1,0 +1,20 @@
+"""Paths, URLs and archives as documents: bytes with a name."""
+
+from loader.sources.items import Document, Failure, Source, Unchanged
+from loader.sources.lists import read_list
+from loader.sources.locate import expand, identity
+from loader.sources.options import FetchOptions, parse_header
+from loader.sources.reader import Reader
+
+__all__ = [
+    "Document",
+    "Failure",
+    "FetchOptions",
+    "Reader",
+    "Source",
+    "Unchanged",
+    "expand",
+    "identity",
+    "parse_header",
+    "read_list",
+]

@@ -1,0 +1,52 @@
+"""What a user names, and what reading it gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+STDIN = "-"
+
+Network = Literal["public", "private"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A path, folder, glob, URL or "-", with its own settings. The location may hold a password: never print it."""
+
+    location: str
+    locale: str | None = None
+    encoding: str | None = None
+    priority: int | None = None
+    values: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Document:
+    """One page, undecoded."""
+
+    name: str  # Its identity in the database.
+    shown: str  # Its name as the user typed it, for output.
+    content: bytes = field(repr=False)
+    url: str | None = None  # The base for its links.
+    charset: str | None = None  # From the HTTP or MIME header.
+    validators: Mapping[str, str] = field(default_factory=dict, hash=False)  # To ask next time whether it changed.
+    source: Source | None = field(default=None, repr=False)
+    network: Network | None = None  # Where it was fetched from; None for a file or an archive's member.
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A source or a member that cannot be read. The message does not repeat its name."""
+
+    name: str
+    shown: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Unchanged:
+    """A page that the server says is as it was when it gave these validators."""
+
+    name: str
+    shown: str
+    validators: Mapping[str, str] = field(hash=False)

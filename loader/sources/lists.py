@@ -1,0 +1,127 @@
+"""Read a list of sources: one a line, or CSV with settings for each."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from loader.errors import UsageError
+from loader.sources.items import STDIN, Source
+from loader.sources.locate import local_path
+from loader.sources.urls import scheme
+from loader.textfile import read_text
+
+_SETTINGS = ("source", "locale", "encoding", "priority")
+_SEPARATORS = ",;\t|"
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
+_LOCATION = re.compile(r"://|^[^\s#]+\.(html?|zip|gz)\b", re.IGNORECASE)
+_TRAILING_COMMENT = re.compile(r"\s+#(\s.*)?$")
+_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})([.,]0{1,2})?")
+
+
+def read_list(path: str | Path) -> list[Source]:
+    """The sources that a file lists; "-" reads the list from standard input."""
+    if str(path) == STDIN:
+        name, folder, text = "stdin", Path(), _piped_text()
+    else:
+        name, folder, text = str(path), Path(path).parent, read_text(path, UsageError)
+    if re.match(r"\s*<(!doctype|html|\?xml|head|body|table)", text, re.IGNORECASE):
+        raise UsageError("this is a page, not a list of sources; give it without --from-list", name)
+    lines = text.split("\n")
+    header = _find_header(lines)
+    sources = list(_table(lines, *header, name, folder) if header else _plain(lines, name, folder))
+    if not sources:
+        raise UsageError("the list names no source; write one path or URL a line", name)
+    return sources
+
+
+def _piped_text() -> str:
+    import sys
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "list")
+        copy.write_bytes(sys.stdin.buffer.read())
+        try:
+            return read_text(copy, UsageError)
+        except UsageError as fault:
+            raise UsageError(fault.message, "stdin") from None
+
+
+def _find_header(lines: list[str]) -> tuple[int, str] | None:
+    """The index of the line that heads a column `source`, and its separator. Titles may stand above it."""
+    separators = _SEPARATORS
+    for index, line in enumerate(lines):
+        if declared := _SEP_LINE.fullmatch(line):
+            separators = declared[1]
+        elif not line.lstrip().startswith("# "):
+            for separator in sorted(separators, key=line.count, reverse=True):
+                if "source" in (cell.strip().strip('"').strip().lower() for cell in line.split(separator)):
+                    return index, separator
+            if _LOCATION.search(line) and not any(separator in line for separator in separators):
+                break
+    return None
+
+
+def _plain(lines: list[str], name: str, folder: Path) -> Iterator[Source]:
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if not line.strip(_SEPARATORS) or line.startswith("#") or _SEP_LINE.fullmatch(line):
+            continue
+        line = _TRAILING_COMMENT.sub("", line)
+        if "\t" in line or {cell.strip(' "').lower() for cell in re.split("[,;]", line)} & {"url", *_SETTINGS}:
+            raise UsageError("a list with columns needs a first row that heads one of them `source`", name, number)
+        if len(line) > 2 and line[0] == line[-1] and line[0] in "\"'":  # As Explorer's "Copy as path" gives it.
+            line = line[1:-1]
+        yield Source(_place(line, folder))
+
+
+def _table(lines: list[str], start: int, separator: str, name: str, folder: Path) -> Iterator[Source]:
+    rows = _rows(lines, start, separator, name)
+    columns = [cell.lower() if cell.lower() in _SETTINGS else cell for cell in next(rows)[1]]
+    for index, column in enumerate(columns):
+        if column and column.lower() in map(str.lower, columns[:index]):
+            raise UsageError(f"two columns are headed `{column}`; remove one", name, start + 1)
+    for number, row in rows:
+        if not any(row) or (row[0].startswith("#") and (columns[0] == "source" or not any(row[1:]))):
+            continue
+        for index, cell in enumerate(row):
+            if cell and not (index < len(columns) and columns[index]):
+                advice = f'head the column, or put a value that holds {separator!r} in "quotes"'
+                raise UsageError(f"column {index + 1} has a value but no header; {advice}", name, number)
+        cells = {column: cell for column, cell in zip(columns, row, strict=False) if cell}
+        if "source" not in cells:
+            raise UsageError("this row has no source; give a path or a URL, or remove the row", name, number)
+        priority = _WHOLE_NUMBER.fullmatch(cells.get("priority", "0"))
+        if not priority:
+            raise UsageError(f"the priority must be a whole number, not {cells['priority']!r}", name, number)
+        yield Source(
+            _place(cells["source"], folder),
+            cells.get("locale"),
+            cells.get("encoding"),
+            int(priority[1]) if "priority" in cells else None,
+            {column: cell for column, cell in cells.items() if column not in _SETTINGS},
+        )
+
+
+def _rows(lines: list[str], start: int, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row from the header on, with the number of its first line."""
+    # Strict, or an open quote swallows the rows below it; but spaces after a closing quote are harmless.
+    text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', "\n".join(lines[start:]), flags=re.MULTILINE)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    number = start + 1
+    try:
+        for row in reader:
+            yield number, [cell.strip() for cell in row]
+            number = start + reader.line_num + 1
+    except csv.Error:
+        raise UsageError('the quotes do not pair up; close each, and double a " inside them', name, number) from None
+
+
+def _place(location: str, folder: Path) -> str:
+    """A relative path starts from the list's folder."""
+    if location == STDIN or scheme(location) or local_path(location) != location:
+        return location
+    if "\\" in location and not (folder / location).exists():  # A list written on Windows.
+        location = location.replace("\\", "/")
+    return str(folder / location)

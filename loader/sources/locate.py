@@ -1,0 +1,192 @@
+"""Turn folders and globs into the files that they stand for, and give each source its name."""
+
+import difflib
+import fnmatch
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from loader.sources.filenames import EXTENSIONS, is_hidden, is_wanted, printable, saved_page
+from loader.sources.items import STDIN, Failure, Source
+from loader.sources.urls import is_web, scheme, shown_url, url_name
+
+_MAGIC = re.compile(r"[*?\[]")
+_PIPED = re.compile(r"stdin:[0-9a-f]+(!.*)?")
+_ARCHIVED_URL = re.compile(r"![a-z]+://.*")
+_HOST = re.compile(r"www\.|[\w.-]+\.(com|org|net|gov|edu)(\.\w\w)?(/|$)")
+
+
+def expand(sources: Iterable[Source]) -> list[Source | Failure]:
+    """One source for each file or URL, in the order given. Of duplicates, the first is kept."""
+    found: dict[str, Source | Failure] = {}
+    for source in sources:
+        for item in _expand(source):
+            found.setdefault(item.name if isinstance(item, Failure) else identity(item), item)
+    return list(found.values())
+
+
+def identity(source: Source) -> str:
+    """The name that a source is stored under. A stored name is its own identity, and the file need not exist.
+
+    Members of an archive add "!member" to it, and standard input adds a digest of what was piped.
+    """
+    location = source.location
+    if location == STDIN:
+        return "stdin"
+    if _PIPED.fullmatch(location):
+        return location
+    if _is_remote(location):
+        return url_name(location)
+    if "\0" in location:
+        return location.replace("\0", "\\0")
+    path = local_path(location)
+    url = _ARCHIVED_URL.search(path)  # Resolving it as a path would fold its slashes.
+    return printable(os.path.realpath(path[: url.start()]) + url[0] if url else os.path.realpath(path))
+
+
+def shown(source: Source) -> str:
+    """The name of a source in output."""
+    if source.location == STDIN:
+        return "stdin"
+    return shown_url(source.location) if _is_remote(source.location) else printable(source.location)
+
+
+def failure(source: Source, message: str) -> Failure:
+    return Failure(identity(source), shown(source), message)
+
+
+def local_path(location: str) -> str:
+    """The path that a file: URL or a leading "~" stands for."""
+    if location[:6].lower() == "file:/":
+        from urllib.request import url2pathname
+
+        url = urlsplit(location.replace("[", "%5B").replace("]", "%5D"))
+        return url2pathname(url.path if url.netloc in ("", "localhost") else f"//{url.netloc}{url.path}")
+    if location.startswith("~") and not os.path.lexists(location):
+        return os.path.expanduser(location)  # noqa: PTH111 - Path's own raises for an unknown user.
+    return location
+
+
+def missing(path: str) -> str:
+    """Say that a file is not there, and what may have been meant."""
+    if Path(path).is_symlink():
+        return "this is a link to a file that is not there"
+    if near := _near(Path(path)):
+        return f"there is no such file or folder; did you mean {printable(str(near))}?"
+    if _HOST.match(path):
+        return "there is no such file or folder; a web address starts with https://"
+    return "there is no such file or folder; check the path"
+
+
+def _is_remote(location: str) -> bool:
+    return scheme(location) not in (None, "file")
+
+
+def _expand(source: Source) -> Iterator[Source | Failure]:
+    location = source.location
+    if location == STDIN or is_web(location):
+        yield source
+    elif _is_remote(location):
+        yield failure(source, f"{scheme(location)}: URLs are not read; give a path, or an http or https URL")
+    elif not location or "\0" in location:
+        yield Failure(location, repr(location), "this is no file's name; give a path or a URL")
+    else:
+        try:
+            yield from _expand_path(source, local_path(location))
+        except OSError as fault:
+            yield failure(source, f"it cannot be read: {fault.strerror}")
+
+
+def _expand_path(source: Source, path: str) -> Iterator[Source | Failure]:
+    if Path(path).is_dir():
+        found, lack = (
+            list(_walk(Path(path), set())),
+            f"this folder holds no {EXTENSIONS} file; name other files by a glob",
+        )
+    elif Path(path).exists():
+        yield source
+        return
+    elif _MAGIC.search(path):
+        found, lack = list(_matches(Path(path))), "no page matches this pattern; check the folder and the extension"
+    else:
+        found, lack = [], missing(path)
+    if not found:
+        yield failure(source, lack)
+    for item in sorted(found, key=lambda item: item.parts if isinstance(item, Path) else ()):
+        yield replace(source, location=_location(item)) if isinstance(item, Path) else item
+
+
+def _location(path: Path) -> str:
+    return f".{os.sep}{STDIN}" if str(path) == STDIN else str(path)
+
+
+def _walk(folder: Path, seen: set[Path], every_file: bool = False) -> Iterator[Path | Failure]:
+    """The pages and archives under a folder. `seen` ends loops of links."""
+    if (real := folder.resolve()) in seen:
+        return
+    seen.add(real)
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted((entry for entry in listing if not is_hidden(entry.name)), key=lambda entry: entry.name)
+    except OSError as fault:
+        yield failure(Source(str(folder)), f"the folder cannot be read: {fault.strerror}")
+        return
+    stems = {entry.name.rpartition(".")[0] for entry in entries if is_wanted(entry.name)}
+    for entry in entries:
+        path = folder / entry.name
+        if path.is_dir():
+            if saved_page(entry.name) not in stems:
+                yield from _walk(path, seen, every_file)
+        elif (every_file or is_wanted(entry.name)) and (entry.is_symlink() or entry.is_file()):
+            yield path
+
+
+def _matches(pattern: Path) -> Iterator[Path | Failure]:
+    """What a glob matches. Python's own globs either loop on links or take `[2024]` in a folder's name for a set."""
+    if pattern.name == "**":
+        pattern = pattern.parent
+    paths = [Path(pattern.anchor)]
+    for part in pattern.parts[bool(pattern.anchor) :]:
+        paths = [path for folder in paths if folder.is_dir() for path in _step(folder, part)]
+    for path in paths:
+        if path.is_dir():
+            if not _is_assets(path):
+                yield from _walk(path, set())
+        elif not pattern.name.endswith("*") or is_wanted(path.name) or not path.suffix or "." in pattern.name:
+            yield path
+
+
+def _step(folder: Path, part: str) -> list[Path]:
+    if part == "**":
+        files = (item for item in _walk(folder, set(), every_file=True) if isinstance(item, Path))
+        return list({folder, *(up for file in files for up in file.parents if up.is_relative_to(folder))})
+    if os.path.lexists(folder / part):
+        return [folder / part]
+    if not _MAGIC.search(part):
+        return []
+    return [
+        path
+        for path in folder.iterdir()
+        if fnmatch.fnmatchcase(path.name.lower(), part.lower()) and (part.startswith(".") or not is_hidden(path.name))
+    ]
+
+
+def _is_assets(folder: Path) -> bool:
+    page = saved_page(folder.name)
+    return page is not None and any(path.stem == page and is_wanted(path.name) for path in folder.parent.iterdir())
+
+
+def _near(path: Path) -> Path | None:
+    """The path with each missing part replaced by the most alike name beside it."""
+    if path.exists():
+        return path
+    folder = _near(path.parent) if path.parent != path else None
+    if folder is None or not folder.is_dir():
+        return None
+    names = {child.name.lower(): child for child in sorted(folder.iterdir())}
+    wanted = path.name.lower()
+    close = difflib.get_close_matches(wanted, names, n=1, cutoff=0.8)
+    return names[close[0]] if close else names.get(f"{wanted}.html")
