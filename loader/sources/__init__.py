@@ -5,6 +5,7 @@ from loader.sources.lists import read_list
 from loader.sources.locate import expand, identity
 from loader.sources.options import FetchOptions, parse_header
 from loader.sources.reader import Reader
+from loader.sources.system import System
 
 __all__ = [
     "Document",
@@ -12,6 +13,7 @@ __all__ = [
     "FetchOptions",
     "Reader",
     "Source",
+    "System",
     "Unchanged",
     "expand",
     "identity",

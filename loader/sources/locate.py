@@ -20,11 +20,18 @@ _HOST = re.compile(r"www\.|[\w.-]+\.(com|org|net|gov|edu)(\.\w\w)?(/|$)")
 
 
 def expand(sources: Iterable[Source]) -> list[Source | Failure]:
-    """One source for each file or URL, in the order given. Of duplicates, the first is kept."""
+    """One source for each file or URL, in the order given. A file's own settings outrank its folder's."""
     found: dict[str, Source | Failure] = {}
+    own_settings: dict[str, Source] = {}
     for source in sources:
         for item in _expand(source):
-            found.setdefault(item.name if isinstance(item, Failure) else identity(item), item)
+            name = item.name if isinstance(item, Failure) else identity(item)
+            found.setdefault(name, item)
+            if item is source and (settings := replace(source, location="")) != Source(""):
+                if name not in own_settings:
+                    own_settings[name], found[name] = settings, source
+                elif own_settings[name] != settings:
+                    found[name] = failure(source, "it is named twice with different settings; keep one")
     return list(found.values())
 
 
@@ -153,16 +160,15 @@ def _matches(pattern: Path) -> Iterator[Path | Failure]:
         paths = [path for folder in paths if folder.is_dir() for path in _step(folder, part)]
     for path in paths:
         if path.is_dir():
-            if not _is_assets(path):
-                yield from _walk(path, set())
-        elif not pattern.name.endswith("*") or is_wanted(path.name) or not path.suffix or "." in pattern.name:
+            yield from _walk(path, set())
+        elif pattern.name not in ("*", "*.*") or is_wanted(path.name):  # `*` alone means pages.
             yield path
 
 
 def _step(folder: Path, part: str) -> list[Path]:
     if part == "**":
-        files = (item for item in _walk(folder, set(), every_file=True) if isinstance(item, Path))
-        return list({folder, *(up for file in files for up in file.parents if up.is_relative_to(folder))})
+        holders = {item.parent for item in _walk(folder, set(), every_file=True) if isinstance(item, Path)}
+        return list({folder, *holders, *(up for path in holders for up in path.parents if up.is_relative_to(folder))})
     if os.path.lexists(folder / part):
         return [folder / part]
     if not _MAGIC.search(part):
@@ -170,7 +176,9 @@ def _step(folder: Path, part: str) -> list[Path]:
     return [
         path
         for path in folder.iterdir()
-        if fnmatch.fnmatchcase(path.name.lower(), part.lower()) and (part.startswith(".") or not is_hidden(path.name))
+        if fnmatch.fnmatchcase(path.name.lower(), part.lower())
+        and (part.startswith(".") or not is_hidden(path.name))
+        and not _is_assets(path)
     ]
 
 

@@ -35,12 +35,12 @@ def is_web(location: str) -> bool:
 
 def shown_url(url: str) -> str:
     """The URL as typed, less its user name, password and tokens."""
-    return _hide(_without_user(url), lambda _: "***")
+    return _hide(without_user(url), lambda _: "***")
 
 
 def url_name(url: str) -> str:
     """The identity of a URL. A token becomes its digest, since it may be all that tells two pages apart."""
-    parts = _PARTS.match(_without_user(url))
+    parts = _PARTS.match(without_user(url))
     if not parts:
         return url
     kind, host, rest = parts[1].lower(), parts[2].lower(), parts[3]
@@ -48,7 +48,7 @@ def url_name(url: str) -> str:
     return _hide(f"{kind}://{host}/{rest.removeprefix('/')}", _digest)
 
 
-def _without_user(url: str) -> str:
+def without_user(url: str) -> str:
     start = url.find("://") + 3
     user = _USER.match(url, start) or _BROKEN_USER.match(url, start)
     return url[:start] + url[user.end() :] if user else url

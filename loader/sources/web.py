@@ -1,0 +1,96 @@
+"""Fetch a URL as documents."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+
+from loader.errors import SourceError
+from loader.sources.addresses import site
+from loader.sources.client import Client, Request, parse_url, status_text, validators_of
+from loader.sources.codings import decoded
+from loader.sources.connections import Answer
+from loader.sources.formats import charset, is_page, media_type, sniff
+from loader.sources.items import Document, Failure, Source, Unchanged
+from loader.sources.options import FetchOptions
+from loader.sources.robots import Robots
+from loader.sources.streams import capped, peek, spooled
+from loader.sources.system import System
+from loader.sources.unpack import unpack
+from loader.sources.urls import shown_url, url_name
+
+_LOGIN = "; if it needs a login, send one with --header"
+_ADVICE = {401: _LOGIN, 403: _LOGIN, 404: "; check the address", 407: "; put the proxy's login in its URL"}
+
+Outcome = Document | Failure | Unchanged
+
+
+class _Elsewhere(Exception):
+    """A link redirects away from the site."""
+
+
+class Web:
+    def __init__(self, options: FetchOptions, system: System):
+        self._max_bytes = options.max_bytes
+        self._client = Client(options, system)
+        self._robots = Robots(self._client, system) if options.robots else None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def read(self, source: Source, validators: Mapping[str, str]) -> Iterator[Outcome]:
+        """The page at a URL that the user named, or the pages of the archive there."""
+        blank = _blank(source.location, source)
+        url = parse_url(source.location)
+        with ExitStack() as downloads:
+            take = partial(self._take, blank, downloads)
+            yield from self._client.get(Request(url, url, validators=validators), take, self._allow)
+
+    def follow(self, link: str, origin: Document, source: Source, validators: Mapping[str, str]) -> Outcome | None:
+        """The page behind a link, unless it lies outside the site that the source named or redirected to."""
+        sites = {site(source.location), site(origin.url or "")} - {None}
+
+        def allow(request: Request) -> None:
+            if site(str(request.url)) not in sites:
+                raise _Elsewhere
+            self._allow(request)
+
+        if site(link) not in sites:
+            return None
+        request = Request(parse_url(link), parse_url(source.location), origin.network == "public", validators)
+        try:
+            return next(self._client.get(request, partial(self._take, _blank(link, source), None), allow))
+        except _Elsewhere:
+            return None
+
+    def _allow(self, request: Request) -> None:
+        if self._robots:
+            self._robots.allow(request)
+
+    def _take(
+        self, blank: Document, downloads: ExitStack | None, request: Request, answer: Answer
+    ) -> Iterator[Outcome]:
+        """Download the whole body now, while a fault can still be retried. An archive needs `downloads` to hold it."""
+        if answer.status == 304 and request.conditions:
+            return iter([Unchanged(blank.name, blank.shown, {**request.validators, **validators_of(answer)})])
+        if answer.status not in (200, 203):
+            raise SourceError(f"the server answered {status_text(answer.status)}{_ADVICE.get(answer.status, '')}")
+        kind = answer.headers.get("content-type", "")
+        head, body = peek(decoded(answer.body, answer.headers.get("content-encoding", "")))
+        page = replace(
+            blank, url=str(answer.url), charset=charset(kind), validators=validators_of(answer), network=answer.network
+        )
+        if sniff(head):
+            if downloads is None:
+                raise SourceError("the link leads to an archive, not a page; name it as a source if it is wanted")
+            return unpack(downloads.enter_context(spooled(body, self._max_bytes)), page, self._max_bytes)
+        if head and not is_page(kind, head):
+            raise SourceError(f"the server sent {media_type(kind)[:80] or 'content of no stated type'!r}, not a page")
+        content = b"".join(capped(body, self._max_bytes))
+        if not content or content.isspace():
+            raise SourceError("the server sent an empty page")
+        return iter([replace(page, content=content)])
+
+
+def _blank(url: str, source: Source) -> Document:
+    return Document(url_name(url), shown_url(url), b"", source=source)
