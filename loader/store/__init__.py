@@ -6,6 +6,7 @@ from loader.store.changes import Changes
 from loader.store.database import Dialect, dialect_of
 from loader.store.forgetting import Forgotten, forget
 from loader.store.loads import KnownSource, Outcome, SourceLoad
+from loader.store.migration import Migration, Step, migrate
 from loader.store.planning import plan
 from loader.store.reading import Result, query
 from loader.store.session import Store
@@ -15,13 +16,16 @@ __all__ = [
     "Dialect",
     "Forgotten",
     "KnownSource",
+    "Migration",
     "Outcome",
     "Result",
     "SourceLoad",
+    "Step",
     "Store",
     "ddl",
     "dialect_of",
     "forget",
+    "migrate",
     "query",
     "redact",
 ]

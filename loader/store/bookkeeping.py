@@ -19,6 +19,12 @@ def prepare(db: Database) -> None:
         db.execute("UPDATE ontoload_format SET version = ?", version)
 
 
+def prepare_existing(db: Database) -> None:
+    if "ontoload_format" not in db.tables():
+        raise db.error("nothing has been loaded into this database. Check --db.")
+    prepare(db)
+
+
 def revision(db: Database) -> int:
     """A number that grows whenever the layout changes, which another process may do between two batches."""
     _version(db)

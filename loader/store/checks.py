@@ -12,6 +12,7 @@ from loader.store.merge import can_conflict
 from loader.store.sqlite import number
 
 _MANY = 10  # from this many objects on, losing more than half is refused
+_NAMED = 3  # unmapped columns in one notice
 _EXACT_DIGITS = 15  # what a double always keeps
 
 Headers = Mapping[str, Mapping[str, str]]  # by class and attribute
@@ -53,13 +54,25 @@ def _contradiction(claims: Sequence[Claim], disputed: Mapping[int, list[Cell]], 
         header = headers.get(entity, {}).get(name)
         origin = " from titles" if cells[0][EVIDENCE] == "title" else f" in column {header!r}" if header else ""
         differences.append(f"{name}{origin} ({cells[0][RAW][:40]!r} and {cells[1][RAW][:40]!r})")
+    advice = "add what tells them apart to the key."
+    if apart := _unmapped_differences(claims):
+        advice = f"they are told apart by {' or '.join(apart)}: give that an attribute, and add it to the key."
     places = " and ".join(dict.fromkeys(place(claim.page_table, claim.page_row) for claim in (first, last)))
     message = (
         f"records of {entity} {first.label()[RAW][:60]!r} ({places}) share a key but differ in {', '.join(differences)}"
         + (f", and so do those of {more} more" if more else "")
-        + ". The later record wins. If they are different things, add what tells them apart to the key."
+        + f". The later record wins. If they are different things, {advice}"
     )
     return Notice("contradiction", message, last.page_table)
+
+
+def _unmapped_differences(claims: Sequence[Claim]) -> list[str]:
+    """The columns and titles that no attribute holds and that differ, those with the most different texts first."""
+    records = [dict(claim.unmapped) for claim in claims if claim.is_record]
+    places = dict.fromkeys(where for record in records for where in record)
+    texts = {where: list(dict.fromkeys(record.get(where, "") for record in records)) for where in places}
+    differing = sorted((where for where in places if len(texts[where]) > 1), key=lambda where: -len(texts[where]))
+    return [f"{where} ({texts[where][0][:40]!r} and {texts[where][1][:40]!r})" for where in differing[:_NAMED]]
 
 
 def drift(before: Iterable[Headers], extraction: Extraction, bindings: Bindings) -> list[Notice]:

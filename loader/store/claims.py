@@ -5,15 +5,14 @@ Nothing here touches the database, so it runs before the write lock is taken.
 
 from collections import Counter
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from typing import NamedTuple
 
 from loader.errors import SourceError
 from loader.objects import SemanticObject
 from loader.store.binding import Binding, Bindings, Link
-from loader.store.cells import COLUMN, MEMBER, RAW, VALUE, Cell, to_json
+from loader.store.cells import COLUMN, MEMBER, RAW, Cell
+from loader.store.hashing import content_hash, key_hash
 from loader.store.layout import Member
-from loader.text import key_form
 
 
 class Reference(NamedTuple):
@@ -29,6 +28,7 @@ class Claim:
     page_table: str
     page_row: int | None
     cells: list[Cell]
+    unmapped: tuple[tuple[str, str], ...]
     references: list[Reference] = field(default_factory=list)
     key_hash: bytes = b""
     position: int = 0
@@ -72,10 +72,11 @@ class _Maker:
         memo = (id(found), binding.table.id, owner.target if owner and not is_record else None)
         if memo in self.made:
             return self.made[memo]
-        claim = self.made[memo] = Claim(binding, is_record, found.table, found.row, _cells(found, binding))
+        claim = Claim(binding, is_record, found.table, found.row, _cells(found, binding), found.unmapped)
+        self.made[memo] = claim
         if found.links:
             self._follow(found, claim, owned=False)
-        claim.key_hash = self._key_hash(claim, owner) if binding.table.key else self._content_hash(claim, owner)
+        claim.key_hash = self._hash(claim, owner)
         claim.position = len(self.claims)
         self.claims.append(claim)
         if found.links:
@@ -97,32 +98,20 @@ class _Maker:
         if back:
             target.references.append(back)
 
-    def _key_hash(self, claim: Claim, owner: Reference | None) -> bytes:
+    def _hash(self, claim: Claim, owner: Reference | None) -> bytes:
         table = claim.binding.table
-        parts = [str(table.id)]
-        for member in table.key:
-            for cell in claim.cells:
-                if cell[MEMBER] == member.id:
-                    parts.append(key_form(cell[VALUE]) if member.type == "text" else cell[VALUE])
-                    break
-            else:
-                parts.append(_key_target(claim, member, owner).key_hash.hex())
-        return _digest("\0".join(parts))
-
-    def _content_hash(self, claim: Claim, owner: Reference | None) -> bytes:
-        """With no key, a record is its source, its content and its place among records just like it.
-
-        Related objects that are alike are one, unless each belongs to one record.
-        """
         references = [*claim.references, owner] if owner else claim.references
-        content = [(cell[MEMBER], cell[VALUE]) for cell in claim.cells]
-        content += [(member.id, target.key_hash.hex()) for member, target, _ in references]
-        alike = _digest(to_json([claim.binding.table.id, self.source, sorted(content)]))
-        occurrence = 0
-        if claim.is_record or owner:
-            occurrence = self.occurrences[alike]
-            self.occurrences[alike] += 1
-        return _digest(f"{alike.hex()} {occurrence}")
+        targets = [(member.id, target.key_hash) for member, target, _ in references] if references else ()
+        if not table.key:
+            counted = self.occurrences if claim.is_record or owner else None
+            return content_hash(table, self.source, claim.cells, targets, counted)
+        found = key_hash(table, claim.cells, targets)
+        if isinstance(found, Member):
+            raise SourceError(
+                f"{place(claim.page_table, claim.page_row)}: a {claim.binding.entity.name} lacks"
+                f" {claim.binding.names[found.id]}, which is part of its key. Give it with --set, or change the key."
+            )
+        return found
 
 
 def _cells(found: SemanticObject, binding: Binding) -> list[Cell]:
@@ -143,19 +132,5 @@ def _cells(found: SemanticObject, binding: Binding) -> list[Cell]:
     return cells
 
 
-def _key_target(claim: Claim, member: Member, owner: Reference | None) -> Claim:
-    for reference in (*claim.references, owner):
-        if reference and reference.member.id == member.id:
-            return reference.target
-    raise SourceError(
-        f"{place(claim.page_table, claim.page_row)}: a {claim.binding.entity.name} lacks"
-        f" {claim.binding.names[member.id]}, which is part of its key. Give it with --set, or change the key."
-    )
-
-
 def place(table: str, row: int | None) -> str:
     return f"table {table}" if row is None else f"table {table}, row {row}"
-
-
-def _digest(text: str) -> bytes:
-    return blake2b(text.encode(), digest_size=16).digest()

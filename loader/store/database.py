@@ -20,6 +20,7 @@ DISK_FULL = "Free some disk space, then run this again; what was committed is ke
 class Mode(NamedTuple):
     create: bool = False  # make the file or the schema if it is missing
     rehearse: bool = False  # roll everything back in the end, that too
+    rebuild: bool = False  # SQLite: foreign keys are off, so that a table can be dropped and made again
 
 
 def quoted(name: str) -> str:
@@ -99,8 +100,8 @@ class Database(ABC):
         """Run the deferred checks now, if the database cannot alter a table that has some pending."""
 
     @abstractmethod
-    def fit_key(self, table: str, index: str, columns: Sequence[str], texts: Mapping[str, Iterable[str]]) -> None:
-        """Make sure that a key's unique index can take these values of its text columns."""
+    def fit_key(self, table: str, index: str, columns: Sequence[str], texts: Mapping[str, Iterable[str]]) -> bool:
+        """If a key's plain index cannot take these values of its text columns, put one in its place that can."""
 
     @abstractmethod
     def read(self, sql: str) -> tuple[list[str], Iterator[Row]]:

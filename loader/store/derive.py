@@ -36,14 +36,17 @@ def rebuild(db: Database, layout: Layout, names: Iterable[str], delta: Delta) ->
     """Derive whole tables again."""
     touched: Touched = defaultdict(set)
     for table in map(layout.__getitem__, names):
-        found = db.execute("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ?", table.id)
-        touched[table.name] = {row_id for row_id, _ in found}
-        fit_keys(db, table, [key_values(table, orjson.loads(spelling)) for _, spelling in found])
+        keys = read_keys(db, table)
+        touched[table.name] = set(keys)
+        fit_keys(db, table, keys.values())
     recompute(db, layout, touched, delta)
 
 
-def key_values(table: Table, spelling: Sequence[str]) -> Values:
-    return {member.id: value for member, value in zip(table.key, spelling, strict=True)}
+def read_keys(db: Database, table: Table) -> dict[int, Values]:
+    """The key of every object ever seen, as it was first spelt, by row id."""
+    found = db.execute("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ?", table.id)
+    members = [member.id for member in table.key]
+    return {row_id: dict(zip(members, orjson.loads(spelling), strict=True)) for row_id, spelling in found}
 
 
 def record_disputes(db: Database, table: Table, merged: Mapping[int, Merged]) -> None:

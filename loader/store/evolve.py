@@ -56,11 +56,8 @@ class Difference:
 def evolve(db: Database, planned: Plan, layout: Layout, delta: Delta) -> Layout:
     """Create and extend tables. Classes that the model lacks are left alone: they may be another schema's."""
     wanted = [part.table for part in planned.values()]
-    present = db.tables()
-    _refuse_foreign(db, wanted, layout, present)
-    restored = _restore(db, [layout[table.name] for table in wanted if table.name in layout], present)
-    if restored:
-        rebuild(db, layout, restored, delta)
+    refuse_foreign(db, wanted, layout)
+    restore(db, layout, [layout[table.name] for table in wanted if table.name in layout], delta)
     differences = [Difference(layout[table.name], table) for table in wanted if table.name in layout]
     if losses := [loss for difference in differences for loss in _losses(db, difference)]:
         raise db.error(
@@ -78,15 +75,12 @@ def evolve(db: Database, planned: Plan, layout: Layout, delta: Delta) -> Layout:
     return layout
 
 
-def _table_names(table: Table) -> list[str]:
-    return [table.name, *(member.side[0] for member in table.collections)]
-
-
-def _refuse_foreign(db: Database, wanted: list[Table], layout: Layout, present: set[str]) -> None:
+def refuse_foreign(db: Database, wanted: list[Table], layout: Layout) -> None:
+    present = db.tables()
     # For each table of ours, the class that it serves, and whether it is that class's own.
-    ours = {name: (table.name, name == table.name) for table in layout.values() for name in _table_names(table)}
+    ours = {name: (table.name, name == table.name) for table in layout.values() for name in table.table_names}
     for table in wanted:
-        for name in _table_names(table):
+        for name in table.table_names:
             if name in present and name not in ours:
                 holder = "ontoload did not create it, and will not touch it"
             elif name in ours and ours[name] != (table.name, name == table.name):
@@ -99,9 +93,10 @@ def _refuse_foreign(db: Database, wanted: list[Table], layout: Layout, present: 
             )
 
 
-def _restore(db: Database, tables: list[Table], present: set[str]) -> list[str]:
+def restore(db: Database, layout: Layout, tables: list[Table], delta: Delta) -> None:
     """Create again what was dropped by hand. The claims still hold all its rows."""
-    damaged = [table for table in tables if not present.issuperset(_table_names(table))]
+    present = db.tables()
+    damaged = [table for table in tables if not present.issuperset(table.table_names)]
     if damaged:
         from loader.store.statements import Statements
 
@@ -109,35 +104,25 @@ def _restore(db: Database, tables: list[Table], present: set[str]) -> list[str]:
         sides = [(table, [m for m in table.collections if m.side_table not in present]) for table in damaged]
         for statement in Statements(db.dialect).create(bare, sides):
             db.execute(statement)
-    return [table.name for table in damaged]
+        rebuild(db, layout, [table.name for table in damaged], delta)
 
 
 def _losses(db: Database, difference: Difference) -> Iterator[str]:
     table = difference.stored
     if difference.rekeyed and db.value(f"SELECT 1 FROM {quoted(table.name)} LIMIT 1"):
-        yield f"the key of {table.name} is {_describe_key(table)} and would be {_describe_key(difference.wanted)}"
+        yield f"the key of {table.name} is {table.key_description} and would be {difference.wanted.key_description}"
     for member in difference.missing:
         if not member.in_key and _holds_data(db, table, member):
             yield f"{table.name}.{member.name} has values and is not in the schema"
     for old, new in difference.reshaped:
         if not (old.in_key or new.in_key) and _holds_data(db, table, old):
-            yield f"{table.name}.{old.name} is {_describe(old)} and would be {_describe(new)}"
+            yield f"{table.name}.{old.name} is {old.description} and would be {new.description}"
 
 
 def _holds_data(db: Database, table: Table, member: Member) -> bool:
     if member.side_table:
         return bool(db.value(f"SELECT 1 FROM {quoted(member.side_table)} LIMIT 1"))
     return bool(db.value(f"SELECT 1 FROM {quoted(table.name)} WHERE {quoted(member.name)} IS NOT NULL LIMIT 1"))
-
-
-def _describe(member: Member) -> str:
-    item = f"a reference to {member.target}" if member.target else member.type
-    item += f"({member.length})" if member.length else ""
-    return f"a {member.collection} of {item}" if member.collection else item
-
-
-def _describe_key(table: Table) -> str:
-    return "(" + ", ".join(f"{member.name} {_describe(member)}" for member in table.key) + ")" if table.key else "none"
 
 
 def _alter(db: Database, new: list[Table], changed: list[Difference]) -> None:

@@ -33,9 +33,7 @@ def forget(
     """Remove sources, by their resolved paths or URLs, under every schema. If one is unknown, none is removed."""
     delta, ledger = Delta(), Ledger()
     with closing(connect(db, db_schema, Mode(rehearse=dry_run))) as database, database.transaction():
-        if "ontoload_format" not in database.tables():
-            raise database.error("nothing has been loaded into this database. Check --db.")
-        bookkeeping.prepare(database)
+        bookkeeping.prepare_existing(database)
         found: dict[int, tuple[str, str | None]] = {}
         for name in sources:
             found |= _find(database, name, snapshot, all_snapshots=all_snapshots)

@@ -33,6 +33,12 @@ class Member:
         return replace(self, unit_of=None, mirror=None, id=0)
 
     @property
+    def description(self) -> str:
+        item = f"reference to {self.target}" if self.target else self.type
+        item += f"({self.length})" if self.length else ""
+        return f"a {self.collection} of {item}" if self.collection else item
+
+    @property
     def side(self) -> tuple[str, str, str]:
         """A collection's table, the column for its owner, and the one for its value."""
         assert self.side_table and self.owner_column and self.value_column
@@ -75,6 +81,17 @@ class Table:
     @cached_property
     def mirrored(self) -> tuple[Member, ...]:
         return tuple(member for member in self.columns if member.mirror)
+
+    @property
+    def table_names(self) -> list[str]:
+        """Its own, and those of its collections."""
+        return [self.name, *(member.side[0] for member in self.collections)]
+
+    @property
+    def key_description(self) -> str:
+        return (
+            "(" + ", ".join(f"{member.name} {member.description}" for member in self.key) + ")" if self.key else "none"
+        )
 
     @property
     def key_index(self) -> str:

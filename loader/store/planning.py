@@ -33,6 +33,21 @@ def plan(model: Model, dialect: Dialect, stored: Layout) -> Plan:
     return planned
 
 
+def with_side_table(table: str, collection: Member, dialect: Dialect) -> Member:
+    """A collection of this table, with the names of its own table and of that table's columns."""
+    own, value = fitted(table, dialect), "value"
+    if collection.target:
+        value = f"{collection.target if collection.target != own else collection.name}_id"
+        if value == f"{own}_id":
+            value = f"other_{value}"
+    return replace(
+        collection,
+        side_table=fitted(f"{table}_{collection.name}", dialect),
+        owner_column=fitted(f"{table}_id", dialect),
+        value_column=fitted(value, dialect),
+    )
+
+
 def _column_type(declared: ValueType) -> str:
     if declared.kind != Kind.INTEGER:
         return _TYPES.get(declared.kind, declared.kind.value)
@@ -68,7 +83,8 @@ class _Planner:
     def _attribute(self, entity: Entity, attribute: Attribute) -> Member:
         kind, length = _column_type(attribute.type), attribute.type.length
         if attribute.collection:
-            return self._collection(entity, attribute, Member(snake(attribute.name), kind, length), "value")
+            item = Member(snake(attribute.name), kind, length, collection=attribute.collection)
+            return with_side_table(snake(entity.extent or entity.name), item, self.dialect)
         unit_of = attribute.unit_of and self._fit(column_name(attribute.unit_of))
         name = self._fit(column_name(attribute.name))
         return Member(name, kind, length, in_key=attribute.name in entity.key, unit_of=unit_of)
@@ -76,23 +92,11 @@ class _Planner:
     def _relationship(self, entity: Entity, relationship: Relationship, inverse: Relationship | None) -> Member:
         name, target = snake(relationship.name), self._table(self.model.entities[relationship.target])
         if relationship.collection:
-            value_column = f"{target if target != self._table(entity) else name}_id"
-            if value_column == f"{self._table(entity)}_id":
-                value_column = f"other_{value_column}"
-            return self._collection(entity, relationship, Member(name, "reference", target=target), value_column)
+            item = Member(name, "reference", target=target, collection=relationship.collection)
+            return with_side_table(snake(entity.extent or entity.name), item, self.dialect)
         mirror = self._fit(f"{snake(inverse.name)}_id") if inverse and not inverse.collection else None
         in_key = relationship.name in entity.key
         return Member(self._fit(f"{name}_id"), "reference", in_key=in_key, target=target, mirror=mirror)
-
-    def _collection(self, entity: Entity, part: Attribute | Relationship, item: Member, value_column: str) -> Member:
-        table = snake(entity.extent or entity.name)
-        return replace(
-            item,
-            collection=part.collection,
-            side_table=self._fit(f"{table}_{item.name}"),
-            owner_column=self._fit(f"{table}_id"),
-            value_column=self._fit(value_column),
-        )
 
     def _inverse(self, entity: Entity, relationship: Relationship) -> Relationship | None:
         """An inherited relationship has none: what it names leads back to the base class, which is another table."""

@@ -152,18 +152,19 @@ class PostgreSQL(Database):
     def check_constraints(self) -> None:
         self.execute("SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED")
 
-    def fit_key(self, table: str, index: str, columns: Sequence[str], texts: Mapping[str, Iterable[str]]) -> None:
+    def fit_key(self, table: str, index: str, columns: Sequence[str], texts: Mapping[str, Iterable[str]]) -> bool:
         """At the first key too long to index, narrow the index to those that fit. Their hashes keep the rest unique."""
         if sum(max(map(len, map(str.encode, values)), default=0) for values in texts.values()) <= _KEY_BYTES:
-            return
-        if self.value("SELECT indpred IS NULL FROM pg_index WHERE indexrelid = to_regclass(?)", quoted(index)):
+            return False
+        if not self.value("SELECT indpred IS NOT NULL FROM pg_index WHERE indexrelid = to_regclass(?)", quoted(index)):
             size = " + ".join(f"octet_length({quoted(column)})" for column in texts)
             self.check_constraints()
-            self.execute(f"DROP INDEX {quoted(index)}")
+            self.execute(f"DROP INDEX IF EXISTS {quoted(index)}")
             self.execute(
                 f"CREATE UNIQUE INDEX {quoted(index)} ON {quoted(table)} ({', '.join(map(quoted, columns))})"
                 f" WHERE {size} <= {_KEY_BYTES}"
             )
+        return True
 
     def read(self, sql: str) -> tuple[list[str], Iterator[Row]]:
         try:
@@ -206,6 +207,8 @@ class PostgreSQL(Database):
         assert isinstance(error, psycopg.Error)
         state = error.sqlstate or ""
         said = scrub(error.diag.message_primary or str(error).partition("\n")[0], self._db).rstrip(".")
+        if state.startswith("2B") and error.diag.message_detail:  # the detail names what depends on it
+            said += f" ({scrub(error.diag.message_detail, self._db)})"
         fix = _LOST if self._connection.closed else _FIXES.get(state) or _FIXES.get(state[:2], "")
         return self.error(f"{said}. {fix}".strip())
 

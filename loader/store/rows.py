@@ -42,10 +42,10 @@ def _state_of(db: Database, table: Table, values: Values) -> State:
     return state
 
 
-def fit_keys(db: Database, table: Table, objects: Collection[Values]) -> None:
-    """Call this before a transaction writes any of the user's rows."""
+def fit_keys(db: Database, table: Table, objects: Collection[Values]) -> bool:
+    """Call this before a transaction writes any of the user's rows. Tells whether the key needs a special index."""
     texts = {member.name: map(itemgetter(member.id), objects) for member in table.key if member.type == "text"}
-    db.fit_key(table.name, table.key_index, [member.name for member in table.key], texts)
+    return db.fit_key(table.name, table.key_index, [member.name for member in table.key], texts)
 
 
 def insert_rows(db: Database, table: Table, objects: Mapping[int, Values]) -> None:

@@ -61,7 +61,7 @@ class Sources:
         self.run = run
         self.classes = frozenset(classes)
         listed = to_json(sorted(classes))
-        self.scope = db.value("SELECT id FROM ontoload_scopes WHERE classes = ?", listed)
+        self.scope = db.value("SELECT min(id) FROM ontoload_scopes WHERE classes = ?", listed)
         if self.scope is None:
             self.scope = next_id(db, "ontoload_scopes")
             db.execute("INSERT INTO ontoload_scopes (id, classes) VALUES (?, ?)", self.scope, listed)

@@ -68,7 +68,7 @@ class SQLite(Database):
             raise self.explain(error) from None
         except OSError as error:
             raise self.error(f"{error.strerror}. {_CANNOT_WRITE}") from None
-        self.execute("PRAGMA foreign_keys = ON")
+        self.execute(f"PRAGMA foreign_keys = {'OFF' if mode.rebuild else 'ON'}")
 
     def _uri(self, name: str) -> str:
         path = Path(name).expanduser().absolute()
@@ -125,8 +125,9 @@ class SQLite(Database):
     def check_constraints(self) -> None:
         """SQLite alters tables with checks pending."""
 
-    def fit_key(self, table: str, index: str, columns: Sequence[str], texts: Mapping[str, Iterable[str]]) -> None:
+    def fit_key(self, table: str, index: str, columns: Sequence[str], texts: Mapping[str, Iterable[str]]) -> bool:
         """SQLite indexes keys of any length."""
+        return False
 
     def read(self, sql: str) -> tuple[list[str], Iterator[Row]]:
         try:

@@ -38,6 +38,7 @@ class Statements:
         for table, members in (*additions, *extended):
             for member in members:
                 statements += self._side_table(table, member) if member.collection else self._add_column(table, member)
+                statements += self.indexes(table, member).values()
         return statements + [statement for table in tables for statement in self.key_index(table)]
 
     def key_index(self, table: Table) -> list[str]:
@@ -45,6 +46,19 @@ class Statements:
             return []
         unique = all(self._is_exact(member) for member in table.key)
         return [self._index(table.key_index, table.name, [member.name for member in table.key], unique=unique)]
+
+    def indexes(self, table: Table, member: Member) -> dict[str, str]:
+        """Those that serve one member, by name."""
+        if member.collection:
+            holder, owner, value = member.side
+            columns = [value] * bool(member.target) + [owner] * (not self._primary_key(member))
+        else:
+            holder, columns = table.name, [member.name] * bool(member.target)
+        names = {index_name(holder, column): column for column in columns}
+        return {name: self._index(name, holder, [column]) for name, column in names.items()}
+
+    def type_of(self, member: Member) -> str:
+        return _column(member.name, member).type.compile(dialect=self._dialect)
 
     def drop(self, table: Table, member: Member) -> list[str]:
         if member.side_table:
@@ -63,11 +77,8 @@ class Statements:
         column = _column(member.name, member)
         sa.Table(table.name, sa.MetaData(), column)
         add = f"ALTER TABLE {quoted(table.name)} ADD COLUMN {CreateColumn(column).compile(dialect=self._dialect)}"
-        if not member.target:
-            return [add]
         return [
-            f"{add} REFERENCES {quoted(member.target)} (id) DEFERRABLE INITIALLY DEFERRED",
-            self._index(index_name(table.name, member.name), table.name, [member.name]),
+            f"{add} REFERENCES {quoted(member.target)} (id) DEFERRABLE INITIALLY DEFERRED" if member.target else add
         ]
 
     def _side_table(self, table: Table, member: Member) -> list[str]:
@@ -78,19 +89,20 @@ class Statements:
             _column(value, member),
             _foreign_key(metadata, owner, table.name),
         ]
-        indexed = []
         if member.target:
             parts.append(_foreign_key(metadata, value, member.target))
-            indexed.append(value)
-        too_long = member.type == "text" and self._dialect.name == "postgresql"
         if member.collection == "list":
-            parts += [sa.Column("position", sa.Integer(), quote=True), sa.PrimaryKeyConstraint(owner, "position")]
-        elif member.collection == "set" and self._is_exact(member) and not too_long:
-            parts.append(sa.PrimaryKeyConstraint(owner, value))
-        else:
-            indexed.append(owner)
-        create = self._text(CreateTable(sa.Table(name, metadata, *parts, quote=True)))
-        return [create, *(self._index(index_name(name, column), name, [column]) for column in indexed)]
+            parts.append(sa.Column("position", sa.Integer(), quote=True))
+        if primary_key := self._primary_key(member):
+            parts.append(sa.PrimaryKeyConstraint(*primary_key))
+        return [self._text(CreateTable(sa.Table(name, metadata, *parts, quote=True)))]
+
+    def _primary_key(self, collection: Member) -> tuple[str, ...]:
+        _, owner, value = collection.side
+        if collection.collection == "list":
+            return owner, "position"
+        too_long = collection.type == "text" and self._dialect.name == "postgresql"
+        return (owner, value) if collection.collection == "set" and self._is_exact(collection) and not too_long else ()
 
     def _is_exact(self, member: Member) -> bool:
         """SQLite may round two long decimals to one number."""

@@ -23,8 +23,8 @@ _SOURCE_COLUMNS = (
     "id", "name", "snapshot", "scope_id", "outcome", "last_run", "loaded_run", "changed_run", "priority",
     "content_hash", "settings_hash", "validators", "headers", "objects", "rejects", "contradictions",
 )  # fmt: skip
-_CLAIM_COLUMNS = ("source_id", "position", "class_id", "row_id", "is_record", "page_table", "page_row", "cells")
-_REFUSAL_COLUMNS = (
+CLAIM_COLUMNS = ("source_id", "position", "class_id", "row_id", "is_record", "page_table", "page_row", "cells")
+REFUSAL_COLUMNS = (
     "source_id", "position", "class_id", "attribute", "page_table", "page_row", "page_column", "whole", "code",
     "reason", "raw",
 )  # fmt: skip
@@ -85,9 +85,9 @@ class Writer:
             for source_id, draft in numbered
             for c in draft.claims
         )
-        self.db.insert("ontoload_claims", _CLAIM_COLUMNS, claims)
+        self.db.insert("ontoload_claims", CLAIM_COLUMNS, claims)
         refusals = [row for pair in numbered for row in self._refusal_rows(*pair)]
-        self.db.insert("ontoload_refusals", _REFUSAL_COLUMNS, refusals)
+        self.db.insert("ontoload_refusals", REFUSAL_COLUMNS, refusals)
 
     def _source_row(self, source_id: int, draft: Draft) -> Row:
         load, run = draft.load, self.sources.run

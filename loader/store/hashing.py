@@ -1,0 +1,48 @@
+"""The hash by which an object is known. It is stored, so a change here is a change of format."""
+
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import blake2b
+
+from loader.store.cells import MEMBER, VALUE, Cell, to_json
+from loader.store.layout import Member, Table
+from loader.text import key_form
+
+Targets = Sequence[tuple[int, bytes]]  # for each reference, its member's id and its target's hash
+
+
+def key_hash(table: Table, cells: Sequence[Cell], targets: Targets) -> bytes | Member:
+    """Or else the part of the key that is missing. `cells` holds no references."""
+    parts = [str(table.id)]
+    for member in table.key:
+        for cell in cells:
+            if cell[MEMBER] == member.id:
+                parts.append(key_form(cell[VALUE]) if member.type == "text" else cell[VALUE])
+                break
+        else:
+            target = next((found for member_id, found in targets if member_id == member.id), None)
+            if target is None:
+                return member
+            parts.append(target.hex())
+    return _digest("\0".join(parts))
+
+
+def content_hash(
+    table: Table, source: tuple[str, str], cells: Sequence[Cell], targets: Targets, occurrences: Counter[bytes] | None
+) -> bytes:
+    """With no key, an object is its source, its content and its place among those just like it.
+
+    Without `occurrences`, objects that are alike are one.
+    """
+    content = [(cell[MEMBER], cell[VALUE]) for cell in cells]
+    content += [(member_id, target.hex()) for member_id, target in targets]
+    alike = _digest(to_json([table.id, source, sorted(content)]))
+    occurrence = 0
+    if occurrences is not None:
+        occurrence = occurrences[alike]
+        occurrences[alike] += 1
+    return _digest(f"{alike.hex()} {occurrence}")
+
+
+def _digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=16).digest()

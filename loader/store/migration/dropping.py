@@ -1,0 +1,47 @@
+"""Dropping tables and members."""
+
+from collections.abc import Collection
+
+from loader.store.database import quoted
+from loader.store.layout import Member, Table, erase_members, read_layout
+from loader.store.migration.editor import Editor
+from loader.store.migration.steps import Step, counted
+
+
+def drop_tables(editor: Editor, names: Collection[str]) -> None:
+    """With their collections, and every reference to them."""
+    layout = read_layout(editor.db)
+    for table in layout.values():
+        for member in table.members:
+            if member.target in names and table.name not in names:
+                drop_member(editor, table, member)
+    tables = [layout[name] for name in names]
+    doomed = [name for table in tables for name in table.table_names]
+    for name in doomed:
+        editor.protect("drop", name)
+    for table in tables:
+        editor.steps.append(Step(f"Drop the table {table.name}.", counted(editor.count(table.name), "row")))
+        for kind in ("claims", "identities", "disputes", "refusals", "members"):
+            editor.db.execute(f"DELETE FROM ontoload_{kind} WHERE class_id = ?", table.id)
+        editor.db.execute("DELETE FROM ontoload_classes WHERE id = ?", table.id)
+    if doomed:
+        editor.drop_tables(doomed)
+
+
+def drop_member(editor: Editor, table: Table, member: Member, hint: str | None = None) -> None:
+    values = editor.count(member.side_table) if member.side_table else editor.count(table.name, quoted(member.name))
+    editor.steps.append(Step(f"Drop {table.name}.{member.name}.", counted(values, "value"), hint))
+    remove_storage(editor, table, member)
+    erase_members(editor.db, [member])
+
+
+def remove_storage(editor: Editor, table: Table, member: Member) -> None:
+    """Its column or its side table. Its cells stay in the claims."""
+    if member.side_table:
+        editor.protect("drop", member.side_table)
+    else:
+        editor.protect("drop", table.name, member.name)
+    if member.in_key:
+        editor.open_key(table)
+    editor.run(editor.statements.drop(table, member))
+    editor.stale.add(table.id)

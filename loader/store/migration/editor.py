@@ -1,0 +1,90 @@
+"""Changing the shape of the user's tables without harming what the user has built on them."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal
+
+from loader.store.database import Database, quoted
+from loader.store.derive import read_keys
+from loader.store.layout import Layout, Member, Table, read_layout
+from loader.store.migration.steps import Step
+from loader.store.rows import fit_keys
+from loader.store.statements import Statements
+
+Harm = Literal["drop", "rename", "retype"]
+
+
+class Editor(ABC):
+    """One migration's DDL, and its account of what it did. SQLite and PostgreSQL each fill this in."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self.statements = Statements(db.dialect)
+        self.steps: list[Step] = []
+        self.sql: list[str] = []
+        self.stale: set[int] = set()  # classes whose rows must be derived again
+        self.retired: defaultdict[int, set[int]] = defaultdict(set)  # by class, the row ids that no object has now
+        self.loose: set[int] = set()  # members of a key that take NULL until their rows are derived
+        self.listed: dict[int, int] = {}  # for each set or bag that becomes a list, how many values it had
+        self._unindexed: set[int] = set()
+
+    def run(self, statements: Iterable[str]) -> None:
+        for statement in statements:
+            self.db.execute(statement)
+            self.sql.append(statement)
+
+    def count(self, table: str, what: str = "*") -> int:
+        return int(self.db.value(f"SELECT count({what}) FROM {quoted(table)}"))
+
+    def open_key(self, table: Table) -> None:
+        """Do without the key's index until `close_keys`, since rows may collide on their way to their new values."""
+        if table.key and table.id not in self._unindexed:
+            self.run([f"DROP INDEX IF EXISTS {quoted(table.key_index)}"])
+        self._unindexed.add(table.id)
+
+    def close_keys(self, layout: Layout) -> None:
+        for table in layout.values():
+            if loose := [member for member in table.key if member.id in self.loose]:
+                self.require(table, loose)
+            if table.id in self._unindexed and not fit_keys(self.db, table, read_keys(self.db, table).values()):
+                self.run(self.statements.key_index(table))
+
+    def protect(self, harm: Harm, table: str, column: str | None = None) -> None:
+        if names := sorted(set(self._dependents(harm, table, column, self._own_tables()))):
+            raise self.db.error(
+                f"nothing was changed: to {harm} {table}{'.' + column if column else ''} would break your own"
+                f" {', '.join(names)}. Drop or change what is named, migrate, then create it again."
+            )
+
+    def protect_rows(self, table: Table, ids: Collection[int]) -> None:
+        """Deleting a row that a user's table refers to would fail, or cascade into that table."""
+        for holder, column in self._referrers(table.name, self._own_tables()) if ids else ():
+            if found := self.db.among(f"SELECT {quoted(column)} FROM {holder} WHERE {quoted(column)}", ids):
+                raise self.db.error(
+                    f"nothing was changed: your own table {holder} refers to rows of {table.name} that would merge or"
+                    f" go, such as id {min(row[0] for row in found)}. Change or delete those references first."
+                )
+
+    def _own_tables(self) -> list[str]:
+        return [name for table in read_layout(self.db).values() for name in table.table_names]
+
+    @abstractmethod
+    def drop_tables(self, names: Sequence[str]) -> None:
+        """They may refer to each other."""
+
+    @abstractmethod
+    def loosen(self, table: Table, columns: Sequence[tuple[Member, Member]]) -> None:
+        """Give columns their new types and let them take NULL. Their values are derived afterwards."""
+
+    @abstractmethod
+    def require(self, table: Table, columns: Sequence[Member]) -> None:
+        """Make columns NOT NULL."""
+
+    @abstractmethod
+    def _dependents(self, harm: Harm, table: str, column: str | None, ours: list[str]) -> list[str]:
+        """The user's objects that would not survive, as in "view cheap"."""
+
+    @abstractmethod
+    def _referrers(self, table: str, ours: list[str]) -> list[tuple[str, str]]:
+        """The user's foreign keys to a table's `id`: each one's table, as SQL, and its column."""

@@ -1,0 +1,75 @@
+"""PostgreSQL alters tables in place, and its catalogue tells what depends on them."""
+
+import re
+from collections.abc import Sequence
+
+from loader.store.database import quoted
+from loader.store.layout import Member, Table
+from loader.store.migration.editor import Editor, Harm
+
+_OURS = "SELECT to_regclass(quote_ident(name)) FROM unnest(?::text[]) name"
+# Less our own indexes and keys. A view depends through its rule.
+_DEPENDENTS = f"""
+    SELECT d.classid IN ('pg_class'::regclass, 'pg_constraint'::regclass, 'pg_statistic_ext'::regclass),
+           CASE WHEN r.rulename = '_RETURN' THEN pg_describe_object('pg_class'::regclass, r.ev_class, 0)
+                ELSE pg_describe_object(d.classid, d.objid, d.objsubid) END
+    FROM pg_depend d
+    LEFT JOIN pg_attribute a ON (a.attrelid, a.attnum) = (d.refobjid, d.refobjsubid)
+    LEFT JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
+    LEFT JOIN pg_class i ON d.classid = 'pg_class'::regclass AND i.oid = d.objid
+    LEFT JOIN pg_constraint c ON d.classid = 'pg_constraint'::regclass AND c.oid = d.objid
+    WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = to_regclass(?) AND d.deptype IN ('n', 'a')
+      AND coalesce(a.attname::text = ?, ?)
+      AND NOT coalesce(starts_with(i.relname, 'ontoload_'), false)
+      AND NOT coalesce(c.contype IN ('p', 'f', 'n') AND c.conrelid IN ({_OURS}), false)
+"""
+_TRIGGERS = """
+    SELECT pg_describe_object('pg_trigger'::regclass, t.oid, 0), t.tgrelid = to_regclass(?), p.prosrc
+    FROM pg_trigger t JOIN pg_proc p ON p.oid = t.tgfoid JOIN pg_class c ON c.oid = t.tgrelid
+    WHERE NOT t.tgisinternal AND c.relnamespace = to_regnamespace(quote_ident(current_schema()))
+"""
+_REFERRERS = f"""
+    SELECT c.conrelid::regclass::text, a.attname::text
+    FROM pg_constraint c JOIN pg_attribute a ON (a.attrelid, a.attnum) = (c.conrelid, c.conkey[1])
+    WHERE c.confrelid = to_regclass(?) AND c.confkey = '{{1}}' AND c.conrelid NOT IN ({_OURS})
+"""
+
+
+class PostgreSQLEditor(Editor):
+    def drop_tables(self, names: Sequence[str]) -> None:
+        self.run([f"DROP TABLE {', '.join(map(quoted, names))}"])
+
+    def loosen(self, table: Table, columns: Sequence[tuple[Member, Member]]) -> None:
+        changes = [f"{quoted(old.name)} DROP NOT NULL" for old, _ in columns if old.in_key]
+        for old, new in columns:
+            if (old.type, old.length) != (new.type, new.length):
+                self.protect("retype", table.name, new.name)
+                changes.append(f"{quoted(new.name)} TYPE {self.statements.type_of(new)} USING NULL")
+        self._alter_columns(table, changes)
+
+    def require(self, table: Table, columns: Sequence[Member]) -> None:
+        self._alter_columns(table, [f"{quoted(member.name)} SET NOT NULL" for member in columns])
+
+    def _alter_columns(self, table: Table, changes: Sequence[str]) -> None:
+        self.run([f"ALTER TABLE {quoted(table.name)} " + ", ".join(f"ALTER COLUMN {change}" for change in changes)])
+
+    def _dependents(self, harm: Harm, table: str, column: str | None, ours: list[str]) -> list[str]:
+        names = []
+        if harm != "rename":
+            found = self.db.execute(_DEPENDENTS, quoted(table), column, column is None, ours)
+            names += [name for is_rebuilt, name in found if harm == "drop" or not is_rebuilt]
+        if harm != "retype":
+            # The catalogue does not look inside a trigger's function, which would fail at the next load.
+            names += [
+                name
+                for name, is_on_table, body in self.db.execute(_TRIGGERS, quoted(table))
+                if (_mentions(body, table) or (column and is_on_table)) and _mentions(body, column or table)
+            ]
+        return names
+
+    def _referrers(self, table: str, ours: list[str]) -> list[tuple[str, str]]:
+        return [(holder, column) for holder, column in self.db.execute(_REFERRERS, quoted(table), ours)]
+
+
+def _mentions(body: str, name: str) -> bool:
+    return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", body, re.IGNORECASE) is not None

@@ -1,0 +1,68 @@
+"""SQLite cannot alter a column, so its table is made again. Foreign keys are off meanwhile."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from loader.store.database import quoted
+from loader.store.layout import Member, Table
+from loader.store.migration.editor import Editor, Harm
+
+_PROBE = "ontoload_probe"
+
+
+class SQLiteEditor(Editor):
+    def drop_tables(self, names: Sequence[str]) -> None:
+        self.run(f"DROP TABLE {quoted(name)}" for name in names)
+
+    def loosen(self, table: Table, columns: Sequence[tuple[Member, Member]]) -> None:
+        self._remake(table.name, {new.name: self.statements.type_of(new) for _, new in columns})
+
+    def require(self, table: Table, columns: Sequence[Member]) -> None:
+        self._remake(table.name, {member.name: f"{self.statements.type_of(member)} NOT NULL" for member in columns})
+
+    def _remake(self, table: str, definitions: Mapping[str, str]) -> None:
+        """From its own SQL, so that the columns, indexes and triggers that a user added come back too."""
+        found = self.db.execute(
+            "SELECT sql FROM sqlite_master WHERE tbl_name = ? COLLATE NOCASE AND sql IS NOT NULL"
+            " ORDER BY type <> 'table', rowid",
+            table,
+        )
+        create, *attached = (sql for (sql,) in found)
+        for column, definition in definitions.items():
+            written = re.search(rf"[(,]\s*{re.escape(quoted(column))} (\w+(\(\d+\))?( NOT NULL)?)", create)
+            if not written:
+                raise self.db.error(
+                    f"nothing was changed: {table}.{column} is no longer as ontoload created it. Drop the table, which"
+                    " is then derived again, and run this again."
+                )
+            create = create[: written.start(1)] + definition + create[written.end(1) :]
+        columns = ", ".join(quoted(name) for (name,) in self.db.execute("SELECT name FROM pragma_table_info(?)", table))
+        self.run(
+            [
+                f"CREATE TABLE ontoload_copy AS SELECT {columns} FROM {quoted(table)}",
+                f"DROP TABLE {quoted(table)}",
+                create,
+                f"INSERT INTO {quoted(table)} ({columns}) SELECT * FROM ontoload_copy",
+                "DROP TABLE ontoload_copy",
+                *attached,
+            ]
+        )
+
+    def _dependents(self, harm: Harm, table: str, column: str | None, ours: list[str]) -> list[str]:
+        """SQLite keeps no list of them, but a rename rewrites the SQL of each: try one, and see where it shows."""
+        if harm != "drop":
+            return []
+        self.db.execute("SAVEPOINT probe")
+        self.db.execute(f"ALTER TABLE {quoted(table)} RENAME {quoted(column) if column else ''} TO {_PROBE}")
+        found = self.db.execute("SELECT type, name FROM sqlite_master WHERE instr(sql, ?)", _PROBE)
+        self.db.execute("ROLLBACK TO probe")
+        self.db.execute("RELEASE probe")
+        return [f"{kind} {name}" for kind, name in found if name not in ours and not name.startswith("ontoload_")]
+
+    def _referrers(self, table: str, ours: list[str]) -> list[tuple[str, str]]:
+        found = self.db.execute(
+            'SELECT t.name, k."from" FROM sqlite_master t, pragma_foreign_key_list(t.name) k'
+            " WHERE t.type = 'table' AND k.\"table\" = ? COLLATE NOCASE AND lower(coalesce(k.\"to\", 'id')) = 'id'",
+            table,
+        )
+        return [(quoted(holder), column) for holder, column in found if holder not in ours]

@@ -1,0 +1,65 @@
+"""The stages of a migration, in order. First the tables change shape; then claims, ids and rows follow."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from loader.model import Model
+from loader.store.changes import Delta
+from loader.store.database import Database
+from loader.store.derive import Touched, read_keys, recompute
+from loader.store.evolve import restore
+from loader.store.layout import Layout, read_layout
+from loader.store.migration.dropping import drop_tables
+from loader.store.migration.editor import Editor
+from loader.store.migration.postgresql import PostgreSQLEditor
+from loader.store.migration.renaming import rename
+from loader.store.migration.requests import resolve
+from loader.store.migration.reshaping import reshape
+from loader.store.migration.rewriting import rewrite_claims
+from loader.store.migration.sources import expire_sources, rename_rejects
+from loader.store.migration.sqlite import SQLiteEditor
+from loader.store.migration.steps import Step, counted
+from loader.store.planning import plan
+
+
+def run_stages(
+    db: Database, model: Model, renames: Mapping[str, str], drop: Sequence[str]
+) -> tuple[list[Step], list[str]]:
+    editor = (SQLiteEditor if db.dialect == "sqlite" else PostgreSQLEditor)(db)
+    before = read_layout(db)
+    request = resolve(db, model, before, renames, drop)
+    restore(db, before, list(before.values()), Delta())
+    db.check_constraints()
+
+    drop_tables(editor, request.drop)
+    rename(editor, request)
+    planned = plan(model, db.dialect, read_layout(db))
+    reshape(editor, [part.table for part in planned.values()])
+
+    after = read_layout(db)
+    rename_rejects(db, before, after, planned)
+    editor.stale |= rewrite_claims(editor, before, after)
+    _derive(editor, after)
+    _count_lists(editor, after)
+    editor.close_keys(after)
+    expire_sources(db, before, after)
+    return editor.steps, editor.sql
+
+
+def _derive(editor: Editor, layout: Layout) -> None:
+    touched: Touched = defaultdict(set)
+    for table in layout.values():
+        if table.id in editor.stale:
+            touched[table.name] = set(read_keys(editor.db, table)) | editor.retired[table.id]
+            editor.protect_rows(table, editor.retired[table.id])
+    recompute(editor.db, layout, touched, Delta())
+    editor.db.check_constraints()
+
+
+def _count_lists(editor: Editor, layout: Layout) -> None:
+    """A list comes whole from one record, so it may hold less than the set that it was."""
+    for table in layout.values():
+        for member in table.collections:
+            if member.id in editor.listed and (lost := editor.listed[member.id] - editor.count(member.side[0])) > 0:
+                action = f"Take each list of {table.name}.{member.name} from the winning record alone."
+                editor.steps.append(Step(action, counted(lost, "value")))
