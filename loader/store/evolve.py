@@ -109,7 +109,7 @@ def restore(db: Database, layout: Layout, tables: list[Table], delta: Delta) -> 
 
 def _losses(db: Database, difference: Difference) -> Iterator[str]:
     table = difference.stored
-    if difference.rekeyed and db.value(f"SELECT 1 FROM {quoted(table.name)} LIMIT 1"):
+    if difference.rekeyed and _holds_objects(db, table):
         yield f"the key of {table.name} is {table.key_description} and would be {difference.wanted.key_description}"
     for member in difference.missing:
         if not member.in_key and _holds_data(db, table, member):
@@ -119,6 +119,12 @@ def _losses(db: Database, difference: Difference) -> Iterator[str]:
             yield f"{table.name}.{old.name} is {old.description} and would be {new.description}"
 
 
+def _holds_objects(db: Database, table: Table) -> bool:
+    """Rows that were deleted by hand still have their claims."""
+    claimed = db.value("SELECT 1 FROM ontoload_claims WHERE class_id = ? LIMIT 1", table.id)
+    return bool(claimed or db.value(f"SELECT 1 FROM {quoted(table.name)} LIMIT 1"))
+
+
 def _holds_data(db: Database, table: Table, member: Member) -> bool:
     if member.side_table:
         return bool(db.value(f"SELECT 1 FROM {quoted(member.side_table)} LIMIT 1"))
@@ -126,17 +132,20 @@ def _holds_data(db: Database, table: Table, member: Member) -> bool:
 
 
 def _alter(db: Database, new: list[Table], changed: list[Difference]) -> None:
-    from loader.store.statements import Statements
+    from loader.store.migration.editor import editor_for
 
-    writer = Statements(db.dialect)
+    editor = editor_for(db)
+    for found in changed:
+        for member in found.to_drop:
+            editor.protect_storage(found.stored, member)
+    writer = editor.statements
     rekeyed = [found for found in changed if found.rekeyed]
     statements = [f"DROP INDEX IF EXISTS {quoted(found.stored.key_index)}" for found in rekeyed]
     statements += [sql for found in changed for member in found.to_drop for sql in writer.drop(found.stored, member)]
     statements += writer.create(new, [(found.wanted, found.to_add) for found in changed])
     statements += [sql for found in rekeyed for sql in writer.key_index(found.wanted)]
     db.check_constraints()
-    for statement in statements:
-        db.execute(statement)
+    editor.run(statements)
 
     for table in new:
         record_members(db, record_class(db, table.name), list(table.members))

@@ -11,6 +11,7 @@ from loader.store import bookkeeping
 from loader.store.changes import Changes, Delta, Ledger
 from loader.store.database import Database, Mode, connect
 from loader.store.derive import Touched, recompute
+from loader.store.evolve import restore
 from loader.store.layout import read_layout
 from loader.store.sources import erase, source_key
 
@@ -43,6 +44,7 @@ def forget(
         touched: Touched = defaultdict(set)
         for class_id, row_id in database.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", found):
             touched[names[class_id]].add(row_id)
+        restore(database, layout, list(layout.values()), Delta())
         erase(database, found)
         recompute(database, layout, touched, delta)
         bookkeeping.finish_run(database, run)

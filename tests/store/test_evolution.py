@@ -51,6 +51,28 @@ def test_what_holds_no_data_may_change_freely(db, rows):
     assert rows("select name, price, tags, spare from products") == [("Rope", 1, "x", 2)]
 
 
+def test_a_load_keeps_a_users_index_even_on_an_empty_column(db, rows):
+    load(db, SMALL, page("a", product("Rope")))
+    rows("create index mine on products (name, price)")
+    with pytest.raises(DatabaseError, match=r"products\.price would break your own index mine"):
+        load(db, products("name, price string"))
+    rows("drop index mine")
+
+
+def test_rows_deleted_by_hand_do_not_free_the_key(db, rows):
+    load(db, SMALL, page("a", product("Rope", "1")))
+    rows("delete from products")
+    with pytest.raises(DatabaseError, match="ontoload migrate"):
+        load(db, products("name, price decimal", "price"))
+
+
+def test_forget_works_after_a_table_was_dropped_by_hand(db, rows):
+    load(db, SMALL, page("a", product("Rope")), page("b", product("Hook")))
+    rows("drop table products")
+    forget(db, ["a"])
+    assert rows("select name from products") == [("Hook",)]
+
+
 def test_the_order_of_a_key_is_no_change(db, rows):
     load(db, products("name, code", "name code"), page("a", product("Rope", code="R")))
     load(db, products("code, name", "code name"), page("b", product("Rope", code="R")))

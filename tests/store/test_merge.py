@@ -137,3 +137,11 @@ def test_provenance_leads_each_value_to_its_cell(db, rows):
         ("products", 1, "tags", "long", "a", "mon", "1", None, None, "Long", None, "title", 1),
         ("products", 1, "tags", "thin", "a", "mon", "1", 3, 4, "thin", None, "header", 1),
     ]
+
+
+def test_a_contradiction_names_the_unmapped_column_that_tells_records_apart(db):
+    records = product("Rope", "1"), product("Rope", "2")
+    for record, kind in zip(records, ("retail", "wholesale"), strict=True):
+        record.unmapped = (("the title", "Prices"), ("column 'Tipo'", kind))
+    (notice,) = load(db, GOODS, page("a", *records))[0].notices
+    assert "told apart by column 'Tipo' ('retail' and 'wholesale'): give that an attribute" in notice.message

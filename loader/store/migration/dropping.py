@@ -37,10 +37,7 @@ def drop_member(editor: Editor, table: Table, member: Member, hint: str | None =
 
 def remove_storage(editor: Editor, table: Table, member: Member) -> None:
     """Its column or its side table. Its cells stay in the claims."""
-    if member.side_table:
-        editor.protect("drop", member.side_table)
-    else:
-        editor.protect("drop", table.name, member.name)
+    editor.protect_storage(table, member)
     if member.in_key:
         editor.open_key(table)
     editor.run(editor.statements.drop(table, member))

@@ -54,8 +54,15 @@ class Editor(ABC):
         if names := sorted(set(self._dependents(harm, table, column, self._own_tables()))):
             raise self.db.error(
                 f"nothing was changed: to {harm} {table}{'.' + column if column else ''} would break your own"
-                f" {', '.join(names)}. Drop or change what is named, migrate, then create it again."
+                f" {', '.join(names)}. Drop or change what is named, then run this again."
             )
+
+    def protect_storage(self, table: Table, member: Member) -> None:
+        """Before its column or its side table is dropped."""
+        if member.side_table:
+            self.protect("drop", member.side_table)
+        else:
+            self.protect("drop", table.name, member.name)
 
     def protect_rows(self, table: Table, ids: Collection[int]) -> None:
         """Deleting a row that a user's table refers to would fail, or cascade into that table."""
@@ -88,3 +95,10 @@ class Editor(ABC):
     @abstractmethod
     def _referrers(self, table: str, ours: list[str]) -> list[tuple[str, str]]:
         """The user's foreign keys to a table's `id`: each one's table, as SQL, and its column."""
+
+
+def editor_for(db: Database) -> Editor:
+    from loader.store.migration.postgresql import PostgreSQLEditor
+    from loader.store.migration.sqlite import SQLiteEditor
+
+    return (SQLiteEditor if db.dialect == "sqlite" else PostgreSQLEditor)(db)

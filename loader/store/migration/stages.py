@@ -10,14 +10,12 @@ from loader.store.derive import Touched, read_keys, recompute
 from loader.store.evolve import restore
 from loader.store.layout import Layout, read_layout
 from loader.store.migration.dropping import drop_tables
-from loader.store.migration.editor import Editor
-from loader.store.migration.postgresql import PostgreSQLEditor
+from loader.store.migration.editor import Editor, editor_for
 from loader.store.migration.renaming import rename
 from loader.store.migration.requests import resolve
 from loader.store.migration.reshaping import reshape
 from loader.store.migration.rewriting import rewrite_claims
 from loader.store.migration.sources import expire_sources, rename_rejects
-from loader.store.migration.sqlite import SQLiteEditor
 from loader.store.migration.steps import Step, counted
 from loader.store.planning import plan
 
@@ -25,7 +23,7 @@ from loader.store.planning import plan
 def run_stages(
     db: Database, model: Model, renames: Mapping[str, str], drop: Sequence[str]
 ) -> tuple[list[Step], list[str]]:
-    editor = (SQLiteEditor if db.dialect == "sqlite" else PostgreSQLEditor)(db)
+    editor = editor_for(db)
     before = read_layout(db)
     request = resolve(db, model, before, renames, drop)
     restore(db, before, list(before.values()), Delta())

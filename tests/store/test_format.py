@@ -1,0 +1,92 @@
+"""A database that format 1 wrote must keep working. The dumps are of `SAMPLE` and `PAGES`: never make them again."""
+
+import sqlite3
+from contextlib import closing
+from datetime import date, datetime, time
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from loader.store import Changes, Store, dialect_of, forget, migrate
+from tests.store.builders import entity, model, page, product, reject, thing
+
+SAMPLE = model(
+    entity(
+        "Product",
+        "name, price decimal, price_unit, stock short, weight float, sold boolean, since date, opens time,"
+        " seen timestamp, size.code string5, tags set string, steps list string, scores bag integer,"
+        " maker Maker products, shops set Shop products, manual Manual product, reviews set Review product",
+        key="name",
+        extent="products",
+    ),
+    entity("Maker", "name, products set Product maker", key="name"),
+    entity("Shop", "name, maker Maker, products set Product shops", key="name maker"),
+    entity("Manual", "code integer, product Product manual", key="code"),
+    entity("Review", "text, product Product reviews"),
+)
+ACME = thing("Maker", name="Acme")
+ROPE = product(
+    "Café Rope",
+    "1.50",
+    price_unit="EUR",
+    stock=3,
+    weight=0.25,
+    sold=True,
+    since=date(2020, 1, 2),
+    opens=time(9, 30),
+    seen=datetime(2020, 1, 2, 3, 4, 5),
+    tags=["long", "red"],
+    steps=["uncoil", "tie"],
+    scores=[5, 5],
+    maker=ACME,
+    shops=[thing("Shop", name="Quay", maker=ACME)],
+    manual=thing("Manual", code=7),
+    reviews=[thing("Review", text="Good"), thing("Review", text="Good")],
+    **{"size.code": "XL"},
+)
+PAGES = (
+    page("a.html", ROPE, product("Hook"), rejects=[reject("ask")]),
+    page("b.html", product("CAFE ROPE", Decimal(2), price_unit="USD"), snapshot="monday", priority=-1),
+)
+
+
+@pytest.fixture
+def old(db):
+    dump = (Path(__file__).parent / "fixtures" / f"format-1.{dialect_of(db)}.sql").read_text(encoding="utf-8")
+    if dialect_of(db) == "sqlite":
+        with closing(sqlite3.connect(db)) as connection:
+            connection.executescript(dump)
+    else:
+        import psycopg
+
+        with psycopg.connect(db) as connection:
+            connection.execute(dump)
+    return db
+
+
+def test_format_1_opens_whole(old, rows):
+    assert migrate(old, SAMPLE).steps == []
+    with Store(old, SAMPLE) as store:
+        assert set(store.known()) == {("a.html", None), ("b.html", "monday")}
+    assert rows("select * from products where id = 1") == [
+        (1, "Café Rope", 1.5, "EUR", 3, 0.25, True, "2020-01-02", "09:30:00", "2020-01-02T03:04:05", "XL", 1, 1)
+    ]
+    assert rows("select value from products_steps order by position") == [("uncoil",), ("tie",)]
+    assert rows("select column_name from ontoload_conflicts order by 1") == [("price",), ("price_unit",)]
+    assert rows("select source, raw from ontoload_rejects") == [("a.html", "ask")]
+    assert rows("select raw from ontoload_provenance where column_name = 'price' order by 1") == [("1.50",), ("2",)]
+
+
+def test_format_1_takes_further_loads(old, rows):
+    with Store(old, SAMPLE) as store:
+        store.write(PAGES)
+        assert store.changes == {}
+        store.write([page("c.html", product("hook", "4"), product("Lamp", maker=ACME))])
+        assert store.changes == {"products": Changes(added=1, changed=1)}
+    forget(old, ["a.html"])
+    assert rows("select id, name, price, maker_id from products order by id") == [
+        (1, "Café Rope", 2, None),
+        (2, "Hook", 4, None),
+        (3, "Lamp", None, 1),
+    ]
