@@ -1,1 +1,33 @@
-"""Load HTML pages into SQL, guided by an ontology."""
+"""Load HTML pages into SQL, guided by an ontology. The names here are the public API; see docs/api.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from loader.errors import DatabaseError, OntoloadError, OntologyError, SchemaError, SourceError, UsageError
+from loader.version import __version__
+
+if TYPE_CHECKING:
+    from loader.api import explain, extract, forget, load, query, read_model, read_pages, tables
+    from loader.model import Model
+    from loader.objects import Extraction
+    from loader.options import Follow, Html, Options
+    from loader.run.loading import Policy
+    from loader.run.summary import Report, Summary
+    from loader.sources import Failure, FetchOptions, Source
+    from loader.store import migrate
+
+__all__ = [
+    "DatabaseError", "Extraction", "Failure", "FetchOptions", "Follow", "Html", "Model", "OntoloadError",
+    "OntologyError", "Options", "Policy", "Report", "SchemaError", "Source", "SourceError", "Summary", "UsageError",
+    "__version__", "explain", "extract", "forget", "load", "migrate", "query", "read_model", "read_pages", "tables",
+]  # fmt: skip
+
+_HOMES = ("loader.options", "loader.api", "loader.store")
+
+
+def __getattr__(name: str) -> Any:
+    """Imported at first use, so that `ontoload --help` and worker processes start quickly."""
+    for module in map(import_module, _HOMES) if name in __all__ else ():
+        if hasattr(module, name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'loader' has no attribute {name!r}")

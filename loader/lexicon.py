@@ -41,7 +41,7 @@ class Lexicon(Generic[T]):
     def whole(self, text: str) -> list[Hit[T]]:
         """The phrases that are all of the text. Those spelt as the text is shut out its plural or singular."""
         said = words(text)
-        entries = self._entries.get(said) or self._unspaced.get(_squeeze(text, said), ())
+        entries = self._entries.get(said) or self._unspaced.get(_squeeze(text, said), [])
         hits = [Hit(0, len(said), phrase, item, False) for phrase, item in entries]
         if not hits and said:
             hits = [hit for hit in self._from(said, 0) if hit.end == len(said)]

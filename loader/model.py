@@ -88,3 +88,4 @@ class Model:
     entities: Mapping[str, Entity]  # by name, in the schema's order
     fingerprint: str = ""  # changes when anything that bears on a result does, and not with a file's syntax or path
     warnings: tuple[str, ...] = field(default=(), compare=False)  # faults that do not stop a load
+    other_terms: tuple[str, ...] = ()  # of the concepts that the schema leaves out: a "Fax" column is then no phone

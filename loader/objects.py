@@ -85,6 +85,13 @@ class Tally:
         self.cells_rejected.update(other.cells_rejected)
 
 
+class Referrer(NamedTuple):
+    """The record that links to a page of its details: its class, and the values that identify it."""
+
+    entity: str
+    values: tuple[tuple[str, Scalar], ...]
+
+
 @dataclass(slots=True)
 class Extraction:
     """All that one page gave."""
@@ -97,3 +104,6 @@ class Extraction:
     tally: Tally = field(default_factory=Tally)
     # For each class, the attributes that columns filled, with their headers: what a later load may find missing.
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    nearest: tuple[float, str] | None = None  # with no objects: how near the best table came, and why it fell short
+    # Where asked for: the pages that go on with this one's list, and those of its records' details.
+    links: list[tuple[str, Referrer | None]] = field(default_factory=list)

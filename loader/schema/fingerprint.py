@@ -7,7 +7,7 @@ from dataclasses import fields, is_dataclass
 from loader.model import Entity, Value
 
 
-def fingerprint(entities: Iterable[Entity]) -> str:
+def fingerprint(entities: Iterable[Entity], other_terms: tuple[str, ...]) -> str:
     stocks: dict[int, str] = {}  # many attributes may share one long tuple of values
 
     def spell(item: object) -> str:
@@ -21,7 +21,7 @@ def fingerprint(entities: Iterable[Entity]) -> str:
             return spell(tuple(getattr(item, field.name) for field in fields(item)))
         return repr(sorted(item) if isinstance(item, frozenset) else item)
 
-    return _digest(spell(tuple(entities)))
+    return _digest(spell((*entities, other_terms)))
 
 
 def _digest(text: str) -> str:

@@ -61,11 +61,17 @@ class Reader:
         except OSError as fault:
             yield failure(source, f"it cannot be read: {fault.strerror or fault}")
 
+    def may_follow(self, url: str, origin: Document) -> bool:
+        """Whether a link and the page that has it are both on the web, and on one site."""
+        if origin.network is None or origin.source is None or not is_web(url):
+            return False
+        return self._web().is_on_site(url, origin, origin.source)
+
     def follow(
         self, url: str, origin: Document, validators: Validators = _none
     ) -> Document | Failure | Unchanged | None:
         """The page behind an absolute link in `origin`; None unless both are on the web, and on one site."""
-        if origin.network is None or origin.source is None or not is_web(url):
+        if origin.source is None or not self.may_follow(url, origin):
             return None
         try:
             return self._web().follow(url, origin, origin.source, validators(url_name(url)))

@@ -46,17 +46,18 @@ class Web:
             take = partial(self._take, blank, downloads)
             yield from self._client.get(Request(url, url, validators=validators), take, self._allow)
 
+    def is_on_site(self, link: str, origin: Document, source: Source) -> bool:
+        """The site is the one that the source named, or redirected to."""
+        return site(link) in {site(source.location), site(origin.url or "")} - {None}
+
     def follow(self, link: str, origin: Document, source: Source, validators: Mapping[str, str]) -> Outcome | None:
-        """The page behind a link, unless it lies outside the site that the source named or redirected to."""
-        sites = {site(source.location), site(origin.url or "")} - {None}
+        """The page behind a link, unless it redirects off the site."""
 
         def allow(request: Request) -> None:
-            if site(str(request.url)) not in sites:
+            if not self.is_on_site(str(request.url), origin, source):
                 raise _Elsewhere
             self._allow(request)
 
-        if site(link) not in sites:
-            return None
         request = Request(parse_url(link), parse_url(source.location), origin.network == "public", validators)
         try:
             return next(self._client.get(request, partial(self._take, _blank(link, source), None), allow))

@@ -2,7 +2,7 @@
 
 from loader.values.cells import is_blank, split_list
 from loader.values.formats import FORMATS, Format
-from loader.values.labels import bare_label, unit_fits
+from loader.values.labels import bare_label, states_measure, unit_fits
 from loader.values.patterns import Pattern, PatternTimeout, compile_pattern
 from loader.values.readers import Reader, column_reader, fits, guess_kind
 from loader.values.setting import Setting, check_locale
@@ -12,5 +12,5 @@ from loader.values.units import check_unit
 __all__ = [
     "FORMATS", "Format", "Kind", "Parsed", "Pattern", "PatternTimeout", "Reader", "Refused", "Scalar", "Setting",
     "ValueType", "bare_label", "check_locale", "check_unit", "column_reader", "compile_pattern", "fits", "guess_kind",
-    "is_blank", "split_list", "unit_fits",
+    "is_blank", "split_list", "states_measure", "unit_fits",
 ]  # fmt: skip

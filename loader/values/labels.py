@@ -47,6 +47,11 @@ def read_label(label: str, *, title: bool = False) -> Measure:
     return _split(label, title)[1]
 
 
+def states_measure(title: str) -> bool:
+    """Whether a title gives the numbers under it a scale, a unit or a currency."""
+    return read_label(title, title=True) != Measure()
+
+
 def bracketed(label: str) -> list[str]:
     return [found.strip() for found in _BRACKETS.findall(plain(label))]
 

@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+ONTOLOAD := $(BIN)/ontoload
+
+.PHONY: demo test lint
+
+demo: .venv/.run
+	$(ONTOLOAD) load examples/hotels --ontology hotels --schema hotels --db demo.db
+	$(ONTOLOAD) query --db demo.db - < sql/examples/hotels_by_city.sql
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@ .venv/.run

@@ -1,0 +1,134 @@
+"""The functions under the commands. `loader` exports them."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from loader import store
+from loader.errors import SourceError
+from loader.export import as_dict, with_related
+from loader.model import Model
+from loader.objects import Extraction
+from loader.ontology import read_ontology
+from loader.options import Options
+from loader.run.crawl import Done, Inputs, Memory, Task, crawl, plan
+from loader.run.loading import Policy, extract_task, run_load
+from loader.run.summary import Report, Summary
+from loader.schema import bind, read_schema
+from loader.sources import Failure, Source, identity
+
+DEFAULT_DB = "ontoload.db"
+
+Location = str | os.PathLike[str]
+_Result = TypeVar("_Result")
+_log = logging.getLogger("loader")
+_DEFAULTS = Options()
+_DEFAULT_POLICY = Policy()
+
+
+def read_model(ontology: Location | Iterable[Location], schema: Location) -> Model:
+    """Join a schema to one ontology or several. Each is a path, or the name of a bundled one."""
+    return bind(read_schema(_named(schema)), read_ontology([_named(one) for one in _several(ontology)]))
+
+
+def load(
+    sources: Inputs,
+    model: Model,
+    db: Location = DEFAULT_DB,
+    options: Options = _DEFAULTS,
+    policy: Policy = _DEFAULT_POLICY,
+    report: Callable[[Report], None] | None = None,
+) -> Summary:
+    """Store the sources' objects. One that fails is in the summary, and the rest load. `report` hears of each."""
+    return run_load(plan(sources, options, model), model, os.fspath(db), options, policy, report or _log_report)
+
+
+def read_pages(sources: Inputs, model: Model, options: Options = _DEFAULTS) -> Iterator[Extraction | Failure]:
+    """For each page its objects, with the cells and evidence behind them, and its rejects, warnings and counts."""
+    return _results(sources, partial(extract_task, model), options, model)
+
+
+def extract(sources: Inputs, model: Model, options: Options = _DEFAULTS) -> Iterator[dict[str, Any]]:
+    """Objects, unmerged, as `extract` prints them. A source that fails raises; rejects and warnings are logged."""
+    for page in _raising(read_pages(sources, model, options)):
+        _log_report(Report(page.source, "loaded", notices=tuple(page.notices)))
+        for reject in page.rejects:
+            _log.warning("%s, table %s: rejected %r: %s", page.source, reject.table, reject.raw, reject.reason)
+        for source, found in with_related(((page.source, found) for found in page.objects), model):
+            yield as_dict(source, found, model)
+
+
+def explain(sources: Inputs, model: Model, options: Options = _DEFAULTS) -> Iterator[dict[str, Any] | Failure]:
+    """For each page, every decision with its evidence and runners-up."""
+    return _results(sources, partial(_explain_task, model), options, model)
+
+
+def tables(sources: Inputs, options: Options = _DEFAULTS) -> Iterator[dict[str, Any] | Failure]:
+    """For each page, its tables with their kinds, titles, headers and rows. Needs no model."""
+    return _results(sources, _tables_task, options, None)
+
+
+def query(sql: str, db: Location = DEFAULT_DB, *, db_schema: str | None = None) -> list[dict[str, Any]]:
+    """The rows of a read-only query."""
+    with store.query(os.fspath(db), sql, db_schema=db_schema) as result:
+        return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+
+
+def forget(
+    sources: Location | Iterable[Location],
+    db: Location = DEFAULT_DB,
+    *,
+    snapshot: str | None = None,
+    all_snapshots: bool = False,
+    db_schema: str | None = None,
+    dry_run: bool = False,
+) -> store.Forgotten:
+    """Withdraw all that the sources said. They need not exist any more."""
+    names = [identity(Source(os.fspath(one))) for one in _several(sources)]
+    return store.forget(
+        os.fspath(db), names, snapshot=snapshot, all_snapshots=all_snapshots, db_schema=db_schema, dry_run=dry_run
+    )
+
+
+def _results(
+    sources: Inputs, work: Callable[[Task], _Result], options: Options, model: Model | None
+) -> Iterator[_Result | Failure]:
+    items = crawl(plan(sources, options, model), work, options, Memory())
+    return (item.result if isinstance(item, Done) else item for item in items if isinstance(item, Done | Failure))
+
+
+def _raising(results: Iterable[_Result | Failure]) -> Iterator[_Result]:
+    for result in results:
+        if isinstance(result, Failure):
+            raise SourceError(result.message, result.shown)
+        yield result
+
+
+def _explain_task(model: Model, task: Task) -> dict[str, Any]:
+    from loader.reading import explain_page
+
+    return explain_page(task.html, model, task.options)
+
+
+def _tables_task(task: Task) -> dict[str, Any]:
+    from loader.reading import list_tables
+
+    return list_tables(task.html, task.options)
+
+
+def _log_report(report: Report) -> None:
+    if report.failure:
+        _log.error("%s: %s", report.source, report.failure)
+    for notice in report.notices:
+        _log.warning("%s%s: %s", report.source, f", table {notice.table}" if notice.table else "", notice.message)
+
+
+def _several(given: Location | Iterable[Location]) -> Iterable[Location]:
+    return [given] if isinstance(given, str | os.PathLike) else given
+
+
+def _named(location: Location) -> str | Path:
+    return location if isinstance(location, str) else Path(location)

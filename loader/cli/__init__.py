@@ -1,0 +1,63 @@
+"""The `ontoload` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from loader.cli.arguments import command_parser, main_parser
+from loader.cli.settings import read_defaults
+from loader.errors import OntoloadError
+
+FAILED_SOURCES, NOTHING_RAN, INTERRUPTED = 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Output that is piped does not depend on the machine's locale.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        code = _run(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except OntoloadError as error:
+        return _fail(str(error), NOTHING_RAN)
+    except KeyboardInterrupt:
+        return _fail("interrupted", INTERRUPTED)
+    except OSError as error:
+        # Whatever is still buffered would fail again on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return (
+            0
+            if isinstance(error, BrokenPipeError)
+            else _fail(f"{error.filename or 'output'}: {error.strerror}", NOTHING_RAN)
+        )
+    except Exception as error:
+        return _fail(f"a fault in ontoload; please report it ({error!r})", NOTHING_RAN)
+    return code
+
+
+def _run(arguments: list[str]) -> int:
+    if not arguments:
+        main_parser().print_help(sys.stderr)
+        return NOTHING_RAN
+    command = main_parser().parse_args(arguments[:1]).command
+    parser = command_parser(command)
+    defaults = {} if {"-h", "--help"} & set(arguments) else read_defaults(command)
+    lists = {name: defaults.pop(name) for name, value in list(defaults.items()) if isinstance(value, list)}
+    parser.set_defaults(**defaults)
+    given = parser.parse_intermixed_args(arguments[1:])
+    for name, default in lists.items():
+        # Values and headers add up, the command line's last; any other list replaces the file's.
+        typed = getattr(given, name) or []
+        setattr(given, name, default + typed if name in ("set", "header") else typed or default)
+    code: int = getattr(import_module("loader.cli.commands"), command)(given)
+    return code
+
+
+def _fail(message: str, code: int) -> int:
+    from loader.cli.console import say
+
+    say(f"error: {message}")
+    return code

@@ -1,0 +1,152 @@
+"""The commands and their options. Imports nothing heavy, so that help is quick."""
+
+import argparse
+from collections.abc import Callable
+from typing import NoReturn
+
+from loader.errors import UsageError
+from loader.version import __version__
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}. See `{self.prog} --help`.")
+
+
+def _sources(parser: Parser) -> None:
+    parser.add_argument(
+        "sources", nargs="*", metavar="SOURCE", help="a file, folder, glob, archive or URL; - is standard input"
+    )
+    group = parser.add_argument_group("reading pages")
+    group.add_argument("--from-list", metavar="FILE", help="take sources from a file: one a line, or CSV with settings")
+    group.add_argument("--locale", help="settles numbers and dates that read two ways, as in pt_BR")
+    group.add_argument("--encoding", help="decode pages with this, whatever they declare")
+    group.add_argument("--parser", choices=["lexbor", "html5lib"], default="lexbor", help="the HTML parser (lexbor)")
+    group.add_argument("--jobs", type=int, default=1, metavar="N", help="processes that read pages (1)")
+    group.add_argument("--max-size", type=float, default=100, metavar="MB", help="the largest page to read (100)")
+    group = parser.add_argument_group("fetching URLs")
+    group.add_argument("--header", action="append", metavar="'NAME: VALUE'", help="send this header; may be repeated")
+    group.add_argument("--timeout", type=float, default=30, metavar="SECONDS", help="for each request (30)")
+    group.add_argument("--retries", type=int, default=3, metavar="N", help="further tries after a passing fault (3)")
+    group.add_argument("--delay", type=float, default=1, metavar="SECONDS", help="between requests to one host (1)")
+    group.add_argument("--ignore-robots", action="store_true", help="fetch even what robots.txt disallows")
+
+
+def _model(parser: Parser) -> None:
+    group = parser.add_argument_group("model")
+    group.add_argument("--ontology", action="append", help="an OWL or RDF file, or a bundled name; may be repeated")
+    group.add_argument("--schema", help="an ODL file, or a bundled name")
+
+
+def _set(parser: Parser) -> None:
+    parser.add_argument(
+        "--set", action="append", metavar="ATTRIBUTE=VALUE", help="a value that the pages do not state; may be repeated"
+    )
+
+
+def _follow(parser: Parser) -> None:
+    group = parser.add_argument_group("following links")
+    group.add_argument("--follow", action="store_true", help="also read next pages and detail pages on the same host")
+    group.add_argument("--max-depth", type=int, default=50, metavar="N", help="links from a named page (50)")
+    group.add_argument("--max-pages", type=int, default=1000, metavar="N", help="links followed in all (1000)")
+
+
+def _database(parser: Parser) -> None:
+    group = parser.add_argument_group("database")
+    group.add_argument("--db", default="ontoload.db", help="a SQLite path or a postgresql:// URL (ontoload.db)")
+    group.add_argument("--db-schema", metavar="NAME", help="the PostgreSQL schema to use")
+
+
+def _json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _verbose(parser: Parser) -> None:
+    parser.add_argument("--verbose", action="store_true", help="print every warning, not only the first of each kind")
+
+
+def _load(parser: Parser) -> None:
+    parser.add_argument("--snapshot", metavar="LABEL", help="keep this load beside others of the same sources")
+    parser.add_argument(
+        "--priority", type=int, default=0, metavar="N", help="the higher wins where sources disagree (0)"
+    )
+    parser.add_argument("--force", action="store_true", help="read sources again even if they are unchanged")
+    parser.add_argument("--strict", action="store_true", help="store no source that has a reject or contradicts itself")
+    parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
+    parser.add_argument("--allow-withdrawal", action="store_true", help="let a source lose most or all of its objects")
+
+
+def _extract(parser: Parser) -> None:
+    parser.add_argument("--format", choices=["jsonl", "csv", "xml", "turtle"], default="jsonl", help="(jsonl)")
+    parser.add_argument("--strict", action="store_true", help="print nothing of a source that has a reject, and exit 1")
+
+
+def _check(parser: Parser) -> None:
+    parser.add_argument(
+        "--ddl", action="store_true", help="print the SQL that creates the tables, for --db's kind of database"
+    )
+    parser.add_argument("--db", default="ontoload.db", help="chooses the SQL dialect; it is not opened")
+
+
+def _query(parser: Parser) -> None:
+    parser.add_argument("sql", metavar="SQL", help="a read-only query; - reads it from standard input")
+    parser.add_argument("--format", choices=["table", "csv", "json"], default="table", help="(table)")
+
+
+def _forget(parser: Parser) -> None:
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a path or URL that was loaded")
+    parser.add_argument("--snapshot", metavar="LABEL", help="forget this snapshot of it")
+    parser.add_argument("--all-snapshots", action="store_true", help="forget every snapshot of it")
+    parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
+
+
+def _migrate(parser: Parser) -> None:
+    parser.add_argument(
+        "--rename", action="append", metavar="OLD=NEW", help="of a table, or of table.column; may be repeated"
+    )
+    parser.add_argument("--drop", action="append", metavar="TABLE", help="drop a table that the schema no longer has")
+    parser.add_argument("--apply", action="store_true", help="carry the plan out; without this it is only shown")
+    parser.add_argument("--allow-data-loss", action="store_true", help="carry it out even if it loses stored values")
+
+
+COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
+    "load": (
+        "Read pages and store their objects in a database.",
+        (_model, _database, _sources, _follow, _set, _load, _json, _verbose),
+    ),
+    "extract": (
+        "Print the objects of pages, unmerged, with no database.",
+        (_model, _sources, _follow, _set, _extract, _verbose),
+    ),
+    "tables": ("Show the tables of pages, with no ontology.", (_sources, _json)),
+    "explain": ("Show each decision about a page, with its evidence.", (_model, _sources, _set, _json)),
+    "check": ("Find faults in an ontology and a schema, and show their mapping.", (_model, _check)),
+    "query": ("Run read-only SQL.", (_database, _query)),
+    "forget": ("Withdraw all that a source said.", (_database, _forget)),
+    "migrate": ("Change stored tables to fit a changed schema.", (_model, _database, _migrate)),
+}
+
+
+def main_parser() -> Parser:
+    listed = "\n".join(f"  {name:9}{summary}" for name, (summary, _) in COMMANDS.items())
+    parser = Parser(
+        prog="ontoload",
+        usage="ontoload COMMAND [OPTION ...]",
+        description=f"Load HTML pages into SQL, guided by an ontology.\n\ncommands:\n{listed}",
+        epilog="Try: ontoload load page.html --ontology hotels --schema hotels",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
+    parser.add_argument("--version", action="version", version=f"ontoload {__version__}")
+    return parser
+
+
+def command_parser(name: str) -> Parser:
+    summary, parts = COMMANDS[name]
+    subject = " SOURCE ..." if _sources in parts or name == "forget" else " SQL" * (name == "query")
+    parser = Parser(
+        prog=f"ontoload {name}", usage=f"%(prog)s{subject} [OPTION ...]", description=summary, allow_abbrev=False
+    )
+    for add in parts:
+        add(parser)
+    return parser

@@ -1,0 +1,72 @@
+"""Standard error: messages, warnings and the progress bar."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self
+
+from loader.export import printable
+from loader.objects import Notice
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_SHOWN_OF_A_KIND = 5
+_PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(\b(?:password|passwd|pwd)=)[^\s&]+", re.I)
+
+
+def harmless(text: str) -> str:
+    """With no password, and nothing that a terminal would obey."""
+    hidden = _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
+    return "\n".join(map(printable, hidden.split("\n")))
+
+
+def say(text: str) -> None:
+    print(harmless(text), file=sys.stderr)
+
+
+class Console:
+    """Shows the first warnings of each kind and counts the rest. The bar appears only on a terminal."""
+
+    def __init__(self, *, verbose: bool = False, total: int | None = None, bar: bool = False) -> None:
+        self._verbose, self._total, self._wants_bar = verbose, total, bar and sys.stderr.isatty()
+        self._counts: Counter[str] = Counter()
+        self._bar: Progress | None = None
+        self._done = 0
+        self.failed = 0
+
+    def __enter__(self) -> Self:
+        if self._wants_bar:
+            from rich import console, progress
+
+            columns = (progress.BarColumn(), progress.MofNCompleteColumn(), "sources", progress.TimeElapsedColumn())
+            self._bar = progress.Progress(
+                *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+            )
+            self._bar.add_task("", total=self._total)
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.stop()
+        for code, count in self._counts.items():
+            if count > _SHOWN_OF_A_KIND and not self._verbose:
+                say(f"warning: {count - _SHOWN_OF_A_KIND} more of the kind {code!r}; --verbose shows them all")
+
+    def advance(self) -> None:
+        self._done += 1
+        if self._bar:
+            # An archive or a followed link makes more pages than were named.
+            self._bar.update(self._bar.task_ids[0], completed=self._done, total=max(self._total or 0, self._done))
+
+    def fail(self, source: str, message: str) -> None:
+        self.failed += 1
+        say(f"error: {source}: {message}")
+
+    def warn(self, source: str, notices: Iterable[Notice]) -> None:
+        for notice in notices:
+            self._counts[notice.code] += 1
+            if self._verbose or self._counts[notice.code] <= _SHOWN_OF_A_KIND:
+                say(f"warning: {source}{f', table {notice.table}' if notice.table else ''}: {notice.message}")

@@ -1,0 +1,81 @@
+"""Defaults for the options, from `ontoload.toml` in the working folder."""
+
+import argparse
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from loader.cli.arguments import COMMANDS, command_parser
+from loader.errors import UsageError
+
+FILE = "ontoload.toml"
+
+
+def read_defaults(command: str) -> dict[str, Any]:
+    """Top-level keys serve every command that has the option; a table named for a command serves that one."""
+    if not Path(FILE).is_file():
+        return {}
+    import tomllib
+
+    from loader.textfile import read_text
+
+    try:
+        settings = tomllib.loads(read_text(Path(FILE), UsageError))
+    except tomllib.TOMLDecodeError as error:
+        hint = " Put a Windows path in single quotes." if "scape" in str(error) or "hex" in str(error) else ""
+        raise UsageError(f"this is not valid TOML: {error}.{hint}", FILE) from None
+    options = {name: _options_of(name) for name in COMMANDS}
+    sections = {name: settings.pop(name) for name in COMMANDS if isinstance(settings.get(name), dict)}
+    _check_names(settings, {option for known in options.values() for option in known})
+    for name, section in sections.items():
+        _check_names(section, set(options[name]))
+    ours = options[command]
+    chosen = {_name(key): value for key, value in (*settings.items(), *sections.get(command, {}).items())}
+    # `extract` and `query` have formats of their own, so a shared one serves whichever has it.
+    if (
+        "format" in ours
+        and "format" not in sections.get(command, {})
+        and _is_others_format(chosen.get("format"), command, options)
+    ):
+        del chosen["format"]
+    return {ours[key].dest: _typed(key, value, ours[key]) for key, value in chosen.items() if key in ours}
+
+
+def _options_of(command: str) -> dict[str, argparse.Action]:
+    actions = (action for action in command_parser(command)._actions if action.option_strings and action.dest != "help")
+    return {_name(action.dest): action for action in actions}
+
+
+def _name(key: str) -> str:
+    return key.lower().replace("_", "-")
+
+
+def _check_names(settings: dict[str, Any], known: set[str]) -> None:
+    for key in settings:
+        if _name(key) not in known:
+            near = get_close_matches(_name(key), known, 1)
+            raise UsageError(f"there is no option {key!r}" + (f"; did you mean {near[0]!r}?" if near else ""), FILE)
+
+
+def _is_others_format(value: object, command: str, options: dict[str, dict[str, argparse.Action]]) -> bool:
+    takers = [name for name, known in options.items() if "format" in known and value in (known["format"].choices or ())]
+    return bool(takers) and command not in takers
+
+
+def _typed(key: str, value: Any, action: argparse.Action) -> Any:
+    if isinstance(action, argparse._AppendAction):
+        if isinstance(value, dict):
+            return [f"{name}{': ' if key == 'header' else '='}{one}" for name, one in value.items()]
+        return [str(one) for one in (value if isinstance(value, list) else [value])]
+    if action.nargs == 0:
+        expected, fits = "true or false", isinstance(value, bool)
+    elif action.choices:
+        expected, fits = " or ".join(action.choices), value in action.choices
+    elif action.type is not None:
+        whole = action.type is int
+        expected, fits = "a whole number" if whole else "a number", type(value) in ((int,) if whole else (int, float))
+    else:
+        expected, fits, value = "a string", not isinstance(value, list | dict | bool), str(value)
+    if not fits:
+        raise UsageError(f"{key} must be {expected}", FILE)
+    return value

@@ -1,0 +1,118 @@
+"""Results as text for a person to read."""
+
+from collections.abc import Iterator, Mapping
+from io import StringIO
+from typing import Any
+
+from loader.export import write_rows
+
+_OUTCOMES = ("seen", "loaded", "skipped", "rejected", "failed")
+_ROWS_SHOWN = 5
+_CELL_SHOWN = 40
+
+Data = Mapping[str, Any]
+
+
+def summary(counts: Data) -> Iterator[str]:
+    """From the same counts that --json prints."""
+    sources, rows = counts["sources"], counts["rows"]
+    lines = {
+        "": {outcome: outcome for outcome in _OUTCOMES},
+        "sources": {**sources, "skipped": sources["unchanged"]},
+        "tables": counts["tables"],
+        "rows": rows,
+    }
+    for name, line in lines.items():
+        yield (f"{name:7}" + "".join(f"{line.get(outcome, ''):>10}" for outcome in _OUTCOMES)).rstrip()
+    yield ""
+    if sources["unchanged"]:
+        yield f"sources skipped: {sources['unchanged']} unchanged (--force reads them again)"
+    for name, reasons in counts["reasons"].items():
+        if reasons:
+            yield f"{name.replace('_', ' ')}: " + ", ".join(f"{count} {reason}" for reason, count in reasons.items())
+    yield from changes(counts["changes"], counts["dry_run"])
+    if counts["conflicts"]:
+        yield f"conflicts: {counts['conflicts']} (see ontoload_conflicts)"
+    if (rows["rejected"] or counts["cells"]["rejected"]) and not counts["dry_run"]:
+        yield "Each reject is in ontoload_rejects, with its place and reason."
+
+
+def changes(by_table: Mapping[str, Mapping[str, int]], dry_run: bool) -> Iterator[str]:
+    for table, counts in by_table.items():
+        yield f"{table}: " + ", ".join(f"{count} {what}" for what, count in counts.items())
+    if not by_table:
+        yield "No row changed."
+    if dry_run:
+        yield "This was a dry run: nothing was stored."
+
+
+def nothing_matched(counts: Data) -> Iterator[str]:
+    if counts["sources"]["loaded"] and not counts["objects"] and not counts["rows"]["rejected"]:
+        if counts["nearest"]:
+            yield "warning: nothing matched the schema. What came nearest:"
+            yield from (f"  {why}" for why in counts["nearest"])
+        else:
+            yield "warning: nothing matched the schema: no header is a term, and no cell shows a concept."
+        yield "`ontoload tables` shows what a page holds, and `ontoload explain` each decision."
+
+
+def tables(page: Data) -> Iterator[str]:
+    yield f"{page['source']}: {len(page['tables'])} tables, {page['encoding']}"
+    for table in page["tables"]:
+        rows = table["rows"]
+        size = f", {len(rows)} records, read as {table['shape']}" if table["shape"] else ""
+        yield f"\ntable {table['number']}: {table['kind']}{', hidden' * table['hidden']}{size}"
+        if table["titles"]:
+            yield f"  titles: {' > '.join(table['titles'])}"
+        if rows:
+            width = max(map(len, [table["headers"], *rows[:_ROWS_SHOWN]]))
+            headers, *shown = (
+                [_short(text) for text in row] + [""] * (width - len(row))
+                for row in (table["headers"], *rows[:_ROWS_SHOWN])
+            )
+            text = StringIO()
+            write_rows(headers, shown, "table", text)
+            lines = text.getvalue().splitlines()[: 2 + len(shown)]
+            yield from (f"  {line}" for line in lines[0 if table["headers"] else 2 :])
+            if len(rows) > _ROWS_SHOWN:
+                yield f"  and {len(rows) - _ROWS_SHOWN} more; --json prints them all"
+
+
+def explanation(page: Data) -> Iterator[str]:
+    yield f"{page['source']}: {page['objects']} objects; {page['encoding']}, by {page['encoding_basis']}"
+    for table in page["tables"]:
+        for block in (table, *table.get("further_blocks", ())):
+            yield from _block(table["number"], block)
+    for reject in page["rejects"]:
+        place = f"table {reject['table']}" + (f", row {reject['row']}" if reject["row"] is not None else "")
+        yield f"\nrejected {_short(reject['raw'])!r} in {place}: {reject['reason']}"
+
+
+def _block(number: str, block: Data) -> Iterator[str]:
+    name = f"table {number}" if number[0].isdigit() else number
+    if not block.get("class") or block.get("read_with"):
+        yield f"\n{name}: {'' if block.get('read_with') else 'passed over: '}{block['reason']}"
+    else:
+        classes = " or ".join(block["by_keywords"]) + ", by keywords" if block["by_keywords"] else block["class"]
+        support = f"support {block['support']} ({block['needed']} needed)"
+        yield f"\n{name}: {classes}; {block['records']} records, read as {block['shape']}; {support}"
+    yield from (f"  {one['score']:+.2f} {one['reason']}" for one in block.get("evidence", ()))
+    for title in block.get("titles", ()):
+        gives = ", ".join(f"{name} = {value or 'none, for it has several'}" for name, value in title["gives"].items())
+        if gives or title["kind"] != "note":
+            yield f"  {title['kind']} {title['text']!r}{f' gives {gives}' if gives else ''}"
+    for column in block["columns"] if "support" in block else ():
+        label = repr(column["header"]) if column["header"] else f"({_short(', '.join(column['sample']))})"
+        yield f"  column {column['index']} {label}: {_option(column) if column['attribute'] else 'nothing'}"
+        yield from (f"      not {_option(option)}" for option in column["runners_up"])
+    for other in block.get("runners_up", ())[0 if block.get("class") else 1 :]:
+        yield f"  not {other['class']} ({other['support']}): {other['reason'] or 'it fits less well'}"
+
+
+def _option(option: Data) -> str:
+    return f"{option['attribute']} ({option['score']:.2f}: {'; '.join(one['reason'] for one in option['evidence'])})"
+
+
+def _short(text: str) -> str:
+    text = text.replace("\n", " / ")
+    return text if len(text) <= _CELL_SHOWN else text[: _CELL_SHOWN - 1] + "…"

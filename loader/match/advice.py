@@ -1,0 +1,118 @@
+"""Put into words why a grid fell short, and what is doubtful about one that was taken."""
+
+from collections.abc import Iterator
+
+from loader.match import weights
+from loader.match.choosing import Choice
+from loader.match.columns import Column
+from loader.match.fitting import Fit
+from loader.match.signs import either
+from loader.match.slots import Slot
+from loader.objects import Notice
+from loader.values import Kind
+
+
+def shortfall(fit: Fit) -> str:
+    name = fit.profile.entity.name
+    found = ", ".join(dict.fromkeys(option.slot.name for _, option in fit.chosen))
+    if fit.missing:
+        hints = "".join(f" {hint}" for missing in fit.missing if (hint := _hint(fit, missing)))
+        return f"as {name} it gives {found}, but nothing gives the required {', '.join(fit.missing)}.{hints}"
+    if fit.objection:
+        return f"as {name}, {fit.objection}."
+    idle = [repr(column.field.label) for column in fit.columns if not column.chosen and column.field.header][:5]
+    hint = (
+        f" If any of {', '.join(idle)} names an attribute, add it as a synonym."
+        if idle and fit.grid.shape != "record"
+        else ""
+    )
+    return f"as {name} it gives only {found}, which is too little to go on ({fit.support:.2f} of {fit.needed}).{hint}"
+
+
+def near_miss(choice: Choice, label: str) -> Notice | None:
+    """A class that one synonym would make fit, and better than the class that was taken, if any."""
+    for fit in choice.fits:
+        if fit.accepted or fit.grid.shape not in ("rows", "columns", "cross"):
+            continue
+        tied = fit.objection is not None and "equally" in fit.objection
+        one_short = len(fit.missing) == 1 and not fit.objection and _hint(fit, fit.missing[0])
+        if tied or (one_short and fit.support >= max(fit.needed, choice.support if choice.winner else 0)):
+            return Notice("near miss", shortfall(fit), label)
+    return None
+
+
+def doubts(fit: Fit, label: str) -> Iterator[Notice]:
+    for column, option in fit.chosen:
+        slot, name = option.slot, _name(column)
+        if option.evidence[0].kind == "spelling":
+            message = (
+                f"{name} was taken for {slot.name}, since {option.evidence[0].reason}; a synonym would make it sure"
+            )
+            yield Notice("near spelling", message, label)
+        if fit.grid.shape == "record":
+            continue
+        rivals = [
+            other
+            for other in fit.columns
+            if not other.chosen and other.sample.texts and other.sample.texts != column.sample.texts
+            if any(one.slot is slot and one.score >= max(weights.STRONG, 0.7 * option.score) for one in other.options)
+        ]
+        if rivals and not (column.heading.exact and not any(other.heading.exact for other in rivals)):
+            others = " and ".join(map(_name, rivals))
+            message = (
+                f"{name} was taken for {slot.name}, which {others} would fit too; add the one you mean as a synonym"
+            )
+            yield Notice("two columns fit", message, label)
+        if option.headed and (against := _contradiction(column, slot, fit)):
+            yield Notice("header and cells disagree", f"{name} is headed as {slot.name}, but {against}", label)
+
+
+def _name(column: Column) -> str:
+    header = column.field.label
+    return f"column {header!r}" if header else f"the column that starts {''.join(column.sample.texts[:1])[:30]!r}"
+
+
+def _contradiction(column: Column, slot: Slot, fit: Fit) -> str | None:
+    sample = column.sample
+    if sample.reads_as(slot.kind, slot.many) < weights.LEAST_SHARE:
+        return f"most of its cells do not read as {slot.kind}"
+    if slot.kind is not Kind.STRING or not slot.signs or not sample.texts:
+        return None
+    if either(evidence.score for evidence in sample.shows(slot.signs)) >= weights.STRONG:
+        return None
+    for other in fit.profile.slots:
+        shown = sample.shows(other.signs) if other.signs and other.signs is not slot.signs else ()
+        if either(evidence.score for evidence in shown) >= weights.TIGHT_PATTERN and not (
+            slot.naming and shown[0].kind == "values"
+        ):
+            return f"its cells look like {other.name}: {shown[0].reason}"
+    if (
+        (slot.signs.strong_formats or slot.signs.tight)
+        and len(sample.texts) > 1
+        and not any(slot.signs.find(cell.text) or cell.links for cell in sample.cells)
+    ):
+        return (
+            None
+            if any(map(slot.signs.shape_score, sample.texts)) or not sample.worded
+            else "none of its cells has that format"
+        )
+    return None
+
+
+def _hint(fit: Fit, name: str) -> str | None:
+    """The synonym that would settle it."""
+    for slot in fit.profile.required[name][:1]:
+        if slot.signs is None:
+            return f"Give it with --set {slot.name}=VALUE."
+        able = [
+            column.field.label
+            for column in fit.columns
+            if not column.chosen and column.field.header and column.sample.texts and not column.heading.known
+            if (
+                column.sample.worded if slot.kind is Kind.STRING else column.sample.reads_as(slot.kind, slot.many) > 0.8
+            )
+        ]
+        if able and fit.grid.shape != "record":
+            labels = " or ".join(map(repr, able[:3]))
+            return f"If column {labels} holds it, add that as a skos:altLabel of <{slot.signs.meaning.iri}>."
+    return None

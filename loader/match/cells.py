@@ -1,0 +1,107 @@
+"""Read the cells of one attribute as facts."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from loader.match.index import Index
+from loader.match.pieces import cut
+from loader.match.slots import Slot
+from loader.model import Value
+from loader.page.grid import Cell
+from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank, split_list
+
+
+class Read(NamedTuple):
+    """One value of a cell."""
+
+    result: Parsed | Refused
+    raw: str
+    known: Value | None = None
+
+
+class CellReader:
+    def __init__(
+        self,
+        slot: Slot,
+        texts: Sequence[str],
+        labels: Sequence[str],
+        setting: Setting,
+        index: Index,
+        absolute: Callable[[str], str],
+    ) -> None:
+        self._slot, self._index, self._absolute = slot, index, absolute
+        meaning = slot.attribute.meaning
+        if slot.many and slot.kind is not Kind.STRING:
+            texts = [one for text in texts for one in split_list(text)]
+        self._read = column_reader(
+            slot.attribute.type,
+            texts,
+            setting,
+            labels=labels,
+            unit=meaning.unit if meaning else None,
+            formats=meaning.formats if meaning else (),
+        )
+        signs = slot.signs
+        self._marked = bool(signs and signs.meaning.markers)
+        self._valued = signs if signs and signs.values else None
+        self._linking = [name for name in ("Url", "Email") if signs and name in signs.formats]
+        self._plain = not (slot.many or self._marked or self._valued or self._linking)
+
+    def __call__(self, cell: Cell) -> Sequence[Read]:
+        text = cell.text
+        if self._plain and ":" not in text and "：" not in text:
+            result = self._read(text) if text else None
+            return (Read(result, text),) if result else ()
+        value = self._unmarked(text)
+        if self._linking and (targets := self._targets(cell, value)):
+            texts = targets if self._slot.many else targets[:1]
+        elif self._slot.many and not (self._valued and self._index.value_in(value, self._valued)):
+            texts = split_list(value)
+        else:
+            texts = [value]
+        found = (self._one(one, one if self._slot.many else text or one) for one in texts if one)
+        return [read for read in found if read]
+
+    def _one(self, text: str, raw: str) -> Read | None:
+        known = self._index.value_in(text.replace("\n", " "), self._valued) if self._valued else None
+        if known is None:
+            result = self._read(text)
+            return Read(result, raw) if result else None
+        # An enum may have a member for any of the value's terms.
+        results = (self._read(term) for term in (known.label, text, *known.terms))
+        typed = next((result for result in results if isinstance(result, Parsed)), None)
+        if self._slot.kind is Kind.STRING and is_blank(known.label):
+            typed = Parsed(known.label)
+        return Read(typed or self._read(text) or Parsed(known.label), raw, known)
+
+    def _unmarked(self, text: str) -> str:
+        """Less a marker of the cell's own concept."""
+        if not self._marked and ":" not in text and "：" not in text:
+            return text
+        first, newline, rest = text.partition("\n")
+        if rest and (self._marked or first.endswith((":", "："))) and self._is_own(first):
+            return rest
+        piece = cut(first, self._index)[0] if first else None
+        if piece and piece.label and not piece.start and self._is_own(piece.label):
+            return first[first.index(piece.text, len(piece.label)) :] + newline + rest
+        return text
+
+    def _is_own(self, label: str) -> bool:
+        return any(hit.item in self._slot.answers for hit in self._index.exact(label))
+
+    def _targets(self, cell: Cell, text: str) -> list[str]:
+        if any(FORMATS[name].matches(text) for name in self._linking) and not text.endswith(("...", "…")):
+            return []
+        targets = []
+        for link in cell.links:
+            scheme, _, rest = link.target.strip().partition(":")
+            if scheme.lower() == "mailto":
+                targets += [unquote(rest.partition("?")[0]).strip()] if "Email" in self._linking else []
+            elif (
+                "Url" in self._linking
+                and not scheme.startswith("#")
+                and scheme.lower() not in ("javascript", "tel", "data")
+            ):
+                targets.append(self._absolute(link.target))
+        return list(filter(None, targets))

@@ -1,0 +1,230 @@
+"""Score each field of a grid against each attribute of a class, then assign them jointly."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from loader.match import weights
+from loader.match.assignment import best_pairing
+from loader.match.evidence import Sample
+from loader.match.headings import Heading, named_slots, read_heading
+from loader.match.index import Index
+from loader.match.profile import Profile
+from loader.match.signs import Evidence, either
+from loader.match.slots import Slot
+from loader.page.grid import Field, Grid
+from loader.values import Kind, unit_fits
+
+
+@dataclass(frozen=True)
+class Option:
+    slot: Slot
+    score: float
+    evidence: tuple[Evidence, ...]
+    key: str | None = None  # of the term that heads the field
+
+    @property
+    def headed(self) -> bool:
+        return self.evidence[0].kind in ("header", "spelling", "title")
+
+
+@dataclass(eq=False)
+class Column:
+    """A field with what it could be, best first, and what it was taken for."""
+
+    place: int
+    field: Field
+    heading: Heading
+    sample: Sample
+    options: list[Option]
+    chosen: Option | None = None
+
+
+class Survey:
+    """What is known of a grid whatever the class."""
+
+    def __init__(self, grid: Grid, index: Index) -> None:
+        self.grid, self.index = grid, index
+        self.headings = [read_heading(one.header, index) for one in grid.fields]
+        self.samples = [Sample(grid, place, index) for place in range(len(grid.fields))]
+
+
+def assign(survey: Survey, profile: Profile, titled: bool = False) -> list[Column]:
+    """`titled` says that the nearest title names the class, which lets weak signs count under an unknown header."""
+    grid = survey.grid
+    columns = [
+        Column(place, *parts, [])
+        for place, parts in enumerate(zip(grid.fields, survey.headings, survey.samples, strict=True))
+    ]
+    for column in columns:
+        column.options = list(_by_header(column, profile, survey))
+    settled = {option.slot for column in columns for option in column.options if column.heading.exact}
+    open_slots = [
+        slot
+        for slot in profile.slots
+        if slot.signs and slot not in settled and not (slot.via and not slot.names and not slot.signs.telling)
+    ]
+    for column in columns:
+        if not column.heading.known and column.field.role != "name" and column.sample.texts:
+            column.options += _by_cells(column, columns, open_slots, profile, survey, titled)
+        if column.field.remoteness:
+            nearness = 1 - weights.REMOTE * column.field.remoteness
+            column.options = [replace(option, score=option.score * nearness) for option in column.options]
+        column.options.sort(key=lambda option: -option.score)
+    _drop_guesses_between_equals(columns, grid)
+    # Squared, one sure column outweighs two doubtful ones. Of equals, the earlier column takes the earlier attribute.
+    order = {slot: place for place, slot in enumerate(profile.slots)}
+    scores = {
+        column: {
+            option.slot: option.score**2 + 1e-6 / (1 + column.place) * (1 + 1 / (1 + order[option.slot]))
+            for option in column.options[::-1]
+        }
+        for column in columns
+    }
+    for column, slot in best_pairing(scores).items():
+        column.chosen = next(option for option in column.options if option.slot is slot)
+    for column in columns:
+        # "Phone 1" and "Phone 2" both feed a set.
+        if not column.chosen and column.options and grid.shape != "record":
+            best = column.options[0]
+            if best.slot.many and (best.headed or column.field.role == "part"):
+                column.chosen = best
+    return columns
+
+
+def _by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
+    field, sample = column.field, column.sample
+    if field.role == "name":
+        if profile.naming:
+            evidence = Evidence("title", weights.NAME_IN_TITLE, "the title over a single record is its name")
+            yield Option(profile.naming, evidence.score, (evidence,))
+        return
+    if field.role == "measure" and not column.heading.said:
+        yield from _by_title(column, profile, survey)
+    for slot, said in named_slots(column.heading, profile).items():
+        readable = sample.reads_as(slot.kind, slot.many)
+        if not column.heading.exact and (readable < weights.LEAST_SHARE or not _may_hold(slot, column)):
+            continue
+        shown = sample.shows(slot.signs) if slot.signs else ()
+        fitness = readable + either(one.score for one in shown) + sample.filled + _has_words(slot, sample)
+        factor = weights.STRUCTURED_DATA if field.role == "data" else 1.0
+        if survey.grid.shape == "record":
+            # A page may label several values alike: the one that reads is better than the one labelled best.
+            factor *= (
+                (1 + readable) / 2 * (1 if shown or not (slot.signs and slot.signs.strong_formats) else weights.VARIANT)
+            )
+        score = said.evidence.score * factor - weights.CELLS_BEHIND_HEADER * (1 - fitness / 4)
+        yield Option(slot, score, (said.evidence, *shown), said.key)
+
+
+def _has_words(slot: Slot, sample: Sample) -> bool:
+    """Of a flag and a name under one header, or a team and its score, the words are the string."""
+    return slot.kind is not Kind.STRING or (sample.worded and not sample.cells[0].pictured)
+
+
+def _may_hold(slot: Slot, column: Column) -> bool:
+    """A header that only resembles a term needs cells that do not speak against it."""
+    sample, signs = column.sample, slot.signs
+    if not sample.texts or signs is None:
+        return bool(sample.texts)
+    if signs.meaning.unit and unit_fits(column.field.label, signs.meaning.unit) is False:
+        return False
+    if slot.names and not sample.worded and not signs.patterns:
+        return False
+    if (
+        slot.kind is Kind.STRING
+        and (signs.strong_formats or signs.tight)
+        and not signs.keywords
+        and not sample.shows(signs)
+    ):
+        return any(cell.links or signs.find(cell.text) for cell in sample.cells)
+    return True
+
+
+def _by_title(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
+    """A cross table's title says what its figures are."""
+    numeric = [
+        slot for slot in profile.slots if slot.kind is not Kind.STRING and slot.signs and not slot.signs.patterns
+    ]
+    readable = [slot for slot in numeric if column.sample.reads_as(slot.kind, slot.many) >= weights.LEAST_SHARE]
+    corner = [one.label for one in survey.grid.fields if one.role == "axis" and one.header]
+    for text in [*corner, *(title.text for title in survey.grid.titles())]:
+        hits = survey.index.terms.inside(text)
+        named = {slot: hit for hit in hits for slot in profile.answering.get(hit.item, ()) if slot in readable}
+        if len(named) == 1:
+            for slot, hit in named.items():
+                evidence = Evidence(
+                    "title", weights.MEASURE_IN_TITLE, f"the title {text!r} has the term {hit.phrase!r}"
+                )
+                yield Option(slot, evidence.score, (evidence,))
+            return
+        if not named and len(readable) == 1 and any(hit.item == profile.key for hit in hits):
+            evidence = Evidence("title", weights.SOLE_MEASURE, f"the title {text!r} names a class with one measure")
+            yield Option(readable[0], evidence.score, (evidence,))
+            return
+
+
+def _by_cells(
+    column: Column, columns: Sequence[Column], slots: Sequence[Slot], profile: Profile, survey: Survey, titled: bool
+) -> Iterator[Option]:
+    sample, shape = column.sample, survey.grid.shape
+    offered = {option.slot for option in column.options}
+    for slot in slots:
+        if slot in offered or not slot.signs:
+            continue
+        found = [*_by_markup(column, slot, survey.index), *sample.shows(slot.signs)]
+        if slot.naming and shape != "record" and sample.worded:
+            found += _as_name(column, columns, profile, survey)
+        if not found or sample.reads_as(slot.kind, slot.many) < weights.LEAST_SHARE:
+            continue
+        score = either(one.score for one in found)
+        under_header = bool(column.field.header) and column.field.role != "axis"
+        if score < weights.STRONG and (
+            shape == "record" or sample.constant or (under_header and not (titled and slot.naming))
+        ):
+            continue
+        if under_header and (column.heading.said or shape == "record") and slot.signs.roleless:
+            continue
+        if score >= weights.LEAST_SCORE:
+            # Cells never outrank a header that has a term, and a column with no header is the likelier.
+            scale = 0.75 if column.options else 0.9 if under_header else 1.0
+            yield Option(slot, min(score, 0.9) * scale, tuple(sorted(found, key=lambda one: -one.score)))
+
+
+def _by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:
+    for name in column.field.names:
+        heading = read_heading((name,), index)
+        keys = {said.key for said in heading.said if said.evidence.score >= weights.CONTAINED + weights.COVERAGE}
+        if not column.field.header and keys & slot.answers.keys() - index.class_keys and _may_hold(slot, column):
+            yield Evidence("markup", weights.MARKUP_NAME, f"the markup calls it {name!r}")
+            return
+
+
+def _as_name(column: Column, columns: Sequence[Column], profile: Profile, survey: Survey) -> Iterator[Evidence]:
+    sample = column.sample
+    if sample.constant or sample.filled < weights.LEAST_SHARE or sample.share(lambda text: len(text) <= 120) < 1:
+        return
+    share = sample.share(lambda text: any(hit.item == profile.key for hit in survey.index.contained(text)))
+    if share >= weights.LEAST_SHARE:
+        yield Evidence("keyword", weights.CLASS_TERM_IN_CELLS * share, f"{share:.0%} of cells have a term of the class")
+    worded = [other for other in columns if other.sample.worded and not other.sample.constant]
+    plain = [other for other in worded if not other.field.header or other is column]
+    if sample.emphasis > max((other.sample.emphasis for other in plain if other is not column), default=0.0):
+        yield Evidence("emphasis", weights.EMPHASIS, "it is the text that stands out most")
+    elif worded and worded[0] is column:
+        yield Evidence("place", weights.LEADING_TEXT, "it is the first text of each record")
+
+
+def _drop_guesses_between_equals(columns: Sequence[Column], grid: Grid) -> None:
+    """Of two columns of prices that nothing else tells apart, neither is taken for the price."""
+    if grid.shape == "record":
+        return
+    rivals: dict[Slot, list[Column]] = {}
+    for column in columns:
+        for option in column.options:
+            by_type_alone = all(one.kind in ("format", "unit") for one in option.evidence)
+            if by_type_alone and option.slot.kind is not Kind.STRING and column.sample.filled >= weights.LEAST_SHARE:
+                rivals.setdefault(option.slot, []).append(column)
+    for slot, able in rivals.items():
+        peers = sum(others == able for others in rivals.values())
+        for column in able if len(able) > 1 or peers > 1 else ():
+            column.options = [option for option in column.options if option.slot is not slot]

@@ -1,0 +1,115 @@
+"""Decide what each part of a page is: first its tables, then its cards, then the record that it is about."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from loader.match.choosing import Choice, choose_class, choose_reading
+from loader.match.index import Index
+from loader.match.profile import Profile
+from loader.match.regular import regular
+from loader.match.single import LABEL, page_record, position_of
+from loader.match.slots import Slot
+from loader.page.page import Page
+from loader.page.table import Table
+
+
+@dataclass
+class Decision:
+    """What became of one table, or of records found outside tables."""
+
+    label: str
+    kind: str
+    choices: list[Choice] = field(default_factory=list)
+    passed_over: str | None = None  # a reason that is no matter of fit
+    read_with: str | None = None  # the label of the cards or page record that its cells went to
+
+    @property
+    def won(self) -> list[Choice]:
+        return [] if self.passed_over else [choice for choice in self.choices if choice.winner]
+
+
+def decide(
+    page: Page, index: Index, preset: Collection[Slot], expected: Profile | None = None, known: Collection[Slot] = ()
+) -> list[Decision]:
+    """The page's own record, if it has one, comes first. A link may have told its class and some of its values."""
+    tables = [*page.tables, *page.untagged_tables()]
+    decisions = [
+        Decision(
+            table.label, page.kind(table), choose_reading((one.grids for one in page.readings(table)), index, preset)
+        )
+        for table in tables
+    ]
+    _pass_over_hidden(tables, decisions)
+    taken = {
+        position for table, one in zip(tables, decisions, strict=True) if one.won for position in page.extent(table)
+    }
+    decisions += _cards(page, index, preset, taken)
+    own = page_record(page, taken, index, [expected] if expected else index.profiles, {*preset, *known})
+    if own and own.fits and (expected or not _is_sidelight(own, decisions, taken)):
+        if expected and not own.fits[0].missing:
+            own.fits[0].support = max(own.fits[0].support, own.fits[0].needed)
+        decisions.insert(0, Decision(LABEL, "record", [own]))
+    _credit_tables(decisions)
+    return decisions
+
+
+def _pass_over_hidden(tables: list[Table], decisions: list[Decision]) -> None:
+    """A hidden table is a template or a copy for small screens, unless it is the only one: then a script shows it."""
+    pairs = list(zip(tables, decisions, strict=True))
+    shown = {choice.fits[0].profile for table, one in pairs if not table.hidden for choice in one.won}
+    for table, decision in pairs:
+        if table.hidden and any(choice.fits[0].profile in shown for choice in decision.won):
+            decision.passed_over = "hidden"
+
+
+def _cards(page: Page, index: Index, preset: Collection[Slot], taken: set[int]) -> Iterator[Decision]:
+    """Of the ways to cut the same lines, the one that explains most is kept. Adds their lines to `taken`."""
+    choices = [choose_class(regular(grid, index), index, preset) for grid in page.cards(taken)]
+    kept = []
+    for choice in sorted((one for one in choices if one.winner and _is_named(one)), key=_explained, reverse=True):
+        lines = {position for record in choice.grid.records for position in record.extent}
+        if taken.isdisjoint(lines):
+            taken |= lines
+            kept.append(choice)
+    for number, choice in enumerate(sorted(kept, key=lambda one: one.grid.records[0].extent.start), 1):
+        yield Decision(f"list-{number}", "cards", [choice])
+
+
+def _is_named(choice: Choice) -> bool:
+    """With no header to vouch for them, cards need a name where their class has one."""
+    fit = choice.fits[0]
+    return not fit.profile.naming or any(option.slot.naming for _, option in fit.chosen)
+
+
+def _explained(choice: Choice) -> float:
+    """The values that it gives, less a little for each fragment that it leaves over."""
+    fit = choice.fits[0]
+    places = {column.place: option.score for column, option in fit.chosen}
+    cells = ((place, cell) for record in fit.grid.records for place, cell in enumerate(record.cells))
+    return sum(places.get(place, -0.01) for place, cell in cells if cell.text)
+
+
+def _is_sidelight(own: Choice, decisions: list[Decision], taken: set[int]) -> bool:
+    """Labelled text beside a list of the same class is the site's own, or a note on the list.
+
+    A page's own record has several values, and comes before any list of its like.
+    """
+    fit = own.fits[0]
+    listed = {one.profile for decision in decisions for choice in decision.won for one in choice.kin or choice.fits[:1]}
+    if fit.profile not in listed:
+        return False
+    values = sum(option.headed and not option.slot.naming for _, option in fit.chosen)
+    return values < 2 or position_of(fit) > min(taken, default=0)
+
+
+def _credit_tables(decisions: list[Decision]) -> None:
+    """Note which tables gave their cells to cards or to the page's record."""
+    by_label = {decision.label: decision for decision in decisions}
+    for decision in decisions:
+        for choice in decision.won if decision.kind in ("cards", "record") else ():
+            fit = choice.fits[0]
+            used = Counter(record.cells[column.place].table for record in fit.grid.records for column, _ in fit.chosen)
+            for label in used.keys() & by_label.keys():
+                if not by_label[label].won:
+                    by_label[label].read_with = decision.label

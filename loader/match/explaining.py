@@ -1,0 +1,113 @@
+"""A page's decisions as plain data, with their evidence and runners-up."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from loader.match.advice import shortfall
+from loader.match.choosing import Choice
+from loader.match.columns import Column, Option
+from loader.match.deciding import Decision
+from loader.match.fitting import Fit
+from loader.match.mentions import mentions
+from loader.match.signs import Evidence
+
+_RUNNERS_UP = 3
+_KINDS = {
+    "layout": "it lays out the page and holds no records",
+    "menu": "it is a menu of links",
+    "form": "it is a form",
+    "empty": "it shows no text",
+    "hidden": "it is hidden, and a table of the same class is shown",
+}
+
+
+def explanation(decisions: Sequence[Decision]) -> list[dict[str, Any]]:
+    """One entry for each table, and one for each other part of the page that gave records or came near."""
+    by_label = {decision.label: decision for decision in decisions}
+    return [_decision(decision, by_label.get(decision.read_with or "")) for decision in decisions]
+
+
+def _decision(decision: Decision, reader: Decision | None) -> dict[str, Any]:
+    entry: dict[str, Any] = {"number": decision.label, "kind": decision.kind, "class": None, "columns": []}
+    if reader:
+        name = reader.won[0].fits[0].profile.entity.name
+        return entry | {"class": name, "read_with": reader.label, "reason": f"its cells are read with {reader.label}"}
+    choices = decision.won or [choice for choice in decision.choices if choice.grid.records]
+    if not choices:
+        return entry | {"reason": _KINDS.get(decision.kind, "it holds no rows of records")}
+    entry |= _choice(choices[0], taken=bool(decision.won))
+    if decision.passed_over:
+        entry["reason"] = _KINDS[decision.passed_over]
+    if len(choices) > 1:
+        entry["further_blocks"] = [_choice(choice, taken=bool(decision.won)) for choice in choices[1:]]
+    return entry
+
+
+def _choice(choice: Choice, taken: bool) -> dict[str, Any]:
+    grid = choice.fits[0].grid if choice.fits else choice.grid
+    entry: dict[str, Any] = {"shape": grid.shape, "records": len(grid.records)}
+    if not choice.fits:
+        columns = [{"index": one.number, "header": one.label, "attribute": None} for one in grid.fields]
+        return entry | {"columns": columns, "reason": "no header is a term, and no cell shows a concept"}
+    fit = choice.fits[0]
+    shown = [column for column in fit.columns if column.options or grid.shape != "record"]
+    others = choice.fits[1 if taken else 0 :][:_RUNNERS_UP]
+    return entry | {
+        "class": fit.profile.entity.name if taken else None,
+        "by_keywords": [one.profile.entity.name for one in choice.kin] if taken else [],
+        "support": round(fit.support, 2),
+        "needed": fit.needed,
+        "reason": None if taken else shortfall(fit),
+        "evidence": [_evidence(one) for one in fit.evidence],
+        "titles": _titles(fit) if taken else [],
+        "columns": [_column(column, taken) for column in shown],
+        "runners_up": [
+            {
+                "class": one.profile.entity.name,
+                "support": round(one.support, 2),
+                "reason": None if one.accepted else shortfall(one),
+            }
+            for one in others
+        ],
+    }
+
+
+def _column(column: Column, taken: bool) -> dict[str, Any]:
+    chosen = column.chosen if taken else None
+    entry = {
+        "index": column.field.number,
+        "header": column.field.label,
+        "sample": column.sample.texts[:3],
+        "attribute": None,
+    }
+    others = [option for option in column.options if option is not chosen][:_RUNNERS_UP]
+    return entry | (_option(chosen) if chosen else {}) | {"runners_up": [_option(option) for option in others]}
+
+
+def _option(option: Option) -> dict[str, Any]:
+    return {
+        "attribute": option.slot.name,
+        "score": round(option.score, 2),
+        "evidence": [_evidence(one) for one in option.evidence],
+    }
+
+
+def _evidence(evidence: Evidence) -> dict[str, Any]:
+    return {"kind": evidence.kind, "score": round(evidence.score, 2), "reason": evidence.reason}
+
+
+def _titles(fit: Fit) -> list[dict[str, Any]]:
+    grid = fit.grid
+    own = (title for record in grid.records for title in grid.titles_of(record))
+    return [
+        {
+            "text": title.text,
+            "kind": title.kind,
+            "weight": title.weight,
+            "gives": {
+                one.slot.name: one.text
+                for one in mentions(title, fit.profile, fit.survey.index, len(grid.records) == 1)
+            },
+        }
+        for title in dict.fromkeys([*own, *grid.titles()])
+    ]

@@ -1,0 +1,177 @@
+"""How well a grid fits a class, and why it falls short where it does."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from loader.match import weights
+from loader.match.columns import Column, Option, Survey, assign
+from loader.match.mentions import mentions, names_class
+from loader.match.profile import Profile
+from loader.match.signs import Evidence
+from loader.match.slots import Slot
+from loader.page.grid import Grid, Title
+
+_TITLED_RECORDS = 50
+
+
+@dataclass(eq=False)
+class Fit:
+    survey: Survey
+    profile: Profile
+    columns: list[Column]
+    support: float = 0.0
+    missing: list[str] = field(default_factory=list)  # required, and given by nothing
+    objection: str | None = None
+    evidence: list[Evidence] = field(default_factory=list)  # for the class, beyond its columns
+
+    @property
+    def grid(self) -> Grid:
+        return self.survey.grid
+
+    @property
+    def chosen(self) -> list[tuple[Column, Option]]:
+        return [(column, column.chosen) for column in self.columns if column.chosen]
+
+    @property
+    def needed(self) -> float:
+        """A class with one attribute cannot show two."""
+        fillable = sum(slot.signs is not None for slot in self.profile.slots)
+        return weights.ENOUGH if fillable > 1 else weights.CONTAINED
+
+    @property
+    def accepted(self) -> bool:
+        return not self.missing and not self.objection and self.support >= self.needed
+
+
+def fit(survey: Survey, profile: Profile, preset: Collection[Slot]) -> Fit:
+    """Titles are read only where they could make the difference."""
+    result = _scored(survey, profile, preset, assign(survey, profile))
+    if not result.chosen or result.support + weights.CLASS_IN_TITLE + weights.FILLED_BY_TITLE < result.needed:
+        return result
+    if len(result.missing) > max(1, len(result.chosen)):
+        return result
+    grid, index = survey.grid, survey.index
+    own = [grid.titles_of(record) for record in grid.records[:: max(1, len(grid.records) // _TITLED_RECORDS)]]
+    titles = list(dict.fromkeys([*(title for chain in own for title in chain), *grid.titles()]))
+    naming = next((title for title in titles if names_class(title, profile, index)), None)
+    if naming and profile.naming and profile.naming not in (option.slot for _, option in result.chosen):
+        nearest = next((title for title in [*grid.titles(), naming] if title.kind in ("caption", "heading")), naming)
+        if names_class(nearest, profile, index):
+            result = _scored(survey, profile, preset, assign(survey, profile, titled=True))
+    if naming:
+        result.evidence.append(Evidence("title", weights.CLASS_IN_TITLE, f"the title {naming.text!r} names the class"))
+    given = {option.slot for _, option in result.chosen}
+    told = _told(titles, result, single=len(grid.records) == 1) - given
+    if told:
+        names = ", ".join(sorted(slot.name for slot in told))
+        result.evidence.append(Evidence("title", weights.FILLED_BY_TITLE, f"titles or inclusion give {names}"))
+    result.support += sum(evidence.score for evidence in result.evidence if evidence.kind == "title")
+    result.missing = profile.missing({*given, *told, *preset})
+    return result
+
+
+def _scored(survey: Survey, profile: Profile, preset: Collection[Slot], columns: list[Column]) -> Fit:
+    result = Fit(survey, profile, columns)
+    given = {option.slot: (column, option) for column, option in reversed(result.chosen)}
+    result.missing = profile.missing({*given, *preset})
+    result.evidence = list(_for_the_class(result))
+    result.support = sum(_worth(column, option, result) for column, option in given.values())
+    result.support += sum(evidence.score for evidence in result.evidence)
+    result.objection = _objection(result)
+    return result
+
+
+def _worth(column: Column, option: Option, result: Fit) -> float:
+    """What one column says for the class, which is less than it says for its attribute if any table might have it."""
+    slot, shape, score = option.slot, result.grid.shape, option.score
+    shown = any(evidence.kind == "values" for evidence in option.evidence)
+    generic = (
+        option.key is not None and option.key != result.profile.key and (slot.naming or slot.answers[option.key] < 1)
+    )
+    if generic and not shown and not (not slot.naming and slot.name in result.profile.required):
+        score *= weights.GENERIC
+    if shape == "record" and not option.headed and not any(evidence.kind == "markup" for evidence in option.evidence):
+        score *= weights.UNLABELLED
+    return score * column.sample.filled if column.field.role == "part" else score
+
+
+def _for_the_class(result: Fit) -> Iterator[Evidence]:
+    profile, columns = result.profile, result.columns
+    subject = next((column for column in columns if column.sample.worded), None) if result.chosen else None
+    for column, option in result.chosen:
+        leads = column is subject or (
+            subject is not None and subject.chosen is not None and not subject.chosen.slot.via
+        )
+        if option.key == profile.key and option.slot.naming and leads and result.grid.shape != "record":
+            yield Evidence("header", weights.CLASS_IN_HEADER, f"the header {column.field.label!r} names the class")
+    demanded = sum(option.slot.name in profile.required for _, option in result.chosen)
+    idle = (
+        [column for column in columns if not column.options and column.field.role == "column"] if demanded < 2 else []
+    )
+    if idle and result.chosen and (count := sum(bool(column.sample.texts) for column in idle)):
+        cost = min(weights.MOST_UNEXPLAINED, weights.UNEXPLAINED * count)
+        if any(option.key == profile.key for column, option in result.chosen if column is subject):
+            cost = min(cost, weights.CLASS_IN_HEADER / 3)
+        yield Evidence("columns", -cost, f"{count} of its columns fit nothing")
+
+
+def _objection(result: Fit) -> str | None:
+    chosen, grid = result.chosen, result.grid
+    if not chosen:
+        return None
+    if all(option.evidence[0].kind in ("spelling", "title", "place", "emphasis") for _, option in chosen):
+        return "no column has a term or a sign of its own"
+    if all(option.slot.via for _, option in chosen):
+        return "its columns are all of related classes"
+    if grid.doubtful and _header_is_data(chosen, result):
+        return "its first row is a record, not a header"
+    if _first_record_is_header(chosen, result):
+        return "its first row is a header, not a record"
+    if grid.shape == "cross" and any(
+        not column.chosen for column in result.columns[::-1][: 1 + _measures(grid)] if column.field.role == "axis"
+    ):
+        return "its column headers are values of no attribute"
+    if grid.shape == "cross" and not any(column.field.role == "measure" for column, _ in chosen):
+        return "nothing says what its figures are"
+    return None
+
+
+def _measures(grid: Grid) -> int:
+    return sum(one.role == "measure" for one in grid.fields)
+
+
+def _header_is_data(chosen: Sequence[tuple[Column, Option]], result: Fit) -> bool:
+    unsure = [(column, option) for column, option in chosen if column.field.role != "axis" and not column.heading.exact]
+    return any(_shows(column.field.label, option, result) for column, option in unsure if column.field.header)
+
+
+def _first_record_is_header(chosen: Sequence[tuple[Column, Option]], result: Fit) -> bool:
+    """It shows nothing in the columns where the other records do."""
+    grid = result.grid
+    if grid.shape != "rows" or len(grid.records) < 2 or any(one.header for one in grid.fields if one.role == "column"):
+        return False
+    firsts = [(grid.records[0].cells[column.place].text, option) for column, option in chosen if not option.slot.naming]
+    shown = [
+        _shows(text, option, result)
+        for text, option in firsts
+        if text and option.score >= weights.STRONG and not option.headed
+    ]
+    return not any(shown) and len(shown) >= (1 if grid.first_stands_out else 2)
+
+
+def _shows(text: str, option: Option, result: Fit) -> bool:
+    signs = option.slot.signs
+    return bool(
+        signs and (result.survey.index.value_in(text, signs) or signs.shape_score(text) or signs.has_keyword(text))
+    )
+
+
+def _told(titles: Sequence[Title], result: Fit, single: bool) -> set[Slot]:
+    profile, index = result.profile, result.survey.index
+    texts = [(one.slot, one.text) for title in titles for one in mentions(title, profile, index, single) if one.text]
+    told = {slot for slot, _ in texts}
+    texts += [(option.slot, text) for column, option in result.chosen for text in column.sample.texts]
+    for slot, text in texts:
+        if slot.signs and (value := index.value_in(text, slot.signs)):
+            told.update(outer for outer, _ in profile.including(slot, value))
+    return told

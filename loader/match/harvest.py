@@ -1,0 +1,188 @@
+"""Turn a page's decisions into its objects, its rejects and an account of every row."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from loader.match.advice import doubts, near_miss, shortfall
+from loader.match.building import Builder, Surroundings
+from loader.match.choosing import Choice, class_of
+from loader.match.deciding import Decision
+from loader.match.fitting import Fit
+from loader.match.slots import Slot
+from loader.objects import Extraction, Fact, Notice, Referrer, Reject, SemanticObject
+from loader.page.grid import Record, Title
+from loader.text import key_form
+
+
+@dataclass(slots=True)
+class _Built:
+    object: SemanticObject
+    record: Record
+    titles: tuple[Title, ...]
+    fit: Fit
+
+
+class Harvest:
+    def __init__(self, extraction: Extraction, around: Surroundings, inherited: Mapping[Slot, Sequence[Fact]]) -> None:
+        self._extraction, self._around, self._inherited = extraction, around, inherited
+        self._built: list[_Built] = []
+        self._units: dict[Slot, set[str]] = {}
+
+    def gather(self, decisions: Sequence[Decision]) -> None:
+        extraction, tally = self._extraction, self._extraction.tally
+        for decision in decisions:
+            for choice in decision.won:
+                self._gather(choice, decision.label)
+            for choice in decision.choices if not decision.read_with else ():
+                extraction.notices += filter(None, [near_miss(choice, decision.label)])
+                if decision.won and not choice.winner:
+                    tally.rows_skipped["under another header"] += len(choice.grid.records)
+            if decision.won or decision.read_with:
+                tally.tables_loaded += decision.kind not in ("cards", "record") or not _in_tables(decision, decisions)
+            elif decision.kind != "record":
+                tally.tables_skipped[
+                    decision.passed_over or ("no class fits" if decision.kind == "data" else decision.kind)
+                ] += 1
+            if decision.passed_over:
+                extraction.notices.append(
+                    Notice("hidden table", "it fits a class but is hidden, beside one that is shown", decision.label)
+                )
+        extraction.objects = [built.object for built in self._built]
+        extraction.notices += self._mixed_units()
+        extraction.notices = list(dict.fromkeys(extraction.notices))
+        self._tell_namesakes_apart()
+        fits = [(fit, one.label) for one in decisions for choice in one.choices for fit in choice.fits[:1]]
+        if fits and not extraction.objects and not extraction.rejects:
+            fit, label = max(fits, key=lambda pair: pair[0].support)
+            extraction.nearest = (
+                fit.support,
+                f"{'the page itself' if fit.grid.shape == 'record' else f'table {label}'}: {shortfall(fit)}",
+            )
+
+    def detail_links(self) -> Iterator[tuple[str, Referrer]]:
+        """The link on each listed record's name, with the values that identify the record."""
+        for built in self._built:
+            profile = built.fit.profile
+            key = [slot for name in profile.entity.key for slot in profile.required[name]]
+            named = [column.place for column, option in built.fit.chosen if option.slot.naming or option.slot in key]
+            links = [link for place in named for link in built.record.cells[place].links]
+            if links and key and built.fit.grid.shape != "record":
+                required = (slot for slots in profile.required.values() for slot in slots)
+                values = tuple((slot.name, fact.value) for slot in required if (fact := _fact(built.object, slot)))
+                yield self._around.absolute(links[0].target), Referrer(profile.entity.name, values)
+
+    def _gather(self, choice: Choice, label: str) -> None:
+        extraction, tally = self._extraction, self._extraction.tally
+        first, kin = choice.fits[0], choice.kin
+        grid = first.grid
+        inherited = self._inherited if grid.shape == "record" else {}
+        builders = {fit: Builder(fit, self._around, inherited) for fit in kin or [first]}
+        tally.rows_skipped.update(grid.skipped)
+        for record, titles in self._records(first, label):
+            fit = class_of(record, [*titles, *grid.titles()], kin) if kin else first
+            built, rejects = builders[fit].build(record, titles) if fit else (None, [_classless(record, kin)])
+            extraction.rejects += rejects
+            if built and fit:
+                self._built.append(_Built(built, record, titles, fit))
+                tally.rows_loaded += 1
+                for reject in rejects:
+                    tally.cells_rejected[reject.code] += 1
+            elif rejects:
+                tally.rows_rejected[rejects[0].code] += 1
+            else:
+                tally.rows_skipped["blank"] += 1
+        extraction.notices += doubts(first, label)
+        for fit, builder in builders.items():
+            columns = extraction.columns.setdefault(fit.profile.entity.name, {})
+            columns |= {option.slot.name: column.field.label for column, option in fit.chosen}
+            for slot, units in builder.units.items():
+                self._units.setdefault(slot, set()).update(units)
+
+    def _records(self, fit: Fit, label: str) -> Iterator[tuple[Record, tuple[Title, ...]]]:
+        """Less those that only the ontology shows to be something else."""
+        grid, skipped = fit.grid, self._extraction.tally.rows_skipped
+        places = [column.place for column, _ in fit.chosen]
+        common = [column.place for column in fit.columns if column.sample.filled > 0.5] if grid.shape == "cards" else []
+        section: tuple[Title, ...] = ()
+        irregular = []
+        for record in grid.records:
+            cells = record.cells
+            if grid.shape in ("cards", "record"):
+                tables = Counter(cells[place].table for place in places if cells[place].table)
+                record = record._replace(table=tables.most_common(1)[0][0] if tables else label)
+            if not all(cells[place].text for place in places):
+                if grid.shape == "rows" and (title := _as_section(record, fit)):
+                    section = (title,)
+                    skipped["section"] += 1
+                    continue
+                if not any(cells[place].text for place in places) and not fit.profile.required:
+                    skipped["blank"] += 1
+                    continue
+                if common and 2 * sum(bool(cells[place].text) for place in common) <= len(common) - (len(common) < 3):
+                    irregular.append(next((cell.text for cell in cells if cell.text), ""))
+                    continue
+            yield record, section + grid.titles_of(record)
+        if irregular:
+            skipped["irregular"] += len(irregular)
+            examples = ", ".join(repr(text[:40]) for text in irregular[:3])
+            message = f"skipped {len(irregular)} that lack most of the fields that the other records have: {examples}"
+            self._extraction.notices.append(Notice("irregular records", message, label))
+
+    def _mixed_units(self) -> Iterator[Notice]:
+        for slot, units in self._units.items():
+            if len(units) > 1:
+                fix = f"add `attribute string {slot.attribute.name}_unit;` to the schema, or an ol:unit to the ontology"
+                yield Notice("mixed units", f"{slot.name} mixes {', '.join(sorted(units))}; {fix}")
+
+    def _tell_namesakes_apart(self) -> None:
+        """Where records share a key, keep what no attribute holds, so that a warning can name what tells them apart."""
+        keys: dict[tuple[object, ...], list[_Built]] = {}
+        for built in self._built:
+            profile = built.fit.profile
+            if profile.entity.key:
+                facts = [_fact(built.object, slot) for name in profile.entity.key for slot in profile.required[name]]
+                key = (key_form(fact.value) if isinstance(fact.value, str) else fact.value for fact in facts if fact)
+                keys.setdefault((profile, *key), []).append(built)
+        for built in (one for group in keys.values() if len(group) > 1 for one in group):
+            idle = [column for column in built.fit.columns if not column.chosen]
+            titles = [title.text for title in (*built.titles, *built.fit.grid.titles()) if title.kind != "page"]
+            built.object.unmapped = (
+                *(
+                    (f"column {column.field.label or column.field.number!r}", built.record.cells[column.place].text)
+                    for column in idle
+                ),
+                *([("the title", " / ".join(reversed(titles)))] if titles else []),
+            )
+
+
+def _in_tables(decision: Decision, decisions: Sequence[Decision]) -> bool:
+    return any(other.read_with == decision.label for other in decisions)
+
+
+def _fact(built: SemanticObject, slot: Slot) -> Fact | None:
+    for step in slot.via:
+        if step.name not in built.links:
+            return None
+        built = built.links[step.name][0]
+    found = built.values.get(slot.attribute.name)
+    return found if isinstance(found, Fact) else None
+
+
+def _as_section(record: Record, fit: Fit) -> Title | None:
+    """A row with nothing but a known value, of an attribute that has no column, heads the rows below it."""
+    filled = [cell for cell in record.cells if cell.text]
+    if len(filled) != 1 or len(record.cells) < 2:
+        return None
+    in_columns = {option.slot for _, option in fit.chosen}
+    others = (slot.signs for slot in fit.profile.slots if slot.signs and slot not in in_columns)
+    if any(fit.survey.index.value_in(filled[0].text, signs) for signs in others):
+        return Title(filled[0].text, "section", row=record.row)
+    return None
+
+
+def _classless(record: Record, kin: Sequence[Fit]) -> Reject:
+    names = " or ".join(fit.profile.entity.name for fit in kin)
+    raw = " | ".join(cell.text for cell in record.cells if cell.text)
+    reason = f"no class: its keywords do not tell whether it is {names}; add an ol:keyword to one of them"
+    return Reject("no class", reason, raw, kin[0].profile.entity.name, None, record.table, record.row, None, True)

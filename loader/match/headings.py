@@ -1,0 +1,148 @@
+"""What a header or a label says: which attributes of a class it names, and how surely."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from loader.lexicon import Hit
+from loader.match import weights
+from loader.match.index import Index
+from loader.match.profile import Profile
+from loader.match.signs import Evidence
+from loader.match.slots import Slot, own_terms
+from loader.match.spelling import resembling
+from loader.text import words
+from loader.words import CONJUNCTIONS, DERIVED, FILLERS, PER, TOTALS, VARIANTS
+
+_BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
+_SHARE_OF = re.compile(r"^\s*%|%\s*(?:of|de|do|du|der)\b|[+±]/?[-−]")
+_LISTED = re.compile(r"[/&+,]")
+
+
+class Said(NamedTuple):
+    """A term that a header has."""
+
+    key: str
+    evidence: Evidence
+    place: int = 0  # among the header's words
+    length: int = 0
+    phrase: str = ""
+
+
+class Heading(NamedTuple):
+    said: tuple[Said, ...] = ()
+    genitive: bool = False  # its first term is the one meant, not its last
+    derived: bool = False  # it names a quantity worked out from a concept, such as its change
+    listed: bool = False  # it names several concepts, one after another
+    exact: bool = False
+
+    @property
+    def known(self) -> bool:
+        """Whether it surely names something, so that the cells need not be asked."""
+        return self.derived or self.exact
+
+
+@lru_cache(maxsize=1 << 14)
+def read_heading(levels: tuple[str, ...], index: Index) -> Heading:
+    """Levels are tried joined in either order, then the lowest alone, then the upper ones."""
+    if not levels:
+        return Heading()
+    label = " ".join(levels)
+    for text in dict.fromkeys((label, " ".join(reversed(levels)), " ".join(levels[-2:]), " ".join(levels[:-3:-1]))):
+        if (hits := index.exact(text)) and not (hits[0].inflected and _is_derived(text, index)):
+            return Heading(tuple(_exact(hit, label, hit.inflected) for hit in hits), exact=True)
+    every = index.contained(label)
+    if every and _is_derived(label, index):
+        return Heading(derived=True)
+    factor = weights.VARIANT if _has(words(label), VARIANTS, every) else 1.0
+    if hits := index.exact(levels[-1]):
+        return Heading(tuple(_exact(hit, label, True, factor) for hit in hits), exact=True)
+    for depth, text in enumerate(reversed(levels)):
+        for part in (_BRACKETED.sub(" ", text), text):
+            if hits := index.contained(part):
+                return _containing(part, hits, label, factor * (weights.GROUP_HEADER if depth else 1.0))
+    return Heading(tuple(Said(key, evidence) for key, evidence in resembling(levels[-1], index)))
+
+
+@lru_cache(maxsize=1 << 15)
+def named_slots(heading: Heading, profile: Profile) -> dict[Slot, Said]:
+    """Of several terms the longest is meant, but "name" yields to what it is the name of, and a class to its parts."""
+    naming = profile.naming.attribute.meaning if profile.naming else None
+    generic = own_terms(naming) if naming else None
+    places = {said.place for said in heading.said}
+    ours = [said for said in heading.said if said.key in profile.answering]
+    if len(places) > 1 and not heading.listed:
+        about = {said.place for said in heading.said if said.key == generic}
+        if places != about:
+            ours = [said for said in ours if said.place not in about]
+        ours = [said for said in ours if said.key != profile.key] or ours
+        order = -1 if heading.genitive else 1
+        head = max(((said.length, order * said.place) for said in ours), default=None)
+        ours = [said for said in ours if (said.length, order * said.place) == head]
+    keys = {said.key for said in heading.said}
+    found: dict[Slot, Said] = {}
+    for said in ours:
+        for slot in _meant(profile.answering[said.key], keys - {said.key}):
+            evidence = said.evidence._replace(score=said.evidence.score * slot.answers[said.key])
+            if slot not in found or evidence.score > found[slot].evidence.score:
+                found[slot] = said._replace(evidence=evidence)
+    return found
+
+
+def _meant(slots: Sequence[Slot], other_keys: set[str]) -> list[Slot]:
+    """Where the record and a related object share a concept, the record's is meant unless the other is named."""
+    qualified = [
+        slot
+        for slot in slots
+        if not slot.names and any(step.meaning and own_terms(step.meaning) in other_keys for step in slot.via)
+    ]
+    return qualified or [slot for slot in slots if slot.names or len(slot.via) == min(len(one.via) for one in slots)]
+
+
+def _exact(hit: Hit[str], label: str, reworded: bool, factor: float = 1.0) -> Said:
+    score = factor * (weights.REWORDED if reworded else weights.TERM)
+    return Said(
+        hit.item, Evidence("header", score, f"{label!r} is the term {hit.phrase!r}"), 0, hit.end - hit.start, hit.phrase
+    )
+
+
+def _containing(text: str, hits: Sequence[Hit[str]], label: str, factor: float) -> Heading:
+    said = words(text)
+    covered = {place for hit in hits for place in range(hit.start, hit.end)}
+    rest = [
+        word
+        for place, word in enumerate(said)
+        if place not in covered and word not in FILLERS and (word,) not in TOTALS
+    ]
+    score = factor * (weights.CONTAINED + weights.COVERAGE * len(covered) / (len(covered) + len(rest)))
+    between = set(said[hits[0].end : hits[-1].start])
+    several = hits[0].start != hits[-1].start
+    return Heading(
+        tuple(
+            Said(
+                hit.item,
+                Evidence("header", score, f"{label!r} has the term {hit.phrase!r}"),
+                hit.start,
+                hit.end - hit.start,
+                hit.phrase,
+            )
+            for hit in hits
+        ),
+        genitive=bool(between & (FILLERS | PER)),
+        listed=several and (not CONJUNCTIONS.isdisjoint(between) or bool(_LISTED.search(text))),
+    )
+
+
+def _is_derived(text: str, index: Index) -> bool:
+    said = words(text)
+    per_many = any(word in PER and after.isdigit() and after != "1" for word, after in pairwise(said))
+    return per_many or bool(_SHARE_OF.search(text)) or _has(said, DERIVED, index.contained(text))
+
+
+def _has(said: tuple[str, ...], phrases: frozenset[tuple[str, ...]], hits: Sequence[Hit[str]]) -> bool:
+    """Whether one of the phrases stands outside the terms."""
+    covered = {place for hit in hits for place in range(hit.start, hit.end)}
+    starts = (place for place in range(len(said)) if place not in covered)
+    return any(said[start : start + length] in phrases for start in starts for length in (1, 2, 3))

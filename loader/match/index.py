@@ -1,0 +1,147 @@
+"""A model made ready for look-ups. It is built once for each model, and is what a page asks about its domain."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from loader.lexicon import Hit, Lexicon, span
+from loader.match import weights
+from loader.match.profile import Profile
+from loader.match.signs import Signs, either
+from loader.match.slots import own_terms, range_terms, slots_of
+from loader.model import Meaning, Model, Value
+from loader.text import words
+from loader.values import bare_label
+from loader.words import FILLERS
+
+OTHER = ""  # the key of terms whose concept is not in the schema
+
+_MAX_HEADER_WORDS = 12
+_MAX_VALUE_TEXT = 160
+_CACHED = 1 << 14
+_CODE = re.compile(r"[A-Z]{3}")
+
+
+class Index:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._signs: dict[tuple[str, str], Signs] = {}
+        self.profiles = [Profile(entity, slots_of(entity, model, self._signs_of)) for entity in model.entities.values()]
+        meanings = {meaning.iri: meaning for meaning in self._meanings()}
+        entries = [(term, own_terms(meaning)) for meaning in meanings.values() for term in meaning.terms]
+        entries += [(term, range_terms(meaning)) for meaning in meanings.values() for term in meaning.range_terms]
+        self.terms = Lexicon([*entries, *((term, OTHER) for term in model.other_terms)])
+        self.markers = Lexicon((marker, own_terms(one)) for one in meanings.values() for marker in one.markers)
+        self.class_keys = {own_terms(entity.meaning) for entity in model.entities.values()}
+        self.known = {value.iri: value for meaning in meanings.values() for value in meaning.values}
+        self.values = Lexicon(((term, value) for value in self.known.values() for term in value.terms), codes=True)
+        self.telling = [signs for signs in self._signs.values() if signs.telling]
+        # Headers, labels and values recur from page to page.
+        self.exact = lru_cache(_CACHED)(self._exact)
+        self.contained = lru_cache(_CACHED)(self._contained)
+        self.value_in = lru_cache(_CACHED)(self._value_in)
+        self.shown = lru_cache(_CACHED)(self._shown)
+
+    def is_label(self, text: str) -> bool:
+        return len(text) <= 80 and bool(self.exact(text))
+
+    def is_term(self, text: str) -> bool:
+        return self.is_label(text) or (len(text) <= 120 and bool(self.contained(text)))
+
+    def is_value(self, text: str) -> bool:
+        return len(text) <= 60 and any(
+            self.value_in(text, signs) or signs.shape_score(text) >= weights.LOOSE_PATTERN + 0.1
+            for signs in self.telling
+            if "Money" not in signs.formats
+        )
+
+    def is_telling(self, text: str) -> bool:
+        if len(text) > 300:
+            return False
+        if any(self.is_label(part) or self.is_term(part[-30:]) for part in re.split("[:：]", text)[:-1]):
+            return True
+        if (self.markers and self.markers.inside(text)) or self.shown(text):
+            return True
+        return any(signs.find(text) for signs in self.telling)
+
+    def _exact(self, text: str) -> list[Hit[str]]:
+        """The terms or markers that a label is, with or without its unit or date."""
+        hits = self.terms.whole(text) or self.markers.whole(text)
+        if not hits and self.contained(text):
+            hits = [hit._replace(inflected=True) for hit in self.terms.whole(bare_label(text))]
+        return [hit for hit in hits if hit.item != OTHER] or hits
+
+    def _contained(self, text: str) -> list[Hit[str]]:
+        return self.terms.inside(text) if len(words(text)) <= _MAX_HEADER_WORDS else []
+
+    def _value_in(self, text: str, signs: Signs) -> Value | None:
+        """The known value that a cell is: alone, or with its code, its concept's term or what includes it."""
+        if not signs.values or len(text) > _MAX_VALUE_TEXT:
+            return None
+        hits = self.values.inside(text)
+        ours = [hit for hit in hits if hit.item.iri in signs.values]
+        found = list({hit.item.iri: hit.item for hit in ours}.values())
+        if len(found) > 1:
+            # Namesakes are told apart by what includes them, and are one value here if they have one label.
+            named = {hit.item.iri for hit in hits}
+            found = [value for value in found if not named.isdisjoint(value.within)] or found
+            if len({value.label for value in found}) > 1:
+                return None
+            if len(found) > 1:
+                return Value("", found[0].label, ())
+        if not found:
+            return None
+        value = found[0]
+        if any(_is_coded(text, hit) for hit in ours):
+            return value
+        related = [hit for hit in hits if hit.item is value or hit.item.iri in value.within]
+        keys = (own_terms(signs.meaning), range_terms(signs.meaning))
+        spoken: list[Hit[Value] | Hit[str]] = [*related, *(hit for hit in self.contained(text) if hit.item in keys)]
+        explained = {index for hit in spoken for index in range(hit.start, hit.end)}
+        rest = [word for index, word in enumerate(words(text)) if index not in explained]
+        return value if not rest or (len(spoken) > len(related) and FILLERS.issuperset(rest)) else None
+
+    def _shown(self, text: str) -> tuple[Signs, float] | None:
+        """The concept that a text with no label shows best, and how surely."""
+        best: tuple[Signs, float] | None = None
+        for signs in self.telling:
+            if signs.fits_length(text):
+                known = weights.KNOWN_VALUES if self.value_in(text, signs) else 0.0
+                score = either((known, signs.shape_score(text), weights.KEYWORD * signs.has_keyword(text)))
+                if score > (best[1] if best else 0):
+                    best = signs, score
+        return best
+
+    def _signs_of(self, meaning: Meaning, named_class: Meaning | None) -> Signs:
+        """`named_class` is the class whose name the attribute holds: its individuals are then known values."""
+        values = meaning.values or (named_class.values if named_class else ())
+        key = (meaning.iri, named_class.iri if named_class and values and not meaning.values else "")
+        if key not in self._signs:
+            self._signs[key] = Signs(meaning, (value.iri for value in values))
+        return self._signs[key]
+
+    def _meanings(self) -> Iterator[Meaning]:
+        for entity in self.model.entities.values():
+            yield from (member.meaning for member in entity.members.values() if member.meaning)
+        yield from (entity.meaning for entity in self.model.entities.values())
+
+
+_latest: list[Index] = []
+
+
+def index_of(model: Model) -> Index:
+    """The last model's index is kept, since a run reads many pages with one model."""
+    index = next((index for index in _latest if index.model is model), None) or Index(model)
+    _latest[:] = [index]
+    return index
+
+
+def _is_coded(text: str, hit: Hit[Value]) -> bool:
+    """A three-letter code that is set apart says which value is meant, whatever the words beside it."""
+    if not _CODE.fullmatch(hit.phrase):
+        return False
+    start, end = span(text, hit)
+    before, after = text[:start].rstrip(" "), text[end:].lstrip(" ")
+    if _CODE.fullmatch((before + after).strip("/- ")):
+        return False  # "USD/EUR" is a pair
+    return (not before or not before[-1].isalnum()) and (not after or not after[0].isalnum() or not after.isupper())

@@ -1,0 +1,162 @@
+"""The concepts and values that a title or a note speaks of."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from loader.lexicon import span
+from loader.match.headings import named_slots, read_heading
+from loader.match.index import Index
+from loader.match.pieces import EDGES, MAX_LINE, cut
+from loader.match.profile import Profile
+from loader.match.slots import Slot
+from loader.page.grid import Title
+from loader.text import words
+from loader.values import FORMATS, Kind, fits
+from loader.words import GENITIVES
+
+_FORMAT_OF = {Kind.DATE: "Date", Kind.TIMESTAMP: "Date", Kind.TIME: "Time"}
+
+
+class Mention(NamedTuple):
+    slot: Slot
+    text: str | None  # None where the title has several values for one attribute, and so settles none
+    title: Title
+
+
+@lru_cache(maxsize=1 << 12)
+def mentions(title: Title, profile: Profile, index: Index, single: bool = False) -> tuple[Mention, ...]:
+    """`single` says that the title is over one record, which an address or a telephone there may then belong to."""
+    text = title.text
+    found: dict[Slot, list[str]] = {}
+    if len(text) > MAX_LINE:
+        return ()
+    if title.adjacent:
+        for slot, value, start, end in _labelled(text, profile, index):
+            found.setdefault(slot, []).append(value)
+            text = text[:start] + " " * (end - start) + text[end:]
+    unlabelled = list(_formatted(title._replace(text=text), profile, index, single)) if title.adjacent else []
+    if title.kind != "note":
+        unlabelled += _known(text, profile, index) or _named(text, profile, index)
+    marked = set(found)
+    for slot, value in unlabelled:
+        if slot not in marked:
+            found.setdefault(slot, []).append(value)
+    return tuple(_settled(slot, values, title, index) for slot, values in found.items())
+
+
+def names_class(title: Title, profile: Profile, index: Index) -> bool:
+    return title.kind != "note" and any(hit.item == profile.key for hit in index.terms.inside(title.text))
+
+
+def _settled(slot: Slot, texts: list[str], title: Title, index: Index) -> Mention:
+    if slot.many:
+        return Mention(slot, "\n".join(texts), title)
+    distinct = {(slot.signs and index.value_in(text, slot.signs)) or text for text in texts}
+    return Mention(slot, texts[0] if len(distinct) == 1 else None, title)
+
+
+def _labelled(text: str, profile: Profile, index: Index) -> Iterator[tuple[Slot, str, int, int]]:
+    for piece in cut(text, index):
+        heading = read_heading((piece.label,) if piece.label else (), index)
+        slots = [slot for slot in named_slots(heading, profile) if not slot.naming]
+        if len(slots) != 1 or not heading.said:
+            continue
+        slot, value = slots[0], piece.text
+        if slot.kind is not Kind.STRING and not fits(value, slot.kind):
+            inside = FORMATS[_FORMAT_OF[slot.kind]].find(value) if slot.kind in _FORMAT_OF else []
+            if len(inside) == 1:
+                value = value[slice(*inside[0])]
+            elif not any(map(str.isdigit, value)) or not heading.exact:
+                continue
+        elif slot.kind is Kind.STRING and not heading.exact and not (slot.signs and index.value_in(value, slot.signs)):
+            continue
+        yield (
+            slot,
+            value.removesuffix(".") if len(words(value)[-1:] and words(value)[-1]) > 3 else value,
+            piece.start,
+            piece.end,
+        )
+
+
+def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> Iterator[tuple[Slot, str]]:
+    """A value whose format only one attribute has, or a date that directly follows its attribute's term."""
+    text = title.text
+    if not any(map(str.isdigit, text)) and not single:
+        return
+    claims: dict[str, list[Slot]] = {}
+    for slot in profile.slots:
+        if slot.signs is None or slot.naming:
+            continue
+        spans = []
+        if single or slot.kind in _FORMAT_OF or "Date" in slot.signs.formats:
+            spans += slot.signs.find(text)
+        if title.kind in ("section", "caption", "heading") or text.strip().isalnum():
+            dates = FORMATS["Date"].find(text)
+            spans += [
+                one
+                for pattern in slot.signs.tight
+                for one in pattern.find(text)
+                if not any(at <= one[0] < to for at, to in dates)
+            ]
+        if slot.kind in _FORMAT_OF:
+            for start, end in FORMATS[_FORMAT_OF[slot.kind]].find(text):
+                if any(
+                    hit.item in slot.answers and hit.end >= len(words(text[:start])) - 1
+                    for hit in index.terms.inside(text[:start])
+                ):
+                    yield slot, text[start:end]
+                    spans = []
+        for start, end in dict.fromkeys(spans):
+            claims.setdefault(text[start:end], []).append(slot)
+    yield from ((slots[0], value) for value, slots in claims.items() if len(slots) == 1 and title.kind != "page")
+
+
+def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
+    hits = index.values.inside(text) if index.values else []
+    terms = index.terms.inside(text) if hits else []
+    by_place: dict[int, list[tuple[Slot, str]]] = {}
+    for hit in hits:
+        if any(
+            term.start <= hit.start and hit.end <= term.end and term.end - term.start > hit.end - hit.start
+            for term in terms
+        ):
+            continue
+        able = [slot for slot in profile.slots if slot.signs and hit.item.iri in slot.signs.values and not slot.naming]
+        by_place.setdefault(hit.start, []).extend((slot, text[slice(*span(text, hit))]) for slot in able)
+    found = []
+    for start, claims in by_place.items():
+        claims = list(dict.fromkeys(claims))
+        if len(claims) > 1:
+            # A city and a region may share a name: the term before it tells which, and else the wider is surely true.
+            near = {term.item for term in terms if 0 <= start - term.end <= 1}
+            claims = [claim for claim in claims if near & claim[0].answers.keys()] or _widest(claims, profile, index)
+        found += claims if len(claims) == 1 else []
+    return found
+
+
+def _widest(claims: list[tuple[Slot, str]], profile: Profile, index: Index) -> list[tuple[Slot, str]]:
+    values = [(slot, slot.signs and index.value_in(text, slot.signs)) for slot, text in claims]
+    wider = {outer for slot, value in values if value for outer, _ in profile.including(slot, value)}
+    return [claim for claim in claims if claim[0] in wider]
+
+
+def _named(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
+    """A value that the ontology lacks, after its concept's term: "Departamento de Flores", "Dpto. Flores"."""
+    for hit in index.terms.inside(text):
+        slots = [
+            slot for slot in profile.answering.get(hit.item, ()) if slot.signs and slot.signs.values and not slot.naming
+        ]
+        rest = text[span(text, hit)[1] :]
+        opening = re.match(r"\.\s*|\s+(\w+)\s+", rest)
+        if (
+            len(slots) == 1
+            and not hit.inflected
+            and opening
+            and (opening[1] is None or opening[1].lower() in GENITIVES)
+        ):
+            name = re.split(r" [-–—|(]|[,:]", rest[opening.end() :])[0].strip(EDGES)
+            if FORMATS["ProperName"].matches(name) and not index.is_term(name):
+                return [(slots[0], name)]
+    return []

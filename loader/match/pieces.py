@@ -1,0 +1,215 @@
+"""Cut a line that holds several values, at its markers, its separators and the formats found inside it."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from loader.lexicon import span
+from loader.match import weights
+from loader.match.index import Index
+from loader.match.signs import Signs
+from loader.text import WORD, words
+from loader.values import FORMATS
+
+EDGES = " ,;|·•/-–—:：，；"
+MAX_LINE = 400
+
+_COLON = re.compile(r"(?<!\d)[:：](?!//)|(?<=\d)[:：](?![\d/])")
+_SEPARATOR = re.compile(r" [-–—|·•/] |[|；;，]|, |(?<=[^\W\d]{3})\. ")
+_MAX_LABEL_WORDS = 5
+_PROSE_WORDS = 12
+
+
+class Piece(NamedTuple):
+    text: str
+    start: int  # in the line, with its label
+    end: int
+    label: str | None = None
+    signs: Signs | None = None  # the concept that the text shows by itself
+    sure: bool = False  # by a format or a tight pattern, which are seldom met by chance
+
+
+@lru_cache(maxsize=1 << 14)
+def cut(line: str, index: Index) -> tuple[Piece, ...]:
+    if len(line) > MAX_LINE:
+        return (Piece(line, 0, len(line)),)
+    labels = _labels(line, index)
+    bounds = [start for start, _ in labels] + [len(line)]
+    pieces = list(_unlabelled(line, 0, bounds[0], index))
+    for (start, end), stop in zip(labels, bounds[1:], strict=True):
+        label = line[start:end].strip(EDGES)
+        parts = list(_unlabelled(line, end, stop, index))
+        # A label holds up to the next unmistakable value of another kind.
+        own = next(
+            (
+                n
+                for n, part in enumerate(parts)
+                if n and part.sure and part.signs is not parts[0].signs and part.signs and not part.signs.roleless
+            ),
+            len(parts),
+        )
+        if parts:
+            stop = parts[own].start if own < len(parts) else stop
+            text = _trimmed(line[end:stop])
+            pieces += [Piece(text, start, stop, label, *(parts[0][4:] if own == 1 else ())), *parts[own:]]
+    return tuple(pieces) or (Piece(line, 0, len(line)),)
+
+
+def _trimmed(text: str) -> str:
+    """Less the separators around it. A sign stays on its number."""
+    text = text.rstrip(EDGES)
+    bare = text.lstrip(EDGES)
+    signed = bare[:1].isdigit() and text[: -len(bare)].endswith(("-", "–"))
+    return text[-len(bare) - 1 :] if signed else bare
+
+
+def _labels(line: str, index: Index) -> list[tuple[int, int]]:
+    found: list[tuple[int, int]] = []
+    for colon in _COLON.finditer(line):
+        begin = found[-1][1] if found else 0
+        if (start := _label_start(line[begin : colon.start()], bool(found), index)) is not None:
+            found.append((begin + start, colon.end()))
+    for hit in index.markers.inside(line) if index.markers else ():
+        start, end = span(line, hit)
+        end += line[end : end + 1] == "."
+        if not any(start < stop and at < end for at, stop in found) and _marks(
+            line[:start], line[end:], hit.item, index
+        ):
+            found.append((start, end))
+    return sorted(found)
+
+
+def _label_start(before: str, after_label: bool, index: Index) -> int | None:
+    """Where in the text before a colon its label starts."""
+    start = max((found.end() for found in _SEPARATOR.finditer(before)), default=0)
+    tail = before[start:]
+    starts = [found.start() for found in WORD.finditer(tail)]
+    if not starts:
+        return None
+    if index.is_label(tail) and (start or not after_label):
+        return start
+    term = next((at for at in starts[-8:] if at and index.is_label(tail[at:])), None)
+    if term is not None:
+        lead = words(tail[:term])
+        # "Base price:" is one label, but in "Las Dunas Tel:" a name comes first.
+        if (
+            (after_label and not start)
+            or any(map(str.isdigit, lead))
+            or (len(lead) > 1 and tail[term].isupper() and not tail.istitle())
+            or len(starts) > _MAX_LABEL_WORDS
+            or index.markers.whole(tail[term:])
+        ):
+            return start + term
+    if after_label and not start:
+        return (
+            starts[-1]
+            if len(starts) > 1 and tail[starts[-1]].isupper() and tail[: starts[-1]].rstrip()[-1].isdigit()
+            else None
+        )
+    return (
+        start
+        if len(starts) <= _MAX_LABEL_WORDS + 3 * (not tail.isascii()) and (after_label or not start or term is not None)
+        else None
+    )
+
+
+def _marks(before: str, after: str, key: str, index: Index) -> bool:
+    """A marker with no colon opens a line or a part of it, or stands before a value that shows its concept."""
+    value = _trimmed(after)
+    if not value:
+        return False
+    signs = next((signs for signs in index.telling if signs.meaning.iri == key), None)
+    if signs and (signs.strong_formats or signs.tight):
+        return (
+            any(start == 0 for start, _ in signs.find(value))
+            or signs.shape_score(value) > 0
+            or (not before and value[0] in "(+0123456789")
+        )
+    if not before.strip() or before.rstrip()[-1] in EDGES + "(":
+        return not value[0].islower()
+    return " " in value and FORMATS["ProperName"].matches(value) and after[:1] == " " and len(before) < 80
+
+
+def _unlabelled(line: str, start: int, end: int, index: Index) -> Iterator[Piece]:
+    text = _trimmed(line[start:end])
+    if not any(map(str.isalnum, text)):
+        if text:
+            yield Piece(text, start, end)
+        return
+    whole = _piece(line, start, end, index)
+    parts = [] if whole.sure and whole.signs and whole.signs.strong_formats else _parts(line, start, end, index)
+    if len(parts) > 1 and any(part.signs for part in parts):
+        yield from _rejoined(line, parts, index)
+    else:
+        yield whole
+
+
+def _piece(line: str, start: int, end: int, index: Index) -> Piece:
+    text = _trimmed(line[start:end])
+    shown = index.shown(text)
+    if shown is None:
+        return Piece(text, start, end)
+    return Piece(text, start, end, None, shown[0], shown[0].shape_score(text) > weights.LOOSE_PATTERN)
+
+
+def _parts(line: str, start: int, end: int, index: Index) -> list[Piece]:
+    text = line[start:end]
+    prose = len(words(text)) > _PROSE_WORDS and len(_SEPARATOR.findall(text)) < 2
+    found = [
+        (at, to, signs) for signs in index.telling if not (prose and signs.roleless) for at, to in signs.find(text)
+    ]
+    found += _counts(text, index)
+    parts: list[Piece] = []
+    done = start
+    for at, to, signs in sorted(found, key=lambda one: (one[0], -one[1])):
+        if start + at >= done:
+            parts += _between_separators(line, done, start + at, index)
+            parts.append(Piece(text[at:to], start + at, start + to, None, signs, True))
+            done = start + to
+    return parts + _between_separators(line, done, end, index)
+
+
+def _counts(text: str, index: Index) -> list[tuple[int, int, Signs]]:
+    """A number before a known value is a value of its own, if a pattern takes it: "100 JPY"."""
+    found = re.fullmatch(r"\s*(\d+) ?(\D+)", text)
+    if not found or not any(index.value_in(found[2].strip(), signs) for signs in index.telling):
+        return []
+    return [(*found.span(1), signs) for signs in index.telling if any(one.matches(found[1]) for one in signs.patterns)][
+        :1
+    ]
+
+
+def _between_separators(line: str, start: int, end: int, index: Index) -> list[Piece]:
+    cuts = [start, *(found.end() for found in _SEPARATOR.finditer(line, start, end)), end]
+    spans = [(at, to) for at, to in pairwise(cuts) if any(map(str.isalnum, line[at:to]))]
+    return [_piece(line, at, to, index) for at, to in spans]
+
+
+def _rejoined(line: str, parts: list[Piece], index: Index) -> list[Piece]:
+    """An address has commas of its own: what shows nothing goes back with the part that it continues."""
+    joined = [parts[0]]
+    for part in parts[1:]:
+        last = joined[-1]
+        open_ended = not last.sure and not (last.signs and last.signs.values)
+        if part.sure and not last.sure and index.is_label(last.text) and not last.label:
+            joined[-1] = part._replace(start=last.start, label=last.text)
+        elif open_ended and not part.sure and _continues(line, last, part):
+            text = _trimmed(line[last.start : part.end])
+            joined[-1] = Piece(
+                text,
+                last.start,
+                part.end,
+                None,
+                last.signs or part.signs or _piece(line, last.start, part.end, index).signs,
+            )
+        else:
+            joined.append(part)
+    return joined
+
+
+def _continues(line: str, last: Piece, part: Piece) -> bool:
+    if part.signs is None:
+        return last.signs is not None or line[last.start : part.start].rstrip()[-1] in ",.，"
+    return part.signs is last.signs or (last.text.isdigit() and not part.signs.values)

@@ -1,0 +1,61 @@
+"""One class of the schema, as the matcher sees it."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from loader.lexicon import Lexicon
+from loader.match.slots import Slot, own_terms
+from loader.model import Entity, Value
+from loader.text import split_name, words
+
+
+class Profile:
+    def __init__(self, entity: Entity, slots: Sequence[Slot]) -> None:
+        self.entity = entity
+        self.key = own_terms(entity.meaning)
+        self.slots = slots
+        self.naming = next((slot for slot in slots if slot.naming), None)
+        self.keywords = Lexicon((keyword, None) for keyword in entity.meaning.keywords)
+        self.answering: dict[str, list[Slot]] = {}
+        for slot in slots:
+            for key in slot.answers:
+                self.answering.setdefault(key, []).append(slot)
+        # A required relationship is given by whatever names its target.
+        self.required = {
+            name: [slot for slot in slots if slot.name == name]
+            or [slot for slot in slots if slot.via and slot.via[0].name == name]
+            for name in entity.members
+            if name in entity.required
+        }
+        self._units = {
+            slot: unit
+            for slot in slots
+            for unit in slots
+            if unit.via == slot.via and unit.attribute.unit_of == slot.attribute.name
+        }
+
+    def unit_slot(self, slot: Slot) -> Slot | None:
+        return self._units.get(slot)
+
+    def missing(self, given: Collection[Slot]) -> list[str]:
+        given = {*given, *filter(None, map(self.unit_slot, given))}
+        return [name for name, slots in self.required.items() if given.isdisjoint(slots)]
+
+    def including(self, slot: Slot, value: Value) -> Iterator[tuple[Slot, str]]:
+        """The slots that a known value fills by inclusion, each with the IRI of its value."""
+        for iri in value.within:
+            # A slot that could hold the value itself is its peer, as a destination is to an origin.
+            able = [
+                one for one in self.slots if one.signs and iri in one.signs.values and value.iri not in one.signs.values
+            ]
+            kinship = {one: len(set(words(split_name(one.name))) & set(words(split_name(slot.name)))) for one in able}
+            closest = [one for one in able if kinship[one] == max(kinship.values())]
+            if len(closest) == 1:
+                yield closest[0], iri
+
+    def is_kin(self, other: "Profile") -> bool:
+        """Whether one class is the other's subclass, or they have one parent."""
+        ours, theirs = self.entity, other.entity
+        by_schema = not {ours.name, *ours.bases[:1]}.isdisjoint({theirs.name, *theirs.bases[:1]})
+        return by_schema or not {self.key, *ours.meaning.parents[:1]}.isdisjoint(
+            {other.key, *theirs.meaning.parents[:1]}
+        )

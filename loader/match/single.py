@@ -1,0 +1,154 @@
+"""The record that a page is about, put together from its labelled text, its title and its structured data."""
+
+from collections.abc import Collection, Container, Sequence
+
+from loader.match import weights
+from loader.match.choosing import Choice, ranked
+from loader.match.columns import Survey, assign
+from loader.match.fitting import Fit, fit
+from loader.match.headings import read_heading
+from loader.match.index import Index
+from loader.match.mentions import mentions
+from loader.match.profile import Profile
+from loader.match.regular import Part, parts_of
+from loader.match.slots import Slot
+from loader.page.grid import Field, Fragment, Grid, Record, Title
+from loader.page.page import Page
+from loader.page.structured import Thing
+from loader.text import key_form, words
+
+LABEL = "page"
+
+
+def page_record(
+    page: Page, taken: Container[int], index: Index, profiles: Sequence[Profile], preset: Collection[Slot]
+) -> Choice | None:
+    parts = [part for part in parts_of(page.fragments(taken), index) if _may_serve(part, index)]
+    if not parts and not page.things:
+        return None
+    found = [part.fragment for part in parts]
+    unnamed = Survey(_grid(found, None, (), ()), index)
+    fits = [one for profile in profiles if (one := _fit(page, found, unnamed, profile, preset))]
+    return ranked(fits[0].grid, fits) if fits else None
+
+
+def position_of(one: Fit) -> int:
+    """Where the record's values start in the page's flow."""
+    cells = (one.grid.records[0].cells[column.place] for column, option in one.chosen if option.headed)
+    return min((cell.position for cell in cells if isinstance(cell, Fragment) and cell.position >= 0), default=-1)
+
+
+def _may_serve(part: Part, index: Index) -> bool:
+    fragment = part.fragment
+    if fragment.label:
+        said = read_heading((fragment.label,), index).said
+        # "Hotels" heads a list; it is not the label of a name.
+        listing = any(hit.inflected and hit.item in index.class_keys for hit in index.exact(fragment.label))
+        return (bool(said) and not listing) or (not said and part.sure and not _is_roleless(part))
+    if part.signs and (part.sure or (part.whole and not fragment.linked and len(fragment.text) < 100)):
+        return part.whole or not _is_roleless(part)
+    return len(fragment.text) < 200 and any(map(index.is_term, fragment.names))
+
+
+def _is_roleless(part: Part) -> bool:
+    return bool(part.signs and part.signs.roleless)
+
+
+def _fit(
+    page: Page, found: Sequence[Fragment], unnamed: Survey, profile: Profile, preset: Collection[Slot]
+) -> Fit | None:
+    index = unnamed.index
+    chosen = [(found[column.place], column.chosen) for column in assign(unnamed, profile) if column.chosen]
+    if not chosen and not page.things:
+        return None
+    best = max((option.score for _, option in chosen), default=0.0)
+    anchor = min((fragment.position for fragment, option in chosen if option.score > 0.9 * best), default=0)
+    labelled = next((fragment for fragment, option in chosen if option.slot.naming and option.headed), None)
+    titled = (
+        next((name for name in page.names(anchor) if _may_name(name.text, profile, index)), None)
+        if profile.naming
+        else None
+    )
+    thing = _own_thing(page.things, titled, profile, index)
+    # Among a page's many labels, "Name" is the record's only where it is exact and among the record's other values.
+    if labelled and not (index.is_label(labelled.label or "") and abs(labelled.position - anchor) < 20):
+        labelled = None
+    name = labelled or titled
+    found = [
+        one
+        for one in found
+        if one is labelled
+        or (
+            not _is_naming(one, profile, index)
+            and not (name and one.position == name.position and one.text in name.text)
+        )
+    ]
+    titles = [_without(title, name) for title in page.titles_at(anchor)]
+    result = fit(
+        Survey(_grid(found, name, thing.fragments if thing else (), titles, labelled is None), index), profile, preset
+    )
+    if thing and _is_of(thing, profile, index):
+        result.support += weights.CLASS_IN_TITLE
+    return result
+
+
+def _is_naming(fragment: Fragment, profile: Profile, index: Index) -> bool:
+    answers = profile.naming.answers if profile.naming else {}
+    headings = [read_heading((text,), index) for text in ([fragment.label] if fragment.label else fragment.names)]
+    keys = {said.key for heading in headings for said in heading.said}
+    return bool(keys) and keys <= answers.keys()
+
+
+def _may_name(text: str, profile: Profile, index: Index) -> bool:
+    """A title over a list, a bare term, or one that only gives another attribute, is no record's name."""
+    if index.is_label(text) or any(hit.item == profile.key and hit.inflected for hit in index.terms.inside(text)):
+        return False
+    said = (one for one in mentions(Title(text, "heading"), profile, index) if one.text)
+    return not any(one.text == text or (text.endswith(one.text or "") and ":" in text) for one in said)
+
+
+def _own_thing(things: Sequence[Thing], name: Fragment | None, profile: Profile, index: Index) -> Thing | None:
+    """The item of the structured data that is the page's subject, and not its site or a related item."""
+    named = [thing for thing in things if name and thing.name and _agree(thing.name, name.text)]
+    typed = [thing for thing in things if _is_of(thing, profile, index)]
+    both = [thing for thing in named if thing in typed]
+    return max(both or (typed if len(typed) == 1 else named), key=lambda thing: len(thing.fragments), default=None)
+
+
+def _agree(one: str, other: str) -> bool:
+    short, long = sorted((key_form(one), key_form(other)), key=len)
+    return short in long and 2 * len(short) >= len(long)
+
+
+def _is_of(thing: Thing, profile: Profile, index: Index) -> bool:
+    return any(hit.item == profile.key for name in thing.types for hit in index.contained(name))
+
+
+def _without(title: Title, name: Fragment | None) -> Title:
+    """A hotel called "Villa Rocha" is not in Rocha."""
+    return title._replace(text=title.text.replace(name.text, " ")) if name and words(name.text) else title
+
+
+def _grid(
+    found: Sequence[Fragment],
+    name: Fragment | None,
+    data: Sequence[Fragment],
+    titles: Sequence[Title],
+    titled: bool = False,
+) -> Grid:
+    start = name.position if name else -1
+    fields: list[Field] = []
+    for fragment in found:
+        # What comes before the name is mostly the site's, not the record's.
+        distance = fragment.position - start if start >= 0 else 0
+        remoteness = min(1.0, (distance if distance >= 0 else -5 * distance) / weights.FAR)
+        fields.append(
+            Field(len(fields), (fragment.label,) if fragment.label else (), "part", fragment.names, remoteness)
+        )
+    for fragment in data:
+        fields.append(Field(len(fields), (fragment.label or "",), "data"))
+    cells = [*found, *data]
+    if name and titled:
+        fields.append(Field(len(fields), role="name"))
+        cells.append(name)
+    return Grid(LABEL, "record", fields, [Record(LABEL, None, cells)], lambda: titles)

@@ -1,0 +1,91 @@
+"""What a record can fill: its class's attributes, and those of the objects that it is related to."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from loader.match import weights
+from loader.match.signs import Signs
+from loader.model import Attribute, Entity, Meaning, Model, Relationship
+from loader.values import Kind
+
+_MAX_HOPS = 3
+_NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
+
+SignsOf = Callable[[Meaning, Meaning | None], Signs]
+
+
+def own_terms(meaning: Meaning) -> str:
+    """The key under which a concept's terms are indexed."""
+    return meaning.iri
+
+
+def range_terms(meaning: Meaning) -> str:
+    return f"range {meaning.iri}"
+
+
+@dataclass(eq=False)
+class Slot:
+    via: tuple[Relationship, ...]
+    attribute: Attribute
+    names: bool  # it holds the name of the class that it is in
+    signs: Signs | None = None  # None where no page can fill it
+    answers: dict[str, float] = field(default_factory=dict)  # the keys of the terms that head it, and how well
+
+    def __post_init__(self) -> None:
+        path = [relationship.name for relationship in self.via]
+        self.name = ".".join(path if self.via and self.names else [*path, self.attribute.name])
+        self.kind = self.attribute.type.kind
+        self.numeric = self.kind in _NUMBERS
+        self.many = bool(self.attribute.collection or (self.via and self.via[-1].collection))
+        self.naming = self.names and not self.via
+
+
+def slots_of(entity: Entity, model: Model, signs_of: SignsOf) -> list[Slot]:
+    return list(_slots(entity, (), (entity.name,), model, signs_of))
+
+
+def _slots(
+    entity: Entity, via: tuple[Relationship, ...], seen: tuple[str, ...], model: Model, signs_of: SignsOf
+) -> Iterator[Slot]:
+    # A list of related things, or one of the record's own class, can only be given by name.
+    by_name_only = bool(via) and (via[-1].collection is not None or entity.name in seen[:-1])
+    name = entity.naming or _sole_key(entity, via)
+    if by_name_only and not entity.required <= {name}:
+        return
+    for attribute in entity.attributes:
+        if attribute.name == name:
+            yield _naming_slot(entity, attribute, via, signs_of)
+        elif not by_name_only:
+            yield _plain_slot(attribute, via, signs_of)
+    for relationship in entity.relationships if not by_name_only and len(via) < _MAX_HOPS else ():
+        backwards = bool(via) and (relationship.collection is not None or relationship.name == via[-1].inverse)
+        if not backwards:
+            target = model.entities[relationship.target]
+            yield from _slots(target, (*via, relationship), (*seen, target.name), model, signs_of)
+
+
+def _sole_key(entity: Entity, via: tuple[Relationship, ...]) -> str | None:
+    """A related class with no name is referred to by its key."""
+    return entity.key[0] if via and len(entity.key) == 1 else None
+
+
+def _plain_slot(attribute: Attribute, via: tuple[Relationship, ...], signs_of: SignsOf) -> Slot:
+    meaning = attribute.meaning
+    if meaning is None:
+        return Slot(via, attribute, names=False)
+    answers = {own_terms(meaning): 1.0, range_terms(meaning): weights.RANGE_TERM}
+    return Slot(via, attribute, False, signs_of(meaning, None), answers)
+
+
+def _naming_slot(entity: Entity, attribute: Attribute, via: tuple[Relationship, ...], signs_of: SignsOf) -> Slot:
+    meaning = attribute.meaning
+    if not via:
+        answers = {own_terms(entity.meaning): 1.0} | ({own_terms(meaning): 1.0} if meaning else {})
+        return Slot(via, attribute, True, signs_of(meaning, entity.meaning) if meaning else None, answers)
+    role = via[-1].meaning
+    if role is None:
+        return Slot(via, attribute, names=True)
+    answers = dict.fromkeys((own_terms(entity.meaning), range_terms(role)), weights.RANGE_TERM) | {own_terms(role): 1.0}
+    if meaning and not entity.naming:
+        return Slot(via, attribute, True, signs_of(meaning, entity.meaning), answers | {own_terms(meaning): 1.0})
+    return Slot(via, attribute, True, signs_of(role, entity.meaning), answers)

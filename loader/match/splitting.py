@@ -1,0 +1,139 @@
+"""Split the columns of a table whose cells hold several values."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from loader.match import weights
+from loader.match.columns import Survey
+from loader.match.headings import Heading, read_heading
+from loader.match.index import Index
+from loader.match.pieces import EDGES, Piece, cut
+from loader.match.regular import Part, align, parts_of
+from loader.page.grid import BLANK, Cell, Field, Fragment, Grid
+
+Columns = tuple[list[Field], list[list[Cell]]]
+
+_PROBED = 8
+
+
+def split_columns(survey: Survey) -> Grid | None:
+    """Another reading of the grid, if any of its columns holds more than one concept."""
+    grid, index = survey.grid, survey.index
+    headed = {said.key for heading in survey.headings if heading.exact for said in heading.said}
+    fields: list[Field] = []
+    rows: list[list[Cell]] = [[] for _ in grid.records]
+    splits = {}
+    for place, (field, heading) in enumerate(zip(grid.fields, survey.headings, strict=True)):
+        cells = [record.cells[place] for record in grid.records]
+        lined = [cell for cell in cells if "\n" in cell.text or ": " in cell.text]
+        probe = lined[:_PROBED] + [cell for cell in survey.samples[place].cells[:_PROBED] if not cell.text.isalnum()]
+        if heading.said and not heading.listed:
+            own = headed | {said.key for said in heading.said}
+            if any(_foreign(cell, own, index)[1] for cell in probe):
+                splits[place] = _draw_out(field, cells, own, index)
+        elif _is_mixed(probe, heading, index) and not heading.derived:
+            splits[place] = _break_up(field, heading, cells, index)
+    if not splits:
+        return None
+    for place, field in enumerate(grid.fields):
+        found, cells_by_row = splits.get(place) or ([field], [[record.cells[place]] for record in grid.records])
+        fields += (one._replace(number=field.number) for one in found)
+        for row, more in zip(rows, cells_by_row, strict=True):
+            row += more
+    return replace(
+        grid,
+        fields=fields,
+        records=[record._replace(cells=row) for record, row in zip(grid.records, rows, strict=True)],
+    )
+
+
+def _foreign(cell: Cell, own: set[str], index: Index) -> tuple[str, list[Part]]:
+    """A cell's own text, and the values in it that plainly belong to a concept with no column."""
+    kept: list[str] = []
+    parts: list[Part] = []
+    lines = cell.text.split("\n")
+    for number, line in enumerate(lines):
+        pieces = cut(line, index)
+        foreign = [piece for piece in pieces if _is_foreign(piece, pieces, number, own, index)]
+        for piece in reversed(foreign):
+            line = f"{line[: piece.start].rstrip(EDGES + '(')} {line[piece.end :].lstrip(EDGES + ')')}".strip()
+        kept.append(line)
+        place = Fragment(cell.text, cell, links=cell.links if foreign else ())
+        parts += (Part(place.part(piece.text, piece.label), piece.signs, True) for piece in foreign)
+    text = "\n".join(filter(None, kept))
+    # A cell that is only a value of another concept contradicts its header; that is reported, not mended.
+    return (text, parts) if text or any(part.fragment.label for part in parts) else (cell.text, [])
+
+
+def _is_foreign(piece: Piece, line: Sequence[Piece], number: int, own: set[str], index: Index) -> bool:
+    if piece.label:
+        heading = read_heading((piece.label,), index)
+        return heading.exact and own.isdisjoint(said.key for said in heading.said) and bool(number or piece.start)
+    signs = piece.signs
+    if signs is None or signs.meaning.iri in own:
+        return False
+    if len(line) == 1:
+        return number > 0
+    beside_known = all(other is piece or (other.signs and other.signs.values) for other in line)
+    return piece.sure and (beside_known or not (signs.roleless or piece.text.isalnum()))
+
+
+def _draw_out(field: Field, cells: Sequence[Cell], own: set[str], index: Index) -> Columns:
+    split = [_foreign(cell, own, index) for cell in cells]
+    fields, rows = align([parts for _, parts in split], index)
+    rests = [
+        Fragment(text, cell, links=cell.links) if parts else cell
+        for cell, (text, parts) in zip(cells, split, strict=True)
+    ]
+    return [field, *fields], [[rest, *row] for rest, row in zip(rests, rows, strict=True)]
+
+
+def _is_mixed(probe: Sequence[Cell], heading: Heading, index: Index) -> bool:
+    """Most cells are made of values. A remark that happens to mention one is not."""
+    if heading.listed:
+        return True
+
+    def mixed(cell: Cell) -> bool:
+        pieces = [piece for line in cell.text.split("\n") for piece in cut(line, index)]
+        marked = [piece for piece in pieces if piece.label and index.is_label(piece.label)]
+        alone = set(cell.text.split("\n"))
+        shown = [
+            piece
+            for piece in pieces
+            if piece.signs and (piece.text in alone or not (piece.signs.roleless or piece.text.isdigit()))
+        ]
+        return bool(marked) or (len(pieces) > 1 and bool(shown))
+
+    return bool(probe) and sum(map(mixed, probe)) >= weights.LEAST_SHARE * len(probe)
+
+
+def _break_up(field: Field, heading: Heading, cells: Sequence[Cell], index: Index) -> Columns:
+    named = list({said.place: said for said in heading.said}.values()) if heading.listed else []
+    rows = [parts_of(_fragments(cell, len(named), index), index) for cell in cells]
+    if named and all(len(row) <= 1 for row in rows):
+        return [field], [[cell] for cell in cells]
+    fields, aligned = align(rows, index)
+    if named:
+        # What shows no concept takes the header's terms that are left, in their order.
+        shown = {part.signs.meaning.iri for row in rows for part in row if part.signs}
+        shown |= {said.key for one in fields for said in read_heading(one.header, index).said}
+        places = {said.place for said in heading.said if said.key in shown}
+        left = [said for said in named if said.place not in places]
+        plain = [
+            at
+            for at, one in enumerate(fields)
+            if not one.header and not any(index.shown(row[at].text) for row in aligned if row[at] is not BLANK)
+        ]
+        for at, said in zip(plain, left, strict=False):
+            fields[at] = fields[at]._replace(header=(said.phrase,))
+    return fields, aligned
+
+
+def _fragments(cell: Cell, wanted: int, index: Index) -> Sequence[Fragment]:
+    """Under "City / Region", a cell of one line is parted as its header is."""
+    found = cell.fragments(index)
+    if len(found) == 1 and wanted > 1 and not found[0].label and len(cut(cell.text, index)) == 1:
+        for separator in (" / ", " - ", " – ", "/", ", "):
+            if len(texts := cell.text.split(separator)) == wanted:
+                return [found[0].part(text.strip(), None) for text in texts]
+    return found

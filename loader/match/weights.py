@@ -1,0 +1,48 @@
+"""Every weight and threshold of matching. A column's score runs from 0 to 1; a table's support is a sum of them."""
+
+# What a header says
+TERM = 1.0
+REWORDED = 0.96  # a term with a unit or a date, in the plural, or under a group header
+CONTAINED = 0.55  # a term among other words
+COVERAGE = 0.3  # added in full when the other words say nothing
+GROUP_HEADER = 0.85  # factor when only an upper level has the term
+VARIANT = 0.75  # factor for "old price" or "new cases"
+NEAR_SPELLING = 0.6
+ABBREVIATION = 0.55
+RANGE_TERM = 0.95  # factor when the term is that of the property's class, not its own
+MARKUP_NAME = 0.6  # a class, id or itemprop that is a term
+STRUCTURED_DATA = 0.9  # factor for JSON-LD and microdata, so that what a reader sees comes first
+MEASURE_IN_TITLE = 0.8
+SOLE_MEASURE = 0.4
+NAME_IN_TITLE = 0.5
+REMOTE = 0.2  # the share lost by a value that is far from its record's name
+FAR = 150  # lines
+
+# What cells show; each is scaled by the share of cells that show it
+KNOWN_VALUES = 0.9
+TIGHT_PATTERN = 0.8
+LOOSE_PATTERN = 0.55  # one that fits ordinary words or any small number
+KEYWORD = 0.65
+UNIT = 0.6
+CLASS_TERM_IN_CELLS = 0.6
+LEADING_TEXT = 0.25  # the first text of a record is often its name
+EMPHASIS = 0.4
+LEAST_SHARE = 0.5
+LEAST_SHARE_OF_VALUES = 0.25  # an ontology seldom lists every value
+CELLS_BEHIND_HEADER = 0.02  # cells only choose between columns whose headers fit equally
+SAMPLE = 24
+
+# Assigning
+STRONG = 0.45  # below this, cells alone do not overrule a header that is no term
+LEAST_SCORE = 0.1
+TIE = 0.004
+
+# Choosing a class
+ENOUGH = 1.25
+GENERIC = 0.6  # factor for headers that tables of any domain have: "name", or the name of a related class
+CLASS_IN_HEADER = 0.5
+CLASS_IN_TITLE = 0.5
+FILLED_BY_TITLE = 0.25
+UNEXPLAINED = 0.1  # taken off for each column that fits nothing
+MOST_UNEXPLAINED = 0.6
+UNLABELLED = 0.5  # factor for a value that is found somewhere in a page, with no label

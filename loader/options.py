@@ -1,0 +1,67 @@
+"""What a caller says about the pages to read."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from loader.errors import UsageError
+from loader.sources import FetchOptions, Source
+
+
+@dataclass(frozen=True)
+class Html:
+    """A page that is already in memory. `url` is the base of its links; `charset`, what an HTTP header said."""
+
+    content: str | bytes = field(repr=False)
+    source: str | None = None
+    url: str | None = None
+    charset: str | None = None
+
+    @property
+    def digest(self) -> str:
+        content = self.content if isinstance(self.content, bytes) else self.content.encode(errors="surrogatepass")
+        return hashlib.sha256(content).hexdigest()
+
+    @property
+    def name(self) -> str:
+        """With no source or URL its content names it, so that one page never withdraws another's rows."""
+        return self.source or self.url or f"html:{self.digest[:16]}"
+
+
+@dataclass(frozen=True)
+class Follow:
+    """Bounds on following links to next pages and detail pages."""
+
+    depth: int = 50  # links from a page that was named
+    pages: int = 1000  # in the whole run
+
+    def __post_init__(self) -> None:
+        if min(self.depth, self.pages) < 1:
+            raise UsageError("--max-depth and --max-pages must be 1 or more")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    locale: str | None = None
+    encoding: str | None = None
+    parser: Literal["lexbor", "html5lib"] = "lexbor"
+    values: Mapping[str, str] = field(default_factory=dict)  # by attribute: what the pages do not state
+    jobs: int = 1
+    follow: Follow | None = None
+    fetch: FetchOptions = field(default_factory=FetchOptions)
+
+    def __post_init__(self) -> None:
+        if self.parser not in ("lexbor", "html5lib"):
+            raise UsageError(f"there is no parser {self.parser!r}; choose lexbor or html5lib")
+        if self.jobs < 1:
+            raise UsageError(f"--jobs must be 1 or more, not {self.jobs}")
+
+    def for_source(self, source: Source | None) -> "Options":
+        """A source's own settings outrank the run's."""
+        if source is None or not (source.locale or source.encoding or source.values):
+            return self
+        values = {**self.values, **source.values}
+        return replace(
+            self, locale=source.locale or self.locale, encoding=source.encoding or self.encoding, values=values
+        )

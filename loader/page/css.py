@@ -1,0 +1,157 @@
+"""The part of CSS that changes what a page says: what is hidden, struck out, large or bold."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+Attributes = Mapping[str, str | None]
+Declared = Mapping[str, str]
+
+_PROPERTIES = {"display", "visibility", "font-size", "font-weight", "font-style", "text-decoration"}
+_RELEVANT = re.compile(r"display|visibility|font|text-decoration", re.I)
+_SIZE_IN_FONT = re.compile(r"(?<![\w/])(?:[\d.]+(?:px|pt|r?em|%)|(?:x+-)?(?:small|large)|medium)")
+_LAST_COMPOUND = re.compile(r"[^\s>+~]*$")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_WIDTH = re.compile(r"(min|max)-width\s*:\s*([\d.]+)\s*(px|r?em)")
+_WINDOW_WIDTH = 1280
+_NOTHING: Declared = {}
+
+
+class _Rule(NamedTuple):
+    rank: tuple[bool, int, int, int]  # importance, then specificity
+    order: int
+    selector: str
+    declared: Declared
+
+
+class StyleSheet:
+    """A page's `<style>` elements. A selector is run only once an element that it could match is met."""
+
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self._tree = tree
+        sheets = [node.text() for node in tree.tags("style") if _on_screen(node.attributes.get("media") or "")]
+        self._rules = _index("\n".join(sheets)) if sheets else {}
+        self._matched: dict[str, set[int]] = {}
+
+    def declared(self, node: LexborNode, tag: str, attributes: Attributes) -> Declared:
+        style = attributes.get("style")
+        inline = _inline(style) if style else (_NOTHING, _NOTHING)
+        rules = self._matching(node, tag, attributes) if self._rules else None
+        if not rules:
+            return {**inline[0], **inline[1]} if inline[1] else inline[0]
+        declared: dict[str, str] = {}
+        for important in (False, True):
+            for rule in rules:
+                if rule.rank[0] == important:
+                    declared.update(rule.declared)
+            declared.update(inline[important])
+        return declared
+
+    def _matching(self, node: LexborNode, tag: str, attributes: Attributes) -> list[_Rule]:
+        keys = [tag, "*", *("." + name for name in (attributes.get("class") or "").lower().split())]
+        if identifier := attributes.get("id"):
+            keys.append("#" + identifier.lower())
+        rules = (rule for key in keys for rule in self._rules.get(key, ()))
+        return sorted((rule for rule in rules if node.mem_id in self._select(rule.selector)), key=lambda r: r[:2])
+
+    def _select(self, selector: str) -> set[int]:
+        if selector not in self._matched:
+            try:
+                self._matched[selector] = {node.mem_id for node in self._tree.css(selector)}
+            except SelectolaxError:
+                self._matched[selector] = set()
+        return self._matched[selector]
+
+
+@lru_cache(maxsize=8)
+def _index(sheet: str) -> dict[str, list[_Rule]]:
+    """Rules by the id, class or tag that their selector ends in. Pages of one site share the result."""
+    import tinycss2
+
+    index: dict[str, list[_Rule]] = {}
+    for order, rule in enumerate(_style_rules(tinycss2.parse_stylesheet(sheet, True, True))):
+        groups = _declarations(rule.content)
+        for selector in _selectors(rule.prelude) if any(groups) else ():
+            plain = _BRACKETED.sub("", selector)
+            last = _LAST_COMPOUND.findall(plain)[0].lower()
+            key = re.search(r"[#.][\w-]+", last) or re.match(r"[\w-]+", last)
+            classes = plain.count(".") + plain.count(":") + selector.count("[")
+            tags = len(re.findall(r"(?:^|[\s>+~])[a-zA-Z]", plain))
+            for important, declared in enumerate(groups):
+                if declared:
+                    entry = _Rule((bool(important), plain.count("#"), classes, tags), order, selector, declared)
+                    index.setdefault(key[0] if key else "*", []).append(entry)
+    return index
+
+
+def _style_rules(rules: list[Any]) -> Iterator[Any]:
+    import tinycss2
+
+    for rule in rules:
+        if rule.type == "qualified-rule":
+            yield rule
+        elif rule.type == "at-rule" and rule.content:
+            condition = tinycss2.serialize(rule.prelude)
+            if rule.lower_at_keyword == "layer" or (rule.lower_at_keyword == "media" and _on_screen(condition)):
+                yield from _style_rules(tinycss2.parse_rule_list(rule.content, True, True))
+
+
+def _selectors(prelude: list[Any]) -> list[str]:
+    import tinycss2
+
+    groups: list[list[Any]] = [[]]
+    for token in prelude:
+        if token == ",":
+            groups.append([])
+        elif token.type != "error":
+            groups[-1].append(token)
+    selectors = (tinycss2.serialize(group).strip() for group in groups)
+    return [one for one in selectors if one and not re.search(r"::|:(?:before|after|first-l)", one)]
+
+
+def _on_screen(media: str) -> bool:
+    """Whether a media query holds in a desktop window."""
+
+    def holds(query: str) -> bool:
+        for bound, amount, unit in _WIDTH.findall(query):
+            width = _number(amount) * (1 if unit == "px" else 16)
+            if width > _WINDOW_WIDTH if bound == "min" else width < _WINDOW_WIDTH:
+                return False
+        return not re.sub(r"\b(?:only|all|screen|and)\b|[\s()]", "", _WIDTH.sub("", query))
+
+    return any(map(holds, media.lower().split(",")))
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return 0.0
+
+
+@lru_cache(maxsize=4096)
+def _inline(style: str) -> tuple[Declared, Declared]:
+    return _declarations(style) if _RELEVANT.search(style) else (_NOTHING, _NOTHING)
+
+
+def _declarations(content: Any) -> tuple[Declared, Declared]:
+    """The ordinary declarations, and the important ones."""
+    import tinycss2
+
+    groups: tuple[dict[str, str], dict[str, str]] = ({}, {})
+    for item in tinycss2.parse_blocks_contents(content, True, True):
+        if item.type != "declaration" or not _RELEVANT.match(item.lower_name):
+            continue
+        name = item.lower_name.removesuffix("-line")
+        value = tinycss2.serialize([token for token in item.value if token.type != "error"]).strip().lower()
+        group = groups[item.important]
+        if name in _PROPERTIES:
+            group[name] = value
+        elif name == "font" and (size := _SIZE_IN_FONT.search(value)):
+            group["font-size"] = size[0]
+            group["font-weight"] = "bold" if re.search(r"bold|[6-9]00", value[: size.start()]) else "normal"
+            group["font-style"] = "italic" if "italic" in value else "normal"
+    return groups

@@ -1,0 +1,68 @@
+"""A whole page as one sequence of lines, in reading order."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from selectolax.lexbor import LexborNode
+
+from loader.page.kinds import TableKind
+from loader.page.lines import Line, LineReader
+from loader.page.pairs import Entry
+from loader.page.table import Table, TableCell
+
+# A longer data table is neither a source of titles nor a list of labels, so its lines are left out.
+_MAX_ROWS_READ = 100
+_TABLE_START = Line("", [])
+
+
+class Flow:
+    """`entries` has an empty line where each data table starts."""
+
+    def __init__(
+        self,
+        body: LexborNode | None,
+        reader: LineReader,
+        tables: Mapping[int, Table],
+        kind: Callable[[Table], TableKind],
+    ) -> None:
+        self.reader, self.kind = reader, kind
+        self.entries: list[Entry] = []
+        self._tables = tables
+        self._extents: dict[Table, range] = {}
+        self._starts: dict[int, Table] = {}
+        self._add(reader.content(body).items if body else (), None)
+
+    def extent(self, table: Table) -> range:
+        """Where a table's lines are. One that is not in the flow takes the place of the nearest around it."""
+        node: LexborNode | None = table.node
+        while node is not None:
+            if (around := self._tables.get(node.mem_id)) in self._extents and around:
+                return self._extents[around]
+            node = node.parent
+        return range(0)
+
+    def table_at(self, position: int) -> Table:
+        """The table that starts at a position, or that the line there is directly in."""
+        cell = self.entries[position].cell
+        return cell.owner if cell else self._starts[position]
+
+    def kind_at(self, position: int) -> TableKind | None:
+        in_table = self.entries[position].cell or position in self._starts
+        return self.kind(self.table_at(position)) if in_table else None
+
+    def _add(self, items: Iterable[Line | LexborNode], cell: TableCell | None) -> None:
+        for item in items:
+            if isinstance(item, Line):
+                self.entries.append(Entry(item, cell, len(self.entries)))
+                continue
+            table, start = self._tables[item.mem_id], len(self.entries)
+            data = self.kind(table) == "data"
+            if data:
+                self._starts[start] = table
+                self.entries.append(Entry(_TABLE_START, None, start))
+            if not table.hidden and not (data and len(table.rows) > _MAX_ROWS_READ):
+                if not data:
+                    self._add(table.caption, cell)
+                for row in table.rows:
+                    for inner in row.own:
+                        self._add(inner.content.items, inner)
+            self._extents[table] = range(start, len(self.entries))

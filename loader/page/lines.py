@@ -1,0 +1,166 @@
+"""An element's content as the lines that a reader sees."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from loader.page.css import Attributes, StyleSheet
+from loader.page.look import BASE_SIZE, HEADINGS, Look, absent, unseen, within
+from loader.page.marks import superscript, tidy
+
+_BLOCKS = {
+    "address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "dir", "div", "dl", "dt",
+    "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "li", "main", "menu",
+    "nav", "ol", "p", "pre", "section", "summary", "ul", *HEADINGS,
+}  # fmt: skip
+_BLOCK_DISPLAYS = {"block", "flex", "grid", "list-item", "table", "table-row", "table-cell"}
+_SILENT = {
+    "script", "style", "template", "title", "head", "s", "strike", "del", "rt", "rp", "iframe", "noembed", "noframes",
+    "datalist", "audio", "video", "canvas", "-comment", "-doctype",
+}  # fmt: skip
+_CONTROLS = {"input", "select", "textarea"}
+_BUTTON_TYPES = {"hidden", "submit", "button", "image", "reset", "checkbox"}
+
+
+class Run(NamedTuple):
+    """A stretch of text in one element."""
+
+    text: str
+    look: Look
+    element: LexborNode
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    text: str
+    runs: list[Run]
+
+    @property
+    def worded(self) -> list[Run]:
+        """The runs that hold more than spaces and punctuation."""
+        return [run for run in self.runs if any(map(str.isalnum, run.text))] or self.runs
+
+    @property
+    def look(self) -> Look:
+        return self.worded[0].look
+
+    @property
+    def linked(self) -> bool:
+        return all(run.look.link is not None for run in self.worded)
+
+
+@dataclass(slots=True)
+class Content:
+    """What an element holds. A table stands in `items` as its own node, unread."""
+
+    items: list[Line | LexborNode] = field(default_factory=list)
+    pictures: list[Run] = field(default_factory=list)  # each with its alt text, which may be empty
+    controls: int = 0
+
+
+class LineReader:
+    """Reads the elements of one page."""
+
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self._tree = tree
+        self.styles = StyleSheet(tree)
+        self._looks: dict[int, Look] = {}
+
+    @cached_property
+    def body_size(self) -> float:
+        return self.look(self._tree.body).size if self._tree.body else BASE_SIZE
+
+    def weight(self, line: Line) -> float:
+        return line.look.weight(self.body_size)
+
+    def stands_out(self, line: Line) -> bool:
+        """Judged at both ends, so that "<b>Updated:</b> today" is plain text."""
+        looks = (line.look, line.worded[-1].look)
+        if looks[0].heading or looks[0].size > 1.1 * self.body_size:
+            return True
+        return all(look.bold or look.underline for look in looks)
+
+    def look(self, element: LexborNode) -> Look:
+        unknown = []
+        node: LexborNode | None = element
+        while node is not None and node.is_element_node and node.mem_id not in self._looks:
+            unknown.append(node)
+            node = node.parent
+        look = self._looks.get(node.mem_id, Look()) if node is not None else Look()
+        for node in reversed(unknown):
+            tag, attributes = node.tag or "", node.attributes
+            look = self._looks[node.mem_id] = within(look, tag, attributes, self.styles.declared(node, tag, attributes))
+        return look
+
+    def content(self, root: LexborNode) -> Content:
+        """Walks without recursion: old pages leave thousands of tags open."""
+        content, runs = Content(), list[Run]()
+
+        def end_line() -> None:
+            if runs and (text := tidy("".join([run.text for run in runs]))):
+                content.items.append(Line(text, runs.copy()))
+            runs.clear()
+
+        element, look, node = root, self.look(root), root.first_child
+        entered: list[tuple[LexborNode, Look, bool]] = []
+        while node is not None or entered:
+            if node is None:
+                node = element.next
+                element, look, block = entered.pop()
+                if block:
+                    end_line()
+                continue
+            tag = node.tag or ""
+            if tag == "-text":
+                text = node.text_content or ""
+                for index, part in enumerate(text.split("\n") if look.preformatted else (text,)):
+                    if index:
+                        end_line()
+                    runs.append(Run(part, look, element))
+            elif tag == "table":
+                end_line()
+                content.items.append(node)
+            elif tag not in _SILENT:
+                attributes = node.attributes
+                declared = self.styles.declared(node, tag, attributes)
+                if (attributes or declared) and (absent(attributes, declared) or unseen(attributes, declared)):
+                    # A hidden table still has its place among the titles.
+                    content.items += _outer_tables(node)
+                elif tag in _CONTROLS:
+                    content.controls += (attributes.get("type") or "").lower() not in _BUTTON_TYPES
+                elif tag == "sup":
+                    runs.append(Run(_raised(node, runs), look, node))
+                elif tag in ("img", "svg") or (node.first_child is None and _spoken(attributes)):
+                    content.pictures.append(Run(tidy(attributes.get("alt") or _spoken(attributes)), look, node))
+                else:
+                    display = declared.get("display")
+                    block = tag == "br" or (display in _BLOCK_DISPLAYS if display else tag in _BLOCKS)
+                    if block:
+                        end_line()
+                    elif tag in _BLOCKS:
+                        runs.append(Run(" ", look, element))
+                    entered.append((element, look, block))
+                    element, look, node = node, within(look, tag, attributes, declared), node.first_child
+                    continue
+            node = node.next
+        end_line()
+        return content
+
+
+def _spoken(attributes: Attributes) -> str:
+    return attributes.get("aria-label") or attributes.get("title") or ""
+
+
+def _raised(node: LexborNode, before: list[Run]) -> str:
+    parent = node.parent
+    in_link = parent is not None and parent.tag == "a" and (parent.attributes.get("href") or "").startswith("#")
+    links_within_page = in_link or node.css_first('a[href^="#"]') is not None
+    return superscript(node.text(), "".join(run.text for run in before[-4:]), links_within_page)
+
+
+def _outer_tables(node: LexborNode) -> list[LexborNode]:
+    tables = node.css("table") if node.first_child is not None else []
+    inner = {nested.mem_id for nested in node.css("table table") if len(tables) > 1}
+    return [table for table in tables if table.mem_id not in inner] or tables[:1]

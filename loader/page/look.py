@@ -1,0 +1,168 @@
+"""How an element's text looks to a reader: its type face, its weight as a title, and whether it shows at all."""
+
+import re
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from loader.page.css import Attributes, Declared
+
+Zone = Literal["", "banner", "aside", "margin"]
+
+BASE_SIZE = 16.0
+HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
+
+# The weights of Ferreiro, Motz, Perelló and Wonsever.
+_HEADING_WEIGHTS = (0, 30, 25, 20, 15, 10, 5)
+_UNDERLINE, _FONT, _BOLD, _ITALIC = 3, 3, 2, 1
+# Pixels and weight. Bold text as large as a heading weighs a little less than that heading.
+_SIZE_WEIGHTS = ((0.0, -8.0), (16.0, 0.0), (18.0, 10.0), (24.0, 19.0), (32.0, 24.0), (48.0, 32.0), (480.0, 40.0))
+
+_HEADING_SCALES = (1.0, 2.0, 1.5, 1.17, 1.0, 0.83, 0.67)
+_FONT_SIZES = (10.0, 13.0, 16.0, 18.0, 24.0, 32.0, 48.0)
+_NAMED_SIZES = dict(
+    zip(("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large"), _FONT_SIZES, strict=True)
+)
+_LENGTH = re.compile(r"(\d{1,4}(?:\.\d+)?|\.\d+)(px|pt|rem|em|%)?$")
+_FONT_SIZE = re.compile(r"\s*([+-]?)(\d{1,3})")
+_BOLD_TAGS = {"b", "strong", "th", "dt", "legend", "summary", *HEADINGS}
+_ZONE_TAGS = {"nav", "footer", "aside", "header", "article"}
+_STYLING_TAGS = _BOLD_TAGS | _ZONE_TAGS | {"i", "em", "u", "font", "big", "small", "a", "button", "pre"}
+
+_UNSEEN_CLASSES = {"sortkey", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "invisible"}
+_ABSENT_CLASSES = {"hidden", "hide", "d-none", "is-hidden"}
+# Frameworks hide on telephones and show again on wider screens: "d-none d-md-block", "hidden md:table-cell".
+_SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:block|inline|table|flex|grid)")
+_ONE_CLICK_AWAY = re.compile(r"\btabs?(?:\b|_|pane|content|\d)|collaps|accordion", re.I)
+_MARGIN_NAMES = {"footer", "site-footer", "page-footer", "nav", "navbar", "navigation", "breadcrumb", "breadcrumbs"}
+_ZONES: dict[str, Zone] = {
+    "nav": "margin", "navigation": "margin", "footer": "margin", "contentinfo": "margin", "menubar": "margin",
+    "aside": "aside", "complementary": "aside", "header": "banner", "banner": "banner",
+}  # fmt: skip
+
+
+class Look(NamedTuple):
+    size: float = BASE_SIZE
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    font: bool = False
+    heading: int = 0
+    link: str | None = None  # "" for a button
+    preformatted: bool = False
+    zone: Zone = ""
+    in_article: bool = False
+
+    def weight(self, body_size: float) -> float:
+        """Rank as a title. A heading's level outranks its styling, which only breaks ties."""
+        size = self.size * BASE_SIZE / body_size
+        if self.heading:
+            restyled = (size - BASE_SIZE * _HEADING_SCALES[self.heading]) / 8
+            return round(_HEADING_WEIGHTS[self.heading] + max(-2.0, min(2.0, restyled)), 1)
+        face = _UNDERLINE * self.underline + _FONT * self.font + _BOLD * self.bold + _ITALIC * self.italic
+        return round(face + _size_weight(size), 1)
+
+
+def within(look: Look, tag: str, attributes: Attributes, declared: Declared) -> Look:
+    """The look inside an element, given the look around it."""
+    outer_size = look.size
+    if tag in _STYLING_TAGS:
+        look = _by_tag(look, tag, attributes)
+    if attributes and tag not in ("html", "body"):
+        look = _by_role(look, attributes)
+    if declared:
+        look = _by_style(look, declared, outer_size)
+    return look
+
+
+def absent(attributes: Attributes, declared: Declared) -> bool:
+    """Not shown, and taking up no room. A tab or a folded panel is only a click away, so it counts as shown."""
+    names = attributes.get("class") or ""
+    if display := declared.get("display"):
+        gone = display == "none"
+    else:
+        gone = "hidden" in attributes or not _ABSENT_CLASSES.isdisjoint(names.split())
+    if not gone or _SHOWN_WHEN_WIDE.search(names):
+        return False
+    return not _ONE_CLICK_AWAY.search(f"{names} {attributes.get('id') or ''} {attributes.get('role') or ''}")
+
+
+def unseen(attributes: Attributes, declared: Declared) -> bool:
+    """Keeping its place, with nothing in it that counts: invisible, struck out, or meant for sorting."""
+    if declared and (
+        declared.get("visibility") in ("hidden", "collapse") or "line-through" in declared.get("text-decoration", "")
+    ):
+        return True
+    return not _UNSEEN_CLASSES.isdisjoint((attributes.get("class") or "").split())
+
+
+def _by_tag(look: Look, tag: str, attributes: Attributes) -> Look:
+    if tag == "a":
+        return look._replace(link=attributes.get("href") or "") if "href" in attributes else look
+    if tag in HEADINGS:
+        return look._replace(bold=True, heading=HEADINGS[tag], size=look.size * _HEADING_SCALES[HEADINGS[tag]])
+    if tag in _BOLD_TAGS:
+        return look._replace(bold=True)
+    match tag:
+        case "i" | "em":
+            return look._replace(italic=True)
+        case "u":
+            return look._replace(underline=True)
+        case "font":
+            return look._replace(font=True, size=_font_size(attributes.get("size") or "") or look.size)
+        case "big" | "small":
+            return look._replace(size=look.size * 1.2 if tag == "big" else look.size / 1.2)
+        case "button":
+            return look._replace(link="")
+        case "pre":
+            return look._replace(preformatted=True)
+        case "article":
+            return look._replace(in_article=True)
+    # An article's own header and footer are part of it.
+    return look if look.in_article and tag in ("header", "footer") else look._replace(zone=look.zone or _ZONES[tag])
+
+
+def _by_role(look: Look, attributes: Attributes) -> Look:
+    role = attributes.get("role")
+    if role == "heading":
+        level = HEADINGS.get(f"h{attributes.get('aria-level')}", 2)
+        return look._replace(bold=True, heading=level, size=look.size * _HEADING_SCALES[level])
+    if role in _ZONES:
+        return look._replace(zone=_ZONES[role])
+    if attributes.get("id") in _MARGIN_NAMES or attributes.get("class") in _MARGIN_NAMES:
+        return look if look.in_article else look._replace(zone="margin")
+    return look
+
+
+def _by_style(look: Look, declared: Declared, outer_size: float) -> Look:
+    if size := _css_size(declared.get("font-size", ""), outer_size):
+        look = look._replace(size=size)
+    if weight := declared.get("font-weight"):
+        look = look._replace(
+            bold=weight in ("bold", "bolder", "600", "700", "800", "900") or (look.bold and weight == "inherit")
+        )
+    if style := declared.get("font-style"):
+        look = look._replace(italic=style in ("italic", "oblique"))
+    if "underline" in declared.get("text-decoration", "") and look.link is None:
+        look = look._replace(underline=True)
+    return look
+
+
+def _font_size(text: str) -> float | None:
+    found = _FONT_SIZE.match(text)
+    if not found:
+        return None
+    step = 3 + int(found[0]) if found[1] else int(found[2])
+    return _FONT_SIZES[max(1, min(7, step)) - 1]
+
+
+def _css_size(text: str, outer: float) -> float | None:
+    if found := _LENGTH.match(text):
+        return float(found[1]) * {"pt": 4 / 3, "rem": BASE_SIZE, "em": outer, "%": outer / 100}.get(found[2], 1.0)
+    return {"larger": outer * 1.2, "smaller": outer / 1.2, "xx-small": 9.0, **_NAMED_SIZES}.get(text)
+
+
+def _size_weight(size: float) -> float:
+    for (low, low_weight), (high, high_weight) in pairwise(_SIZE_WEIGHTS):
+        if size <= high:
+            return low_weight + (high_weight - low_weight) * (size - low) / (high - low)
+    return _SIZE_WEIGHTS[-1][1]

@@ -1,0 +1,242 @@
+"""One page: its numbered tables, and the grids that it could be read as."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from functools import cache, cached_property
+from urllib.parse import urljoin
+
+from selectolax.lexbor import LexborNode
+
+from loader.page import divs, subject
+from loader.page.boxes import repeated
+from loader.page.cards import Cards
+from loader.page.flow import Flow
+from loader.page.grid import Fragment, Grid, Lexis, Title
+from loader.page.kinds import TableKind, kind_of
+from loader.page.lines import LineReader
+from loader.page.look import Zone, absent
+from loader.page.marks import tidy
+from loader.page.pagination import next_pages
+from loader.page.pairs import Entry, fragments
+from loader.page.parsing import Parser, parse
+from loader.page.shapes import Reading, readings
+from loader.page.structured import Thing, things
+from loader.page.table import Markup, Row, Table
+from loader.page.titles import Outline
+
+_COMMENTED_TABLE = re.compile(r"<!--(?:(?!-->).){0,2000}?<table\b", re.I | re.S)
+_LITTLE_TEXT = 400
+
+
+class Page:
+    """Everything is worked out when first asked for, since most tables of most pages match nothing."""
+
+    def __init__(self, html: str, lexis: Lexis, *, parser: Parser = "lexbor", url: str | None = None) -> None:
+        self._html, self._lexis, self._url = html, lexis, url
+        self._tree = parse(html, parser)
+        self._reader = LineReader(self._tree)
+        self._by_node: dict[int, Table] = {}
+        self._readings: dict[Table, list[Reading]] = {}
+        self._extents: dict[Table, range] = {}
+        self._outlines: dict[Zone, Outline] = {}
+        self._before: dict[Table, Table] = {}
+        self.kind = cache(kind_of)
+        self.tables = self._number_tables()
+
+    @cached_property
+    def title(self) -> str:
+        node = self._tree.css_first("title:not(svg title)")
+        return tidy(node.text()) if node else ""
+
+    @cached_property
+    def language(self) -> str | None:
+        root = self._tree.root
+        declared = root and (root.attributes.get("lang") or root.attributes.get("xml:lang"))
+        return declared or self._meta('meta[http-equiv="content-language" i]') or None
+
+    @cached_property
+    def text(self) -> str:
+        """All the text of the body, a line for each text node. Cheap, and good only for ruling things out."""
+        return self._tree.body.text(separator="\n") if self._tree.body else ""
+
+    def absolute(self, target: str) -> str:
+        try:
+            return urljoin(self._base, target.strip())
+        except ValueError:
+            return target
+
+    def readings(self, table: Table) -> list[Reading]:
+        if table not in self._readings:
+            kind: TableKind = self.kind(table)
+            self._readings[table] = readings(
+                table, kind, self._lexis, cache(lambda: self.titles(table)), lambda: self._borrow(table)
+            )
+        return self._readings[table]
+
+    def titles(self, table: Table) -> list[Title]:
+        """Nearest first: the caption, the text around, the headings over it, the page's title."""
+        zone = self._reader.look(table.node).zone
+        if zone not in self._outlines:
+            self._outlines[zone] = Outline(self._flow, zone)
+        first = table
+        while self._borrow(first) and not self._has_header(first):
+            first = self._before[first]
+        extent = range(self.extent(first).start, self.extent(table).stop)
+        caption = [Title(line.text, "caption") for line in table.caption or first.caption]
+        return [*caption, *self._outlines[zone].around(extent), *self._page_titles]
+
+    def extent(self, table: Table) -> range:
+        """Where a table stands in the page's flow."""
+        return self._extents.get(table) or self._flow.extent(table)
+
+    def untagged_tables(self) -> list[Table]:
+        """Tables made of other elements, labelled "grid-1" and so on."""
+        found: list[Table] = []
+        taken: set[int] = set()
+        for node, rows, extent in self._untagged():
+            if taken.isdisjoint(extent):
+                taken.update(extent)
+                found.append(Table(f"grid-{len(found) + 1}", node, self._reader, self._by_node, markup=rows.copy))
+                self._extents[found[-1]] = extent
+        return found
+
+    def cards(self, taken: Container[int]) -> Iterator[Grid]:
+        """Loose grids over the lines that are not `taken`."""
+        return Cards(self._flow, self._free(taken), self._lexis, self._page_titles).grids()
+
+    def fragments(self, taken: Container[int]) -> list[Fragment]:
+        return fragments(self._free(taken), self._reader, self._lexis)
+
+    def names(self, position: int) -> list[Fragment]:
+        """What a record whose values start at a position could be called."""
+        return subject.names(self._flow, position, self.title, tidy(self._meta('meta[property="og:title"]')))
+
+    def titles_at(self, position: int) -> list[Title]:
+        return [*Outline(self._flow, "aside").chain(position), *self._page_titles]
+
+    @cached_property
+    def things(self) -> list[Thing]:
+        return things(self._tree)
+
+    def next_pages(self) -> list[str]:
+        return list(dict.fromkeys(map(self.absolute, next_pages(self._tree))))
+
+    def why_empty(self) -> str | None:
+        """A likely reason that the page shows a reader data which its HTML does not hold."""
+        if _COMMENTED_TABLE.search(self._html):
+            return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
+        unfilled = any(len(table.shown) == 1 and table.shown[0].group == "thead" for table in self.tables)
+        bare = sum(len(entry.line.text) for entry in self._flow.entries) < _LITTLE_TEXT
+        if self._tree.css_first("script") and (unfilled or (bare and not any(table.shown for table in self.tables))):
+            return "the page seems to be built by scripts, which are not run; save it from a browser once it has loaded"
+        if self._tree.css_first("frame, iframe[src]") and bare:
+            return "the page's content is in a frame; load the frame's own address"
+        return None
+
+    @cached_property
+    def _flow(self) -> Flow:
+        return Flow(self._tree.body, self._reader, self._by_node, self.kind)
+
+    @cached_property
+    def _page_titles(self) -> list[Title]:
+        return [Title(self.title, "page")] if self.title else []
+
+    @cached_property
+    def _base(self) -> str:
+        node = self._tree.css_first("base[href]")
+        return urljoin(self._url or "", (node.attributes.get("href") or "") if node else "")
+
+    def _meta(self, selector: str) -> str:
+        node = self._tree.css_first(selector)
+        return (node.attributes.get("content") or "") if node else ""
+
+    def _number_tables(self) -> list[Table]:
+        counts: Counter[str] = Counter()
+        # For each element on the way up from a table: the label of the table around it, and whether it is hidden.
+        known: dict[int, tuple[str, bool]] = {}
+        previous = None
+        for node in self._tree.tags("table"):
+            outer, hidden = self._surroundings(node, known)
+            counts[outer] += 1
+            table = Table(f"{outer}{counts[outer]}", node, self._reader, self._by_node, hidden=hidden)
+            known[node.mem_id] = (f"{table.label}.", hidden)
+            self._by_node[node.mem_id] = table
+            if previous:
+                self._before[table] = previous
+            previous = table
+        return list(self._by_node.values())
+
+    def _surroundings(self, table: LexborNode, known: dict[int, tuple[str, bool]]) -> tuple[str, bool]:
+        unknown = []
+        node: LexborNode | None = table
+        while node is not None and node.tag != "body" and node.is_element_node and node.mem_id not in known:
+            unknown.append(node)
+            node = node.parent
+        outer, hidden = known.get(node.mem_id, ("", False)) if node is not None else ("", False)
+        for node in reversed(unknown):
+            attributes = node.attributes
+            hidden = hidden or absent(attributes, self._reader.styles.declared(node, node.tag or "", attributes))
+            known[node.mem_id] = (outer, hidden)
+        return outer, hidden
+
+    def _has_header(self, table: Table) -> bool:
+        found = self.readings(table)
+        return bool(found) and bool(found[0].header) and found[0].header[0].own[0].owner is table
+
+    def _borrow(self, table: Table) -> Sequence[Row]:
+        """The header of the table just before, if this one goes on where that one stops."""
+        before = self._before.get(table)
+        if before is None or before.width != table.width or before.width < 2 or not (found := self.readings(before)):
+            return ()
+        header = found[0].header
+        if not header or (found[0].grids[0].doubtful and found[0].grids[0].records):
+            return ()
+        ours, theirs = self.extent(table), self.extent(before)
+        between = self._flow.entries[theirs.start if ours.start < theirs.stop else theirs.stop : ours.start]
+        if any(entry.line.text and not (entry.cell and entry.cell.owner is before) for entry in between):
+            return ()
+        own_records = header[0].own[0].owner is before and any(grid.records for grid in found[0].grids)
+        return () if own_records and not _columns_alike(before.shown[-1], table.shown[0]) else header
+
+    def _untagged(self) -> Iterator[tuple[LexborNode, list[Markup], range]]:
+        entries = self._flow.entries
+        for node in self._tree.css(divs.ARIA_TABLES):
+            inside = {element.mem_id for element in node.traverse()}
+            lines = [
+                entry.position for entry in entries if entry.line.text and entry.line.runs[0].element.mem_id in inside
+            ]
+            if lines:
+                yield node, divs.aria_rows(node, self._reader), range(lines[0], lines[-1] + 1)
+        free = [
+            entry for entry in entries if entry.line.text and self._flow.kind_at(entry.position) in (None, "layout")
+        ]
+        if any(len(run.text) <= 40 and self._lexis.is_label(run.text) for entry in free for run in entry.line.runs[:8]):
+            for group in repeated(free):
+                if found := divs.grid_rows(group, self._lexis):
+                    yield group[0].node, *found
+
+    def _free(self, taken: Container[int]) -> list[Entry]:
+        """The lines outside menus, footers, and tables whose header has already said what their cells are."""
+        closed = cache(self._is_closed)
+        return [
+            entry
+            for entry in self._flow.entries
+            if entry.line.text and entry.position not in taken and entry.line.look.zone != "margin"
+            if not (entry.cell and closed(entry.cell.owner))
+        ]
+
+    def _is_closed(self, table: Table) -> bool:
+        if self.kind(table) == "menu":
+            return True
+        found = self.readings(table)
+        return bool(found) and bool(found[0].header) and sum(len(grid.records) for grid in found[0].grids) > 1
+
+
+def _columns_alike(one: Row, other: Row) -> bool:
+    pairs = [
+        (ours.text, theirs.text)
+        for ours, theirs in zip(one.cells, other.cells, strict=True)
+        if ours.text and theirs.text
+    ]
+    return all(any(map(str.isalpha, ours)) == any(map(str.isalpha, theirs)) for ours, theirs in pairs)

@@ -1,0 +1,167 @@
+"""The ways in which a table could be read. Where its shape is in doubt there are several, and the matcher picks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from loader.page.cross import unpivot
+from loader.page.grid import Field, Grid, Lexis, Record, Title
+from loader.page.headers import Header, fields_of, find_header
+from loader.page.kinds import TableKind
+from loader.page.rows import Block, is_banner, sort_rows
+from loader.page.table import Row, Table
+from loader.page.totals import is_total_label
+from loader.text import words
+
+Titles = Callable[[], Sequence[Title]]
+
+_SIDE_ROWS = 40
+
+
+@dataclass
+class Reading:
+    """One way to read a whole table: a grid for each run of rows under one header."""
+
+    grids: list[Grid]
+    header: Sequence[Row] = ()
+
+
+def readings(
+    table: Table, kind: TableKind, lexis: Lexis, titles: Titles, borrow: Callable[[], Sequence[Row]]
+) -> list[Reading]:
+    """Likeliest first. A table of labels and single values has none: it is read with the page's other fragments."""
+    rows = table.shown
+    if kind in ("form", "empty"):
+        return []
+    header = find_header(rows, lexis)
+    if kind != "data" and header and not _vouched_for(rows[header.stop - 1], lexis):
+        header = None
+    side = _headed_down_the_side(rows, header, lexis)
+    found: list[Reading] = []
+    if not side:
+        if header:
+            found += _by_rows(table, header, lexis, titles)
+        if not header or header.doubtful:
+            plain = _by_rows(table, None, lexis, titles, borrowed) if (borrowed := borrow()) else []
+            plain += _by_rows(table, None, lexis, titles) if kind == "data" else []
+            for reading in plain:
+                reading.grids[0].first_stands_out = bool(header and header.likely)
+            found = found + plain if header and header.likely else plain + found
+    if kind == "data" and (grid := _by_columns(table, lexis, titles, header)):
+        found.insert(0 if side or not header else len(found), Reading([grid]))
+    return found
+
+
+def _vouched_for(row: Row, lexis: Lexis) -> bool:
+    """What looks like layout or a menu is data all the same under a row of terms."""
+    terms = [cell for cell in row.filled if lexis.is_term(cell.text) and not cell.nests]
+    return len(terms) > 1 or (len(terms) == len(row.filled) and not terms[0].linked and lexis.is_label(terms[0].text))
+
+
+def _by_rows(
+    table: Table, header: Header | None, lexis: Lexis, titles: Titles, borrowed: Sequence[Row] = ()
+) -> list[Reading]:
+    body = sort_rows(table, header, lexis, borrowed)
+
+    def all_titles() -> list[Title]:
+        return [*body.titles, *titles()]
+
+    grids: list[Grid] = []
+    for block in body.blocks:
+        fields, records = _unfold(block, fields_of(block.header, table.width))
+        grid = Grid(table.label, "rows", fields, records, all_titles, () if grids else body.skipped)
+        grids.append(replace(grid, doubtful=bool(header and header.doubtful and not grids)))
+    crossed = [unpivot(grid, block.header, lexis) or grid for grid, block in zip(grids, body.blocks, strict=True)]
+    last_header = body.blocks[-1].header
+    return [Reading(grids, last_header)] + ([Reading(crossed, last_header)] if crossed != grids else [])
+
+
+def _unfold(block: Block, fields: list[Field]) -> tuple[list[Field], list[Record]]:
+    """Drop columns that only widen their neighbour, and turn blocks that stand side by side into more rows."""
+    records = block.records
+    fields = [
+        field
+        for field in fields
+        if not (
+            field.number
+            and all(record.cells[field.number] is record.cells[field.number - 1] for record in records)
+            and records
+        )
+        or field.header != fields[field.number - 1].header
+    ]
+    runs = _repeated_runs([field for field in fields if field.header], block.header)
+    if not runs:
+        if records and len(fields) < len(records[0].cells):
+            records = [record._replace(cells=[record.cells[field.number] for field in fields]) for record in records]
+        return fields, records
+    unfolded = []
+    for run in runs:
+        over = tuple(Title(text, "section") for text in reversed(run[0].header[:-1]))
+        for record in records:
+            cells = [record.cells[field.number] for field in run]
+            if any(cell.text for cell in cells) and not is_total_label(cells[0].text):
+                unfolded.append(record._replace(cells=cells, titles=over + record.titles))
+    return [field._replace(header=field.header[-1:]) for field in runs[0]], unfolded
+
+
+def _repeated_runs(fields: Sequence[Field], header: Sequence[Row]) -> list[Sequence[Field]]:
+    names = [words(field.header[-1]) for field in fields]
+    for length in range(1, len(fields) // 2 + 1):
+        if len(fields) % length == 0 and names == names[:length] * (len(fields) // length):
+            lowest = header[-1].cells
+            if lowest[fields[0].number] is not lowest[fields[length].number]:
+                return [fields[start : start + length] for start in range(0, len(fields), length)]
+    return []
+
+
+def _headed_down_the_side(rows: Sequence[Row], header: Header | None, lexis: Lexis) -> bool:
+    """Whether there are more labels down the first column, or every other one, than along the top."""
+    top = rows[header.stop - 1].filled if header else []
+    below = [row for row in rows[header.stop if header else 0 :][:_SIDE_ROWS] if len(row.filled) > 1]
+    labels = [cell for row in below for cell in row.filled[::2] if _is_side_label(cell.text, lexis)]
+    columns = {cell.column for cell in labels}
+    along = sum(lexis.is_term(cell.text) for cell in top[1:] if cell.column not in columns)
+    if len(labels) <= along:
+        return False
+    unmarked = header is not None and not all(cell.header for cell in top)
+    return unmarked or 2 * len(labels) >= len(below) or (len(labels) > 1 and len(below) < _SIDE_ROWS // 2)
+
+
+def _is_side_label(text: str, lexis: Lexis) -> bool:
+    return (text.endswith((":", "：")) or lexis.is_label(text)) and not is_total_label(text)
+
+
+def _by_columns(table: Table, lexis: Lexis, titles: Titles, header: Header | None) -> Grid | None:
+    """Each column is a record."""
+    rows = [row for row in table.shown[: 5 * _SIDE_ROWS] if not is_banner(row, table.width)]
+    if table.width < 3 or len(rows) < 2 or len(table.shown) > 5 * _SIDE_ROWS:
+        return None
+    first = next(column for column in range(table.width) if any(row.cells[column].text for row in rows))
+    side = [row.cells[first] for row in rows if row.cells[first].text]
+    terms = sum(lexis.is_term(cell.text) for cell in side)
+    marked = header is None and all(cell.header for cell in side)
+    if not (marked or 2 * terms >= len(side) or terms > 1):
+        return None
+    second = [row.cells[first + 1] for row in rows] if first + 1 < table.width else []
+    grouped = len(set(side)) < len(side) or all(cell.header for cell in second)
+    start = first + 1 + grouped
+    columns = [
+        column
+        for column in range(start, table.width)
+        if any(row.cells[column].text and row.cells[column] is not row.cells[column - 1] for row in rows)
+    ]
+    paired = any(_is_side_label(row.cells[column].text, lexis) for row in rows for column in columns[1::2])
+    if len(columns) < 2 or paired:
+        return None
+    fields = [
+        Field(
+            row.index,
+            tuple(dict.fromkeys(cell.text.replace("\n", " ") for cell in row.cells[first:start] if cell.text)),
+        )
+        for row in rows
+    ]
+    kept = [column for column in columns if not is_total_label(rows[0].cells[column].text)]
+    records = [Record(table.label, None, [row.cells[column] for row in rows]) for column in kept]
+    banners = [row for row in table.shown if row.index < rows[0].index]
+    own = [Title(row.filled[0].text.replace("\n", " "), "caption", row=row.index) for row in reversed(banners)]
+    skipped = ["header"] * (start - first) + ["total"] * (len(columns) - len(kept))
+    return Grid(table.label, "columns", fields, records, lambda: [*own, *titles()], skipped)

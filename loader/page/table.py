@@ -1,0 +1,224 @@
+"""A table's cells laid out in slots, by the HTML table model."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from loader.errors import SourceError
+from loader.page.grid import Cell, Fragment, Lexis, Link
+from loader.page.lines import Content, Line, LineReader
+from loader.page.look import absent, unseen
+from loader.page.marks import tidy
+from loader.page.pairs import Entry, fragments, links_of
+
+MAX_SLOTS = 20_000_000
+_SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
+_GROUP_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
+
+
+class Markup(NamedTuple):
+    """A row as it is written, before spans are laid out."""
+
+    cells: Iterable[LexborNode]
+    group: str = "tbody"
+    group_id: int = 0
+    hidden: bool = False
+
+
+class TableCell(Cell):
+    __slots__ = ("_content", "header", "node", "owner", "width")
+
+    def __init__(self, owner: "Table", node: LexborNode | None, row: int, column: int, header: bool = False) -> None:
+        self.owner, self.node, self.header = owner, node, header
+        self.table, self.row, self.column, self.width = owner.label, row, column, 1
+        self._content: Content | None = None
+        child = node.first_child if node is not None else None
+        if node is None or (child is None and node.tag != "img"):
+            self.text = ""
+        elif child is not None and child.is_text_node and child.next is None:
+            self.text = tidy(child.text_content or "")
+        else:
+            shown = [line.text for line in self.lines] or [run.text for run in self.content.pictures if run.text]
+            self.text = "\n".join(shown)
+
+    @property
+    def content(self) -> Content:
+        if self._content is None:
+            self._content = Content() if self.node is None else self.owner.reader.content(self.node)
+        return self._content
+
+    @property
+    def lines(self) -> list[Line]:
+        """With the lines of any table inside."""
+        lines = []
+        for item in self.content.items:
+            if isinstance(item, Line):
+                lines.append(item)
+            elif not (inner := self.owner.others[item.mem_id]).hidden:
+                lines += (line for row in inner.rows for cell in row.own for line in cell.lines)
+        return lines
+
+    @property
+    def nests(self) -> bool:
+        return self._content is not None and not all(isinstance(item, Line) for item in self._content.items)
+
+    @property
+    def controls(self) -> int:
+        return self._content.controls if self._content else 0
+
+    @property
+    def pictured(self) -> bool:
+        return bool(self.text) and self._content is not None and not self._content.items
+
+    @property
+    def links(self) -> Sequence[Link]:
+        return links_of([run for line in self.lines for run in line.runs] + self.content.pictures)
+
+    @property
+    def linked(self) -> bool:
+        if self._content is None:
+            return False
+        return all(line.linked for line in self.lines) and bool(self.links)
+
+    @property
+    def weight(self) -> float:
+        lines = self.lines
+        return self.owner.reader.weight(lines[0]) if lines else 0.0
+
+    @property
+    def bold(self) -> bool:
+        lines = self.lines
+        return self.header or (bool(lines) and all(run.look.bold for run in lines[0].worded))
+
+    def fragments(self, lexis: Lexis) -> Sequence[Fragment]:
+        entries = [Entry(line, self, -1) for line in self.lines]
+        return fragments(entries, self.owner.reader, lexis) or super().fragments(lexis)
+
+
+@dataclass(eq=False, slots=True)
+class Row:
+    index: int
+    cells: list[TableCell]  # one for each slot
+    own: list[TableCell]  # those that start in this row
+    group: str
+    hidden: bool = False
+
+    @property
+    def filled(self) -> list[TableCell]:
+        """Its cells that have text, each once."""
+        return list(dict.fromkeys([cell for cell in self.cells if cell.text]))
+
+
+class Table:
+    """A `<table>`, or other elements that are laid out as one. Nothing is read until it is asked for."""
+
+    def __init__(
+        self,
+        label: str,
+        node: LexborNode,
+        reader: LineReader,
+        others: Mapping[int, "Table"],
+        *,
+        hidden: bool = False,
+        markup: Callable[[], Iterable[Markup]] | None = None,
+    ) -> None:
+        self.label, self.node, self.reader, self.others, self.hidden = label, node, reader, others, hidden
+        self._markup = markup or self._html_rows
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        rows = list(self._lay_out())
+        # A note that spans "99" columns makes no columns of its own.
+        width = max(((row.own[-1].column or 0) + 1 for row in rows if row.own), default=0)
+        if width * len(rows) > MAX_SLOTS:
+            raise self._too_large()
+        blank = TableCell(self, None, -1, -1)
+        for row in rows:
+            if len(row.cells) != width:
+                row.cells = (row.cells + [blank] * width)[:width]
+        return rows
+
+    @cached_property
+    def shown(self) -> list[Row]:
+        """The rows in which a reader sees something of their own."""
+        return [row for row in self.rows if any(cell.text for cell in row.own)]
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0].cells) if self.rows else 0
+
+    @cached_property
+    def caption(self) -> list[Line]:
+        captions = (child for child in self.node.iter() if child.tag == "caption")
+        return [item for node in captions for item in self.reader.content(node).items if isinstance(item, Line)]
+
+    def _html_rows(self) -> Iterator[Markup]:
+        groups = [child for child in self.node.iter() if child.tag in _GROUP_ORDER]
+        # Only the first `<thead>` is shown on top; later ones head their own sections.
+        head = next((group.mem_id for group in groups if group.tag == "thead"), None)
+        groups.sort(key=lambda group: 0 if group.mem_id == head else max(1, _GROUP_ORDER[group.tag or ""]))
+        for group in groups:
+            # A hidden header still says what the columns are.
+            gone = group.tag != "thead" and self._gone(group)
+            for row in group.iter():
+                if row.tag == "tr":
+                    cells = (cell for cell in row.iter() if cell.tag in ("td", "th"))
+                    yield Markup(cells, group.tag or "", group.mem_id, gone or self._gone(row))
+
+    def _gone(self, node: LexborNode) -> bool:
+        attributes = node.attributes
+        declared = self.reader.styles.declared(node, node.tag or "", attributes)
+        return bool(attributes or declared) and (absent(attributes, declared) or unseen(attributes, declared))
+
+    def _lay_out(self) -> Iterator[Row]:
+        carried: dict[int, tuple[TableCell, int]] = {}  # by column: a cell from above, and the rows it has yet to fill
+        group_id, slots = None, 0
+        for index, markup in enumerate(self._markup()):
+            if markup.hidden:
+                yield Row(index, [], [], markup.group, hidden=True)
+                continue
+            above: dict[int, tuple[TableCell, int]] = carried if markup.group_id == group_id else {}
+            carried = {column: (cell, left - 1) for column, (cell, left) in above.items() if left > 1}
+            group_id = markup.group_id
+            row = Row(index, [], [], markup.group)
+            for node in markup.cells:
+                while len(row.cells) in above:
+                    row.cells.append(above[len(row.cells)][0])
+                self._place(node, row, carried)
+            for column in range(len(row.cells), max(above, default=-1) + 1):
+                row.cells.append(above[column][0] if column in above else TableCell(self, None, index, column))
+            if (slots := slots + len(row.cells)) > MAX_SLOTS:
+                raise self._too_large()
+            yield row
+
+    def _place(self, node: LexborNode, row: Row, carried: dict[int, tuple[TableCell, int]]) -> None:
+        tag, attributes, column = node.tag or "", node.attributes, len(row.cells)
+        declared = self.reader.styles.declared(node, tag, attributes)
+        if not (attributes or declared):
+            cell = TableCell(self, node, row.index, column, tag == "th")
+        elif absent(attributes, declared):
+            return
+        else:
+            header = tag == "th" or attributes.get("role") in ("columnheader", "rowheader")
+            cell = TableCell(
+                self, None if unseen(attributes, declared) and not header else node, row.index, column, header
+            )
+            cell.width = min(_span(attributes.get("colspan") or attributes.get("aria-colspan")) or 1, 1000)
+            height = _span(attributes.get("rowspan") or attributes.get("aria-rowspan"))
+            if height != 1:
+                left = min(height, 65534) - 1 if height else MAX_SLOTS
+                carried.update((column + offset, (cell, left)) for offset in range(cell.width))
+        row.own.append(cell)
+        row.cells += [cell] * cell.width
+
+    def _too_large(self) -> SourceError:
+        return SourceError(f"table {self.label} has more than {MAX_SLOTS:,} cells once its spans are laid out")
+
+
+def _span(text: str | None) -> int:
+    found = _SPAN.match(text) if text else None
+    return int(found[1]) if found else 1

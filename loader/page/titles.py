@@ -1,0 +1,161 @@
+"""The titles over a place in the page, pruned to their hierarchy, and the notes just above and below it."""
+
+from bisect import bisect_left
+from collections.abc import Container
+from functools import cached_property
+
+from selectolax.lexbor import LexborNode
+
+from loader.page.flow import Flow
+from loader.page.grid import Title
+from loader.page.lines import Line
+from loader.page.look import Zone
+from loader.text import words
+
+MAX_TITLE = 120
+_MAX_NOTE = 300
+_NOTES_A_SIDE = 3
+_MAX_EQUALS = 3
+
+
+def is_prose(text: str) -> bool:
+    """A sentence mentions things in passing; a title names what follows."""
+    return len(text) > MAX_TITLE or (text.endswith((".", "!", "。")) and len(words(text)) > 6)
+
+
+class Outline:
+    """A page's title candidates, as seen from one zone. `excluded` lines belong to records and title nothing."""
+
+    def __init__(self, flow: Flow, zone: Zone = "", excluded: Container[int] = ()) -> None:
+        self._flow, self._zones, self._excluded = flow, ("", "banner", zone), excluded
+        self._positions = [position for position in range(len(flow.entries)) if self._is_candidate(position)]
+        self._weights = [flow.reader.weight(flow.entries[position].line) for position in self._positions]
+        # For each candidate, the nearest heavier one before it: going back then costs no more than the titles kept.
+        self._heavier: list[int] = []
+        for index, weight in enumerate(self._weights):
+            before = index - 1
+            while before >= 0 and self._weights[before] <= weight:
+                before = self._heavier[before]
+            self._heavier.append(before)
+
+    def around(self, extent: range) -> list[Title]:
+        """All that may speak of what stands at `extent`, nearest first."""
+        above, below = self._plain_run(extent.start - 1, -1), self._plain_run(extent.stop, 1)
+        not_ours = {position for position in above if self._closes_table_before(position)}
+        contested = bool(below) and self._is_data(below[-1] + 1)
+        below = [position for position in below if not contested or self._closes_table_before(position)]
+        kept = {position: weight for position, weight in self.over(extent.start) if position not in not_ours}
+        near = [position for position in above[:_NOTES_A_SIDE] if position not in not_ours] + below[:_NOTES_A_SIDE]
+        titles = []
+        for position in dict.fromkeys([*near, *kept]):
+            line = self._flow.entries[position].line
+            if position in kept:
+                plain = not self._flow.reader.stands_out(line)
+                adjacent = not plain or position in above
+                titles.append(Title(line.text, "text" if plain else "heading", kept[position], adjacent=adjacent))
+            elif len(line.text) <= _MAX_NOTE:
+                titles.append(Title(line.text, "note"))
+        return titles
+
+    def chain(self, start: int) -> list[Title]:
+        """The titles over one of several records."""
+        lines = ((self._line(position), weight) for position, weight in self.over(start))
+        return [
+            Title(line.text, "heading" if self._flow.reader.stands_out(line) else "text", weight)
+            for line, weight in lines
+        ]
+
+    def notes(self, extent: range) -> list[Title]:
+        """The plain text just above and below."""
+        return [
+            title._replace(kind="note") for title in self.around(extent) if title.kind != "heading" and title.adjacent
+        ]
+
+    def over(self, start: int) -> list[tuple[int, float]]:
+        """Positions and weights: each candidate heavier than the last one kept, or as heavy and directly before it."""
+        kept, equals = [], 0
+        index = bisect_left(self._positions, start) - 1
+        while index >= 0:
+            kept.append((self._positions[index], self._weights[index]))
+            together = index > 0 and self._positions[index - 1] == self._positions[index] - 1
+            if together and self._weights[index - 1] == self._weights[index] and equals < _MAX_EQUALS:
+                index, equals = index - 1, equals + 1
+            else:
+                index, equals = self._heavier[index], 0
+        return kept
+
+    def _is_text(self, position: int) -> bool:
+        if not 0 <= position < len(self._flow.entries) or position in self._excluded:
+            return False
+        return self._flow.kind_at(position) in (None, "layout") and self._line(position).look.zone in self._zones
+
+    def _is_candidate(self, position: int) -> bool:
+        if not self._is_text(position):
+            return False
+        line = self._line(position)
+        if line.look.heading:
+            return len(line.text) <= 2 * MAX_TITLE
+        return not is_prose(line.text) and not self._in_menu(position)
+
+    def _in_menu(self, position: int) -> bool:
+        line = self._line(position)
+        if len({run.look.link for run in line.worded} - {None}) > 1:
+            return True
+        beside = [entry.line for entry in self._flow.entries[max(0, position - 1) : position + 2] if entry.line.text]
+        return line.linked and sum(other.linked and other.look[:3] == line.look[:3] for other in beside) > 1
+
+    def _line(self, position: int) -> Line:
+        return self._flow.entries[position].line
+
+    def _is_data(self, position: int) -> bool:
+        return 0 <= position < len(self._flow.entries) and self._flow.kind_at(position) == "data"
+
+    def _plain_run(self, position: int, step: int) -> list[int]:
+        run: list[int] = []
+        while (
+            len(run) <= 2 * _NOTES_A_SIDE
+            and self._is_text(position)
+            and not self._flow.reader.stands_out(self._line(position))
+        ):
+            run.append(position)
+            position += step
+        return run
+
+    def _closes_table_before(self, position: int) -> bool:
+        """Whether a plain line between two tables belongs to the first."""
+        start = position - len(self._plain_run(position - 1, -1))
+        stop = position + len(self._plain_run(position, 1))
+        if not (self._is_data(start - 1) and self._is_data(stop)):
+            return False
+        line = self._line(position)
+        first, second = self._flow.table_at(start - 1), self._flow.table_at(stop)
+        element = line.worded[0].element
+        if nearer := _shared_depth(element, first.node) - _shared_depth(element, second.node):
+            return nearer > 0
+        # A date or a figure reads as a footnote and a bare name as a heading, unless the page shows its habit.
+        return self._habits.get(words(line.text)[:1], any(map(str.isdigit, line.text)))
+
+    @cached_property
+    def _habits(self) -> dict[tuple[str, ...], bool]:
+        """By first word, for the lines that touch only one table: whether such a line stands below its table."""
+        habits: dict[tuple[str, ...], bool] = {}
+        for position in range(len(self._flow.entries)):
+            for step in (-1, 1):
+                run = self._plain_run(position + step, step) if self._is_data(position) else []
+                if run and not self._is_data(run[-1] + step):
+                    for other in run:
+                        habits.setdefault(words(self._line(other).text)[:1], step > 0)
+        return habits
+
+
+def _shared_depth(one: LexborNode, other: LexborNode) -> int:
+    return len(_lineage(one) & _lineage(other))
+
+
+def _lineage(element: LexborNode) -> set[int]:
+    found = set()
+    node: LexborNode | None = element
+    while node is not None:
+        found.add(node.mem_id)
+        node = node.parent
+    return found

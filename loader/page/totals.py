@@ -1,0 +1,95 @@
+"""Tell a row of totals from a record."""
+
+import re
+from collections.abc import Sequence
+
+from loader.page.grid import Cell
+from loader.page.headers import is_number
+from loader.page.table import Row, TableCell
+from loader.text import words
+from loader.words import AVERAGES, TOTALS
+
+_FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
+_LAST_WORDS = {phrase[-1] for phrase in TOTALS}
+_REMARK = re.compile(r"\s*[(（].*")
+_MAX_LABEL = 60
+
+
+def is_total_label(text: str) -> bool:
+    said = words(_REMARK.sub("", text))
+    return said in TOTALS or said in AVERAGES
+
+
+def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -> bool:
+    """`since` are the records after the previous total or section, and `every` all of the table's so far."""
+    label = next((cell for cell in row.cells if cell.text and not cell.text[-1].isdigit()), None)
+    if label is None and row.group != "tfoot":
+        return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every, least=1)
+    said = words(label.text) if label and len(label.text) <= _MAX_LABEL else ()
+    worded = bool(said) and (said[0] in _FIRST_WORDS or said[-1] in _LAST_WORDS)
+    if not (worded or last or row.group == "tfoot"):
+        return False
+    sums = _adds_up(row, since, least=1) or _adds_up(row, every, least=1)
+    if label is None:
+        return True
+    set_apart = row.group == "tfoot" or _stands_out(row, label, every)
+    if not is_total_label(label.text):
+        # "Total Care Soap" is a product; "Total for March" shows itself by its figures or its type face.
+        if worded and _has_total_word(said):
+            return set_apart or (sums and len(every) > 1)
+        return (row.group == "tfoot" and sums) or (len(every) > 2 and _adds_up(row, every, least=2, floor=100))
+    if sums or set_apart:
+        return True
+    # A firm may be called Total: then it has words of its own, or figures too small for a sum.
+    described = any(cell is not label and len(cell.text) > 3 and not is_number(cell) for cell in row.filled)
+    if words(label.text) in AVERAGES:
+        return last and not described
+    return not described and (last or not _below_some(row, since))
+
+
+def _has_total_word(said: tuple[str, ...]) -> bool:
+    return any(
+        said[: len(phrase)] == phrase or said[-len(phrase) :] == phrase for phrase in TOTALS if phrase != ("all",)
+    )
+
+
+def _stands_out(row: Row, label: TableCell, records: Sequence[Row]) -> bool:
+    if not records:
+        return False
+    above = records[-1].cells[label.column or 0]
+    return (label.bold and not above.bold) or label.width > above.width or _gaps(row, records[-1])
+
+
+def _gaps(row: Row, record: Row) -> bool:
+    """Whether a row lacks the words that a record starts with."""
+    worded = [column for column, cell in enumerate(record.cells) if cell.text and not is_number(cell)]
+    return bool(worded) and not row.cells[worded[0]].text
+
+
+def _figure(cell: Cell) -> int | None:
+    """A number's digits, whatever its marks: sums of numbers written alike still agree."""
+    digits = re.sub(r"[^0-9]", "", cell.text)
+    return int(digits) if 0 < len(digits) < 19 else None
+
+
+def _adds_up(row: Row, records: Sequence[Row], least: int, floor: int = 1) -> bool:
+    if len(records) < 2:
+        return False
+    figures = [(cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell)]
+    agreeing = sum(figure >= floor and _sums_to(figure, column, records) for column, figure in figures)
+    return agreeing >= least and 2 * agreeing >= sum(figure >= floor for _, figure in figures)
+
+
+def _sums_to(figure: int, column: int, records: Sequence[Row]) -> bool:
+    total = 0
+    for record in records:
+        total += _figure(record.cells[column]) or 0
+        if total > figure:
+            return False
+    return total == figure
+
+
+def _below_some(row: Row, records: Sequence[Row]) -> bool:
+    figures = [(cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell)]
+    smaller = [any(figure < (_figure(other.cells[column]) or 0) for other in records) for column, figure in figures]
+    return bool(smaller) and all(smaller)

@@ -1,0 +1,1 @@
+"""A run over many sources: fetching, following links, reading pages in parallel, storing and counting."""

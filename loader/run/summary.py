@@ -1,0 +1,77 @@
+"""The counts of a load."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from loader.objects import Extraction, Notice, Tally
+
+if TYPE_CHECKING:
+    from loader.store import Changes
+
+_NEAREST_KEPT = 3
+
+
+class Report(NamedTuple):
+    """What became of one source."""
+
+    source: str
+    outcome: Literal["loaded", "unchanged", "failed"]
+    failure: str | None = None
+    notices: tuple[Notice, ...] = ()
+
+
+@dataclass
+class Summary:
+    sources: Counter[str] = field(default_factory=Counter)  # by outcome
+    tally: Tally = field(default_factory=Tally)  # of the sources that were loaded
+    objects: Counter[str] = field(default_factory=Counter)  # records, by class
+    changes: Mapping[str, "Changes"] = field(default_factory=dict)  # rows, by table
+    conflicts: int = 0  # in the model's tables, from any run
+    warnings: Counter[str] = field(default_factory=Counter)  # by code
+    failures: list[Report] = field(default_factory=list)
+    nearest: list[tuple[float, str]] = field(default_factory=list)  # of the sources that gave nothing
+    dry_run: bool = False
+
+    def count(self, report: Report, extraction: Extraction | None = None) -> None:
+        self.sources[report.outcome] += 1
+        self.warnings.update(notice.code for notice in report.notices)
+        if report.failure:
+            self.failures.append(report)
+        elif extraction:
+            self.tally.add(extraction.tally)
+            self.objects.update(found.entity for found in extraction.objects)
+            if extraction.nearest:
+                support, why = extraction.nearest
+                nearest = [*self.nearest, (support, f"{report.source}, {why}")]
+                self.nearest = sorted(nearest, key=lambda pair: -pair[0])[:_NEAREST_KEPT]
+
+    def as_dict(self) -> dict[str, Any]:
+        tally, sources = self.tally, self.sources
+        return {
+            "sources": {"seen": sources.total(), **{name: sources[name] for name in ("loaded", "unchanged", "failed")}},
+            "tables": {
+                "seen": tally.tables_seen,
+                "loaded": tally.tables_loaded,
+                "skipped": tally.tables_skipped.total(),
+            },
+            "rows": {
+                "seen": tally.rows_seen,
+                "loaded": tally.rows_loaded,
+                "skipped": tally.rows_skipped.total(),
+                "rejected": tally.rows_rejected.total(),
+            },
+            "cells": {"rejected": tally.cells_rejected.total()},
+            "reasons": {
+                name: dict(sorted(getattr(tally, name).items(), key=lambda pair: (-pair[1], pair[0])))
+                for name in ("tables_skipped", "rows_skipped", "rows_rejected", "cells_rejected")
+            },
+            "objects": dict(sorted(self.objects.items())),
+            "changes": {table: changes._asdict() for table, changes in sorted(self.changes.items())},
+            "conflicts": self.conflicts,
+            "warnings": dict(sorted(self.warnings.items())),
+            "failures": [{"source": report.source, "reason": report.failure} for report in self.failures],
+            "nearest": [] if self.objects else [why for _, why in self.nearest],
+            "dry_run": self.dry_run,
+        }

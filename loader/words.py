@@ -1,0 +1,104 @@
+"""Words that shape a page in any domain, by language. Each list is kept as tuples of folded words."""
+
+from loader.text import words
+
+
+def _phrases(**by_language: str) -> frozenset[tuple[str, ...]]:
+    return frozenset(words(phrase) for listed in by_language.values() for phrase in listed.split(","))
+
+
+def _words(**by_language: str) -> frozenset[str]:
+    return frozenset(word for phrase in _phrases(**by_language) for word in phrase)
+
+
+TOTALS = _phrases(
+    en="total, totals, subtotal, sub total, subtotals, grand total, sum, overall, overall total, all",
+    es="totales, total general, suma, todos, todas",
+    pt="totais, total geral, soma",
+    fr="totaux, sous total, total général, somme, ensemble",
+    de="summe, gesamt, insgesamt, zusammen, gesamtsumme, zwischensumme",
+    zh="合计, 总计, 小计, 共计, 总数, 总和, 合計, 總計, 小計",
+)
+
+AVERAGES = _phrases(
+    en="average, mean, median",
+    es="promedio, media",
+    pt="média",
+    fr="moyenne",
+    de="durchschnitt, mittelwert",
+    zh="平均, 平均值",
+)
+
+# "Dirección y teléfono" names two concepts.
+CONJUNCTIONS = _words(en="and", es="y, e", pt="e", fr="et", de="und", zh="和, 及, 与")
+
+# In "price of the product" the first term is the one meant.
+GENITIVES = _words(en="of", es="de, del", pt="do, da, dos, das", fr="du, des, d", de="der, des, von")
+
+FILLERS = (
+    CONJUNCTIONS
+    | GENITIVES
+    | _words(
+        en="the, a, an, in, on, at, for, to, or, by, as, we, our, number, no, s",
+        es="el, la, los, las, en, por, o, número, cantidad, n, nº",
+        pt="os, em, na, ou",
+        fr="le, les, l, au",
+        de="die, das, im, oder, anzahl, zahl",
+        zh="的, 数",
+    )
+)
+
+# Beside a term, these make the header name another quantity: "Price change" is no price.
+DERIVED = _phrases(
+    en="percent, percentage, pct, change, difference, diff, growth, increase, decrease, ratio, rank, per capita",
+    es="porcentaje, variación, diferencia, aumento, incremento",
+    pt="percentual, porcentagem, variação, diferença",
+    fr="pourcentage, variation, évolution, écart",
+    de="prozent, anteil, änderung, veränderung, differenz",
+    zh="百分比, 占比, 涨跌, 变化, 增长, 增幅, 排名",
+)
+
+PER = _words(en="per", es="por, cada", fr="pour, par", de="pro, je", zh="每")
+
+# Beside a term, these mark the column that is not the plain, current one.
+VARIANTS = _phrases(
+    en="old, previous, former, last, new, daily, average, avg, min, max, minimum, maximum, original, alternative",
+    es="anterior, nuevos, nuevas, promedio, mínimo, máximo",
+    pt="antigo, novos, novas, médio",
+    fr="ancien, précédent, nouveaux, moyen",
+    de="alt, alter, neu, neue, vortag",
+    zh="原, 新增, 平均, 最低, 最高",
+)
+
+# Headings of a part of a record, which are never its name.
+PARTS = _phrases(
+    en="about, about us, contact, contacts, contact us, contact details, contact information, details, description, "
+    "information, info, general, general information, more information, overview, summary, specifications, specs, "
+    "technical details, technical data, features, facts, key facts, profile, reviews, home, menu, search, welcome",
+    es="contacto, contactos, datos, datos de contacto, datos generales, detalles, descripción, información, "
+    "información general, características, ficha, ficha técnica, ubicación, resumen, inicio",
+    pt="contato, contatos, dados, detalhes, descrição, informações, informações gerais, especificações, "
+    "localização, sobre, fale conosco",
+    fr="coordonnées, détails, informations, caractéristiques, fiche technique, à propos, accueil",
+    de="kontakt, beschreibung, informationen, technische daten, übersicht, über uns, impressum, startseite",
+    zh="联系方式, 联系我们, 详情, 详细信息, 基本信息, 简介, 概况, 规格, 参数, 首页",
+)
+
+# How a link begins that leads somewhere rather than stating a value.
+ACTIONS = _words(
+    en="see, view, more, read, show, click, edit, map, buy, add, compare",
+    es="ver, más, leer, comprar",
+    pt="veja, mais, leia, saiba",
+    fr="voir, lire, acheter",
+    de="mehr, weiter, kaufen",
+    zh="更, 查",
+)
+
+NEXT = _phrases(
+    en="next, next page, older, more results, load more, show more",
+    es="siguiente, página siguiente, próxima",
+    pt="próxima, próximo, próxima página, seguinte",
+    fr="suivant, suivante, page suivante",
+    de="weiter, nächste, nächste seite",
+    zh="下一页, 下页, 后页, 下一頁",
+)
