@@ -54,7 +54,7 @@ def doubts(fit: Fit, label: str) -> Iterator[Notice]:
         rivals = [
             other
             for other in fit.columns
-            if not other.chosen and other.sample.texts and other.sample.texts != column.sample.texts
+            if not other.chosen and _differs(other, column, slot)
             if any(one.slot is slot and one.score >= max(weights.STRONG, 0.7 * option.score) for one in other.options)
         ]
         if rivals and not (column.heading.exact and not any(other.heading.exact for other in rivals)):
@@ -65,6 +65,19 @@ def doubts(fit: Fit, label: str) -> Iterator[Notice]:
             yield Notice("two columns fit", message, label)
         if option.headed and (against := _contradiction(column, slot, fit)):
             yield Notice("header and cells disagree", f"{name} is headed as {slot.name}, but {against}", label)
+
+
+def _differs(other: Column, column: Column, slot: Slot) -> bool:
+    """A flag beside a name, or a code beside it, is no other value."""
+    cells, signs = other.sample.cells, slot.signs
+    if not cells or cells[0].pictured or other.sample.texts == column.sample.texts:
+        return False
+    if signs is None or not signs.values:
+        return True
+    pairs = zip(other.sample.spread, column.sample.spread, strict=True)
+    known = [[column.sample.index.value_in(cell.text, signs) for cell in pair] for pair in pairs]
+    both = [pair for pair in known if all(pair)]
+    return not both or any(one != another for one, another in both)
 
 
 def _name(column: Column) -> str:

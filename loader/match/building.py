@@ -11,9 +11,12 @@ from loader.match.slots import Slot
 from loader.model import Entity, Model, Relationship, Value
 from loader.objects import Fact, Reject, SemanticObject
 from loader.page.grid import Cell, Record, Title
-from loader.values import Kind, Refused, Setting, states_measure
+from loader.text import words
+from loader.values import Kind, Refused, Setting, guess_kind, is_blank, states_measure
+from loader.words import TOTALS
 
 _MACHINE = Setting(locale="en")
+_SPANNING = Refused("spans several columns", "spans several columns: it reads as a remark, not as the value of each")
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,6 @@ class Builder:
     def __init__(self, fit: Fit, around: Surroundings, inherited: Mapping[Slot, Sequence[Fact]]) -> None:
         """`inherited` values outrank the page's: they make it the record that linked to it."""
         self._fit, self._around, self._inherited = fit, around, inherited
-        self._preset = [(slot, facts) for slot, facts in around.preset.items() if slot in fit.profile.slots]
         self._grid, self._profile, self._index = fit.grid, fit.profile, fit.survey.index
         self._setting = Setting(locale=around.locale, language=around.language, table=self._figures)
         headers = dict.fromkeys(column.field.label for column in fit.columns if column.field.role == "column")
@@ -54,21 +56,47 @@ class Builder:
         """The object with its refused cells, or no object and why."""
         if titles not in self._contexts:
             every = [*titles, *self._titles]
-            self._contexts[titles] = self._column_readers(every), self._read_titles(every, record.table)
+            self._contexts[titles] = (
+                self._column_readers(every),
+                [*self._read_titles(every, record.table), *self._preset()],
+            )
         readers, levels = self._contexts[titles]
         draft = _Draft()
+        remark = self._remark(record.cells)
         for place, slot, evidence, read in readers:
             cell = record.cells[place]
+            if cell is remark:
+                refusal = (
+                    []
+                    if any(one[0].raw == cell.text for one in draft.refused.values() if one)
+                    else [Read(_SPANNING, cell.text)]
+                )
+                draft.refused.setdefault(slot, [])
+                self._add(draft, slot, refusal, evidence, cell, record.table)
+                continue
             self._add(draft, slot, read(cell), evidence, cell, record.table)
         self._include(draft, list(draft.known))
         for level in levels:
             self._fill(draft, level)
-        for slot, facts in self._preset:
-            if slot not in draft.refused and not draft.facts.get(slot):
-                draft.facts[slot] = list(facts)
         for slot, facts in self._inherited.items():
             draft.facts[slot] = list(facts)
         return self._finish(draft, record)
+
+    def _remark(self, cells: Sequence[Cell]) -> Cell | None:
+        """Words that span three columns, such as "Closed", are the value of none of them."""
+        for cell, second, third in zip(cells, cells[1:], cells[2:], strict=False):
+            if (
+                cell is second is third
+                and cell.text
+                and guess_kind(cell.text) is Kind.STRING
+                and not is_blank(cell.text)
+            ):
+                return (
+                    cell
+                    if len({column.field.header for column in self._fit.columns if cells[column.place] is cell}) != 1
+                    else None
+                )
+        return None
 
     def _figures(self) -> Iterable[str]:
         """The cells that may show how the table writes numbers and dates. Codes and names do not."""
@@ -110,6 +138,8 @@ class Builder:
         for title in titles:
             level = _Draft()
             for slot, text, _ in mentions(title, self._profile, self._index, len(self._grid.records) == 1):
+                if slot.numeric and self._sums_up(title, slot):
+                    continue
                 level.facts[slot] = []
                 if text is not None:
                     read = CellReader(slot, [text], [""], self._setting, self._index, self._around.absolute)
@@ -118,6 +148,21 @@ class Builder:
             if level.facts:
                 levels.append(level)
         return levels
+
+    def _preset(self) -> list[_Draft]:
+        level = _Draft()
+        for slot, facts in self._around.preset.items():
+            if slot in self._profile.slots and facts[0].evidence == "set":
+                level.facts[slot] = list(facts)
+                if slot.signs and not slot.many and (value := self._index.value_in(facts[0].raw, slot.signs)):
+                    level.known[slot] = value
+        return [level] if level.facts else []
+
+    def _sums_up(self, title: Title, slot: Slot) -> bool:
+        """A figure in the text by a table that has totals, or one called a total, is not each record's."""
+        if title.kind not in ("note", "text") or len(self._grid.records) == 1 or (slot.signs and slot.signs.patterns):
+            return False
+        return "total" in self._grid.skipped or any((word,) in TOTALS for word in words(title.text))
 
     def _add(self, draft: _Draft, slot: Slot, reads: Sequence[Read], evidence: str, cell: Cell, table: str) -> None:
         for result, raw, known in reads:
@@ -243,4 +288,9 @@ def _assemble(
 def _collected(facts: list[Fact], collection: str | None) -> Fact | list[Fact]:
     if collection is None:
         return facts[0]
-    return list({fact.value: fact for fact in reversed(facts)}.values())[::-1] if collection == "set" else facts
+    if collection != "set":
+        return facts
+    first: dict[object, Fact] = {}
+    for fact in facts:
+        first.setdefault(fact.value, fact)
+    return list(first.values())

@@ -12,7 +12,8 @@ from loader.match.profile import Profile
 from loader.match.signs import Evidence, either
 from loader.match.slots import Slot
 from loader.page.grid import Field, Grid
-from loader.values import Kind, unit_fits
+from loader.text import words
+from loader.values import FORMATS, Kind, unit_fits
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def assign(survey: Survey, profile: Profile, titled: bool = False) -> list[Colum
         if slot.signs and slot not in settled and not (slot.via and not slot.names and not slot.signs.telling)
     ]
     for column in columns:
-        if not column.heading.known and column.field.role != "name" and column.sample.texts:
+        spoken_for = column.heading.known and (column.options or column.field.role != "axis")
+        if not spoken_for and column.field.role != "name" and column.sample.texts:
             column.options += _by_cells(column, columns, open_slots, profile, survey, titled)
         if column.field.remoteness:
             nearness = 1 - weights.REMOTE * column.field.remoteness
@@ -102,11 +104,18 @@ def _by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opt
         yield from _by_title(column, profile, survey)
     for slot, said in named_slots(column.heading, profile).items():
         readable = sample.reads_as(slot.kind, slot.many)
-        if not column.heading.exact and (readable < weights.LEAST_SHARE or not _may_hold(slot, column)):
+        sure = column.heading.exact and field.role != "axis"  # a cross table's corner may name its figures instead
+        if not sure and (readable < weights.LEAST_SHARE or not _may_hold(slot, column)):
             continue
         shown = sample.shows(slot.signs) if slot.signs else ()
         fitness = readable + either(one.score for one in shown) + sample.filled + _has_words(slot, sample)
         factor = weights.STRUCTURED_DATA if field.role == "data" else 1.0
+        if (
+            slot.signs
+            and slot.signs.values
+            and not any(one.kind == "values" and one.score > weights.TIGHT_PATTERN for one in shown)
+        ):
+            factor *= weights.UNKNOWN_VALUES
         if survey.grid.shape == "record":
             # A page may label several values alike: the one that reads is better than the one labelled best.
             factor *= (
@@ -178,7 +187,7 @@ def _by_cells(
             continue
         score = either(one.score for one in found)
         under_header = bool(column.field.header) and column.field.role != "axis"
-        if score < weights.STRONG and (
+        if max(one.score for one in found) < weights.STRONG and (
             shape == "record" or sample.constant or (under_header and not (titled and slot.naming))
         ):
             continue
@@ -186,7 +195,7 @@ def _by_cells(
             continue
         if score >= weights.LEAST_SCORE:
             # Cells never outrank a header that has a term, and a column with no header is the likelier.
-            scale = 0.75 if column.options else 0.9 if under_header else 1.0
+            scale = 0.75 if offered else 0.9 if under_header else 1.0
             yield Option(slot, min(score, 0.9) * scale, tuple(sorted(found, key=lambda one: -one.score)))
 
 
@@ -203,15 +212,22 @@ def _as_name(column: Column, columns: Sequence[Column], profile: Profile, survey
     sample = column.sample
     if sample.constant or sample.filled < weights.LEAST_SHARE or sample.share(lambda text: len(text) <= 120) < 1:
         return
-    share = sample.share(lambda text: any(hit.item == profile.key for hit in survey.index.contained(text)))
+    share = sample.share(lambda text: _is_called(text, profile, survey.index))
     if share >= weights.LEAST_SHARE:
         yield Evidence("keyword", weights.CLASS_TERM_IN_CELLS * share, f"{share:.0%} of cells have a term of the class")
-    worded = [other for other in columns if other.sample.worded and not other.sample.constant]
+    usual = (other for other in columns if other.sample.filled >= weights.LEAST_SHARE)
+    worded = [other for other in usual if other.sample.worded and not other.sample.constant]
     plain = [other for other in worded if not other.field.header or other is column]
     if sample.emphasis > max((other.sample.emphasis for other in plain if other is not column), default=0.0):
         yield Evidence("emphasis", weights.EMPHASIS, "it is the text that stands out most")
     elif worded and worded[0] is column:
         yield Evidence("place", weights.LEADING_TEXT, "it is the first text of each record")
+
+
+def _is_called(text: str, profile: Profile, index: Index) -> bool:
+    """As "Hotel Sol" and "Grand Hotel" are."""
+    ends = (hit for hit in index.contained(text) if hit.start == 0 or hit.end == len(words(text)))
+    return any(hit.item == profile.key and not hit.inflected for hit in ends) and FORMATS["ProperName"].matches(text)
 
 
 def _drop_guesses_between_equals(columns: Sequence[Column], grid: Grid) -> None:

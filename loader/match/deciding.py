@@ -1,10 +1,11 @@
 """Decide what each part of a page is: first its tables, then its cards, then the record that it is about."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from loader.match.choosing import Choice, choose_class, choose_reading
+from loader.match.fitting import Fit
 from loader.match.index import Index
 from loader.match.profile import Profile
 from loader.match.regular import regular
@@ -12,6 +13,8 @@ from loader.match.single import LABEL, page_record, position_of
 from loader.match.slots import Slot
 from loader.page.page import Page
 from loader.page.table import Table
+
+_MOST_SECTIONS = 3
 
 
 @dataclass
@@ -44,8 +47,18 @@ def decide(
     taken = {
         position for table, one in zip(tables, decisions, strict=True) if one.won for position in page.extent(table)
     }
-    decisions += _cards(page, index, preset, taken)
-    own = page_record(page, taken, index, [expected] if expected else index.profiles, {*preset, *known})
+    cards = _cards(page, index, preset, taken)
+
+    def own_record() -> Choice | None:
+        listed = taken.union(*map(_lines, cards))
+        return page_record(page, listed, index, [expected] if expected else index.profiles, {*preset, *known})
+
+    own = own_record()
+    if own and own.winner and (sections := [one for one in cards if _is_part_of(one, own.winner)]):
+        cards = [one for one in cards if one not in sections]
+        own = own_record()
+    decisions += (Decision(f"list-{number}", "cards", [choice]) for number, choice in enumerate(cards, 1))
+    taken.update(*map(_lines, cards))
     if own and own.fits and (expected or not _is_sidelight(own, decisions, taken)):
         if expected and not own.fits[0].missing:
             own.fits[0].support = max(own.fits[0].support, own.fits[0].needed)
@@ -63,23 +76,29 @@ def _pass_over_hidden(tables: list[Table], decisions: list[Decision]) -> None:
             decision.passed_over = "hidden"
 
 
-def _cards(page: Page, index: Index, preset: Collection[Slot], taken: set[int]) -> Iterator[Decision]:
-    """Of the ways to cut the same lines, the one that explains most is kept. Adds their lines to `taken`."""
+def _cards(page: Page, index: Index, preset: Collection[Slot], taken: set[int]) -> list[Choice]:
+    """Of the ways to cut the same lines, the one that explains most is kept."""
     choices = [choose_class(regular(grid, index), index, preset) for grid in page.cards(taken)]
-    kept = []
-    for choice in sorted((one for one in choices if one.winner and _is_named(one)), key=_explained, reverse=True):
-        lines = {position for record in choice.grid.records for position in record.extent}
-        if taken.isdisjoint(lines):
-            taken |= lines
+    kept: list[Choice] = []
+    covered: set[int] = set()
+    for choice in sorted((one for one in choices if one.winner), key=_explained, reverse=True):
+        if covered.isdisjoint(_lines(choice)):
+            covered |= _lines(choice)
             kept.append(choice)
-    for number, choice in enumerate(sorted(kept, key=lambda one: one.grid.records[0].extent.start), 1):
-        yield Decision(f"list-{number}", "cards", [choice])
+    return sorted(kept, key=lambda one: one.grid.records[0].extent.start)
 
 
-def _is_named(choice: Choice) -> bool:
-    """With no header to vouch for them, cards need a name where their class has one."""
-    fit = choice.fits[0]
-    return not fit.profile.naming or any(option.slot.naming for _, option in fit.chosen)
+def _lines(cards: Choice) -> set[int]:
+    return {position for record in cards.grid.records for position in record.extent}
+
+
+def _is_part_of(cards: Choice, own: Fit) -> bool:
+    """A few headed blocks that give just what the page's record lacks are sections of it. Related items are links."""
+    fit = cards.fits[0]
+    names = [cell for column, option in fit.chosen if option.slot.naming for cell in column.sample.cells]
+    theirs, ours = ({option.slot for _, option in one.chosen if not option.slot.naming} for one in (fit, own))
+    few = len(fit.grid.records) <= _MOST_SECTIONS and not any(cell.links for cell in names)
+    return fit.profile is own.profile and few and theirs.isdisjoint(ours)
 
 
 def _explained(choice: Choice) -> float:

@@ -53,7 +53,9 @@ def fit(survey: Survey, profile: Profile, preset: Collection[Slot]) -> Fit:
     grid, index = survey.grid, survey.index
     own = [grid.titles_of(record) for record in grid.records[:: max(1, len(grid.records) // _TITLED_RECORDS)]]
     titles = list(dict.fromkeys([*(title for chain in own for title in chain), *grid.titles()]))
-    naming = next((title for title in titles if names_class(title, profile, index)), None)
+    # Any page of a site may name the class somewhere, so that alone does not vouch for cards.
+    vouching = [title for title in titles if grid.shape != "cards" or title.kind == "heading"]
+    naming = next((title for title in vouching if names_class(title, profile, index)), None)
     if naming and profile.naming and profile.naming not in (option.slot for _, option in result.chosen):
         nearest = next((title for title in [*grid.titles(), naming] if title.kind in ("caption", "heading")), naming)
         if names_class(nearest, profile, index):
@@ -88,7 +90,7 @@ def _worth(column: Column, option: Option, result: Fit) -> float:
     generic = (
         option.key is not None and option.key != result.profile.key and (slot.naming or slot.answers[option.key] < 1)
     )
-    if generic and not shown and not (not slot.naming and slot.name in result.profile.required):
+    if generic and not (shown if slot.naming else slot.name in result.profile.required):
         score *= weights.GENERIC
     if shape == "record" and not option.headed and not any(evidence.kind == "markup" for evidence in option.evidence):
         score *= weights.UNLABELLED
@@ -123,6 +125,10 @@ def _objection(result: Fit) -> str | None:
         return "no column has a term or a sign of its own"
     if all(option.slot.via for _, option in chosen):
         return "its columns are all of related classes"
+    if grid.shape == "cards" and (fault := _unlike_records(result)):
+        return fault
+    if grid.shape == "rows" and _holds_several_records(result):
+        return "each of its rows holds several records"
     if grid.doubtful and _header_is_data(chosen, result):
         return "its first row is a record, not a header"
     if _first_record_is_header(chosen, result):
@@ -134,6 +140,41 @@ def _objection(result: Fit) -> str | None:
     if grid.shape == "cross" and not any(column.field.role == "measure" for column, _ in chosen):
         return "nothing says what its figures are"
     return None
+
+
+def _unlike_records(result: Fit) -> str | None:
+    """With no header to vouch for them, cards must be alike, and most must have a name and a value."""
+    records, chosen = result.grid.records, result.chosen
+    filled = [sum(bool(record.cells[place].text) for record in records) for place in range(len(result.columns))]
+    if 2 * sum(count for count in filled if count > 1 and 2 * count >= len(records)) <= sum(filled):
+        return "its records are not alike"
+    names = [column for column, option in chosen if option.slot.naming]
+    if result.profile.naming and (not names or _lists_class(names[0], result)):
+        return "its records have no names"
+    values = [column for column, option in chosen if option.score >= weights.STRONG and not option.slot.naming]
+    whole = sum(
+        all(record.cells[column.place].text for column in names)
+        and any(record.cells[column.place].text for column in values)
+        for record in records
+    )
+    return None if whole >= max(2, len(records) / 2) else "few of its records have both a name and a value"
+
+
+def _holds_several_records(result: Fit) -> bool:
+    """With no header, whatever one column shows, another shows again."""
+    shown = [option for _, option in result.chosen if option.score >= weights.STRONG and not option.slot.naming]
+    spare = [column for column in result.columns if not column.chosen and column.sample.filled >= weights.LEAST_SHARE]
+    again = {option.slot for column in spare for option in column.options if option.score >= weights.STRONG}
+    names_again = any(option.slot.naming for column in spare for option in column.options)
+    headed = any(column.field.header and column.field.role == "column" for column in result.columns)
+    return not headed and names_again and bool(shown) and all(option.slot in again for option in shown)
+
+
+def _lists_class(column: Column, result: Fit) -> bool:
+    """ "Hotels:" leads a list of names, not one."""
+    return any(
+        hit.inflected and hit.item == result.profile.key for hit in result.survey.index.exact(column.field.label)
+    )
 
 
 def _measures(grid: Grid) -> int:

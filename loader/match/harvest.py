@@ -103,7 +103,6 @@ class Harvest:
         """Less those that only the ontology shows to be something else."""
         grid, skipped = fit.grid, self._extraction.tally.rows_skipped
         places = [column.place for column, _ in fit.chosen]
-        common = [column.place for column in fit.columns if column.sample.filled > 0.5] if grid.shape == "cards" else []
         section: tuple[Title, ...] = ()
         irregular = []
         for record in grid.records:
@@ -119,7 +118,7 @@ class Harvest:
                 if not any(cells[place].text for place in places) and not fit.profile.required:
                     skipped["blank"] += 1
                     continue
-                if common and 2 * sum(bool(cells[place].text) for place in common) <= len(common) - (len(common) < 3):
+                if grid.shape == "cards" and _is_irregular(record, fit):
                     irregular.append(next((cell.text for cell in cells if cell.text), ""))
                     continue
             yield record, section + grid.titles_of(record)
@@ -167,6 +166,15 @@ def _fact(built: SemanticObject, slot: Slot) -> Fact | None:
         built = built.links[step.name][0]
     found = built.values.get(slot.attribute.name)
     return found if isinstance(found, Fact) else None
+
+
+def _is_irregular(record: Record, fit: Fit) -> bool:
+    """A card with none of the values that the others have and other text instead, or with few of them and no name."""
+    filled = [column for column in fit.columns if record.cells[column.place].text]
+    slots = [column.chosen.slot for column in filled if column.chosen]
+    if fit.profile.naming and fit.profile.naming not in slots:
+        return 2 * len(slots) < len(fit.chosen)
+    return all(slot.naming for slot in slots) and any(column.sample.filled < 0.5 for column in filled)
 
 
 def _as_section(record: Record, fit: Fit) -> Title | None:

@@ -19,6 +19,7 @@ OTHER = ""  # the key of terms whose concept is not in the schema
 _MAX_HEADER_WORDS = 12
 _MAX_VALUE_TEXT = 160
 _CACHED = 1 << 14
+_NUMBER_AT_AN_END = re.compile(r"^\d+(?= )|(?<=[ (])\d+(?=\)?$)")
 _CODE = re.compile(r"[A-Z]{3}")
 
 
@@ -54,6 +55,17 @@ class Index:
             for signs in self.telling
             if "Money" not in signs.formats
         )
+
+    def value_and_term(self, text: str) -> tuple[str, str] | None:
+        if len(text) > 60 or self.terms.whole(text) or not self.contained(text):
+            return None
+        spans = [span(text, hit) for hit in self.values.inside(text)] if self.values else []
+        spans += [found.span() for found in _NUMBER_AT_AN_END.finditer(text) if self.is_value(found[0])]
+        for start, end in spans:
+            rest = " ".join(f"{text[:start]} {text[end:]}".replace("( )", "").split()).strip(" ,-/")
+            if self.is_term(rest):
+                return text[start:end], rest
+        return None
 
     def is_telling(self, text: str) -> bool:
         if len(text) > 300:

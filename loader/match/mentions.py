@@ -16,6 +16,9 @@ from loader.text import words
 from loader.values import FORMATS, Kind, fits
 from loader.words import GENITIVES
 
+_PART_OF_TITLE = re.compile(r" [|·•»] | \(\d+[ )]")
+_QUALIFIER = re.compile(r", | [-–—] | \(")
+_FULL_STOP = re.compile(r"(?<=\w{4})\.$")
 _FORMAT_OF = {Kind.DATE: "Date", Kind.TIMESTAMP: "Date", Kind.TIME: "Time"}
 
 
@@ -33,7 +36,7 @@ def mentions(title: Title, profile: Profile, index: Index, single: bool = False)
     if len(text) > MAX_LINE:
         return ()
     if title.adjacent:
-        for slot, value, start, end in _labelled(text, profile, index):
+        for slot, value, start, end in _labelled(title, profile, index):
             found.setdefault(slot, []).append(value)
             text = text[:start] + " " * (end - start) + text[end:]
     unlabelled = list(_formatted(title._replace(text=text), profile, index, single)) if title.adjacent else []
@@ -57,13 +60,19 @@ def _settled(slot: Slot, texts: list[str], title: Title, index: Index) -> Mentio
     return Mention(slot, texts[0] if len(distinct) == 1 else None, title)
 
 
-def _labelled(text: str, profile: Profile, index: Index) -> Iterator[tuple[Slot, str, int, int]]:
+def _labelled(title: Title, profile: Profile, index: Index) -> Iterator[tuple[Slot, str, int, int]]:
+    text = title.text
     for piece in cut(text, index):
         heading = read_heading((piece.label,) if piece.label else (), index)
         slots = [slot for slot in named_slots(heading, profile) if not slot.naming]
         if len(slots) != 1 or not heading.said:
             continue
-        slot, value = slots[0], piece.text
+        slot, value = slots[0], _PART_OF_TITLE.split(piece.text)[0]
+        if slot.signs and slot.signs.values and not index.value_in(value, slot.signs):
+            head, *tail = _QUALIFIER.split(value, 1)
+            value = head if tail and index.values.whole(tail[0]) else value
+        if title.kind == "page" and text[piece.start + len(piece.label or "") :].lstrip()[:1] not in ":：":
+            continue
         if slot.kind is not Kind.STRING and not fits(value, slot.kind):
             inside = FORMATS[_FORMAT_OF[slot.kind]].find(value) if slot.kind in _FORMAT_OF else []
             if len(inside) == 1:
@@ -72,12 +81,7 @@ def _labelled(text: str, profile: Profile, index: Index) -> Iterator[tuple[Slot,
                 continue
         elif slot.kind is Kind.STRING and not heading.exact and not (slot.signs and index.value_in(value, slot.signs)):
             continue
-        yield (
-            slot,
-            value.removesuffix(".") if len(words(value)[-1:] and words(value)[-1]) > 3 else value,
-            piece.start,
-            piece.end,
-        )
+        yield slot, _FULL_STOP.sub("", value), piece.start, text.index(value, piece.start) + len(value)
 
 
 def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> Iterator[tuple[Slot, str]]:
@@ -85,7 +89,7 @@ def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> It
     text = title.text
     if not any(map(str.isdigit, text)) and not single:
         return
-    claims: dict[str, list[Slot]] = {}
+    claims: dict[str, set[Slot]] = {}
     for slot in profile.slots:
         if slot.signs is None or slot.naming:
             continue
@@ -109,8 +113,8 @@ def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> It
                     yield slot, text[start:end]
                     spans = []
         for start, end in dict.fromkeys(spans):
-            claims.setdefault(text[start:end], []).append(slot)
-    yield from ((slots[0], value) for value, slots in claims.items() if len(slots) == 1 and title.kind != "page")
+            claims.setdefault(text[start:end], set()).add(slot)
+    yield from ((slots.pop(), value) for value, slots in claims.items() if len(slots) == 1 and title.kind != "page")
 
 
 def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:

@@ -91,28 +91,21 @@ def _label_start(before: str, after_label: bool, index: Index) -> int | None:
     if index.is_label(tail) and (start or not after_label):
         return start
     term = next((at for at in starts[-8:] if at and index.is_label(tail[at:])), None)
-    if term is not None:
-        lead = words(tail[:term])
-        # "Base price:" is one label, but in "Las Dunas Tel:" a name comes first.
-        if (
-            (after_label and not start)
-            or any(map(str.isdigit, lead))
-            or (len(lead) > 1 and tail[term].isupper() and not tail.istitle())
-            or len(starts) > _MAX_LABEL_WORDS
-            or index.markers.whole(tail[term:])
-        ):
-            return start + term
-    if after_label and not start:
-        return (
-            starts[-1]
-            if len(starts) > 1 and tail[starts[-1]].isupper() and tail[: starts[-1]].rstrip()[-1].isdigit()
-            else None
-        )
-    return (
-        start
-        if len(starts) <= _MAX_LABEL_WORDS + 3 * (not tail.isascii()) and (after_label or not start or term is not None)
-        else None
-    )
+    if term is not None and (after_label and not start or _stands_apart(tail[:term], tail[term:], index)):
+        return start + term
+    last = starts[-1]
+    if tail[last].isupper() and tail[:last].rstrip()[-1:].isdigit():
+        return start + last  # "482-11-20 Fax:"
+    short = len(starts) <= _MAX_LABEL_WORDS + (0 if tail.isascii() else 3)
+    return start if short and (bool(start) if after_label else not start or term is not None) else None
+
+
+def _stands_apart(lead: str, term: str, index: Index) -> bool:
+    """ "Base price:" is one label, but in "Las Dunas Tel:" a name comes first."""
+    said = words(lead)
+    if len(said) >= _MAX_LABEL_WORDS or any(map(str.isdigit, said)):
+        return True
+    return len(said) > 1 and bool(index.markers.whole(term))
 
 
 def _marks(before: str, after: str, key: str, index: Index) -> bool:

@@ -1,7 +1,7 @@
 """Line up the fragments of like records, so that each field holds one concept down all of them."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -39,31 +39,18 @@ def align(rows: Sequence[Sequence[Part]], index: Index) -> tuple[list[Field], li
     """Fields are told by label, else by the concept that they show, else by their markup and order."""
     labels = Counter(words(part.fragment.label) for row in rows for part in row if part.fragment.label)
     rows = [[_without_chance_label(part, labels, len(rows), index) for part in row] for row in rows]
-    votes: dict[Hashable, Counter[Signs | None]] = {}
-    for row in rows:
-        for place, part in _placed(row):
-            votes.setdefault(place, Counter())[part.signs] += 1
-    labelled = {
-        key: key
-        for row in rows
-        for part in row
-        if part.fragment.label
-        for key in [_label_key(part.fragment.label, index)]
-    }
+    rows = _by_majority(rows)
+    labelled = {_label_key(part.fragment.label, index) for row in rows for part in row if part.fragment.label}
+    keys = [_numbered(_key(part, labelled, index) for part in row) for row in rows]
+    counts = Counter(key for row in keys for key in row)
+    lead = Counter(row[0] for row in keys if row).most_common(1)
     columns: dict[Hashable, dict[int, Fragment]] = {}
-    for number, row in enumerate(rows):
-        seen: Counter[Hashable] = Counter()
-        usual = {id(part): _usual(part, votes[place], row) for place, part in _placed(row)}
-        for part in row:
-            key: Hashable
-            if part.fragment.label:
-                key = _label_key(part.fragment.label, index)
-            elif signs := usual[id(part)]:
-                key = labelled.get(signs.meaning.iri, signs)
-            else:
-                key = (part.fragment.path, part.whole)
-            seen[key] += 1
-            columns.setdefault((key, seen[key]), {})[number] = part.fragment
+    for number, (row, row_keys) in enumerate(zip(rows, keys, strict=True)):
+        # A record whose opening text is marked up unlike the others' still opens with the same field.
+        if row and not (row[0].signs or row[0].fragment.label) and lead[0][0] not in row_keys:
+            row_keys[0] = lead[0][0] if counts[row_keys[0]] < counts[lead[0][0]] else row_keys[0]
+        for key, part in zip(row_keys, row, strict=True):
+            columns.setdefault(key, {})[number] = part.fragment
     fields = [_field(place, list(found.values())) for place, found in enumerate(columns.values())]
     return fields, [[found.get(number, BLANK) for found in columns.values()] for number in range(len(rows))]
 
@@ -96,42 +83,68 @@ def _without_chance_label(part: Part, labels: Counter[tuple[str, ...]], records:
     return Part(part.fragment.part(f"{label}: {part.fragment.text}", None))
 
 
-def _placed(row: Sequence[Part]) -> Iterator[tuple[Hashable, Part]]:
-    seen: Counter[str] = Counter()
-    for part in row:
-        if not part.fragment.label:
-            seen[part.fragment.path] += 1
-            yield (part.fragment.path, seen[part.fragment.path]), part
+def _numbered(keys: Iterable[Hashable]) -> list[Hashable]:
+    seen: Counter[Hashable] = Counter()
+    numbered: list[Hashable] = []
+    for key in keys:
+        seen[key] += 1
+        numbered.append((key, seen[key]))
+    return numbered
 
 
-def _usual(part: Part, votes: Counter[Signs | None], row: Sequence[Part]) -> Signs | None:
+def _key(part: Part, labelled: Container[Hashable], index: Index) -> Hashable:
+    if part.fragment.label:
+        return _label_key(part.fragment.label, index)
+    if part.signs:
+        return part.signs.meaning.iri if part.signs.meaning.iri in labelled else part.signs
+    return _markup(part)
+
+
+def _markup(part: Part) -> Hashable:
+    return part.fragment.label or (part.fragment.path if part.whole else None,)
+
+
+def _by_majority(rows: Sequence[Sequence[Part]]) -> list[list[Part]]:
     """What the same place holds in most records outranks a weak sign, or the lack of one, in this record."""
-    if part.sure:
-        return part.signs
-    count, signs = max(
-        ((count, signs) for signs, count in votes.items() if signs), key=lambda vote: vote[0], default=(0, None)
-    )
-    held = [other.signs for other in row if other is not part]
-    if (
-        signs
-        and 2 * count >= votes.total()
-        and signs not in held
-        and (part.signs is None or part.signs in held or 2 * count > votes.total())
-    ):
-        is_shaped = signs.strong_formats or signs.tight
-        if not is_shaped or any(map(str.isdigit, part.fragment.text)):
-            return signs
-    by_chance = votes[None] >= votes[part.signs] and (part.signs in held or part is row[0])
-    return (
-        None
-        if part.signs and by_chance and not (part.signs in held and part is not row[0] and _is_first(part, row))
-        else part.signs
-    )
+    places = [_numbered(map(_markup, row)) for row in rows]
+    votes: dict[Hashable, Counter[Signs | None]] = {}
+    for row, row_places in zip(rows, places, strict=True):
+        for part, place in zip(row, row_places, strict=True):
+            votes.setdefault(place, Counter())[part.signs] += 1
+    settled = []
+    for row, row_places in zip(rows, places, strict=True):
+        ballots = [votes[place] for place in row_places]
+        parts = [
+            part._replace(signs=None) if _by_chance(part, vote, row) else part
+            for part, vote in zip(row, ballots, strict=True)
+        ]
+        for at, vote in enumerate(ballots):
+            usual = max(filter(None, vote), key=vote.__getitem__, default=None)
+            if (
+                usual
+                and 2 * vote[usual] >= vote.total()
+                and _may_be(parts[at], usual, parts)
+                and (at or vote[usual] > 1)
+            ):
+                parts[at] = parts[at]._replace(signs=usual)
+        settled.append(parts)
+    return settled
 
 
-def _is_first(part: Part, row: Sequence[Part]) -> bool:
-    """Whether no earlier part than this, bar the record's opening one, shows its concept."""
-    return next(other for other in row[1:] if other.signs is part.signs) is part
+def _by_chance(part: Part, votes: Counter[Signs | None], row: Sequence[Part]) -> bool:
+    """As in a hotel's name that has the word "Rambla"."""
+    if part.sure or part.signs is None or part is not row[0]:
+        return False
+    return votes[None] >= votes[part.signs] or any(other.signs is part.signs for other in row[1:])
+
+
+def _may_be(part: Part, signs: Signs, row: Sequence[Part]) -> bool:
+    fragment = part.fragment
+    if part.signs or fragment.label or any(other.signs is signs for other in row):
+        return False
+    if "." in fragment.path or any(map(str.isdigit, fragment.text)):
+        return True  # its class says so, or it is a figure that will be read or rejected
+    return not (signs.strong_formats or signs.tight) and not fragment.text.endswith(".")
 
 
 def _label_key(label: str, index: Index) -> Hashable:

@@ -34,7 +34,11 @@ def page_record(
 
 def position_of(one: Fit) -> int:
     """Where the record's values start in the page's flow."""
-    cells = (one.grid.records[0].cells[column.place] for column, option in one.chosen if option.headed)
+    cells = (
+        one.grid.records[0].cells[column.place]
+        for column, option in one.chosen
+        if option.headed and not option.slot.naming
+    )
     return min((cell.position for cell in cells if isinstance(cell, Fragment) and cell.position >= 0), default=-1)
 
 
@@ -61,8 +65,9 @@ def _fit(
     chosen = [(found[column.place], column.chosen) for column in assign(unnamed, profile) if column.chosen]
     if not chosen and not page.things:
         return None
-    best = max((option.score for _, option in chosen), default=0.0)
-    anchor = min((fragment.position for fragment, option in chosen if option.score > 0.9 * best), default=0)
+    surest = [pair for pair in chosen if pair[1].headed] or chosen
+    best = max((option.score for _, option in surest), default=0.0)
+    anchor = min((fragment.position for fragment, option in surest if option.score > 0.65 * best), default=0)
     labelled = next((fragment for fragment, option in chosen if option.slot.naming and option.headed), None)
     titled = (
         next((name for name in page.names(anchor) if _may_name(name.text, profile, index)), None)

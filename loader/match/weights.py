@@ -10,6 +10,7 @@ VARIANT = 0.75  # factor for "old price" or "new cases"
 NEAR_SPELLING = 0.6
 ABBREVIATION = 0.55
 RANGE_TERM = 0.95  # factor when the term is that of the property's class, not its own
+UNKNOWN_VALUES = 0.93  # factor when the concept has known values and the cells are mostly others
 MARKUP_NAME = 0.6  # a class, id or itemprop that is a term
 STRUCTURED_DATA = 0.9  # factor for JSON-LD and microdata, so that what a reader sees comes first
 MEASURE_IN_TITLE = 0.8

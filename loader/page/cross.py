@@ -13,7 +13,10 @@ _CORNER = re.compile(r"\s*[\\/→↓]\s*")
 
 def unpivot(grid: Grid, header: Sequence[Row], lexis: Lexis) -> Grid | None:
     split = _split_headers(grid.fields, lexis)
-    if len({value for value, _ in split.values()}) < 2:
+    # "Price (USD)" alone states a unit, not a value of an axis.
+    if len({value for value, _ in split.values()}) < 2 and not all(
+        rest and not lexis.is_label(grid.fields[place].label) for place, (_, rest) in split.items()
+    ):
         return None
     measures = list(dict.fromkeys(rest for _, rest in split.values()))
     totals = {place for place, field in enumerate(grid.fields) if any(map(is_total_label, field.header))}
@@ -67,20 +70,18 @@ def _split_headers(fields: Sequence[Field], lexis: Lexis) -> dict[int, tuple[str
         if (rest := field.header[:level] + field.header[level + 1 :]) in rests
         if not lexis.is_term(field.header[level]) and _alike(field.header[level], next(iter(split.values()))[0])
     }
-    return dict(sorted((split | others).items())) if len(others) <= len(split) else split
+    # Beside "Cash price", a bare "Price" is the same measure with no value on the axis.
+    bare = {place: ("", field.header) for place, field in enumerate(fields) if field.header and field.header in rests}
+    return dict(sorted((bare | split | (others if len(others) <= len(split) else {})).items()))
 
 
 def _split(header: tuple[str, ...], lexis: Lexis) -> tuple[str, tuple[str, ...]] | None:
     for level, text in enumerate(header):
         if lexis.is_value(text) and not lexis.is_label(text):
             return text, header[:level] + header[level + 1 :]
-    if len(header) == 1:
-        # "Revenue 2024", "2024 revenue"
-        head, _, last = header[0].rpartition(" ")
-        first, _, tail = header[0].partition(" ")
-        for value, rest in ((last.strip("()"), head), (first, tail)):
-            if rest and lexis.is_value(value) and lexis.is_term(rest):
-                return value, (rest,)
+    for level, text in enumerate(header):
+        if parts := lexis.value_and_term(text):
+            return parts[0], (*header[:level], parts[1], *header[level + 1 :])
     return None
 
 

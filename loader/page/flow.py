@@ -41,7 +41,7 @@ class Flow:
         return range(0)
 
     def table_at(self, position: int) -> Table:
-        """The table that starts at a position, or that the line there is directly in."""
+        """The table that starts at a position, or whose cell or caption has the line there."""
         cell = self.entries[position].cell
         return cell.owner if cell else self._starts[position]
 
@@ -60,8 +60,10 @@ class Flow:
                 self._starts[start] = table
                 self.entries.append(Entry(_TABLE_START, None, start))
             if not table.hidden and not (data and len(table.rows) > _MAX_ROWS_READ):
-                if not data:
-                    self._add(table.caption, cell)
+                for line in table.caption:
+                    if data:
+                        self._starts[len(self.entries)] = table
+                    self._add([line], None if data else cell)
                 for row in table.rows:
                     for inner in row.own:
                         self._add(inner.content.items, inner)

@@ -20,6 +20,9 @@ class Lexis(Protocol):
     def is_value(self, text: str) -> bool:
         """Whether the text is a known value, or has a concept's own pattern."""
 
+    def value_and_term(self, text: str) -> tuple[str, str] | None:
+        """The two parts of a header such as "Revenue 2024"."""
+
     def is_telling(self, text: str) -> bool:
         """Whether anything in a line shows a concept: a marker, a format, a keyword or a known value."""
 
@@ -29,6 +32,9 @@ class NoLexis:
 
     def is_term(self, text: str) -> bool:
         return False
+
+    def value_and_term(self, text: str) -> None:
+        return None
 
     is_label = is_value = is_telling = is_term
 

@@ -29,14 +29,20 @@ def find_header(rows: Sequence[Row], lexis: Lexis) -> Header | None:
     full = [index for index, row in enumerate(rows[:_ROWS_SEARCHED]) if len(row.filled) >= min(2, width)]
     if width == 1 and len(rows) > 2 and not lexis.is_term(rows[0].filled[0].text):
         full = [index for index in full[:2] if lexis.is_label(rows[index].filled[0].text)] or full
-    for index in full:
-        row = rows[index]
-        # What stands above a header is a preamble only while it is narrower.
-        if index > full[0] and len(row.filled) <= len(rows[full[0]].filled):
-            continue
-        if is_marked(row, rows[index + 1 :]) or is_labelled(row, lexis):
-            start = full[0] if _groups(rows[full[0]], row) else index
-            return Header(start, _last_level(rows, index, lexis) + 1)
+    # What stands above a header is a preamble only while it is narrower.
+    wider = full[:1] + [index for index in full[1:] if len(rows[index].filled) > len(rows[full[0]].filled)]
+    found = [
+        index
+        for index in wider
+        if is_marked(rows[index], rows[index + 1 :][:_ROWS_COMPARED]) or is_labelled(rows[index], lexis)
+    ]
+    if found:
+        first = rows[found[0]]
+        # "Date: | 1 May" is half terms too.
+        is_pair = len(first.filled) == 2 and not is_marked(first) and not lexis.is_term(first.filled[1].text)
+        index = found[1] if is_pair and len(found) > 1 else found[0]
+        start = full[0] if _groups(rows[full[0]], rows[index]) else index
+        return Header(start, _last_level(rows, index, lexis) + 1)
     if not full or not _is_wordy(rows[full[0]], lexis):
         return None
     first = full[0]

@@ -128,7 +128,9 @@ class Page:
             return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
         unfilled = any(len(table.shown) == 1 and table.shown[0].group == "thead" for table in self.tables)
         bare = sum(len(entry.line.text) for entry in self._flow.entries) < _LITTLE_TEXT
-        if self._tree.css_first("script") and (unfilled or (bare and not any(table.shown for table in self.tables))):
+        if self._tree.css_first("script:not([type*=json])") and (
+            unfilled or (bare and not any(table.shown for table in self.tables))
+        ):
             return "the page seems to be built by scripts, which are not run; save it from a browser once it has loaded"
         if self._tree.css_first("frame, iframe[src]") and bare:
             return "the page's content is in a frame; load the frame's own address"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -154,8 +154,12 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
     line, cell = entry.line, entry.cell
     if len(line.text) > MAX_LABEL:
         return False
-    if line.text.endswith(_COLONS) or line.worded[0].element.tag == "dt":
+    if line.text.endswith(_COLONS):
         return True
+    if (term := line.worded[0].element).tag == "dt" and term.parent is not None:
+        # A list of definitions may as well be one of names.
+        peers = islice((node for node in term.parent.iter() if node.tag == "dt"), _MAX_LIST)
+        return any(lexis.is_term(tidy(node.text())) for node in (term, *peers))
     if cell and cell.text == line.text and _heads_row(cell):
         return cell.header or lexis.is_term(line.text) or _in_label_column(cell, lexis)
     if line.linked:

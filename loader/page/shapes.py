@@ -1,5 +1,6 @@
 """The ways in which a table could be read. Where its shape is in doubt there are several, and the matcher picks."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ from loader.page.grid import Field, Grid, Lexis, Record, Title
 from loader.page.headers import Header, fields_of, find_header
 from loader.page.kinds import TableKind
 from loader.page.rows import Block, is_banner, sort_rows
-from loader.page.table import Row, Table
+from loader.page.table import Row, Table, TableCell
 from loader.page.totals import is_total_label
 from loader.text import words
 
@@ -43,6 +44,7 @@ def readings(
         if not header or header.doubtful:
             plain = _by_rows(table, None, lexis, titles, borrowed) if (borrowed := borrow()) else []
             plain += _by_rows(table, None, lexis, titles) if kind == "data" else []
+            plain += _in_blocks(plain[-1].grids) if plain and not borrowed else []
             for reading in plain:
                 reading.grids[0].first_stands_out = bool(header and header.likely)
             found = found + plain if header and header.likely else plain + found
@@ -75,6 +77,27 @@ def _by_rows(
     return [Reading(grids, last_header)] + ([Reading(crossed, last_header)] if crossed != grids else [])
 
 
+def _in_blocks(grids: Sequence[Grid]) -> list[Reading]:
+    """With no header to repeat, blocks side by side show in where the digits are."""
+    grid = grids[0]
+    if len(grids) > 1 or not grid.records:
+        return []
+    places = [place for place, cell in enumerate(grid.records[0].cells) if cell.text]
+    digits = [any(map(str.isdigit, grid.records[0].cells[place].text)) for place in places]
+    length = _period(digits, least=1 if all("\n" in grid.records[0].cells[place].text for place in places) else 2)
+    if not length:
+        return []
+    runs = [places[start : start + length] for start in range(0, len(places), length)]
+    blocks = (record._replace(cells=[record.cells[place] for place in run]) for run in runs for record in grid.records)
+    records = [record for record in blocks if any(cell.text for cell in record.cells)]
+    return [Reading([replace(grid, fields=[grid.fields[place] for place in runs[0]], records=records)])]
+
+
+def _period(items: Sequence[object], least: int = 1) -> int | None:
+    lengths = (length for length in range(least, len(items) // 2 + 1) if len(items) % length == 0)
+    return next((length for length in lengths if list(items) == list(items[:length]) * (len(items) // length)), None)
+
+
 def _unfold(block: Block, fields: list[Field]) -> tuple[list[Field], list[Record]]:
     """Drop columns that only widen their neighbour, and turn blocks that stand side by side into more rows."""
     records = block.records
@@ -104,26 +127,38 @@ def _unfold(block: Block, fields: list[Field]) -> tuple[list[Field], list[Record
 
 
 def _repeated_runs(fields: Sequence[Field], header: Sequence[Row]) -> list[Sequence[Field]]:
-    names = [words(field.header[-1]) for field in fields]
-    for length in range(1, len(fields) // 2 + 1):
-        if len(fields) % length == 0 and names == names[:length] * (len(fields) // length):
-            lowest = header[-1].cells
-            if lowest[fields[0].number] is not lowest[fields[length].number]:
-                return [fields[start : start + length] for start in range(0, len(fields), length)]
-    return []
+    length = _period([words(field.header[-1]) for field in fields])
+    if not length or header[-1].cells[fields[0].number] is header[-1].cells[fields[length].number]:
+        return []
+    return [fields[start : start + length] for start in range(0, len(fields), length)]
 
 
 def _headed_down_the_side(rows: Sequence[Row], header: Header | None, lexis: Lexis) -> bool:
     """Whether there are more labels down the first column, or every other one, than along the top."""
     top = rows[header.stop - 1].filled if header else []
     below = [row for row in rows[header.stop if header else 0 :][:_SIDE_ROWS] if len(row.filled) > 1]
-    labels = [cell for row in below for cell in row.filled[::2] if _is_side_label(cell.text, lexis)]
+    repeats = {cell.text for cell in top}
+    found = [
+        cell
+        for row in below
+        for cell in row.filled[::2]
+        if cell.text not in repeats and _is_side_label(cell.text, lexis)
+    ]
+    # A label stands once; a term that recurs down a column is a value there.
+    counts = Counter(cell.text for cell in found)
+    labels = [cell for cell in found if counts[cell.text] == 1 or len(counts) > 2]
     columns = {cell.column for cell in labels}
     along = sum(lexis.is_term(cell.text) for cell in top[1:] if cell.column not in columns)
+    if top and any(top[0].text == row.filled[0].text and not _same_texts(row, top) for row in below):
+        return lexis.is_label(top[0].text) and not along
     if len(labels) <= along:
         return False
     unmarked = header is not None and not all(cell.header for cell in top)
     return unmarked or 2 * len(labels) >= len(below) or (len(labels) > 1 and len(below) < _SIDE_ROWS // 2)
+
+
+def _same_texts(row: Row, cells: Sequence[TableCell]) -> bool:
+    return [cell.text for cell in row.filled] == [cell.text for cell in cells]
 
 
 def _is_side_label(text: str, lexis: Lexis) -> bool:
@@ -137,13 +172,17 @@ def _by_columns(table: Table, lexis: Lexis, titles: Titles, header: Header | Non
         return None
     first = next(column for column in range(table.width) if any(row.cells[column].text for row in rows))
     side = [row.cells[first] for row in rows if row.cells[first].text]
-    terms = sum(lexis.is_term(cell.text) for cell in side)
-    marked = header is None and all(cell.header for cell in side)
-    if not (marked or 2 * terms >= len(side) or terms > 1):
-        return None
     second = [row.cells[first + 1] for row in rows] if first + 1 < table.width else []
-    grouped = len(set(side)) < len(side) or all(cell.header for cell in second)
-    start = first + 1 + grouped
+    start = first + 1 + (len(set(side)) < len(side) or all(cell.header for cell in second))
+    labels = [
+        tuple(dict.fromkeys(cell.text.replace("\n", " ") for cell in row.cells[first:start] if cell.text))
+        for row in rows
+    ]
+    terms = [any(lexis.is_term(" ".join(order)) for order in (levels, levels[::-1])) for levels in labels]
+    along = sum(lexis.is_term(cell.text) for cell in dict.fromkeys(rows[0].cells[start:]))
+    marked = header is None and all(cell.header for cell in side)
+    if not marked and (sum(terms[1:]) <= along or (2 * sum(terms) < len(side) and sum(terms) < 2)):
+        return None
     columns = [
         column
         for column in range(start, table.width)
@@ -152,13 +191,7 @@ def _by_columns(table: Table, lexis: Lexis, titles: Titles, header: Header | Non
     paired = any(_is_side_label(row.cells[column].text, lexis) for row in rows for column in columns[1::2])
     if len(columns) < 2 or paired:
         return None
-    fields = [
-        Field(
-            row.index,
-            tuple(dict.fromkeys(cell.text.replace("\n", " ") for cell in row.cells[first:start] if cell.text)),
-        )
-        for row in rows
-    ]
+    fields = [Field(row.index, levels) for row, levels in zip(rows, labels, strict=True)]
     kept = [column for column in columns if not is_total_label(rows[0].cells[column].text)]
     records = [Record(table.label, None, [row.cells[column] for row in rows]) for column in kept]
     banners = [row for row in table.shown if row.index < rows[0].index]

@@ -22,20 +22,21 @@ def names(flow: Flow, anchor: int, page_title: str, shared_title: str) -> list[F
     agreed = [found for position in range(len(flow.entries)) if (found := _agreed(flow, position, parts, shared_title))]
     nearest = max((position for _, position, _ in agreed if position <= anchor), default=None)
     ranked = sorted(agreed, key=lambda found: -found[0] - 1.5 * (found[1] == nearest))
-    titles = [title for _, _, title in ranked] + list(_over(flow, anchor))
+    titles = [title for _, _, title in ranked]
+    if shared_title and parts and parts[0].startswith(shared_title) and not (titles and shared_title in titles[0].text):
+        titles.insert(0, Fragment(shared_title, BLANK))
+    titles += _over(flow, anchor)
     titles += [Fragment(text.strip(), BLANK) for text in (*_SEPARATOR.split(shared_title)[:1], *parts[:1]) if text]
     return [title for title in titles if words(title.text) not in PARTS]
 
 
 def _agreed(flow: Flow, position: int, parts: Sequence[str], shared_title: str) -> tuple[float, int, Fragment] | None:
-    """A line that stands out and that the page's own title repeats, with a score."""
+    """A line that the page's own title repeats, with a score. Its style sheet may be absent, so it may look plain."""
     line = flow.entries[position].line
-    if (
-        not line.text
-        or len(line.text) > 2 * MAX_TITLE
-        or line.look.zone == "margin"
-        or not flow.reader.stands_out(line)
-    ):
+    if not line.text or len(line.text) > 2 * MAX_TITLE or line.look.zone == "margin":
+        return None
+    plain = not flow.reader.stands_out(line)
+    if plain and (line.linked or not parts or words(line.text)[:1] != words(parts[0])[:1]):
         return None
     core = _core(line)
     said = words(core)
@@ -52,7 +53,7 @@ def _agreed(flow: Flow, position: int, parts: Sequence[str], shared_title: str) 
     if not scores:
         return None
     look = line.look
-    score = max(scores) + (look.heading == 1) - (not look.heading) - (look.zone == "banner") - line.linked
+    score = max(scores) + (look.heading == 1) - (not look.heading) - 0.5 * plain - (look.zone == "banner") - line.linked
     return score, position, _name(flow.entries[position])
 
 

@@ -1,0 +1,43 @@
+"""Each case in tests/match/pages is a page and the records that a person reads from it, under both parsers.
+
+`show` names the attributes to compare; a row of `rows` has their values joined by " | ", with "-" for none.
+`rejects` lists the codes of the rejects, and `warnings` those of the warnings; both are none unless given.
+"""
+
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from loader.export import as_dict
+from tests import pages
+
+CASES = [
+    pytest.param(case, id=f"{file.stem}/{name}")
+    for file in sorted((Path(__file__).parent / "pages").glob("*.toml"))
+    for name, case in tomllib.loads(file.read_text(encoding="utf-8")).items()
+]
+
+
+def shown(line, path):
+    value = line if path in ("class", "table") else line["values"]
+    for name in path.split("."):
+        value = [one.get(name) for one in value] if isinstance(value, list) else (value or {}).get(name)
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    if isinstance(value, Decimal | float):
+        return f"{Decimal(str(value)).normalize():f}"
+    return "-" if value is None else str(value)
+
+
+@pytest.mark.parametrize("parser", ["lexbor", "html5lib"])
+@pytest.mark.parametrize("case", CASES)
+def test_page(case, parser):
+    extraction = pages.read(case["model"], case["html"], parser=parser, **case.get("options", {}))
+    lines = [as_dict("", found, pages.model(case["model"])) for found in extraction.objects]
+    paths = case.get("show", "class").split()
+    assert [" | ".join(shown(line, path) for path in paths) for line in lines] == case["rows"]
+    assert [reject.code for reject in extraction.rejects] == case.get("rejects", [])
+    assert [notice.code for notice in extraction.notices] == case.get("warnings", [])
+    assert extraction.tally.rows_loaded == len(lines)

@@ -1,0 +1,52 @@
+"""Each case in tests/cases is a page, or a series of loads, and the rows that must then be in the database."""
+
+import math
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from loader.cli import main
+
+HERE = Path(__file__).parent
+CASES = [
+    pytest.param(case, id=f"{file.stem}/{case['name']}")
+    for file in sorted((HERE / "cases").glob("*.toml"))
+    for case in tomllib.loads(file.read_text(encoding="utf-8"))["case"]
+]
+
+
+def comparable(value):
+    if value is None:
+        return "NULL"
+    return value if isinstance(value, str) else round(float(value), 9 - max(0, int(math.log10(abs(value) or 1))))
+
+
+def run_case(case, db, rows, folder, *options):
+    for step in case.get("load", [{}]):
+        load = case | step
+        page = folder / load.get("file", "page.html")
+        page.write_bytes(load["html"].encode(load.get("encoding", "utf-8")))
+        ontology = HERE / "models" / f"{load['model']}.ttl"
+        schema = HERE / "models" / f"{load.get('schema', load['model'])}.odl"
+        arguments = [
+            "load",
+            page,
+            "--ontology",
+            ontology,
+            "--schema",
+            schema,
+            "--db",
+            db,
+            *load.get("args", []),
+            *options,
+        ]
+        assert main(list(map(str, arguments))) == load.get("exit", 0)
+    for query, expected in case["expect"].items():
+        got, wanted = ([list(map(comparable, row)) for row in table] for table in (rows(query), expected))
+        assert sorted(got, key=str) == sorted(wanted, key=str), case["why"]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_case(case, db, rows, tmp_path):
+    run_case(case, db, rows, tmp_path)
