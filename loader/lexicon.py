@@ -40,10 +40,12 @@ class Lexicon(Generic[T]):
 
     def whole(self, text: str) -> list[Hit[T]]:
         """The phrases that are all of the text. Those spelt as the text is shut out its plural or singular."""
+        if not self._unspaced:
+            return []
         said = words(text)
         entries = self._entries.get(said) or self._unspaced.get(_squeeze(text, said), [])
         hits = [Hit(0, len(said), phrase, item, False) for phrase, item in entries]
-        if not hits and said:
+        if not hits and said and self._forms(said[0]):
             hits = [hit for hit in self._from(said, 0) if hit.end == len(said)]
         return [hit for hit in hits if self._as_written(hit, text)]
 
@@ -52,7 +54,8 @@ class Lexicon(Generic[T]):
         if hits := self.whole(text):
             return hits
         said = words(text)
-        found = [hit for start in range(len(said)) for hit in self._from(said, start) if self._as_written(hit, text)]
+        starts = [start for start, word in enumerate(said) if self._forms(word)]
+        found = [hit for start in starts for hit in self._from(said, start) if self._as_written(hit, text)]
         if len(found) < 2:
             return found
         kept: list[Hit[T]] = []
@@ -79,8 +82,8 @@ class Lexicon(Generic[T]):
                     self._plurals.setdefault(singular, []).append(word)
 
     def _forms(self, word: str) -> list[str]:
-        forms = [form for form in (word, *singulars(word)) if form in self._words]
-        return forms + self._plurals.get(word, [])
+        forms = [word] if word in self._words else []
+        return forms + [form for form in singulars(word) if form in self._words] + self._plurals.get(word, [])
 
     def _from(self, said: tuple[str, ...], start: int) -> Iterator[Hit[T]]:
         paths: list[tuple[str, ...]] = [()]

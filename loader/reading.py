@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from loader.collector import collector_paused
 from loader.errors import SourceError
 from loader.match.building import Surroundings
 from loader.match.deciding import Decision, decide
@@ -25,13 +26,13 @@ def extract_page(
     html: Html, model: Model, options: Options, *, referrer: Referrer | None = None, links: bool = False
 ) -> Extraction:
     """`referrer` is the record whose details this page holds. With `links`, those worth following are listed."""
-    with _depth_guarded():
+    with _guarded():
         return _match(html, index_of(model), options, referrer, links)[0]
 
 
 def explain_page(html: Html, model: Model, options: Options) -> dict[str, Any]:
-    with _depth_guarded():
-        extraction, decisions, decoded = _match(html, index_of(model), options, None, False)
+    with _guarded():
+        extraction, decisions, decoded = _match(html, index_of(model), options, None, False, screened=False)
         return _about(html, decoded) | {
             "tables": explanation(decisions),
             "objects": len(extraction.objects),
@@ -41,7 +42,7 @@ def explain_page(html: Html, model: Model, options: Options) -> dict[str, Any]:
 
 
 def list_tables(html: Html, options: Options) -> dict[str, Any]:
-    with _depth_guarded():
+    with _guarded():
         page, decoded = _open(html, NoLexis(), options)
         tables = listing(page)
         hint = None if any(table["rows"] for table in tables) else page.why_empty()
@@ -73,7 +74,7 @@ def _about(html: Html, decoded: Decoded) -> dict[str, Any]:
 
 
 def _match(
-    html: Html, index: Index, options: Options, referrer: Referrer | None, links: bool
+    html: Html, index: Index, options: Options, referrer: Referrer | None, links: bool, screened: bool = True
 ) -> tuple[Extraction, list[Decision], Decoded]:
     page, decoded = _open(html, index, options)
     preset = preset_facts(tuple(options.values.items()), options.locale, index)
@@ -83,7 +84,7 @@ def _match(
     told = dict(referrer.values) if referrer else {}
     slots = expected.slots if expected else ()
     inherited = {slot: [Fact(told[slot.name], str(told[slot.name]), "link")] for slot in slots if slot.name in told}
-    decisions = decide(page, index, preset, expected, inherited)
+    decisions = decide(page, index, preset, expected=expected, known=inherited, screened=screened)
     extraction = Extraction(html.name, decoded.encoding)
     harvest = Harvest(extraction, Surroundings(options.locale, page.language, page.absolute, preset), inherited)
     harvest.gather(decisions)
@@ -97,9 +98,10 @@ def _match(
 
 
 @contextmanager
-def _depth_guarded() -> Iterator[None]:
+def _guarded() -> Iterator[None]:
     try:
-        yield
+        with collector_paused():
+            yield
     except RecursionError:
         raise SourceError("its tables are nested too deeply to read") from None
 

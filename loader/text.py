@@ -53,6 +53,7 @@ def split_name(name: str) -> str:
     return " ".join(_HUMPS.sub(" ", name).replace("_", " ").split())
 
 
+@lru_cache(maxsize=1 << 15)
 def singulars(word: str) -> tuple[str, ...]:
     """What a folded word could be the plural of. Guesses are harmless: they count only where they meet a real term."""
     return tuple(

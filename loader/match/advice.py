@@ -16,7 +16,7 @@ def shortfall(fit: Fit) -> str:
     name = fit.profile.entity.name
     found = ", ".join(dict.fromkeys(option.slot.name for _, option in fit.chosen))
     if fit.missing:
-        hints = "".join(f" {hint}" for missing in fit.missing if (hint := _hint(fit, missing)))
+        hints = "".join(f" {hint}" for missing in fit.missing[:1] if (hint := _hint(fit, missing)))
         return f"as {name} it gives {found}, but nothing gives the required {', '.join(fit.missing)}.{hints}"
     if fit.objection:
         return f"as {name}, {fit.objection}."

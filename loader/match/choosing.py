@@ -7,6 +7,7 @@ from loader.match import weights
 from loader.match.columns import Survey
 from loader.match.fitting import Fit, fit
 from loader.match.index import Index
+from loader.match.profile import Profile
 from loader.match.slots import Slot
 from loader.match.splitting import split_columns
 from loader.page.grid import Grid, Record, Title
@@ -39,14 +40,14 @@ class Choice:
         return kin if len(kin) > 1 and any(other.profile.keywords for other in kin) else []
 
 
-def choose_class(grid: Grid, index: Index, preset: Collection[Slot]) -> Choice:
+def choose_class(grid: Grid, index: Index, profiles: Sequence[Profile], preset: Collection[Slot]) -> Choice:
     if not grid.records:
         return Choice(grid)
     surveys = [Survey(grid, index)]
-    if grid.shape in ("rows", "columns") and (split := split_columns(surveys[0])):
+    if grid.shape in ("rows", "columns", "cross") and (split := split_columns(surveys[0])):
         surveys.append(Survey(split, index))
     # A cell is split only where that explains more of it.
-    best = (max((fit(survey, profile, preset) for survey in surveys), key=_rank) for profile in index.profiles)
+    best = (max((fit(survey, profile, preset) for survey in surveys), key=_rank) for profile in profiles)
     return ranked(grid, best)
 
 
@@ -71,7 +72,11 @@ def choose_reading(readings: Iterable[Sequence[Grid]], index: Index, preset: Col
         won = [choice.support for choice in choices if choice.winner]
         return bool(won), round(sum(won) or max(choice.support for choice in choices), 2)
 
-    return max(([choose_class(grid, index, preset) for grid in grids] for grids in readings), key=rank, default=[])
+    return max(
+        ([choose_class(grid, index, index.profiles, preset) for grid in grids] for grids in readings),
+        key=rank,
+        default=[],
+    )
 
 
 def class_of(record: Record, titles: Sequence[Title], kin: Sequence[Fit]) -> Fit | None:

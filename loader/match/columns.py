@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from loader.match import weights
 from loader.match.assignment import best_pairing
 from loader.match.evidence import Sample
-from loader.match.headings import Heading, named_slots, read_heading
+from loader.match.headings import Heading, named_by_markup, named_slots, read_heading
 from loader.match.index import Index
 from loader.match.profile import Profile
 from loader.match.signs import Evidence, either
@@ -178,7 +178,7 @@ def _by_cells(
     sample, shape = column.sample, survey.grid.shape
     offered = {option.slot for option in column.options}
     for slot in slots:
-        if slot in offered or not slot.signs:
+        if slot in offered or not slot.signs or not (slot.signs.visible or slot.naming or column.field.names):
             continue
         found = [*_by_markup(column, slot, survey.index), *sample.shows(slot.signs)]
         if slot.naming and shape != "record" and sample.worded:
@@ -201,9 +201,8 @@ def _by_cells(
 
 def _by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:
     for name in column.field.names:
-        heading = read_heading((name,), index)
-        keys = {said.key for said in heading.said if said.evidence.score >= weights.CONTAINED + weights.COVERAGE}
-        if not column.field.header and keys & slot.answers.keys() - index.class_keys and _may_hold(slot, column):
+        keys = named_by_markup(name, index) & slot.answers.keys() - index.class_keys
+        if keys and not column.field.header and _may_hold(slot, column):
             yield Evidence("markup", weights.MARKUP_NAME, f"the markup calls it {name!r}")
             return
 

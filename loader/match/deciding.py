@@ -1,7 +1,7 @@
 """Decide what each part of a page is: first its tables, then its cards, then the record that it is about."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from loader.match.choosing import Choice, choose_class, choose_reading
@@ -9,10 +9,13 @@ from loader.match.fitting import Fit
 from loader.match.index import Index
 from loader.match.profile import Profile
 from loader.match.regular import regular
+from loader.match.screening import Screen
 from loader.match.single import LABEL, page_record, position_of
 from loader.match.slots import Slot
 from loader.page.page import Page
 from loader.page.table import Table
+
+UNREAD = "no class fits"  # the kind of a table that was ruled out at a glance
 
 _MOST_SECTIONS = 3
 
@@ -33,25 +36,32 @@ class Decision:
 
 
 def decide(
-    page: Page, index: Index, preset: Collection[Slot], expected: Profile | None = None, known: Collection[Slot] = ()
+    page: Page,
+    index: Index,
+    preset: Collection[Slot],
+    *,
+    expected: Profile | None = None,
+    known: Collection[Slot] = (),
+    screened: bool = True,
 ) -> list[Decision]:
-    """The page's own record, if it has one, comes first. A link may have told its class and some of its values."""
-    tables = [*page.tables, *page.untagged_tables()]
-    decisions = [
-        Decision(
-            table.label, page.kind(table), choose_reading((one.grids for one in page.readings(table)), index, preset)
-        )
-        for table in tables
-    ]
+    """The page's own record, if it has one, comes first. A link may have told its class and some of its values.
+
+    Screening saves time and changes no object; without it, every table's reasons are worked out.
+    """
+    screen = Screen(page, index, preset)
+    loose = screen.loose_classes() if screened and not expected else index.profiles
+    tables = [*page.tables, *(page.untagged_tables() if loose else ())]
+    decisions = _tables(page, tables, index, preset, screen if screened else None)
     _pass_over_hidden(tables, decisions)
-    taken = {
-        position for table, one in zip(tables, decisions, strict=True) if one.won for position in page.extent(table)
-    }
-    cards = _cards(page, index, preset, taken)
+    if not loose:
+        return decisions
+    won = (table for table, one in zip(tables, decisions, strict=True) if one.won)
+    taken = {position for table in won for position in page.extent(table)}
+    cards = _cards(page, index, loose, preset, taken)
 
     def own_record() -> Choice | None:
         listed = taken.union(*map(_lines, cards))
-        return page_record(page, listed, index, [expected] if expected else index.profiles, {*preset, *known})
+        return page_record(page, listed, index, [expected] if expected else loose, {*preset, *known})
 
     own = own_record()
     if own and own.winner and (sections := [one for one in cards if _is_part_of(one, own.winner)]):
@@ -67,6 +77,32 @@ def decide(
     return decisions
 
 
+def _tables(
+    page: Page, tables: list[Table], index: Index, preset: Collection[Slot], screen: Screen | None
+) -> list[Decision]:
+    def judge(table: Table) -> Decision:
+        choices = choose_reading((one.grids for one in page.readings(table)), index, preset)
+        return Decision(table.label, page.kind(table), choices)
+
+    decisions: list[Decision] = []
+    terms: list[int] = []
+    for table in tables:
+        passes, count = screen.promise(page.glance(table)) if screen and table.node.tag == "table" else (True, 0)
+        # A table may go on under the header of the one before it.
+        before = decisions[-1].choices if decisions else ()
+        continues = any(
+            choice.winner or (choice.grid.fields[0].header and not choice.grid.records)
+            for choice in before
+            if choice.grid.fields
+        )
+        decisions.append(judge(table) if passes or continues else Decision(table.label, UNREAD))
+        terms.append(count)
+    if any(terms) and not any(choice.fits for decision in decisions for choice in decision.choices):
+        nearest = terms.index(max(terms))
+        decisions[nearest] = judge(tables[nearest])
+    return decisions
+
+
 def _pass_over_hidden(tables: list[Table], decisions: list[Decision]) -> None:
     """A hidden table is a template or a copy for small screens, unless it is the only one: then a script shows it."""
     pairs = list(zip(tables, decisions, strict=True))
@@ -76,9 +112,11 @@ def _pass_over_hidden(tables: list[Table], decisions: list[Decision]) -> None:
             decision.passed_over = "hidden"
 
 
-def _cards(page: Page, index: Index, preset: Collection[Slot], taken: set[int]) -> list[Choice]:
+def _cards(
+    page: Page, index: Index, profiles: Sequence[Profile], preset: Collection[Slot], taken: set[int]
+) -> list[Choice]:
     """Of the ways to cut the same lines, the one that explains most is kept."""
-    choices = [choose_class(regular(grid, index), index, preset) for grid in page.cards(taken)]
+    choices = [choose_class(regular(grid, index), index, profiles, preset) for grid in page.cards(taken)]
     kept: list[Choice] = []
     covered: set[int] = set()
     for choice in sorted((one for one in choices if one.winner), key=_explained, reverse=True):

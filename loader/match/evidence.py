@@ -63,8 +63,11 @@ class Sample:
         return self.share(lambda text: fits(text, kind) or (many and all(fits(one, kind) for one in split_list(text))))
 
     def shows(self, signs: Signs) -> Sequence[Evidence]:
+        if not signs.visible:
+            return ()
         if signs not in self._shown:
-            within = self.share(signs.fits_length)
+            bounded = signs.meaning.min_length or signs.meaning.max_length
+            within = self.share(signs.fits_length) if bounded else float(bool(self.texts))
             found = (evidence for kind in _KINDS if within >= weights.LEAST_SHARE and (evidence := kind(self, signs)))
             self._shown[signs] = [evidence._replace(score=evidence.score * within) for evidence in found]
         return self._shown[signs]
@@ -104,7 +107,8 @@ def _format(sample: Sample, signs: Signs) -> Evidence | None:
 
 
 def _keyword(sample: Sample, signs: Signs) -> Evidence | None:
-    return _by_share("keyword", weights.KEYWORD, sample.share(signs.has_keyword), "have a keyword")
+    share = sample.share(signs.has_keyword) if signs.keywords else 0
+    return _by_share("keyword", weights.KEYWORD, share, "have a keyword")
 
 
 def _unit(sample: Sample, signs: Signs) -> Evidence | None:

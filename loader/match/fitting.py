@@ -94,7 +94,8 @@ def _worth(column: Column, option: Option, result: Fit) -> float:
         score *= weights.GENERIC
     if shape == "record" and not option.headed and not any(evidence.kind == "markup" for evidence in option.evidence):
         score *= weights.UNLABELLED
-    return score * column.sample.filled if column.field.role == "part" else score
+    # A value that few records have says little for the class, but never nothing.
+    return score * max(weights.LEAST_FILLED, column.sample.filled) if column.field.role == "part" else score
 
 
 def _for_the_class(result: Fit) -> Iterator[Evidence]:
@@ -125,6 +126,8 @@ def _objection(result: Fit) -> str | None:
         return "no column has a term or a sign of its own"
     if all(option.slot.via for _, option in chosen):
         return "its columns are all of related classes"
+    if _only_mentions(result):
+        return "none of its headers is a term, and its cells only mention known values"
     if grid.shape == "cards" and (fault := _unlike_records(result)):
         return fault
     if grid.shape == "rows" and _holds_several_records(result):
@@ -133,13 +136,18 @@ def _objection(result: Fit) -> str | None:
         return "its first row is a record, not a header"
     if _first_record_is_header(chosen, result):
         return "its first row is a header, not a record"
-    if grid.shape == "cross" and any(
-        not column.chosen for column in result.columns[::-1][: 1 + _measures(grid)] if column.field.role == "axis"
-    ):
+    if grid.shape == "cross" and not [column for column in result.columns if column.field.role == "axis"][-1].chosen:
         return "its column headers are values of no attribute"
     if grid.shape == "cross" and not any(column.field.role == "measure" for column, _ in chosen):
         return "nothing says what its figures are"
     return None
+
+
+def _only_mentions(result: Fit) -> bool:
+    """A timetable is full of cities, but it is no table of cities."""
+    headed = [column for column in result.columns if column.field.header and column.field.role == "column"]
+    by_values = all(option.evidence[0].kind == "values" for _, option in result.chosen)
+    return by_values and (len(headed) > len(result.chosen) or len(result.columns) > 2 * len(result.chosen))
 
 
 def _unlike_records(result: Fit) -> str | None:
@@ -175,10 +183,6 @@ def _lists_class(column: Column, result: Fit) -> bool:
     return any(
         hit.inflected and hit.item == result.profile.key for hit in result.survey.index.exact(column.field.label)
     )
-
-
-def _measures(grid: Grid) -> int:
-    return sum(one.role == "measure" for one in grid.fields)
 
 
 def _header_is_data(chosen: Sequence[tuple[Column, Option]], result: Fit) -> bool:

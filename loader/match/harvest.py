@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from loader.match.advice import doubts, near_miss, shortfall
 from loader.match.building import Builder, Surroundings
 from loader.match.choosing import Choice, class_of
-from loader.match.deciding import Decision
+from loader.match.deciding import UNREAD, Decision
 from loader.match.fitting import Fit
 from loader.match.slots import Slot
 from loader.objects import Extraction, Fact, Notice, Referrer, Reject, SemanticObject
@@ -42,7 +42,7 @@ class Harvest:
                 tally.tables_loaded += decision.kind not in ("cards", "record") or not _in_tables(decision, decisions)
             elif decision.kind != "record":
                 tally.tables_skipped[
-                    decision.passed_over or ("no class fits" if decision.kind == "data" else decision.kind)
+                    decision.passed_over or (UNREAD if decision.kind == "data" else decision.kind)
                 ] += 1
             if decision.passed_over:
                 extraction.notices.append(

@@ -91,6 +91,15 @@ def named_slots(heading: Heading, profile: Profile) -> dict[Slot, Said]:
     return found
 
 
+@lru_cache(maxsize=1 << 14)
+def named_by_markup(name: str, index: Index) -> frozenset[str]:
+    """The keys of the terms that a class or an id is made of, as "author-name" is."""
+    said = read_heading((name,), index).said if index.is_term(name) else ()
+    return frozenset(
+        one.key for one in said if one.evidence.score >= weights.CONTAINED + weights.COVERAGE - weights.TIE
+    )
+
+
 def _meant(slots: Sequence[Slot], other_keys: set[str]) -> list[Slot]:
     """Where the record and a related object share a concept, the record's is meant unless the other is named."""
     qualified = [

@@ -79,7 +79,7 @@ class Index:
     def _exact(self, text: str) -> list[Hit[str]]:
         """The terms or markers that a label is, with or without its unit or date."""
         hits = self.terms.whole(text) or self.markers.whole(text)
-        if not hits and self.contained(text):
+        if not hits and not (text.isascii() and text.isalpha()) and self.contained(text):
             hits = [hit._replace(inflected=True) for hit in self.terms.whole(bare_label(text))]
         return [hit for hit in hits if hit.item != OTHER] or hits
 

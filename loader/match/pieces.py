@@ -18,6 +18,7 @@ MAX_LINE = 400
 
 _COLON = re.compile(r"(?<!\d)[:：](?!//)|(?<=\d)[:：](?![\d/])")
 _SEPARATOR = re.compile(r" [-–—|·•/] |[|；;，]|, |(?<=[^\W\d]{3})\. ")
+_NUMBER = re.compile(r"\d+(?:[,. ]\d{3})*")
 _MAX_LABEL_WORDS = 5
 _PROSE_WORDS = 12
 
@@ -91,7 +92,7 @@ def _label_start(before: str, after_label: bool, index: Index) -> int | None:
     if index.is_label(tail) and (start or not after_label):
         return start
     term = next((at for at in starts[-8:] if at and index.is_label(tail[at:])), None)
-    if term is not None and (after_label and not start or _stands_apart(tail[:term], tail[term:], index)):
+    if term is not None and ((after_label and not start) or _stands_apart(tail[:term], tail[term:], index)):
         return start + term
     last = starts[-1]
     if tail[last].isupper() and tail[:last].rstrip()[-1:].isdigit():
@@ -149,11 +150,12 @@ def _piece(line: str, start: int, end: int, index: Index) -> Piece:
 
 def _parts(line: str, start: int, end: int, index: Index) -> list[Piece]:
     text = line[start:end]
+    if counted := _counted(text, index):
+        return [piece._replace(start=start + piece.start, end=start + piece.end) for piece in counted]
     prose = len(words(text)) > _PROSE_WORDS and len(_SEPARATOR.findall(text)) < 2
     found = [
         (at, to, signs) for signs in index.telling if not (prose and signs.roleless) for at, to in signs.find(text)
     ]
-    found += _counts(text, index)
     parts: list[Piece] = []
     done = start
     for at, to, signs in sorted(found, key=lambda one: (one[0], -one[1])):
@@ -164,14 +166,28 @@ def _parts(line: str, start: int, end: int, index: Index) -> list[Piece]:
     return parts + _between_separators(line, done, end, index)
 
 
-def _counts(text: str, index: Index) -> list[tuple[int, int, Signs]]:
-    """A number before a known value is a value of its own, if a pattern takes it: "100 JPY"."""
-    found = re.fullmatch(r"\s*(\d+) ?(\D+)", text)
-    if not found or not any(index.value_in(found[2].strip(), signs) for signs in index.telling):
+def _counted(text: str, index: Index) -> list[Piece]:
+    """A number beside a known value is a value of its own, if a pattern takes it: "100 JPY", "Yen (per 100)"."""
+    numbers = list(_NUMBER.finditer(text)) if index.values and len(text) <= 80 else []
+    if len(numbers) != 1:
         return []
-    return [(*found.span(1), signs) for signs in index.telling if any(one.matches(found[1]) for one in signs.patterns)][
-        :1
-    ]
+    number = numbers[0]
+    start, end = number.span()
+    opening, closing = text.rfind("(", 0, start), text.find(")", end)
+    # In brackets it may have a word or two of its own.
+    if (
+        opening >= 0
+        and closing >= 0
+        and len(words(text[opening:closing])) <= 3
+        and not index.values.inside(text[opening:closing])
+    ):
+        start, end = opening, closing + 1
+    rest = _trimmed(f"{text[:start].strip()} {text[end:].strip()}")
+    taker = next((signs for signs in index.telling if any(one.matches(number[0]) for one in signs.patterns)), None)
+    known = next((signs for signs in index.telling if index.value_in(rest, signs)), None) if taker else None
+    if known is None:
+        return []
+    return [Piece(rest, 0, len(text), None, known), Piece(number[0], start, end, None, taker, True)]
 
 
 def _between_separators(line: str, start: int, end: int, index: Index) -> list[Piece]:

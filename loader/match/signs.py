@@ -33,11 +33,8 @@ class Signs:
         self.tight = [pattern for pattern in self.patterns if not any(map(pattern.matches, _PROBES))]
         self.keywords = Lexicon((keyword, None) for keyword in meaning.keywords)
         self.roleless = not ROLELESS.isdisjoint(self.formats)
-
-    @property
-    def telling(self) -> bool:
-        """Whether cells alone can show this concept."""
-        return bool(self.values or self.strong_formats or self.patterns or self.keywords)
+        self.telling = bool(self.values or self.strong_formats or self.patterns or self.keywords)  # by itself
+        self.visible = self.telling or bool(self.formats or meaning.unit)  # if only faintly
 
     def fits_length(self, text: str) -> bool:
         return (self.meaning.min_length or 0) <= len(text) <= (self.meaning.max_length or len(text))

@@ -6,7 +6,7 @@ from loader.match import weights
 from loader.match.choosing import Choice, ranked
 from loader.match.columns import Survey, assign
 from loader.match.fitting import Fit, fit
-from loader.match.headings import read_heading
+from loader.match.headings import named_by_markup, read_heading
 from loader.match.index import Index
 from loader.match.mentions import mentions
 from loader.match.profile import Profile
@@ -51,7 +51,7 @@ def _may_serve(part: Part, index: Index) -> bool:
         return (bool(said) and not listing) or (not said and part.sure and not _is_roleless(part))
     if part.signs and (part.sure or (part.whole and not fragment.linked and len(fragment.text) < 100)):
         return part.whole or not _is_roleless(part)
-    return len(fragment.text) < 200 and any(map(index.is_term, fragment.names))
+    return len(fragment.text) < 200 and any(named_by_markup(name, index) for name in fragment.names)
 
 
 def _is_roleless(part: Part) -> bool:

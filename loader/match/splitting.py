@@ -1,5 +1,6 @@
 """Split the columns of a table whose cells hold several values."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from loader.page.grid import BLANK, Cell, Field, Fragment, Grid
 Columns = tuple[list[Field], list[list[Cell]]]
 
 _PROBED = 8
+_DIGIT = re.compile(r"\d").search
 
 
 def split_columns(survey: Survey) -> Grid | None:
@@ -27,9 +29,17 @@ def split_columns(survey: Survey) -> Grid | None:
         cells = [record.cells[place] for record in grid.records]
         lined = [cell for cell in cells if "\n" in cell.text or ": " in cell.text]
         probe = lined[:_PROBED] + [cell for cell in survey.samples[place].cells[:_PROBED] if not cell.text.isalnum()]
+        # A few cells of a column of words may have a figure too, as "100 JPY" has.
+        rare = (
+            [cell for cell in cells if _DIGIT(cell.text)][:_PROBED]
+            if heading.said and survey.samples[place].worded
+            else []
+        )
+        if field.role == "measure" or (field.role == "axis" and not heading.said):
+            continue
         if heading.said and not heading.listed:
             own = headed | {said.key for said in heading.said}
-            if any(_foreign(cell, own, index)[1] for cell in probe):
+            if any(_foreign(cell, own, index)[1] for cell in (*probe, *rare)):
                 splits[place] = _draw_out(field, cells, own, index)
         elif _is_mixed(probe, heading, index) and not heading.derived:
             splits[place] = _break_up(field, heading, cells, index)

@@ -44,6 +44,7 @@ GENERIC = 0.6  # factor for headers that tables of any domain have: "name", or t
 CLASS_IN_HEADER = 0.5
 CLASS_IN_TITLE = 0.5
 FILLED_BY_TITLE = 0.25
+LEAST_FILLED = 0.1
 UNEXPLAINED = 0.1  # taken off for each column that fits nothing
 MOST_UNEXPLAINED = 0.6
 UNLABELLED = 0.5  # factor for a value that is found somewhere in a page, with no label

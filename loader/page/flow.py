@@ -26,6 +26,7 @@ class Flow:
     ) -> None:
         self.reader, self.kind = reader, kind
         self.entries: list[Entry] = []
+        self.candidates: dict[str, list[int]] = {}  # by zone, the lines that may be titles; outlines fill it in
         self._tables = tables
         self._extents: dict[Table, range] = {}
         self._starts: dict[int, Table] = {}

@@ -1,7 +1,8 @@
 """An element's content as the lines that a reader sees."""
 
+import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -20,6 +21,7 @@ _SILENT = {
     "script", "style", "template", "title", "head", "s", "strike", "del", "rt", "rp", "iframe", "noembed", "noframes",
     "datalist", "audio", "video", "canvas", "-comment", "-doctype",
 }  # fmt: skip
+_WORDED = re.compile(r"[^\W_]").search
 _CONTROLS = {"input", "select", "textarea"}
 _BUTTON_TYPES = {"hidden", "submit", "button", "image", "reset", "checkbox"}
 
@@ -32,19 +34,14 @@ class Run(NamedTuple):
     element: LexborNode
 
 
-@dataclass(eq=False, slots=True)
 class Line:
-    text: str
-    runs: list[Run]
+    __slots__ = ("look", "runs", "text", "worded")
 
-    @property
-    def worded(self) -> list[Run]:
-        """The runs that hold more than spaces and punctuation."""
-        return [run for run in self.runs if any(map(str.isalnum, run.text))] or self.runs
-
-    @property
-    def look(self) -> Look:
-        return self.worded[0].look
+    def __init__(self, text: str, runs: list[Run]) -> None:
+        self.text, self.runs = text, runs
+        # The runs that hold more than spaces and punctuation.
+        self.worded = runs if len(runs) < 2 else [run for run in runs if _WORDED(run.text)] or runs
+        self.look = self.worded[0].look if runs else Look()
 
     @property
     def linked(self) -> bool:
@@ -73,7 +70,7 @@ class LineReader:
         return self.look(self._tree.body).size if self._tree.body else BASE_SIZE
 
     def weight(self, line: Line) -> float:
-        return line.look.weight(self.body_size)
+        return _weight(line.look[:6], self.body_size)
 
     def stands_out(self, line: Line) -> bool:
         """Judged at both ends, so that "<b>Updated:</b> today" is plain text."""
@@ -147,6 +144,11 @@ class LineReader:
             node = node.next
         end_line()
         return content
+
+
+@lru_cache(maxsize=256)
+def _weight(face: tuple[float, bool, bool, bool, bool, int], body_size: float) -> float:
+    return Look(*face).weight(body_size)
 
 
 def _spoken(attributes: Attributes) -> str:

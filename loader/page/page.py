@@ -12,6 +12,7 @@ from loader.page import divs, subject
 from loader.page.boxes import repeated
 from loader.page.cards import Cards
 from loader.page.flow import Flow
+from loader.page.glance import Glance, glance
 from loader.page.grid import Fragment, Grid, Lexis, Title
 from loader.page.kinds import TableKind, kind_of
 from loader.page.lines import LineReader
@@ -24,8 +25,10 @@ from loader.page.shapes import Reading, readings
 from loader.page.structured import Thing, things
 from loader.page.table import Markup, Row, Table
 from loader.page.titles import Outline
+from loader.text import split_name
 
 _COMMENTED_TABLE = re.compile(r"<!--(?:(?!-->).){0,2000}?<table\b", re.I | re.S)
+_NAMES = re.compile(r""" (?:class|itemprop|data-label)=["']?([^"'<>]{1,200})""")
 _LITTLE_TEXT = 400
 
 
@@ -40,6 +43,7 @@ class Page:
         self._readings: dict[Table, list[Reading]] = {}
         self._extents: dict[Table, range] = {}
         self._outlines: dict[Zone, Outline] = {}
+        self._glances: dict[Table, Glance] = {}
         self._before: dict[Table, Table] = {}
         self.kind = cache(kind_of)
         self.tables = self._number_tables()
@@ -60,6 +64,24 @@ class Page:
         """All the text of the body, a line for each text node. Cheap, and good only for ruling things out."""
         return self._tree.body.text(separator="\n") if self._tree.body else ""
 
+    @cached_property
+    def link_texts(self) -> list[str]:
+        """Of the links that label nothing, as those in a header cell or in bold may."""
+        links = self._tree.css(
+            "a[href]:not(th a, dt a, td:first-child:not(:last-child) > a, b a, [role=columnheader] a)"
+        )
+        return [link.text().strip() for link in links]
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        """As words, with the itemprops."""
+        return [split_name(name) for names in set(_NAMES.findall(self._html)) for name in names.split()]
+
+    def glance(self, table: Table) -> Glance:
+        if table not in self._glances:
+            self._glances[table] = glance(table.node)
+        return self._glances[table]
+
     def absolute(self, target: str) -> str:
         try:
             return urljoin(self._base, target.strip())
@@ -79,9 +101,8 @@ class Page:
         zone = self._reader.look(table.node).zone
         if zone not in self._outlines:
             self._outlines[zone] = Outline(self._flow, zone)
-        first = table
-        while self._borrow(first) and not self._has_header(first):
-            first = self._before[first]
+        header = found[0].header if (found := self._readings.get(table)) else ()
+        first = header[0].own[0].owner if header else table
         extent = range(self.extent(first).start, self.extent(table).stop)
         caption = [Title(line.text, "caption") for line in table.caption or first.caption]
         return [*caption, *self._outlines[zone].around(extent), *self._page_titles]
@@ -126,10 +147,15 @@ class Page:
         """A likely reason that the page shows a reader data which its HTML does not hold."""
         if _COMMENTED_TABLE.search(self._html):
             return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
-        unfilled = any(len(table.shown) == 1 and table.shown[0].group == "thead" for table in self.tables)
+        if not self._tree.css_first("script:not([type*=json]), frame, iframe"):
+            return None
+        rows = [len(self.glance(table).top) for table in self.tables]
+        unfilled = any(
+            count == 1 and table.node.css_first("th") for count, table in zip(rows, self.tables, strict=True)
+        )
         bare = sum(len(entry.line.text) for entry in self._flow.entries) < _LITTLE_TEXT
         if self._tree.css_first("script:not([type*=json])") and (
-            unfilled or (bare and not any(table.shown for table in self.tables))
+            (unfilled and max(rows) == 1) or (bare and not any(rows))
         ):
             return "the page seems to be built by scripts, which are not run; save it from a browser once it has loaded"
         if self._tree.css_first("frame, iframe[src]") and bare:
@@ -182,14 +208,11 @@ class Page:
             known[node.mem_id] = (outer, hidden)
         return outer, hidden
 
-    def _has_header(self, table: Table) -> bool:
-        found = self.readings(table)
-        return bool(found) and bool(found[0].header) and found[0].header[0].own[0].owner is table
-
     def _borrow(self, table: Table) -> Sequence[Row]:
         """The header of the table just before, if this one goes on where that one stops."""
         before = self._before.get(table)
-        if before is None or before.width != table.width or before.width < 2 or not (found := self.readings(before)):
+        found = self._readings.get(before) if before else None
+        if not before or not found or before.width != table.width or before.width < 2:
             return ()
         header = found[0].header
         if not header or (found[0].grids[0].doubtful and found[0].grids[0].records):

@@ -88,7 +88,7 @@ def _in_blocks(grids: Sequence[Grid]) -> list[Reading]:
     if not length:
         return []
     runs = [places[start : start + length] for start in range(0, len(places), length)]
-    blocks = (record._replace(cells=[record.cells[place] for place in run]) for run in runs for record in grid.records)
+    blocks = (record._replace(cells=[record.cells[place] for place in run]) for record in grid.records for run in runs)
     records = [record for record in blocks if any(cell.text for cell in record.cells)]
     return [Reading([replace(grid, fields=[grid.fields[place] for place in runs[0]], records=records)])]
 

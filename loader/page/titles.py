@@ -28,7 +28,9 @@ class Outline:
 
     def __init__(self, flow: Flow, zone: Zone = "", excluded: Container[int] = ()) -> None:
         self._flow, self._zones, self._excluded = flow, ("", "banner", zone), excluded
-        self._positions = [position for position in range(len(flow.entries)) if self._is_candidate(position)]
+        if zone not in flow.candidates:
+            flow.candidates[zone] = [position for position in range(len(flow.entries)) if self._is_candidate(position)]
+        self._positions = [position for position in flow.candidates[zone] if position not in excluded]
         self._weights = [flow.reader.weight(flow.entries[position].line) for position in self._positions]
         # For each candidate, the nearest heavier one before it: going back then costs no more than the titles kept.
         self._heavier: list[int] = []
@@ -85,7 +87,7 @@ class Outline:
         return kept
 
     def _is_text(self, position: int) -> bool:
-        if not 0 <= position < len(self._flow.entries) or position in self._excluded:
+        if not 0 <= position < len(self._flow.entries):
             return False
         return self._flow.kind_at(position) in (None, "layout") and self._line(position).look.zone in self._zones
 
@@ -112,11 +114,9 @@ class Outline:
 
     def _plain_run(self, position: int, step: int) -> list[int]:
         run: list[int] = []
-        while (
-            len(run) <= 2 * _NOTES_A_SIDE
-            and self._is_text(position)
-            and not self._flow.reader.stands_out(self._line(position))
-        ):
+        while len(run) <= 2 * _NOTES_A_SIDE and self._is_text(position) and position not in self._excluded:
+            if self._flow.reader.stands_out(self._line(position)):
+                break
             run.append(position)
             position += step
         return run
