@@ -7,14 +7,12 @@ from loader.errors import DatabaseError, OntoloadError, OntologyError, SchemaErr
 from loader.version import __version__
 
 if TYPE_CHECKING:
-    from loader.api import explain, extract, forget, load, query, read_model, read_pages, tables
+    from loader.api import explain, extract, forget, load, migrate, query, read_model, read_pages, tables
     from loader.model import Model
     from loader.objects import Extraction
-    from loader.options import Follow, Html, Options
-    from loader.run.loading import Policy
+    from loader.options import Follow, Html, Options, Policy
     from loader.run.summary import Report, Summary
     from loader.sources import Failure, FetchOptions, Source
-    from loader.store import migrate
 
 __all__ = [
     "DatabaseError", "Extraction", "Failure", "FetchOptions", "Follow", "Html", "Model", "OntoloadError",
@@ -22,7 +20,7 @@ __all__ = [
     "__version__", "explain", "extract", "forget", "load", "migrate", "query", "read_model", "read_pages", "tables",
 ]  # fmt: skip
 
-_HOMES = ("loader.options", "loader.api", "loader.store")
+_HOMES = ("loader.options", "loader.api")
 
 
 def __getattr__(name: str) -> Any:

@@ -2,21 +2,23 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from loader import store
-from loader.errors import SourceError
-from loader.export import as_dict, with_related
+from loader.errors import SourceError, UsageError
+from loader.export import as_dict, distinct_names, with_related
 from loader.model import Model
 from loader.objects import Extraction
 from loader.ontology import read_ontology
-from loader.options import Options
-from loader.run.crawl import Done, Inputs, Memory, Task, crawl, plan
-from loader.run.loading import Policy, extract_task, run_load
+from loader.options import Options, Policy
+from loader.run.crawl import Done, crawl
+from loader.run.loading import extract_task, run_load
+from loader.run.planning import Inputs, plan
 from loader.run.summary import Report, Summary
+from loader.run.visits import Memory, Task
 from loader.schema import bind, read_schema
 from loader.sources import Failure, Source, identity
 
@@ -72,9 +74,10 @@ def tables(sources: Inputs, options: Options = _DEFAULTS) -> Iterator[dict[str, 
 
 
 def query(sql: str, db: Location = DEFAULT_DB, *, db_schema: str | None = None) -> list[dict[str, Any]]:
-    """The rows of a read-only query."""
+    """The rows of a read-only query. A repeated column name is numbered: id, id_2."""
     with store.query(os.fspath(db), sql, db_schema=db_schema) as result:
-        return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
+        names = distinct_names(result.columns)
+        return [dict(zip(names, row, strict=True)) for row in result.rows]
 
 
 def forget(
@@ -86,18 +89,42 @@ def forget(
     db_schema: str | None = None,
     dry_run: bool = False,
 ) -> store.Forgotten:
-    """Withdraw all that the sources said. They need not exist any more."""
-    names = [identity(Source(os.fspath(one))) for one in _several(sources)]
+    """Withdraw all that the sources said, with their members, files and followed pages. They need not exist."""
+    names = [os.fspath(one) for one in _several(sources)]
+    if not all(map(str.strip, names)):  # as a path it would be the working folder, with all that is under it
+        raise UsageError("name the source to forget; this name is empty")
     return store.forget(
-        os.fspath(db), names, snapshot=snapshot, all_snapshots=all_snapshots, db_schema=db_schema, dry_run=dry_run
+        os.fspath(db),
+        names,
+        snapshot=snapshot,
+        all_snapshots=all_snapshots,
+        db_schema=db_schema,
+        dry_run=dry_run,
+        resolve=lambda name: identity(Source(name)),
+    )
+
+
+def migrate(
+    model: Model,
+    db: Location = DEFAULT_DB,
+    *,
+    renames: Mapping[str, str] | None = None,
+    drop: Sequence[str] = (),
+    apply: bool = False,
+    allow_loss: bool = False,
+    db_schema: str | None = None,
+) -> store.Migration:
+    """The steps and SQL that fit stored tables to a changed model. Only `apply` carries them out."""
+    return store.migrate(
+        os.fspath(db), model, renames=renames or {}, drop=drop, apply=apply, allow_loss=allow_loss, db_schema=db_schema
     )
 
 
 def _results(
     sources: Inputs, work: Callable[[Task], _Result], options: Options, model: Model | None
 ) -> Iterator[_Result | Failure]:
-    items = crawl(plan(sources, options, model), work, options, Memory())
-    return (item.result if isinstance(item, Done) else item for item in items if isinstance(item, Done | Failure))
+    items = crawl(plan(sources, options, model), work, options, model, Memory())
+    return (item.result if isinstance(item, Done) else item for _, item in items if isinstance(item, Done | Failure))
 
 
 def _raising(results: Iterable[_Result | Failure]) -> Iterator[_Result]:

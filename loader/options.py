@@ -1,4 +1,4 @@
-"""What a caller says about the pages to read."""
+"""What a caller says about the pages to read, and about storing them."""
 
 import hashlib
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from loader.errors import UsageError
-from loader.sources import FetchOptions, Source
+from loader.sources import FetchOptions, Source, url_name
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,12 @@ class Html:
 
     content: str | bytes = field(repr=False)
     source: str | None = None
-    url: str | None = None
+    url: str | None = field(default=None, repr=False)
     charset: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.content, str | bytes):
+            raise UsageError(f"Html takes a page as str or bytes, not {type(self.content).__name__}")
 
     @property
     def digest(self) -> str:
@@ -26,7 +30,9 @@ class Html:
     @property
     def name(self) -> str:
         """With no source or URL its content names it, so that one page never withdraws another's rows."""
-        return self.source or self.url or f"html:{self.digest[:16]}"
+        if self.source:
+            return self.source
+        return url_name(self.url) if self.url and "://" in self.url else f"html:{self.digest[:16]}"
 
 
 @dataclass(frozen=True)
@@ -65,3 +71,23 @@ class Options:
         return replace(
             self, locale=source.locale or self.locale, encoding=source.encoding or self.encoding, values=values
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """How a load treats the database."""
+
+    snapshot: str | None = None
+    priority: int = 0
+    force: bool = False
+    strict: bool = False
+    dry_run: bool = False
+    allow_withdrawal: bool = False
+    db_schema: str | None = None
+
+    def __post_init__(self) -> None:
+        # An unset shell variable would otherwise make each day's load replace the last.
+        if self.snapshot is not None and not self.snapshot.strip():
+            raise UsageError("--snapshot takes a label, such as the day; this one is empty")
+        if abs(self.priority) >= 10**9:
+            raise UsageError("--priority takes a whole number of up to nine digits")

@@ -1,23 +1,20 @@
 """The `ontoload` command."""
 
-import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from loader.cli.arguments import command_parser, main_parser
 from loader.cli.settings import read_defaults
+from loader.cli.streams import discard, prepare
 from loader.errors import OntoloadError
 
 FAILED_SOURCES, NOTHING_RAN, INTERRUPTED = 1, 2, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Output that is piped does not depend on the machine's locale.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    prepare()
+    code = 0
     try:
         code = _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
@@ -25,14 +22,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error), NOTHING_RAN)
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
+    except BrokenPipeError:
+        discard(sys.stdout)
     except OSError as error:
-        # Whatever is still buffered would fail again on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return (
-            0
-            if isinstance(error, BrokenPipeError)
-            else _fail(f"{error.filename or 'output'}: {error.strerror}", NOTHING_RAN)
-        )
+        if error.filename:
+            return _fail(f"{error.filename}: {error.strerror}", NOTHING_RAN)
+        discard(sys.stdout)
+        return _fail(f"the output cannot be written: {error.strerror or error}", FAILED_SOURCES)
+    except UnicodeEncodeError as error:
+        return _fail(f"this locale cannot spell {error.object[:200]!r}; set PYTHONUTF8=1", NOTHING_RAN)
     except Exception as error:
         return _fail(f"a fault in ontoload; please report it ({error!r})", NOTHING_RAN)
     return code
@@ -46,8 +44,11 @@ def _run(arguments: list[str]) -> int:
     parser = command_parser(command)
     defaults = {} if {"-h", "--help"} & set(arguments) else read_defaults(command)
     lists = {name: defaults.pop(name) for name, value in list(defaults.items()) if isinstance(value, list)}
+    usual_list = defaults.pop("from_list", None)
     parser.set_defaults(**defaults)
     given = parser.parse_intermixed_args(arguments[1:])
+    if usual_list and not (given.sources or given.from_list):
+        given.from_list = usual_list
     for name, default in lists.items():
         # Values and headers add up, the command line's last; any other list replaces the file's.
         typed = getattr(given, name) or []

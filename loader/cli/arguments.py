@@ -77,7 +77,9 @@ def _load(parser: Parser) -> None:
 
 
 def _extract(parser: Parser) -> None:
-    parser.add_argument("--format", choices=["jsonl", "csv", "xml", "turtle"], default="jsonl", help="(jsonl)")
+    parser.add_argument(
+        "--format", choices=["jsonl", "csv", "xml", "turtle"], default="jsonl", help="how to print the objects (jsonl)"
+    )
     parser.add_argument("--strict", action="store_true", help="print nothing of a source that has a reject, and exit 1")
 
 
@@ -90,11 +92,13 @@ def _check(parser: Parser) -> None:
 
 def _query(parser: Parser) -> None:
     parser.add_argument("sql", metavar="SQL", help="a read-only query; - reads it from standard input")
-    parser.add_argument("--format", choices=["table", "csv", "json"], default="table", help="(table)")
+    parser.add_argument(
+        "--format", choices=["table", "csv", "json"], default="table", help="how to print the rows (table)"
+    )
 
 
 def _forget(parser: Parser) -> None:
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a path or URL that was loaded")
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file, folder, archive or URL that was loaded")
     parser.add_argument("--snapshot", metavar="LABEL", help="forget this snapshot of it")
     parser.add_argument("--all-snapshots", action="store_true", help="forget every snapshot of it")
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")

@@ -5,6 +5,8 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import fields
 from typing import Any
 
 from loader import api, export, store
@@ -14,8 +16,7 @@ from loader.errors import DatabaseError, UsageError
 from loader.model import Model
 from loader.objects import Notice, SemanticObject
 from loader.ontology import read_ontology
-from loader.options import Follow, Options
-from loader.run.loading import Policy
+from loader.options import Follow, Options, Policy
 from loader.run.summary import Report, Summary
 from loader.schema import bind, describe, read_schema
 from loader.sources import Failure, FetchOptions, Source, expand, parse_header, read_list
@@ -23,7 +24,7 @@ from loader.sources import Failure, FetchOptions, Source, expand, parse_header, 
 
 def load(given: Namespace) -> int:
     sources, options, model = _sources(given), _options(given), _model(given)
-    policy = Policy(**{name: getattr(given, name) for name in Policy.__dataclass_fields__})
+    policy = Policy(**{field.name: getattr(given, field.name) for field in fields(Policy)})
     outcomes: Counter[str] = Counter()
 
     def report(one: Report) -> None:
@@ -31,23 +32,23 @@ def load(given: Namespace) -> int:
         console.warn(one.source, one.notices)
         if one.failure:
             console.fail(one.source, one.failure)
-        console.advance()
+        if one.outcome != "withdrawn":
+            console.advance()
 
     try:
-        with Console(
-            verbose=given.verbose, total=len(expand(sources)) if sys.stderr.isatty() else None, bar=True
-        ) as console:
+        with Console(verbose=given.verbose, total=len(expand(sources)) if sys.stderr.isatty() else None) as console:
             counts = api.load(sources, model, given.db, options, policy, report).as_dict()
     except (DatabaseError, KeyboardInterrupt) as error:
         interrupted = isinstance(error, KeyboardInterrupt)
-        if not interrupted and (given.dry_run or not outcomes["loaded"]):
+        if given.dry_run or not (interrupted or outcomes["loaded"]):
             raise
         say(f"error: {'interrupted.' if interrupted else error}")
         say("Each source is stored whole or not at all. Run the same command again to load the rest.")
         return INTERRUPTED if interrupted else FAILED_SOURCES
     for line in views.nothing_matched(counts):
         say(line)
-    _print([_json(counts)] if given.json else views.summary(counts))
+    with suppress(BrokenPipeError):  # the exit code still tells whether a source failed
+        _print([_json(counts)] if given.json else views.summary(counts))
     return FAILED_SOURCES if console.failed else 0
 
 
@@ -114,7 +115,7 @@ def forget(given: Namespace) -> int:
 def migrate(given: Namespace) -> int:
     renames = _pairs(given.rename, "--rename", "OLD=NEW")
     how = {"apply": given.apply, "allow_loss": given.allow_data_loss, "db_schema": given.db_schema}
-    migration = store.migrate(given.db, _model(given), renames=renames, drop=given.drop or (), **how)
+    migration = api.migrate(_model(given), given.db, renames=renames, drop=given.drop or (), **how)
     if not migration.steps:
         _print(["The database already fits the schema."])
         return 0
@@ -167,7 +168,9 @@ def _options(given: Namespace) -> Options:
 def _pairs(texts: Iterable[str] | None, option: str, form: str) -> dict[str, str]:
     pairs = {}
     for text in texts or ():
-        name, _, value = (part.strip() for part in text.partition("="))
+        # In an ASCII locale, the other letters of an argument arrive as escaped bytes.
+        spelt = text.encode(errors="surrogateescape").decode(errors="replace")
+        name, _, value = (part.strip() for part in spelt.partition("="))
         if not name or not value:
             raise UsageError(f"{option} takes {form}, not {text!r}")
         pairs[name] = value

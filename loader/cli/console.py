@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
+from loader.cli.streams import discard
 from loader.export import printable
 from loader.objects import Notice
 
@@ -23,26 +24,30 @@ def harmless(text: str) -> str:
 
 
 def say(text: str) -> None:
-    print(harmless(text), file=sys.stderr)
+    """A load goes on when nobody reads its messages any more, as after `2>&1 | head`."""
+    try:
+        print(harmless(text), file=sys.stderr)
+    except OSError:
+        discard(sys.stderr)
 
 
 class Console:
-    """Shows the first warnings of each kind and counts the rest. The bar appears only on a terminal."""
+    """Shows the first warnings of each kind and counts the rest. With a total, it shows a bar."""
 
-    def __init__(self, *, verbose: bool = False, total: int | None = None, bar: bool = False) -> None:
-        self._verbose, self._total, self._wants_bar = verbose, total, bar and sys.stderr.isatty()
+    def __init__(self, *, verbose: bool = False, total: int | None = None) -> None:
+        self._verbose, self._total = verbose, total
         self._counts: Counter[str] = Counter()
         self._bar: Progress | None = None
         self._done = 0
         self.failed = 0
 
     def __enter__(self) -> Self:
-        if self._wants_bar:
+        if self._total is not None:
             from rich import console, progress
 
             columns = (progress.BarColumn(), progress.MofNCompleteColumn(), "sources", progress.TimeElapsedColumn())
             self._bar = progress.Progress(
-                *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+                *columns, console=console.Console(stderr=True, soft_wrap=True), transient=True, redirect_stdout=False
             )
             self._bar.add_task("", total=self._total)
             self._bar.start()

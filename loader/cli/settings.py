@@ -65,6 +65,8 @@ def _is_others_format(value: object, command: str, options: dict[str, dict[str, 
 def _typed(key: str, value: Any, action: argparse.Action) -> Any:
     if isinstance(action, argparse._AppendAction):
         if isinstance(value, dict):
+            if empty := [name for name, one in value.items() if one == "" and key == "set"]:
+                raise UsageError(f"set.{empty[0]} is empty; give it a value, or remove it", FILE)
             return [f"{name}{': ' if key == 'header' else '='}{one}" for name, one in value.items()]
         return [str(one) for one in (value if isinstance(value, list) else [value])]
     if action.nargs == 0:

@@ -7,14 +7,14 @@ from loader.errors import UsageError
 from loader.export.csv_objects import write_csv
 from loader.export.jsonl import write_jsonl
 from loader.export.records import as_dict, with_related
-from loader.export.rows import RowFormat, write_rows
+from loader.export.rows import RowFormat, distinct_names, write_rows
 from loader.export.text import printable
 from loader.export.turtle import write_turtle
 from loader.export.xml_objects import write_xml
 from loader.model import Model
 from loader.objects import SemanticObject
 
-__all__ = ["Format", "RowFormat", "as_dict", "printable", "with_related", "write", "write_rows"]
+__all__ = ["Format", "RowFormat", "as_dict", "distinct_names", "printable", "with_related", "write", "write_rows"]
 
 Format = Literal["jsonl", "csv", "xml", "turtle"]
 

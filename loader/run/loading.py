@@ -1,37 +1,28 @@
 """A load: skip what is unchanged, read the rest, and store it in batches."""
 
-import hashlib
 import time
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import closing
 from functools import partial
 
+from loader.errors import DatabaseError
 from loader.model import Model
-from loader.objects import Extraction, Referrer
-from loader.options import Html, Options
-from loader.run.crawl import Done, Memory, Task, Visit, crawl, unchanged
+from loader.objects import Extraction, Notice
+from loader.options import Options, Policy
+from loader.run import frontier
+from loader.run.crawl import Done, crawl
+from loader.run.history import History
+from loader.run.origins import Origins
+from loader.run.planning import Planned
 from loader.run.summary import Report, Summary
+from loader.run.visits import Route, Task, Visit
 from loader.sources import Failure, Source, Unchanged, identity
-from loader.store import KnownSource, SourceLoad, Store
-from loader.version import __version__
+from loader.store import ORIGIN, SourceLoad, Store
 
 # A batch is one transaction: large enough to be quick, and small enough that little is redone after a crash.
 _BATCH_OBJECTS = 20_000
 _BATCH_SOURCES = 100
 _BATCH_SECONDS = 2.0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Policy:
-    """How a load treats the database."""
-
-    snapshot: str | None = None
-    priority: int = 0
-    force: bool = False
-    strict: bool = False
-    dry_run: bool = False
-    allow_withdrawal: bool = False
-    db_schema: str | None = None
 
 
 def extract_task(model: Model, task: Task) -> Extraction:
@@ -41,7 +32,7 @@ def extract_task(model: Model, task: Task) -> Extraction:
 
 
 def run_load(
-    planned: Iterable[Source | Html | Failure],
+    planned: Iterable[Planned],
     model: Model,
     db: str,
     options: Options,
@@ -49,96 +40,106 @@ def run_load(
     report: Callable[[Report], None],
 ) -> Summary:
     if isinstance(planned, list):
-        # In name order, a run that is resumed picks the same winners as one that was not broken.
+        # In name order, ids and first spellings do not depend on the order in which sources were named.
         planned = sorted(planned, key=lambda one: identity(one) if isinstance(one, Source) else one.name)
     with Store(db, model, db_schema=policy.db_schema, dry_run=policy.dry_run) as store:
-        load = _Load(store, model, options, policy, report)
-        for item in crawl(planned, partial(extract_task, model), options, load):
-            load.take(item)
+        history = History(store, model, options, policy)
+        load = _Load(store, history, Origins(following=options.follow is not None), policy, report)
+        try:
+            with closing(crawl(planned, partial(extract_task, model), options, model, history)) as pages:
+                for route, item in pages:
+                    load.take(route, item)
+        except BaseException as error:
+            # After Ctrl-C, or a fault in the caller's iterator, the pages already read are still good.
+            if not isinstance(error, DatabaseError):
+                load.flush()
+            raise
         load.flush()
+        load.withdraw_vanished()
         load.summary.conflicts = store.conflicts()
     load.summary.changes = store.changes
     return load.summary
 
 
-class _Load(Memory):
+class _Load:
     def __init__(
-        self, store: Store, model: Model, options: Options, policy: Policy, report: Callable[[Report], None]
+        self, store: Store, history: History, origins: Origins, policy: Policy, report: Callable[[Report], None]
     ) -> None:
-        self._store, self._model, self._options, self._policy, self._report = store, model, options, policy, report
-        self._known = store.known()
-        self._batch: list[tuple[str, SourceLoad]] = []
+        self._store, self._history, self._origins, self._policy, self._report = store, history, origins, policy, report
+        self._batch: list[tuple[Route, str, SourceLoad]] = []
         self._objects, self._opened = 0, 0.0
         self.summary = Summary(dry_run=policy.dry_run)
 
-    def validators(self, name: str, source: Source, referrer: Referrer | None) -> Mapping[str, str]:
-        known = self._still_valid(name, self._options.for_source(source), source, referrer)
-        return known.validators if known else {}
-
-    def is_unchanged(self, visit: Visit) -> bool:
-        known = self._still_valid(visit.name, visit.task.options, visit.source, visit.task.referrer)
-        return known is not None and known.content_hash == visit.task.html.digest
-
-    def take(self, item: Done[Extraction] | Failure | Unchanged) -> None:
-        snapshot = self._policy.snapshot
-        if isinstance(item, Done) and self._options.follow and self.is_unchanged(item.visit):
-            self._store.skip(item.visit.name, snapshot, dict(unchanged(item.visit).validators))
-            notices = tuple(notice for notice in item.result.notices if notice.code == "links not followed")
-            self._tell(Report(item.visit.task.html.name, "unchanged", notices=notices))
-        elif isinstance(item, Done):
-            self._add(item.visit, item.result)
-        elif isinstance(item, Unchanged):
-            self._store.skip(item.name, snapshot, dict(item.validators))
-            self._tell(Report(item.shown, "unchanged"))
-        else:
-            self._store.fail(item.name, snapshot, item.message)
+    def take(self, route: Route, item: Done[Extraction] | Failure | Unchanged) -> None:
+        if isinstance(item, Failure):
+            self._origins.reach(route, item.name)
+            self._origins.fall_short(route)
+            self._store.fail(item.name, self._policy.snapshot, item.message)
             self._tell(Report(item.shown, "failed", item.message))
+        elif isinstance(item, Unchanged):
+            self._skip(route, item, ())
+        else:
+            following = tuple(notice for notice in item.result.notices if notice.code in frontier.NOTICES)
+            if any(notice.code == frontier.PAST_BOUNDS for notice in following):
+                self._origins.fall_short(route)
+            if self._history.is_unchanged(route, item.visit):  # a list that was read only for its links
+                self._skip(route, item.visit, following)
+            else:
+                self._add(route, item.visit, item.result)
         full = self._objects >= _BATCH_OBJECTS or len(self._batch) >= _BATCH_SOURCES
-        if self._batch and (full or time.monotonic() - self._opened > _BATCH_SECONDS):
+        if full or time.monotonic() - self._opened > _BATCH_SECONDS:
             self.flush()
 
     def flush(self) -> None:
         batch, policy = self._batch, self._policy
+        if not batch:
+            return
         self._batch, self._objects = [], 0
-        loads = [load for _, load in batch]
-        outcomes = (
-            self._store.write(loads, allow_withdrawal=policy.allow_withdrawal, strict=policy.strict) if batch else []
-        )
-        for (shown, load), outcome in zip(batch, outcomes, strict=True):
+        loads = [load for _, _, load in batch]
+        outcomes = self._store.write(loads, allow_withdrawal=policy.allow_withdrawal, strict=policy.strict)
+        for (route, shown, load), outcome in zip(batch, outcomes, strict=True):
+            if outcome.failure:
+                self._origins.fall_short(route)
             notices = (*load.extraction.notices, *outcome.notices)
-            self._tell(
-                Report(shown, "failed" if outcome.failure else "loaded", outcome.failure, notices), load.extraction
-            )
+            report = Report(shown, "failed" if outcome.failure else "loaded", outcome.failure, notices)
+            self._tell(report, load.extraction)
 
-    def _add(self, visit: Visit, extraction: Extraction) -> None:
-        html, options, referrer = visit.task
-        validators = dict(visit.document.validators) if visit.document else {}
-        settings, priority = self._settings_hash(options, referrer), self._priority(visit.source)
+    def withdraw_vanished(self) -> None:
+        snapshot, allowed = self._policy.snapshot, self._policy.allow_withdrawal
+        for origin, gone, kept in self._origins.vanished(self._store.pages_by_origin(snapshot)):
+            lost = f"it no longer leads to {gone[0]}" + (f" and {len(gone) - 1} more" if gone[1:] else "")
+            if refusal := self._store.withdraw(gone, kept, snapshot, allow_withdrawal=allowed):
+                self._tell(Report(origin, "failed", f"{lost}: {refusal}"))
+            else:
+                notice = Notice("vanished", f"{lost}, so what was only there is withdrawn")
+                self._tell(Report(origin, "withdrawn", notices=(notice,)))
+
+    def _skip(self, route: Route, page: Visit | Unchanged, notices: tuple[Notice, ...]) -> None:
+        self._history.resumed_run(page.name)
+        self._store.skip(page.name, self._policy.snapshot, self._with_origin(route, page.name, page.validators))
+        self._tell(Report(page.shown, "unchanged", notices=notices))
+
+    def _add(self, route: Route, visit: Visit, extraction: Extraction) -> None:
+        history, digest = self._history, visit.task.html.digest
+        load = SourceLoad(
+            visit.name,
+            self._policy.snapshot,
+            digest,
+            history.settings_hash(route),
+            history.priority(route),
+            extraction,
+            self._with_origin(route, visit.name, visit.validators),
+            history.resumed_run(visit.name, digest),
+        )
         if not self._batch:
             self._opened = time.monotonic()
-        load = SourceLoad(visit.name, self._policy.snapshot, html.digest, settings, priority, extraction, validators)
-        self._batch.append((html.name, load))
+        self._batch.append((route, visit.shown, load))
         self._objects += len(extraction.objects)
+
+    def _with_origin(self, route: Route, name: str, validators: Mapping[str, str]) -> dict[str, str]:
+        origin = self._origins.reach(route, name)
+        return {key: value for key, value in {**validators, ORIGIN: origin}.items() if value is not None}
 
     def _tell(self, report: Report, extraction: Extraction | None = None) -> None:
         self.summary.count(report, extraction)
         self._report(report)
-
-    def _still_valid(
-        self, name: str, options: Options, source: Source | None, referrer: Referrer | None
-    ) -> KnownSource | None:
-        """A source's last load, if reading the same bytes again would give the same outcome."""
-        known = self._known.get((name, self._policy.snapshot))
-        if known is None or self._policy.force or (self._policy.strict and (known.rejects or known.contradictions)):
-            return None
-        same = known.settings_hash == self._settings_hash(options, referrer) and known.priority == self._priority(
-            source
-        )
-        return known if same else None
-
-    def _priority(self, source: Source | None) -> int:
-        return self._policy.priority if source is None or source.priority is None else source.priority
-
-    def _settings_hash(self, options: Options, referrer: Referrer | None) -> str:
-        reading = (options.locale, options.encoding, options.parser, sorted(options.values.items()), referrer)
-        return hashlib.sha256(ascii((__version__, self._model.fingerprint, reading)).encode()).hexdigest()

@@ -14,10 +14,10 @@ _NEAREST_KEPT = 3
 
 
 class Report(NamedTuple):
-    """What became of one source."""
+    """What became of one source. `withdrawn` comes last, for an archive or a list that has lost some of its pages."""
 
     source: str
-    outcome: Literal["loaded", "unchanged", "failed"]
+    outcome: Literal["loaded", "unchanged", "failed", "withdrawn"]
     failure: str | None = None
     notices: tuple[Notice, ...] = ()
 
@@ -35,7 +35,8 @@ class Summary:
     dry_run: bool = False
 
     def count(self, report: Report, extraction: Extraction | None = None) -> None:
-        self.sources[report.outcome] += 1
+        if report.outcome != "withdrawn":
+            self.sources[report.outcome] += 1
         self.warnings.update(notice.code for notice in report.notices)
         if report.failure:
             self.failures.append(report)

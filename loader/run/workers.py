@@ -3,6 +3,7 @@
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from loader.errors import OntoloadError, SourceError
@@ -67,17 +68,32 @@ class Workers(Generic[Task, Result]):
 
         if self._pool is not None:
             try:
-                return self._pool.submit(_run_adopted, task)
+                with _interrupts_held():
+                    return self._pool.submit(_run_adopted, task)
             except BrokenExecutor:
                 self._stop()
         # A forked process would share the database connection, and Windows cannot fork.
         self._pool = ProcessPoolExecutor(self._jobs, get_context("spawn"), _adopt, (self._work,))
-        return self._pool.submit(_run_adopted, task)
+        with _interrupts_held():
+            return self._pool.submit(_run_adopted, task)
 
     def _stop(self) -> None:
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
             self._pool = None
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, or Ctrl-C during its imports would print a traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _adopt(work: Callable[[Any], Any]) -> None:

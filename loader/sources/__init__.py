@@ -2,10 +2,11 @@
 
 from loader.sources.items import Document, Failure, Source, Unchanged
 from loader.sources.lists import read_list
-from loader.sources.locate import expand, identity
+from loader.sources.locate import expand, identity, shown
 from loader.sources.options import FetchOptions, parse_header
 from loader.sources.reader import Reader
 from loader.sources.system import System
+from loader.sources.urls import url_name
 
 __all__ = [
     "Document",
@@ -19,4 +20,6 @@ __all__ = [
     "identity",
     "parse_header",
     "read_list",
+    "shown",
+    "url_name",
 ]

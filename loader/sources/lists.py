@@ -2,9 +2,11 @@
 
 import csv
 import io
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from loader.errors import UsageError
 from loader.sources.items import STDIN, Source
@@ -120,8 +122,13 @@ def _rows(lines: list[str], start: int, separator: str, name: str) -> Iterator[t
 
 def _place(location: str, folder: Path) -> str:
     """A relative path starts from the list's folder."""
-    if location == STDIN or scheme(location) or local_path(location) != location:
+    if (
+        location == STDIN
+        or scheme(location)
+        or (location.lower().startswith(("~", "file:")) and local_path(location) != location)
+    ):
         return location
-    if "\\" in location and not (folder / location).exists():  # A list written on Windows.
-        location = location.replace("\\", "/")
-    return str(folder / location)
+    # A list written on Windows has other slashes, and one written on macOS may spell accents another way.
+    slashed = location.replace("\\", "/")
+    paths = [str(folder / form) for form in (location, slashed, normalize("NFC", slashed), normalize("NFD", slashed))]
+    return next((path for path in paths if os.path.lexists(local_path(path))), paths[1])

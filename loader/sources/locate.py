@@ -67,6 +67,10 @@ def failure(source: Source, message: str) -> Failure:
 
 def local_path(location: str) -> str:
     """The path that a file: URL or a leading "~" stands for."""
+    try:
+        os.fsencode(location)
+    except UnicodeEncodeError:  # A name from a list, in a locale that cannot spell it.
+        location = os.fsdecode(location.encode(errors="surrogatepass"))
     if location[:6].lower() == "file:/":
         from urllib.request import url2pathname
 

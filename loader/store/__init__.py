@@ -5,13 +5,14 @@ from loader.store.address import redact
 from loader.store.changes import Changes
 from loader.store.database import Dialect, dialect_of
 from loader.store.forgetting import Forgotten, forget
-from loader.store.loads import KnownSource, Outcome, SourceLoad
+from loader.store.loads import ORIGIN, KnownSource, Outcome, SourceLoad
 from loader.store.migration import Migration, Step, migrate
 from loader.store.planning import plan
 from loader.store.reading import Result, query
 from loader.store.session import Store
 
 __all__ = [
+    "ORIGIN",
     "Changes",
     "Dialect",
     "Forgotten",

@@ -4,7 +4,9 @@ Nothing here touches the database, so it runs before the write lock is taken.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 from loader.errors import SourceError
@@ -31,7 +33,7 @@ class Claim:
     unmapped: tuple[tuple[str, str], ...]
     references: list[Reference] = field(default_factory=list)
     key_hash: bytes = b""
-    position: int = 0
+    position: int = 0  # within its source, the greater wins
     row_id: int = 0
 
     def label(self) -> Cell:
@@ -64,24 +66,35 @@ class _Maker:
     records: set[int]
     claims: list[Claim] = field(default_factory=list)
     made: dict[tuple[int, int, Claim | None], Claim] = field(default_factory=dict)
+    positions: Iterator[int] = field(default_factory=count)
     occurrences: Counter[bytes] = field(default_factory=Counter)
 
     def claim(self, found: SemanticObject, binding: Binding, owner: Reference | None = None) -> Claim:
         """An object of a subclass counts as one of the relationship's own target, whose table the link leads to."""
         is_record = id(found) in self.records and found.entity == binding.entity.name
         memo = (id(found), binding.table.id, owner.target if owner and not is_record else None)
-        if memo in self.made:
-            return self.made[memo]
+        if made := self.made.get(memo):
+            if not is_record:
+                self._renew(found, made)
+            return made
         claim = Claim(binding, is_record, found.table, found.row, _cells(found, binding), found.unmapped)
         self.made[memo] = claim
         if found.links:
             self._follow(found, claim, owned=False)
         claim.key_hash = self._hash(claim, owner)
-        claim.position = len(self.claims)
+        claim.position = next(self.positions)
         self.claims.append(claim)
         if found.links:
             self._follow(found, claim, owned=True)
         return claim
+
+    def _renew(self, found: SemanticObject, claim: Claim) -> None:
+        """A related object that records share ranks with the last of them, and so do those that it refers to."""
+        for name, targets in found.links.items():
+            if (link := claim.binding.links.get(name)) and not link.owns:
+                for target in targets:
+                    self.claim(target, self.bindings[link.target])
+        claim.position = next(self.positions)
 
     def _follow(self, found: SemanticObject, claim: Claim, *, owned: bool) -> None:
         for name, targets in found.links.items():

@@ -34,7 +34,7 @@ class Draft:
     def rank(self, run: int) -> Rank:
         """Content that has not changed keeps its standing, whatever else has."""
         same = [load.changed_run for load in self.earlier if load.content_hash == self.load.content_hash]
-        return Rank(self.load.priority, max(same, default=run), *self.key)
+        return Rank(self.load.priority, max(same, default=self.load.resumed_run or run), *self.key)
 
     def keeps_rank(self, run: int) -> bool:
         rank = self.rank(run)

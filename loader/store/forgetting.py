@@ -1,19 +1,23 @@
 """Withdrawing all that a source said."""
 
+import os
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from difflib import get_close_matches
+from operator import itemgetter
 
 from loader.errors import UsageError
 from loader.store import bookkeeping
 from loader.store.changes import Changes, Delta, Ledger
-from loader.store.database import Database, Mode, connect
+from loader.store.database import Database, Mode, Row, connect
 from loader.store.derive import Touched, recompute
 from loader.store.evolve import restore
 from loader.store.layout import read_layout
 from loader.store.sources import erase, source_key
+from loader.store.vanishing import led_to
 
 
 @dataclass(frozen=True)
@@ -30,14 +34,20 @@ def forget(
     all_snapshots: bool = False,
     db_schema: str | None = None,
     dry_run: bool = False,
+    resolve: Callable[[str], str] = str,
 ) -> Forgotten:
-    """Remove sources, by their resolved paths or URLs, under every schema. If one is unknown, none is removed."""
+    """Remove sources and all that they led to, under every schema. If one is unknown, none is removed.
+
+    A name that is not stored as it is given is looked for as `resolve` gives it.
+    """
     delta, ledger = Delta(), Ledger()
     with closing(connect(db, db_schema, Mode(rehearse=dry_run))) as database, database.transaction():
         bookkeeping.prepare_existing(database)
         found: dict[int, tuple[str, str | None]] = {}
+        catalogue = _Catalogue(database)
         for name in sources:
-            found |= _find(database, name, snapshot, all_snapshots=all_snapshots)
+            stored = name if catalogue.knows(name) else resolve(name)
+            found |= catalogue.find(stored, snapshot, all_snapshots=all_snapshots)
         run = bookkeeping.start_run(database, "forget")
         layout = read_layout(database)
         names = {table.id: table.name for table in layout.values()}
@@ -52,15 +62,39 @@ def forget(
     return Forgotten(list(dict.fromkeys(found.values())), ledger.totals())
 
 
-def _find(db: Database, name: str, snapshot: str | None, *, all_snapshots: bool) -> dict[int, tuple[str, str | None]]:
-    name, label = source_key(name, snapshot)
-    loads = db.execute("SELECT id, snapshot FROM ontoload_sources WHERE name = ? ORDER BY id", name)
-    if found := {source_id: (name, own or None) for source_id, own in loads if all_snapshots or own == label}:
-        return found
-    if loads:
-        labels = ", ".join(sorted({own or "(none)" for _, own in loads}))
-        missing = f"no snapshot {label}" if label else "only snapshots"
-        raise UsageError(f"{name} has {missing}. Name one with --snapshot: {labels}.", db.name)
-    near = get_close_matches(name, [row[0] for row in db.execute("SELECT DISTINCT name FROM ontoload_sources")])
-    hint = f"The nearest are: {', '.join(near)}." if near else "ontoload_sources lists those that were."
-    raise UsageError(f"no source called {name} was loaded. {hint}", db.name)
+class _Catalogue:
+    """Every stored source, as its id, name and snapshot."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._rows = sorted(db.execute("SELECT id, name, snapshot FROM ontoload_sources"), key=itemgetter(1, 2))
+        self._led_to: dict[str, list[Row]] = {}
+        for page in led_to(db):
+            self._led_to.setdefault(page.origin, []).append((page.id, page.name, page.snapshot))
+
+    def knows(self, name: str) -> bool:
+        return bool(self._under(name))
+
+    def find(self, name: str, snapshot: str | None, *, all_snapshots: bool) -> dict[int, tuple[str, str | None]]:
+        name, label = source_key(name, snapshot)
+        loads = self._under(name)
+        if found := {number: (page, own or None) for number, page, own in loads if all_snapshots or own == label}:
+            return found
+        if loads:
+            labels = ", ".join(sorted({own or "(none)" for _, _, own in loads}))
+            missing = f"no snapshot {label}" if label else "only snapshots"
+            raise UsageError(f"{name} has {missing}. Name one with --snapshot: {labels}.", self._db.name)
+        near = get_close_matches(name, {row[1] for row in self._rows})
+        hint = f"The nearest are: {', '.join(near)}." if near else "ontoload_sources lists those that were."
+        raise UsageError(f"no source called {name} was loaded. {hint}", self._db.name)
+
+    def _under(self, name: str) -> list[Row]:
+        """The source itself, an archive's members, a folder's files, and the pages that were followed from it."""
+        spans = [(name, f"{name}\0"), _starting(f"{name}!"), *([] if "://" in name else [_starting(name + os.sep)])]
+        cuts = ([bisect_left(self._rows, bound, key=itemgetter(1)) for bound in span] for span in spans)
+        return [*(row for start, stop in cuts for row in self._rows[start:stop]), *self._led_to.get(name, ())]
+
+
+def _starting(prefix: str) -> tuple[str, str]:
+    """The bounds, in sorted order, of the names that start so."""
+    return prefix, prefix[:-1] + chr(ord(prefix[-1]) + 1)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from loader.objects import Extraction, Notice
 
+ORIGIN = "origin"  # the key, among a page's validators, of the archive or followed list that led to it
+
 
 @dataclass
 class SourceLoad:
@@ -13,7 +15,8 @@ class SourceLoad:
     settings_hash: str  # covers the model, the options and the product's version
     priority: int
     extraction: Extraction
-    validators: dict[str, str] = field(default_factory=dict)  # ETag and the like: kept, and not read
+    validators: dict[str, str] = field(default_factory=dict)  # ETag and the like, to be given back at the next load
+    resumed_run: int | None = None  # a broken run that this load completes, and ranks with
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import Self
 
 from loader.errors import DatabaseError
 from loader.model import Model
-from loader.store import bookkeeping
+from loader.store import bookkeeping, vanishing
 from loader.store.binding import bind
 from loader.store.changes import Changes, Delta, Ledger
 from loader.store.database import Mode, connect, dialect_of
@@ -80,6 +80,32 @@ class Store:
         """The sources that have been stored under this model's classes, by name and snapshot."""
         with self._transaction():
             return self._writer.sources.known()
+
+    def broken_runs(self) -> Mapping[tuple[str, str | None], int]:
+        """The sources whose content changed in a run that did not end, with none ended since; and that run."""
+        with self._transaction():
+            return self._writer.sources.broken_runs()
+
+    def pages_by_origin(self, snapshot: str | None) -> Mapping[str, list[str]]:
+        """For each archive or followed list, the stored pages that it led to."""
+        pages: dict[str, list[str]] = {}
+        with self._transaction():
+            scopes = self._writer.sources.scopes_replaced(self._writer.layout)
+            for page in vanishing.led_to(self._db):
+                if page.scope in scopes and (page.name, page.snapshot) == source_key(page.name, snapshot):
+                    pages.setdefault(page.origin, []).append(page.name)
+        return pages
+
+    def withdraw(
+        self, gone: Sequence[str], kept: Sequence[str], snapshot: str | None, *, allow_withdrawal: bool = False
+    ) -> str | None:
+        """Withdraw the pages that an origin no longer leads to. Returns the reason if it would lose too much."""
+        going, staying = ([source_key(name, snapshot) for name in names] for names in (gone, kept))
+        with self._transaction() as delta:
+            writer = self._writer if bookkeeping.revision(self._db) == self._revision else self._fit_tables(delta)[0]
+            refusal = vanishing.withdraw(writer, going, staying, delta, allowed=allow_withdrawal)
+            bookkeeping.count_sources(self._db, self.run, failed=int(bool(refusal)))
+        return refusal
 
     @_collector_paused()
     def write(

@@ -79,6 +79,14 @@ class Sources:
             }
         )
 
+    def broken_runs(self) -> dict[tuple[str, str | None], int]:
+        rows = self._db.execute(
+            "SELECT name, snapshot, changed_run FROM ontoload_sources WHERE scope_id = ? AND changed_run >"
+            " (SELECT coalesce(max(id), 0) FROM ontoload_runs WHERE outcome IN ('ok', 'partial'))",
+            self.scope,
+        )
+        return {(name, snapshot or None): run for name, snapshot, run in rows}
+
     def earlier(self, keys: Collection[SourceKey], layout: Layout) -> dict[SourceKey, list[Earlier]]:
         rows = self._db.among(
             "SELECT name, snapshot, scope_id, id, content_hash, priority, changed_run, headers"
@@ -94,6 +102,11 @@ class Sources:
                 load = Earlier(source_id, content_hash, priority, changed_run, json.loads(headers), classes, whole)
                 found[name, snapshot].append(load)
         return found
+
+    def scopes_replaced(self, layout: Layout) -> set[int]:
+        """The scopes of whose loads nothing is left once a source is loaded under this one."""
+        scopes = self._db.execute("SELECT id, classes FROM ontoload_scopes")
+        return {scope for scope, classes in scopes if self._replaced(frozenset(json.loads(classes)), layout)[1]}
 
     def _replaced(self, theirs: frozenset[int], layout: Layout) -> tuple[frozenset[int], bool]:
         """Of another scope's classes, those that we share, less any that its own classes refer to."""
@@ -134,7 +147,14 @@ def erase(db: Database, source_ids: Collection[int]) -> None:
     db.among("DELETE FROM ontoload_sources WHERE id", source_ids)
 
 
-def erase_classes(db: Database, load: Earlier) -> None:
+def erase_loads(db: Database, loads: Collection[Earlier]) -> None:
+    erase(db, [load.id for load in loads if load.whole])
+    for load in loads:
+        if not load.whole:
+            _erase_classes(db, load)
+
+
+def _erase_classes(db: Database, load: Earlier) -> None:
     """Take some classes from another scope's load, which then no longer counts as up to date."""
     for table in ("ontoload_claims", "ontoload_refusals"):
         db.among(f"DELETE FROM {table} WHERE source_id = ? AND class_id", load.classes, load.id)

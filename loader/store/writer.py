@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from loader.store import bookkeeping, checks
 from loader.store.binding import Bindings
@@ -17,7 +18,7 @@ from loader.store.identities import Identities
 from loader.store.layout import Layout, Table
 from loader.store.merge import Values, merge
 from loader.store.rows import fit_keys, insert_rows, read_states
-from loader.store.sources import Sources, erase, erase_classes
+from loader.store.sources import Sources, erase_loads
 
 _SOURCE_COLUMNS = (
     "id", "name", "snapshot", "scope_id", "outcome", "last_run", "loaded_run", "changed_run", "priority",
@@ -73,11 +74,7 @@ class Writer:
 
     def _replace_sources(self, drafts: Sequence[Draft]) -> None:
         first_id = bookkeeping.next_id(self.db, "ontoload_sources")
-        earlier = [load for draft in drafts for load in draft.earlier]
-        erase(self.db, [load.id for load in earlier if load.whole])
-        for load in earlier:
-            if not load.whole:
-                erase_classes(self.db, load)
+        erase_loads(self.db, [load for draft in drafts for load in draft.earlier])
         numbered = list(enumerate(drafts, first_id))
         self.db.insert("ontoload_sources", _SOURCE_COLUMNS, [self._source_row(*pair) for pair in numbered])
         claims = (
@@ -119,7 +116,7 @@ class Writer:
         """New objects go straight from memory to their tables. Others are recomputed, if the batch may change them."""
         grouped: defaultdict[Table, defaultdict[int, list[Claim]]] = defaultdict(lambda: defaultdict(list))
         for draft in sorted(drafts, key=lambda draft: draft.rank(self.sources.run)):
-            for claim in draft.claims:
+            for claim in sorted(draft.claims, key=attrgetter("position")):
                 grouped[claim.binding.table][claim.row_id].append(claim)
         touched = self._retracted(drafts)
         fresh = {}

@@ -120,16 +120,23 @@ class Restatement:
 
     def _separate_owned(self) -> None:
         """A related object that several records shared becomes one for each, if it now belongs to its record."""
-        for claim in list(self.claims):
+        order = {claim: (claim.position, 0) for claim in self.claims}
+        for claim in self.claims:
             owners = self._owners(claim) if claim.table.id in self._change.rehashed and not claim.is_record else []
             if len(owners) < 2:
                 continue
             shared = [reference for reference in claim.references if reference not in owners]
             claim.references = [*shared, owners[0]]
+            order[claim] = (owners[0][1].position, 1)
             for cell, owner in owners[1:]:
-                own = replace(claim, position=self.claims[-1].position + 1, references=[*shared, (cell, owner)])
+                own = replace(claim, references=[*shared, (cell, owner)])
                 owner.references = [(link, own if to is claim else to) for link, to in owner.references]
-                self.claims.append(own)
+                order[own] = (owner.position, 1)
+        if len(order) > len(self.claims):
+            # Each goes after its record, since the later claim wins.
+            self.claims = sorted(order, key=order.__getitem__)
+            for position, claim in enumerate(self.claims):
+                claim.position = position
 
     def _look_up_hashes(self) -> None:
         """Those that stay as they are, and on which new ones depend."""

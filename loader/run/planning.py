@@ -1,0 +1,50 @@
+"""What a caller named, checked and expanded before anything runs."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from loader.errors import UsageError
+from loader.model import Model
+from loader.options import Html, Options
+from loader.sources import Failure, Source, expand, identity
+
+Input = str | os.PathLike[str] | Source | Html
+Inputs = Input | Iterable[Input]
+Planned = Source | Html | Failure
+
+
+def plan(inputs: Inputs, options: Options, model: Model | None) -> Iterable[Planned]:
+    """A list, with folders and globs expanded and every option checked. An iterator is taken as it comes."""
+    _check(options, model)
+    if isinstance(inputs, Iterator):
+        return (item for one in inputs for item in _expanded([one], options, model))
+    if isinstance(inputs, str | bytes | os.PathLike | Source | Html):
+        return _expanded([inputs], options, model)
+    return _expanded(list(inputs), options, model)
+
+
+def _expanded(given: Sequence[Input], options: Options, model: Model | None) -> list[Planned]:
+    named = [_source(one) for one in given if not isinstance(one, Html)]
+    for source in named:
+        try:
+            if (own := options.for_source(source)) is not options:
+                _check(own, model)
+        except UsageError as error:
+            raise UsageError(error.message, identity(source)) from None
+    return [*expand(named), *(one for one in given if isinstance(one, Html))]
+
+
+def _source(given: object) -> Source:
+    if isinstance(given, Source):
+        return given
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and not given.lstrip().startswith("<")):
+        return Source(os.fspath(given))
+    raise UsageError("a source is a path or a URL; pipe a page's own text to -, or in Python give Html(content)")
+
+
+def _check(options: Options, model: Model | None) -> None:
+    # Only where there is something to check, so that a run over unchanged sources imports no parser or matcher.
+    if options.locale or options.encoding or options.values:
+        from loader.reading import check_options
+
+        check_options(options, model)

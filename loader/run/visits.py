@@ -1,0 +1,61 @@
+"""A page on its way through a run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from loader.objects import Referrer
+from loader.options import Html, Options
+from loader.sources import Document, Failure, Source, Unchanged
+
+
+class Task(NamedTuple):
+    """All that a worker needs to read a page."""
+
+    html: Html
+    options: Options
+    referrer: Referrer | None = None
+
+
+class Route(NamedTuple):
+    """How a page was reached."""
+
+    source: Source | None = None  # what the user named; None for a page in memory
+    referrer: Referrer | None = None  # the record whose details it holds
+    depth: int = 0  # links followed
+
+
+@dataclass(frozen=True)
+class Visit:
+    name: str  # what it is stored under
+    task: Task
+    document: Document | None = None  # less its content; None for a page in memory
+
+    @property
+    def shown(self) -> str:
+        return self.task.html.name
+
+    @property
+    def validators(self) -> Mapping[str, str]:
+        return self.document.validators if self.document else {}
+
+
+Arrival = tuple[Route, Visit | Failure | Unchanged]
+
+
+def arrival(route: Route, item: Document | Failure | Unchanged, options: Options) -> Arrival:
+    if not isinstance(item, Document):
+        return route, item
+    html = Html(item.content, item.shown, item.url, item.charset)
+    task = Task(html, options.for_source(route.source), route.referrer)
+    return route, Visit(item.name, task, replace(item, content=b""))
+
+
+class Memory:
+    """What earlier runs knew. This one knows nothing, so that every page is read."""
+
+    def validators(self, route: Route, name: str) -> Mapping[str, str]:
+        return {}
+
+    def is_unchanged(self, route: Route, visit: Visit) -> bool:
+        return False
