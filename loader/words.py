@@ -58,6 +58,9 @@ DERIVED = _phrases(
     zh="百分比, 占比, 涨跌, 变化, 增长, 增幅, 排名",
 )
 
+# These head values that have a built-in format, and are not what that format is usually meant for.
+LOOKALIKES = _phrases(en="fax, fax number, telefax, facsimile", zh="传真, 傳真")
+
 PER = _words(en="per", es="por, cada", fr="pour, par", de="pro, je", zh="每")
 
 # Beside a term, these mark the column that is not the plain, current one.

@@ -8,7 +8,7 @@ from loader.match.index import Index
 from loader.match.pieces import cut
 from loader.match.slots import Slot
 from loader.model import Value
-from loader.page.grid import Cell
+from loader.page.grid import Cell, Fragment
 from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank, split_list
 
 
@@ -50,6 +50,8 @@ class CellReader:
 
     def __call__(self, cell: Cell) -> Sequence[Read]:
         text = cell.text
+        if "\n" in text and isinstance(cell, Fragment) and cell.path.partition(".")[0] == "li":
+            text = self._item(text)
         if self._plain and ":" not in text and "：" not in text:
             result = self._read(text) if text else None
             return (Read(result, text),) if result else ()
@@ -62,6 +64,14 @@ class CellReader:
             texts = [value]
         found = (self._one(one, one if self._slot.many else text or one) for one in texts if one)
         return [read for read in found if read]
+
+    def _item(self, listed: str) -> str:
+        """Of a list under the label of a single value, the item that shows the concept, if one alone does."""
+        signs = self._slot.signs
+        if self._slot.many or signs is None:
+            return listed
+        shown = [item for item in listed.split("\n") if signs.keywords.inside(item) or signs.shape_score(item)]
+        return shown[0] if len(shown) == 1 else listed
 
     def _one(self, text: str, raw: str) -> Read | None:
         known = self._index.value_in(text.replace("\n", " "), self._valued) if self._valued else None

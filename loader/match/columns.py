@@ -11,9 +11,10 @@ from loader.match.index import Index
 from loader.match.profile import Profile
 from loader.match.signs import Evidence, either
 from loader.match.slots import Slot
-from loader.page.grid import Field, Grid
+from loader.page.grid import Field, Fragment, Grid
 from loader.text import words
 from loader.values import FORMATS, Kind, unit_fits
+from loader.words import ACTIONS
 
 
 @dataclass(frozen=True)
@@ -107,8 +108,11 @@ def _by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opt
         sure = column.heading.exact and field.role != "axis"  # a cross table's corner may name its figures instead
         if not sure and (readable < weights.LEAST_SHARE or not _may_hold(slot, column)):
             continue
+        if survey.grid.shape == "record" and _is_action(sample, slot):
+            continue
         shown = sample.shows(slot.signs) if slot.signs else ()
         fitness = readable + either(one.score for one in shown) + sample.filled + _has_words(slot, sample)
+        fitness += min(said.length, 3) / 10  # the longer term is the more telling
         factor = weights.STRUCTURED_DATA if field.role == "data" else 1.0
         if (
             slot.signs
@@ -121,13 +125,22 @@ def _by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opt
             factor *= (
                 (1 + readable) / 2 * (1 if shown or not (slot.signs and slot.signs.strong_formats) else weights.VARIANT)
             )
-        score = said.evidence.score * factor - weights.CELLS_BEHIND_HEADER * (1 - fitness / 4)
+        score = said.evidence.score * factor - weights.CELLS_BEHIND_HEADER * (1 - fitness / 4.3)
         yield Option(slot, score, (said.evidence, *shown), said.key)
+
+
+def _is_action(sample: Sample, slot: Slot) -> bool:
+    """A link such as "more" states no value, unless the value wanted is where it leads."""
+    if slot.signs and not slot.signs.formats.keys().isdisjoint(("Url", "Email")):
+        return False
+    cells = [cell for cell in sample.cells if isinstance(cell, Fragment) and cell.linked]
+    return any(len(said := words(cell.text)) <= 3 and not ACTIONS.isdisjoint(said[:1]) for cell in cells)
 
 
 def _has_words(slot: Slot, sample: Sample) -> bool:
     """Of a flag and a name under one header, or a team and its score, the words are the string."""
-    return slot.kind is not Kind.STRING or (sample.worded and not sample.cells[0].pictured)
+    shaped = slot.kind is not Kind.STRING or bool(slot.signs and slot.signs.strong_formats)
+    return shaped or (sample.worded and not sample.cells[0].pictured)
 
 
 def _may_hold(slot: Slot, column: Column) -> bool:
@@ -177,6 +190,7 @@ def _by_cells(
 ) -> Iterator[Option]:
     sample, shape = column.sample, survey.grid.shape
     offered = {option.slot for option in column.options}
+    headed = {slot for other in columns for slot in named_slots(other.heading, profile)} if shape == "record" else set()
     for slot in slots:
         if slot in offered or not slot.signs or not (slot.signs.visible or slot.naming or column.field.names):
             continue
@@ -191,12 +205,14 @@ def _by_cells(
             shape == "record" or sample.constant or (under_header and not (titled and slot.naming))
         ):
             continue
-        if under_header and (column.heading.said or shape == "record") and slot.signs.roleless:
+        if slot.signs.roleless and (slot in headed or (under_header and (column.heading.said or shape == "record"))):
             continue
         if score >= weights.LEAST_SCORE:
-            # Cells never outrank a header that has a term, and a column with no header is the likelier.
-            scale = 0.75 if offered else 0.9 if under_header else 1.0
-            yield Option(slot, min(score, 0.9) * scale, tuple(sorted(found, key=lambda one: -one.score)))
+            outranked = offered or slot in headed
+            scale = weights.OUTRANKED if outranked else weights.UNKNOWN_HEADER if under_header else 1.0
+            yield Option(
+                slot, min(score, weights.CELLS_AT_MOST) * scale, tuple(sorted(found, key=lambda one: -one.score))
+            )
 
 
 def _by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:

@@ -10,6 +10,7 @@ from loader.match.profile import Profile
 from loader.match.signs import Evidence
 from loader.match.slots import Slot
 from loader.page.grid import Grid, Title
+from loader.values import Kind
 
 _TITLED_RECORDS = 50
 
@@ -35,17 +36,20 @@ class Fit:
     @property
     def needed(self) -> float:
         """A class with one attribute cannot show two."""
-        fillable = sum(slot.signs is not None for slot in self.profile.slots)
-        return weights.ENOUGH if fillable > 1 else weights.CONTAINED
+        lone = len(self.profile.slots) == 1 and not self.profile.is_lookup
+        return weights.CONTAINED if lone else weights.ENOUGH
 
     @property
     def accepted(self) -> bool:
         return not self.missing and not self.objection and self.support >= self.needed
 
 
-def fit(survey: Survey, profile: Profile, preset: Collection[Slot]) -> Fit:
-    """Titles are read only where they could make the difference."""
+def fit(survey: Survey, profile: Profile, preset: Collection[Slot], vouched: bool = False) -> Fit:
+    """Titles are read only where they could make the difference. Structured data may have `vouched` for the class."""
     result = _scored(survey, profile, preset, assign(survey, profile))
+    if vouched:
+        result.evidence.append(Evidence("data", weights.CLASS_IN_TITLE, "its structured data names the class"))
+        result.support += weights.CLASS_IN_TITLE
     if not result.chosen or result.support + weights.CLASS_IN_TITLE + weights.FILLED_BY_TITLE < result.needed:
         return result
     if len(result.missing) > max(1, len(result.chosen)):
@@ -92,6 +96,8 @@ def _worth(column: Column, option: Option, result: Fit) -> float:
     )
     if generic and not (shown if slot.naming else slot.name in result.profile.required):
         score *= weights.GENERIC
+    if option.key and not _is_borne_out(column, option):
+        score *= weights.UNCONFIRMED
     if shape == "record" and not option.headed and not any(evidence.kind == "markup" for evidence in option.evidence):
         score *= weights.UNLABELLED
     # A value that few records have says little for the class, but never nothing.
@@ -107,15 +113,34 @@ def _for_the_class(result: Fit) -> Iterator[Evidence]:
         )
         if option.key == profile.key and option.slot.naming and leads and result.grid.shape != "record":
             yield Evidence("header", weights.CLASS_IN_HEADER, f"the header {column.field.label!r} names the class")
-    demanded = sum(option.slot.name in profile.required for _, option in result.chosen)
-    idle = (
-        [column for column in columns if not column.options and column.field.role == "column"] if demanded < 2 else []
+    if result.grid.shape == "record":
+        count = result.grid.unknown_labels
+        covered = sum(not option.slot.naming for _, option in result.chosen) / max(1, len(profile.fillable) - 1)
+        if cost := min(weights.MOST_UNEXPLAINED, weights.UNEXPLAINED * count / 2) * max(
+            0.0, 1 - covered / weights.COVERED
+        ):
+            yield Evidence("labels", -cost, f"it has few of the class's attributes, and {count} other labels")
+        return
+    count = sum(
+        not column.options and column.field.role == "column" and bool(column.sample.texts) for column in columns
     )
-    if idle and result.chosen and (count := sum(bool(column.sample.texts) for column in idle)):
+    demanded = sum(
+        option.slot.name in profile.required and _is_borne_out(column, option) for column, option in result.chosen
+    )
+    if count and result.chosen and (demanded < 2 or profile.is_lookup):
         cost = min(weights.MOST_UNEXPLAINED, weights.UNEXPLAINED * count)
-        if any(option.key == profile.key for column, option in result.chosen if column is subject):
+        if profile.is_lookup:
+            cost = weights.MOST_UNEXPLAINED * count / len(result.chosen)
+        elif any(option.key == profile.key for column, option in result.chosen if column is subject):
             cost = min(cost, weights.CLASS_IN_HEADER / 3)
         yield Evidence("columns", -cost, f"{count} of its columns fit nothing")
+
+
+def _is_borne_out(column: Column, option: Option) -> bool:
+    """Whether the cells look as the ontology says they would, where it says."""
+    signs = option.slot.signs
+    described = signs is not None and option.slot.kind is Kind.STRING and bool(signs.keywords or signs.patterns)
+    return not described or len(option.evidence) > 1 or not column.field.header or option.slot.naming
 
 
 def _objection(result: Fit) -> str | None:
@@ -126,6 +151,8 @@ def _objection(result: Fit) -> str | None:
         return "no column has a term or a sign of its own"
     if all(option.slot.via for _, option in chosen):
         return "its columns are all of related classes"
+    if grid.shape == "record" and all(option.slot.naming or option.slot.via for _, option in chosen):
+        return "it gives nothing but a name"
     if _only_mentions(result):
         return "none of its headers is a term, and its cells only mention known values"
     if grid.shape == "cards" and (fault := _unlike_records(result)):
@@ -156,6 +183,11 @@ def _unlike_records(result: Fit) -> str | None:
     filled = [sum(bool(record.cells[place].text) for record in records) for place in range(len(result.columns))]
     if 2 * sum(count for count in filled if count > 1 and 2 * count >= len(records)) <= sum(filled):
         return "its records are not alike"
+    if (
+        sum(not column.chosen and column.sample.filled >= 0.5 and not column.field.header for column in result.columns)
+        > weights.MOST_IDLE_FIELDS
+    ):
+        return "most of what its records hold fits nothing"
     names = [column for column, option in chosen if option.slot.naming]
     if result.profile.naming and (not names or _lists_class(names[0], result)):
         return "its records have no names"

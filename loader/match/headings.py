@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from loader.lexicon import Hit
 from loader.match import weights
-from loader.match.index import Index
+from loader.match.index import OTHER, Index
 from loader.match.profile import Profile
 from loader.match.signs import Evidence
 from loader.match.slots import Slot, own_terms
 from loader.match.spelling import resembling
 from loader.text import words
-from loader.words import CONJUNCTIONS, DERIVED, FILLERS, PER, TOTALS, VARIANTS
+from loader.words import CONJUNCTIONS, DERIVED, FILLERS, LOOKALIKES, PER, TOTALS, VARIANTS
 
 _BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 _SHARE_OF = re.compile(r"^\s*%|%\s*(?:of|de|do|du|der)\b|[+±]/?[-−]")
@@ -59,7 +59,13 @@ def read_heading(levels: tuple[str, ...], index: Index) -> Heading:
     factor = weights.VARIANT if _has(words(label), VARIANTS, every) else 1.0
     if hits := index.exact(levels[-1]):
         return Heading(tuple(_exact(hit, label, True, factor) for hit in hits), exact=True)
+    if words(levels[-1]) in LOOKALIKES and not every:
+        return Heading((Said(OTHER, Evidence("header", weights.TERM, f"{label!r} names something else")),), exact=True)
     for depth, text in enumerate(reversed(levels)):
+        outside = {hit.item for hit in index.contained(_BRACKETED.sub(" ", text))}
+        # "Retail price (MSRP)" says the same thing twice.
+        if hits := [hit for part in _BRACKETED.findall(text) for hit in index.terms.whole(part) if hit.item in outside]:
+            return Heading(tuple(_exact(hit, label, True, factor) for hit in hits))
         for part in (_BRACKETED.sub(" ", text), text):
             if hits := index.contained(part):
                 return _containing(part, hits, label, factor * (weights.GROUP_HEADER if depth else 1.0))

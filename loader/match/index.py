@@ -27,7 +27,9 @@ class Index:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._signs: dict[tuple[str, str], Signs] = {}
-        self.profiles = [Profile(entity, slots_of(entity, model, self._signs_of)) for entity in model.entities.values()]
+        entities = model.entities.values()
+        targets = {one.target for entity in entities for one in entity.relationships if one.target != entity.name}
+        self.profiles = [Profile(one, slots_of(one, model, self._signs_of), one.name in targets) for one in entities]
         meanings = {meaning.iri: meaning for meaning in self._meanings()}
         entries = [(term, own_terms(meaning)) for meaning in meanings.values() for term in meaning.terms]
         entries += [(term, range_terms(meaning)) for meaning in meanings.values() for term in meaning.range_terms]

@@ -9,10 +9,13 @@ from loader.text import split_name, words
 
 
 class Profile:
-    def __init__(self, entity: Entity, slots: Sequence[Slot]) -> None:
+    def __init__(self, entity: Entity, slots: Sequence[Slot], referred_to: bool) -> None:
         self.entity = entity
         self.key = own_terms(entity.meaning)
         self.slots = slots
+        self.fillable = [slot for slot in slots if slot.signs and not slot.via]
+        # Such as cities: other classes refer to it, and it has little more than a name.
+        self.is_lookup = referred_to and len(self.fillable) <= 2
         self.naming = next((slot for slot in slots if slot.naming), None)
         self.keywords = Lexicon((keyword, None) for keyword in entity.meaning.keywords)
         self.answering: dict[str, list[Slot]] = {}

@@ -1,6 +1,7 @@
 """The record that a page is about, put together from its labelled text, its title and its structured data."""
 
 from collections.abc import Collection, Container, Sequence
+from dataclasses import replace
 
 from loader.match import weights
 from loader.match.choosing import Choice, ranked
@@ -16,6 +17,7 @@ from loader.page.grid import Field, Fragment, Grid, Record, Title
 from loader.page.page import Page
 from loader.page.structured import Thing
 from loader.text import key_form, words
+from loader.words import FILLERS
 
 LABEL = "page"
 
@@ -23,12 +25,16 @@ LABEL = "page"
 def page_record(
     page: Page, taken: Container[int], index: Index, profiles: Sequence[Profile], preset: Collection[Slot]
 ) -> Choice | None:
-    parts = [part for part in parts_of(page.fragments(taken), index) if _may_serve(part, index)]
+    every = parts_of(page.fragments(taken), index)
+    parts = [part for part in every if _may_serve(part, index)]
     if not parts and not page.things:
         return None
-    found = [part.fragment for part in parts]
-    unnamed = Survey(_grid(found, None, (), ()), index)
-    fits = [one for profile in profiles if (one := _fit(page, found, unnamed, profile, preset))]
+    unknown = len({part.fragment.label for part in every} - {part.fragment.label for part in parts} - {None})
+    unnamed = Survey(_grid([part.fragment for part in parts], None, (), ()), index)
+    grids = ((profile, _record_of(page, parts, unnamed, profile)) for profile in profiles)
+    fits = []
+    for profile, (grid, typed) in ((profile, found) for profile, found in grids if found):
+        fits.append(fit(Survey(replace(grid, unknown_labels=unknown), index), profile, preset, vouched=typed))
     return ranked(fits[0].grid, fits) if fits else None
 
 
@@ -58,43 +64,68 @@ def _is_roleless(part: Part) -> bool:
     return bool(part.signs and part.signs.roleless)
 
 
-def _fit(
-    page: Page, found: Sequence[Fragment], unnamed: Survey, profile: Profile, preset: Collection[Slot]
-) -> Fit | None:
+def _record_of(page: Page, parts: Sequence[Part], unnamed: Survey, profile: Profile) -> tuple[Grid, bool] | None:
+    """The page as one record of a class, and whether its structured data says that it is of that class."""
     index = unnamed.index
-    chosen = [(found[column.place], column.chosen) for column in assign(unnamed, profile) if column.chosen]
+    chosen = [(parts[column.place], column.chosen) for column in assign(unnamed, profile) if column.chosen]
     if not chosen and not page.things:
         return None
-    surest = [pair for pair in chosen if pair[1].headed] or chosen
+    surest = [pair for pair in chosen if pair[1].headed and not _is_faint(pair[0], index)] or chosen
     best = max((option.score for _, option in surest), default=0.0)
-    anchor = min((fragment.position for fragment, option in surest if option.score > 0.65 * best), default=0)
-    labelled = next((fragment for fragment, option in chosen if option.slot.naming and option.headed), None)
+    anchor = min((part.fragment.position for part, option in surest if option.score > 0.65 * best), default=0)
+    # Among a page's many labels, "Name" is the record's only where it is exact and among the record's other values.
+    named = (
+        part.fragment for part, option in chosen if option.slot.naming and index.is_label(part.fragment.label or "")
+    )
+    labelled = next((one for one in named if abs(one.position - anchor) < weights.NEAR), None)
     titled = (
-        next((name for name in page.names(anchor) if _may_name(name.text, profile, index)), None)
+        next((one for one in page.names(anchor) if _may_name(one.text, profile, index)), None)
         if profile.naming
         else None
     )
-    thing = _own_thing(page.things, titled, profile, index)
-    # Among a page's many labels, "Name" is the record's only where it is exact and among the record's other values.
-    if labelled and not (index.is_label(labelled.label or "") and abs(labelled.position - anchor) < 20):
-        labelled = None
     name = labelled or titled
+    centres = [name.position if name and name.position >= 0 else anchor]
+    labels = [part.fragment.position for part, option in chosen if option.headed and not _is_faint(part, index)]
     found = [
-        one
-        for one in found
-        if one is labelled
-        or (
-            not _is_naming(one, profile, index)
-            and not (name and one.position == name.position and one.text in name.text)
-        )
+        part.fragment
+        for part in parts
+        if part.fragment is labelled or not (_is_naming(part.fragment, profile, index) or _is_in(part.fragment, name))
+        if _is_close(part, centres, labels, index)
     ]
-    titles = [_without(title, name) for title in page.titles_at(anchor)]
-    result = fit(
-        Survey(_grid(found, name, thing.fragments if thing else (), titles, labelled is None), index), profile, preset
-    )
-    if thing and _is_of(thing, profile, index):
-        result.support += weights.CLASS_IN_TITLE
-    return result
+    thing = _own_thing(page.things, titled, profile, index)
+    titles = [_without(title, name) for title in page.titles_at(anchor) if title.kind != "text"]
+    grid = _grid(found, name, thing.fragments if thing else (), titles, labelled is None)
+    return grid, thing is not None and _is_of(thing, profile, index)
+
+
+def _is_in(fragment: Fragment, name: Fragment | None) -> bool:
+    return name is not None and fragment.position == name.position and fragment.text in name.text
+
+
+def _is_faint(part: Part, index: Index) -> bool:
+    """A keyword, a loose pattern or a marker such as "by" is met all over any long page."""
+    label = part.fragment.label
+    if label:
+        return not index.contained(label) and not part.sure and not _is_set_off(label, index)
+    return not part.sure and not any(named_by_markup(name, index) for name in part.fragment.names)
+
+
+def _is_set_off(marker: str, index: Index) -> bool:
+    """Whether a label is a marker, and longer than a word that any sentence may have."""
+    return bool(index.markers.whole(marker)) and not FILLERS.issuperset(words(marker))
+
+
+def _is_close(part: Part, names: Sequence[int], labels: Sequence[int], index: Index) -> bool:
+    """A value with no term for a label belongs to the record only near its name or its labelled values."""
+    if (label := part.fragment.label) and (index.contained(label) or _is_set_off(label, index)):
+        return True
+    position = part.fragment.position
+    if _is_faint(part, index):
+        return any(-1 <= position - at <= weights.BESIDE for at in names) or any(
+            abs(position - at) <= 2 for at in labels
+        )
+    centres = names if _is_roleless(part) else (*names, *labels)
+    return any(-weights.BESIDE <= position - at <= weights.NEAR for at in centres)
 
 
 def _is_naming(fragment: Fragment, profile: Profile, index: Index) -> bool:

@@ -17,7 +17,10 @@ MEASURE_IN_TITLE = 0.8
 SOLE_MEASURE = 0.4
 NAME_IN_TITLE = 0.5
 REMOTE = 0.2  # the share lost by a value that is far from its record's name
+MOST_IDLE_FIELDS = 12  # of a card; a box with more is a part of the page, not a record
 FAR = 150  # lines
+NEAR = 30  # how far from a name or a label an unmistakable value may stand with no label
+BESIDE = 6  # the same for a faint sign
 
 # What cells show; each is scaled by the share of cells that show it
 KNOWN_VALUES = 0.9
@@ -28,6 +31,9 @@ UNIT = 0.6
 CLASS_TERM_IN_CELLS = 0.6
 LEADING_TEXT = 0.25  # the first text of a record is often its name
 EMPHASIS = 0.4
+CELLS_AT_MOST = 0.9
+UNKNOWN_HEADER = 0.9  # factor, since a column with no header is the likelier
+OUTRANKED = 0.6  # factor when a header that has a term speaks otherwise
 LEAST_SHARE = 0.5
 LEAST_SHARE_OF_VALUES = 0.25  # an ontology seldom lists every value
 CELLS_BEHIND_HEADER = 0.02  # cells only choose between columns whose headers fit equally
@@ -41,10 +47,12 @@ TIE = 0.004
 # Choosing a class
 ENOUGH = 1.25
 GENERIC = 0.6  # factor for headers that tables of any domain have: "name", or the name of a related class
+UNCONFIRMED = 0.8  # factor for a header whose cells have none of the concept's keywords or patterns
 CLASS_IN_HEADER = 0.5
 CLASS_IN_TITLE = 0.5
 FILLED_BY_TITLE = 0.25
 LEAST_FILLED = 0.1
 UNEXPLAINED = 0.1  # taken off for each column that fits nothing
 MOST_UNEXPLAINED = 0.6
+COVERED = 0.4  # a page that gives this share of a class's attributes may have any number of other labels
 UNLABELLED = 0.5  # factor for a value that is found somewhere in a page, with no label

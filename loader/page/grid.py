@@ -154,4 +154,5 @@ class Grid:
     skipped: Sequence[str] = field(default_factory=tuple)  # a reason for each row that is no record
     doubtful: bool = False  # the header could as well be the first record
     first_stands_out: bool = False  # there is no header, but the first record looks like one
+    unknown_labels: int = 0  # of a single-record page: those that are no term, and so have no field
     titles_of: Callable[[Record], tuple[Title, ...]] = attrgetter("titles")  # as costly as `titles` for cards

@@ -37,9 +37,9 @@ def find_header(rows: Sequence[Row], lexis: Lexis) -> Header | None:
         if is_marked(rows[index], rows[index + 1 :][:_ROWS_COMPARED]) or is_labelled(rows[index], lexis)
     ]
     if found:
-        first = rows[found[0]]
+        top = rows[found[0]]
         # "Date: | 1 May" is half terms too.
-        is_pair = len(first.filled) == 2 and not is_marked(first) and not lexis.is_term(first.filled[1].text)
+        is_pair = len(top.filled) == 2 and not is_marked(top) and not lexis.is_term(top.filled[1].text)
         index = found[1] if is_pair and len(found) > 1 else found[0]
         start = full[0] if _groups(rows[full[0]], rows[index]) else index
         return Header(start, _last_level(rows, index, lexis) + 1)

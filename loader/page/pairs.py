@@ -257,7 +257,9 @@ def _without_action(line: Line) -> Line:
     """Less a closing link such as "See more" after a value."""
     last = line.worded[-1]
     said = words(last.text)
-    if last.look.link is None or len(line.worded) < 2 or not said or said[0] not in ACTIONS:
+    if last.look.link is None or len(line.worded) < 2 or not said:
         return line
     rest = _line(line.runs[: line.runs.index(last)])
+    if said[0] not in ACTIONS and not (rest.text.endswith("|") and line.look.link is None):
+        return line
     return Line(rest.text.rstrip(" (-–"), rest.runs)

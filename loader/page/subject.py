@@ -1,6 +1,7 @@
 """What a single-record page is about: the titles that could be its record's name, likeliest first."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -13,6 +14,7 @@ from loader.page.titles import MAX_TITLE, Outline
 from loader.text import words
 from loader.words import PARTS
 
+_SECTIONS = 3
 _SEPARATOR = re.compile(r"\s[-–—|·•»«>/]+\s|\s?::\s?|:\s|[|｜_]")
 
 
@@ -61,6 +63,9 @@ def _over(flow: Flow, anchor: int) -> Iterator[Fragment]:
     """The heaviest title first, unless it is the site's; then the caption of the table that holds the values."""
     over = [flow.entries[position] for position, _ in Outline(flow, "aside").over(anchor)]
     over = [entry for entry in over if flow.reader.stands_out(entry.line)]
+    # One of several like headings is that of a section.
+    headings = Counter(flow.entries[position].line.look.heading for position in flow.candidates["aside"])
+    over = [entry for entry in over if entry.line.look.heading < 2 or headings[entry.line.look.heading] < _SECTIONS]
     over.sort(
         key=lambda entry: (entry.line.look.zone == "banner" or entry.line.linked, -flow.reader.weight(entry.line))
     )
