@@ -53,7 +53,7 @@ def list_tables(html: Html, options: Options) -> dict[str, Any]:
         ]
         return _about(html, decoded) | {
             "title": page.title,
-            "language": page.language,
+            "language": page.language(),
             "tables": tables,
             "warnings": warnings,
         }

@@ -50,7 +50,8 @@ FILLERS = (
 
 # Beside a term, these make the header name another quantity: "Price change" is no price.
 DERIVED = _phrases(
-    en="percent, percentage, pct, change, difference, diff, growth, increase, decrease, ratio, rank, per capita",
+    en="percent, percentage, pct, change, difference, diff, growth, increase, decrease, ratio, rank, per capita, "
+    "since, part, logo, photo, history, policy",
     es="porcentaje, variación, diferencia, aumento, incremento",
     pt="percentual, porcentagem, variação, diferença",
     fr="pourcentage, variation, évolution, écart",
@@ -61,17 +62,34 @@ DERIVED = _phrases(
 # These head values that have a built-in format, and are not what that format is usually meant for.
 LOOKALIKES = _phrases(en="fax, fax number, telefax, facsimile", zh="传真, 傳真")
 
+EXCEPT = _words(en="except, excluding", es="excepto, salvo", pt="exceto", fr="sauf", de="außer", zh="除")
+
+# How a note under a table starts.
+NOTES = _words(en="note, notes, source, sources", es="nota, fuente", pt="fonte, obs", de="quelle, hinweis", zh="注")
+
 PER = _words(en="per", es="por, cada", fr="pour, par", de="pro, je", zh="每")
 
-# Beside a term, these mark the column that is not the plain, current one.
+# Beside a term, these mark the column that is not the plain one, and the next the one that is not current.
 VARIANTS = _phrases(
-    en="old, previous, former, last, new, daily, average, avg, min, max, minimum, maximum, original, alternative",
-    es="anterior, nuevos, nuevas, promedio, mínimo, máximo",
-    pt="antigo, novos, novas, médio",
-    fr="ancien, précédent, nouveaux, moyen",
-    de="alt, alter, neu, neue, vortag",
-    zh="原, 新增, 平均, 最低, 最高",
+    en="new, daily, average, avg, min, max, minimum, maximum, alternative",
+    es="nuevo, nuevos, nuevas, promedio, mínimo, máximo",
+    pt="novo, novos, novas, médio",
+    fr="nouveau, nouveaux, moyen",
+    de="neu, neue, neuer",
+    zh="新增, 平均, 最低, 最高",
 )
+
+FORMER = _phrases(
+    en="old, previous, prev, former, yesterday, was, original",
+    es="anterior, antes",
+    pt="antigo, antiga",
+    fr="ancien, précédent",
+    de="alt, alter, vortag",
+    zh="原, 昨",
+)
+
+# A cell that says "as above".
+DITTOS = frozenset({'"', "''", "”", "“", "〃", "„", "-//-", "ditto", "do.", "idem", "ídem", "id.", "dito", "同上"})
 
 # Headings of a part of a record, which are never its name.
 PARTS = _phrases(

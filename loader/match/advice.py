@@ -42,8 +42,21 @@ def near_miss(choice: Choice, label: str) -> Notice | None:
 
 
 def doubts(fit: Fit, label: str) -> Iterator[Notice]:
+    given = {option.slot for _, option in fit.chosen}
+    for lost in dict.fromkeys(
+        column.withheld for column in fit.columns if column.withheld and column.withheld not in given
+    ):
+        names = " and ".join(_name(column) for column in fit.columns if column.withheld is lost)
+        yield Notice(
+            "two columns fit", f"nothing but a format shows {lost.name} in {names}, so it was left empty", label
+        )
     for column, option in fit.chosen:
         slot, name = option.slot, _name(column)
+        if column.field.header and not option.headed and column.field.role == "column" and not slot.naming:
+            message = f"{name} is no term, but was taken for {slot.name}, since {option.evidence[0].reason}"
+            yield Notice(
+                "taken by its cells", f"{message}; add it to the ontology, as a synonym or a concept of its own", label
+            )
         if option.evidence[0].kind == "spelling":
             message = (
                 f"{name} was taken for {slot.name}, since {option.evidence[0].reason}; a synonym would make it sure"

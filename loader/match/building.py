@@ -8,12 +8,13 @@ from loader.match.columns import Column
 from loader.match.fitting import Fit
 from loader.match.mentions import mentions
 from loader.match.slots import Slot
+from loader.match.units import unit_columns, with_unit
 from loader.model import Entity, Model, Relationship, Value
 from loader.objects import Fact, Reject, SemanticObject
 from loader.page.grid import Cell, Record, Title
 from loader.text import words
 from loader.values import Kind, Refused, Setting, guess_kind, is_blank, states_measure
-from loader.words import TOTALS
+from loader.words import EXCEPT, TOTALS
 
 _MACHINE = Setting(locale="en")
 _SPANNING = Refused("spans several columns", "spans several columns: it reads as a remark, not as the value of each")
@@ -24,7 +25,7 @@ class Surroundings:
     """What a page and the user add to a grid."""
 
     locale: str | None
-    language: str | None
+    language: Callable[[str], str | None]  # of a table, by its label
     absolute: Callable[[str], str]
     preset: Mapping[Slot, Sequence[Fact]]
 
@@ -43,12 +44,14 @@ class Builder:
         """`inherited` values outrank the page's: they make it the record that linked to it."""
         self._fit, self._around, self._inherited = fit, around, inherited
         self._grid, self._profile, self._index = fit.grid, fit.profile, fit.survey.index
-        self._setting = Setting(locale=around.locale, language=around.language, table=self._figures)
+        self._setting = Setting(locale=around.locale, language=around.language(fit.grid.label), table=self._figures)
         headers = dict.fromkeys(column.field.label for column in fit.columns if column.field.role == "column")
         dated = " | ".join(label for label in headers if any(map(str.isdigit, label)))
         self._titles = [*([Title(dated, "note")] if dated else []), *self._grid.titles()]
         self._readers: dict[tuple[str, ...], list[tuple[int, Slot, str, CellReader]]] = {}
         self._contexts: dict[tuple[Title, ...], tuple[list[tuple[int, Slot, str, CellReader]], list[_Draft]]] = {}
+        self._name_place = next((column.place for column, option in fit.chosen if option.slot.naming), None)
+        self._unit_columns = unit_columns(fit)
         self._reported: set[Reject] = set()
         self.units: dict[Slot, set[str]] = {}  # of the attributes that have no `x_unit`
 
@@ -62,19 +65,27 @@ class Builder:
             )
         readers, levels = self._contexts[titles]
         draft = _Draft()
-        remark = self._remark(record.cells)
+        cells = record.cells
+        remark = self._remark(cells)
+        if remark:
+            self._add(
+                draft,
+                next(slot for place, slot, *_ in readers if cells[place] is remark),
+                [Read(_SPANNING, remark.text)],
+                "",
+                remark,
+                record.table,
+            )
         for place, slot, evidence, read in readers:
-            cell = record.cells[place]
+            cell = cells[place]
             if cell is remark:
-                refusal = (
-                    []
-                    if any(one[0].raw == cell.text for one in draft.refused.values() if one)
-                    else [Read(_SPANNING, cell.text)]
-                )
                 draft.refused.setdefault(slot, [])
-                self._add(draft, slot, refusal, evidence, cell, record.table)
-                continue
-            self._add(draft, slot, read(cell), evidence, cell, record.table)
+            elif place in self._unit_columns:
+                self._add(
+                    draft, slot, read(with_unit(cell, cells[self._unit_columns[place]])), evidence, cell, record.table
+                )
+            elif slot.naming or self._name_place is None or cell is not cells[self._name_place]:
+                self._add(draft, slot, read(cell), evidence, cell, record.table)
         self._include(draft, list(draft.known))
         for level in levels:
             self._fill(draft, level)
@@ -85,17 +96,10 @@ class Builder:
     def _remark(self, cells: Sequence[Cell]) -> Cell | None:
         """Words that span three columns, such as "Closed", are the value of none of them."""
         for cell, second, third in zip(cells, cells[1:], cells[2:], strict=False):
-            if (
-                cell is second is third
-                and cell.text
-                and guess_kind(cell.text) is Kind.STRING
-                and not is_blank(cell.text)
-            ):
-                return (
-                    cell
-                    if len({column.field.header for column in self._fit.columns if cells[column.place] is cell}) != 1
-                    else None
-                )
+            if cell is second is third and not is_blank(cell.text) and guess_kind(cell.text) is Kind.STRING:
+                under = [column for column in self._fit.columns if cells[column.place] is cell]
+                if len({column.field.header for column in under}) > 1 and any(column.chosen for column in under):
+                    return cell
         return None
 
     def _figures(self) -> Iterable[str]:
@@ -129,9 +133,13 @@ class Builder:
 
     def _measures(self, title: str, slot: Slot) -> bool:
         """ "Revenue (in thousands)" scales the revenue, and not the staff beside it."""
+        said = words(title)
+        exception = next((place for place, word in enumerate(said) if word in EXCEPT), len(said))
         hits = self._index.terms.inside(title)
-        named = {one for hit in hits for one in self._profile.answering.get(hit.item, ()) if one.numeric}
-        return slot in named or not any(one.signs and not one.signs.patterns for one in named)
+        named = {one: hit.start for hit in hits for one in self._profile.answering.get(hit.item, ()) if one.numeric}
+        if slot in named:
+            return named[slot] < exception
+        return not any(one.signs and not one.signs.patterns and start < exception for one, start in named.items())
 
     def _read_titles(self, titles: Sequence[Title], table: str) -> list[_Draft]:
         levels = []

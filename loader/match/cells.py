@@ -11,6 +11,8 @@ from loader.model import Value
 from loader.page.grid import Cell, Fragment
 from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank, split_list
 
+_NO_ADDRESS = Refused("not an address", "not an address: neither the link's text nor its target is one")
+
 
 class Read(NamedTuple):
     """One value of a cell."""
@@ -52,11 +54,20 @@ class CellReader:
         text = cell.text
         if "\n" in text and isinstance(cell, Fragment) and cell.path.partition(".")[0] == "li":
             text = self._item(text)
+        elif "\n" in text and self._slot.naming:
+            first, *rest = cell.fragments(self._index)
+            # Small print under a bold name is no part of it.
+            text = (
+                first.text if rest and not first.label and all(first.weight >= 2 > one.weight for one in rest) else text
+            )
         if self._plain and ":" not in text and "：" not in text:
             result = self._read(text) if text else None
             return (Read(result, text),) if result else ()
         value = self._unmarked(text)
-        if self._linking and (targets := self._targets(cell, value)):
+        targets = self._targets(cell, value) if self._linking else None
+        if targets == [] and [link.text for link in cell.links] == [text]:
+            return (Read(_NO_ADDRESS, text),)
+        if targets:
             texts = targets if self._slot.many else targets[:1]
         elif self._slot.many and not (self._valued and self._index.value_in(value, self._valued)):
             texts = split_list(value)
@@ -100,9 +111,10 @@ class CellReader:
     def _is_own(self, label: str) -> bool:
         return any(hit.item in self._slot.answers for hit in self._index.exact(label))
 
-    def _targets(self, cell: Cell, text: str) -> list[str]:
+    def _targets(self, cell: Cell, text: str) -> list[str] | None:
+        """None where the text is itself an address."""
         if any(FORMATS[name].matches(text) for name in self._linking) and not text.endswith(("...", "…")):
-            return []
+            return None
         targets = []
         for link in cell.links:
             scheme, _, rest = link.target.strip().partition(":")

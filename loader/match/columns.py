@@ -39,6 +39,7 @@ class Column:
     sample: Sample
     options: list[Option]
     chosen: Option | None = None
+    withheld: Slot | None = None  # what it would be taken for, did another column not fit as well
 
 
 class Survey:
@@ -257,5 +258,9 @@ def _drop_guesses_between_equals(columns: Sequence[Column], grid: Grid) -> None:
                 rivals.setdefault(option.slot, []).append(column)
     for slot, able in rivals.items():
         peers = sum(others == able for others in rivals.values())
+        plain = [column for column in able if not column.field.in_passing and not column.field.header]
         for column in able if len(able) > 1 or peers > 1 else ():
+            if plain == [column] and peers == 1:
+                continue
+            column.withheld = slot if len(plain) != 1 or peers > 1 else None
             column.options = [option for option in column.options if option.slot is not slot]

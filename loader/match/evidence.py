@@ -79,7 +79,7 @@ def _known_values(sample: Sample, signs: Signs) -> Evidence | None:
             "," in text and all(sample.index.value_in(one, signs) for one in split_list(text)[:2])
         )
 
-    share = sample.share(known) if signs.values else 0
+    share = sample.share(known) if signs.values and sample.reads_as(Kind.BOOLEAN, False) < 1 else 0
     if share < weights.LEAST_SHARE_OF_VALUES or (share < weights.LEAST_SHARE and share * len(sample.texts) < 2):
         return None
     return Evidence("values", weights.KNOWN_VALUES * (1 + share) / 2, f"{share:.0%} of cells are known values")

@@ -129,6 +129,8 @@ def _for_the_class(result: Fit) -> Iterator[Evidence]:
     )
     if count and result.chosen and (demanded < 2 or profile.is_lookup):
         cost = min(weights.MOST_UNEXPLAINED, weights.UNEXPLAINED * count)
+        if count >= len(result.chosen) and all(len(option.evidence) == 1 for _, option in result.chosen):
+            cost = min(weights.MOST_UNEXPLAINED, 2 * cost)  # and no cell bears the headers out
         if profile.is_lookup:
             cost = weights.MOST_UNEXPLAINED * count / len(result.chosen)
         elif any(option.key == profile.key for column, option in result.chosen if column is subject):
@@ -183,10 +185,12 @@ def _unlike_records(result: Fit) -> str | None:
     filled = [sum(bool(record.cells[place].text) for record in records) for place in range(len(result.columns))]
     if 2 * sum(count for count in filled if count > 1 and 2 * count >= len(records)) <= sum(filled):
         return "its records are not alike"
-    if (
-        sum(not column.chosen and column.sample.filled >= 0.5 and not column.field.header for column in result.columns)
-        > weights.MOST_IDLE_FIELDS
-    ):
+    idle = (
+        count
+        for count, column in zip(filled, result.columns, strict=True)
+        if not (column.chosen or column.field.header)
+    )
+    if sum(idle) > weights.MOST_IDLE_FIELDS * len(records):
         return "most of what its records hold fits nothing"
     names = [column for column, option in chosen if option.slot.naming]
     if result.profile.naming and (not names or _lists_class(names[0], result)):

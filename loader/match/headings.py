@@ -14,7 +14,7 @@ from loader.match.signs import Evidence
 from loader.match.slots import Slot, own_terms
 from loader.match.spelling import resembling
 from loader.text import words
-from loader.words import CONJUNCTIONS, DERIVED, FILLERS, LOOKALIKES, PER, TOTALS, VARIANTS
+from loader.words import CONJUNCTIONS, DERIVED, FILLERS, FORMER, LOOKALIKES, PER, TOTALS, VARIANTS
 
 _BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 _SHARE_OF = re.compile(r"^\s*%|%\s*(?:of|de|do|du|der)\b|[+±]/?[-−]")
@@ -56,17 +56,25 @@ def read_heading(levels: tuple[str, ...], index: Index) -> Heading:
     every = index.contained(label)
     if every and _is_derived(label, index):
         return Heading(derived=True)
-    factor = weights.VARIANT if _has(words(label), VARIANTS, every) else 1.0
+    qualifiers = ((FORMER, weights.FORMER), (VARIANTS, weights.VARIANT))
+    factor = next((weight for phrases, weight in qualifiers if _has(words(label), phrases, every)), 1.0)
     if hits := index.exact(levels[-1]):
         return Heading(tuple(_exact(hit, label, True, factor) for hit in hits), exact=True)
     if words(levels[-1]) in LOOKALIKES and not every:
         return Heading((Said(OTHER, Evidence("header", weights.TERM, f"{label!r} names something else")),), exact=True)
     for depth, text in enumerate(reversed(levels)):
+        aside = [hit for part in _BRACKETED.findall(text) for hit in index.terms.whole(part)]
+        main = index.terms.whole(_BRACKETED.sub(" ", text)) if aside else []
+        if main and {hit.item for hit in main}.isdisjoint(hit.item for hit in aside):
+            # "Cases (deaths)" heads two figures.
+            return _containing(text, index.contained(text), label, factor)._replace(listed=True)
         outside = {hit.item for hit in index.contained(_BRACKETED.sub(" ", text))}
         # "Retail price (MSRP)" says the same thing twice.
-        if hits := [hit for part in _BRACKETED.findall(text) for hit in index.terms.whole(part) if hit.item in outside]:
+        if hits := [hit for hit in aside if hit.item in outside]:
             return Heading(tuple(_exact(hit, label, True, factor) for hit in hits))
-        for part in (_BRACKETED.sub(" ", text), text):
+        # Under a group's header, the words of the lower levels count against the term too.
+        whole = " ".join(levels[-1 - depth :])
+        for part in (_BRACKETED.sub(" ", whole), whole):
             if hits := index.contained(part):
                 return _containing(part, hits, label, factor * (weights.GROUP_HEADER if depth else 1.0))
     return Heading(tuple(Said(key, evidence) for key, evidence in resembling(levels[-1], index)))

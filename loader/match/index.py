@@ -112,7 +112,7 @@ class Index:
         keys = (own_terms(signs.meaning), range_terms(signs.meaning))
         spoken: list[Hit[Value] | Hit[str]] = [*related, *(hit for hit in self.contained(text) if hit.item in keys)]
         explained = {index for hit in spoken for index in range(hit.start, hit.end)}
-        rest = [word for index, word in enumerate(words(text)) if index not in explained]
+        rest = [word for index, word in enumerate(words(text)) if index not in explained and (index or word != "1")]
         return value if not rest or (len(spoken) > len(related) and FILLERS.issuperset(rest)) else None
 
     def _shown(self, text: str) -> tuple[Signs, float] | None:

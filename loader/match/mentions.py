@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from loader.lexicon import span
+from loader.lexicon import Hit, span
 from loader.match.headings import named_slots, read_heading
 from loader.match.index import Index
 from loader.match.pieces import EDGES, MAX_LINE, cut
 from loader.match.profile import Profile
 from loader.match.slots import Slot
+from loader.model import Value
 from loader.page.grid import Title
 from loader.text import words
 from loader.values import FORMATS, Kind, fits
-from loader.words import GENITIVES
+from loader.words import GENITIVES, TOTALS
 
 _PART_OF_TITLE = re.compile(r" [|·•»] | \(\d+[ )]")
 _QUALIFIER = re.compile(r", | [-–—] | \(")
@@ -122,6 +123,8 @@ def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
     terms = index.terms.inside(text) if hits else []
     by_place: dict[int, list[tuple[Slot, str]]] = {}
     for hit in hits:
+        if _is_shouted_word(text, hit):
+            continue
         if any(
             term.start <= hit.start and hit.end <= term.end and term.end - term.start > hit.end - hit.start
             for term in terms
@@ -138,6 +141,13 @@ def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
             claims = [claim for claim in claims if near & claim[0].answers.keys()] or _widest(claims, profile, index)
         found += claims if len(claims) == 1 else []
     return found
+
+
+def _is_shouted_word(text: str, hit: Hit[Value]) -> bool:
+    """In "NO RETURNS" or "ALL RATES", capitals do not make a code."""
+    start, end = span(text, hit)
+    is_word = len(hit.phrase) <= 2 or words(hit.phrase) in TOTALS
+    return is_word and text.isupper() and (text[end:].lstrip()[:1].isalpha() or text[:start].rstrip()[-1:].isalpha())
 
 
 def _widest(claims: list[tuple[Slot, str]], profile: Profile, index: Index) -> list[tuple[Slot, str]]:

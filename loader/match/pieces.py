@@ -11,7 +11,8 @@ from loader.match import weights
 from loader.match.index import Index
 from loader.match.signs import Signs
 from loader.text import WORD, words
-from loader.values import FORMATS
+from loader.values import FORMATS, Kind, guess_kind
+from loader.words import FILLERS
 
 EDGES = " ,;|·•/-–—:：，；"
 MAX_LINE = 400
@@ -40,7 +41,7 @@ def cut(line: str, index: Index) -> tuple[Piece, ...]:
     bounds = [start for start, _ in labels] + [len(line)]
     pieces = list(_unlabelled(line, 0, bounds[0], index))
     for (start, end), stop in zip(labels, bounds[1:], strict=True):
-        label = line[start:end].strip(EDGES)
+        label = line[start:end].strip(EDGES).removeprefix("(")
         parts = list(_unlabelled(line, end, stop, index))
         # A label holds up to the next unmistakable value of another kind.
         own = next(
@@ -53,7 +54,7 @@ def cut(line: str, index: Index) -> tuple[Piece, ...]:
         )
         if parts:
             stop = parts[own].start if own < len(parts) else stop
-            text = _trimmed(line[end:stop])
+            text = _trimmed(line[end:stop].rstrip().removesuffix(")") if line[start] == "(" else line[end:stop])
             pieces += [Piece(text, start, stop, label, *(parts[0][4:] if own == 1 else ())), *parts[own:]]
     return tuple(pieces) or (Piece(line, 0, len(line)),)
 
@@ -79,12 +80,34 @@ def _labels(line: str, index: Index) -> list[tuple[int, int]]:
             line[:start], line[end:], hit.item, index
         ):
             found.append((start, end))
-    return sorted(found)
+    return sorted(found or _term_before_value(line, index))
+
+
+def _term_before_value(line: str, index: Index) -> list[tuple[int, int]]:
+    """A term needs no colon before a figure, a date or its own format: "Posted on 3 March 2011"."""
+    hits = index.contained(line) if _NUMBER.search(line) else ()
+    if not hits or hits[0].start or any(hit.item in index.class_keys for hit in hits if not hit.start):
+        return []
+    end = span(line, hits[0])[1]
+    filler = WORD.match(line, end + 1)
+    for at in (filler.end(), end) if filler and filler[0].lower() in FILLERS else (end,):
+        value = _trimmed(line[at:])
+        shown = index.shown(value) if value else None
+        if (
+            value
+            and line[at] == " "
+            and (guess_kind(value) is not Kind.STRING or (shown and shown[0].meaning.iri == hits[0].item))
+        ):
+            return [(0, at)]
+    return []
 
 
 def _label_start(before: str, after_label: bool, index: Index) -> int | None:
     """Where in the text before a colon its label starts."""
     start = max((found.end() for found in _SEPARATOR.finditer(before)), default=0)
+    opening = before.rfind("(")
+    if opening > before.rfind(")") and index.is_label(before[opening:]):
+        return opening
     tail = before[start:]
     starts = [found.start() for found in WORD.finditer(tail)]
     if not starts:
@@ -198,21 +221,19 @@ def _between_separators(line: str, start: int, end: int, index: Index) -> list[P
 
 def _rejoined(line: str, parts: list[Piece], index: Index) -> list[Piece]:
     """An address has commas of its own: what shows nothing goes back with the part that it continues."""
-    joined = [parts[0]]
+    labelled = [parts[0]]
     for part in parts[1:]:
+        if part.sure and not labelled[-1].sure and index.is_label(labelled[-1].text):
+            labelled[-1] = part._replace(start=labelled[-1].start, label=labelled[-1].text)
+        else:
+            labelled.append(part)
+    joined = labelled[:1]
+    for part in labelled[1:]:
         last = joined[-1]
         open_ended = not last.sure and not (last.signs and last.signs.values)
-        if part.sure and not last.sure and index.is_label(last.text) and not last.label:
-            joined[-1] = part._replace(start=last.start, label=last.text)
-        elif open_ended and not part.sure and _continues(line, last, part):
-            text = _trimmed(line[last.start : part.end])
-            joined[-1] = Piece(
-                text,
-                last.start,
-                part.end,
-                None,
-                last.signs or part.signs or _piece(line, last.start, part.end, index).signs,
-            )
+        if open_ended and not part.sure and _continues(line, last, part):
+            whole = _piece(line, last.start, part.end, index)
+            joined[-1] = whole._replace(signs=last.signs or part.signs or whole.signs, sure=False)
         else:
             joined.append(part)
     return joined

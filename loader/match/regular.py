@@ -39,20 +39,24 @@ def align(rows: Sequence[Sequence[Part]], index: Index) -> tuple[list[Field], li
     """Fields are told by label, else by the concept that they show, else by their markup and order."""
     labels = Counter(words(part.fragment.label) for row in rows for part in row if part.fragment.label)
     rows = [[_without_chance_label(part, labels, len(rows), index) for part in row] for row in rows]
-    rows = _by_majority(rows)
+    # A price on a line of its own comes before those that a sentence mentions.
+    rows = [sorted(row, key=_is_mentioned) for row in _by_majority(rows)]
     labelled = {_label_key(part.fragment.label, index) for row in rows for part in row if part.fragment.label}
     keys = [_numbered(_key(part, labelled, index) for part in row) for row in rows]
     counts = Counter(key for row in keys for key in row)
     lead = Counter(row[0] for row in keys if row).most_common(1)
-    columns: dict[Hashable, dict[int, Fragment]] = {}
+    columns: dict[Hashable, dict[int, Part]] = {}
     for number, (row, row_keys) in enumerate(zip(rows, keys, strict=True)):
         # A record whose opening text is marked up unlike the others' still opens with the same field.
         if row and not (row[0].signs or row[0].fragment.label) and lead[0][0] not in row_keys:
             row_keys[0] = lead[0][0] if counts[row_keys[0]] < counts[lead[0][0]] else row_keys[0]
         for key, part in zip(row_keys, row, strict=True):
-            columns.setdefault(key, {})[number] = part.fragment
+            columns.setdefault(key, {})[number] = part
     fields = [_field(place, list(found.values())) for place, found in enumerate(columns.values())]
-    return fields, [[found.get(number, BLANK) for found in columns.values()] for number in range(len(rows))]
+    return fields, [
+        [found[number].fragment if number in found else BLANK for found in columns.values()]
+        for number in range(len(rows))
+    ]
 
 
 def _parts(fragment: Fragment, index: Index) -> Iterator[Part]:
@@ -81,6 +85,10 @@ def _without_chance_label(part: Part, labels: Counter[tuple[str, ...]], records:
     if not label or part.whole or part.sure or labels[words(label)] > 1 or records == 1 or index.is_term(label):
         return part
     return Part(part.fragment.part(f"{label}: {part.fragment.text}", None))
+
+
+def _is_mentioned(part: Part) -> bool:
+    return not part.whole and part.signs is not None and part.signs.roleless
 
 
 def _numbered(keys: Iterable[Hashable]) -> list[Hashable]:
@@ -152,8 +160,9 @@ def _label_key(label: str, index: Index) -> Hashable:
     return heading.said[0].key or words(label) if heading.exact else words(label)
 
 
-def _field(place: int, fragments: Sequence[Fragment]) -> Field:
+def _field(place: int, parts: Sequence[Part]) -> Field:
+    fragments = [part.fragment for part in parts]
     label = next((fragment.label for fragment in fragments if fragment.label), None)
     counts = Counter(name for fragment in fragments for name in dict.fromkeys(fragment.names))
     names = tuple(name for name, count in counts.items() if 2 * count > len(fragments))
-    return Field(place, (label,) if label else (), "part", names)
+    return Field(place, (label,) if label else (), "part", names, in_passing=all(map(_is_mentioned, parts)))

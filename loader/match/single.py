@@ -1,5 +1,6 @@
 """The record that a page is about, put together from its labelled text, its title and its structured data."""
 
+from collections import Counter
 from collections.abc import Collection, Container, Sequence
 from dataclasses import replace
 
@@ -21,11 +22,14 @@ from loader.words import FILLERS
 
 LABEL = "page"
 
+_LISTED = 3
+_HEADING = 5  # the least weight of one
+
 
 def page_record(
     page: Page, taken: Container[int], index: Index, profiles: Sequence[Profile], preset: Collection[Slot]
 ) -> Choice | None:
-    every = parts_of(page.fragments(taken), index)
+    every = [_as_labelled_link(part, index) for part in _less_other_items(parts_of(page.fragments(taken), index))]
     parts = [part for part in every if _may_serve(part, index)]
     if not parts and not page.things:
         return None
@@ -46,6 +50,31 @@ def position_of(one: Fit) -> int:
         if option.headed and not option.slot.naming
     )
     return min((cell.position for cell in cells if isinstance(cell, Fragment) and cell.position >= 0), default=-1)
+
+
+def _less_other_items(parts: Sequence[Part]) -> list[Part]:
+    """A value that recurs, marked up alike and each time just under a link, is that of the items linked to."""
+    linked = {part.fragment.position for part in parts if part.fragment.linked and not part.fragment.label}
+    listed = [
+        part for part in parts if not linked.isdisjoint(range(part.fragment.position - 3, part.fragment.position))
+    ]
+    kinds = {
+        id(part): (part.fragment.label or part.signs, part.fragment.path)
+        for part in listed
+        if part.fragment.label or part.sure
+    }
+    counts = Counter(kinds.values())
+    return [part for part in parts if counts[kinds.get(id(part), ("", ""))] < _LISTED]
+
+
+def _as_labelled_link(part: Part, index: Index) -> Part:
+    """The words of a link such as "Visit website" label its target."""
+    fragment = part.fragment
+    if fragment.linked and not fragment.label and len(fragment.text) < 30:
+        keys = {hit.item for hit in index.contained(fragment.text)}
+        if any("Url" in signs.formats and signs.meaning.iri in keys for signs in index.telling):
+            return Part(fragment.part(fragment.text, fragment.text))
+    return part
 
 
 def _may_serve(part: Part, index: Index) -> bool:
@@ -77,7 +106,9 @@ def _record_of(page: Page, parts: Sequence[Part], unnamed: Survey, profile: Prof
     named = (
         part.fragment for part, option in chosen if option.slot.naming and index.is_label(part.fragment.label or "")
     )
-    labelled = next((one for one in named if abs(one.position - anchor) < weights.NEAR), None)
+    section = _headings(page, anchor)
+    near = (one for one in named if abs(one.position - anchor) < weights.NEAR)
+    labelled = next((one for one in near if _headings(page, one.position) == section), None)
     titled = (
         next((one for one in page.names(anchor) if _may_name(one.text, profile, index)), None)
         if profile.naming
@@ -96,6 +127,10 @@ def _record_of(page: Page, parts: Sequence[Part], unnamed: Survey, profile: Prof
     titles = [_without(title, name) for title in page.titles_at(anchor) if title.kind != "text"]
     grid = _grid(found, name, thing.fragments if thing else (), titles, labelled is None)
     return grid, thing is not None and _is_of(thing, profile, index)
+
+
+def _headings(page: Page, position: int) -> list[str]:
+    return [title.text for title in page.titles_at(position) if title.weight >= _HEADING]
 
 
 def _is_in(fragment: Fragment, name: Fragment | None) -> bool:
@@ -179,7 +214,9 @@ def _grid(
         distance = fragment.position - start if start >= 0 else 0
         remoteness = min(1.0, (distance if distance >= 0 else -5 * distance) / weights.FAR)
         fields.append(
-            Field(len(fields), (fragment.label,) if fragment.label else (), "part", fragment.names, remoteness)
+            Field(
+                len(fields), (fragment.label,) if fragment.label else (), "part", fragment.names, remoteness=remoteness
+            )
         )
     for fragment in data:
         fields.append(Field(len(fields), (fragment.label or "",), "data"))

@@ -143,7 +143,7 @@ def _fragments(cell: Cell, wanted: int, index: Index) -> Sequence[Fragment]:
     """Under "City / Region", a cell of one line is parted as its header is."""
     found = cell.fragments(index)
     if len(found) == 1 and wanted > 1 and not found[0].label and len(cut(cell.text, index)) == 1:
-        for separator in (" / ", " - ", " – ", "/", ", "):
-            if len(texts := cell.text.split(separator)) == wanted:
+        for separator in (" / ", " - ", " – ", "/", ", ", " ("):
+            if len(texts := cell.text.removesuffix(")" * (separator == " (")).split(separator)) == wanted:
                 return [found[0].part(text.strip(), None) for text in texts]
     return found

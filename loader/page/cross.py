@@ -8,6 +8,7 @@ from loader.page.grid import BLANK, Cell, Field, Grid, Lexis, Record
 from loader.page.table import Row
 from loader.page.totals import is_total_label
 
+_AFFIXES = re.compile(r"^FY ?(?=\d)|(?<=\d)\*+$")
 _CORNER = re.compile(r"\s*[\\/→↓]\s*")
 
 
@@ -77,8 +78,9 @@ def _split_headers(fields: Sequence[Field], lexis: Lexis) -> dict[int, tuple[str
 
 def _split(header: tuple[str, ...], lexis: Lexis) -> tuple[str, tuple[str, ...]] | None:
     for level, text in enumerate(header):
-        if lexis.is_value(text) and not lexis.is_label(text):
-            return text, header[:level] + header[level + 1 :]
+        value = _AFFIXES.sub("", text)
+        if lexis.is_value(value) and not lexis.is_label(text):
+            return value, header[:level] + header[level + 1 :]
     for level, text in enumerate(header):
         if parts := lexis.value_and_term(text):
             return parts[0], (*header[:level], parts[1], *header[level + 1 :])

@@ -27,6 +27,7 @@ _SIGNATURES = {
     b"bplist00": "a Safari web archive",
 }
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_HIRAGANA = re.compile("[\u3041-\u3096]")
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|table|div|meta|p|h1)\b", re.I)
 # Comments and scripts are matched so that a label inside one is passed over.
 _META = re.compile(rb"<(?:!--.*?(?:-->|\Z)|script\b.*?(?:</script|\Z)|(meta[\s/][^<>]*)>)", re.I | re.S)
@@ -151,6 +152,9 @@ def _guess(content: bytes) -> str:
     matches = list(from_bytes(prose, cp_isolation=list(_GUESSES)))
     if not matches:
         return "windows-1252"
+    for match in matches:
+        if match.encoding in ("cp932", "euc_jp") and 4 * len(_HIRAGANA.findall(str(match))) > sum(map(len, runs)) / 2:
+            return "shift_jis" if match.encoding == "cp932" else "euc-jp"
     # Short Chinese text is valid in several encodings, but in the wrong ones it is not made of common characters.
     if any(match.encoding == "gb18030" for match in matches) and _common_chinese(prose):
         return "gb18030"

@@ -1,6 +1,6 @@
 """A whole page as one sequence of lines, in reading order."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from selectolax.lexbor import LexborNode
 
@@ -15,7 +15,7 @@ _TABLE_START = Line("", [])
 
 
 class Flow:
-    """`entries` has an empty line where each data table starts."""
+    """`entries` has an empty line where each data table starts, and for each horizontal rule."""
 
     def __init__(
         self,
@@ -29,6 +29,7 @@ class Flow:
         self.candidates: dict[str, list[int]] = {}  # by zone, the lines that may be titles; outlines fill it in
         self._tables = tables
         self._extents: dict[Table, range] = {}
+        self._holders: dict[Table, TableCell | None] = {}
         self._starts: dict[int, Table] = {}
         self._add(reader.content(body).items if body else (), None)
 
@@ -50,12 +51,22 @@ class Flow:
         in_table = self.entries[position].cell or position in self._starts
         return self.kind(self.table_at(position)) if in_table else None
 
+    def cells_around(self, position: int) -> Iterator[TableCell]:
+        """Innermost first."""
+        if position >= len(self.entries):
+            return
+        cell = self._holders[self._starts[position]] if position in self._starts else self.entries[position].cell
+        while cell is not None:
+            yield cell
+            cell = self._holders[cell.owner]
+
     def _add(self, items: Iterable[Line | LexborNode], cell: TableCell | None) -> None:
         for item in items:
             if isinstance(item, Line):
                 self.entries.append(Entry(item, cell, len(self.entries)))
                 continue
             table, start = self._tables[item.mem_id], len(self.entries)
+            self._holders[table] = cell
             data = self.kind(table) == "data"
             if data:
                 self._starts[start] = table

@@ -23,7 +23,7 @@ def glance(table: LexborNode) -> Glance:
     spans = False
     for row in rows:
         cells = list(row.iter())
-        texts = [cell.text(separator=" ").strip() for cell in cells]
+        texts = [_text(cell) for cell in cells]
         if any(texts):
             top.append(texts)
             spans = spans or (len(cells) > 1 and row.css_first("[colspan], [rowspan]") is not None)
@@ -31,5 +31,17 @@ def glance(table: LexborNode) -> Glance:
                 headers = [line.strip() for cell in cells for line in cell.text(separator="\n").split("\n")]
             if len(top) == _TOP_ROWS:
                 break
-    side = [cell.text(separator=" ").strip() for row in islice(rows, _SIDE_ROWS) for cell in islice(row.iter(), 1)]
+    side = [_text(cell) for row in islice(rows, _SIDE_ROWS) for cell in islice(row.iter(), 1)]
     return Glance(top, side, headers if len(top) > 3 else [], spans)
+
+
+def _text(cell: LexborNode) -> str:
+    """With its pieces both apart and run together, where those differ, since either may be what a reader sees."""
+    apart = cell.text(separator=" ").strip()
+    if not apart:
+        picture = cell.css_first("[alt], [aria-label], [title]") if cell.first_child else None
+        return next(
+            (text for name in ("alt", "aria-label", "title") if picture and (text := picture.attributes.get(name))), ""
+        )
+    together = cell.text().strip() if " " in apart and len(apart) < 30 else apart
+    return apart if together.split() == apart.split() else f"{apart} {together}"

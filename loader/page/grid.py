@@ -127,6 +127,7 @@ class Field(NamedTuple):
     header: tuple[str, ...] = ()  # its levels, top first
     role: Literal["column", "part", "axis", "measure", "name", "data"] = "column"
     names: tuple[str, ...] = ()  # what the markup calls it
+    in_passing: bool = False  # its values were found among other words
     remoteness: float = 0.0  # on a single-record page: from 0 beside the record's name, to 1 far from it
 
     @property

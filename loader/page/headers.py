@@ -1,5 +1,6 @@
 """Find a table's header rows: by markup, by terms, by type face, or by words standing over numbers."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from loader.values.types import Kind
 MAX_HEADER_TEXT = 150
 _ROWS_SEARCHED = 8
 _MAX_LEVELS = 4
+_DIGIT = re.compile(r"\d").search
 _ROWS_COMPARED = 8
 
 
@@ -97,7 +99,10 @@ def _last_level(rows: Sequence[Row], index: int, lexis: Lexis) -> int:
             break
         upper, lower = rows[index], rows[index + 1]
         own = [cell for cell in lower.own if cell.text]
-        wordy = not any(is_number(cell) and not lexis.is_value(cell.text) for cell in own)
+        figures = (
+            cell for cell in own if is_number(cell) or (_DIGIT(cell.text) and not any(map(str.isalpha, cell.text)))
+        )
+        wordy = all(lexis.is_value(cell.text) for cell in figures)
         if len(lower.filled) == 1 and len(upper.filled) > 1 and own[0].width > 1:
             break
         if lower.group == "thead":

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.page.css import Attributes, StyleSheet
-from loader.page.look import BASE_SIZE, HEADINGS, Look, absent, unseen, within
-from loader.page.marks import superscript, tidy
+from loader.page.look import BASE_SIZE, BUTTON, HEADINGS, Look, absent, unseen, within
+from loader.page.marks import cents, superscript, tidy
 
 _BLOCKS = {
     "address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "dir", "div", "dl", "dt",
@@ -22,6 +22,8 @@ _SILENT = {
     "datalist", "audio", "video", "canvas", "-comment", "-doctype",
 }  # fmt: skip
 _WORDED = re.compile(r"[^\W_]").search
+_CENTS = re.compile(r"fraction|cents|centavos|decimals")
+_ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)")  # its words are drawn as pictures
 _CONTROLS = {"input", "select", "textarea"}
 _BUTTON_TYPES = {"hidden", "submit", "button", "image", "reset", "checkbox"}
 
@@ -46,6 +48,9 @@ class Line:
     @property
     def linked(self) -> bool:
         return all(run.look.link is not None for run in self.worded)
+
+
+RULE = Line("", [])  # a horizontal rule or a box to fill in, which parts what is before it from what is after
 
 
 @dataclass(slots=True)
@@ -96,8 +101,11 @@ class LineReader:
         content, runs = Content(), list[Run]()
 
         def end_line() -> None:
-            if runs and (text := tidy("".join([run.text for run in runs]))):
-                content.items.append(Line(text, runs.copy()))
+            # A button beside other text is something to press, not something said.
+            said = [run for run in runs if run.look.link is not BUTTON]
+            said = said if len(said) == len(runs) or any(_WORDED(run.text) for run in said) else runs.copy()
+            if said and (text := tidy("".join([run.text for run in said]))):
+                content.items.append(Line(text, said))
             runs.clear()
 
         element, look, node = root, self.look(root), root.first_child
@@ -125,10 +133,26 @@ class LineReader:
                 if (attributes or declared) and (absent(attributes, declared) or unseen(attributes, declared)):
                     # A hidden table still has its place among the titles.
                     content.items += _outer_tables(node)
+                elif tag == "input" and ("readonly" in attributes or "disabled" in attributes):
+                    content.pictures.append(Run(_filled_in(attributes), look, node))
                 elif tag in _CONTROLS:
-                    content.controls += (attributes.get("type") or "").lower() not in _BUTTON_TYPES
+                    if (attributes.get("type") or "").lower() not in _BUTTON_TYPES:
+                        content.controls += 1
+                        end_line()
+                        content.items.append(RULE)
                 elif tag == "sup":
                     runs.append(Run(_raised(node, runs), look, node))
+                elif tag == "span" and _CENTS.search(attributes.get("class") or "") and len(node.text().strip()) == 2:
+                    runs.append(Run(cents(node.text(), "".join(run.text for run in runs[-4:])), look, element))
+                elif tag == "img" and (attributes.get("width") in ("0", "1") or attributes.get("height") in ("0", "1")):
+                    pass  # a spacer
+                elif tag == "hr":
+                    end_line()
+                    content.items.append(RULE)
+                elif tag == "img" and look.heading and not element.text().strip():
+                    runs.append(Run(attributes.get("alt") or "", look, node))
+                elif "material-" in (attributes.get("class") or "") and _ICON_FONT.search(attributes["class"] or ""):
+                    content.pictures.append(Run(tidy(node.text()), look, node))
                 elif tag in ("img", "svg") or (node.first_child is None and _spoken(attributes)):
                     content.pictures.append(Run(tidy(attributes.get("alt") or _spoken(attributes)), look, node))
                 else:
@@ -149,6 +173,14 @@ class LineReader:
 @lru_cache(maxsize=256)
 def _weight(face: tuple[float, bool, bool, bool, bool, int], body_size: float) -> float:
     return Look(*face).weight(body_size)
+
+
+def _filled_in(attributes: Attributes) -> str:
+    """What a box shows that cannot be changed."""
+    kind = (attributes.get("type") or "").lower()
+    if kind == "checkbox":
+        return "✓" if "checked" in attributes else "✗"
+    return "" if kind in _BUTTON_TYPES or kind in ("radio", "password") else tidy(attributes.get("value") or "")
 
 
 def _spoken(attributes: Attributes) -> str:

@@ -9,6 +9,7 @@ from loader.page.css import Attributes, Declared
 Zone = Literal["", "banner", "aside", "margin"]
 
 BASE_SIZE = 16.0
+BUTTON = "#button"  # stands as the link of a button's text
 HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
 
 # The weights of Ferreiro, Motz, Perelló and Wonsever.
@@ -47,7 +48,7 @@ class Look(NamedTuple):
     underline: bool = False
     font: bool = False
     heading: int = 0
-    link: str | None = None  # "" for a button
+    link: str | None = None
     preformatted: bool = False
     zone: Zone = ""
     in_article: bool = False
@@ -112,7 +113,7 @@ def _by_tag(look: Look, tag: str, attributes: Attributes) -> Look:
         case "big" | "small":
             return look._replace(size=look.size * 1.2 if tag == "big" else look.size / 1.2)
         case "button":
-            return look._replace(link="")
+            return look._replace(link=BUTTON)
         case "pre":
             return look._replace(preformatted=True)
         case "article":

@@ -29,6 +29,8 @@ from loader.text import split_name
 
 _COMMENTED_TABLE = re.compile(r"<!--(?:(?!-->).){0,2000}?<table\b", re.I | re.S)
 _NAMES = re.compile(r""" (?:class|itemprop|data-label)=["']?([^"'<>]{1,200})""")
+_PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
+_WRAPPERS = 6
 _LITTLE_TEXT = 400
 
 
@@ -47,17 +49,21 @@ class Page:
         self._before: dict[Table, Table] = {}
         self.kind = cache(kind_of)
         self.tables = self._number_tables()
+        self._by_label = {table.label: table for table in self.tables}
 
     @cached_property
     def title(self) -> str:
         node = self._tree.css_first("title:not(svg title)")
         return tidy(node.text()) if node else ""
 
-    @cached_property
-    def language(self) -> str | None:
-        root = self._tree.root
-        declared = root and (root.attributes.get("lang") or root.attributes.get("xml:lang"))
-        return declared or self._meta('meta[http-equiv="content-language" i]') or None
+    def language(self, label: str = "") -> str | None:
+        """The one declared nearest to a table, else the page's."""
+        node = self._by_label[label].node if label in self._by_label else self._tree.body
+        while node is not None and node.is_element_node:
+            if declared := node.attributes.get("lang") or node.attributes.get("xml:lang"):
+                return declared
+            node = node.parent
+        return self._meta('meta[http-equiv="content-language" i]') or None
 
     @cached_property
     def text(self) -> str:
@@ -105,6 +111,7 @@ class Page:
         first = header[0].own[0].owner if header else table
         extent = range(self.extent(first).start, self.extent(table).stop)
         caption = [Title(line.text, "caption") for line in table.caption or first.caption]
+        caption += (Title(text, "caption") for text in self._labels_of(first.node))
         return [*caption, *self._outlines[zone].around(extent), *self._page_titles]
 
     def extent(self, table: Table) -> range:
@@ -127,7 +134,7 @@ class Page:
         return Cards(self._flow, self._free(taken), self._lexis, self._page_titles).grids()
 
     def fragments(self, taken: Container[int]) -> list[Fragment]:
-        return fragments(self._free(taken), self._reader, self._lexis)
+        return fragments(self._free(taken, pairs=True), self._reader, self._lexis)
 
     def names(self, position: int) -> list[Fragment]:
         """What a record whose values start at a position could be called."""
@@ -174,6 +181,22 @@ class Page:
     def _base(self) -> str:
         node = self._tree.css_first("base[href]")
         return urljoin(self._url or "", (node.attributes.get("href") or "") if node else "")
+
+    def _labels_of(self, table: LexborNode) -> Iterator[str]:
+        """What names a table from elsewhere: the caption of its figure, or the tab that opens its panel."""
+        node: LexborNode | None = table
+        for _ in range(_WRAPPERS):
+            if node is None or not node.is_element_node:
+                return
+            attributes = node.attributes
+            names = [f'[id="{name}"]' for name in (attributes.get("aria-labelledby") or "").split() if _PLAIN_ID(name)]
+            is_panel = attributes.get("role") == "tabpanel" or "tab-pane" in (attributes.get("class") or "")
+            if not names and is_panel and _PLAIN_ID(attributes.get("id") or ""):
+                names = [f'a[href="#{attributes["id"]}"], [aria-controls="{attributes["id"]}"]']
+            found = [self._tree.css_first(name) for name in names if is_panel or node is table]
+            found += [node.css_first("figcaption")] if node.tag == "figure" else []
+            yield from (tidy(one.text()) for one in found if one)
+            node = node.parent
 
     def _meta(self, selector: str) -> str:
         node = self._tree.css_first(selector)
@@ -241,15 +264,25 @@ class Page:
                 if found := divs.grid_rows(group, self._lexis):
                     yield group[0].node, *found
 
-    def _free(self, taken: Container[int]) -> list[Entry]:
+    def _free(self, taken: Container[int], pairs: bool = False) -> list[Entry]:
         """The lines outside menus, footers, and tables whose header has already said what their cells are."""
-        closed = cache(self._is_closed)
+        closed = cache(lambda table: self._is_closed(table) and not (pairs and self._may_be_pairs(table)))
         return [
             entry
             for entry in self._flow.entries
             if entry.line.text and entry.position not in taken and entry.line.look.zone != "margin"
             if not (entry.cell and closed(entry.cell.owner))
         ]
+
+    def _may_be_pairs(self, table: Table) -> bool:
+        """Its first row was taken for a header only because it starts with a term."""
+        cells = table.shown[0].filled
+        return (
+            table.width == len(cells) == 2
+            and not cells[1].bold
+            and self._lexis.is_label(cells[0].text)
+            and not self._lexis.is_term(cells[1].text)
+        )
 
     def _is_closed(self, table: Table) -> bool:
         if self.kind(table) == "menu":

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from loader.page.grid import Cell, Fragment, Lexis, Link
 from loader.page.lines import Line, LineReader, Run
+from loader.page.look import BUTTON
 from loader.page.marks import tidy
 from loader.text import split_name, words
 from loader.words import ACTIONS
@@ -20,6 +21,7 @@ MAX_LABEL = 50
 _COLONS = (":", "：")
 _MAX_LIST = 30
 _EDGES = " :：|»›·•"
+_YEAR = re.compile(r"\d{4}")
 _STATES = re.compile(r"odd|even|alt|first|last|active|selected|current|featured|highlight|\d")
 
 
@@ -33,7 +35,11 @@ class Entry(NamedTuple):
 
 def links_of(runs: Sequence[Run]) -> list[Link]:
     linked = groupby(runs, key=lambda run: run.look.link)
-    return [Link(tidy("".join(run.text for run in group)), target) for target, group in linked if target]
+    return [
+        Link(tidy("".join(run.text for run in group)), target)
+        for target, group in linked
+        if target and target is not BUTTON
+    ]
 
 
 def classes(element: LexborNode) -> list[str]:
@@ -42,7 +48,14 @@ def classes(element: LexborNode) -> list[str]:
 
 
 def fragments(entries: Sequence[Entry], reader: LineReader, lexis: Lexis) -> list[Fragment]:
-    entries = [Entry(line, *entry[1:]) for entry in entries if entry.line.text for line in _parts(entry.line)]
+    entries = [
+        Entry(line, *entry[1:])
+        for entry in entries
+        if entry.line.text
+        for part in _at_labels(entry.line)
+        for line in _parts(part)
+    ]
+    _put_labels_first(entries, lexis)
     found: list[Fragment] = []
     taken: set[int] = set()
     in_cell: dict[int, list[int]] = {}
@@ -108,6 +121,48 @@ def _line(runs: Sequence[Run]) -> Line:
     return Line(tidy("".join(run.text for run in runs)), list(runs))
 
 
+def _at_labels(line: Line) -> list[Line]:
+    """Split a line before each bold label but its first."""
+    runs = line.runs
+    starts = [
+        at
+        for at in range(1, len(runs))
+        if runs[at].look.bold and not runs[at - 1].look.bold and runs[at].text.rstrip().endswith(_COLONS)
+    ]
+    return (
+        [part for start, stop in pairwise([0, *starts, len(runs)]) if (part := _line(runs[start:stop])).text]
+        if starts
+        else [line]
+    )
+
+
+def _put_labels_first(entries: list[Entry], lexis: Lexis) -> None:
+    """A tile shows a value and then its label, alone together in one element."""
+    for at in range(len(entries) - 1, -1, -1):
+        entry = entries[at]
+        last = entry.line.worded[-1]
+        tile = last.element.parent
+        if (
+            len(entry.line.worded) > 2
+            or tile is None
+            or tile.tag not in ("div", "li")
+            or last.look.link is not None
+            or not lexis.is_label(last.text)
+        ):
+            continue
+        if len(entry.line.worded) == 2:
+            first = entry.line.worded[0]
+            if first.element.parent == tile and first.element != last.element and not lexis.is_label(first.text):
+                entries[at : at + 1] = [entry._replace(line=_line([run])) for run in (last, first)]
+        elif at and not entry.line.text.endswith(_COLONS) and not lexis.is_label(entries[at - 1].line.text):
+            before = entries[at - 1]
+            if (
+                "".join(tile.text().split()) == "".join((before.line.text + entry.line.text).split())
+                and not before.line.look.heading
+            ):
+                entries[at - 1 : at + 1] = [entry._replace(position=before.position), before]
+
+
 def _parts(line: Line) -> list[Line]:
     """Split a line that is only a row of differently classed elements, which a style sheet sets apart."""
     if len(line.runs) < 2:
@@ -162,7 +217,8 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
         return any(lexis.is_term(tidy(node.text())) for node in (term, *peers))
     if cell and cell.text == line.text and _heads_row(cell):
         return cell.header or lexis.is_term(line.text) or _in_label_column(cell, lexis)
-    if line.linked:
+    # "Posted 3 March 2011" would head a column, but on a line of its own it is a label with its value.
+    if line.linked or _YEAR.search(line.text):
         return False
     return lexis.is_label(line.text) or (line.look.heading > 1 and _in_brackets_or_of(line.text, lexis))
 
@@ -193,7 +249,7 @@ def _values_for(index: int, entries: Sequence[Entry], in_cell: dict[int, list[in
     if label.cell and label.cell.text == label.line.text and len(label.cell.owner.rows[label.cell.row or 0].own) > 1:
         return in_cell.get(id(partner), []) if (partner := _partner(label.cell, lexis)) else []
     following = entries[index + 1 : index + 1 + _MAX_LIST]
-    if not following or _starts_another(following[0], lexis):
+    if not following or following[0].position > label.position + 1 or _starts_another(following[0], lexis):
         return []
     if following[0].line.look.heading and not label.line.text.endswith(_COLONS):
         return []

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from loader.page.grid import Lexis, Record, Title
+from loader.page.grid import Cell, Lexis, Record, Title
 from loader.page.headers import Header, is_labelled, is_marked, is_number
 from loader.page.table import Row, Table, TableCell
 from loader.page.titles import is_prose
-from loader.page.totals import is_total
+from loader.page.totals import is_leading_total, is_total
 from loader.text import words
+from loader.words import DITTOS, NOTES
 
 
 @dataclass
@@ -49,6 +50,11 @@ def is_banner(row: Row, width: int) -> bool:
     return len(cells) == 1 and cells[0].width > 1 and 2 * cells[0].width >= width
 
 
+def _is_note(text: str) -> bool:
+    head, colon, _ = text.replace("：", ":").partition(":")
+    return is_prose(text) or text[0] in "*†‡" or (bool(colon) and not NOTES.isdisjoint(words(head)[:2]))
+
+
 def _title(row: Row, kind: str) -> Title:
     cells = row.filled
     text = " ".join(cell.text for cell in cells).replace("\n", " ")
@@ -61,6 +67,7 @@ class _Sorter:
         self._sections: tuple[Title, ...] = ()
         self._every: list[Row] = []
         self._since: list[Row] = []
+        self._remarked = False
         full = [row for row in rows[:50] if len(row.filled) > 1]
         self._model = full[0] if full else None
         self._wide = bool(full) or any(len(row.filled) > 1 for row in body.blocks[0].header)
@@ -95,8 +102,11 @@ class _Sorter:
                     body.skipped.append("section")
                 else:
                     body.skipped.append("note")
-                    if index > last:
-                        body.titles.append(_title(row, "note"))
+                    self._place_note(
+                        _title(row, "note"),
+                        after_record=bool(self._every) and rows[index - 1] is self._every[-1],
+                        closing=index > last,
+                    )
                 continue
             if pending:
                 self.open_sections(pending)
@@ -104,15 +114,39 @@ class _Sorter:
             if reason := self._why_no_record(row, index == last):
                 body.skipped.append(reason)
             else:
-                body.blocks[-1].records.append(Record(self._table.label, row.index, row.cells, self._sections))
+                body.blocks[-1].records.append(Record(self._table.label, row.index, self._cells(row), self._sections))
                 self._every.append(row)
                 self._since.append(row)
+
+    def _place_note(self, note: Title, after_record: bool, closing: bool) -> None:
+        """A note between records speaks of the one above it. A closing one does only if others did so."""
+        records = self._body.blocks[-1].records
+        if records and after_record and (self._remarked or not closing):
+            records[-1] = records[-1]._replace(titles=(note, *records[-1].titles))
+            self._remarked = True
+        elif closing:
+            self._body.titles.append(note)
+
+    def _cells(self, row: Row) -> Sequence[Cell]:
+        """A ditto mark stands for the cell above it."""
+        records = self._body.blocks[-1].records
+        if not records or DITTOS.isdisjoint([cell.text.lower() for cell in row.cells]):
+            return row.cells
+        return [
+            above if cell.text.lower() in DITTOS else cell
+            for cell, above in zip(row.cells, records[-1].cells, strict=True)
+        ]
 
     def _why_no_record(self, row: Row, last: bool) -> str | None:
         blocks = self._body.blocks
         if self._repeats_header(row):
             return "header"
-        if is_total(row, self._since, self._every, last):
+        leads = (
+            not self._every
+            and not last
+            and is_leading_total(row, [one for one in self._rows if one is not row and one not in self._lone])
+        )
+        if leads or is_total(row, self._since, self._every, last):
             self._since = []
             return "total"
         if not last and self._is_new_header(row):
@@ -134,10 +168,14 @@ class _Sorter:
         usual = self._model.cells[cell.column or 0] if self._model else None
         if is_banner(row, self._table.width) and (usual is None or cell.width > usual.width):
             return cell
+        if _is_note(cell.text):
+            return cell
         return cell if cell.nests or (cell.bold and usual is not None and not usual.bold) else None
 
     def _is_section(self, cell: TableCell) -> bool:
-        if cell.nests or is_prose(cell.text) or cell.text[0] in "*†‡":
+        if cell.nests or _is_note(cell.text):
+            return False
+        if not cell.bold and cell.text.endswith(".") and len(words(cell.text)) > 2:
             return False
         # Plain banners after nearly every record are remarks on those records.
         return cell.bold or not (self._emphasised or (self._every and not self._sections and self._alternate()))

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from loader.page.blocks import in_blocks, stacked, unfold
 from loader.page.cross import unpivot
 from loader.page.grid import Field, Grid, Lexis, Record, Title
 from loader.page.headers import Header, fields_of, find_header
 from loader.page.kinds import TableKind
-from loader.page.rows import Block, is_banner, sort_rows
+from loader.page.mending import mend
+from loader.page.rows import is_banner, sort_rows
 from loader.page.table import Row, Table, TableCell
 from loader.page.totals import is_total_label
-from loader.text import words
 
 Titles = Callable[[], Sequence[Title]]
 
@@ -44,7 +45,8 @@ def readings(
         if not header or header.doubtful:
             plain = _by_rows(table, None, lexis, titles, borrowed) if (borrowed := borrow()) else []
             plain += _by_rows(table, None, lexis, titles) if kind == "data" else []
-            plain += _in_blocks(plain[-1].grids) if plain and not borrowed else []
+            blocks = in_blocks(plain[-1].grids[0]) if plain and not borrowed and len(plain[-1].grids) == 1 else None
+            plain += [Reading([blocks])] if blocks else []
             for reading in plain:
                 reading.grids[0].first_stands_out = bool(header and header.likely)
             found = found + plain if header and header.likely else plain + found
@@ -69,68 +71,14 @@ def _by_rows(
 
     grids: list[Grid] = []
     for block in body.blocks:
-        fields, records = _unfold(block, fields_of(block.header, table.width))
+        fields, records = unfold(block.header, *mend(fields_of(block.header, table.width), block.records))
         grid = Grid(table.label, "rows", fields, records, all_titles, () if grids else body.skipped)
         grids.append(replace(grid, doubtful=bool(header and header.doubtful and not grids)))
     crossed = [unpivot(grid, block.header, lexis) or grid for grid, block in zip(grids, body.blocks, strict=True)]
     last_header = body.blocks[-1].header
+    if len(grids) == 1 and (joined := stacked(grids[0], last_header, table)):
+        return [Reading([joined], last_header)]
     return [Reading(grids, last_header)] + ([Reading(crossed, last_header)] if crossed != grids else [])
-
-
-def _in_blocks(grids: Sequence[Grid]) -> list[Reading]:
-    """With no header to repeat, blocks side by side show in where the digits are."""
-    grid = grids[0]
-    if len(grids) > 1 or not grid.records:
-        return []
-    places = [place for place, cell in enumerate(grid.records[0].cells) if cell.text]
-    digits = [any(map(str.isdigit, grid.records[0].cells[place].text)) for place in places]
-    length = _period(digits, least=1 if all("\n" in grid.records[0].cells[place].text for place in places) else 2)
-    if not length:
-        return []
-    runs = [places[start : start + length] for start in range(0, len(places), length)]
-    blocks = (record._replace(cells=[record.cells[place] for place in run]) for record in grid.records for run in runs)
-    records = [record for record in blocks if any(cell.text for cell in record.cells)]
-    return [Reading([replace(grid, fields=[grid.fields[place] for place in runs[0]], records=records)])]
-
-
-def _period(items: Sequence[object], least: int = 1) -> int | None:
-    lengths = (length for length in range(least, len(items) // 2 + 1) if len(items) % length == 0)
-    return next((length for length in lengths if list(items) == list(items[:length]) * (len(items) // length)), None)
-
-
-def _unfold(block: Block, fields: list[Field]) -> tuple[list[Field], list[Record]]:
-    """Drop columns that only widen their neighbour, and turn blocks that stand side by side into more rows."""
-    records = block.records
-    fields = [
-        field
-        for field in fields
-        if not (
-            field.number
-            and all(record.cells[field.number] is record.cells[field.number - 1] for record in records)
-            and records
-        )
-        or field.header != fields[field.number - 1].header
-    ]
-    runs = _repeated_runs([field for field in fields if field.header], block.header)
-    if not runs:
-        if records and len(fields) < len(records[0].cells):
-            records = [record._replace(cells=[record.cells[field.number] for field in fields]) for record in records]
-        return fields, records
-    unfolded = []
-    for run in runs:
-        over = tuple(Title(text, "section") for text in reversed(run[0].header[:-1]))
-        for record in records:
-            cells = [record.cells[field.number] for field in run]
-            if any(cell.text for cell in cells) and not is_total_label(cells[0].text):
-                unfolded.append(record._replace(cells=cells, titles=over + record.titles))
-    return [field._replace(header=field.header[-1:]) for field in runs[0]], unfolded
-
-
-def _repeated_runs(fields: Sequence[Field], header: Sequence[Row]) -> list[Sequence[Field]]:
-    length = _period([words(field.header[-1]) for field in fields])
-    if not length or header[-1].cells[fields[0].number] is header[-1].cells[fields[length].number]:
-        return []
-    return [fields[start : start + length] for start in range(0, len(fields), length)]
 
 
 def _headed_down_the_side(rows: Sequence[Row], header: Header | None, lexis: Lexis) -> bool:

@@ -15,6 +15,7 @@ from loader.text import words
 from loader.words import PARTS
 
 _SECTIONS = 3
+_NEAREST = 1.5  # for the last good candidate before the record's values
 _SEPARATOR = re.compile(r"\s[-–—|·•»«>/]+\s|\s?::\s?|:\s|[|｜_]")
 
 
@@ -22,8 +23,9 @@ def names(flow: Flow, anchor: int, page_title: str, shared_title: str) -> list[F
     """`anchor` is where the record's values start; `shared_title` is the one that the page gives for links to it."""
     parts = [part.strip() for part in _SEPARATOR.split(page_title) if words(part)]
     agreed = [found for position in range(len(flow.entries)) if (found := _agreed(flow, position, parts, shared_title))]
-    nearest = max((position for _, position, _ in agreed if position <= anchor), default=None)
-    ranked = sorted(agreed, key=lambda found: -found[0] - 1.5 * (found[1] == nearest))
+    good = max((score for score, _, _ in agreed), default=0) - _NEAREST
+    nearest = max((position for score, position, _ in agreed if position <= anchor and score > good), default=None)
+    ranked = sorted(agreed, key=lambda found: -found[0] - _NEAREST * (found[1] == nearest))
     titles = [title for _, _, title in ranked]
     if shared_title and parts and parts[0].startswith(shared_title) and not (titles and shared_title in titles[0].text):
         titles.insert(0, Fragment(shared_title, BLANK))
@@ -41,6 +43,9 @@ def _agreed(flow: Flow, position: int, parts: Sequence[str], shared_title: str) 
     if plain and (line.linked or not parts or words(line.text)[:1] != words(parts[0])[:1]):
         return None
     core = _core(line)
+    # The page's title may leave out a badge at the heading's end.
+    shorter = tidy("".join(run.text for run in line.runs[: line.runs.index(line.worded[-1])]))
+    core = shorter if shorter in parts and core not in parts else core
     said = words(core)
     scores = []
     for index, part in enumerate(parts):
@@ -56,7 +61,7 @@ def _agreed(flow: Flow, position: int, parts: Sequence[str], shared_title: str) 
         return None
     look = line.look
     score = max(scores) + (look.heading == 1) - (not look.heading) - 0.5 * plain - (look.zone == "banner") - line.linked
-    return score, position, _name(flow.entries[position])
+    return score, position, Fragment(core, flow.entries[position].cell or BLANK, position=position)
 
 
 def _over(flow: Flow, anchor: int) -> Iterator[Fragment]:

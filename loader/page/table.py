@@ -17,6 +17,7 @@ from loader.page.pairs import Entry, fragments, links_of
 
 MAX_SLOTS = 20_000_000
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[^\W\d])")
 _GROUP_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
 
 
@@ -43,7 +44,7 @@ class TableCell(Cell):
             self.text = tidy(child.text_content or "")
         else:
             shown = [line.text for line in self.lines] or [run.text for run in self.content.pictures if run.text]
-            self.text = "\n".join(shown)
+            self.text = _BROKEN_WORD.sub("-", "\n".join(shown)) if len(shown) > 1 else "".join(shown)
 
     @property
     def content(self) -> Content:
@@ -57,7 +58,7 @@ class TableCell(Cell):
         lines = []
         for item in self.content.items:
             if isinstance(item, Line):
-                lines.append(item)
+                lines += [item] if item.text else []
             elif not (inner := self.owner.others[item.mem_id]).hidden:
                 lines += (line for row in inner.rows for cell in row.own for line in cell.lines)
         return lines
@@ -72,7 +73,7 @@ class TableCell(Cell):
 
     @property
     def pictured(self) -> bool:
-        return bool(self.text) and self._content is not None and not self._content.items
+        return bool(self.text) and self._content is not None and not self.lines
 
     @property
     def links(self) -> Sequence[Link]:
@@ -154,7 +155,12 @@ class Table:
     @cached_property
     def caption(self) -> list[Line]:
         captions = (child for child in self.node.iter() if child.tag == "caption")
-        return [item for node in captions for item in self.reader.content(node).items if isinstance(item, Line)]
+        return [
+            item
+            for node in captions
+            for item in self.reader.content(node).items
+            if isinstance(item, Line) and item.text
+        ]
 
     def _html_rows(self) -> Iterator[Markup]:
         groups = [child for child in self.node.iter() if child.tag in _GROUP_ORDER]
@@ -203,6 +209,10 @@ class Table:
         elif absent(attributes, declared):
             return
         else:
+            if node.tag not in ("td", "th") and "aria-colindex" in attributes:
+                gap = range(column, min(_span(attributes["aria-colindex"]), 1000) - 1)
+                row.cells += (TableCell(self, None, row.index, at) for at in gap)
+                column = len(row.cells)
             header = tag == "th" or attributes.get("role") in ("columnheader", "rowheader")
             cell = TableCell(
                 self, None if unseen(attributes, declared) and not header else node, row.index, column, header

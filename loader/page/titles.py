@@ -1,7 +1,7 @@
 """The titles over a place in the page, pruned to their hierarchy, and the notes just above and below it."""
 
 from bisect import bisect_left
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
@@ -10,6 +10,7 @@ from loader.page.flow import Flow
 from loader.page.grid import Title
 from loader.page.lines import Line
 from loader.page.look import Zone
+from loader.page.table import Table, TableCell
 from loader.text import words
 
 MAX_TITLE = 120
@@ -49,13 +50,14 @@ class Outline:
         kept = {position: weight for position, weight in self.over(extent.start) if position not in not_ours}
         near = [position for position in above[:_NOTES_A_SIDE] if position not in not_ours] + below[:_NOTES_A_SIDE]
         titles = []
+        holders = {cell.owner: cell for cell in self._flow.cells_around(extent.start)}
         for position in dict.fromkeys([*near, *kept]):
             line = self._flow.entries[position].line
             if position in kept:
                 plain = not self._flow.reader.stands_out(line)
                 adjacent = not plain or position in above
                 titles.append(Title(line.text, "text" if plain else "heading", kept[position], adjacent=adjacent))
-            elif len(line.text) <= _MAX_NOTE:
+            elif len(line.text) <= _MAX_NOTE and "©" not in line.text and not self._in_other_column(position, holders):
                 titles.append(Title(line.text, "note"))
         return titles
 
@@ -75,19 +77,37 @@ class Outline:
 
     def over(self, start: int) -> list[tuple[int, float]]:
         """Positions and weights: each candidate heavier than the last one kept, or as heavy and directly before it."""
-        kept, equals = [], 0
-        index = bisect_left(self._positions, start) - 1
+        kept: list[tuple[int, float]] = []
+        holders = {cell.owner: cell for cell in self._flow.cells_around(start)}
+        index, equals = bisect_left(self._positions, start) - 1, 0
         while index >= 0:
-            kept.append((self._positions[index], self._weights[index]))
-            together = index > 0 and self._positions[index - 1] == self._positions[index] - 1
-            if together and self._weights[index - 1] == self._weights[index] and equals < _MAX_EQUALS:
-                index, equals = index - 1, equals + 1
-            else:
-                index, equals = self._heavier[index], 0
+            position, weight = self._positions[index], self._weights[index]
+            together = bool(kept) and kept[-1] == (position + 1, weight) and equals < _MAX_EQUALS
+            if kept and weight <= kept[-1][1] and not together:
+                index = self._heavier[index]
+                continue
+            if not self._in_other_column(position, holders):
+                kept.append((position, weight))
+                equals = equals + 1 if together else 0
+            index -= 1
         return kept
 
+    def _in_other_column(self, position: int, holders: Mapping[Table, TableCell]) -> bool:
+        """In a layout table, a sidebar or the head of the next column comes before a cell and is not over it."""
+        cell = (
+            next((cell for cell in self._flow.cells_around(position) if cell.owner in holders), None)
+            if holders
+            else None
+        )
+        if cell is None or cell is (held := holders[cell.owner]):
+            return False
+        row = cell.owner.rows[cell.row or 0]
+        if row.cells[held.column or 0] is cell or len(row.filled) == 1:
+            return False
+        return cell.row != held.row or "\n" in cell.text
+
     def _is_text(self, position: int) -> bool:
-        if not 0 <= position < len(self._flow.entries):
+        if not 0 <= position < len(self._flow.entries) or not self._line(position).text:
             return False
         return self._flow.kind_at(position) in (None, "layout") and self._line(position).look.zone in self._zones
 

@@ -13,6 +13,7 @@ _FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
 _LAST_WORDS = {phrase[-1] for phrase in TOTALS}
 _REMARK = re.compile(r"\s*[(（].*")
 _MAX_LABEL = 60
+_BEYOND_CHANCE = 100
 
 
 def is_total_label(text: str) -> bool:
@@ -24,12 +25,12 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -
     """`since` are the records after the previous total or section, and `every` all of the table's so far."""
     label = next((cell for cell in row.cells if cell.text and not cell.text[-1].isdigit()), None)
     if label is None and row.group != "tfoot":
-        return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every, least=1)
+        return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every)
     said = words(label.text) if label and len(label.text) <= _MAX_LABEL else ()
     worded = bool(said) and (said[0] in _FIRST_WORDS or said[-1] in _LAST_WORDS)
     if not (worded or last or row.group == "tfoot"):
         return False
-    sums = _adds_up(row, since, least=1) or _adds_up(row, every, least=1)
+    sums = _adds_up(row, since) or _adds_up(row, every)
     if label is None:
         return True
     set_apart = row.group == "tfoot" or _stands_out(row, label, every)
@@ -37,7 +38,7 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -
         # "Total Care Soap" is a product; "Total for March" shows itself by its figures or its type face.
         if worded and _has_total_word(said):
             return set_apart or (sums and len(every) > 1)
-        return (row.group == "tfoot" and sums) or (len(every) > 2 and _adds_up(row, every, least=2, floor=100))
+        return (row.group == "tfoot" and sums) or _sums_exactly(row, every)
     if sums or set_apart:
         return True
     # A firm may be called Total: then it has words of its own, or figures too small for a sum.
@@ -45,6 +46,25 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -
     if words(label.text) in AVERAGES:
         return last and not described
     return not described and (last or not _below_some(row, since))
+
+
+def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
+    """A first row such as "All regions", or one that can only be the sum of the rest."""
+    label = words(row.filled[0].text)
+    return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
+
+
+def _sums_exactly(row: Row, records: Sequence[Row]) -> bool:
+    """Every figure is its column's sum, and one is too large for that to be chance."""
+    figures = [
+        (cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell) and "%" not in cell.text
+    ]
+    sums = [figure for column, figure in figures if _sums_to(figure, column, records)]
+    large = sum(figure >= _BEYOND_CHANCE for figure in sums)
+    whole = all(cell.text[-3:-2] not in ".," or len(cell.text) < 3 for cell in row.filled if is_number(cell))
+    return len(records) > 2 and (
+        large > 1 or (large == 1 and len(sums) == len(figures) and (len(sums) > 1 or (whole and sums[0] % 5 > 0)))
+    )
 
 
 def _has_total_word(said: tuple[str, ...]) -> bool:
@@ -72,12 +92,12 @@ def _figure(cell: Cell) -> int | None:
     return int(digits) if 0 < len(digits) < 19 else None
 
 
-def _adds_up(row: Row, records: Sequence[Row], least: int, floor: int = 1) -> bool:
+def _adds_up(row: Row, records: Sequence[Row]) -> bool:
     if len(records) < 2:
         return False
     figures = [(cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell)]
-    agreeing = sum(figure >= floor and _sums_to(figure, column, records) for column, figure in figures)
-    return agreeing >= least and 2 * agreeing >= sum(figure >= floor for _, figure in figures)
+    agreeing = sum(figure > 0 and _sums_to(figure, column, records) for column, figure in figures)
+    return agreeing > 0 and 2 * agreeing >= sum(figure > 0 for _, figure in figures)
 
 
 def _sums_to(figure: int, column: int, records: Sequence[Row]) -> bool:
