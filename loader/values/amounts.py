@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from loader.text import fold
 from loader.values import numerals, words
-from loader.values.cells import LATIN, LONGEST_VALUE, hedges, is_chinese, split_remark, tidy
+from loader.values.cells import ARROWS, FALLING, LATIN, LONGEST_VALUE, hedges, is_chinese, split_remark, tidy
 from loader.values.currencies import CODES, SIGNS, currency_of, shares_sign
 from loader.values.numerals import DIGITS, VULGAR, Numeral, certain
 from loader.values.units import common_unit, convert
@@ -34,6 +34,9 @@ _PART = re.compile(r"(\d+(?:[.,]\d+)?) ?([^\d\s,]*),? ?")
 _NOUN = re.compile(r"[^\W\d_]+(?:[ ./'·-]{1,2}[^\W\d_]+){0,3}[23]?\.?")
 _STARS = re.compile(r"([★⭐✭✮✯]{1,10}|\*{1,7})(½?)[☆✩]{0,9}")
 _SHARE_OR_YEAR = re.compile(r"[-+]?[\d.,]+ ?%|(?:1[89]|20)\d\d")
+_CHANGE = re.compile(rf"(?:[{ARROWS}] ?[-+]?|[-+]) ?[$€£¥]?\d[\d.,]* ?[%$€£¥]? ?[{ARROWS}]?")
+# Only after a decimal or group mark: "1935-" is an open range.
+_TRAILING_MINUS = re.compile(r"([^-+\d]*\d[\d ']*[.,][\d.,]*\d)-( [^-\d]+)?")
 _NO_NOUNS = words.PARTS.union(words.MONTHS, words.MORNING, words.AFTERNOON, words.DATE_COUNTERS)
 
 
@@ -46,6 +49,7 @@ class Amount(NamedTuple):
     glued: bool = False  # the suffix touches the digits, so that it is a unit or the text is a code
     ordinal: bool = False
     spelt: bool = False  # in words or stars, not in digits
+    falling: bool = False  # a down arrow leads, which is the sign of a change but not of a level
     equivalent: "Amount | None" = None  # the same in another unit: "280 lb (127 kg)"
 
 
@@ -55,6 +59,16 @@ def read_amount(text: str) -> Amount | None:
     if len(text) > LONGEST_VALUE:
         return None
     text = tidy(text)
+    bare = text.strip(ARROWS + " \n")
+    if bare == text:
+        return _read_bracketed(text)
+    amount = _read_bracketed(tidy(bare))
+    if amount and text[0] in FALLING and not (amount.negative or bare.startswith("+")):
+        return amount._replace(falling=True)
+    return amount
+
+
+def _read_bracketed(text: str) -> Amount | None:
     if "\n" in text:
         if sum(any(map(str.isdecimal, line)) for line in text.split("\n") if not line.startswith("(")) > 1:
             return None
@@ -74,9 +88,11 @@ def read_amount(text: str) -> Amount | None:
 
 def _read_with_remark(text: str) -> Amount | None:
     main, remark = split_remark(text) or ("", "")
-    amount = _read_bare(main)
+    amount = _read_bare(main.rstrip(ARROWS + " "))
     if amount is None or hedges(remark):
         return None
+    if _CHANGE.fullmatch(remark):
+        return amount
     if not any(map(str.isdecimal, remark)):
         # "12 (kg)" and "5 (million)" go on with the number.
         goes_on = currency_of(remark) or common_unit(remark) or SCALE.match(fold(remark))
@@ -95,6 +111,8 @@ def _measure(amount: Amount) -> object:
 
 def _read_bare(text: str) -> Amount | None:
     text = _SIGN_AS_MARK.sub(r"\1,\2 €", text) if "€" in text else text
+    if "-" in text and (owed := _TRAILING_MINUS.fullmatch(text)) and (not owed[2] or currency_of(owed[2].strip())):
+        text = f"-{owed[1]}{owed[2] or ''}"
     found = _NUMBER.search(text)
     if found is None or text.startswith(("★", "⭐")):
         return _read_spelt(text)
@@ -165,7 +183,9 @@ def _read_after(amount: Amount, text: str) -> Amount | None:
     if fold(text.removeprefix("-")) in words.COUNTERS or text in ("★", "⭐", "☆"):
         return amount._replace(suffix=text.removeprefix("-"))
     scale, text = take_scale(text)
-    amount, text = _take_currency(amount._replace(scale=scale), text)
+    if amount.currency and is_minor(scale):
+        return None  # "$0.99 cents" seldom means what it says
+    amount, text = _take_currency(amount._replace(scale=scale, currency=amount.currency or sign_of(scale)), text)
     if not text:
         return amount
     if amount.currency:
@@ -185,6 +205,15 @@ def take_scale(text: str) -> tuple[tuple[str, ...], str]:
         scale.append(found[1])
         text = text[found.end() :]
     return tuple(scale), text
+
+
+def is_minor(scale: tuple[str, ...]) -> bool:
+    return not words.MINOR_UNITS.keys().isdisjoint(scale)
+
+
+def sign_of(scale: tuple[str, ...]) -> str:
+    """The sign of the currency that a minor unit is a part of, where it tells."""
+    return next(filter(None, map(words.MINOR_UNITS.get, scale)), "")
 
 
 def _take_currency(amount: Amount, text: str) -> tuple[Amount, str]:

@@ -10,6 +10,8 @@ from loader.values.words import BLANKS, BOUNDS, NAME_SUFFIXES, TYPED_BLANKS, eit
 LONGEST_VALUE = 120
 # The letters of words that spaces set apart. A class of all such letters would take far longer to compile.
 LATIN = "a-zA-ZÀ-ÖØ-öø-ɏ"
+FALLING = "▼▽▾▿↓⇓⇩⬇↘⬊🔻🔽📉"
+ARROWS = FALLING + "▲△▴▵↑⇑⇧⬆↗⬈🔺🔼📈►▶▸◄◀◂↔⇔↕▬●◆■"
 
 _DASHES = "-‐‑‒–—―−－﹣─━ー_"
 _FILLERS = _DASHES + " \n\t\xa0\u3000\u200b.…·/／"
@@ -43,8 +45,8 @@ def is_blank(text: str) -> bool:
 
 
 def is_missing(text: str) -> bool:
-    """Blank where a number or a date is due, which takes in "NA" and a dash with a footnote."""
-    bare = tidy(text)
+    """Blank where a number or a date is due, which takes in "NA", a dash with a footnote and a lone arrow."""
+    bare = tidy(text).strip(ARROWS)
     return is_blank(bare) or fold(bare) in TYPED_BLANKS
 
 

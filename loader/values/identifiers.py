@@ -56,6 +56,12 @@ def _stdnum(module: str) -> Callable[[str], bool]:
     return lambda number: bool(import_module(f"stdnum.{module}").is_valid(number))
 
 
+def _taxpayer(module: str) -> Callable[[str], bool]:
+    """111.111.111-11 has sound check digits, but is what people type to get past a form."""
+    is_valid = _stdnum(module)
+    return lambda number: len(set(number)) > 1 and is_valid(number)
+
+
 def _is_pis(number: str) -> bool:
     total = sum(int(digit) * weight for digit, weight in zip(number, (3, 2, 9, 8, 7, 6, 5, 4, 3, 2), strict=False))
     return total > 0 and -total % 11 % 10 == int(number[10])
@@ -70,11 +76,11 @@ IDENTIFIERS = {
     "CNPJ": Identifier(
         "cnpj(?:/mf)?|cgc",
         r"(?=[a-z]{0,11}\d)[\da-z]{12}\d\d",
-        _stdnum("br.cnpj"),
+        _taxpayer("br.cnpj"),
         printed=r"[\da-z]{2}\.[\da-z]{3}\.[\da-z]{3}/[\da-z]{4}-\d\d|\d{8}/\d{4}-\d\d",
         loose=r"\d{14}",
     ),
-    "CPF": Identifier("cpf", r"\d{11}", _stdnum("br.cpf"), printed=r"\d{3}\.\d{3}\.\d{3}-\d\d", loose=r"\d{9}-\d\d"),
+    "CPF": Identifier("cpf", r"\d{11}", _taxpayer("br.cpf"), printed=r"\d{3}\.\d{3}\.\d{3}-\d\d", loose=r"\d{9}-\d\d"),
     "PIS": Identifier(
         "pis(?:/pasep)?|pasep|nit|nis", r"\d{11}", _is_pis, printed=r"\d{3}\.\d{5}\.\d\d-\d|\d{3}\.\d{4}\.\d{3}-\d"
     ),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from loader.text import fold
 from loader.values import words
-from loader.values.amounts import leading_currency, read_amount, take_scale
+from loader.values.amounts import is_minor, leading_currency, read_amount, sign_of, take_scale
 from loader.values.cells import is_chinese, plain, tidy
 from loader.values.currencies import CODES, currency_of, shares_sign
 from loader.values.dates import read_moment
@@ -164,7 +164,7 @@ def _read_phrase(text: str, *, spanish: bool = False) -> Measure | None:
     while text:
         if not measure.currency and common_unit(text):
             return measure._replace(unit=text)
-        if measure.currency and _PER.match(f" {text}"):
+        if (measure.currency or is_minor(measure.scale)) and _PER.match(f" {text}"):
             break  # "$/kg", "元/吨"
         said, rest = _take_part(text, bool(measure.currency))
         if said is None:
@@ -188,7 +188,7 @@ def _with_noun(measure: Measure, text: str) -> Measure | None:
 def _take_part(text: str, money: bool) -> tuple[Measure | None, str]:
     scale, rest = take_scale(text)
     if scale:
-        return Measure(scale), rest
+        return Measure(scale, sign_of(scale)), rest
     if zeros := _ZEROS.match(text):
         return Measure((_BY_ZEROS[zeros[1].count("0")],)), text[zeros.end() :]
     if power := _POWER.match(text):

@@ -10,7 +10,7 @@ from itertools import product
 from loader.text import fold
 from loader.text import words as words_of
 from loader.values import currencies, words
-from loader.values.amounts import Amount, read_amount
+from loader.values.amounts import Amount, is_minor, read_amount
 from loader.values.cells import hedges, is_chinese, is_missing, plain
 from loader.values.currencies import CODES, currency_of
 from loader.values.labels import Measure, bare_label, bracketed, read_label
@@ -28,6 +28,7 @@ _MARKED = re.compile(r"[.,．，]\d").search
 _YEAR = re.compile(r"\(?(?:1[5-9]|2[01])\d\d\)?").fullmatch
 _DURATION = re.compile(r"^(\d{1,4}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$")
 _RANGE = re.compile(r"\d[^\d-]{0,6}-\D{0,5}\d|\d[-+]$")
+_CHANGE = re.compile(rf"(?<![a-z]){words.either(words.CHANGES)}(?![a-z])|\+ ?/? ?-|[±δ∆]|\b\d+ ?[hdw]\b").search
 # Days and hours (03.04, 08.30), addresses and telephone numbers (192.168.100.200, 612.345.678).
 _NO_EVIDENCE = re.compile(r"0\d.*|\d{3}\.\d{3}\.\d{3}|[12]?\d?\d(?:\.[12]\d\d){3}").fullmatch
 
@@ -48,6 +49,7 @@ class NumberColumn:
         self._target = target_unit(unit) if unit else None
         self._wanted_currency = self._target.symbol if self._target and self._target.symbol in CODES else None
         self._money = money or bool(self._wanted_currency)
+        self._name = labels[0].strip() if labels else ""
         self._header = self._read_header(labels[0]) if labels else Measure()
         self._title = self._read_titles(labels)
         self._stated = self._header.over(self._title)
@@ -91,6 +93,10 @@ class NumberColumn:
             return None if is_missing(text) else _not_a_number(text)
         if amount.equivalent and self._is_wanted(amount.equivalent):
             amount = amount.equivalent
+        if amount.falling and self._holds_changes:
+            amount = amount._replace(negative=True)
+        elif amount.falling and (not self._name or "%" in (amount.suffix, self._stated.unit)):
+            return refuse("ambiguous sign", "the arrow may stand for a minus; a string attribute would keep the text")
         if self._make is int and not self._money and _YEAR(text):
             amount = amount._replace(negative=False)  # "(2010)" is a year: a loss would have its group mark
         said = self._with_short_scale(Measure(amount.scale, amount.currency, amount.suffix))
@@ -126,6 +132,10 @@ class NumberColumn:
         return Parsed(self._make(value), unit)
 
     # What the labels say
+
+    @cached_property
+    def _holds_changes(self) -> bool:
+        return _CHANGE(fold(plain(self._name))) is not None
 
     def _read_header(self, header: str) -> Measure:
         measure = read_label(header)
@@ -183,7 +193,8 @@ class NumberColumn:
         if said.unit and (self._target or common_unit(said.unit)):
             return said
         if said.currency:
-            return said._replace(scale=said.scale or stated.scale)
+            # "$1.20" under "(cents)" names its own unit.
+            return said if said.scale or is_minor(stated.scale) else said._replace(scale=stated.scale)
         return said._replace(unit="").over(stated)
 
     def _power(self, word: str) -> int:

@@ -67,8 +67,13 @@ NO = _any_of(
     zh="否, 无, 無, 没有, 沒有, 不, 不是, 错, 假",
 )
 
+# Hundredths of a currency, each with the sign that it implies, if any.
+MINOR_UNITS = {"¢": "$", "pence": "£"} | dict.fromkeys(
+    _any_of(en="cent, cents", es="centavo, centavos, centimo, centimos", fr="centime, centimes"), ""
+)
 # Powers of ten. Words in a row multiply: "mil millones".
 SCALES = _valued(
+    money={-2: "|".join(MINOR_UNITS)},
     en={
         2: "hundred|hundreds",
         3: "thousand|thousands|thous|ths",
@@ -113,14 +118,24 @@ BOUNDS = _any_of(
     de="etwa, rund, uber, unter, mehr, weniger, bis, ab, oder, und, mindestens, hochstens, seit, vor, nach",
     zh="约, 約, 左右, 以上, 以下, 以内, 起, 多, 余, 餘, 近, 至, 到, 超过, 不到, 半, 前, 后, 折",
 )
-# Nouns that change the size of the number before them: 50 cents is no price of 50.
+# Nouns that change the size of the number before them: 2 dozen is not 2.
 PARTS = _any_of(
-    en="dozen, dozens, tenths, hundredths, thousandths, cent, cents, pence",
-    es="docena, docenas, centavos, centimos",
+    en="dozen, dozens, tenths, hundredths, thousandths",
+    es="docena, docenas",
     pt="duzia, duzias",
-    fr="douzaine, douzaines, centimes",
+    fr="douzaine, douzaines",
     de="dutzend, ct",
     zh="角, 毛, 打, 成",
+)
+# They head a column of changes, where an arrow is the sign.
+CHANGES = _any_of(
+    en="change, changes, chg, chng, diff, difference, delta, gain, loss, growth, move, movement, trend, return, "
+    "ytd, yoy, mom, qoq",
+    es="var, variacion, dif, diferencia, evolucion, crecimiento, tendencia",
+    pt="variacao, diferenca, evolucao, crescimento, oscilacao",
+    fr="variation, ecart, evolution, croissance, tendance",
+    de="veranderung, anderung, differenz, wachstum, tendenz",
+    zh="涨跌, 漲跌, 涨幅, 跌幅, 变动, 变化, 增减, 同比, 环比",
 )
 # They bring in the unit or scale of a label: "Weight in kg".
 LEAD_INS = _any_of(en="in", es="en", pt="em", zh="单位, 單位")

@@ -93,6 +93,8 @@ def test_instances_inside_text(text, expected):
         (["CNPJ"], "Matriz 11.222.333/0001-82", True),
         (["CNPJ"], "isento", False),
         (["CPF"], "390.533.447-06", True),
+        (["CPF"], "111.111.111-11", True),
+        (["CNPJ"], "00.000.000/0000-00", True),
         (["CPF", "CNPJ"], "390.533.447-05", False),
         (["CPF", "PIS"], "12056412545", False),
         (["PIS"], "120.56412.54-6", True),

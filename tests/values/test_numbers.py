@@ -37,6 +37,10 @@ NUMBERS = pairs("""
     $4.50 each = 4.5 | €5/kg = 5 | 300元/晚 = 300 | R$ 3,4500 = 3.45 | 9,99 € inkl. MwSt. = 9.99 | 12€50 = 12.5
     R$ 19,90 à vista = 19.9 | 40* = 40 | 12† = 12 | 3432 [294][295] = 3432 | 480³ = 480 | 95 (0.85%) = 95
     120 (2010) = 120 | ★★★½ = 3.5 | 4.5 stars = 4.5 | 45° = 45
+    1.0850 ▲ = 1.085 | 0.85▼ = 0.85 | ▲ 0.85 = 0.85 | ↑12% = 12 | ▼ -0.85 = -0.85 | $4.50 ⬇️ = 4.5 | 3.5* ↓ = 3.5
+    67 (+12) = 67 | 67 (−1.5%) = 67 | 5% (+2%) = 5 | $5 (-$0.20) = 5 | 1.5 ▼ (-0.3) = 1.5 | 67 (▼3) = 67
+    99¢ = 0.99 | 50 cents = 0.5 | 5 centavos = 0.05 | 20 céntimos de euro = 0.2 | 12.5 ¢/kWh = 0.125 | 5 per cent = 5
+    7.5- = -7.5 | 1.234,50- € = -1234.5 | $1,200.50- = -1200.5 | 7,- = 7 | 7.- = 7 | 1.200.000,- = 1200000
 """)
 INTEGERS = pairs("""
     2,686 = 2686 | 2.686 = 2686 | 1.000 = 1000 | 12.0 = 12 | 1st = 1 | 3º = 3 | 2ª = 2 | 1. = 1 | 1er = 1 | 2ème = 2
@@ -51,7 +55,7 @@ REFUSED = """10–20 | 2 to 3 | 10-20kg | <5 | ≥ 5 | ~5 | about 5
     1999/00 | 28:16 | 2010s | 12a | 12B | 1st2 | 5 March
     3 pm | 111 Huntington Avenue | A-10 | ALL-5 | 四川 | 三四 | 万
     TBD | ? | NaN% | inf | 0x1F | 1_000 | --5 | €5 USD | $5 €6 | 1e9999 | 5 million billion zillion 2 | 10³ | 2 dozen
-    5 thousandths | 1,2,3 | 12 (34 | 5 kg (6 kg) | 4.5 out of 5 stars | 50 cents
+    5 thousandths | 1,2,3 | 12 (34 | 5 kg (6 kg) | 4.5 out of 5 stars | $0.99 cents | 7.5-8.5 | -7.5-
     (3) Managua | #5 Michigan | 2009 Honda Civic | 2010 (2011) | 1'32.145 | 50p"""
 
 
@@ -74,9 +78,27 @@ def test_what_is_not_one_number_is_refused(text):
     assert found.reason.startswith(found.code)
 
 
-@pytest.mark.parametrize("text", ["", "—", "--", "n/a", "N/A", "NA", "n.d.", "k. A.", "暂无", "…", "–*", "null"])
+@pytest.mark.parametrize("text", ["", "—", "--", "n/a", "N/A", "NA", "n.d.", "k. A.", "暂无", "…", "–*", "null", "↑"])
 def test_empty(text):
     assert read(text) is None
+
+
+def test_a_leading_down_arrow_is_the_sign_of_a_change_only():
+    for header in ("Change", "Variación (%)", "+/−", "24h", "日涨跌幅"):
+        assert [read(text, labels=[header]).value for text in ("▼ 2.5", "▲ 2.5", "▼ -2.5")] == [-2.5, 2.5, -2.5]
+    assert read("▼ 2.5", labels=["Exchange rate"]).value == 2.5
+    assert {read("▼ 2.5").code, read("▼ 2.5%", labels=["Index"]).code} == {"ambiguous sign"}
+
+
+@pytest.mark.parametrize("header", ["Price (cents)", "Precio en centavos", "Price, ¢", "Price (cents/kg)"])
+def test_minor_units_in_a_header(header):
+    assert [read(text, labels=[header]).value for text in ("250", "250¢", "$2.50")] == [2.5] * 3
+
+
+def test_a_minor_unit_may_tell_its_currency():
+    assert read("99¢", language="en") == Parsed(Decimal("0.99"), "USD")
+    assert read("50 pence") == Parsed(Decimal("0.5"), "GBP")
+    assert read("50", labels=["Per cent"]).value == 50
 
 
 def test_integers_are_neither_rounded_nor_cut():
