@@ -12,15 +12,16 @@ if TYPE_CHECKING:
     from loader.objects import Extraction
     from loader.options import Follow, Html, Options, Policy
     from loader.run.summary import Report, Summary
-    from loader.sources import Failure, FetchOptions, Source
+    from loader.sources import Failure, FetchOptions, Source, read_list
 
 __all__ = [
     "DatabaseError", "Extraction", "Failure", "FetchOptions", "Follow", "Html", "Model", "OntoloadError",
     "OntologyError", "Options", "Policy", "Report", "SchemaError", "Source", "SourceError", "Summary", "UsageError",
-    "__version__", "explain", "extract", "forget", "load", "migrate", "query", "read_model", "read_pages", "tables",
+    "__version__", "explain", "extract", "forget", "load", "migrate", "query", "read_list", "read_model",
+    "read_pages", "tables",
 ]  # fmt: skip
 
-_HOMES = ("loader.options", "loader.api")
+_HOMES = ("loader.options", "loader.sources", "loader.api")
 
 
 def __getattr__(name: str) -> Any:

@@ -1,11 +1,11 @@
 """One run of loading."""
 
-import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from types import TracebackType
 from typing import Self
 
+from loader.collector import collector_paused
 from loader.errors import DatabaseError
 from loader.model import Model
 from loader.store import bookkeeping, vanishing
@@ -19,18 +19,6 @@ from loader.store.loads import KnownSource, Outcome, SourceLoad
 from loader.store.planning import plan
 from loader.store.sources import SourceKey, Sources, source_key
 from loader.store.writer import Writer
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A batch makes millions of small tuples. Searching them for cycles again and again takes a third of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Store:
@@ -107,7 +95,7 @@ class Store:
             bookkeeping.count_sources(self._db, self.run, failed=int(bool(refusal)))
         return refusal
 
-    @_collector_paused()
+    @collector_paused()
     def write(
         self, batch: Sequence[SourceLoad], *, allow_withdrawal: bool = False, strict: bool = False
     ) -> list[Outcome]:
