@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import subprocess
+import tempfile
 import uuid
 from contextlib import ExitStack, closing
 from datetime import date, time
@@ -11,6 +12,14 @@ from decimal import Decimal
 import pytest
 
 from tests import postgres
+
+# Set on import, since modules that start commands copy the environment when they are collected.
+_CACHE = tempfile.TemporaryDirectory(prefix="ontoload-cache-")
+os.environ["ONTOLOAD_CACHE"] = _CACHE.name
+
+
+def pytest_unconfigure():
+    _CACHE.cleanup()
 
 
 def pytest_report_header():

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from loader.errors import OntologyError
+from loader.ontology import cache
+from loader.ontology.inputs import Inputs
+from loader.ontology.locate import locate
 from loader.ontology.vocabulary import Concept, OntologyClass, Property, Vocabulary
 
 __all__ = ["Concept", "OntologyClass", "Property", "Vocabulary", "read_ontology"]
@@ -10,8 +14,22 @@ __all__ = ["Concept", "OntologyClass", "Property", "Vocabulary", "read_ontology"
 
 def read_ontology(sources: Sequence[str | Path]) -> Vocabulary:
     """Read and merge ontologies, each a path or the name of a bundled one. Never touches the network."""
-    # Unpickling a vocabulary imports this package, and should not pay for rdflib.
+    paths = _located(sources)
+    entry = cache.entry_for(paths)
+    if entry and (vocabulary := cache.recall(entry)):
+        return vocabulary
+    # Only a compilation should pay for importing rdflib.
     from loader.ontology.compiler import compile_graph
     from loader.ontology.files import read_graph
 
-    return compile_graph(read_graph(sources))
+    inputs = Inputs()
+    vocabulary = compile_graph(read_graph(paths, inputs))
+    if entry:
+        cache.keep(entry, vocabulary, inputs)
+    return vocabulary
+
+
+def _located(sources: Sequence[str | Path]) -> list[Path]:
+    if not sources:
+        raise OntologyError("no ontology was given; name one with --ontology")
+    return [locate(source, "ontologies", OntologyError) for source in sources]

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from loader.bundled import folder
 from loader.errors import OntologyError
 from loader.ontology.graph import Graph, Triple, is_blank
-from loader.ontology.locate import locate
+from loader.ontology.inputs import Inputs
 from loader.ontology.names import BUILT_IN, HOME, OWL, TYPE, local_name
 from loader.ontology.syntax import parse_file
 from loader.ontology.xmlguard import checked_xml
@@ -19,11 +19,9 @@ _SUFFIXES = (".ttl", ".owl", ".rdf", ".owx", ".xml", ".jsonld", ".json", ".nt", 
 _CATALOG = "catalog-v001.xml"
 
 
-def read_graph(sources: Sequence[str | Path]) -> Graph:
-    if not sources:
-        raise OntologyError("no ontology was given; name one with --ontology")
-    paths = [locate(source, "ontologies", OntologyError) for source in sources]
-    reader = _Reader(paths[0].resolve().parent)
+def read_graph(paths: Sequence[Path], inputs: Inputs) -> Graph:
+    """`inputs` is told of each look at the disk."""
+    reader = _Reader(paths[0].resolve().parent, inputs)
     for path in paths:
         reader.read(path)
     reader.follow_imports()
@@ -31,8 +29,9 @@ def read_graph(sources: Sequence[str | Path]) -> Graph:
 
 
 class _Reader:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, inputs: Inputs) -> None:
         self.graph = Graph()
+        self._inputs = inputs
         self._home = home.as_uri().rstrip("/") + "/"
         self._parsed: dict[Path, list[Triple]] = {}
         self._read: set[Path] = set()
@@ -68,14 +67,15 @@ class _Reader:
 
     def _find(self, iri: str, importer: Path) -> Path | None:
         beside = importer.resolve().parent
-        for address in (*_catalogued(iri, beside / _CATALOG), iri):
-            if (path := _local_file(address)) and path.is_file():
+        listed = _catalogued(iri, beside / _CATALOG) if self._inputs.has_file(beside / _CATALOG) else []
+        for address in (*listed, iri):
+            if (path := _local_file(address)) and self._inputs.has_file(path):
                 return path
         name = local_name(iri).lower()
         names = {name, *(stem + suffix for stem in (name, name.rpartition(".")[0]) if stem for suffix in _SUFFIXES)}
         for place in (beside, folder("ontologies")) if iri.startswith(HOME) else (beside,):
-            for path in sorted(place.iterdir()):
-                if path.name.lower() in names and path.is_file() and path.resolve() != importer.resolve():
+            for path in self._inputs.search(place, names):
+                if path.resolve() != importer.resolve():
                     # A file of the same name may be another ontology altogether.
                     declared = _ontology_iris(self._parse(path))
                     if not declared or _plain_name(iri) in map(_plain_name, declared):
@@ -84,6 +84,7 @@ class _Reader:
 
     def _parse(self, path: Path) -> list[Triple]:
         if path.resolve() not in self._parsed:
+            self._inputs.has_file(path)
             self._parsed[path.resolve()] = parse_file(path)
         return self._parsed[path.resolve()]
 
@@ -130,8 +131,6 @@ def _local_file(address: str) -> Path | None:
 
 def _catalogued(iri: str, catalog: Path) -> list[str]:
     """The addresses that Protégé's catalog gives for an import."""
-    if not catalog.is_file():
-        return []
     text = read_text(catalog, OntologyError)
     try:
         root = ElementTree.fromstring(checked_xml(text).data)
