@@ -55,9 +55,17 @@ def decide(
     _pass_over_hidden(tables, decisions)
     if not loose:
         return decisions
-    won = (table for table, one in zip(tables, decisions, strict=True) if one.won)
-    taken = {position for table in won for position in page.extent(table)}
-    cards = _cards(page, index, loose, preset, taken)
+    loaded: dict[Profile, set[int]] = {}
+    for table, decision in zip(tables, decisions, strict=True):
+        for choice in decision.won:
+            loaded.setdefault(choice.fits[0].profile, set()).update(page.extent(table))
+    taken = set[int]().union(*loaded.values())
+    # A heading with a table of the class under it, and a note, is a section and no card.
+    cards = [
+        one
+        for one in _cards(page, index, loose, preset, taken)
+        if _lines(one).isdisjoint(loaded.get(one.fits[0].profile, ()))
+    ]
 
     def own_record() -> Choice | None:
         listed = taken.union(*map(_lines, cards))

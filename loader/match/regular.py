@@ -12,6 +12,8 @@ from loader.match.signs import Signs
 from loader.page.grid import BLANK, Cell, Field, Fragment, Grid
 from loader.text import words
 
+_STRAY = 100
+
 
 class Part(NamedTuple):
     fragment: Fragment
@@ -52,6 +54,10 @@ def align(rows: Sequence[Sequence[Part]], index: Index) -> tuple[list[Field], li
             row_keys[0] = lead[0][0] if counts[row_keys[0]] < counts[lead[0][0]] else row_keys[0]
         for key, part in zip(row_keys, row, strict=True):
             columns.setdefault(key, {})[number] = part
+    # In a long list, a field that is no term and that a few stray records have would only make the grid vast.
+    columns = {
+        key: found for key, found in columns.items() if len(found) * _STRAY > len(rows) or _is_wanted(found, index)
+    }
     fields = [_field(place, list(found.values())) for place, found in enumerate(columns.values())]
     return fields, [
         [found[number].fragment if number in found else BLANK for found in columns.values()]
@@ -85,6 +91,11 @@ def _without_chance_label(part: Part, labels: Counter[tuple[str, ...]], records:
     if not label or part.whole or part.sure or labels[words(label)] > 1 or records == 1 or index.is_term(label):
         return part
     return Part(part.fragment.part(f"{label}: {part.fragment.text}", None))
+
+
+def _is_wanted(found: dict[int, Part], index: Index) -> bool:
+    part = next(iter(found.values()))
+    return index.is_label(part.fragment.label) if part.fragment.label else part.signs is not None
 
 
 def _is_mentioned(part: Part) -> bool:

@@ -23,6 +23,7 @@ from loader.words import FILLERS
 LABEL = "page"
 
 _LISTED = 3
+_MOST_VALUES = 1000  # a page with more is not about one thing
 _HEADING = 5  # the least weight of one
 
 
@@ -31,7 +32,7 @@ def page_record(
 ) -> Choice | None:
     every = [_as_labelled_link(part, index) for part in _less_other_items(parts_of(page.fragments(taken), index))]
     parts = [part for part in every if _may_serve(part, index)]
-    if not parts and not page.things:
+    if len(parts) > _MOST_VALUES or not (parts or page.things):
         return None
     unknown = len({part.fragment.label for part in every} - {part.fragment.label for part in parts} - {None})
     unnamed = Survey(_grid([part.fragment for part in parts], None, (), ()), index)

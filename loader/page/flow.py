@@ -48,7 +48,7 @@ class Flow:
         return cell.owner if cell else self._starts[position]
 
     def kind_at(self, position: int) -> TableKind | None:
-        in_table = self.entries[position].cell or position in self._starts
+        in_table = position in self._starts or (position < len(self.entries) and self.entries[position].cell)
         return self.kind(self.table_at(position)) if in_table else None
 
     def cells_around(self, position: int) -> Iterator[TableCell]:

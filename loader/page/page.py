@@ -105,14 +105,12 @@ class Page:
     def titles(self, table: Table) -> list[Title]:
         """Nearest first: the caption, the text around, the headings over it, the page's title."""
         zone = self._reader.look(table.node).zone
-        if zone not in self._outlines:
-            self._outlines[zone] = Outline(self._flow, zone)
         header = found[0].header if (found := self._readings.get(table)) else ()
         first = header[0].own[0].owner if header else table
         extent = range(self.extent(first).start, self.extent(table).stop)
         caption = [Title(line.text, "caption") for line in table.caption or first.caption]
         caption += (Title(text, "caption") for text in self._labels_of(first.node))
-        return [*caption, *self._outlines[zone].around(extent), *self._page_titles]
+        return [*caption, *self._outline(zone).around(extent), *self._page_titles]
 
     def extent(self, table: Table) -> range:
         """Where a table stands in the page's flow."""
@@ -141,7 +139,7 @@ class Page:
         return subject.names(self._flow, position, self.title, tidy(self._meta('meta[property="og:title"]')))
 
     def titles_at(self, position: int) -> list[Title]:
-        return [*Outline(self._flow, "aside").chain(position), *self._page_titles]
+        return [*self._outline("aside").chain(position), *self._page_titles]
 
     @cached_property
     def things(self) -> list[Thing]:
@@ -181,6 +179,11 @@ class Page:
     def _base(self) -> str:
         node = self._tree.css_first("base[href]")
         return urljoin(self._url or "", (node.attributes.get("href") or "") if node else "")
+
+    def _outline(self, zone: Zone) -> Outline:
+        if zone not in self._outlines:
+            self._outlines[zone] = Outline(self._flow, zone)
+        return self._outlines[zone]
 
     def _labels_of(self, table: LexborNode) -> Iterator[str]:
         """What names a table from elsewhere: the caption of its figure, or the tab that opens its panel."""

@@ -88,8 +88,7 @@ def _fragment(values: Sequence[Entry], label: str | None, position: int, reader:
         return None
     element = first.line.worded[0].element
     around = [node for node in (element, element.parent) if node is not None and node.is_element_node]
-    # A wrapper's name counts only where it wraps little else.
-    named = around[:1] + [node for node in around[1:] if len(node.text()) < 3 * len(first.line.text) + 200]
+    named = around[:1] + [node for node in around[1:] if _wraps_little(node, first.line)]
     return Fragment(
         text,
         first.cell or Cell(""),
@@ -101,6 +100,11 @@ def _fragment(values: Sequence[Entry], label: str | None, position: int, reader:
         links=links_of([run for line in lines for run in line.runs]),
         position=position,
     )
+
+
+def _wraps_little(node: LexborNode, line: Line) -> bool:
+    """A wrapper's name speaks of a line only where it wraps little else."""
+    return next(islice(node.iter(), _MAX_LIST, None), None) is None and len(node.text()) < 3 * len(line.text) + 200
 
 
 def _path(element: LexborNode) -> str:

@@ -199,6 +199,8 @@ class _Sorter:
 
     def _is_new_header(self, row: Row) -> bool:
         first = row.cells[0]
+        if not row.cells[-1].header and any(cell.text[:1].isdigit() for cell in row.cells):
+            return False
         if not (
             row.cells[-1].header or row.group == "thead" or (len(first.text) < 30 and self._lexis.is_label(first.text))
         ):

@@ -22,7 +22,7 @@ from loader.store.sources import Sources, erase_loads
 
 _SOURCE_COLUMNS = (
     "id", "name", "snapshot", "scope_id", "outcome", "last_run", "loaded_run", "changed_run", "priority",
-    "content_hash", "settings_hash", "validators", "headers", "objects", "rejects", "contradictions",
+    "content_hash", "settings_hash", "validators", "headers", "objects", "rejects", "contradictions", "encoding",
 )  # fmt: skip
 CLAIM_COLUMNS = ("source_id", "position", "class_id", "row_id", "is_record", "page_table", "page_row", "cells")
 REFUSAL_COLUMNS = (
@@ -100,7 +100,12 @@ class Writer:
                 load.priority,
             ),
             *(load.content_hash, load.settings_hash, json.dumps(load.validators), json.dumps(load.extraction.columns)),
-            *(len(load.extraction.objects), len(load.extraction.rejects), draft.contradictions),
+            *(
+                len(load.extraction.objects),
+                len(load.extraction.rejects),
+                draft.contradictions,
+                load.extraction.encoding,
+            ),
         )
 
     def _refusal_rows(self, source_id: int, draft: Draft) -> Iterable[Row]:

@@ -67,7 +67,8 @@ CREATE TABLE ontoload_sources (
     headers        TEXT NOT NULL DEFAULT '{}',
     objects        INTEGER NOT NULL DEFAULT 0,
     rejects        INTEGER NOT NULL DEFAULT 0,
-    contradictions INTEGER NOT NULL DEFAULT 0
+    contradictions INTEGER NOT NULL DEFAULT 0,
+    encoding       TEXT
 );
 
 -- The big tables declare no foreign keys, which would cost a look-up a row. Their indexes lead with row_id, so that
