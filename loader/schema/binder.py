@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
+from loader.collector import collector_paused
 from loader.errors import SchemaError
 from loader.model import Attribute, Entity, Meaning, Model, Relationship
 from loader.ontology import Concept, OntologyClass, Property, Vocabulary
@@ -20,6 +21,7 @@ from loader.values.types import Kind
 _UNIT = "_unit"
 
 
+@collector_paused()
 def bind(schema: Schema, vocabulary: Vocabulary) -> Model:
     """Raises one SchemaError that lists every name with no concept, or with two."""
     binder = _Binder(schema, Mapper(vocabulary))

@@ -1,9 +1,10 @@
 """Find the concept that a name of the schema stands for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Generic, TypeVar
 
-from loader.lexicon import Lexicon
+from loader.lexicon import Hit, Lexicon
 from loader.ontology import Concept
 from loader.ontology.names import local_name
 from loader.schema.classes import either
@@ -24,19 +25,29 @@ class Index(Generic[C]):
     def __init__(self, concepts: Iterable[C]) -> None:
         self.concepts = list(concepts)
         self.by_iri = {iri: concept for concept in self.concepts for iri in concept.iris}
-        self._names = Lexicon((split_name(local_name(iri)), concept) for iri, concept in self.by_iri.items())
-        self._terms = Lexicon((term, concept) for concept in self.concepts for term in concept.meaning.terms)
 
     def named(self, name: str, fits: Callable[[C], bool] = lambda _: True) -> list[C]:
         """Those of that name, else of that synonym; as it is spelt, else in its plural or singular."""
         phrase = split_name(name)
-        hits = (self._names.whole(phrase), self._terms.whole(phrase))
         for inflected in (False, True):
-            for tier in hits:
+            for tier in self._tiers(phrase):
                 found = {hit.item.iri: hit.item for hit in tier if hit.inflected == inflected and fits(hit.item)}
                 if found:
                     return _closest(name, [found[iri] for iri in sorted(found)])
         return []
+
+    def _tiers(self, phrase: str) -> Iterator[list[Hit[C]]]:
+        """Lazily, since indexing every label of a published ontology takes longer than the rest of a start."""
+        yield self._names.whole(phrase)
+        yield self._terms.whole(phrase)
+
+    @cached_property
+    def _names(self) -> Lexicon[C]:
+        return Lexicon((split_name(local_name(iri)), concept) for iri, concept in self.by_iri.items())
+
+    @cached_property
+    def _terms(self) -> Lexicon[C]:
+        return Lexicon((term, concept) for concept in self.concepts for term in concept.meaning.terms)
 
 
 def _closest(name: str, found: list[C]) -> list[C]:

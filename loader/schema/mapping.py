@@ -1,6 +1,7 @@
 """Map each class, attribute and relationship onto a concept."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NoReturn
 
 from loader.lexicon import Lexicon
@@ -17,7 +18,10 @@ class Mapper:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.classes = Index(vocabulary.classes.values())
         self.properties = Index(vocabulary.properties.values())
-        self._by_range = Lexicon((term, role) for role in self.properties.concepts for term in role.meaning.range_terms)
+
+    @cached_property
+    def _by_range(self) -> Lexicon[Property]:
+        return Lexicon((term, role) for role in self.properties.concepts for term in role.meaning.range_terms)
 
     def of_class(self, declared: SchemaClass) -> OntologyClass:
         if declared.concept == NO_CONCEPT:

@@ -164,7 +164,9 @@ def test_a_model_pickles_and_its_fingerprint_follows_only_what_matters(model):
     odl = inn("attribute string origin;")
     first = model(INNS, odl)
     assert pickle.loads(pickle.dumps(first)) == first
-    assert model(INNS + ":Unused a owl:Class .", "// a note\n" + odl).fingerprint == first.fingerprint
+    assert model(INNS + ':Inn rdfs:comment "A note" .', "// a note\n" + odl).fingerprint == first.fingerprint
+    # The terms of a concept that the schema leaves out keep its columns from other attributes.
+    assert model(INNS + ":Unused a owl:Class .", odl).fingerprint != first.fingerprint
     changed = [model(INNS + ":Chad a :Land .", odl), model(INNS, inn("attribute string<9> origin;")), first]
     assert len({found.fingerprint for found in changed}) == 3
 
