@@ -7,18 +7,19 @@ from loader.errors import DatabaseError, OntoloadError, OntologyError, SchemaErr
 from loader.version import __version__
 
 if TYPE_CHECKING:
-    from loader.api import explain, extract, forget, load, migrate, query, read_model, read_pages, tables
+    from loader.api import draw, explain, extract, forget, load, migrate, query, read_model, read_pages, reason, tables
     from loader.model import Model
     from loader.objects import Extraction
+    from loader.ontology import Reasoning
     from loader.options import Follow, Html, Options, Policy
     from loader.run.summary import Report, Summary
     from loader.sources import Failure, FetchOptions, Source, read_list
 
 __all__ = [
     "DatabaseError", "Extraction", "Failure", "FetchOptions", "Follow", "Html", "Model", "OntoloadError",
-    "OntologyError", "Options", "Policy", "Report", "SchemaError", "Source", "SourceError", "Summary", "UsageError",
-    "__version__", "explain", "extract", "forget", "load", "migrate", "query", "read_list", "read_model",
-    "read_pages", "tables",
+    "OntologyError", "Options", "Policy", "Reasoning", "Report", "SchemaError", "Source", "SourceError", "Summary",
+    "UsageError", "__version__", "draw", "explain", "extract", "forget", "load", "migrate", "query", "read_list",
+    "read_model", "read_pages", "reason", "tables",
 ]  # fmt: skip
 
 _HOMES = ("loader.options", "loader.sources", "loader.api")

@@ -12,7 +12,7 @@ from loader.errors import SourceError, UsageError
 from loader.export import as_dict, distinct_names, with_related
 from loader.model import Model
 from loader.objects import Extraction
-from loader.ontology import read_ontology
+from loader.ontology import Reasoning, read_ontology, reason_about
 from loader.options import Options, Policy
 from loader.run.crawl import Done, crawl
 from loader.run.loading import extract_task, run_load
@@ -34,6 +34,18 @@ _DEFAULT_POLICY = Policy()
 def read_model(ontology: Location | Iterable[Location], schema: Location) -> Model:
     """Join a schema to one ontology or several. Each is a path, or the name of a bundled one."""
     return bind(read_schema(_named(schema)), read_ontology([_named(one) for one in _several(ontology)]))
+
+
+def reason(ontology: Location | Iterable[Location]) -> Reasoning:
+    """Whether the ontologies are consistent, their unsatisfiable classes, and the subclasses implied. Needs Java."""
+    return reason_about([_named(one) for one in _several(ontology)])
+
+
+def draw(model: Model, file: Location) -> None:
+    """Write the conceptual model to a file: SVG if its name ends in .svg, Mermaid if in .mmd or .mermaid."""
+    from loader.schema.diagram import write_diagram
+
+    write_diagram(model, Path(file))
 
 
 def load(

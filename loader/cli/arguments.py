@@ -88,6 +88,10 @@ def _check(parser: Parser) -> None:
         "--ddl", action="store_true", help="print the SQL that creates the tables, for --db's kind of database"
     )
     parser.add_argument("--db", default="ontoload.db", help="chooses the SQL dialect; it is not opened")
+    parser.add_argument(
+        "--reason", action="store_true", help="find contradictions and implied subclasses with HermiT; needs Java"
+    )
+    parser.add_argument("--diagram", metavar="FILE", help="draw the model: as SVG to a .svg file, as Mermaid to .mmd")
 
 
 def _query(parser: Parser) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 from loader import api, export, store
 from loader.cli import FAILED_SOURCES, INTERRUPTED, views
 from loader.cli.console import Console, say
-from loader.errors import DatabaseError, UsageError
+from loader.errors import DatabaseError, OntologyError, UsageError
 from loader.model import Model
 from loader.objects import Notice, SemanticObject
 from loader.ontology import read_ontology
@@ -20,6 +20,8 @@ from loader.options import Follow, Options, Policy
 from loader.run.summary import Report, Summary
 from loader.schema import bind, describe, read_schema
 from loader.sources import Failure, FetchOptions, Source, expand, parse_header, read_list
+
+_SUSPECTS = "Look at disjoint classes, cardinalities, domains and ranges; Protégé can explain the contradiction."
 
 
 def load(given: Namespace) -> int:
@@ -86,7 +88,7 @@ def explain(given: Namespace) -> int:
 
 
 def check(given: Namespace) -> int:
-    _require(given, "ontology", *(["schema"] if given.ddl else []))
+    _require(given, "ontology", *(["schema"] if given.ddl or given.diagram is not None else []))
     vocabulary = read_ontology(given.ontology)
     model = bind(read_schema(given.schema), vocabulary) if given.schema else None
     for warning in dict.fromkeys((*vocabulary.warnings, *(model.warnings if model else ()))):
@@ -94,7 +96,22 @@ def check(given: Namespace) -> int:
     statements = store.ddl(model, store.dialect_of(given.db)) if model else ""
     counts = f"The ontology has {len(vocabulary.classes)} classes and {len(vocabulary.properties)} properties."
     _print([statements.rstrip()] if given.ddl else [counts, *(["", describe(model).rstrip()] if model else [])])
+    if model and given.diagram is not None:
+        api.draw(model, given.diagram)
+    if given.reason:
+        _reason(given)
     return 0
+
+
+def _reason(given: Namespace) -> None:
+    found = api.reason(given.ontology)
+    if not found.consistent:
+        raise OntologyError(f"the ontology is inconsistent: its statements cannot all be true. {_SUSPECTS}")
+    # As comments, so that what --ddl prints is still SQL.
+    _print(f"-- {line}".rstrip() if given.ddl else line for line in views.inferences(found.subclasses))
+    if found.unsatisfiable:
+        classes = ", ".join(f"<{iri}>" for iri in found.unsatisfiable)
+        raise OntologyError(f"these classes are unsatisfiable, so they can have no member: {classes}. {_SUSPECTS}")
 
 
 def query(given: Namespace) -> int:

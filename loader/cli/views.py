@@ -1,6 +1,6 @@
 """Results as text for a person to read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from io import StringIO
 from typing import Any
 
@@ -11,6 +11,13 @@ _ROWS_SHOWN = 5
 _CELL_SHOWN = 40
 
 Data = Mapping[str, Any]
+
+
+def inferences(subclasses: Sequence[tuple[str, str]]) -> Iterator[str]:
+    yield ""
+    yield f"The ontology is consistent. Inferred subclasses: {len(subclasses) or 'none'}."
+    # An IRI in a careless file may hold a line break.
+    yield from ("  " + " ".join(f"<{lower}> is a subclass of <{upper}>".split()) for lower, upper in subclasses)
 
 
 def summary(counts: Data) -> Iterator[str]:

@@ -7,9 +7,10 @@ from loader.errors import OntologyError
 from loader.ontology import cache
 from loader.ontology.inputs import Inputs
 from loader.ontology.locate import locate
+from loader.ontology.reasoner import Reasoning, reason_over
 from loader.ontology.vocabulary import Concept, OntologyClass, Property, Vocabulary
 
-__all__ = ["Concept", "OntologyClass", "Property", "Vocabulary", "read_ontology"]
+__all__ = ["Concept", "OntologyClass", "Property", "Reasoning", "Vocabulary", "read_ontology", "reason_about"]
 
 
 def read_ontology(sources: Sequence[str | Path]) -> Vocabulary:
@@ -27,6 +28,13 @@ def read_ontology(sources: Sequence[str | Path]) -> Vocabulary:
     if entry:
         cache.keep(entry, vocabulary, inputs)
     return vocabulary
+
+
+def reason_about(sources: Sequence[str | Path]) -> Reasoning:
+    """Run HermiT over the merged ontologies. Needs Java, and never touches the network."""
+    from loader.ontology.files import read_graph
+
+    return reason_over(read_graph(_located(sources), Inputs()))
 
 
 def _located(sources: Sequence[str | Path]) -> list[Path]:

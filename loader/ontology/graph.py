@@ -7,10 +7,24 @@ from loader.ontology.names import BUILT_IN, RDF
 
 
 class Text(NamedTuple):
-    """A literal. Its datatype is dropped: each annotation knows what it expects."""
+    """A literal. Its datatype does not count: each annotation knows what it expects."""
 
     text: str
     language: str = ""
+
+
+class Typed(Text):
+    """A literal that keeps its datatype for the reasoner."""
+
+    datatype: str
+
+
+def literal(text: str, language: str, datatype: str | None) -> Text:
+    if language or not datatype or datatype == RDF + "PlainLiteral":
+        return Text(text, language.lower())
+    typed = Typed(text)
+    typed.datatype = str(datatype)
+    return typed
 
 
 Node = str | Text  # a string is an IRI, or a blank node if it starts with "_:"

@@ -14,6 +14,8 @@ SCHEMA_ORG = ("http://schema.org/", "https://schema.org/")
 BUILT_IN = (RDF, RDFS, OWL, XSD, SKOS, OL)
 
 TYPE = RDF + "type"
+# Marks a file that holds logic which its triples lack. A vocabulary needs none of it, but a reasoner does.
+UNREAD = HOME + "unread"
 
 # The annotations of ontologies/ol.ttl.
 OL_TERMS = ("format", "keyword", "marker", "maxLength", "minLength", "naming", "pattern", "unit", "values", "within")

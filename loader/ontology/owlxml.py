@@ -1,8 +1,8 @@
 """OWL/XML into triples, through Owlready2's parser.
 
 That parser drops `HasKey`, keeps only two members of an equivalence, muddles nested cardinalities and rewrites IRIs
-(`urn:` ones, relative ones, and any that ends in a slash). So each axiom that bears on a vocabulary is first put in a
-form that it reads rightly, with a stand-in for each IRI.
+(`urn:` ones, relative ones, and any that ends in a slash). So each axiom is first put in a form that it reads rightly,
+with a stand-in for each IRI.
 """
 
 from collections.abc import Iterator
@@ -16,8 +16,8 @@ from xml.parsers import expat
 from owlready2 import OwlReadyOntologyParsingError, owlxml_2_ntriples
 
 from loader.errors import OntologyError
-from loader.ontology.graph import Text, Triple
-from loader.ontology.names import OWL, RDF, RDFS, SKOS, TYPE, XSD
+from loader.ontology.graph import Text, Triple, literal
+from loader.ontology.names import OWL, RDF, RDFS, SKOS, TYPE, UNREAD, XSD
 
 _XML = "http://www.w3.org/XML/1998/namespace"
 _STAND_IN = "x://"
@@ -30,6 +30,15 @@ _AXIOMS = {
     **dict.fromkeys(("SubClassOf", "SubObjectPropertyOf", "SubDataPropertyOf"), 2),
     **dict.fromkeys(("ObjectPropertyDomain", "DataPropertyDomain", "ObjectPropertyRange", "DataPropertyRange"), 2),
     **dict.fromkeys(("ObjectPropertyAssertion", "DataPropertyAssertion", "AnnotationAssertion"), 3),
+    **dict.fromkeys(("DisjointClasses", "DisjointObjectProperties", "DisjointDataProperties"), 2),
+    **dict.fromkeys(("DifferentIndividuals", "InverseObjectProperties"), 2),
+    **dict.fromkeys(("FunctionalDataProperty", "FunctionalObjectProperty", "InverseFunctionalObjectProperty"), 1),
+    **{f"{kind}ObjectProperty": 1 for kind in ("Reflexive", "Irreflexive", "Symmetric", "Asymmetric", "Transitive")},
+}
+# What the parser drops, or takes for a class.
+_UNREAD = {
+    *("NegativeObjectPropertyAssertion", "NegativeDataPropertyAssertion", "DatatypeDefinition", "DLSafeRule"),
+    *("DataUnionOf", "DataIntersectionOf", "DataComplementOf"),
 }
 
 
@@ -59,6 +68,8 @@ class _Rewriter:
 
     def end(self, _name: str) -> None:
         element, text = self._open.pop(), "".join(self._text)
+        if element.tag in _UNREAD:
+            self.header.append((self.base, UNREAD, Text(element.tag)))
         if element.tag == "Prefix":
             self.prefixes[element.get("name", "")] = element.get("IRI", "")
         elif element.tag == "Import":
@@ -78,7 +89,9 @@ class _Rewriter:
     def _end_operand(self, element: Element, text: str) -> None:
         given = element.attrib
         if element.tag == "Literal":
-            element.text, element.attrib = text, {"xml:lang": given.get(_XML + "lang", "")}
+            # The parser would turn a typed literal into a Python number, so its type rides with its language.
+            kind = f"{given.get(_XML + 'lang', '')} {given.get('datatypeIRI', '')}"
+            element.text, element.attrib = text, {"xml:lang": kind}
         elif element.tag in ("IRI", "AbbreviatedIRI"):
             iri = self._resolve(text) if element.tag == "IRI" else self._expand(text)
             element.tag, element.text = "IRI", self._stand_in(iri)
@@ -88,7 +101,9 @@ class _Rewriter:
             iri = self._resolve(given["IRI"]) if "IRI" in given else self._expand(given["abbreviatedIRI"])
             element.attrib = {"IRI": self._stand_in(iri)}
         elif element.tag.endswith("Cardinality"):
-            element[1:] = [filler for filler in element[1:] if "IRI" in filler.attrib]
+            if any(inner.tag.endswith("Cardinality") for inner in element.iterfind(".//*")):
+                self.header.append((self.base, UNREAD, Text("nested cardinalities")))
+                del element[1:]
         elif len(element) == 0:
             raise OntologyError(f"this is not valid OWL/XML: <{element.tag}> has no IRI and no content")
 
@@ -158,17 +173,22 @@ def _translate(rewriter: _Rewriter) -> list[Triple]:
     def link(subject: str, predicate: str, value: str) -> None:
         triples.append((iris.get(subject, subject), iris.get(predicate, predicate), iris.get(value, value)))
 
-    def literal(subject: str, predicate: str, text: str, kind: str) -> None:
-        language = kind[1:].lower() if kind.startswith("@") else ""
-        triples.append((iris.get(subject, subject), iris.get(predicate, predicate), Text(text, language)))
+    def state(subject: str, predicate: str, text: str, kind: str) -> None:
+        language, _, datatype = kind[1:].partition(" ") if kind.startswith("@") else ("", "", kind)
+        triples.append((iris.get(subject, subject), iris.get(predicate, predicate), literal(text, language, datatype)))
 
     root = _element("Axioms", *rewriter.axioms)
     root.set("xmlns", OWL)
     try:
-        owlxml_2_ntriples.parse(BytesIO(ElementTree.tostring(root)), link, literal)
+        owlxml_2_ntriples.parse(BytesIO(ElementTree.tostring(root)), link, state)
     except OwlReadyOntologyParsingError:
         raise OntologyError(_WRONG_KIND) from None
     # It passes on a literal that stands where an IRI should, as a pair of its own.
     if any(type(part) is tuple for triple in triples for part in triple):
         raise OntologyError(_WRONG_KIND)
+    # It writes onClass whatever a cardinality counts.
+    datatypes = {subject for subject, verb, value in triples if (verb, value) == (TYPE, RDFS + "Datatype")}
+    for at, (subject, verb, value) in enumerate(triples):
+        if verb == OWL + "onClass" and (value in datatypes or str(value).startswith((XSD, RDF, RDFS))):
+            triples[at] = subject, OWL + "onDataRange", value
     return triples

@@ -11,7 +11,7 @@ from rdflib.plugins.parsers.notation3 import BadSyntax, RDFSink, SinkParser
 from rdflib.store import Store
 
 from loader.errors import OntologyError
-from loader.ontology.graph import Node, Text, Triple
+from loader.ontology.graph import Node, Triple, literal
 
 # rdflib meets much bad input with whatever Python raises where it trips.
 _FAULTS = (rdflib.exceptions.Error, AssertionError, AttributeError, LookupError, TypeError, ValueError)
@@ -39,7 +39,7 @@ class _Collector(Store):
 
 def _plain(term: rdflib.term.Node) -> Node:
     if type(term) is rdflib.Literal:
-        return Text(str(term), (term.language or "").lower())
+        return literal(str(term), term.language or "", term.datatype)
     return f"_:{term}" if type(term) is rdflib.BNode else str(term)
 
 
