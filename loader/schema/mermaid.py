@@ -5,18 +5,23 @@ from loader.schema.conceptual import links, rows
 
 
 def as_mermaid(model: Model) -> str:
-    """Class names are quoted, since `link` and `note` are words of Mermaid."""
     lines = ["classDiagram"]
     for entity in model.entities.values():
-        lines.append(f"  class `{entity.name}`")
+        box = _id(entity.name)
+        lines.append(f"  class {box}" if box == entity.name else f'  class {box}["{entity.name}"]')
         lines += [
-            f"  `{entity.name}` : {row.type} {row.name} [{row.cardinality}]{' «key»' * row.key}"
-            for row in rows(entity, model)
+            f"  {box} : {row.type} {row.name} [{row.cardinality}]{' «key»' * row.key}" for row in rows(entity, model)
         ]
     for link in links(model):
+        source, target = _id(link.source), _id(link.target)
         if link.name:
             line, label = ("--", f"{link.name} / {link.inverse}") if link.inverse else ("-->", link.name)
-            lines.append(f'  `{link.source}` "{link.sources}" {line} "{link.targets}" `{link.target}` : {label}')
+            lines.append(f'  {source} "{link.sources}" {line} "{link.targets}" {target} : {label}')
         else:
-            lines.append(f"  `{link.target}` <|-- `{link.source}`")
+            lines.append(f"  {target} <|-- {source}")
     return "\n".join(lines) + "\n"
+
+
+def _id(name: str) -> str:
+    """A name with no capital first may be a word of Mermaid, such as `note`, which quotes do not protect."""
+    return name if name[0].isupper() else name + "_"

@@ -7,7 +7,7 @@ import loader
 from tests.commands import ontoload
 
 TURTLE = """
-    :Inn a owl:Class . :Spa a owl:Class . :Town a owl:Class . :Año a owl:Class .
+    :Inn a owl:Class . :Spa a owl:Class . :Town a owl:Class . :Año a owl:Class . :Note a owl:Class .
     :name a owl:DatatypeProperty . :phones a owl:DatatypeProperty . :pools a owl:DatatypeProperty .
 """
 ODL = """
@@ -24,6 +24,7 @@ ODL = """
     };
     class Spa extends Inn { attribute long pools; };
     class Año { attribute string name; };
+    class note { attribute string name; };
 """
 
 
@@ -31,13 +32,14 @@ def test_mermaid(model, tmp_path):
     loader.draw(model(TURTLE, ODL), tmp_path / "my model.MMD")
     lines = [line.strip() for line in (tmp_path / "my model.MMD").read_text(encoding="utf-8").splitlines()]
     assert lines[0] == "classDiagram"
-    assert {"`Inn` : string name [1] «key»", "`Inn` : string phones [0..*]", "class `Año`"} <= set(lines)
-    assert [line for line in lines if line.startswith("`Spa`")] == ["`Spa` : integer pools [0..1]"]
+    assert 'class note_["note"]' in lines
+    assert {"Inn : string name [1] «key»", "Inn : string phones [0..*]", "class Año"} <= set(lines)
+    assert [line for line in lines if line.startswith("Spa")] == ["Spa : integer pools [0..1]"]
     assert [line for line in lines if "--" in line] == [
-        '`Town` "0..*" --> "0..1" `Town` : capital',
-        '`Inn` "0..*" -- "1" `Town` : town / inns',
-        '`Town` "0..*" --> "0..*" `Spa` : spas',
-        "`Inn` <|-- `Spa`",
+        'Town "0..*" --> "0..1" Town : capital',
+        'Inn "0..*" -- "1" Town : town / inns',
+        'Town "0..*" --> "0..*" Spa : spas',
+        "Inn <|-- Spa",
     ]
 
 
@@ -52,7 +54,7 @@ def test_in_svg_nothing_crosses_a_box_even_with_circles(model, tmp_path):
         [tuple(map(int, at.split(","))) for at in line.get("points").split()] for line in svg.findall("{*}polyline")
     ]
     strokes = [(*min(ends), *max(ends)) for line in lines for ends in pairwise(line)]
-    assert (len(boxes), len(lines)) == (4, 4)
+    assert (len(boxes), len(lines)) == (5, 4)
     for one, other in [*combinations(boxes, 2), *((box, stroke) for box in boxes for stroke in strokes)]:
         assert not (one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3])
     assert all(x <= int(svg.get("width")) and y <= int(svg.get("height")) for *_, x, y in boxes + strokes)
