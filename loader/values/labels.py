@@ -137,6 +137,8 @@ def _read_ending(text: str, *, title: bool) -> tuple[str, Measure]:
 
 def _stands_alone(said: Measure, text: str) -> bool:
     """Whether a phrase is a measure with nothing to set it off. That of "Top 1000" is not."""
+    if is_minor(said.scale) and text.istitle() and not text.endswith("s"):
+        return False  # "Pence" may be a name, and "Cent." a century
     if said.scale:
         return bool(said.currency) or not text.startswith("1")
     return bool(said.currency) or _is_symbol(text)

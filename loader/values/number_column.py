@@ -28,7 +28,10 @@ _MARKED = re.compile(r"[.,．，]\d").search
 _YEAR = re.compile(r"\(?(?:1[5-9]|2[01])\d\d\)?").fullmatch
 _DURATION = re.compile(r"^(\d{1,4}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$")
 _RANGE = re.compile(r"\d[^\d-]{0,6}-\D{0,5}\d|\d[-+]$")
-_CHANGE = re.compile(rf"(?<![a-z]){words.either(words.CHANGES)}(?![a-z])|\+ ?/? ?-|[±δ∆]|\b\d+ ?[hdw]\b").search
+# "24h" heads changes, but not "24h high", nor the French "taux de change".
+_CHANGE = re.compile(
+    rf"(?<![a-z])(?!(?<=de )change){words.either(words.CHANGES)}(?![a-z])|\+ ?/? ?-|[±∆]|^δ|^\W*\d+ ?[hdw]\W*$"
+).search
 # Days and hours (03.04, 08.30), addresses and telephone numbers (192.168.100.200, 612.345.678).
 _NO_EVIDENCE = re.compile(r"0\d.*|\d{3}\.\d{3}\.\d{3}|[12]?\d?\d(?:\.[12]\d\d){3}").fullmatch
 

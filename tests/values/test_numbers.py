@@ -86,7 +86,8 @@ def test_empty(text):
 def test_a_leading_down_arrow_is_the_sign_of_a_change_only():
     for header in ("Change", "Variación (%)", "+/−", "24h", "日涨跌幅"):
         assert [read(text, labels=[header]).value for text in ("▼ 2.5", "▲ 2.5", "▼ -2.5")] == [-2.5, 2.5, -2.5]
-    assert read("▼ 2.5", labels=["Exchange rate"]).value == 2.5
+    for header in ("Exchange rate", "Taux de change", "24h high"):
+        assert read("▼ 2.5", labels=[header]).value == 2.5
     assert {read("▼ 2.5").code, read("▼ 2.5%", labels=["Index"]).code} == {"ambiguous sign"}
 
 
@@ -98,7 +99,7 @@ def test_minor_units_in_a_header(header):
 def test_a_minor_unit_may_tell_its_currency():
     assert read("99¢", language="en") == Parsed(Decimal("0.99"), "USD")
     assert read("50 pence") == Parsed(Decimal("0.5"), "GBP")
-    assert read("50", labels=["Per cent"]).value == 50
+    assert {read("50", labels=[header]).value for header in ("Per cent", "Cent.", "Pence")} == {50}
 
 
 def test_integers_are_neither_rounded_nor_cut():
