@@ -23,5 +23,5 @@ def as_mermaid(model: Model) -> str:
 
 
 def _id(name: str) -> str:
-    """A name with no capital first may be a word of Mermaid, such as `note`, which quotes do not protect."""
-    return name if name[0].isupper() else name + "_"
+    """Mermaid needs accents quoted, and refuses its own words, such as `note`, even in quotes."""
+    return name if name.isascii() and name[0].isupper() else f"`{name}_`"

@@ -32,8 +32,8 @@ def test_mermaid(model, tmp_path):
     loader.draw(model(TURTLE, ODL), tmp_path / "my model.MMD")
     lines = [line.strip() for line in (tmp_path / "my model.MMD").read_text(encoding="utf-8").splitlines()]
     assert lines[0] == "classDiagram"
-    assert 'class note_["note"]' in lines
-    assert {"Inn : string name [1] «key»", "Inn : string phones [0..*]", "class Año"} <= set(lines)
+    assert 'class `note_`["note"]' in lines
+    assert {"Inn : string name [1] «key»", "Inn : string phones [0..*]", 'class `Año_`["Año"]'} <= set(lines)
     assert [line for line in lines if line.startswith("Spa")] == ["Spa : integer pools [0..1]"]
     assert [line for line in lines if "--" in line] == [
         'Town "0..*" --> "0..1" Town : capital',
