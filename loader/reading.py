@@ -45,14 +45,14 @@ def list_tables(html: Html, options: Options) -> dict[str, Any]:
     with _guarded():
         page, decoded = _open(html, NoLexis(), options)
         tables = listing(page)
-        hint = None if any(table["rows"] for table in tables) else page.why_empty()
+        hint = None if any(table["rows"] for table in tables) else page.document.why_empty()
         warnings = [
             Notice(code, text)._asdict()
             for code, text in (("encoding", decoded.doubt), ("nothing found", hint))
             if text
         ]
         return _about(html, decoded) | {
-            "title": page.title,
+            "title": page.document.title,
             "language": page.language(),
             "tables": tables,
             "warnings": warnings,
@@ -86,14 +86,16 @@ def _match(
     inherited = {slot: [Fact(told[slot.name], str(told[slot.name]), "link")] for slot in slots if slot.name in told}
     decisions = decide(page, index, preset, expected=expected, known=inherited, screened=screened)
     extraction = Extraction(html.name, decoded.encoding)
-    harvest = Harvest(extraction, Surroundings(options.locale, page.language, page.absolute, preset), inherited)
+    harvest = Harvest(
+        extraction, Surroundings(options.locale, page.language, page.document.absolute, preset), inherited
+    )
     harvest.gather(decisions)
     if decoded.doubt:
         extraction.notices.insert(0, Notice("encoding", decoded.doubt))
-    if not extraction.objects and (hint := page.why_empty()):
+    if not extraction.objects and (hint := page.document.why_empty()):
         extraction.notices.append(Notice("nothing found", hint))
     if links and extraction.objects and not referrer:
-        extraction.links = [*((url, None) for url in page.next_pages()), *harvest.detail_links()]
+        extraction.links = [*((url, None) for url in page.document.next_pages()), *harvest.detail_links()]
     return extraction, decisions, decoded
 
 

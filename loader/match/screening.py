@@ -70,10 +70,10 @@ class Screen:
     @cached_property
     def _label_keys(self) -> set[str]:
         """Of the terms before colons, and in short texts that are neither links nor the headers of a table."""
-        counts = Counter(map(str.strip, self._page.text.split("\n")))
+        counts = Counter(map(str.strip, self._page.document.text.split("\n")))
         counts.subtract(text for table in self._page.tables for text in self._page.glance(table).headers)
         labels = [part[-_MAX_LABEL:] for text in counts for part in _COLON.split(text)[:-1]]
-        counts.subtract(self._page.link_texts)
+        counts.subtract(self._page.document.link_texts)
         short = [text for text, count in counts.items() if count > 0 and 0 < len(text) <= _MAX_LABEL]
         # Prose that links break into short pieces goes on in lower case.
         labels += (text for text in short if text[0].isalnum() and not (text[0].islower() and " " in text))
@@ -84,8 +84,8 @@ class Screen:
 
     @cached_property
     def _markup_keys(self) -> set[str]:
-        labels = [fragment.label or "" for thing in self._page.things for fragment in thing.fragments]
-        names = {name for name in self._page.class_names if len(name) <= _MAX_LABEL}
+        labels = [fragment.label or "" for thing in self._page.document.things for fragment in thing.fragments]
+        names = {name for name in self._page.document.class_names if len(name) <= _MAX_LABEL}
         return _keys_in(labels, self._index) | {key for name in names for key in named_by_markup(name, self._index)}
 
 

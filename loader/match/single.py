@@ -32,7 +32,7 @@ def page_record(
 ) -> Choice | None:
     every = [_as_labelled_link(part, index) for part in _less_other_items(parts_of(page.fragments(taken), index))]
     parts = [part for part in every if _may_serve(part, index)]
-    if len(parts) > _MOST_VALUES or not (parts or page.things):
+    if len(parts) > _MOST_VALUES or not (parts or page.document.things):
         return None
     unknown = len({part.fragment.label for part in every} - {part.fragment.label for part in parts} - {None})
     unnamed = Survey(_grid([part.fragment for part in parts], None, (), ()), index)
@@ -98,7 +98,7 @@ def _record_of(page: Page, parts: Sequence[Part], unnamed: Survey, profile: Prof
     """The page as one record of a class, and whether its structured data says that it is of that class."""
     index = unnamed.index
     chosen = [(parts[column.place], column.chosen) for column in assign(unnamed, profile) if column.chosen]
-    if not chosen and not page.things:
+    if not chosen and not page.document.things:
         return None
     surest = [pair for pair in chosen if pair[1].headed and not _is_faint(pair[0], index)] or chosen
     best = max((option.score for _, option in surest), default=0.0)
@@ -124,7 +124,7 @@ def _record_of(page: Page, parts: Sequence[Part], unnamed: Survey, profile: Prof
         if part.fragment is labelled or not (_is_naming(part.fragment, profile, index) or _is_in(part.fragment, name))
         if _is_close(part, centres, labels, index)
     ]
-    thing = _own_thing(page.things, titled, profile, index)
+    thing = _own_thing(page.document.things, titled, profile, index)
     titles = [_without(title, name) for title in page.titles_at(anchor) if title.kind != "text"]
     grid = _grid(found, name, thing.fragments if thing else (), titles, labelled is None)
     return grid, thing is not None and _is_of(thing, profile, index)

@@ -2,21 +2,37 @@
 
 from collections.abc import Iterator, Sequence
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from loader.page.boxes import Box
+from loader.page.boxes import Box, repeated
+from loader.page.flow import Flow
 from loader.page.grid import Lexis
 from loader.page.lines import LineReader
 from loader.page.look import absent
 from loader.page.table import Markup
 
-ARIA_TABLES = "[role=table]:not(table), [role=grid]:not(table), [role=treegrid]:not(table)"
+_ARIA_TABLES = "[role=table]:not(table), [role=grid]:not(table), [role=treegrid]:not(table)"
 _ARIA_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
 _TABLE_PARTS = {"table", "thead", "tbody", "tfoot", "tr", "td", "th", "dt", "dd"}
 _NOT_CELLS = {"script", "style", "template", "br", "hr", "input"}
 
 
-def aria_rows(table: LexborNode, reader: LineReader) -> list[Markup]:
+def untagged(tree: LexborHTMLParser, flow: Flow, lexis: Lexis) -> Iterator[tuple[LexborNode, list[Markup], range]]:
+    """Each table's element, rows and extent. They may overlap: the first is the surest."""
+    entries = [entry for entry in flow.entries if entry.line.text]
+    for node in tree.css(_ARIA_TABLES):
+        inside = {element.mem_id for element in node.traverse()}
+        lines = [entry.position for entry in entries if entry.line.runs[0].element.mem_id in inside]
+        if lines:
+            yield node, _aria_rows(node, flow.reader), range(lines[0], lines[-1] + 1)
+    free = [entry for entry in entries if flow.kind_at(entry.position) in (None, "layout")]
+    if any(len(run.text) <= 40 and lexis.is_label(run.text) for entry in free for run in entry.line.runs[:8]):
+        for group in repeated(free):
+            if found := _grid_rows(group, lexis):
+                yield group[0].node, *found
+
+
+def _aria_rows(table: LexborNode, reader: LineReader) -> list[Markup]:
     rows = (row for row in table.css("[role=row]") if _nearest(row, ("table", "grid", "treegrid")) == table.mem_id)
     return [
         Markup(
@@ -26,7 +42,7 @@ def aria_rows(table: LexborNode, reader: LineReader) -> list[Markup]:
     ]
 
 
-def grid_rows(group: Sequence[Box], lexis: Lexis) -> tuple[list[Markup], range] | None:
+def _grid_rows(group: Sequence[Box], lexis: Lexis) -> tuple[list[Markup], range] | None:
     """The rows that a group of repeated elements makes, and their extent, if a header of terms leads them."""
     parent = group[0].parent
     if parent is None or group[0].node.tag in _TABLE_PARTS or any(box.parent is not parent for box in group):

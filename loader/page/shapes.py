@@ -43,7 +43,8 @@ def readings(
         if header:
             found += _by_rows(table, header, lexis, titles)
         if not header or header.doubtful:
-            plain = _by_rows(table, None, lexis, titles, borrowed) if (borrowed := borrow()) else []
+            borrowed = () if header and header.likely else borrow()
+            plain = _by_rows(table, None, lexis, titles, borrowed) if borrowed else []
             plain += _by_rows(table, None, lexis, titles) if kind == "data" else []
             blocks = in_blocks(plain[-1].grids[0]) if plain and not borrowed and len(plain[-1].grids) == 1 else None
             plain += [Reading([blocks])] if blocks else []

@@ -6,8 +6,9 @@ import loader
 from loader.reading import explain_page
 from tests import pages
 
-MIXED = """<h2>Carmelo</h2><table><tr><td colspan=4><b>Guía</b><tr><td><th>Hotel<th>Dirección<th>Estrellas<tr><td><td><td><td>
-<tr><td><td>Sol<td>Calle 1<td>tres y media<tr hidden><td>x<tr><td><td><td>Calle 2<td>3<tr><td><td>Total<td><td>3</table>"""
+MIXED = """<h2>Carmelo</h2><table><tr><td colspan=4><b>Guía</b><tr><td><th>Hotel<th>Dirección<th>Estrellas
+<tr><td><td><td><td><tr><td><td>Sol<td>Calle 1<td>tres y media<tr hidden><td>x
+<tr><td><td><td>Calle 2<td>3<tr><td><td>Total<td><td>3</table>"""
 
 
 def explain(name, html):

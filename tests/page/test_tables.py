@@ -23,7 +23,8 @@ def tables(html):
         ("<span class='sortkey'>0</span><span class='x sr-only'>1</span><i class=hidden>2</i><b hidden>3</b>4", "4"),
         ("<span style='visibility:hidden'>0</span><span style='DISPLAY:NONE !important'>1</span>2", "2"),
         (
-            "<style>td > .a, #b {display:none} .a.c{display:inline}</style><u class=a>1</u><u id=b>2</u><u class='a c'>3</u>",
+            "<style>td > .a, #b {display:none} .a.c{display:inline}</style>"
+            "<u class=a>1</u><u id=b>2</u><u class='a c'>3</u>",
             "3",
         ),
         (
@@ -57,8 +58,8 @@ def test_a_cells_text_is_what_a_reader_sees(html, text):
 
 
 def test_tables_are_numbered_within_the_table_around_them():
-    html = """<table></table><table hidden><tr><td><table></table><div><table><tr><td><table></table></table></div></table>
-    <template><table></table></template><table></table>"""
+    html = """<table></table><table hidden><tr><td><table></table>
+    <div><table><tr><td><table></table></table></div></table><template><table></table></template><table></table>"""
     assert [table["number"] for table in tables(html)] == ["1", "2", "2.1", "2.2", "2.2.1", "3"]
 
 

@@ -1,0 +1,117 @@
+"""What a page says of itself as a whole, apart from its tables and its text."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from urllib.parse import urljoin
+
+from selectolax.lexbor import LexborNode
+
+from loader.page.marks import tidy
+from loader.page.pagination import next_pages
+from loader.page.parsing import Parser, parse
+from loader.page.structured import Thing, things
+from loader.text import split_name
+
+_COMMENTED_TABLE = re.compile(r"<!--(?:(?!-->).){0,2000}?<table\b", re.I | re.S)
+_NAMES = re.compile(r""" (?:class|itemprop|data-label)=["']?([^"'<>]{1,200})""")
+_PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
+_WRAPPERS = 6
+_LITTLE_TEXT = 400
+
+
+class Document:
+    def __init__(self, html: str, parser: Parser, url: str | None) -> None:
+        self._html, self._url = html, url
+        self.tree = parse(html, parser)
+
+    @cached_property
+    def title(self) -> str:
+        node = self.tree.css_first("title:not(svg title)")
+        return tidy(node.text()) if node else ""
+
+    @cached_property
+    def shared_title(self) -> str:
+        """The title that it gives for links to it."""
+        return tidy(self._meta('meta[property="og:title"]'))
+
+    def language(self, element: LexborNode | None = None) -> str | None:
+        """The one declared nearest to an element, else the page's."""
+        node = element or self.tree.body
+        while node is not None and node.is_element_node:
+            if declared := node.attributes.get("lang") or node.attributes.get("xml:lang"):
+                return declared
+            node = node.parent
+        return self._meta('meta[http-equiv="content-language" i]') or None
+
+    @cached_property
+    def text(self) -> str:
+        """All the text of the body, a line for each text node. Cheap, and good only for ruling things out."""
+        return self.tree.body.text(separator="\n") if self.tree.body else ""
+
+    @cached_property
+    def link_texts(self) -> list[str]:
+        """Of the links that label nothing, as those in a header cell or in bold may."""
+        links = self.tree.css(
+            "a[href]:not(th a, dt a, td:first-child:not(:last-child) > a, b a, [role=columnheader] a)"
+        )
+        return [link.text().strip() for link in links]
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        """As words, with the itemprops."""
+        return [split_name(name) for names in set(_NAMES.findall(self._html)) for name in names.split()]
+
+    def absolute(self, target: str) -> str:
+        try:
+            return urljoin(self._base, target.strip())
+        except ValueError:
+            return target
+
+    @cached_property
+    def things(self) -> list[Thing]:
+        return things(self.tree)
+
+    def next_pages(self) -> list[str]:
+        return list(dict.fromkeys(map(self.absolute, next_pages(self.tree))))
+
+    def labels_of(self, table: LexborNode) -> Iterator[str]:
+        """What names a table from elsewhere: the caption of its figure, or the tab that opens its panel."""
+        node: LexborNode | None = table
+        for _ in range(_WRAPPERS):
+            if node is None or not node.is_element_node:
+                return
+            attributes = node.attributes
+            names = [f'[id="{name}"]' for name in (attributes.get("aria-labelledby") or "").split() if _PLAIN_ID(name)]
+            is_panel = attributes.get("role") == "tabpanel" or "tab-pane" in (attributes.get("class") or "")
+            if not names and is_panel and _PLAIN_ID(attributes.get("id") or ""):
+                names = [f'a[href="#{attributes["id"]}"], [aria-controls="{attributes["id"]}"]']
+            found = [self.tree.css_first(name) for name in names if is_panel or node is table]
+            found += [node.css_first("figcaption")] if node.tag == "figure" else []
+            yield from (tidy(one.text()) for one in found if one)
+            node = node.parent
+
+    def why_empty(self) -> str | None:
+        """A likely reason that a reader sees data which the HTML does not hold."""
+        if _COMMENTED_TABLE.search(self._html):
+            return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
+        scripted = self.tree.css_first("script:not([type*=json])") is not None
+        if not scripted and not self.tree.css_first("frame, iframe[src]"):
+            return None
+        code = sum(len(node.text().strip()) for node in self.tree.css("body script, body style"))
+        bare = len(" ".join(self.text.split())) - code < _LITTLE_TEXT
+        filled = any(cell.text().strip() for cell in self.tree.css("td"))
+        if scripted and not filled and (bare or self.tree.css_first("th")):
+            return "the page seems to be built by scripts, which are not run; save it from a browser once it has loaded"
+        if bare and self.tree.css_first("frame, iframe[src]"):
+            return "the page's content is in a frame; load the frame's own address"
+        return None
+
+    @cached_property
+    def _base(self) -> str:
+        node = self.tree.css_first("base[href]")
+        return urljoin(self._url or "", (node.attributes.get("href") or "") if node else "")
+
+    def _meta(self, selector: str) -> str:
+        node = self.tree.css_first(selector)
+        return (node.attributes.get("content") or "") if node else ""
