@@ -1,6 +1,6 @@
 """Score each field of a grid against each attribute of a class, then assign them jointly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from loader.match import weights
@@ -26,7 +26,7 @@ class Option:
 
     @property
     def headed(self) -> bool:
-        return self.evidence[0].kind in ("header", "spelling", "title")
+        return self.evidence[0].kind in ("header", "spelling", "title", "rule")
 
 
 @dataclass(eq=False)
@@ -51,7 +51,10 @@ class Survey:
         self.samples = [Sample(grid, place, index) for place in range(len(grid.fields))]
 
 
-def assign(survey: Survey, profile: Profile, titled: bool = False) -> list[Column]:
+Pins = Mapping[int, Option | None]  # by place: what a saved rule says that a field is, if anything
+
+
+def assign(survey: Survey, profile: Profile, titled: bool = False, pins: Pins | None = None) -> list[Column]:
     """`titled` says that the nearest title names the class, which lets weak signs count under an unknown header."""
     grid = survey.grid
     columns = [
@@ -74,7 +77,8 @@ def assign(survey: Survey, profile: Profile, titled: bool = False) -> list[Colum
             nearness = 1 - weights.REMOTE * column.field.remoteness
             column.options = [replace(option, score=option.score * nearness) for option in column.options]
         column.options.sort(key=lambda option: -option.score)
-    _drop_guesses_between_equals(columns, grid)
+    open_columns = _pin(columns, pins) if pins else columns
+    _drop_guesses_between_equals(open_columns, grid)
     # Squared, one sure column outweighs two doubtful ones. Of equals, the earlier column takes the earlier attribute.
     order = {slot: place for place, slot in enumerate(profile.slots)}
     scores = {
@@ -82,17 +86,30 @@ def assign(survey: Survey, profile: Profile, titled: bool = False) -> list[Colum
             option.slot: option.score**2 + 1e-6 / (1 + column.place) * (1 + 1 / (1 + order[option.slot]))
             for option in column.options[::-1]
         }
-        for column in columns
+        for column in open_columns
     }
     for column, slot in best_pairing(scores).items():
         column.chosen = next(option for option in column.options if option.slot is slot)
-    for column in columns:
+    for column in open_columns:
         # "Phone 1" and "Phone 2" both feed a set.
         if not column.chosen and column.options and grid.shape != "record":
             best = column.options[0]
             if best.slot.many and (best.headed or column.field.role == "part"):
                 column.chosen = best
     return columns
+
+
+def _pin(columns: Sequence[Column], pins: Pins) -> list[Column]:
+    """Settle the pinned columns, and return the rest, which compete only for what is left."""
+    taken = {option.slot for option in pins.values() if option and not option.slot.many}
+    for column in columns:
+        if column.place in pins:
+            column.chosen = pins[column.place]
+            others = [one for one in column.options if not column.chosen or one.slot is not column.chosen.slot]
+            column.options = [*filter(None, [column.chosen]), *others]
+        else:
+            column.options = [option for option in column.options if option.slot not in taken]
+    return [column for column in columns if column.place not in pins]
 
 
 def _by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:

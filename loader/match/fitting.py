@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from loader.match import weights
-from loader.match.columns import Column, Option, Survey, assign
+from loader.match.columns import Column, Option, Pins, Survey, assign
 from loader.match.mentions import mentions, names_class
 from loader.match.profile import Profile
 from loader.match.signs import Evidence
@@ -44,12 +44,26 @@ class Fit:
         return not self.missing and not self.objection and self.support >= self.needed
 
 
-def fit(survey: Survey, profile: Profile, preset: Collection[Slot], vouched: bool = False) -> Fit:
-    """Titles are read only where they could make the difference. Structured data may have `vouched` for the class."""
-    result = _scored(survey, profile, preset, assign(survey, profile))
-    if vouched:
-        result.evidence.append(Evidence("data", weights.CLASS_IN_TITLE, "its structured data names the class"))
-        result.support += weights.CLASS_IN_TITLE
+def fit(
+    survey: Survey,
+    profile: Profile,
+    preset: Collection[Slot],
+    vouched: Evidence | None = None,
+    pins: Pins | None = None,
+) -> Fit:
+    """Titles are read only where they could make the difference.
+
+    Structured data or a saved rule may have `vouched` for the class, and a rule may pin some columns.
+    """
+
+    def scored(titled: bool) -> Fit:
+        found = _scored(survey, profile, preset, assign(survey, profile, titled, pins))
+        if vouched:
+            found.evidence.append(vouched)
+            found.support += vouched.score
+        return found
+
+    result = scored(titled=False)
     if not result.chosen or result.support + weights.CLASS_IN_TITLE + weights.FILLED_BY_TITLE < result.needed:
         return result
     if len(result.missing) > max(1, len(result.chosen)):
@@ -63,7 +77,7 @@ def fit(survey: Survey, profile: Profile, preset: Collection[Slot], vouched: boo
     if naming and profile.naming and profile.naming not in (option.slot for _, option in result.chosen):
         nearest = next((title for title in [*grid.titles(), naming] if title.kind in ("caption", "heading")), naming)
         if names_class(nearest, profile, index):
-            result = _scored(survey, profile, preset, assign(survey, profile, titled=True))
+            result = scored(titled=True)
     if naming:
         result.evidence.append(Evidence("title", weights.CLASS_IN_TITLE, f"the title {naming.text!r} names the class"))
     given = {option.slot for _, option in result.chosen}

@@ -13,6 +13,7 @@ from loader.match.index import Index
 from loader.match.mentions import mentions
 from loader.match.profile import Profile
 from loader.match.regular import Part, parts_of
+from loader.match.signs import Evidence
 from loader.match.slots import Slot
 from loader.page.grid import Field, Fragment, Grid, Record, Title
 from loader.page.page import Page
@@ -25,6 +26,7 @@ LABEL = "page"
 _LISTED = 3
 _MOST_VALUES = 1000  # a page with more is not about one thing
 _HEADING = 5  # the least weight of one
+_TYPED = Evidence("data", weights.CLASS_IN_TITLE, "its structured data names the class")
 
 
 def page_record(
@@ -39,7 +41,11 @@ def page_record(
     grids = ((profile, _record_of(page, parts, unnamed, profile)) for profile in profiles)
     fits = []
     for profile, (grid, typed) in ((profile, found) for profile, found in grids if found):
-        fits.append(fit(Survey(replace(grid, unknown_labels=unknown), index), profile, preset, vouched=typed))
+        fits.append(
+            fit(
+                Survey(replace(grid, unknown_labels=unknown), index), profile, preset, vouched=_TYPED if typed else None
+            )
+        )
     return ranked(fits[0].grid, fits) if fits else None
 
 
