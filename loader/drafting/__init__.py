@@ -1,0 +1,23 @@
+"""Draft an ontology and a schema from pages: each page is sketched alone, then the sketches become one model."""
+
+from collections.abc import Sequence
+
+from loader.drafting.draft import Draft
+from loader.drafting.sketch import Sketch
+from loader.options import Html, Options
+
+__all__ = ["Draft", "Sketch", "draft_model", "sketch_page"]
+
+
+def sketch_page(html: Html, options: Options, ontology: tuple[str, ...]) -> Sketch:
+    """What a page holds that could become a class. Pure, so that it may run in a worker process."""
+    from loader.drafting.sketching import sketch
+
+    return sketch(html, options, ontology)
+
+
+def draft_model(sketches: Sequence[Sketch], ontology: tuple[str, ...], options: Options) -> Draft:
+    """Raises UsageError where the pages hold no records."""
+    from loader.drafting.modelling import model
+
+    return model(sketches, ontology, options)
