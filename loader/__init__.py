@@ -3,31 +3,67 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from loader.errors import DatabaseError, OntoloadError, OntologyError, SchemaError, SourceError, UsageError
+from loader.errors import DatabaseError, OntoloadError, OntologyError, RuleError, SchemaError, SourceError, UsageError
 from loader.version import __version__
 
 if TYPE_CHECKING:
-    from loader.api import draw, explain, extract, forget, load, migrate, query, read_model, read_pages, reason, tables
+    from loader.api import (
+        draft,
+        draw,
+        duplicates,
+        explain,
+        extract,
+        forget,
+        lessons,
+        load,
+        migrate,
+        overlays,
+        query,
+        read_model,
+        read_pages,
+        reason,
+        suggest,
+        tables,
+        teach,
+        unteach,
+    )
+    from loader.drafting import Draft
     from loader.model import Model
     from loader.objects import Extraction
     from loader.ontology import Reasoning
     from loader.options import Follow, Html, Options, Policy
+    from loader.rules.corrections import (
+        AddTerm,
+        ClassIs,
+        Correction,
+        Discard,
+        FieldIs,
+        HeaderIs,
+        Lesson,
+        LocaleIs,
+        Restore,
+        SameObject,
+        Suggestion,
+        Taught,
+    )
     from loader.run.summary import Report, Summary
     from loader.sources import Failure, FetchOptions, Source, read_list
 
 __all__ = [
-    "DatabaseError", "Extraction", "Failure", "FetchOptions", "Follow", "Html", "Model", "OntoloadError",
-    "OntologyError", "Options", "Policy", "Reasoning", "Report", "SchemaError", "Source", "SourceError", "Summary",
-    "UsageError", "__version__", "draw", "explain", "extract", "forget", "load", "migrate", "query", "read_list",
-    "read_model", "read_pages", "reason", "tables",
+    "AddTerm", "ClassIs", "Correction", "DatabaseError", "Discard", "Draft", "Extraction", "Failure", "FetchOptions",
+    "FieldIs", "Follow", "HeaderIs", "Html", "Lesson", "LocaleIs", "Model", "OntoloadError", "OntologyError", "Options",
+    "Policy", "Reasoning", "Report", "Restore", "RuleError", "SameObject", "SchemaError", "Source", "SourceError",
+    "Suggestion", "Summary", "Taught", "UsageError", "__version__", "draft", "draw", "duplicates", "explain", "extract",
+    "forget", "lessons", "load", "migrate", "overlays", "query", "read_list", "read_model", "read_pages", "reason",
+    "suggest", "tables", "teach", "unteach",
 ]  # fmt: skip
 
-_HOMES = ("loader.options", "loader.sources", "loader.api")
+_HOMES = ("options", "sources", "rules.corrections", "api", "objects", "model", "ontology", "run.summary", "drafting")
 
 
 def __getattr__(name: str) -> Any:
     """Imported at first use, so that `ontoload --help` and worker processes start quickly."""
-    for module in map(import_module, _HOMES) if name in __all__ else ():
+    for module in (import_module(f"loader.{home}") for home in _HOMES) if name in __all__ else ():
         if hasattr(module, name):
             return getattr(module, name)
     raise AttributeError(f"module 'loader' has no attribute {name!r}")

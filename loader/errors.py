@@ -28,6 +28,10 @@ class SchemaError(OntoloadError):
     """A schema cannot be read, or does not fit its ontology."""
 
 
+class RuleError(OntoloadError):
+    """A rule repository cannot be read or changed."""
+
+
 class DatabaseError(OntoloadError):
     """The database cannot be reached, read or changed."""
 

@@ -105,5 +105,6 @@ class Extraction:
     # For each class, the attributes that columns filled, with their headers: what a later load may find missing.
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
     nearest: tuple[float, str] | None = None  # with no objects: how near the best table came, and why it fell short
+    rekeyed: int = 0  # records that a rule gave the key of another, which is no loss of theirs
     # Where asked for: the pages that go on with this one's list, and those of its records' details.
     links: list[tuple[str, Referrer | None]] = field(default_factory=list)

@@ -10,6 +10,7 @@ from loader.cli.streams import discard, prepare
 from loader.errors import OntoloadError
 
 FAILED_SOURCES, NOTHING_RAN, INTERRUPTED = 1, 2, 130
+_MODULES = {"teach": "teaching"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -53,7 +54,7 @@ def _run(arguments: list[str]) -> int:
         # Values and headers add up, the command line's last; any other list replaces the file's.
         typed = getattr(given, name) or []
         setattr(given, name, default + typed if name in ("set", "header") else typed or default)
-    code: int = getattr(import_module("loader.cli.commands"), command)(given)
+    code: int = getattr(import_module(f"loader.cli.{_MODULES.get(command, 'commands')}"), command)(given)
     return code
 
 

@@ -7,6 +7,16 @@ from typing import NoReturn
 from loader.errors import UsageError
 from loader.version import __version__
 
+LESSONS = ("a table of the page", "the domain; each may be repeated", "the repository")  # groups of `teach`
+_TERMS = {
+    "synonym": "another term for a class, an attribute or a known value",
+    "value": "a known value of a class or an attribute",
+    "keyword": "a word that shows the concept and stays in the value",
+    "marker": "a word that shows the concept and is dropped",
+    "format": "a built-in format, such as Phone",
+    "pattern": "a regular expression for a whole value",
+}
+
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -36,6 +46,43 @@ def _model(parser: Parser) -> None:
     group = parser.add_argument_group("model")
     group.add_argument("--ontology", action="append", help="an OWL or RDF file, or a bundled name; may be repeated")
     group.add_argument("--schema", help="an ODL file, or a bundled name")
+    group.add_argument("--rules", metavar="DIR", help="a repository of taught rules; alone, it gives the model too")
+    group.add_argument("--model", metavar="NAME", help="with --rules alone: only this of the models that it keeps")
+
+
+def _tables(parser: Parser) -> None:
+    parser.add_argument("--rules", metavar="DIR", help="take the header rows that this repository was taught")
+
+
+def _draft(parser: Parser) -> None:
+    parser.add_argument("--out", metavar="DIR", help="the folder for ontology.ttl and schema.odl")
+    parser.add_argument("--force", action="store_true", help="replace those files if they exist")
+    parser.add_argument("--ontology", action="append", help="reuse its concepts, and draft the rest; may be repeated")
+    parser.add_argument("--rules", metavar="DIR", help="reuse the terms that this repository was taught for them")
+
+
+def _teach(parser: Parser) -> None:
+    add = parser.add_argument_group(LESSONS[0]).add_argument
+    add("--table", metavar="LABEL", help="the table, list or `page` that is corrected, as `explain` names it")
+    add("--field", action="append", metavar="FIELD=ATTRIBUTE", help="by number or header; FIELD=nothing leaves it out")
+    add("--here-only", action="store_true", help="do not also learn those fields' headers as synonyms")
+    add("--class", dest="class", metavar="NAME", help="the table, or the record, is of this class")
+    add("--discard", action="store_true", help="leave the table, or the record, out")
+    add("--restore", action="store_true", help="take a table or record that was discarded or passed over")
+    add("--record", metavar="RECORD", help="narrows those three to one record: its row from 0, or a cell's text")
+    add("--header-row", metavar="ROW", help="this row, counted from 0, is the header; `none` if there is none")
+    add("--site-locale", metavar="LOCALE", help="how the page's site writes numbers and dates, as in pt_BR")
+    add = parser.add_argument_group(LESSONS[1]).add_argument
+    for kind, meaning in _TERMS.items():
+        add(f"--add-{kind}", action="append", metavar="CONCEPT=TEXT", help=meaning)
+    add("--same", action="append", nargs=3, metavar="TEXT", help="CLASS KEY KEY: store the first key under the second")
+    add = parser.add_argument_group(LESSONS[2]).add_argument
+    add("--list", action="store_true", help="list what it holds")
+    add("--remove", action="append", metavar="ID", help="remove a lesson; may be repeated")
+    add("--suggest", action="store_true", help="list what the pages have that the model lacks, and likely duplicates")
+    add = parser.add_argument_group("database").add_argument
+    add("--db", help="for --suggest: a database to search for duplicates")
+    add("--db-schema", metavar="NAME", help="the PostgreSQL schema to use")
 
 
 def _set(parser: Parser) -> None:
@@ -126,9 +173,11 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
         "Print the objects of pages, unmerged, with no database.",
         (_model, _sources, _follow, _set, _extract, _verbose),
     ),
-    "tables": ("Show the tables of pages, with no ontology.", (_sources, _json)),
+    "tables": ("Show the tables of pages, with no ontology.", (_sources, _tables, _json)),
     "explain": ("Show each decision about a page, with its evidence.", (_model, _sources, _set, _json)),
     "check": ("Find faults in an ontology and a schema, and show their mapping.", (_model, _check)),
+    "draft": ("Write an ontology and a schema that load the given pages.", (_draft, _sources)),
+    "teach": ("Correct how a page is read, and keep that as a rule.", (_model, _teach, _sources, _set, _json)),
     "query": ("Run read-only SQL.", (_database, _query)),
     "forget": ("Withdraw all that a source said.", (_database, _forget)),
     "migrate": ("Change stored tables to fit a changed schema.", (_model, _database, _migrate)),

@@ -1,5 +1,6 @@
-"""Standard error: messages, warnings and the progress bar."""
+"""The terminal: results, messages, warnings and the progress bar."""
 
+import json
 import re
 import sys
 from collections import Counter
@@ -29,6 +30,16 @@ def say(text: str) -> None:
         print(harmless(text), file=sys.stderr)
     except OSError:
         discard(sys.stderr)
+
+
+def json_line(data: object) -> str:
+    text = json.dumps(data, ensure_ascii=False)
+    return text if text.isprintable() else json.dumps(data)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for text in lines:
+        print("\n".join(map(printable, text.split("\n"))))
 
 
 class Console:

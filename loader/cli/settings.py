@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from loader.cli.arguments import COMMANDS, command_parser
+from loader.cli.arguments import COMMANDS, LESSONS, command_parser
 from loader.errors import UsageError
 
 FILE = "ontoload.toml"
@@ -42,7 +42,10 @@ def read_defaults(command: str) -> dict[str, Any]:
 
 
 def _options_of(command: str) -> dict[str, argparse.Action]:
-    actions = (action for action in command_parser(command)._actions if action.option_strings and action.dest != "help")
+    """Less the corrections of `teach`, which are no defaults: each run would teach them again."""
+    parser = command_parser(command)
+    lessons = {action for group in parser._action_groups if group.title in LESSONS for action in group._group_actions}
+    actions = (one for one in parser._actions if one.option_strings and one.dest != "help" and one not in lessons)
     return {_name(action.dest): action for action in actions}
 
 

@@ -103,15 +103,17 @@ def _block(number: str, block: Data) -> Iterator[str]:
         classes = " or ".join(block["by_keywords"]) + ", by keywords" if block["by_keywords"] else block["class"]
         support = f"support {block['support']} ({block['needed']} needed)"
         yield f"\n{name}: {classes}; {block['records']} records, read as {block['shape']}; {support}"
+    if rule := block.get("rule"):
+        yield f"  by rule {rule['id']}, taught on {rule['taught_on']}" + "".join(f"; {one}" for one in rule["doubts"])
     yield from (f"  {one['score']:+.2f} {one['reason']}" for one in block.get("evidence", ()))
     for title in block.get("titles", ()):
         gives = ", ".join(f"{name} = {value or 'none, for it has several'}" for name, value in title["gives"].items())
         if gives or title["kind"] != "note":
             yield f"  {title['kind']} {title['text']!r}{f' gives {gives}' if gives else ''}"
-    for column in block["columns"] if "support" in block else ():
+    for column in block["columns"]:
         label = repr(column["header"]) if column["header"] else f"({_short(', '.join(column['sample']))})"
-        yield f"  column {column['index']} {label}: {_option(column) if column['attribute'] else 'nothing'}"
-        yield from (f"      not {_option(option)}" for option in column["runners_up"])
+        yield f"  column {column['field']} {label}: {_option(column) if column['attribute'] else 'nothing'}"
+        yield from (f"      not {_option(option)}" for option in column.get("runners_up", ()))
     for other in block.get("runners_up", ())[0 if block.get("class") else 1 :]:
         yield f"  not {other['class']} ({other['support']}): {other['reason'] or 'it fits less well'}"
 

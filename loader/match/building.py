@@ -28,6 +28,7 @@ class Surroundings:
     language: Callable[[str], str | None]  # of a table, by its label
     absolute: Callable[[str], str]
     preset: Mapping[Slot, Sequence[Fact]]
+    sited: bool = False  # the page's site is known, so a locale that was taught for a layout is not for it
 
 
 @dataclass(slots=True)

@@ -9,6 +9,7 @@ from loader.match.fitting import Fit
 from loader.match.index import Index
 from loader.match.profile import Profile
 from loader.match.regular import regular
+from loader.match.ruling import Rulebook, Ruled
 from loader.match.screening import Screen
 from loader.match.single import LABEL, page_record, position_of
 from loader.match.slots import Slot
@@ -17,7 +18,10 @@ from loader.page.table import Table
 
 UNREAD = "no class fits"  # the kind of a table that was ruled out at a glance
 
+DISCARDED = "discarded by a rule"
+
 _MOST_SECTIONS = 3
+_NEAR_LISTS = 3
 
 
 @dataclass
@@ -29,6 +33,7 @@ class Decision:
     choices: list[Choice] = field(default_factory=list)
     passed_over: str | None = None  # a reason that is no matter of fit
     read_with: str | None = None  # the label of the cards or page record that its cells went to
+    table: Table | None = None
 
     @property
     def won(self) -> list[Choice]:
@@ -39,6 +44,7 @@ def decide(
     page: Page,
     index: Index,
     preset: Collection[Slot],
+    book: Rulebook,
     *,
     expected: Profile | None = None,
     known: Collection[Slot] = (),
@@ -50,8 +56,9 @@ def decide(
     """
     screen = Screen(page, index, preset)
     loose = screen.loose_classes() if screened and not expected else index.profiles
+    loose = [one for one in index.profiles if one in loose or one in book.profiles]
     tables = [*page.tables, *(page.untagged_tables() if loose else ())]
-    decisions = _tables(page, tables, index, preset, screen if screened else None)
+    decisions = _tables(page, tables, index, preset, book, screen if screened else None)
     _pass_over_hidden(tables, decisions)
     if not loose:
         return decisions
@@ -59,17 +66,27 @@ def decide(
     for table, decision in zip(tables, decisions, strict=True):
         for choice in decision.won:
             loaded.setdefault(choice.fits[0].profile, set()).update(page.extent(table))
-    taken = set[int]().union(*loaded.values())
+    discarded = (
+        page.extent(table) for table, one in zip(tables, decisions, strict=True) if _is_discarded(*one.choices)
+    )
+    taken = set[int]().union(*loaded.values(), *discarded)
+    grids = (regular(grid, index) for grid in page.cards(taken))
+    cuts = [book.for_grid(grid, choose_class(grid, index, loose, preset)) for grid in grids]
     # A heading with a table of the class under it, and a note, is a section and no card.
     cards = [
         one
-        for one in _cards(page, index, loose, preset, taken)
-        if _lines(one).isdisjoint(loaded.get(one.fits[0].profile, ()))
+        for one in _best_cuts([one for one in cuts if one.winner or isinstance(one, Ruled)])
+        if isinstance(one, Ruled) or _lines(one).isdisjoint(loaded.get(one.fits[0].profile, ()))
     ]
 
     def own_record() -> Choice | None:
         listed = taken.union(*map(_lines, cards))
-        return page_record(page, listed, index, [expected] if expected else loose, {*preset, *known})
+        found = page_record(page, listed, index, [expected] if expected else loose, {*preset, *known})
+        if not found or not book.profiles:
+            return found
+        # Each class has its own idea of which labels are the record's.
+        views = (book.for_grid(grid, found) for grid in dict.fromkeys([*(one.grid for one in found.fits), found.grid]))
+        return next((one for one in views if one is not found), found)
 
     own = own_record()
     if own and own.winner and (sections := [one for one in cards if _is_part_of(one, own.winner)]):
@@ -77,20 +94,32 @@ def decide(
         own = own_record()
     decisions += (Decision(f"list-{number}", "cards", [choice]) for number, choice in enumerate(cards, 1))
     taken.update(*map(_lines, cards))
-    if own and own.fits and (expected or not _is_sidelight(own, decisions, taken)):
-        if expected and not own.fits[0].missing:
+    if own and (isinstance(own, Ruled) or (own.fits and (expected or not _is_sidelight(own, decisions, taken)))):
+        if expected and own.fits and not own.fits[0].missing:
             own.fits[0].support = max(own.fits[0].support, own.fits[0].needed)
         decisions.insert(0, Decision(LABEL, "record", [own]))
+    if not screened and not (own and own.winner):
+        # Lists that fell short are named too, so that a user can see why, and teach them.
+        near = _best_cuts([one for one in cuts if one.fits and not one.winner and taken.isdisjoint(_lines(one))])
+        near = sorted(near, key=_explained, reverse=True)[:_NEAR_LISTS]
+        decisions += (Decision(f"list-{number}", "cards", [one]) for number, one in enumerate(near, len(cards) + 1))
+    for decision in decisions:
+        if _is_discarded(*decision.choices):
+            decision.passed_over = DISCARDED
     _credit_tables(decisions)
     return decisions
 
 
+def _is_discarded(*choices: Choice) -> bool:
+    return any(isinstance(choice, Ruled) and choice.rule.action == "discard" for choice in choices)
+
+
 def _tables(
-    page: Page, tables: list[Table], index: Index, preset: Collection[Slot], screen: Screen | None
+    page: Page, tables: list[Table], index: Index, preset: Collection[Slot], book: Rulebook, screen: Screen | None
 ) -> list[Decision]:
     def judge(table: Table) -> Decision:
         choices = choose_reading((one.grids for one in page.readings(table)), index, preset)
-        return Decision(table.label, page.kind(table), choices)
+        return Decision(table.label, page.kind(table), book.for_table(page, table, choices), table=table)
 
     decisions: list[Decision] = []
     terms: list[int] = []
@@ -103,7 +132,9 @@ def _tables(
             for choice in before
             if choice.grid.fields
         )
-        decisions.append(judge(table) if passes or continues else Decision(table.label, UNREAD))
+        decisions.append(
+            judge(table) if passes or continues or book.may_know(page, table) else Decision(table.label, UNREAD)
+        )
         terms.append(count)
     if any(terms) and not any(choice.fits for decision in decisions for choice in decision.choices):
         nearest = terms.index(max(terms))
@@ -116,18 +147,20 @@ def _pass_over_hidden(tables: list[Table], decisions: list[Decision]) -> None:
     pairs = list(zip(tables, decisions, strict=True))
     shown = {choice.fits[0].profile for table, one in pairs if not table.hidden for choice in one.won}
     for table, decision in pairs:
-        if table.hidden and any(choice.fits[0].profile in shown for choice in decision.won):
+        wanted = any(isinstance(choice, Ruled) and choice.rule.action == "class" for choice in decision.choices)
+        if table.hidden and not wanted and any(choice.fits[0].profile in shown for choice in decision.won):
             decision.passed_over = "hidden"
 
 
-def _cards(
-    page: Page, index: Index, profiles: Sequence[Profile], preset: Collection[Slot], taken: set[int]
-) -> list[Choice]:
-    """Of the ways to cut the same lines, the one that explains most is kept."""
-    choices = [choose_class(regular(grid, index), index, profiles, preset) for grid in page.cards(taken)]
+def _best_cuts(choices: Sequence[Choice]) -> list[Choice]:
+    """Of the ways to cut the same lines, the one that a rule knows best is kept, else the one that explains most."""
+
+    def rank(choice: Choice) -> tuple[tuple[float, ...], float]:
+        return choice.likeness.rank if isinstance(choice, Ruled) else (), _explained(choice)
+
     kept: list[Choice] = []
     covered: set[int] = set()
-    for choice in sorted((one for one in choices if one.winner), key=_explained, reverse=True):
+    for choice in sorted(choices, key=rank, reverse=True):
         if covered.isdisjoint(_lines(choice)):
             covered |= _lines(choice)
             kept.append(choice)
@@ -140,6 +173,8 @@ def _lines(cards: Choice) -> set[int]:
 
 def _is_part_of(cards: Choice, own: Fit) -> bool:
     """A few headed blocks that give just what the page's record lacks are sections of it. Related items are links."""
+    if isinstance(cards, Ruled):
+        return False
     fit = cards.fits[0]
     names = [cell for column, option in fit.chosen if option.slot.naming for cell in column.sample.cells]
     theirs, ours = ({option.slot for _, option in one.chosen if not option.slot.naming} for one in (fit, own))
@@ -149,6 +184,8 @@ def _is_part_of(cards: Choice, own: Fit) -> bool:
 
 def _explained(choice: Choice) -> float:
     """The values that it gives, less a little for each fragment that it leaves over."""
+    if not choice.fits:
+        return len(choice.grid.records)
     fit = choice.fits[0]
     places = {column.place: option.score for column, option in fit.chosen}
     cells = ((place, cell) for record in fit.grid.records for place, cell in enumerate(record.cells))

@@ -6,10 +6,13 @@ from typing import Any
 from loader.match.advice import shortfall
 from loader.match.choosing import Choice
 from loader.match.columns import Column, Option
-from loader.match.deciding import Decision
+from loader.match.deciding import DISCARDED, Decision
 from loader.match.fitting import Fit
+from loader.match.looks import field_names
 from loader.match.mentions import mentions
+from loader.match.ruling import Ruled
 from loader.match.signs import Evidence
+from loader.page.grid import Grid
 
 _RUNNERS_UP = 3
 _KINDS = {
@@ -18,6 +21,7 @@ _KINDS = {
     "form": "it is a form",
     "empty": "it shows no text",
     "hidden": "it is hidden, and a table of the same class is shown",
+    DISCARDED: "a rule discards it",
 }
 
 
@@ -37,7 +41,7 @@ def _decision(decision: Decision, reader: Decision | None) -> dict[str, Any]:
         return entry | {"reason": _KINDS.get(decision.kind, "it holds no rows of records")}
     entry |= _choice(choices[0], taken=bool(decision.won))
     if decision.passed_over:
-        entry["reason"] = _KINDS[decision.passed_over]
+        entry |= {"reason": _KINDS[decision.passed_over], "passed_over": decision.passed_over}
     if len(choices) > 1:
         entry["further_blocks"] = [_choice(choice, taken=bool(decision.won)) for choice in choices[1:]]
     return entry
@@ -46,8 +50,15 @@ def _decision(decision: Decision, reader: Decision | None) -> dict[str, Any]:
 def _choice(choice: Choice, taken: bool) -> dict[str, Any]:
     grid = choice.fits[0].grid if choice.fits else choice.grid
     entry: dict[str, Any] = {"shape": grid.shape, "records": len(grid.records)}
+    names = field_names(grid)
+    if isinstance(choice, Ruled):
+        like = choice.likeness
+        entry["rule"] = {"id": like.rule.id, "taught_on": like.rule.taught_on, "doubts": list(like.doubts)}
     if not choice.fits:
-        columns = [{"index": one.number, "header": one.label, "attribute": None} for one in grid.fields]
+        columns = [
+            {"index": one.number, "field": name, "header": one.label, "sample": _sample(grid, place), "attribute": None}
+            for place, (one, name) in enumerate(zip(grid.fields, names, strict=True))
+        ]
         return entry | {"columns": columns, "reason": "no header is a term, and no cell shows a concept"}
     fit = choice.fits[0]
     shown = [column for column in fit.columns if column.options or grid.shape != "record"]
@@ -60,7 +71,7 @@ def _choice(choice: Choice, taken: bool) -> dict[str, Any]:
         "reason": None if taken else shortfall(fit),
         "evidence": [_evidence(one) for one in fit.evidence],
         "titles": _titles(fit) if taken else [],
-        "columns": [_column(column, taken) for column in shown],
+        "columns": [_column(column, names[column.place], taken) for column in shown],
         "runners_up": [
             {
                 "class": one.profile.entity.name,
@@ -72,10 +83,15 @@ def _choice(choice: Choice, taken: bool) -> dict[str, Any]:
     }
 
 
-def _column(column: Column, taken: bool) -> dict[str, Any]:
+def _sample(grid: Grid, place: int) -> list[str]:
+    return [text.replace("\n", " ") for record in grid.records[:3] if (text := record.cells[place].text)]
+
+
+def _column(column: Column, name: str, taken: bool) -> dict[str, Any]:
     chosen = column.chosen if taken else None
     entry = {
         "index": column.field.number,
+        "field": name,
         "header": column.field.label,
         "sample": column.sample.texts[:3],
         "attribute": None,

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from loader.match.advice import doubts, near_miss, shortfall
 from loader.match.building import Builder, Surroundings
 from loader.match.choosing import Choice, class_of
-from loader.match.deciding import UNREAD, Decision
+from loader.match.deciding import DISCARDED, UNREAD, Decision
 from loader.match.fitting import Fit
+from loader.match.ruling import Ruled, rule_notices
 from loader.match.slots import Slot
 from loader.objects import Extraction, Fact, Notice, Referrer, Reject, SemanticObject
 from loader.page.grid import Record, Title
+from loader.taught import RecordRule
 from loader.text import key_form
 
 
@@ -35,16 +37,18 @@ class Harvest:
             for choice in decision.won:
                 self._gather(choice, decision.label)
             for choice in decision.choices if not decision.read_with else ():
-                extraction.notices += filter(None, [near_miss(choice, decision.label)])
+                extraction.notices += rule_notices(choice, decision.label)
+                if not isinstance(choice, Ruled):
+                    extraction.notices += filter(None, [near_miss(choice, decision.label)])
                 if decision.won and not choice.winner:
                     tally.rows_skipped["under another header"] += len(choice.grid.records)
             if decision.won or decision.read_with:
                 tally.tables_loaded += decision.kind not in ("cards", "record") or not _in_tables(decision, decisions)
-            elif decision.kind != "record":
+            elif decision.kind != "record" or decision.passed_over:
                 tally.tables_skipped[
                     decision.passed_over or (UNREAD if decision.kind == "data" else decision.kind)
                 ] += 1
-            if decision.passed_over:
+            if decision.passed_over == "hidden":
                 extraction.notices.append(
                     Notice("hidden table", "it fits a class but is hidden, beside one that is shown", decision.label)
                 )
@@ -77,10 +81,16 @@ class Harvest:
         first, kin = choice.fits[0], choice.kin
         grid = first.grid
         inherited = self._inherited if grid.shape == "record" else {}
-        builders = {fit: Builder(fit, self._around, inherited) for fit in kin or [first]}
+        ruled = choice if isinstance(choice, Ruled) else None
+        around = self._around
+        if ruled and ruled.rule.locale and ruled.likeness.whole and not around.sited:
+            around = replace(around, locale=ruled.rule.locale)
+        taught = ruled.by_record if ruled else {}
+        builders = {fit: Builder(fit, around, inherited) for fit in (*(kin or [first]), *taught.values())}
         tally.rows_skipped.update(grid.skipped)
-        for record, titles in self._records(first, label):
+        for record, titles, said in self._records(first, label, ruled):
             fit = class_of(record, [*titles, *grid.titles()], kin) if kin else first
+            fit = next((taught[one] for one in said if one in taught), fit) if said else fit
             built, rejects = builders[fit].build(record, titles) if fit else (None, [_classless(record, kin)])
             extraction.rejects += rejects
             if built and fit:
@@ -99,8 +109,10 @@ class Harvest:
             for slot, units in builder.units.items():
                 self._units.setdefault(slot, set()).update(units)
 
-    def _records(self, fit: Fit, label: str) -> Iterator[tuple[Record, tuple[Title, ...]]]:
-        """Less those that only the ontology shows to be something else."""
+    def _records(
+        self, fit: Fit, label: str, ruled: Ruled | None
+    ) -> Iterator[tuple[Record, tuple[Title, ...], Sequence[RecordRule]]]:
+        """With their titles and rules, less those that only the ontology or a rule shows to be something else."""
         grid, skipped = fit.grid, self._extraction.tally.rows_skipped
         places = [column.place for column, _ in fit.chosen]
         section: tuple[Title, ...] = ()
@@ -110,7 +122,11 @@ class Harvest:
             if grid.shape in ("cards", "record"):
                 tables = Counter(cells[place].table for place in places if cells[place].table)
                 record = record._replace(table=tables.most_common(1)[0][0] if tables else label)
-            if not all(cells[place].text for place in places):
+            said = ruled.record_rules(record) if ruled and ruled.rule.records else ()
+            if said and any(one.action == "discard" for one in said):
+                skipped[DISCARDED] += 1
+                continue
+            if not said and not all(cells[place].text for place in places):
                 if grid.shape == "rows" and (title := _as_section(record, fit)):
                     section = (title,)
                     skipped["section"] += 1
@@ -121,7 +137,7 @@ class Harvest:
                 if grid.shape == "cards" and _is_irregular(record, fit):
                     irregular.append(next((cell.text for cell in cells if cell.text), ""))
                     continue
-            yield record, section + grid.titles_of(record)
+            yield record, section + grid.titles_of(record), said
         if irregular:
             skipped["irregular"] += len(irregular)
             examples = ", ".join(repr(text[:40]) for text in irregular[:3])

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborNode
 
@@ -34,6 +35,17 @@ class Document:
     def shared_title(self) -> str:
         """The title that it gives for links to it."""
         return tidy(self._meta('meta[property="og:title"]'))
+
+    @cached_property
+    def host(self) -> str:
+        """Of its address, else of the one that it gives as its own, as saved pages do. Less any "www."."""
+        canonical = self.tree.css_first("link[rel=canonical][href]")
+        stated = (canonical.attributes.get("href") if canonical else None, self._meta('meta[property="og:url"]'))
+        for address in filter(None, (self._url, *stated, self._base)):
+            with suppress(ValueError):
+                if (parts := urlsplit(address.strip())).scheme in ("http", "https") and parts.hostname:
+                    return parts.hostname.removeprefix("www.")
+        return ""
 
     def language(self, element: LexborNode | None = None) -> str | None:
         """The one declared nearest to an element, else the page's."""
@@ -110,7 +122,10 @@ class Document:
     @cached_property
     def _base(self) -> str:
         node = self.tree.css_first("base[href]")
-        return urljoin(self._url or "", (node.attributes.get("href") or "") if node else "")
+        try:
+            return urljoin(self._url or "", (node.attributes.get("href") or "") if node else "")
+        except ValueError:
+            return self._url or ""
 
     def _meta(self, selector: str) -> str:
         node = self.tree.css_first(selector)

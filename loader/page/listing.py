@@ -1,16 +1,19 @@
 """What a page holds, as plain data, with no ontology."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from loader.page.page import Page
+from loader.page.shapes import Guide
 from loader.page.table import Table
 
 
-def listing(page: Page) -> list[dict[str, Any]]:
-    return [_describe(table, page) for table in (*page.tables, *page.untagged_tables())]
+def listing(page: Page, guides: Sequence[Guide] = ()) -> list[dict[str, Any]]:
+    """A guide counts for the tables in which it finds its header."""
+    return [_describe(table, page, guides) for table in (*page.tables, *page.untagged_tables())]
 
 
-def _describe(table: Table, page: Page) -> dict[str, Any]:
+def _describe(table: Table, page: Page, guides: Sequence[Guide]) -> dict[str, Any]:
     kind = page.kind(table)
     entry = {
         "number": table.label,
@@ -21,7 +24,7 @@ def _describe(table: Table, page: Page) -> dict[str, Any]:
         "headers": [],
         "rows": [],
     }
-    found = page.readings(table)
+    found = [one for guide in guides for one in page.guided(table, guide) if one.header] or page.readings(table)
     if found:
         grids = found[0].grids
         titles = grids[0].titles()

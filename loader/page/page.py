@@ -17,7 +17,7 @@ from loader.page.look import Zone
 from loader.page.numbering import number_tables
 from loader.page.pairs import Entry, fragments
 from loader.page.parsing import Parser
-from loader.page.shapes import Reading, readings
+from loader.page.shapes import Guide, Reading, guided, readings
 from loader.page.table import Row, Table
 from loader.page.titles import Outline
 
@@ -55,6 +55,9 @@ class Page:
                 table, kind, self._lexis, cache(lambda: self.titles(table)), lambda: self._borrow(table)
             )
         return self._readings[table]
+
+    def guided(self, table: Table, guide: Guide) -> list[Reading]:
+        return guided(table, guide, self._lexis, cache(lambda: self.titles(table)))
 
     def titles(self, table: Table) -> list[Title]:
         """Nearest first: the caption, the text around, the headings over it, the page's title."""

@@ -1,6 +1,6 @@
 """Sort a table's rows into records and the rest: titles, sections, notes, totals and repeated headers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from loader.page.grid import Cell, Lexis, Record, Title
@@ -10,6 +10,8 @@ from loader.page.titles import is_prose
 from loader.page.totals import is_leading_total, is_total
 from loader.text import words
 from loader.words import DITTOS, NOTES
+
+Test = Callable[[Sequence[str]], bool]  # of the texts of a row
 
 
 @dataclass
@@ -27,13 +29,16 @@ class Body:
     skipped: list[str]
 
 
-def sort_rows(table: Table, header: Header | None, lexis: Lexis, borrowed: Sequence[Row] = ()) -> Body:
+def sort_rows(
+    table: Table, header: Header | None, lexis: Lexis, borrowed: Sequence[Row] = (), is_record: Test | None = None
+) -> Body:
     """`borrowed` is the header of the table before, for one that has none."""
     rows = table.shown
     start, stop = (header.start, header.stop) if header else (0, 0)
     skipped = ["hidden" if row.hidden else "blank" for row in table.rows if not any(cell.text for cell in row.own)]
     body = Body([Block(rows[start:stop] or list(borrowed))], [], skipped + ["header"] * (stop - start))
-    sorter = _Sorter(table, body, lexis, rows[stop:])
+    kept = {row for row in rows if is_record(row.texts)} if is_record else set()
+    sorter = _Sorter(table, body, lexis, rows[stop:], kept)
     preamble = [_title(row, "section") for row in rows[:start]]
     body.skipped += ["title"] * len(preamble)
     if sorter.sections_have_headers():
@@ -62,8 +67,8 @@ def _title(row: Row, kind: str) -> Title:
 
 
 class _Sorter:
-    def __init__(self, table: Table, body: Body, lexis: Lexis, rows: Sequence[Row]) -> None:
-        self._table, self._body, self._lexis, self._rows = table, body, lexis, rows
+    def __init__(self, table: Table, body: Body, lexis: Lexis, rows: Sequence[Row], kept: set[Row]) -> None:
+        self._table, self._body, self._lexis, self._rows, self._kept = table, body, lexis, rows, kept
         self._sections: tuple[Title, ...] = ()
         self._every: list[Row] = []
         self._since: list[Row] = []
@@ -71,7 +76,7 @@ class _Sorter:
         full = [row for row in rows[:50] if len(row.filled) > 1]
         self._model = full[0] if full else None
         self._wide = bool(full) or any(len(row.filled) > 1 for row in body.blocks[0].header)
-        self._lone = {row: cell for row in rows if (cell := self._lone_cell(row))}
+        self._lone = {row: cell for row in rows if (cell := self._lone_cell(row)) and row not in kept}
         self._emphasised = any(cell.bold for cell in self._lone.values())
 
     def sections_have_headers(self) -> bool:
@@ -111,7 +116,7 @@ class _Sorter:
             if pending:
                 self.open_sections(pending)
                 pending = []
-            if reason := self._why_no_record(row, index == last):
+            if row not in self._kept and (reason := self._why_no_record(row, index == last)):
                 body.skipped.append(reason)
             else:
                 body.blocks[-1].records.append(Record(self._table.label, row.index, self._cells(row), self._sections))

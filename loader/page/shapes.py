@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from loader.page.blocks import in_blocks, stacked, unfold
 from loader.page.cross import unpivot
@@ -10,13 +11,14 @@ from loader.page.grid import Field, Grid, Lexis, Record, Title
 from loader.page.headers import Header, fields_of, find_header
 from loader.page.kinds import TableKind
 from loader.page.mending import mend
-from loader.page.rows import is_banner, sort_rows
+from loader.page.rows import Test, is_banner, sort_rows
 from loader.page.table import Row, Table, TableCell
 from loader.page.totals import is_total_label
 
 Titles = Callable[[], Sequence[Title]]
 
 _SIDE_ROWS = 40
+_GUIDED_ROWS = 50  # searched for a header that a user named
 
 
 @dataclass
@@ -25,6 +27,28 @@ class Reading:
 
     grids: list[Grid]
     header: Sequence[Row] = ()
+
+
+class Guide(NamedTuple):
+    """What a user has said of a table's rows."""
+
+    is_header: Test | None = None  # with this, the header is the first row that passes, and else there is none
+    is_record: Test | None = None  # those that pass are records, whatever they look like
+
+
+def guided(table: Table, guide: Guide, lexis: Lexis, titles: Titles) -> list[Reading]:
+    """Its rows as records, even if it passes for layout or a form."""
+    rows = table.shown
+    if not rows:
+        return []
+    headers: list[Header | None] = []
+    if guide.is_header:
+        passing = (at for at, row in enumerate(rows[:_GUIDED_ROWS]) if guide.is_header(row.texts))
+        headers.append(next((Header(at, at + 1) for at in passing), None))
+    else:
+        header = find_header(rows, lexis)
+        headers += [header] if not header or not header.doubtful else [header, None][:: 1 if header.likely else -1]
+    return [one for header in headers for one in _by_rows(table, header, lexis, titles, is_record=guide.is_record)]
 
 
 def readings(
@@ -63,9 +87,14 @@ def _vouched_for(row: Row, lexis: Lexis) -> bool:
 
 
 def _by_rows(
-    table: Table, header: Header | None, lexis: Lexis, titles: Titles, borrowed: Sequence[Row] = ()
+    table: Table,
+    header: Header | None,
+    lexis: Lexis,
+    titles: Titles,
+    borrowed: Sequence[Row] = (),
+    is_record: Test | None = None,
 ) -> list[Reading]:
-    body = sort_rows(table, header, lexis, borrowed)
+    body = sort_rows(table, header, lexis, borrowed, is_record)
 
     def all_titles() -> list[Title]:
         return [*body.titles, *titles()]

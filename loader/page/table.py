@@ -109,6 +109,10 @@ class Row:
     hidden: bool = False
 
     @property
+    def texts(self) -> list[str]:
+        return [cell.text for cell in self.cells]
+
+    @property
     def filled(self) -> list[TableCell]:
         """Its cells that have text, each once."""
         return list(dict.fromkeys([cell for cell in self.cells if cell.text]))

@@ -5,6 +5,7 @@ from loader.store.address import redact
 from loader.store.changes import Changes
 from loader.store.database import Dialect, dialect_of
 from loader.store.forgetting import Forgotten, forget
+from loader.store.keys import stored_keys
 from loader.store.loads import ORIGIN, KnownSource, Outcome, SourceLoad
 from loader.store.migration import Migration, Step, migrate
 from loader.store.planning import plan
@@ -29,6 +30,7 @@ __all__ = [
     "migrate",
     "query",
     "redact",
+    "stored_keys",
 ]
 
 

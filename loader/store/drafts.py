@@ -50,7 +50,8 @@ class Draft:
         fall = Counter(class_id for class_id, _ in had if class_id in keyless)
         fall -= Counter(claim.binding.table.id for claim in self.claims if claim.is_record)
         kept = {(claim.binding.table.id, row_ids.get(claim.key_hash)) for claim in self.claims}
-        return len(had), fall.total() + sum(class_id not in keyless for class_id, _ in had - kept)
+        gone = sum(class_id not in keyless for class_id, _ in had - kept)
+        return len(had), fall.total() + max(0, gone - self.load.extraction.rekeyed)
 
 
 def make_draft(load: SourceLoad, bindings: Bindings, *, strict: bool, rounds_decimals: bool) -> Draft:

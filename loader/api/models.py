@@ -1,0 +1,90 @@
+"""Reading, checking, drawing and drafting models."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from loader.api.common import DEFAULTS, Location, Locations, named, raising, results, several
+from loader.errors import UsageError
+from loader.model import Model
+from loader.ontology import Reasoning, read_ontology, reason_about
+from loader.options import Options
+from loader.rules.corrections import Files
+from loader.run.planning import Inputs
+from loader.run.visits import Task
+from loader.schema import bind, read_schema
+from loader.sources import Failure
+
+if TYPE_CHECKING:
+    from loader.drafting import Draft, Sketch
+
+
+def read_model(
+    ontology: Locations | None = None,
+    schema: Location | None = None,
+    rules: Location | None = None,
+    *,
+    name: str | None = None,
+) -> Model:
+    """Join a schema to one ontology or several. Each is a path, or the name of a bundled one.
+
+    `rules` adds what that repository was taught. With it alone, the model is the one that it keeps under `name`, or
+    else all that it keeps, of which each page is read with the best.
+    """
+    files = model_files(ontology, schema, rules)
+    if files and rules is None:
+        return bind(read_schema(files.schema), read_ontology(files.ontology))
+    from loader.rules.models import taught_model
+    from loader.rules.repository import Repository
+
+    return taught_model(Repository(Path(rules or "")), files, name)
+
+
+def model_files(ontology: Locations | None, schema: Location | None, rules: Location | None) -> Files | None:
+    """None where the repository's own are meant."""
+    ontologies = [] if ontology is None else [named(one) for one in several(ontology)]
+    if ontologies and schema:
+        return Files(ontologies, named(schema))
+    if rules is None or ontologies or schema:
+        missing = " and ".join(flag for flag, given in (("--ontology", ontologies), ("--schema", schema)) if not given)
+        raise UsageError(f"give {missing}: a file, or the name of a bundled one such as hotels")
+    return None
+
+
+def reason(ontology: Locations) -> Reasoning:
+    """Whether the ontologies are consistent, their unsatisfiable classes, and the subclasses implied. Needs Java."""
+    return reason_about([named(one) for one in several(ontology)])
+
+
+def draw(model: Model, file: Location) -> None:
+    """Write the conceptual model to a file: SVG if its name ends in .svg, Mermaid if in .mmd or .mermaid."""
+    from loader.schema.diagram import write_diagram
+
+    write_diagram(model, Path(file))
+
+
+def draft(
+    sources: Inputs,
+    ontology: Locations = (),
+    options: Options = DEFAULTS,
+    *,
+    failed: Callable[[Failure], None] | None = None,
+) -> "Draft":
+    """An ontology and a schema that load these pages. With `ontology`, only what that lacks is drafted.
+
+    A source that fails raises, unless `failed` is there to hear of it.
+    """
+    from loader.drafting import draft_model
+
+    reused = tuple(str(named(one)) for one in several(ontology))
+    if reused:
+        read_ontology(reused)  # its faults are not any page's
+    sketches = raising(results(sources, partial(_sketch_task, reused), options, None), failed)
+    return draft_model(list(sketches), reused, options)
+
+
+def _sketch_task(ontology: tuple[str, ...], task: Task) -> "Sketch":
+    from loader.drafting import sketch_page
+
+    return sketch_page(task.html, task.options, ontology)

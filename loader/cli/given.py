@@ -1,0 +1,77 @@
+"""From the options of a command to the library's arguments."""
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+
+from loader import api
+from loader.cli.console import say
+from loader.errors import UsageError
+from loader.model import Model
+from loader.options import Follow, Options
+from loader.sources import FetchOptions, Source, parse_header, read_list
+
+
+def require(given: Namespace, *names: str) -> None:
+    if missing := [f"--{name}" for name in names if not getattr(given, name)]:
+        raise UsageError(f"give {' and '.join(missing)}: a file, or the name of a bundled one such as hotels")
+
+
+def model_of(given: Namespace) -> Model:
+    if given.model and (given.ontology or given.schema or not given.rules):
+        raise UsageError(
+            "--model names one of a repository's models; give it with --rules and no --ontology or --schema"
+        )
+    model = api.read_model(given.ontology, given.schema, given.rules, name=given.model)
+    for warning in model.warnings:
+        say(f"warning: {warning}")
+    return model
+
+
+def ontologies_of(given: Namespace) -> list[str]:
+    """With the overlays that --rules has for them."""
+    ontologies = list(given.ontology or ())
+    return [*ontologies, *map(str, api.overlays(given.rules, ontologies))] if given.rules and ontologies else ontologies
+
+
+def sources_of(given: Namespace) -> list[Source]:
+    sources = [*map(Source, given.sources), *(read_list(given.from_list) if given.from_list else ())]
+    if not sources:
+        raise UsageError("name a source: a file, a folder, a glob, a URL, - for standard input, or --from-list FILE")
+    return sources
+
+
+def options_of(given: Namespace) -> Options:
+    fetch = FetchOptions(
+        timeout=given.timeout,
+        retries=given.retries,
+        delay=given.delay,
+        max_bytes=int(min(1e9, max(0.0, given.max_size)) * 1_000_000),
+        headers=dict(map(parse_header, given.header or ())),
+        robots=not given.ignore_robots,
+    )
+    return Options(
+        locale=given.locale,
+        encoding=given.encoding,
+        parser=given.parser,
+        values=pairs(getattr(given, "set", None), "--set", "ATTRIBUTE=VALUE"),
+        jobs=given.jobs,
+        follow=Follow(given.max_depth, given.max_pages) if getattr(given, "follow", False) else None,
+        fetch=fetch,
+    )
+
+
+def pairs(texts: Iterable[str] | None, option: str, form: str) -> dict[str, str]:
+    return dict(each_pair(texts, option, form))
+
+
+def each_pair(texts: Iterable[str] | None, option: str, form: str) -> Iterator[tuple[str, str]]:
+    for text in texts or ():
+        name, _, value = (part.strip() for part in spelt(text).partition("="))
+        if not name or not value:
+            raise UsageError(f"{option} takes {form}, not {text!r}")
+        yield name, value
+
+
+def spelt(argument: str) -> str:
+    """In an ASCII locale, the other letters of an argument arrive as escaped bytes."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,0 +1,142 @@
+"""`teach`: its options as corrections, and what comes of them as text."""
+
+import shlex
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import get_args
+
+from loader import api
+from loader.cli import FAILED_SOURCES
+from loader.cli.console import Console, json_line, print_lines
+from loader.cli.given import each_pair, model_of, options_of, sources_of, spelt
+from loader.errors import UsageError
+from loader.rules.corrections import (
+    AddTerm,
+    ClassIs,
+    Correction,
+    Discard,
+    FieldIs,
+    HeaderIs,
+    Lesson,
+    LocaleIs,
+    Restore,
+    SameObject,
+    Suggestion,
+    TermKind,
+)
+
+_PARTS = "|"  # between the parts of a key; `\|` is the sign itself
+_SHOWN = 40
+
+
+def teach(given: Namespace) -> int:
+    corrections = list(_corrections(given))
+    jobs = [flag for flag in ("list", "remove", "suggest") if getattr(given, flag)]
+    if len(jobs) + bool(corrections) > 1:
+        raise UsageError("give one of --list, --remove, --suggest, or corrections")
+    if given.suggest:
+        return _suggest(given)
+    if not given.rules:
+        raise UsageError("give --rules DIR, the folder that keeps what is taught")
+    if given.list:
+        _print_lessons(api.lessons(given.rules), "", given.json)
+    elif given.remove:
+        _print_lessons(api.unteach(given.rules, given.remove), "removed ", given.json)
+    elif corrections or given.ontology or given.schema:
+        model = {"ontology": given.ontology, "schema": given.schema, "name": given.model}
+        source = sources_of(given) if given.sources else None
+        taught = api.teach(given.rules, corrections, source, **model, options=options_of(given))
+        _print_lessons(taught.lessons, "learnt ", given.json)
+        print_lines(() if given.json else taught.notes or ["The repository had that already."] * (not taught.lessons))
+    else:
+        raise UsageError("say what to teach, or give --list or --suggest. See `ontoload teach --help`.")
+    return 0
+
+
+def _corrections(given: Namespace) -> Iterator[Correction]:
+    for kind in get_args(TermKind):
+        pairs = each_pair(getattr(given, f"add_{kind}"), f"--add-{kind}", "CONCEPT=TEXT")
+        yield from (AddTerm(kind, *pair) for pair in pairs)
+    about_table = list(_of_table(given))
+    if bool(about_table) != bool(given.table):
+        what = "--field, --class, --discard, --restore or --header-row"
+        raise UsageError(f"{what} and --table go together; `ontoload explain` names a page's tables")
+    yield from about_table
+    if given.site_locale:
+        yield LocaleIs(given.site_locale)
+    for same in given.same or ():
+        yield SameObject(same[0], _split_key(same[1]), _split_key(same[2]))
+
+
+def _of_table(given: Namespace) -> Iterator[Correction]:
+    table, entity, row = given.table, getattr(given, "class"), given.header_row
+    record = int(given.record) if given.record and given.record.isdecimal() else given.record and spelt(given.record)
+    if given.discard and (given.restore or entity):
+        raise UsageError("--discard cannot go with --restore or --class")
+    if record is not None and not (given.discard or given.restore or entity):
+        raise UsageError("--record goes with --class, --discard or --restore")
+    if row is not None:
+        if not (row.isdecimal() or row.lower() == "none"):
+            raise UsageError(f"--header-row takes a row's number, from 0, or none; not {row!r}")
+        yield HeaderIs(table, int(row) if row.isdecimal() else None)
+    yield from [Restore(table, record)] * given.restore + [Discard(table, record)] * given.discard
+    yield from [ClassIs(table, entity, record)] if entity else []
+    for text in given.field or ():
+        # A header may have an equals sign, and an attribute may not.
+        field, _, attribute = (part.strip() for part in spelt(text).rpartition("="))
+        if not (field and attribute):
+            raise UsageError(f"--field takes FIELD=ATTRIBUTE or FIELD=nothing, not {text!r}")
+        yield FieldIs(table, field, None if attribute == "nothing" else attribute, given.here_only)
+
+
+def _split_key(text: str) -> list[str]:
+    return [part.replace("\0", _PARTS).strip() for part in spelt(text).replace(f"\\{_PARTS}", "\0").split(_PARTS)]
+
+
+def _suggest(given: Namespace) -> int:
+    if not (given.sources or given.from_list or given.db):
+        raise UsageError("--suggest needs pages to read, or --db to search for duplicates")
+    model, found = model_of(given), []
+    with Console() as console:
+        if given.sources or given.from_list:
+            options = options_of(given)
+            found += api.suggest(
+                sources_of(given), model, options, failed=lambda one: console.fail(one.shown, one.message)
+            )
+    found += api.duplicates(model, given.db, db_schema=given.db_schema) if given.db else []
+    if given.json:
+        print_lines(json_line(asdict(one) | {"correction": _flags(one)}) for one in found)
+    else:
+        print_lines(line for one in found[:_SHOWN] for line in _described(one))
+        more = f"and {len(found) - _SHOWN} more; --json prints them all"
+        print_lines([more] if found[_SHOWN:] else [] if found else ["There is nothing to suggest."])
+    return FAILED_SOURCES if console.failed else 0
+
+
+def _described(one: Suggestion) -> Iterator[str]:
+    subject = one.text if one.kind == "duplicate" else repr(one.text) if one.text else "with no header"
+    yield f"{one.count:>4}  {one.kind} {subject}{f' ({one.entity})' if one.entity else ''}: {one.reason}"
+    if one.source:
+        samples = f": {', '.join(map(repr, one.samples))}" if one.samples else ""
+        yield f"      as in {one.source}, {'table ' * (one.table or '')[:1].isdigit()}{one.table}{samples}"
+    if one.likely and one.kind != "duplicate":
+        yield "      likely: " + ", ".join(f"{name} ({score:.2f})" for name, score in one.likely)
+    if flags := _flags(one):
+        yield f"      teach {shlex.join(flags)}"
+
+
+def _flags(one: Suggestion) -> list[str] | None:
+    said, place = one.correction, [one.source or "", "--table", one.table or ""]
+    if isinstance(said, FieldIs):
+        return [*place, "--field", f"{said.field}={said.attribute}"]
+    if isinstance(said, ClassIs):
+        return [*place, "--class", said.name]
+    if isinstance(said, SameObject):
+        keys = (_PARTS.join(part.replace(_PARTS, f"\\{_PARTS}") for part in key) for key in (said.key, said.same_as))
+        return ["--same", said.name, *keys]
+    return None
+
+
+def _print_lessons(lessons: Iterable[Lesson], verb: str, as_json: bool) -> None:
+    print_lines(json_line(one._asdict()) if as_json else f"{verb}{one.id}: {one.text}" for one in lessons)

@@ -1,0 +1,1 @@
+"""Corrections into a repository of reusable rules. See docs/rules.md."""

@@ -1,0 +1,115 @@
+"""What a user can say about a page or a domain. Tables and fields are named as `explain` names them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+TermKind = Literal["synonym", "value", "keyword", "marker", "format", "pattern"]
+RecordName = int | str  # its row in the table, or its place among cards, from 0; or the text of one of its cells
+
+
+@dataclass(frozen=True)
+class FieldIs:
+    """`field` is a number or a header. An `attribute` of None is nothing. `here_only` makes the header no synonym."""
+
+    table: str
+    field: int | str
+    attribute: str | None
+    here_only: bool = False
+
+
+@dataclass(frozen=True)
+class ClassIs:
+    table: str
+    name: str
+    record: RecordName | None = None
+
+
+@dataclass(frozen=True)
+class Discard:
+    table: str
+    record: RecordName | None = None
+
+
+@dataclass(frozen=True)
+class Restore:
+    """Undoes a discard, or takes what was passed over."""
+
+    table: str
+    record: RecordName | None = None
+
+
+@dataclass(frozen=True)
+class HeaderIs:
+    """A `row` of None says that there is no header."""
+
+    table: str
+    row: int | None
+
+
+@dataclass(frozen=True)
+class LocaleIs:
+    """Of the page's site; where that is unknown, of the layouts that load from the page."""
+
+    locale: str
+
+
+@dataclass(frozen=True)
+class SameObject:
+    """Records with `key` are stored under `same_as`. Each has one text for each part of the class's key."""
+
+    name: str
+    key: Sequence[str]
+    same_as: Sequence[str]
+
+
+@dataclass(frozen=True)
+class AddTerm:
+    """`concept` is a class, an attribute ("price" or "Hotel.price") or, for a synonym, a known value."""
+
+    kind: TermKind
+    concept: str
+    text: str
+
+
+TableCorrection = FieldIs | ClassIs | Discard | Restore | HeaderIs
+Correction = TableCorrection | LocaleIs | SameObject | AddTerm
+
+
+class Files(NamedTuple):
+    """Of the model that corrections are made under."""
+
+    ontology: Sequence[str | Path]
+    schema: str | Path
+
+
+class Lesson(NamedTuple):
+    """One thing that a repository holds."""
+
+    id: str
+    kind: Literal["layout", "term", "site", "same", "model"]
+    text: str
+    file: str  # within the repository
+
+
+class Taught(NamedTuple):
+    lessons: list[Lesson]  # those added or changed
+    notes: list[str]  # what else came of it, such as what the page now gives
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """Something to teach. The place is that of its first occurrence."""
+
+    kind: Literal["column", "label", "guess", "near miss", "table", "duplicate"]
+    text: str  # the header, the label, the headers of a table, or the two keys
+    reason: str
+    entity: str | None = None
+    count: int = 1  # of the tables that have it
+    source: str | None = None
+    table: str | None = None
+    field: str | None = None
+    samples: tuple[str, ...] = ()
+    likely: tuple[tuple[str, float], ...] = ()  # attributes or classes with their scores, best first
+    correction: Correction | None = None  # what would settle it, if the likeliest is right

@@ -1,0 +1,74 @@
+"""What a repository holds, in words, and taking it out again."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from loader.errors import RuleError
+from loader.rules.corrections import Lesson
+from loader.rules.models import drop_model, kept_models
+from loader.rules.overlay import remove_term, terms
+from loader.rules.repository import Repository, digest
+from loader.rules.storing import KEYS, SITES, layout_file, put_aliases, put_sites, read_rules
+from loader.taught import Alias, Layout
+
+
+def lessons(repository: Repository) -> list[Lesson]:
+    rules = read_rules(repository)
+    return [
+        *kept_models(repository),
+        *map(layout_lesson, rules.layouts),
+        *terms(repository),
+        *(site_lesson(*pair) for pair in rules.locales.items()),
+        *map(alias_lesson, rules.aliases),
+    ]
+
+
+def remove(repository: Repository, ids: Sequence[str]) -> list[Lesson]:
+    known = {lesson.id: lesson for lesson in lessons(repository)}
+    for unknown in (one for one in ids if one not in known):
+        advice = "".join(f"did you mean {one}? " for one in get_close_matches(unknown, known, 1))
+        raise RuleError(f"there is no lesson {unknown!r}; {advice}`teach --list` shows them", str(repository.folder))
+    going, rules = [known[one] for one in dict.fromkeys(ids)], read_rules(repository)
+    for lesson in going:
+        if lesson.kind == "term":
+            remove_term(repository, lesson)
+        elif lesson.kind == "model":
+            drop_model(repository, lesson.id.removeprefix("model-"))
+        elif lesson.kind == "layout":
+            repository.drop(lesson.file)
+        elif lesson.kind == "site":
+            put_sites(repository, dict(pair for pair in rules.locales.items() if site_lesson(*pair) not in going))
+        else:
+            put_aliases(repository, (alias for alias in rules.aliases if alias_lesson(alias) not in going))
+    return going
+
+
+def layout_lesson(layout: Layout) -> Lesson:
+    headers = [field.header for field in layout.fields if field.header]
+    look = f"[{' | '.join(headers[:8])}{' | …' * bool(headers[8:])}]" if headers else f"{len(layout.fields)} fields"
+    text = f"{look}, as on {layout.taught_on}: {'; '.join(_said(layout))}"
+    return Lesson(layout.id, "layout", text, layout_file(layout.id))
+
+
+def site_lesson(host: str, locale: str) -> Lesson:
+    return Lesson(f"site-{host}", "site", f"{host} writes numbers and dates as in {locale}", SITES)
+
+
+def alias_lesson(alias: Alias) -> Lesson:
+    text = f"the {alias.entity} {'|'.join(alias.key)!r} is {'|'.join(alias.same_as)!r}"
+    return Lesson(f"same-{digest(alias.concept, alias.key)}", "same", text, KEYS)
+
+
+def _said(layout: Layout) -> Iterator[str]:
+    where = {"title": f" under a title with {' '.join(layout.title)!r}", "cells": " while it has the same cells"}
+    yield ("discard it" if layout.action == "discard" else f"class {layout.entity}") + where.get(layout.needs, "")
+    if layout.header != "found":
+        yield "that row is its header" if layout.header == "taught" else "it has no header"
+    for number, field in enumerate(layout.fields):
+        if field.attribute is not None:
+            yield f"{repr(field.header) if field.header else f'field {number}'} is {field.attribute or 'nothing'}"
+    for record in layout.records:
+        name = repr(" | ".join(record.has))
+        yield f"{name} is a {record.entity}" if record.action == "class" else f"{record.action} {name}"
+    if layout.locale:
+        yield f"locale {layout.locale}"

@@ -1,0 +1,117 @@
+"""Layouts, sites' locales and aliases, to and from the repository's TOML files."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, fields, is_dataclass
+from functools import cache
+from pathlib import PurePosixPath
+from types import UnionType
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+
+from loader.errors import UsageError
+from loader.rules.repository import Repository
+from loader.taught import Alias, Layout, Rules
+
+SITES, KEYS = "sites.toml", "keys.toml"
+
+T = TypeVar("T")
+_SPELT = {"entity": "class", "fields": "field", "records": "record"}  # as the files have them
+_TYPE_NAMES = {str: "a text in quotes", int: "a whole number", bool: "true or false"}
+_hints = cache(get_type_hints)
+
+
+def layout_file(id: str) -> str:
+    return f"layouts/{id}.toml"
+
+
+def read_rules(repository: Repository) -> Rules:
+    layouts = tuple(_read_layout(repository, name) for name in repository.names(layout_file("*")))
+    keys = repository.toml(KEYS)
+    aliases = typed(tuple[Alias, ...], keys.pop("same", []), repository, KEYS, "same")
+    if keys:
+        raise repository.fault(KEYS, f"there is no setting {next(iter(keys))!r}; each entry starts with [[same]]")
+    sites = repository.toml(SITES)
+    for host, locale in sites.items():
+        _check_locale(typed(str, locale, repository, SITES, f"{host} (a host goes in quotes)"), repository, SITES)
+    return Rules(layouts, aliases, sites)
+
+
+def put_layout(repository: Repository, layout: Layout) -> None:
+    data = {key: value for key, value in _plain(layout).items() if key != "id"}
+    repository.put_toml(layout_file(layout.id), data, "A rule for the tables that look like this one.")
+
+
+def put_sites(repository: Repository, locales: Mapping[str, str]) -> None:
+    repository.put_toml(SITES, dict(sorted(locales.items())), "How each site writes numbers and dates.")
+
+
+def put_aliases(repository: Repository, aliases: Iterable[Alias]) -> None:
+    ordered = sorted(aliases, key=lambda one: (one.entity, one.key))
+    repository.put_toml(KEYS, {"same": list(map(_plain, ordered))}, "Keys that are stored under another.")
+
+
+def typed(kind: type[T], data: object, repository: Repository, name: str, place: str = "the file") -> T:
+    """TOML data as a dataclass, a tuple or a plain value, with whatever is amiss named."""
+    try:
+        found: T = _typed(kind, data, place)
+    except ValueError as error:
+        raise repository.fault(name, str(error)) from None
+    return found
+
+
+def _read_layout(repository: Repository, name: str) -> Layout:
+    layout = typed(Layout, repository.toml(name) | {"id": PurePosixPath(name).stem}, repository, name)
+    if not any(one.header or one.kind for one in layout.fields):
+        raise repository.fault(name, "a rule needs a [[field]] with a header or a kind")
+    if not all(any(record.has) for record in layout.records):
+        raise repository.fault(name, "a [[record]] needs the texts that it `has`")
+    if layout.locale:
+        _check_locale(layout.locale, repository, name)
+    return layout
+
+
+def _check_locale(locale: str, repository: Repository, name: str) -> None:
+    from loader.values import check_locale
+
+    try:
+        check_locale(locale)
+    except UsageError as error:
+        raise repository.fault(name, error.message) from None
+
+
+def _typed(kind: Any, data: Any, place: str) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if is_dataclass(kind):
+        return _instance(kind, data, place)
+    if origin is UnionType:
+        return _typed(arguments[0], data, place)  # TOML has no null: such a value is left out
+    if origin is tuple:
+        if not isinstance(data, list):
+            raise ValueError(f"{place} must be a list")
+        return tuple(_typed(arguments[0], item, f"{place} {number}") for number, item in enumerate(data, 1))
+    if origin is Literal:
+        if data not in arguments:
+            raise ValueError(f"{place} must be {' or '.join(map(repr, filter(None, arguments)))}")
+    elif type(data) is not kind:
+        raise ValueError(f"{place} must be {_TYPE_NAMES[kind]}")
+    return data
+
+
+def _instance(kind: Any, data: Any, place: str) -> Any:
+    if not isinstance(data, dict):
+        raise ValueError(f"{place} must be a table")
+    known = {_SPELT.get(field.name, field.name): field for field in fields(kind)}
+    for key in data.keys() - known.keys():
+        raise ValueError(f"{place} has {key!r}, which is none of {', '.join(key for key in known if key != 'id')}")
+    for key in (key for key, field in known.items() if field.default is MISSING and key not in data):
+        raise ValueError(f"{place} lacks {key!r}")
+    within = "" if place == "the file" else f"{place}: "
+    names = {known[key].name: key for key in data}
+    return kind(**{name: _typed(_hints(kind)[name], data[key], within + key) for name, key in names.items()})
+
+
+def _plain(item: Any) -> Any:
+    """Defaults are left out."""
+    if is_dataclass(item):
+        values = ((field, getattr(item, field.name)) for field in fields(item))
+        return {_SPELT.get(field.name, field.name): _plain(value) for field, value in values if value != field.default}
+    return list(map(_plain, item)) if isinstance(item, tuple) else item

@@ -1,0 +1,147 @@
+"""What a set of pages has that the model lacks: unmatched columns and labels, guesses and near misses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from loader.match import weights
+from loader.match.advice import near_miss, shortfall
+from loader.match.choosing import Choice
+from loader.match.columns import Survey
+from loader.match.deciding import Decision
+from loader.match.evidence import Sample
+from loader.match.fitting import Fit
+from loader.match.looks import field_names, shortened
+from loader.match.ruling import Ruled
+from loader.match.signs import either
+from loader.match.slots import Slot
+from loader.model import Model
+from loader.options import Html, Options
+from loader.page.grid import Field, Grid, Record
+from loader.reading import guarded
+from loader.rules.corrections import ClassIs, FieldIs, Suggestion
+from loader.text import words
+from loader.understanding import Understanding, understand
+from loader.values import Kind, bare_label
+
+_LIKELY = 3
+_NEAR = 0.5  # the share of the support needed from which a table that fell short is worth a look
+_BY_TYPE = 0.1  # the score of an attribute that the cells could be, and no more
+_REQUIRED = 0.3  # and of one that the class lacks
+
+
+def page_suggestions(html: Html, model: Model, options: Options) -> list[Suggestion]:
+    with guarded():
+        page = understand(html, model, options, screened=False)
+        gives = any(decision.won for decision in page.decisions)
+        found = (
+            replace(one, source=html.name, table=decision.label)
+            for decision in page.decisions
+            if not (decision.passed_over or decision.read_with)
+            for choice in decision.choices
+            for one in _of_choice(choice, decision, page, gives)
+        )
+        return list(found)
+
+
+def ranked(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
+    """Those that are alike as one, most frequent first."""
+    merged: dict[object, Suggestion] = {}
+    for one in suggestions:
+        key = (
+            one.kind,
+            one.entity,
+            words(bare_label(one.text)) or one.text or (one.field, one.likely[:1] and one.likely[0][0]),
+        )
+        merged[key] = replace(merged[key], count=merged[key].count + 1) if key in merged else one
+    return sorted(merged.values(), key=lambda one: (-one.count, -max((score for _, score in one.likely), default=0)))
+
+
+def _of_choice(choice: Choice, decision: Decision, page: Understanding, gives: bool) -> Iterator[Suggestion]:
+    fit, label = choice.fits[0] if choice.fits else None, decision.label
+    headers = " | ".join(field.label for field in choice.grid.fields if field.header)
+    near = fit is not None and (near_miss(choice, label) or (not gives and fit.support >= _NEAR * fit.needed))
+    if fit is None or not (choice.winner or near or isinstance(choice, Ruled)):
+        if not gives and decision.kind == "data" and headers and len(choice.grid.records) > 1:
+            yield Suggestion("table", headers, "it fits no class, and nothing else on its page does")
+        return
+    name = fit.profile.entity.name
+    if not choice.winner:
+        likely = tuple((one.profile.entity.name, round(one.support, 2)) for one in choice.fits[:_LIKELY])
+        correction = None if fit.missing else ClassIs(label, name)
+        yield Suggestion("near miss", headers, shortfall(fit), name, likely=likely, correction=correction)
+    yield from _of_columns(fit, choice, label)
+    if fit.grid.shape == "record":
+        yield from _of_labels(fit, page)
+
+
+def _of_columns(fit: Fit, choice: Choice, label: str) -> Iterator[Suggestion]:
+    names, entity = field_names(fit.grid), fit.profile.entity.name
+    looks = [choice.rule.fields[mine] for mine in choice.likeness.places] if isinstance(choice, Ruled) else []
+    dismissed = {
+        (look.header, look.samples) if not look.header else look.header for look in looks if look.attribute == ""
+    }
+    for column in fit.columns:
+        header, samples = column.field.label, _samples(column.sample)
+        if not samples or (header or (header, samples)) in dismissed:
+            continue
+        chosen = column.chosen
+        if chosen and header and chosen.evidence[0].kind not in ("header", "title", "rule"):
+            likely: Sequence[tuple[str, float]] = [(chosen.slot.name, round(chosen.score, 2))]
+            found = Suggestion(
+                "guess", header, f"it was taken for {chosen.slot.name}, since {chosen.evidence[0].reason}"
+            )
+        elif not chosen and fit.grid.shape != "record" and column.sample.filled >= weights.LEAST_FILLED:
+            scores = {option.slot: option.score for option in reversed(column.options)}
+            likely, found = (
+                _likely(header, column.sample, fit, scores),
+                Suggestion("column", header, "it fills nothing"),
+            )
+        else:
+            continue
+        name = names[column.place]
+        correction = FieldIs(label, name, likely[0][0]) if likely else None
+        yield replace(found, entity=entity, field=name, samples=samples, likely=tuple(likely), correction=correction)
+
+
+def _of_labels(fit: Fit, page: Understanding) -> Iterator[Suggestion]:
+    index = fit.survey.index
+    used = {column.field.label for column in fit.columns}
+    unknown = {one.label: one for one in page.page.fragments(()) if one.label and one.label not in used}
+    for label, fragment in unknown.items():
+        if not index.is_term(label):
+            sample = Survey(Grid("", "record", [Field(0)], [Record("", None, [fragment])]), index).samples[0]
+            likely = tuple(_likely(label, sample, fit, {}))
+            correction = FieldIs("page", label, likely[0][0]) if likely else None
+            found = Suggestion("label", label, "it is no term", fit.profile.entity.name, field=label)
+            yield replace(found, samples=_samples(sample), likely=likely, correction=correction)
+
+
+def _likely(header: str, sample: Sample, fit: Fit, scores: dict[Slot, float]) -> list[tuple[str, float]]:
+    """The attributes that are still free and that the cells could be."""
+    given = {option.slot for _, option in fit.chosen if not option.slot.many}
+    found = []
+    for slot in fit.profile.slots:
+        signs, readable = slot.signs, sample.reads_as(slot.kind, slot.many)
+        if signs is None or slot in given or readable < weights.LEAST_SHARE or (slot.via and not slot.names):
+            continue
+        shown = either(evidence.score for evidence in sample.shows(signs))
+        if not shown and (signs.strong_formats or signs.tight) and slot.kind is Kind.STRING and slot not in scores:
+            continue
+        typed = slot.kind is not Kind.STRING or sample.worded
+        spelt = _resemblance(header, (*signs.meaning.terms, *signs.meaning.range_terms))
+        lacking = any(slot in fit.profile.required[name] for name in fit.missing)
+        score = either((scores.get(slot, 0.0), shown, spelt, _BY_TYPE * typed, _REQUIRED * (lacking and typed)))
+        found += [(slot.name, round(score * readable, 2))] if score else []
+    return sorted(found, key=lambda pair: -pair[1])[:_LIKELY]
+
+
+def _resemblance(header: str, terms: Sequence[str]) -> float:
+    from rapidfuzz import fuzz
+
+    said = " ".join(words(bare_label(header)))
+    best = max((fuzz.WRatio(said, " ".join(words(term))) for term in terms if len(term) > 3 < len(said)), default=0)
+    return max(0.0, (best - 60) / 50)
+
+
+def _samples(sample: Sample) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(shortened, sample.texts)))[:3]

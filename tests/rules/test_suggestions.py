@@ -1,0 +1,88 @@
+"""What `teach --suggest` lists."""
+
+import pytest
+
+import loader
+from loader.rules.duplicates import likely_duplicates
+from tests.commands import MODEL, ontoload, save, table
+
+
+def suggested(*pages, rules=()):
+    names = [save(f"{number}.html", page) for number, page in enumerate(pages)]
+    return ontoload("teach", "--suggest", *names, *MODEL, *rules, "--json").lines
+
+
+def test_unmatched_columns_come_most_frequent_first_with_likely_attributes():
+    found = suggested(
+        table("Lamp|4|red|3", header="Product|Price|Tint|Left"),
+        table("Desk|80|5", header="Product|Price|LEFT"),
+    )
+    assert [(one["kind"], one["text"], one["count"], one["likely"][0][0]) for one in found] == [
+        ("column", "Left", 2, "stock"),
+        ("column", "Tint", 1, "colour"),
+    ]
+
+
+def test_a_suggestion_that_is_followed_or_dismissed_goes(teach):
+    page = table("Lamp|4|red|3", header="Product|Price|Tint|Left")
+    first, second = suggested(page)
+    teach(None, *first["correction"])
+    teach(None, "0.html", "--table", "1", "--field", f"{second['field']}=nothing")
+    assert suggested(page, rules=("--rules", "rules")) == []
+
+
+def test_a_near_miss_comes_with_the_column_that_would_settle_it():
+    found = {one["kind"]: one for one in suggested(table("Lamp|4|3", "Desk|5|1", header="Art.|Price|Stock"))}
+    assert "nothing gives the required name" in found["near miss"]["reason"]
+    assert found["column"]["correction"] == ["0.html", "--table", "1", "--field", "0=name"]
+
+
+def test_guesses_labels_and_tables_of_no_class():
+    found = suggested(
+        table("Lamp|4|red", header="Product|Price|Collour"),
+        "<h1>Lamp</h1><dl><dt>Price<dd>4.50<dt>Colour<dd>red<dt>Left<dd>3</dl>",
+        table("Rovers|3", "United|1", header="Team|Points"),
+    )
+    assert {(one["kind"], one["text"]) for one in found} == {
+        ("guess", "Collour"),
+        ("label", "Left"),
+        ("table", "Team | Points"),
+    }
+
+
+def test_the_text_names_the_command_and_obeys_no_escape():
+    ran = ontoload(
+        "teach",
+        "--suggest",
+        save("a b.html", table("Lamp|4|3", header="Product|Price|Left\x1b[2J")),
+        "gone.html",
+        *MODEL,
+    )
+    assert ran.code == 1 and "teach 'a b.html' --table 1 --field 2=stock" in ran.out and "\x1b" not in ran.out
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "alike"),
+    [
+        ("Hotel El Faro|Av. del Mar 55", "El Faro|Avenida del Mar, 55", True),
+        ("Bellavista|Calle General Artigas 3", "Bella Vista|Gral. Artigas 3", True),
+        ("Mediterraneo|Rambla 1", "Mediteraneo|Rambla 1", True),
+        ("El Faro|Av. del Mar 55", "El Faro|Av. del Mar 56", False),
+        ("El Faro|Av. del Mar 55", "El Faro|Calle del Mar 55", False),
+        ("El Faro|Av. del Mar 55", "El Foro|Av. del Mar 55", False),
+        ("Torre A|Rambla 1", "Torre B|Rambla 1", False),
+        ("Sol Norte|Rambla 1", "Sol|Rambla 1", False),
+    ],
+)
+def test_likely_duplicates(one, other, alike):
+    model = loader.read_model("hotels", "hotels")
+    found = list(likely_duplicates(model.entities["Hotel"], model, [one.split("|"), other.split("|")]))
+    assert len(found) == alike
+
+
+def test_a_duplicate_is_found_among_many():
+    model = loader.read_model("hotels", "hotels")
+    letters = "bcdfghjklm"
+    keys = [(f"Casa {a}a{b}e{c}", "Rambla") for a in letters for b in letters for c in letters]
+    (found,) = likely_duplicates(model.entities["Hotel"], model, [*keys, ("Hotel Casa fagek", "Rambla")])
+    assert found.correction.same_as == ("Casa fagek", "Rambla")

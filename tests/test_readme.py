@@ -1,0 +1,34 @@
+"""The README's example gives what it shows, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from loader.cli import main
+
+ROOT = Path(__file__).parent.parent
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_example_gives_the_rows_shown(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("page.html").write_text(re.search(r"```html\n(.*?)```", README, re.S)[1], encoding="utf-8")
+    load, query, *shown = re.search(r"```console\n(.*?)```", README, re.S)[1].splitlines()
+    assert main(shlex.split(load)[2:]) == 0
+    capsys.readouterr()
+    assert main(shlex.split(query)[2:]) == 0
+    assert capsys.readouterr().out.splitlines() == shown
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda path: path.name
+)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page_of_the_docs():
+    assert set(re.findall(r"docs/(\w+\.md)", README)) == {page.name for page in (ROOT / "docs").glob("*.md")}
