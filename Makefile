@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 ONTOLOAD := $(BIN)/ontoload
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: .venv/.run
 	$(ONTOLOAD) load examples/hotels --ontology hotels --schema hotels --db demo.db
@@ -17,6 +17,9 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: .venv/.bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
@@ -28,3 +31,7 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@ .venv/.run
+
+.venv/.bench: .venv/.dev
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	touch $@

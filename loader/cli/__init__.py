@@ -10,7 +10,7 @@ from loader.cli.streams import discard, prepare
 from loader.errors import OntoloadError
 
 FAILED_SOURCES, NOTHING_RAN, INTERRUPTED = 1, 2, 130
-_MODULES = {"teach": "teaching"}
+_MODULES = {"teach": "teaching", "workbench": "workbench"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -130,6 +130,11 @@ def _extract(parser: Parser) -> None:
     parser.add_argument("--strict", action="store_true", help="print nothing of a source that has a reject, and exit 1")
 
 
+def _workbench(parser: Parser) -> None:
+    parser.add_argument("--port", type=int, default=0, metavar="N", help="the port on 127.0.0.1 (any that is free)")
+    parser.add_argument("--no-browser", action="store_true", help="print the address, and open no browser")
+
+
 def _check(parser: Parser) -> None:
     parser.add_argument(
         "--ddl", action="store_true", help="print the SQL that creates the tables, for --db's kind of database"
@@ -178,6 +183,10 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "check": ("Find faults in an ontology and a schema, and show their mapping.", (_model, _check)),
     "draft": ("Write an ontology and a schema that load the given pages.", (_draft, _sources)),
     "teach": ("Correct how a page is read, and keep that as a rule.", (_model, _teach, _sources, _set, _json)),
+    "workbench": (
+        "Open a local web app to see how pages are read, and to correct that.",
+        (_workbench, _model, _database, _sources, _set),
+    ),
     "query": ("Run read-only SQL.", (_database, _query)),
     "forget": ("Withdraw all that a source said.", (_database, _forget)),
     "migrate": ("Change stored tables to fit a changed schema.", (_model, _database, _migrate)),
@@ -185,7 +194,7 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
 
 
 def main_parser() -> Parser:
-    listed = "\n".join(f"  {name:9}{summary}" for name, (summary, _) in COMMANDS.items())
+    listed = "\n".join(f"  {name:11}{summary}" for name, (summary, _) in COMMANDS.items())
     parser = Parser(
         prog="ontoload",
         usage="ontoload COMMAND [OPTION ...]",

@@ -104,6 +104,10 @@ class Database(ABC):
         """If a key's plain index cannot take these values of its text columns, put one in its place that can."""
 
     @abstractmethod
+    def interrupt(self) -> None:
+        """Make the statement that is running fail. Any thread may call this."""
+
+    @abstractmethod
     def read(self, sql: str) -> tuple[list[str], Iterator[Row]]:
         """Run a user's SQL with no way to write: column names and rows. The connection then serves nothing else."""
 

@@ -166,6 +166,9 @@ class PostgreSQL(Database):
             )
         return True
 
+    def interrupt(self) -> None:
+        self._connection.cancel()
+
     def read(self, sql: str) -> tuple[list[str], Iterator[Row]]:
         try:
             self.execute("BEGIN READ ONLY")

@@ -129,6 +129,9 @@ class SQLite(Database):
         """SQLite indexes keys of any length."""
         return False
 
+    def interrupt(self) -> None:
+        self._connection.interrupt()
+
     def read(self, sql: str) -> tuple[list[str], Iterator[Row]]:
         try:
             self.execute("PRAGMA query_only = ON")
