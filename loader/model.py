@@ -43,6 +43,7 @@ class Meaning:
     ranges: tuple[str, ...] = ()  # IRIs of a property's range classes
     parents: tuple[str, ...] = ()  # IRIs of a class's named superclasses, nearest first
     within: tuple[str, ...] = ()  # IRIs of the classes that include this class or range, nearest first
+    translations: tuple[str, ...] = ()  # the terms that are only in other languages than the label's
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,17 @@ class Relationship:
 
 
 @dataclass(frozen=True)
+class Setting:
+    """Where a class stands in a broad ontology, such as a published one. It makes up for the lack of synonyms."""
+
+    broader: tuple[str, ...] = ()  # the terms of its superclasses
+    narrower: tuple[str, ...] = ()  # of its subclasses that the schema leaves out
+    aspects: tuple[str, ...] = ()  # of its properties that the schema leaves out
+    kindred: tuple[tuple[str, str], ...] = ()  # a member's name, and a term of a property that means nearly the same
+    rarity: tuple[tuple[str, float], ...] = ()  # by member: from 0 if any class has its property, to 1 if no other has
+
+
+@dataclass(frozen=True)
 class Entity:
     """A class of the schema, with all that it inherits. Interfaces are not entities."""
 
@@ -76,6 +88,7 @@ class Entity:
     required: frozenset[str] = frozenset()  # names; the key is among them
     naming: str | None = None  # the attribute that holds a thing's name
     bases: tuple[str, ...] = ()  # the classes and interfaces that it inherits from, nearest first
+    setting: Setting | None = None  # None unless the ontology is broad
 
     @cached_property
     def members(self) -> Mapping[str, Attribute | Relationship]:

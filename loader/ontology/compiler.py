@@ -9,7 +9,7 @@ from loader.ontology.graph import Graph, reach
 from loader.ontology.hierarchy import Hierarchy
 from loader.ontology.inclusion import read_inclusion
 from loader.ontology.individuals import Individuals
-from loader.ontology.labels import read_terms
+from loader.ontology.labels import read_terms, read_translations
 from loader.ontology.lint import doubts, idle_statements, misspelt_terms
 from loader.ontology.names import OWL, RDFS, TYPE
 from loader.ontology.structure import DOMAINS, RANGES, Structure
@@ -75,6 +75,7 @@ class _Compiler:
             domains=() if _ANY_CLASS.intersection(domains) else tuple(structure.classes.heads(domains)),
             parents=parents,
             naming=is_naming(self._graph, members[iri]),
+            alike=structure.properties.alike(iri),
         )
 
     def _class(self, iri: str) -> OntologyClass:
@@ -89,7 +90,8 @@ class _Compiler:
 
     def _meaning(self, iris: tuple[str, ...]) -> Meaning:
         terms = read_terms(self._graph, iris) or iris[:1]
-        return annotated(self._graph, iris, Meaning(iris[0], terms[0], terms))
+        translations = read_translations(self._graph, iris, terms)
+        return annotated(self._graph, iris, Meaning(iris[0], terms[0], terms, translations=translations))
 
     def _declared(self, iris: tuple[str, ...]) -> bool:
         return any(self._graph.objects(iri, TYPE) for iri in iris)

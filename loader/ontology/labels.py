@@ -26,9 +26,23 @@ def read_terms(graph: Graph, iris: Sequence[str], naming: Iterable[str] = ()) ->
     best = next((min(labels, key=_preference).text for labels in preferred if labels), None)
     label = best or next(iter(names or sorted(terms)), "")
     # A name that a label already spells adds nothing, and `:no` would undo the capitals of the code "NO".
-    spelt = {"".join(words(term)) for term in terms}
+    # A label that only repeats the name, as schema.org's "datePublished" does, still needs it in words.
+    spelt = {"".join(words(term)) for term in terms if split_name(term) == term or split_name(term) not in names}
     terms.update(name for name in names if "".join(words(name)) not in spelt)
     return (label, *sorted(terms - {label})) if label else ()
+
+
+def read_translations(graph: Graph, iris: Sequence[str], terms: Sequence[str]) -> tuple[str, ...]:
+    """Those of the terms that are tagged with another language than the first's, and spell no term in that one."""
+    labels = [label for predicate in (*PREFERRED, *_OTHERS) for label in _labels(graph, iris, predicate)]
+    first = min((label for label in labels if label.text == terms[0]), key=_preference, default=Text("", ""))
+    language = first.language.partition("-")[0] or "en"
+    foreign = {label.text for label in labels if label.language.partition("-")[0] not in ("", language)}
+    if not foreign:
+        return ()
+    native = [label.text for label in labels if label.language.partition("-")[0] in ("", language)]
+    spelt = {words(text) for text in (*native, *(split_name(local_name(iri)) for iri in iris))}
+    return tuple(term for term in terms if term in foreign and words(term) not in spelt)
 
 
 def _labels(graph: Graph, iris: Sequence[str], predicate: str) -> list[Text]:

@@ -1,6 +1,6 @@
 """What is a class, a property or an individual in a graph, and which of them are one and the same."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from loader.ontology.graph import Graph, is_blank, is_named, reach
@@ -30,6 +30,8 @@ class Groups:
                 equals[one].add(other)
                 equals[other].add(one)
 
+        self._aligned = _part_alignments(graph, equals)
+
         def rank(iri: str) -> tuple[bool, bool, str]:
             return not any(graph.objects(iri, label) for label in PREFERRED), not graph.objects(iri, TYPE), iri
 
@@ -42,8 +44,35 @@ class Groups:
                 self.head.update(dict.fromkeys(group, group[0]))
         self.members = dict(sorted(groups.items()))
 
+    def alike(self, head: str) -> tuple[str, ...]:
+        """The groups that were kept apart from this one, though equated with the same outsider."""
+        peers = (peer for iri in self.members[head] for peer in self._aligned.get(iri, ()))
+        return tuple(peer for peer in self.heads(peers) if peer != head)
+
     def heads(self, iris: Iterable[str]) -> list[str]:
         return sorted({self.head[iri] for iri in iris if iri in self.head})
+
+
+def _part_alignments(graph: Graph, equals: dict[str, set[str]]) -> dict[str, set[str]]:
+    """An ontology that equates several of its own concepts with one from elsewhere only says what they are like.
+
+    DBpedia's city, district and province all equal one property of Wikidata. The namesake, if any, keeps the link.
+    Returns, for each such concept, all that share the outsider.
+    """
+    aligned: dict[str, set[str]] = defaultdict(set)
+    for outside in [iri for iri, others in equals.items() if len(others) > 1 and not graph.objects(iri, TYPE)]:
+        spaces = Counter(map(_namespace, equals[outside]))
+        peers = [iri for iri in equals[outside] if spaces[_namespace(iri)] > 1]
+        for iri in peers:
+            aligned[iri].update(peers)
+            if _namespace(iri) != _namespace(outside) and local_name(iri) != local_name(outside):
+                equals[outside].remove(iri)
+                equals[iri].remove(outside)
+    return aligned
+
+
+def _namespace(iri: str) -> str:
+    return iri.removesuffix(local_name(iri))
 
 
 class Structure:

@@ -30,6 +30,7 @@ class Property(Concept):
     domains: tuple[str, ...] = ()  # none: it serves any class
     parents: tuple[str, ...] = ()  # its superproperties, nearest first
     naming: bool = False
+    alike: tuple[str, ...] = ()  # the properties that are equated with the same one of another ontology
 
     def serves(self, owner: OntologyClass) -> bool:
         if not self.domains or self.iri in owner.required or any(self.iri in key for key in owner.keys):

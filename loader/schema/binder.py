@@ -15,6 +15,7 @@ from loader.schema.concepts import Unmapped
 from loader.schema.fingerprint import fingerprint
 from loader.schema.identity import Identity
 from loader.schema.mapping import Mapper
+from loader.schema.setting import in_their_setting, other_terms
 from loader.text import split_name
 from loader.values.types import Kind
 
@@ -32,18 +33,8 @@ def bind(schema: Schema, vocabulary: Vocabulary) -> Model:
     }
     _check_keys(schema, entities)
     warnings = dict.fromkeys((*vocabulary.faults, *schema.warnings, *binder.warnings))
-    others = _other_terms(entities, vocabulary)
+    entities, others = in_their_setting(entities, vocabulary), other_terms(entities, vocabulary)
     return Model(entities, fingerprint(entities.values(), others), tuple(warnings), others)
-
-
-def _other_terms(entities: dict[str, Entity], vocabulary: Vocabulary) -> tuple[str, ...]:
-    meanings = [entity.meaning for entity in entities.values()]
-    meanings += [member.meaning for entity in entities.values() for member in entity.members.values() if member.meaning]
-    used = {term for meaning in meanings for term in (*meaning.terms, *meaning.range_terms, *meaning.markers)}
-    parents = {parent for meaning in meanings for parent in meaning.parents}
-    concepts: list[Concept] = [*vocabulary.classes.values(), *vocabulary.properties.values()]
-    terms = {term for concept in concepts if concept.iri not in parents for term in concept.meaning.terms}
-    return tuple(sorted(terms - used))
 
 
 class _Binder:

@@ -214,3 +214,24 @@ def test_properties_of_unrelated_classes_may_share_a_term(compiled):
         compiled(':p rdfs:domain :A ; a rdf:Property . :q rdfs:domain :B ; a rdf:Property ; rdfs:label "p" .').warnings
         == ()
     )
+
+
+def test_concepts_aligned_with_one_outsider_stay_apart_unless_of_two_ontologies(compiled):
+    properties = compiled("""
+        :city a owl:ObjectProperty ; owl:equivalentProperty <http://far.test/P131> .
+        :province a owl:ObjectProperty ; owl:equivalentProperty <http://far.test/P131> .
+        :price a owl:DatatypeProperty ; owl:equivalentProperty <http://far.test/cost> .
+        <http://else.test/precio> a owl:DatatypeProperty ; owl:equivalentProperty <http://far.test/cost> .
+    """).properties
+    assert properties["urn:t:city"].meaning.terms == ("city",)
+    assert properties["urn:t:city"].alike == ("urn:t:province",)
+    assert set(properties["http://else.test/precio"].meaning.terms) == {"price", "precio", "cost"}
+
+
+def test_translations_are_told_from_terms_and_a_label_that_is_a_name_is_split(compiled):
+    classes = compiled("""
+        :Film a owl:Class ; rdfs:label "movie"@en, "Film"@de, "película"@es ; skos:altLabel "picture" .
+        :RadioStation a owl:Class ; rdfs:label "RadioStation" .
+    """).classes
+    assert classes["urn:t:Film"].meaning.translations == ("película",)
+    assert classes["urn:t:RadioStation"].meaning.terms == ("RadioStation", "Radio Station")
