@@ -15,6 +15,7 @@ _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'", "‘": "'"})
 _SPACING = re.compile(r"(?<!\d) | (?!\d)")
 _HUMPS = re.compile(r"(?<=[a-zà-ÿ\d])(?=[A-ZÀ-Þ])|(?<=[A-ZÀ-Þ])(?=[A-ZÀ-Þ][a-zà-ÿ]{2})")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|es?|(?<![su])s)$|(?<=\w{4})(?:ed|ings?)$")
 
 # Plural ending, singular ending: English, Spanish, Portuguese, French and German.
 _PLURALS = (
@@ -61,3 +62,9 @@ def singulars(word: str) -> tuple[str, ...]:
         for plural, singular in _PLURALS
         if word.endswith(plural) and len(word) - len(plural) + len(singular) >= 3
     )
+
+
+@lru_cache(maxsize=1 << 15)
+def stem(word: str) -> str:
+    """What a folded English word shares with its inflections: "released", "releases" and "release" give "releas"."""
+    return _ENDING.sub(lambda found: "y" if found[0] in ("ies", "ied") else "", word)

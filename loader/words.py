@@ -48,6 +48,18 @@ FILLERS = (
     )
 )
 
+# These say what form a value has, not what it is about: "Beds" and "bed count" are one thing, as are "Released" and
+# "release date".
+FORMS = {
+    "name": _words(en="name, title", es="nombre, título", pt="nome", fr="nom, titre", de="titel", zh="名, 称"),
+    "date": _words(en="date", es="fecha", de="datum"),
+    "year": _words(en="year", es="año", fr="année", de="jahr"),
+    "count": _words(en="count, number, no", es="número, cantidad", pt="quantidade", de="anzahl, zahl"),
+    "total": _words(en="total", de="gesamt"),
+    "code": _words(en="code, identifier", es="código, identificador", fr="identifiant", de="kennung"),
+    "type": _words(en="type, kind", es="tipo", de="typ"),
+}
+
 # Beside a term, these make the header name another quantity: "Price change" is no price.
 DERIVED = _phrases(
     en="percent, percentage, pct, change, difference, diff, growth, increase, decrease, ratio, rank, per capita, "

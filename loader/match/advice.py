@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from loader.match import weights
 from loader.match.choosing import Choice
-from loader.match.columns import Column
+from loader.match.columns import Column, Option
 from loader.match.fitting import Fit
 from loader.match.signs import either
 from loader.match.slots import Slot
@@ -62,6 +62,9 @@ def doubts(fit: Fit, label: str) -> Iterator[Notice]:
                 f"{name} was taken for {slot.name}, since {option.evidence[0].reason}; a synonym would make it sure"
             )
             yield Notice("near spelling", message, label)
+        if _is_guess(column, option):
+            message = f"{name} was taken for {slot.name}, since {option.evidence[0].reason}"
+            yield Notice("like a term", f"{message}; a synonym would make it sure", label)
         if fit.grid.shape == "record":
             continue
         rivals = [
@@ -78,6 +81,14 @@ def doubts(fit: Fit, label: str) -> Iterator[Notice]:
             yield Notice("two columns fit", message, label)
         if option.headed and (against := _contradiction(column, slot, fit)):
             yield Notice("header and cells disagree", f"{name} is headed as {slot.name}, but {against}", label)
+
+
+def _is_guess(column: Column, option: Option) -> bool:
+    """Under a broad ontology. The term's own words in another order or inflection are no guess."""
+    first = option.evidence[0]
+    if first.kind == "place":
+        return column.sample.index.broad and bool(column.field.header)
+    return first.kind == "likeness" and first.score <= weights.SUBCLASS_TERM
 
 
 def _differs(other: Column, column: Column, slot: Slot) -> bool:

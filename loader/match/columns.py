@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from loader.match import weights
 from loader.match.assignment import best_pairing
 from loader.match.evidence import Sample
 from loader.match.headings import Heading, named_by_markup, named_slots, read_heading
 from loader.match.index import Index
+from loader.match.likeness import header_phrase, like_slot, suits
 from loader.match.profile import Profile
 from loader.match.signs import Evidence, either
 from loader.match.slots import Slot
+from loader.match.subject import Naming, called_so, heads_names
 from loader.page.grid import Field, Fragment, Grid
-from loader.text import words
+from loader.text import split_name, words
 from loader.values import FORMATS, Kind, unit_fits
 from loader.words import ACTIONS
 
@@ -26,7 +29,7 @@ class Option:
 
     @property
     def headed(self) -> bool:
-        return self.evidence[0].kind in ("header", "spelling", "title", "rule")
+        return self.evidence[0].kind in ("header", "spelling", "likeness", "title", "rule")
 
 
 @dataclass(eq=False)
@@ -50,6 +53,11 @@ class Survey:
         self.headings = [read_heading(one.header, index) for one in grid.fields]
         self.samples = [Sample(grid, place, index) for place in range(len(grid.fields))]
 
+    @cached_property
+    def subject(self) -> int | None:
+        """The place of the first column that could hold names."""
+        return next((place for place, sample in enumerate(self.samples) if sample.could_name), None)
+
 
 Pins = Mapping[int, Option | None]  # by place: what a saved rule says that a field is, if anything
 
@@ -62,7 +70,8 @@ def assign(survey: Survey, profile: Profile, titled: bool = False, pins: Pins | 
         for place, parts in enumerate(zip(grid.fields, survey.headings, survey.samples, strict=True))
     ]
     for column in columns:
-        column.options = list(_by_header(column, profile, survey))
+        found = _by_likeness(column, profile, survey, titled) if profile.broad else _by_header(column, profile, survey)
+        column.options = list(found)
     settled = {option.slot for column in columns for option in column.options if column.heading.exact}
     open_slots = [
         slot
@@ -147,6 +156,60 @@ def _by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opt
         yield Option(slot, score, (said.evidence, *shown), said.key)
 
 
+def _by_likeness(column: Column, profile: Profile, survey: Survey, titled: bool) -> Iterator[Option]:
+    """A broad ontology has a term in most headers, so one with other concepts' terms is weighed word by word."""
+    heading, sample, single = column.heading, column.sample, survey.grid.shape == "record"
+    ours = {said.place for said in heading.said if said.key in profile.answering or said.key == profile.key}
+    plain = ours.issuperset(said.place for said in heading.said) or (heading.listed and not single)
+    options = [
+        _as_spelt(option, column)
+        for option in _by_header(column, profile, survey)
+        if heading.exact or ((plain or len(option.evidence) > 1) and suits(option.slot, sample))
+    ]
+    yield from (option for option in options if single or not option.slot.naming)
+    if not single and (option := _as_subject(column, options, profile, survey, titled)):
+        yield option
+    if heading.derived or (options and heading.exact) or not sample.texts:
+        return
+    like = like_slot(column.field.label, profile)
+    if like and not any(option.slot is like[0] and option.evidence[0].kind == "header" for option in options):
+        slot, evidence = like
+        readable = sample.reads_as(slot.kind, slot.many) >= weights.LEAST_SHARE
+        if readable and suits(slot, sample) and _may_hold(slot, column) and not (single and _is_action(sample, slot)):
+            yield Option(slot, evidence.score, (evidence, *(sample.shows(slot.signs) if slot.signs else ())))
+
+
+def _as_spelt(option: Option, column: Column) -> Option:
+    """Of two properties with one label, the one that the schema names so comes first."""
+    same = words(split_name(option.slot.name)) == words(column.field.label)
+    return replace(option, score=option.score + weights.TIE / 4) if same else option
+
+
+def _as_subject(
+    column: Column, headed: Sequence[Option], profile: Profile, survey: Survey, titled: bool
+) -> Option | None:
+    """`headed` is what its header's terms make of the column."""
+    sample, label, exact = column.sample, column.field.label, column.heading.exact
+    if profile.naming is None or not sample.texts:
+        return None
+    term = next((option for option in headed if option.slot.naming), None)
+    said = None if term and exact else heads_names(label, profile, survey.index)
+    if term and not said and (exact or header_phrase(label).forms <= {"name"}):
+        said = Naming(term.evidence[0], term.key == profile.key and exact)
+    sure = said is not None and said.evidence.score >= weights.NAME_WORD
+    if not (sample.could_name or (sure and sample.worded and not sample.constant)):
+        return None
+    found = [said.evidence] if said else []
+    if sample.could_name and (term or not (headed and exact)):
+        found += filter(None, [called_so(sample, profile)])
+        free = bool(label) and titled and not column.heading.said
+        if column.place == survey.subject and survey.grid.shape != "cards" and (found or free):
+            found.append(Evidence("place", weights.SUBJECT, "it is the first column of distinct words"))
+    found += sample.shows(profile.naming.signs) if found and profile.naming.signs else ()
+    key = profile.key if said and said.of_the_class else None
+    return Option(profile.naming, either(one.score for one in found), tuple(found), key) if found else None
+
+
 def _is_action(sample: Sample, slot: Slot) -> bool:
     """A link such as "more" states no value, unless the value wanted is where it leads."""
     if slot.signs and not slot.signs.formats.keys().isdisjoint(("Url", "Email")):
@@ -213,7 +276,7 @@ def _by_cells(
         if slot in offered or not slot.signs or not (slot.signs.visible or slot.naming or column.field.names):
             continue
         found = [*_by_markup(column, slot, survey.index), *sample.shows(slot.signs)]
-        if slot.naming and shape != "record" and sample.worded:
+        if slot.naming and shape != "record" and sample.worded and not (profile.broad and column.field.header):
             found += _as_name(column, columns, profile, survey)
         if not found or sample.reads_as(slot.kind, slot.many) < weights.LEAST_SHARE:
             continue
@@ -235,7 +298,10 @@ def _by_cells(
 
 def _by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:
     for name in column.field.names:
-        keys = named_by_markup(name, index) & slot.answers.keys() - index.class_keys
+        named = named_by_markup(name, index)
+        keys = named & slot.answers.keys() - index.class_keys
+        if slot.naming and not named <= slot.answers.keys():
+            continue  # "author-name" is the name of something else
         if keys and not column.field.header and _may_hold(slot, column):
             yield Evidence("markup", weights.MARKUP_NAME, f"the markup calls it {name!r}")
             return

@@ -1,5 +1,6 @@
 """What a column's cells show of a concept. Each kind of evidence is one function, listed in `_KINDS`."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -9,6 +10,13 @@ from loader.match.signs import Evidence, Signs
 from loader.page.grid import Cell, Fragment, Grid
 from loader.values import Kind, fits, guess_kind, is_blank, split_list, unit_fits
 
+# Loose, since a string attribute keeps whatever the page has: "c. 1605", "$2.5 bn".
+_FORMS = {
+    "date": re.compile(r".{0,20}?(?:(?<![\d,.])\d{3,4}(?![\d]|[,.]\d)|\d\d?[-/.]\w{1,3}[-/.]\d\d)"),
+    "count": re.compile(r"\D{0,5}\d"),
+    "code": re.compile(r"\S{1,12}$"),
+}
+
 
 class Sample:
     """Some cells of one field, spread over its records. What they show is worked out once for all the classes."""
@@ -16,6 +24,7 @@ class Sample:
     def __init__(self, grid: Grid, place: int, index: Index) -> None:
         self._grid, self._place, self.index = grid, place, index
         self._shown: dict[Signs, list[Evidence]] = {}
+        self._forms: dict[str, bool] = {}
 
     @cached_property
     def spread(self) -> list[Cell]:
@@ -43,6 +52,19 @@ class Sample:
     def worded(self) -> bool:
         """Mostly words, not numbers or dates."""
         return self.share(lambda text: guess_kind(text) is Kind.STRING and any(map(str.isalpha, text))) > 0.5
+
+    @cached_property
+    def could_name(self) -> bool:
+        """Short words that mostly differ, in most records."""
+        if self.filled < weights.LEAST_SHARE or len(set(self.texts)) < weights.DISTINCT * len(self.texts):
+            return False
+        return self.worded and self.share(lambda text: 1 < len(text) <= 100) > 0.8
+
+    def has_form(self, form: str) -> bool:
+        """Whether most cells could be a "date", a "count" or a "code"."""
+        if form not in self._forms:
+            self._forms[form] = self.share(_FORMS[form].match) >= weights.LEAST_SHARE
+        return self._forms[form]
 
     @property
     def constant(self) -> bool:

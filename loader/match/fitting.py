@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from loader.match import weights
+from loader.match import broad, weights
 from loader.match.columns import Column, Option, Pins, Survey, assign
 from loader.match.mentions import mentions, names_class
 from loader.match.profile import Profile
 from loader.match.signs import Evidence
 from loader.match.slots import Slot
+from loader.match.subject import topic
 from loader.page.grid import Grid, Title
 from loader.values import Kind
 
@@ -36,6 +37,10 @@ class Fit:
     @property
     def needed(self) -> float:
         """A class with one attribute cannot show two."""
+        if self.profile.broad:
+            return round(
+                weights.ENOUGH + weights.ONE_RECORD * self.survey.index.chance * (self.grid.shape == "record"), 2
+            )
         lone = len(self.profile.slots) == 1 and not self.profile.is_lookup
         return weights.CONTAINED if lone else weights.ENOUGH
 
@@ -64,7 +69,8 @@ def fit(
         return found
 
     result = scored(titled=False)
-    if not result.chosen or result.support + weights.CLASS_IN_TITLE + weights.FILLED_BY_TITLE < result.needed:
+    most = weights.CLASS_IN_PLURAL if profile.broad else weights.CLASS_IN_TITLE
+    if not result.chosen or result.support + most + weights.FILLED_BY_TITLE < result.needed:
         return result
     if len(result.missing) > max(1, len(result.chosen)):
         return result
@@ -78,7 +84,9 @@ def fit(
         nearest = next((title for title in [*grid.titles(), naming] if title.kind in ("caption", "heading")), naming)
         if names_class(nearest, profile, index):
             result = scored(titled=True)
-    if naming:
+    if profile.broad:
+        result.evidence += filter(None, [topic(vouching, profile, listed=grid.shape != "record")])
+    elif naming:
         result.evidence.append(Evidence("title", weights.CLASS_IN_TITLE, f"the title {naming.text!r} names the class"))
     given = {option.slot for _, option in result.chosen}
     told = _told(titles, result, single=len(grid.records) == 1) - given
@@ -96,6 +104,8 @@ def _scored(survey: Survey, profile: Profile, preset: Collection[Slot], columns:
     result.missing = profile.missing({*given, *preset})
     result.evidence = list(_for_the_class(result))
     result.support = sum(_worth(column, option, result) for column, option in given.values())
+    if profile.broad:
+        result.evidence += broad.for_being_common(columns, result.support, profile, survey.index.chance)
     result.support += sum(evidence.score for evidence in result.evidence)
     result.objection = _objection(result)
     return result
@@ -104,6 +114,10 @@ def _scored(survey: Survey, profile: Profile, preset: Collection[Slot], columns:
 def _worth(column: Column, option: Option, result: Fit) -> float:
     """What one column says for the class, which is less than it says for its attribute if any table might have it."""
     slot, shape, score = option.slot, result.grid.shape, option.score
+    if result.profile.broad:
+        if slot.naming:
+            return broad.name_worth(column, option, result.profile)
+        score *= broad.rarity(column, option, result.profile)
     shown = any(evidence.kind == "values" for evidence in option.evidence)
     generic = (
         option.key is not None and option.key != result.profile.key and (slot.naming or slot.answers[option.key] < 1)
@@ -120,6 +134,9 @@ def _worth(column: Column, option: Option, result: Fit) -> float:
 
 def _for_the_class(result: Fit) -> Iterator[Evidence]:
     profile, columns = result.profile, result.columns
+    if profile.broad and not profile.is_lookup and result.chosen and result.grid.shape != "record":
+        yield from broad.for_the_class(columns, result.survey, profile)
+        return
     subject = next((column for column in columns if column.sample.worded), None) if result.chosen else None
     for column, option in result.chosen:
         leads = column is subject or (
@@ -163,6 +180,8 @@ def _objection(result: Fit) -> str | None:
     chosen, grid = result.chosen, result.grid
     if not chosen:
         return None
+    if result.profile.broad and (fault := broad.objection(result.columns, result.survey, result.profile)):
+        return fault
     if all(option.evidence[0].kind in ("spelling", "title", "place", "emphasis") for _, option in chosen):
         return "no column has a term or a sign of its own"
     if all(option.slot.via for _, option in chosen):

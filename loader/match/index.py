@@ -1,5 +1,6 @@
 """A model made ready for look-ups. It is built once for each model, and is what a page asks about its domain."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -26,6 +27,9 @@ _CODE = re.compile(r"[A-Z]{3}")
 class Index:
     def __init__(self, model: Model) -> None:
         self.model = model
+        self.broad = any(entity.setting for entity in model.entities.values())
+        # From 0 with one class to 1 with many: how likely it is that some class fits a table by chance.
+        self.chance = min(1.0, math.log(max(1, len(model.entities)), weights.MANY_CLASSES))
         self._signs: dict[tuple[str, str], Signs] = {}
         entities = model.entities.values()
         targets = {one.target for entity in entities for one in entity.relationships if one.target != entity.name}

@@ -25,6 +25,8 @@ class Screen:
 
     def promise(self, glance: Glance) -> tuple[bool, int]:
         """Whether a table could fit or nearly fit a class, and for how many attributes it seems to have terms."""
+        if self._index.broad:
+            return True, 0  # its likenesses, titles and names need no term in the table
         cells = [text for row in glance.top for text in row]
         first = next((row for row in glance.top if len(row) > 1), [])
         short = [text for text in (*cells, *glance.side) if len(text) <= _MAX_HEADER]
@@ -49,6 +51,8 @@ class Screen:
 
     def loose_classes(self) -> list[Profile]:
         """Those for which the page has a label, or a name in its markup, for each thing that they require."""
+        if self._index.broad:
+            return self._index.profiles
         return [one for one in self._index.profiles if self._are_labelled(self._lacking(one, ()), markup=True)]
 
     def _lacking(self, profile: Profile, headed: Collection[Slot]) -> list[Sequence[Slot]]:

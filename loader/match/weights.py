@@ -23,6 +23,21 @@ FAR = 150  # lines
 NEAR = 30  # how far from a name or a label an unmistakable value may stand with no label
 BESIDE = 6  # the same for a faint sign
 
+# What a header is like, under a broad ontology
+SAME_WORDS = 0.85  # in another order or inflection, or less a word such as "total"
+KINDRED_TERM = 0.7  # the term of a property that has the same translations
+TERM_AT_HEAD = 0.65  # "staffed beds" for "bed count"
+HEAD_OF_TERM = 0.6  # "format" for "programme format"
+FORM_ALONE = 0.5  # "year" for the class's only date
+NAME_WORD = 0.9  # "title"
+HEAD_OF_CLASS = 0.75  # "party" for "political party"
+SUBCLASS_TERM = 0.8
+SUPERCLASS_TERM = 0.7
+QUALIFIED_CLASS = 0.7  # "cited book"
+QUALIFIED_NAME = 0.5  # "English name"
+SUBJECT = 0.3  # the first column of distinct words
+DISTINCT = 0.7  # the least share of different texts among names
+
 # What cells show; each is scaled by the share of cells that show it
 KNOWN_VALUES = 0.9
 TIGHT_PATTERN = 0.8
@@ -57,3 +72,14 @@ UNEXPLAINED = 0.1  # taken off for each column that fits nothing
 MOST_UNEXPLAINED = 0.6
 COVERED = 0.4  # a page that gives this share of a class's attributes may have any number of other labels
 UNLABELLED = 0.5  # factor for a value that is found somewhere in a page, with no label
+
+# Choosing a class under a broad ontology
+ANY_CLASS = 0.55  # the share lost by a property that every class has; a rarer one loses less
+MANY_CLASSES = 16  # a schema with fewer has less of a chance fit to fear
+ONE_RECORD = 0.5  # what a single record needs beyond a table, among many classes
+ALL_COMMON = 0.8  # the most that such properties and a name add up to
+OUT_OF_RANGE = 0.3  # factor for a column whose cells are not of the property's range
+CLASS_IN_PLURAL = 0.95
+CLASS_IN_SINGULAR = 0.4
+SUBCLASS_IN_TITLE = 0.7  # factor
+IN_NOTE = 0.6  # factor for the singular in the plain text beside a table
