@@ -1,0 +1,1 @@
+"""The product beside its peers, as whole processes. See docs/performance.md."""
