@@ -1,0 +1,131 @@
+"""Choose a class's name: from its titles, from the header of its subject, or from a known class with its concepts."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from loader.drafting.likeness import stems
+from loader.drafting.naming import may_name_class, name_words, singular
+from loader.drafting.quoting import quoted
+from loader.drafting.stock import Stock, spoken
+from loader.drafting.strands import Group
+from loader.text import UNSPACED, split_name, words
+from loader.values import bare_label
+from loader.words import FILLERS, PARTS
+
+_MOST_WORDS = 3
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_BREAK = re.compile(r" [-–—|·•»]+ |[:：|,]")
+_LABEL = re.compile(r"[^|]*[:：] ?\|").match
+_GENERIC = ("name", "description", "code", "kind", "number", "text", "value")
+_LISTS = frozenset(words("list lists table tables top all lista listado tabla tabela liste tableau tabelle")).union(
+    words("nossos nossas nuestros nuestras nos unsere")
+)
+
+
+class Wish(NamedTuple):
+    said: list[str]  # in the singular
+    reason: str
+
+
+def wishes(group: Group, stock: Stock, values: Sequence[str]) -> list[Wish]:
+    """The best first. `values` are those that its titles give: they name some of its records, not the class."""
+    language, subject = group.language, group.subject
+    labels = subject.labels if subject else []
+    header = next((bare_label(label) for label in labels if stock.starter_called(label) not in _GENERIC), "")
+    by_header = [Wish(_noun(header, language), f"its column {quoted(header)}")] if header else []
+    key = starter_class(group, stock)
+    known = (
+        [Wish(name_words(spoken(stock.classes[key].names, language)), "a known class with such fields")] if key else []
+    )
+    listing, titled = _by_titles(group, values, bool(known))
+    titles = (title for one in group.listings[:20] for title in one.titles[0][:2])
+    agreed = any(stems(header) & stems(title) for title in titles) and not _repeats(group)
+    # A known class of one field, such as any with a price, says less than a header does.
+    telling = key and all(len(needs) > 1 for needs in stock.classes[key].has)
+    types = Counter(one.declared_type for one in group.listings if one.declared_type).most_common(1)
+    typed = [Wish(name_words(split_name(name)), "the pages' structured data") for name, _ in types]
+    ranked = [
+        *typed,
+        *(by_header if agreed else []),
+        *listing,
+        *(known if telling else []),
+        *by_header,
+        *known,
+        *titled,
+    ]
+    fields = [label for strand in group.strands if strand is not subject for label in strand.labels]
+    able = [one for one in ranked if may_name_class(one.said) and stems(" ".join(one.said)) not in map(stems, fields)]
+    if not able:
+        return [Wish(name_words(spoken(stock.classes["record"].names, language)), "")]
+    # Should another class have the name, a field tells this one from it.
+    longer = [able[0]._replace(said=[*able[0].said, *name_words(bare_label(label))[:2]]) for label in fields[:3]]
+    return [*(one for one in able if one not in titled), *able[:1], *longer]
+
+
+def starter_class(group: Group, stock: Stock) -> str | None:
+    has = {key for strand in group.strands for key in (strand.called, strand.shown)}
+    fits = [(len(needs), key) for key, one in stock.classes.items() for needs in one.has if has.issuperset(needs)]
+    titles = [words(title) for one in group.listings[:5] for title in (*one.titles[0][:1], one.page_title)]
+    endings = {(key, words(spoken(one.names, group.language))) for key, one in stock.classes.items() if one.has}
+    fits += sorted((0, key) for key, said in endings if any(title[-len(said) :] == said for title in titles))
+    return max(fits, key=lambda fit: fit[0], default=(0, None))[1]
+
+
+def _repeats(group: Group) -> bool:
+    """Whether its subject is no name of one record, as the currency in a table of daily rates is none."""
+    subject = group.subject
+    return subject is None or 2 * len(set(subject.texts)) <= len(subject.texts)
+
+
+def _by_titles(group: Group, values: Sequence[str], known: bool) -> tuple[list[Wish], list[Wish]]:
+    """Those from a near title in the plural, as the title of a list is; and the rest.
+
+    A page's own title may be the site's, so it yields to a `known` class.
+    """
+    if all(listing.shape == "record" for listing in group.listings):
+        return [], []  # its title is the record's own name
+    chains = {(*chain[:3], one.page_title): one.source for one in group.listings for chain in one.titles}
+    pages: dict[tuple[str, ...], set[str]] = {}
+    votes: Counter[tuple[str, ...]] = Counter()
+    sources: dict[tuple[str, ...], tuple[str, bool]] = {}
+    for chain, source in chains.items():
+        rests = {title: next((title.replace(one, "|") for one in values if one in title), title) for title in chain}
+        # "Region: North" names an attribute, not the class.
+        rests = {title: rest for title, rest in rests.items() if words(rest) and not _LABEL(rest)}
+        for distance, title in enumerate(rests):
+            if words(title) not in PARTS and (said := tuple(_head(rests[title]))):
+                votes[said] += 8 >> distance
+                pages.setdefault(said, set()).add(source)
+                sources.setdefault(
+                    said, (title, distance < 2 and not (known and title == chain[-1] and title not in chain[:-1]))
+                )
+    listing, rest = [], []
+    for said, _ in votes.most_common(4):
+        if 2 * len(pages[said]) < len(set(chains.values())):
+            continue
+        title, near = sources[said]
+        wish = Wish(singular(list(said), group.language), f"the title {quoted(title)}")
+        if near and (wish.said != list(said) or not said[0].isascii()):
+            listing.append(wish)
+        else:
+            rest.append(wish)
+    return listing[:1], listing[1:] + rest
+
+
+def _noun(text: str, language: str) -> list[str]:
+    return singular(_head(re.split("/", text)[0]) or name_words(text), language)
+
+
+def _head(title: str) -> list[str]:
+    """The noun that a title starts with: "hotels" of "List of hotels in Rocha (2024)"."""
+    part = next((part for part in _BREAK.split(_ASIDE.sub(" ", bare_label(title))) if words(part)), "")
+    if re.search(f"[{UNSPACED}]", part):
+        return name_words(part) if len(part) <= 10 else []
+    said = [word for word in words(part) if not word.isdigit()]
+    while said and (said[0] in _LISTS or said[0] in FILLERS):
+        said.pop(0)
+    head = [word for word in takewhile(lambda word: word not in FILLERS, said) if word not in _LISTS]
+    return name_words(" ".join(head)) if len(head) <= _MOST_WORDS else []

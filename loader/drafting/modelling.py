@@ -1,0 +1,108 @@
+"""Draft a model, try it on its pages, and draft it again more warily where it fell short."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from loader.drafting.draft import ONTOLOGY_FILE, SCHEMA_FILE, Draft
+from loader.drafting.grouping import grouped
+from loader.drafting.likeness import Judge
+from loader.drafting.mending import mended
+from loader.drafting.notes import left_out_notes, model_notes
+from loader.drafting.plan import Blueprint, Caution
+from loader.drafting.planning import one_for_each_class, plan
+from loader.drafting.quoting import GUESSES, listed
+from loader.drafting.sketch import Listing, Sketch
+from loader.drafting.stock import stock_of
+from loader.drafting.trial import Trial, assemble, pages_to_try, try_out
+from loader.drafting.turtle import write_turtle
+from loader.errors import UsageError
+from loader.options import Options
+
+_ROUNDS = 4
+_MOST_CLASSES = 60
+
+
+@dataclass
+class _Attempt:
+    listings: list[Listing]
+    caution: Caution
+    blueprints: list[Blueprint]
+    turtle: str
+    odl: str
+    trial: Trial
+    left_out: int  # kinds of listing beyond the most that a draft takes
+
+
+def model(sketches: Sequence[Sketch], ontology: tuple[str, ...], options: Options) -> Draft:
+    sketches = list({sketch.source: sketch for sketch in sketches}.values())
+    stock = stock_of(ontology)
+
+    def attempt(listings: list[Listing], caution: Caution) -> _Attempt:
+        judge = Judge(listings, stock)
+        groups = one_for_each_class(grouped(listings, judge), judge, stock)
+        if not groups:
+            raise _nothing(sketches)
+        largest = set(sorted(groups, key=lambda group: -group.size)[:_MOST_CLASSES])
+        blueprints = plan([group for group in groups if group in largest], stock, caution)
+        turtle = write_turtle(blueprints, stock, _heading(len(sketches), ontology, options))
+        odl, bound = assemble(blueprints, turtle, ontology)
+        trial = try_out(blueprints, bound, pages_to_try(blueprints, sketches))
+        kept = {listing for group in largest for listing in group.listings}
+        return _Attempt(
+            [one for one in listings if one in kept],
+            caution,
+            blueprints,
+            turtle,
+            odl,
+            trial,
+            len(groups) - len(largest),
+        )
+
+    best = latest = attempt([listing for sketch in sketches for listing in sketch.listings], Caution())
+    left_out = best.left_out
+    for _ in range(_ROUNDS - 1):
+        again = mended(latest.listings, latest.blueprints, latest.caution, latest.trial)
+        if again == (latest.listings, latest.caution):
+            break
+        latest = attempt(*again)
+        best = latest if latest.trial.score > best.trial.score else best
+    # A class that loads nothing would only mislead.
+    outcomes = best.trial.outcomes
+    tried = [
+        [outcomes[one].rows for one in blueprint.group.listings if one in outcomes] for blueprint in best.blueprints
+    ]
+    idle = [
+        one
+        for blueprint, rows in zip(best.blueprints, tried, strict=True)
+        if rows and not any(rows)
+        for one in blueprint.group.listings
+    ]
+    if idle:
+        best = attempt([listing for listing in best.listings if listing not in idle], best.caution)
+    notes = (*model_notes(best.blueprints, best.trial), *left_out_notes(idle, left_out, sketches))
+    return Draft(best.turtle, best.odl, tuple(blueprint.name for blueprint in best.blueprints), notes)
+
+
+def _heading(pages: int, ontology: Sequence[str], options: Options) -> list[str]:
+    given = [part for source in ontology for part in ("--ontology", source)]
+    reading = [
+        part for name in ("locale", "encoding") if (value := getattr(options, name)) for part in (f"--{name}", value)
+    ]
+    command = shlex.join([*given, "--ontology", ONTOLOGY_FILE, "--schema", SCHEMA_FILE, *reading])
+    return [
+        f"Drafted by ontoload from {pages} page{'s' * (pages > 1)}. {GUESSES}",
+        *(["It holds only what your ontology lacks, so give the two together:"] if ontology else []),
+        "",
+        "   ontoload load PAGES " + " ".join(command.split()),
+    ]
+
+
+def _nothing(sketches: Sequence[Sketch]) -> UsageError:
+    if not sketches:
+        return UsageError("no page could be read, so there is nothing to draft from")
+    hint = next((sketch.hint for sketch in sketches if sketch.hint), "`ontoload tables` shows what a page holds")
+    return UsageError(
+        f"found nothing to draft a class from in {listed(sketch.source for sketch in sketches)}: no table of records, "
+        f"no like cards and no labelled values that a model could load; {hint}"
+    )

@@ -1,0 +1,37 @@
+"""What the user should know of a draft before loading with it."""
+
+from collections.abc import Iterator, Sequence
+
+from loader.drafting.plan import Blueprint
+from loader.drafting.quoting import listed, some
+from loader.drafting.sketch import Listing, Sketch
+from loader.drafting.trial import Trial
+
+
+def model_notes(blueprints: Sequence[Blueprint], trial: Trial) -> Iterator[str]:
+    tables = {(one.source, one.label): other for other in blueprints for one in other.group.listings if one.label}
+    for blueprint in blueprints:
+        for trait in blueprint.traits:
+            name, form = f"{blueprint.name}.{trait.name}", trait.form
+            if form.ambiguous:
+                yield f"{name} has values that read two ways ({some(form.ambiguous)}); pass --locale when loading"
+            if form.unread:
+                yield f"{name} is a {form.type}, so {some(form.unread)} will be rejected; make it a string to keep all"
+        around = (tables.get((one.source, one.label.rpartition(".")[0])) for one in blueprint.group.listings)
+        outer = next((one for one in around if one and one is not blueprint), None)
+        if outer and not any(trait.target for trait in blueprint.traits):
+            yield f"{blueprint.name} is nested in the rows of {outer.name}, but no title or column links the two"
+    if short := [listing for listing, outcome in trial.outcomes.items() if outcome.falls_short(listing)]:
+        yield f"the draft loads only part of {listed(one.place for one in short)}; `ontoload explain` says why"
+
+
+def left_out_notes(idle: Sequence[Listing], smallest: int, sketches: Sequence[Sketch]) -> Iterator[str]:
+    """`idle` listings loaded nothing in the trial; `smallest` counts the kinds that there was no room for."""
+    alone = {sketch.source for sketch in sketches if len(sketch.listings) == 1}
+    # Stray labels beside a page's tables are no loss.
+    if lost := [one for one in idle if one.shape != "record" or one.source in alone]:
+        yield f"left out {listed(one.place for one in lost)}: no header or format shows a class surely enough to load"
+    if smallest:
+        yield f"left out the {smallest} smallest kinds of table, as there are too many; draft from fewer pages"
+    if empty := [sketch.source for sketch in sketches if not sketch.listings]:
+        yield f"found no records in {listed(empty)}"

@@ -1,0 +1,169 @@
+"""From listings to the classes of a draft."""
+
+from collections.abc import Sequence
+
+from loader.drafting.christening import starter_class, wishes
+from loader.drafting.grouping import absorb
+from loader.drafting.keys import infer_key
+from loader.drafting.likeness import Judge, stems
+from loader.drafting.naming import Names, class_name, may_name_class, member_name, name_words, plural
+from loader.drafting.plan import Blueprint, Caution, Trait
+from loader.drafting.quoting import listed
+from loader.drafting.relating import link_to_named, nest_titles
+from loader.drafting.reuse import implied, join_synonyms, reused
+from loader.drafting.stock import Stock, spoken
+from loader.drafting.strands import Group, Strand
+from loader.drafting.titles import Level, title_levels
+from loader.drafting.traits import add_shape, add_spellings, add_value_set, column_trait, title_trait
+from loader.lexicon import Lexicon
+from loader.ontology import OntologyClass, Property
+from loader.ontology.names import local_name
+from loader.text import split_name
+from loader.values import bare_label
+
+
+def one_for_each_class(groups: Sequence[Group], judge: Judge, stock: Stock) -> list[Group]:
+    """Groups that are of one class of the user's ontology become one."""
+    kept: dict[object, Group] = {}
+    for group in groups:
+        owner = _surveyed(group, stock)[1]
+        first = kept.setdefault(owner.iri if owner else group, group)
+        if first is not group:
+            absorb(first, group, judge)
+        if owner:
+            join_synonyms(first, owner, stock)
+    return list(kept.values())
+
+
+def plan(groups: Sequence[Group], stock: Stock, caution: Caution) -> list[Blueprint]:
+    """Every class after those that it inherits from."""
+    planner = _Planner(groups, stock, caution)
+    # The largest choose their names first.
+    made = {group: planner.blueprint(group) for group in sorted(groups, key=lambda group: -group.size)}
+    blueprints = [made[group] for group in groups]
+    found = []
+    for blueprint in blueprints:
+        free = caution.plain.isdisjoint(blueprint.group.listings)
+        if free:
+            link_to_named(blueprint, blueprints)
+        found += [blueprint, *planner.subclasses(blueprint)]
+        found += nest_titles(blueprint, planner.classes, planner.extents) if free else []
+    for blueprint in found:
+        for trait in (trait for trait in blueprint.traits if trait.target):
+            assert trait.target
+            taken = [one.name for one in trait.target.traits]
+            taken += (one.inverse for other in found for one in other.traits if one.target is trait.target)
+            trait.inverse = Names(taken).claim(blueprint.extent, f"{blueprint.extent}_by_{trait.name}")
+    return found
+
+
+def _surveyed(group: Group, stock: Stock) -> tuple[list[Level], OntologyClass | None, dict[Strand, Property]]:
+    levels = title_levels(group, stock)
+    return levels, *reused(group, [*group.strands, *(level.strand for level in levels)], stock)
+
+
+class _Planner:
+    def __init__(self, groups: Sequence[Group], stock: Stock, caution: Caution) -> None:
+        self._subjects = {group: set(map(stems, group.subject.labels)) for group in groups if group.subject}
+        self._stock, self._caution = stock, caution
+        self.classes, self.extents = Names(), Names()
+        self._used: set[str] = set()
+
+    def blueprint(self, group: Group) -> Blueprint:
+        stock = self._stock
+        levels, owner, given = _surveyed(group, stock)
+        owner = owner if owner and owner.iri not in self._used else None
+        blueprint = self._given(group, owner) if owner else self._named(group, levels)
+        blueprint.remarks.insert(
+            0, f"{group.size} record{'s' * (group.size > 1)}, from {listed(one.place for one in group.listings)}."
+        )
+        names = Names()
+        blueprint.traits = [column_trait(strand, group, given.get(strand), stock, names) for strand in group.strands]
+        about = set(stems(blueprint.terms[0]))
+        # Titles fill a column's attribute too, where a table lacks the column.
+        filled = {one.iri for strand, one in given.items() if not strand.titled}
+        blueprint.traits += [
+            title_trait(level, group, given.get(level.strand), stock, names, about)
+            for level in levels
+            if level.strand.shown not in filled and self._caution.untitled.isdisjoint(group.listings)
+        ]
+        for one in implied(group, owner, given.values(), stock) if owner else ():
+            blueprint.traits.append(Trait(names.claim(member_name(one.meaning.label, "field")), given=one))
+        self._heed(blueprint)
+        infer_key(blueprint)
+        return blueprint
+
+    def subclasses(self, parent: Blueprint) -> list[Blueprint]:
+        """A known class whose keywords some of the records have, and others lack, takes those records."""
+        key, language = starter_class(parent.group, self._stock), parent.group.language
+        rows = [
+            " ".join(row)
+            for one in parent.group.listings
+            for row in zip(*(column.texts for column in one.columns), strict=True)
+        ]
+        found = []
+        for known in (one for one in self._stock.classes.values() if key and one.parent == key and not parent.given):
+            keywords = Lexicon((keyword, keyword) for keyword in known.keywords)
+            hits = [{hit.item for hit in keywords.inside(row)} for row in rows[:2000]]
+            said = name_words(spoken(known.names, language))
+            if max(2, len(hits) / 5) <= sum(map(bool, hits)) < len(hits) and class_name(said) not in self.classes:
+                child = self._claimed(Group(), [said], language)
+                child.parent, child.keywords = parent, list(known.keywords)
+                child.remarks = [
+                    f"Guess: a record with one of these keywords is of this class; any other stays a {parent.name}."
+                ]
+                found.append(child)
+        return found
+
+    def _given(self, group: Group, owner: OntologyClass) -> Blueprint:
+        self._used.add(owner.iri)
+        able = (name_words(text) for text in (split_name(local_name(owner.iri)), owner.meaning.label, "record"))
+        blueprint = self._claimed(
+            group, [next(filter(may_name_class, able))], "en" if owner.meaning.label.isascii() else group.language
+        )
+        blueprint.given = owner
+        blueprint.remarks = ["Guess: they are of this class of your ontology."]
+        return blueprint
+
+    def _named(self, group: Group, levels: Sequence[Level]) -> Blueprint:
+        found = wishes(
+            group,
+            self._stock,
+            sorted({text for level in levels for text in level.strand.texts}, key=lambda text: (-len(text), text)),
+        )
+        # A class of the user's by that name did not fit, so the name would mean two things.
+        free = [wish for wish in found if not self._stock.classes_called(" ".join(wish.said))]
+        # Nor may it be what heads the names in another's tables, and not in its own.
+        others = set[frozenset[str]]().union(*self._subjects.values()) - self._subjects.get(group, set())
+        free = [wish for wish in free if stems(" ".join(wish.said)) not in others]
+        free = free or [found[0]._replace(said=["other", *found[0].said])]
+        blueprint = self._claimed(group, [wish.said for wish in free if wish.reason] or [free[-1].said], group.language)
+        wish = next((wish for wish in free if class_name(wish.said) == blueprint.name), free[0])
+        blueprint.remarks = [f"Guess: named after {wish.reason}." if wish.reason else "Nothing names it; rename it."]
+        return blueprint
+
+    def _claimed(self, group: Group, able: Sequence[list[str]], language: str) -> Blueprint:
+        said = next((said for said in able if class_name(said) not in self.classes), able[0])
+        name = self.classes.claim(class_name(said), joiner="")
+        return Blueprint(name, self.extents.claim(plural(said, language)), group, [split_name(name).lower()])
+
+    def _heed(self, blueprint: Blueprint) -> None:
+        """Add what is safe, and what trials have shown the class to need."""
+        group, caution = blueprint.group, self._caution
+        for trait in blueprint.traits:
+            if caution.plain.isdisjoint(group.listings):
+                add_value_set(trait)
+            if not caution.shaped.isdisjoint(group.listings):
+                add_shape(trait)
+            if not caution.spelt.isdisjoint(group.listings) and trait.naming and trait.strand.headless:
+                add_spellings(trait)
+            sound = (
+                bool(trait.strand.columns)
+                and group.always_has(trait.strand)
+                and not (trait.form.unread or trait.form.ambiguous or trait.strand.titled)
+            )
+            strict = not caution.strict.isdisjoint(group.listings)
+            trait.required = sound and not blueprint.given and (strict or (trait.naming and len(blueprint.traits) > 1))
+        if not caution.shaped.isdisjoint(group.listings) and not any(one.strand.titled for one in blueprint.traits):
+            titles = (next(iter(one.titles[0]), one.page_title) for one in group.listings if not one.headed)
+            blueprint.terms += dict.fromkeys(bare_label(title) for title in titles if title)

@@ -1,0 +1,64 @@
+"""Sketch a page: first its tables, then its cards, then the record that it is about."""
+
+from dataclasses import replace
+
+from loader.drafting.loose import card_listings, page_listing
+from loader.drafting.sketch import Listing, Sketch
+from loader.drafting.stock import stock_of
+from loader.drafting.tables import is_navigation, is_pairs, table_listings
+from loader.drafting.tracing import Tracer
+from loader.options import Html, Options
+from loader.reading import guarded
+from loader.understanding import decoded_text, open_page
+
+
+def sketch(html: Html, options: Options, ontology: tuple[str, ...]) -> Sketch:
+    stock = stock_of(ontology)
+    with guarded():
+        page = open_page(html, decoded_text(html, options), stock.index, options)
+        tracer = Tracer(html.name, page, stock, options.locale)
+        listings = _listings(tracer)
+        tag = page.language() or options.locale
+        language = tag[:2].lower() if tag else stock.language_of(_texts(listings))
+        spoken = tuple(_in_language(one, language) for one in listings)
+        return Sketch(html.name, spoken, html, options, None if listings else page.document.why_empty())
+
+
+def _listings(tracer: Tracer) -> list[Listing]:
+    page = tracer.page
+    tables = [*page.tables, *page.untagged_tables()]
+    menus = [table for table in tables if is_navigation(table)]
+    pairs = [table for table in tables if table not in menus and is_pairs(table, tracer)]
+    headers: set[str] = set()
+    found = {table: table_listings(table, tracer, headers) for table in tables if table not in (*menus, *pairs)}
+    # A hidden table beside one like it is a template, and a lone column beside wider tables is a legend.
+    shown = {_headers(one) for table, listed in found.items() if not table.hidden for one in listed}
+    wide = any(len(one.columns) > 1 for listed in found.values() for one in listed)
+    found = {
+        table: listed
+        for table, listed in found.items()
+        if listed and not (table.hidden and _headers(listed[0]) in shown) and not (wide and len(listed[0].columns) == 1)
+    }
+    headless = [table for table, listed in found.items() if not listed[0].headed]
+    taken = {position for table in (*menus, *found) if table not in headless for position in page.extent(table)}
+    before = set(taken)
+    cards = card_listings(tracer, taken, headless)
+    displaced = [table for table in headless if not (taken - before).isdisjoint(page.extent(table))]
+    listings = [one for table, listed in found.items() if table not in displaced for one in listed] + cards
+    taken.update(position for table in headless for position in page.extent(table))
+    record = page_listing(tracer, taken, pairs, alone=not listings)
+    return [record, *listings] if record else listings
+
+
+def _headers(listing: Listing) -> tuple[str, ...]:
+    return tuple(column.label for column in listing.columns)
+
+
+def _texts(listings: list[Listing]) -> list[str]:
+    texts = [text for one in listings for text in (one.page_title, *one.titles[0], *_headers(one))]
+    return texts + [text for one in listings for column in one.columns for text in column.filled[:20]]
+
+
+def _in_language(listing: Listing, language: str) -> Listing:
+    fallback = listing.fallback and _in_language(listing.fallback, language)
+    return replace(listing, language=language, fallback=fallback)

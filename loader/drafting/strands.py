@@ -1,0 +1,70 @@
+"""Listings of one kind, and the columns of theirs that hold the same thing."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from loader.drafting.sketch import Column, Listing
+
+
+@dataclass(eq=False)
+class Strand:
+    """What becomes one attribute: at most one column of each listing."""
+
+    columns: dict[Listing, Column] = field(default_factory=dict)
+    guesses: dict[str, str] = field(default_factory=dict)  # by header: why it was taken for a synonym
+
+    @property
+    def first(self) -> Column:
+        return next(iter(self.columns.values()))
+
+    @property
+    def labels(self) -> list[str]:
+        """The commonest first."""
+        return [label for label, _ in Counter(one.label for one in self.columns.values()).most_common() if label]
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for column in self.columns.values() for text in column.filled]
+
+    @property
+    def called(self) -> str | None:
+        return next((column.called for column in self.columns.values() if column.called), None)
+
+    @property
+    def shown(self) -> str | None:
+        votes = Counter(column.shown for column in self.columns.values() if column.filled)
+        return next((key for key, _ in votes.most_common(1)), None)
+
+    @property
+    def headless(self) -> bool:
+        """Whether somewhere only its cells can show what it is."""
+        return any(not column.label and column.role in ("column", "axis") for column in self.columns.values())
+
+    @property
+    def titled(self) -> bool:
+        return any(column.role == "title" for column in self.columns.values())
+
+
+@dataclass(eq=False)
+class Group:
+    listings: list[Listing] = field(default_factory=list)
+    strands: list[Strand] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return sum(listing.size for listing in self.listings)
+
+    @property
+    def language(self) -> str:
+        return Counter(listing.language for listing in self.listings).most_common(1)[0][0]
+
+    @property
+    def subject(self) -> Strand | None:
+        """The strand that most of the listings have their subject in."""
+        votes = Counter(
+            strand for strand in self.strands for listing, one in strand.columns.items() if one is listing.subject
+        )
+        return next((strand for strand, _ in votes.most_common(1)), None)
+
+    def always_has(self, strand: Strand) -> bool:
+        return len(strand.texts) == self.size

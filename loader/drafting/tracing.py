@@ -1,0 +1,109 @@
+"""Copy a grid's text into a listing, less the columns that hold no data."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from loader.drafting.sketch import Column, Listing
+from loader.drafting.stock import Stock
+from loader.page.grid import Cell, Field, Grid, Title
+from loader.page.page import Page
+from loader.page.table import TableCell
+from loader.text import words
+from loader.values import is_blank
+from loader.words import ACTIONS
+
+_LONGEST_TITLE = 100
+_LONGEST_HEADER = 200
+_MOST_COLUMNS = 200
+
+
+@dataclass(frozen=True)
+class Tracer:
+    source: str
+    page: Page
+    stock: Stock
+    locale: str | None
+
+    def listing(self, grid: Grid, places: Iterable[int] | None = None) -> Listing:
+        """`places` are the fields to keep."""
+        fields = range(len(grid.fields)) if places is None else places
+        cells = {place: [record.cells[place] for record in grid.records] for place in fields}
+        names = Counter(name for place in cells for name in grid.fields[place].names)
+        columns = [
+            self.column(
+                _less_banner(grid.fields[place], grid.fields),
+                found,
+                [name for name in grid.fields[place].names if names[name] == 1],
+            )
+            for place, found in cells.items()
+            if _holds_data(grid.fields[place], found, cells.get(place - 1))
+        ]
+        shared = grid.titles()
+        chains = {own: _texts((*own, *shared)) for own in {grid.titles_of(record) for record in grid.records}}
+        titles = [chains[grid.titles_of(record)] for record in grid.records]
+        return self.of(grid, columns[:_MOST_COLUMNS], titles)
+
+    def of(self, grid: Grid, columns: Sequence[Column], titles: Sequence[tuple[str, ...]]) -> Listing:
+        page = self.page
+        label = grid.label if grid.shape != "record" else ""
+        return Listing(
+            self.source, label, grid.shape, tuple(columns), tuple(titles), page.document.title, self.locale,
+            page.language(label),
+        )  # fmt: skip
+
+    def column(self, field: Field, cells: Sequence[Cell], names: Sequence[str] = ()) -> Column:
+        texts = tuple("" if is_blank(cell.text) else cell.text for cell in cells)
+        label = " ".join(field.label.split())
+        wordy = [name for name in names if name.replace(" ", "").isalpha() and len(name) > 2]
+        markup = next((name for name in wordy if self.stock.starter_called(name)), next(iter(wordy), ""))
+        unheaded = field.role == "name" or (not label and field.role in ("axis", "measure"))
+        return Column(
+            label,
+            texts,
+            called=self.stock.starter_called(label or markup) if label or markup else None,
+            shown=self.stock.shown_by([text for text in texts if text]),
+            markup="" if label else markup,
+            levels=field.header,
+            role=field.role if unheaded else "column",
+        )
+
+
+def is_action(cell: Cell) -> bool:
+    """A link such as "Read more" or "Buy"."""
+    said = words(cell.text)
+    return bool(cell.links) and len(said) <= 4 and not ACTIONS.isdisjoint(said[:1])
+
+
+def _less_banner(field: Field, fields: Sequence[Field]) -> Field:
+    """A long upper level is a title that will differ on the next page. The lowest is enough, if no other has it."""
+    upper = words(" ".join(field.header[:-1]))
+    alone = sum(other.header[-1:] == field.header[-1:] for other in fields) == 1
+    return (
+        field._replace(header=field.header[-1:])
+        if alone and (len(upper) > 3 or (len(upper) > 1 and upper[0].isdigit()))
+        else field
+    )
+
+
+def _holds_data(field: Field, cells: Sequence[Cell], before: Sequence[Cell] | None) -> bool:
+    filled = [cell for cell in cells if not is_blank(cell.text)]
+    if len(field.label) > _LONGEST_HEADER or (
+        before and filled and all(a is b for a, b in zip(cells, before, strict=True))
+    ):
+        return False
+    # The rows of a table inside a cell are records of their own.
+    if 2 * sum(isinstance(cell, TableCell) and cell.nests and "\n" in cell.text for cell in filled) > len(filled):
+        return False
+    if field.label or field.role in ("name", "axis", "measure"):
+        return True
+    constant = len(filled) > 1 and len({cell.text for cell in filled}) == 1
+    unworded = not any(map(str.isalnum, "".join(cell.text for cell in filled[:20])))
+    if unworded or (constant and not any(map(str.isdigit, filled[0].text)) and "@" not in filled[0].text):
+        return False
+    return not all(cell.pictured or is_action(cell) for cell in filled[:20])
+
+
+def _texts(titles: Iterable[Title]) -> tuple[str, ...]:
+    kept = (title for title in titles if title.kind not in ("note", "page") and title.adjacent)
+    return tuple(dict.fromkeys(title.text for title in kept if len(title.text) <= _LONGEST_TITLE and words(title.text)))

@@ -1,0 +1,125 @@
+"""Try a draft on its own pages with the real matcher, and count what it would store."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from loader.drafting.draft import ONTOLOGY_FILE, SCHEMA_FILE
+from loader.drafting.odl import write_odl
+from loader.drafting.plan import Blueprint, Trait
+from loader.drafting.sketch import Listing, Sketch
+from loader.errors import OntologyError
+from loader.model import Model
+from loader.objects import Extraction, Fact, SemanticObject
+from loader.ontology.compiler import compile_graph
+from loader.ontology.files import read_graph
+from loader.ontology.inputs import Inputs
+from loader.ontology.locate import locate
+from loader.reading import extract_page
+from loader.schema import bind, read_schema
+from loader.text import key_form
+from loader.values.cells import is_missing
+
+_MOST_PAGES = 30
+
+
+@dataclass
+class Outcome:
+    """What became of one listing."""
+
+    rows: int = 0
+    cells: int = 0
+    wanted: int = 0  # cells
+    misread: bool = False  # a known value stood in for another text
+
+    untitled: bool = False  # its titles did not give what was expected of them
+
+    def falls_short(self, listing: Listing) -> bool:
+        # The matcher is warier of a page's loose labels than a sketch is.
+        least = 0.5 if listing.shape == "record" else 0.75 if listing.shape == "cards" else 0.95
+        return self.misread or self.untitled or self.cells < least * self.wanted
+
+
+@dataclass
+class Trial:
+    outcomes: dict[Listing, Outcome] = field(default_factory=dict)
+    surplus: Counter[str] = field(default_factory=Counter)  # by class: objects that no listing accounts for
+
+    @property
+    def score(self) -> float:
+        """Each listing counts alike, whatever its size and however it is read."""
+        shares = (one.cells / max(1, one.wanted) - 0.5 * one.misread for one in self.outcomes.values())
+        return sum(shares) - 0.001 * min(100, self.surplus.total())
+
+
+def assemble(blueprints: Sequence[Blueprint], turtle: str, ontology: Sequence[str]) -> tuple[str, Model]:
+    """The schema, and the model that a load would read from the two texts. The cache is kept clear of drafts."""
+    with TemporaryDirectory(prefix="ontoload-draft-") as folder:
+        drafted, schema = Path(folder, ONTOLOGY_FILE), Path(folder, SCHEMA_FILE)
+        drafted.write_text(turtle, encoding="utf-8")
+        given = [locate(source, "ontologies", OntologyError) for source in ontology]
+        vocabulary = compile_graph(read_graph([*given, drafted], Inputs()))
+        odl = write_odl(blueprints, vocabulary)
+        schema.write_text(odl, encoding="utf-8")
+        return odl, bind(read_schema(schema), vocabulary)
+
+
+def pages_to_try(blueprints: Sequence[Blueprint], sketches: Sequence[Sketch]) -> list[Sketch]:
+    """Each class's first page, then the second of each, and so on."""
+    rank: dict[str, int] = {}
+    for blueprint in blueprints:
+        for place, source in enumerate(dict.fromkeys(one.source for one in blueprint.group.listings)):
+            rank[source] = min(place, rank.get(source, place))
+    return sorted((one for one in sketches if one.source in rank), key=lambda one: rank[one.source])[:_MOST_PAGES]
+
+
+def try_out(blueprints: Sequence[Blueprint], model: Model, sketches: Sequence[Sketch]) -> Trial:
+    trial = Trial()
+    for sketch in sketches:
+        extraction = extract_page(sketch.html, model, sketch.options)
+        for blueprint in (one for one in blueprints if not one.parent):
+            names = {one.name for one in blueprints if blueprint in (one, one.parent)}
+            objects = [one for one in extraction.objects if one.entity in names]
+            listings = [one for one in blueprint.group.listings if one.source == sketch.source]
+            # Cards and records have no table's number to be known by, so they take what the tables leave.
+            for listing in sorted(listings, key=lambda one: not one.label):
+                own = [one for one in objects if one.table == listing.label or not listing.label][: listing.size]
+                taken = set(map(id, own))
+                objects = [one for one in objects if id(one) not in taken]
+                trial.outcomes[listing] = _outcome(listing, blueprint, own, extraction)
+            trial.surplus[blueprint.name] += len(objects)
+    return trial
+
+
+def _outcome(listing: Listing, blueprint: Blueprint, objects: Sequence[SemanticObject], page: Extraction) -> Outcome:
+    outcome = Outcome(len(objects))
+    for trait in blueprint.traits:
+        if (column := trait.strand.columns.get(listing)) is None:
+            continue
+        given = [facts for one in objects if (facts := list(_facts(one, trait)))]
+        refused = sum(
+            one.attribute == trait.name and one.table == listing.label and not one.whole for one in page.rejects
+        )
+        expected = refused if trait.form.unread or trait.form.ambiguous else 0
+        wanted = (
+            len(column.filled) if trait.form.type == "string" else sum(not is_missing(text) for text in column.filled)
+        )
+        outcome.untitled |= bool(objects) and trait.strand.titled and 2 * len(given) < min(wanted, len(objects))
+        outcome.wanted += wanted
+        outcome.cells += min(wanted, len(given) + expected)
+        if trait.values and not (trait.strand.titled or trait.form.many):
+            outcome.misread |= any(
+                key_form(str(facts[0].value)) != key_form(facts[0].raw)
+                for facts in given
+                if facts[0].column is not None
+            )
+    return outcome
+
+
+def _facts(record: SemanticObject, trait: Trait) -> Iterator[Fact]:
+    holders: Iterable[Fact | list[Fact]] = [record.values[trait.name]] if trait.name in record.values else []
+    linked = (value for one in record.links.get(trait.name, ()) for value in one.values.values())
+    for held in (*holders, *linked):
+        yield from held if isinstance(held, list) else [held]

@@ -1,0 +1,49 @@
+"""With --ontology, a draft holds only what that lacks."""
+
+from pathlib import Path
+
+from tests.commands import ONTOLOGY, save, table
+
+
+def test_a_known_class_gains_only_the_missing_property_and_synonyms(draft):
+    page = table(
+        "Alba|Rua Alta 1|3555 0101|Yes", "Brisa|Rua Baixa 2|3555 0102|No", header="Hotel|Address|Desk phone|Pets"
+    )
+    drafted = draft("<h2>Punta del Este</h2>" + page, ontology="hotels")
+    hotel = drafted.model.entities["Hotel"]
+    assert (hotel.meaning.iri, hotel.key) == ("https://ontoload.example/hotels#Hotel", ("name", "address"))
+    assert drafted.records()[0] == {
+        "name": "Alba", "address": "Rua Alta 1", "phone": "3555 0101", "pets": True, "city": "Punta del Este",
+    }  # fmt: skip
+    assert "owl:Class" not in drafted.ontology
+    assert drafted.ontology.count("owl:DatatypeProperty") == 1
+    assert 'hotels:phone\n    skos:altLabel "Desk phone" .' in drafted.ontology
+    assert "--ontology hotels --ontology ontology.ttl" in drafted.ontology
+
+
+def test_tables_in_two_languages_join_in_the_known_class(draft):
+    english = table("Alba|1 High Street|12", header="Name|Address|Rooms")
+    drafted = draft(english, table("临江|中山路8号|40", header="酒店名称|地址|客房数"), ontology="hotels")
+    assert [(one["name"], one["rooms"]) for one in drafted.records("Hotel")] == [("Alba", 12), ("临江", 40)]
+
+
+def test_a_foreign_table_gets_a_class_of_its_own(draft):
+    pages = table("Bolt|4.50", "Nut|0.20"), table("Nile|6650", "Po|652", header="River|Length")
+    drafted = draft(*pages, ontology=save("goods.ttl", ONTOLOGY))
+    assert [one.meaning.iri for one in drafted.model.entities.values()] == [
+        "urn:goods#Product",
+        "https://example.org/draft#River",
+    ]
+    assert len(drafted.records()) == 4
+    assert Path("goods.ttl").read_text(encoding="utf-8") == ONTOLOGY
+
+
+def test_an_earlier_draft_can_be_built_on(draft):
+    save("first.ttl", draft(table("Nile|6650", "Po|652", header="River|Length")).ontology)
+    pages = table("Ebro|930|Spain", header="River|Length|Country"), table("Etna|3357", header="Volcano|Summit")
+    drafted = draft(*pages, ontology="first.ttl")
+    assert drafted.records() == [
+        {"river": "Ebro", "length": 930, "country": "Spain"},
+        {"volcano": "Etna", "summit": 3357},
+    ]
+    assert ":River a owl:Class" not in drafted.ontology
