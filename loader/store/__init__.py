@@ -6,8 +6,9 @@ from loader.store.changes import Changes
 from loader.store.database import Dialect, dialect_of
 from loader.store.forgetting import Forgotten, forget
 from loader.store.keys import stored_keys
-from loader.store.loads import ORIGIN, KnownSource, Outcome, SourceLoad
+from loader.store.loads import ORIGIN, KnownSource, Outcome, Packed, SourceLoad
 from loader.store.migration import Migration, Step, migrate
+from loader.store.packing import Packer
 from loader.store.planning import plan
 from loader.store.reading import Result, query
 from loader.store.session import Store
@@ -20,6 +21,8 @@ __all__ = [
     "KnownSource",
     "Migration",
     "Outcome",
+    "Packed",
+    "Packer",
     "Result",
     "SourceLoad",
     "Step",

@@ -34,7 +34,6 @@ class Claim:
     references: list[Reference] = field(default_factory=list)
     key_hash: bytes = b""
     position: int = 0  # within its source, the greater wins
-    row_id: int = 0
 
     def label(self) -> Cell:
         """The cell that best stands for the object."""
@@ -44,9 +43,9 @@ class Claim:
         return next(named, self.cells[0] if self.cells else (0, "", "", "relationship", self.page_row, None))
 
     def reference_cells(self) -> list[Cell]:
-        """Once the targets have their row ids. A reference was read where its target's name was."""
+        """With each target's key hash, until it has a row id. A reference was read where its target's name was."""
         return [
-            (member.id, str(to.row_id), *to.label()[RAW : COLUMN + 1], None, to.page_table, to.position, inverse)
+            (member.id, to.key_hash, *to.label()[RAW : COLUMN + 1], None, to.page_table, to.position, inverse)
             for member, to, inverse in self.references
         ]
 

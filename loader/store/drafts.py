@@ -1,17 +1,33 @@
 """A source on its way in: its claims, what they replace, and whether they may."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from loader.errors import SourceError
 from loader.store import checks
 from loader.store.binding import Bindings
-from loader.store.claims import Claim, make_claims
-from loader.store.loads import Outcome, SourceLoad
+from loader.store.cells import Cell, unpack
+from loader.store.layout import Table
+from loader.store.loads import Outcome, Packed, SourceLoad
 from loader.store.merge import Rank
+from loader.store.packing import Packer
 from loader.store.sources import Earlier, SourceKey, source_key
+
+
+@dataclass(slots=True)
+class NewClaim:
+    table: Table
+    cells: list[Cell]
+    key_hash: bytes
+    position: int
+    is_record: bool
+    page_table: str
+    page_row: int | None
+    packed: str
+    references: Sequence[Cell]  # not yet among the cells
+    row_id: int = 0
 
 
 class OldClaim(NamedTuple):
@@ -25,9 +41,9 @@ class OldClaim(NamedTuple):
 class Draft:
     load: SourceLoad
     key: SourceKey
-    outcome: Outcome = field(default_factory=Outcome)
-    claims: list[Claim] = field(default_factory=list)
-    contradictions: int = 0
+    packed: Packed
+    outcome: Outcome
+    claims: list[NewClaim]
     earlier: list[Earlier] = field(default_factory=list)
     old_claims: list[OldClaim] = field(default_factory=list)
 
@@ -48,23 +64,30 @@ class Draft:
         # With no key an edited record is a new one, so only a fall in their number is a loss.
         keyless = {binding.table.id for binding in bindings.values() if not binding.table.key}
         fall = Counter(class_id for class_id, _ in had if class_id in keyless)
-        fall -= Counter(claim.binding.table.id for claim in self.claims if claim.is_record)
-        kept = {(claim.binding.table.id, row_ids.get(claim.key_hash)) for claim in self.claims}
+        fall -= Counter(claim.table.id for claim in self.claims if claim.is_record)
+        kept = {(claim.table.id, row_ids.get(claim.key_hash)) for claim in self.claims}
         gone = sum(class_id not in keyless for class_id, _ in had - kept)
         return len(had), fall.total() + max(0, gone - self.load.extraction.rekeyed)
 
 
-def make_draft(load: SourceLoad, bindings: Bindings, *, strict: bool, rounds_decimals: bool) -> Draft:
+def make_draft(load: SourceLoad, packer: Packer, *, strict: bool) -> Draft:
     """All that needs no database."""
-    draft = Draft(load, source_key(load.name, load.snapshot))
+    packed = _packed(load, packer)
+    outcome = Outcome(packed.failure or (checks.strictness(load.extraction, packed.contradicted) if strict else None))
+    if not outcome.failure:
+        outcome.notices = [*packed.contradicted, *packed.rounded]
+    tables = {binding.table.id: binding.table for binding in packer.bindings.values()}
+    claims = [
+        NewClaim(tables[class_id], unpack(cells), key_hash, position, is_record, table, row, cells, references)
+        for class_id, key_hash, position, is_record, table, row, cells, references in packed.claims
+    ]
+    return Draft(load, source_key(load.name, load.snapshot), packed, outcome, claims)
+
+
+def _packed(load: SourceLoad, packer: Packer) -> Packed:
+    if load.packed and load.packed.stamp == packer.stamp:
+        return load.packed
     try:
-        draft.claims = make_claims(bindings, draft.key, load.extraction.objects)
+        return packer(load.name, load.snapshot, load.reread() if load.reread else load.extraction)
     except SourceError as error:
-        draft.outcome.failure = error.message
-        return draft
-    draft.contradictions, contradicted = checks.contradictions(draft.claims, load.extraction.columns)
-    if strict:
-        draft.outcome.failure = checks.strictness(load.extraction, contradicted)
-    if not draft.outcome.failure:
-        draft.outcome.notices = contradicted + (checks.rounding(draft.claims, bindings) if rounds_decimals else [])
-    return draft
+        return Packed(packer.stamp, {}, failure=error.message)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from loader.store.cells import MEMBER, VALUE, to_json
-from loader.store.claims import Claim
+from loader.store.cells import MEMBER, RAW, VALUE, pack, to_json
 from loader.store.database import Database, Row
+from loader.store.drafts import NewClaim
 from loader.store.layout import Table
 
 
@@ -18,12 +18,12 @@ class Identities:
     row_ids: dict[bytes, int]  # by key hash, which covers the class
 
     @classmethod
-    def look_up(cls, db: Database, claims: Iterable[Claim]) -> "Identities":
+    def look_up(cls, db: Database, claims: Iterable[NewClaim]) -> "Identities":
         hashes = {claim.key_hash for claim in claims}
         found = db.among("SELECT key_hash, row_id FROM ontoload_identities WHERE key_hash", hashes)
         return cls(db, {row[0]: row[1] for row in found})
 
-    def assign(self, claims: list[Claim]) -> dict[Table, dict[int, list[str]]]:
+    def assign(self, claims: list[NewClaim]) -> dict[Table, dict[int, list[str]]]:
         """Give every claim its row id and its reference cells. Returns the new objects' spellings, by row id.
 
         New ids follow the order of sources and records, so they do not depend on where batches end.
@@ -33,13 +33,16 @@ class Identities:
         for claim in claims:
             row_id = self.row_ids.get(claim.key_hash)
             if row_id is None:
-                class_id = claim.binding.table.id
+                class_id = claim.table.id
                 row_id = self.row_ids[claim.key_hash] = last_ids[class_id] = last_ids[class_id] + 1
                 firsts.append(claim)
             claim.row_id = row_id
-        # All are made before any is added: a reference quotes one of its target's own cells.
-        for claim, cells in [(claim, claim.reference_cells()) for claim in claims if claim.references]:
-            claim.cells += cells
+        for claim in claims:
+            if claim.references:
+                claim.cells += [
+                    (cell[MEMBER], str(self.row_ids[cell[VALUE]]), *cell[RAW:]) for cell in claim.references
+                ]
+                claim.packed = pack(claim.cells)
 
         spellings: dict[Table, dict[int, list[str]]] = defaultdict(dict)
         self.db.insert("ontoload_identities", ("key_hash", "class_id", "row_id", "spelling"), _rows(firsts, spellings))
@@ -50,10 +53,10 @@ class Identities:
         return spellings
 
 
-def _rows(firsts: list[Claim], spellings: dict[Table, dict[int, list[str]]]) -> Iterator[Row]:
+def _rows(firsts: list[NewClaim], spellings: dict[Table, dict[int, list[str]]]) -> Iterator[Row]:
     """Each new object's identity, from its first claim. Its spelling also goes into `spellings`."""
     for claim in firsts:
-        table = claim.binding.table
+        table = claim.table
         spelling = spellings[table][claim.row_id] = []
         for member in table.key:
             for cell in claim.cells:

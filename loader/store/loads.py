@@ -1,10 +1,28 @@
 """What the store is given about a source, and what it says back."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from loader.objects import Extraction, Notice
 
 ORIGIN = "origin"  # the key, among a page's validators, of the archive or followed list that led to it
+
+# Class id, key hash, position, whether it is a record, page table, page row, packed cells, and reference cells that
+# hold their targets' key hashes in place of row ids. Plain tuples pickle ten times as fast as objects do.
+PackedClaim = tuple[int, bytes, int, bool, str, int | None, str, Sequence[Sequence[Any]]]
+
+
+class Packed(NamedTuple):
+    """A source's objects as claims."""
+
+    stamp: str  # of the tables that they were made for
+    objects: Mapping[str, int]  # how many, by class
+    claims: Sequence[PackedClaim] = ()
+    contradictions: int = 0
+    contradicted: Sequence[Notice] = ()
+    rounded: Sequence[Notice] = ()
+    failure: str | None = None
 
 
 @dataclass
@@ -17,6 +35,9 @@ class SourceLoad:
     extraction: Extraction
     validators: dict[str, str] = field(default_factory=dict)  # ETag and the like, to be given back at the next load
     resumed_run: int | None = None  # a broken run that this load completes, and ranks with
+    # With these the extraction need not hold its objects. They are read again if the tables have changed meanwhile.
+    packed: Packed | None = None
+    reread: Callable[[], Extraction] | None = None
 
 
 @dataclass

@@ -9,13 +9,13 @@ from loader.collector import collector_paused
 from loader.errors import DatabaseError
 from loader.model import Model
 from loader.store import bookkeeping, vanishing
-from loader.store.binding import bind
 from loader.store.changes import Changes, Delta, Ledger
 from loader.store.database import Mode, connect, dialect_of
 from loader.store.drafts import Draft, make_draft
 from loader.store.evolve import evolve
 from loader.store.layout import read_layout
 from loader.store.loads import KnownSource, Outcome, SourceLoad
+from loader.store.packing import Packer
 from loader.store.planning import plan
 from loader.store.sources import SourceKey, Sources, source_key
 from loader.store.writer import Writer
@@ -64,6 +64,11 @@ class Store:
         """By table, how its rows differ from before this run. Tables that do not are left out."""
         return self._ledger.totals()
 
+    @property
+    def packer(self) -> Packer:
+        """Makes a source's claims ahead of `write`, in any process."""
+        return self._writer.packer
+
     def known(self) -> Mapping[tuple[str, str | None], KnownSource]:
         """The sources that have been stored under this model's classes, by name and snapshot."""
         with self._transaction():
@@ -101,8 +106,7 @@ class Store:
     ) -> list[Outcome]:
         """Store sources in one transaction, each whole or not at all. Give a run's sources in name order."""
         while True:
-            bindings, rounds = self._writer.bindings, self._db.rounds_decimals
-            drafts = [make_draft(load, bindings, strict=strict, rounds_decimals=rounds) for load in batch]
+            drafts = [make_draft(load, self.packer, strict=strict) for load in batch]
             with self._transaction() as delta:
                 if bookkeeping.revision(self._db) == self._revision:
                     for part in _without_repeats(drafts):
@@ -143,9 +147,9 @@ class Store:
         layout = read_layout(self._db)
         planned = plan(self._model, self._db.dialect, layout)
         layout = evolve(self._db, planned, layout, delta)
-        bindings = bind(planned, layout)
-        sources = Sources(self._db, self.run, [binding.table.id for binding in bindings.values()])
-        return Writer(self._db, layout, bindings, sources), bookkeeping.revision(self._db)
+        packer = Packer(planned, layout, self._db.rounds_decimals)
+        sources = Sources(self._db, self.run, [binding.table.id for binding in packer.bindings.values()])
+        return Writer(self._db, packer, sources), bookkeeping.revision(self._db)
 
 
 def _without_repeats(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:

@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from loader.store import bookkeeping, checks
-from loader.store.binding import Bindings
-from loader.store.cells import MEMBER, VALUE, Cell, clean, is_inverse, pack, unpack
+from loader.store.cells import MEMBER, VALUE, Cell, clean, is_inverse, unpack
 from loader.store.changes import Delta
-from loader.store.claims import Claim
 from loader.store.database import Database, Row
 from loader.store.derive import Touched, confirms, recompute, record_disputes
-from loader.store.drafts import Draft, OldClaim
+from loader.store.drafts import Draft, NewClaim, OldClaim
 from loader.store.identities import Identities
 from loader.store.layout import Layout, Table
 from loader.store.merge import Values, merge
+from loader.store.packing import Packer
 from loader.store.rows import fit_keys, insert_rows, read_states
 from loader.store.sources import Sources, erase_loads
 
@@ -30,15 +29,18 @@ REFUSAL_COLUMNS = (
     "reason", "raw",
 )  # fmt: skip
 
-ClaimsByRow = Mapping[int, list[Claim]]
+ClaimsByRow = Mapping[int, list[NewClaim]]
 
 
 @dataclass
 class Writer:
     db: Database
-    layout: Layout
-    bindings: Bindings
+    packer: Packer
     sources: Sources
+
+    @property
+    def layout(self) -> Layout:
+        return self.packer.layout
 
     def write(self, drafts: Sequence[Draft], delta: Delta, *, allow_withdrawal: bool) -> None:
         """Fills in each draft's outcome. No two drafts may be of one source."""
@@ -47,10 +49,10 @@ class Writer:
         identities = Identities.look_up(self.db, (claim for draft in sound for claim in draft.claims))
         for draft in sound:
             if not allow_withdrawal:
-                draft.outcome.failure = checks.withdrawal(*draft.losses(self.bindings, identities.row_ids))
+                draft.outcome.failure = checks.withdrawal(*draft.losses(self.packer.bindings, identities.row_ids))
             if draft.claims or not draft.outcome.failure:
                 before = (load.columns for load in draft.earlier)
-                draft.outcome.notices += checks.drift(before, draft.load.extraction, self.bindings)
+                draft.outcome.notices += checks.drift(before, draft.load.extraction, self.packer.bindings)
         for draft in drafts:
             if draft.outcome.failure:
                 self.sources.fail(draft.key, draft.outcome.failure)
@@ -78,7 +80,7 @@ class Writer:
         numbered = list(enumerate(drafts, first_id))
         self.db.insert("ontoload_sources", _SOURCE_COLUMNS, [self._source_row(*pair) for pair in numbered])
         claims = (
-            (source_id, c.position, c.binding.table.id, c.row_id, c.is_record, c.page_table, c.page_row, pack(c.cells))
+            (source_id, c.position, c.table.id, c.row_id, c.is_record, c.page_table, c.page_row, c.packed)
             for source_id, draft in numbered
             for c in draft.claims
         )
@@ -101,16 +103,16 @@ class Writer:
             ),
             *(load.content_hash, load.settings_hash, json.dumps(load.validators), json.dumps(load.extraction.columns)),
             *(
-                len(load.extraction.objects),
+                sum(draft.packed.objects.values()),
                 len(load.extraction.rejects),
-                draft.contradictions,
+                draft.packed.contradictions,
                 load.extraction.encoding,
             ),
         )
 
     def _refusal_rows(self, source_id: int, draft: Draft) -> Iterable[Row]:
         for position, reject in enumerate(draft.load.extraction.rejects):
-            binding = self.bindings.get(reject.entity)
+            binding = self.packer.bindings.get(reject.entity)
             where = (reject.attribute, reject.table, reject.row, reject.column, reject.whole)
             texts = map(clean, (reject.code, reject.reason, reject.raw))
             yield source_id, position, binding and binding.table.id, *where, *texts
@@ -119,10 +121,10 @@ class Writer:
         self, drafts: Sequence[Draft], spellings: Mapping[Table, Mapping[int, list[str]]], delta: Delta
     ) -> None:
         """New objects go straight from memory to their tables. Others are recomputed, if the batch may change them."""
-        grouped: defaultdict[Table, defaultdict[int, list[Claim]]] = defaultdict(lambda: defaultdict(list))
+        grouped: defaultdict[Table, defaultdict[int, list[NewClaim]]] = defaultdict(lambda: defaultdict(list))
         for draft in sorted(drafts, key=lambda draft: draft.rank(self.sources.run)):
             for claim in sorted(draft.claims, key=attrgetter("position")):
-                grouped[claim.binding.table][claim.row_id].append(claim)
+                grouped[claim.table][claim.row_id].append(claim)
         touched = self._retracted(drafts)
         fresh = {}
         for table, claims in grouped.items():
@@ -169,7 +171,7 @@ class Writer:
         touched: Touched = defaultdict(set)
         for draft in drafts:
             standing = draft.claims if draft.old_claims and draft.keeps_rank(self.sources.run) else ()
-            said = {(claim.binding.table.id, claim.row_id, _statement(claim.cells)) for claim in standing}
+            said = {(claim.table.id, claim.row_id, _statement(claim.cells)) for claim in standing}
             for old in draft.old_claims:
                 if (old.class_id, old.row_id, _statement(unpack(old.cells))) not in said:
                     touched[names[old.class_id]].add(old.row_id)

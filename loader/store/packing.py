@@ -1,0 +1,61 @@
+"""All the work on a source that needs no database, done wherever the page is read, with a result that travels well."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from loader.errors import SourceError
+from loader.objects import Extraction, Notice
+from loader.store import checks
+from loader.store.binding import Bindings, bind
+from loader.store.cells import pack
+from loader.store.claims import make_claims
+from loader.store.layout import Layout
+from loader.store.loads import Packed, PackedClaim
+from loader.store.planning import Plan
+from loader.store.sources import source_key
+
+
+@dataclass(frozen=True)
+class Packer:
+    """Picklable, so that workers can hold one."""
+
+    planned: Plan = field(repr=False)
+    layout: Layout
+    rounds_decimals: bool
+
+    def __reduce__(self) -> tuple[type["Packer"], tuple[Plan, Layout, bool]]:
+        return Packer, (self.planned, self.layout, self.rounds_decimals)
+
+    @cached_property
+    def bindings(self) -> Bindings:
+        return bind(self.planned, self.layout)
+
+    @cached_property
+    def stamp(self) -> str:
+        """What packed claims depend on, besides the model."""
+        return repr([(one.table.id, [m.id for m in one.table.key], one.names) for one in self.bindings.values()])
+
+    def __call__(self, name: str, snapshot: str | None, extraction: Extraction) -> Packed:
+        objects = Counter([found.entity for found in extraction.objects])
+        try:
+            claims = make_claims(self.bindings, source_key(name, snapshot), extraction.objects)
+        except SourceError as error:
+            return Packed(self.stamp, objects, failure=error.message)
+        contradictions, contradicted = checks.contradictions(claims, extraction.columns)
+        rounded: Sequence[Notice] = checks.rounding(claims, self.bindings) if self.rounds_decimals else ()
+        rows: list[PackedClaim] = [
+            (
+                c.binding.table.id,
+                c.key_hash,
+                c.position,
+                c.is_record,
+                c.page_table,
+                c.page_row,
+                pack(c.cells),
+                c.reference_cells() if c.references else (),
+            )
+            for c in claims
+        ]
+        return Packed(self.stamp, objects, rows, contradictions, contradicted, rounded)
