@@ -74,7 +74,8 @@ class Lexicon(Generic[T]):
         if not said:
             return
         self._entries.setdefault(said, []).append(entry)
-        self._prefixes.update(said[:length] for length in range(1, len(said)))
+        for length in range(1, len(said)):
+            self._prefixes.add(said[:length])
         for word in said:
             if word not in self._words:
                 self._words.add(word)
@@ -109,11 +110,17 @@ def span(text: str, hit: Hit[T]) -> tuple[int, int]:
     return (found[0].start(), found[-1].end()) if found else (0, len(text))
 
 
+def spelling(phrase: str) -> str:
+    """What the phrases that a lexicon cannot tell apart have in common."""
+    return _squeeze(phrase, words(phrase))
+
+
 def _squeeze(text: str, said: tuple[str, ...]) -> str:
     """Makes "e-mail" and "email" one, keeps "1-12" from "11-2", and lets a phrase be a bare sign such as "#"."""
     if not said:
         return unicodedata.normalize("NFKC", text).strip()
-    return "".join(word + " " if word.isdigit() else word for word in said)
+    joined = "".join(said)
+    return joined if joined.isalpha() else "".join(word + " " if word.isdigit() else word for word in said)
 
 
 def _letters(text: str) -> str:

@@ -23,6 +23,7 @@ _PLURALS = (
     ("eis", "el"), ("ois", "ol"), ("ns", "m"), ("aux", "al"), ("eaux", "eau"), ("eux", "eu"), ("ungen", "ung"),
     ("eiten", "eit"), ("ionen", "ion"), ("lander", "land"), ("men", "man"),
 )  # fmt: skip
+_PLURAL_ENDINGS = tuple(plural for plural, _ in _PLURALS)
 
 
 def fold(text: str) -> str:
@@ -57,6 +58,8 @@ def split_name(name: str) -> str:
 @lru_cache(maxsize=1 << 15)
 def singulars(word: str) -> tuple[str, ...]:
     """What a folded word could be the plural of. Guesses are harmless: they count only where they meet a real term."""
+    if not word.endswith(_PLURAL_ENDINGS):
+        return ()
     return tuple(
         word[: -len(plural)] + singular
         for plural, singular in _PLURALS

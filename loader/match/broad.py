@@ -68,6 +68,9 @@ def objection(columns: Sequence[Column], survey: Survey, profile: Profile) -> st
     if names is None:
         return "nothing names its records" if profile.naming and not profile.entity.key else None
     label = names.field.label
+    # "Country: Peru" is said of a town, a film or a firm.
+    if survey.grid.shape == "record" and names.chosen and names.chosen.key == profile.key and survey.index.chance > 0.5:
+        return f"its label {label!r} says what it is related to, not what it is"
     called = names.chosen and any(evidence.kind == "keyword" for evidence in names.chosen.evidence)
     if survey.grid.doubtful and called and is_called(label, profile) and not header_phrase(label).forms:
         return "its first row is a record, not a header"

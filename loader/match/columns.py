@@ -164,7 +164,8 @@ def _by_likeness(column: Column, profile: Profile, survey: Survey, titled: bool)
     options = [
         _as_spelt(option, column)
         for option in _by_header(column, profile, survey)
-        if heading.exact or ((plain or len(option.evidence) > 1) and suits(option.slot, sample))
+        if heading.exact or plain or len(option.evidence) > 1
+        if (heading.exact and not single) or suits(option.slot, sample)
     ]
     yield from (option for option in options if single or not option.slot.naming)
     if not single and (option := _as_subject(column, options, profile, survey, titled)):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from loader.lexicon import Hit
 from loader.match import weights
 from loader.match.index import OTHER, Index
+from loader.match.likeness import like_slot
 from loader.match.profile import Profile
 from loader.match.signs import Evidence
 from loader.match.slots import Slot, own_terms
@@ -77,7 +78,12 @@ def read_heading(levels: tuple[str, ...], index: Index) -> Heading:
         for part in (_BRACKETED.sub(" ", whole), whole):
             if hits := index.contained(part):
                 return _containing(part, hits, label, factor * (weights.GROUP_HEADER if depth else 1.0))
-    return Heading(tuple(Said(key, evidence) for key, evidence in resembling(levels[-1], index)))
+    near = tuple(Said(key, evidence) for key, evidence in resembling(levels[-1], index))
+    if index.broad and not near:
+        # Which attribute it is like depends on the class; here it only counts as a label worth reading.
+        likes = (like_slot(label, profile) for profile in index.profiles)
+        return Heading(tuple(Said(OTHER, like[1]) for like in likes if like)[:1])
+    return Heading(near)
 
 
 @lru_cache(maxsize=1 << 15)

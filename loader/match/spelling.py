@@ -48,7 +48,8 @@ def _is_slip(spelt: str, term: str) -> bool:
         return False
     if len(term) < 7:
         return _undoubled(spelt) == _undoubled(term) or (sorted(spelt) == sorted(term) and _distance(spelt, term) == 1)
-    return _distance(spelt, term) <= (1 if len(term) < 11 else 2) and not spelt.startswith(term) and spelt[-2:] != "er"
+    derived = spelt.startswith(term) or spelt[-2:] == "er" or (spelt[-2:], term[-2:]) == ("ed", "er")
+    return not derived and _distance(spelt, term) <= (1 if len(term) < 11 else 2)
 
 
 def _undoubled(word: str) -> str:

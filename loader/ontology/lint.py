@@ -6,12 +6,12 @@ from itertools import combinations
 
 import rdflib
 
+from loader.lexicon import spelling
 from loader.ontology.graph import Graph, is_blank
 from loader.ontology.labels import PREFERRED
 from loader.ontology.names import OL, OL_TERMS, OWL, RDFS, SKOS, TYPE, local_name, nearest
 from loader.ontology.structure import DOMAINS, RANGES, Groups, Structure
 from loader.ontology.vocabulary import OntologyClass, Property
-from loader.text import words
 
 _MOST_SHOWN = 20
 
@@ -123,10 +123,10 @@ def _clashing_terms(classes: Mapping[str, OntologyClass], properties: Mapping[st
 
 def _shared(owners: Iterable[tuple[str, tuple[str, ...]]]) -> Iterator[tuple[str, str, str]]:
     """A term and two of its owners."""
-    spellings: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+    spellings: dict[str, dict[str, str]] = defaultdict(dict)
     for iri, terms in owners:
         for term in terms:
-            spellings[words(term) or (term,)].setdefault(iri, term)
+            spellings[spelling(term)].setdefault(iri, term)
     for found in spellings.values():
         for one, other in combinations(list(found)[:_MOST_SHOWN], 2):
             yield found[one], one, other

@@ -15,7 +15,7 @@ def fingerprint(entities: Iterable[Entity], other_terms: tuple[str, ...]) -> str
             if id(item) not in stocks:
                 stocks[id(item)] = _digest(repr(item))
             return stocks[id(item)]
-        if isinstance(item, tuple):
+        if isinstance(item, tuple) and not all(type(part) is str for part in item):
             return f"({','.join(map(spell, item))})"
         if is_dataclass(item):
             return spell(tuple(getattr(item, field.name) for field in fields(item)))

@@ -133,6 +133,7 @@ def test_a_looser_likeness_is_taken_and_reported(model, rows, record):
         "Opera|Date;Aida|2021-05-01;Norma|2021-06-01",  # of a performance
         "Cargo ship|Port;Ada|Leith;Bea|Hull",  # as like two attributes
         "Cargo ship|Model;Ada|X;Bea|Y",  # the ontology has that property too
+        "Opera|Composed;Aida|1870;Norma|1831",  # no slip for "composer"
         "Lake|Water source;Awe|river;Tay|spring",
     ],
 )
@@ -167,6 +168,12 @@ def test_titles_and_nearby_text_choose_the_class(model, html, record):
 )
 def test_a_table_of_something_else_gives_nothing(model, rows):
     assert read(model, table(rows))[0] == ""
+
+
+def test_a_page_that_names_its_town_is_no_town(model):
+    html = "<h1>Old Quarter</h1><p>Town: Ayr</p><p>Population: 400</p><p>Postal code: KA7</p>"
+    assert read(model, html)[0] == ""
+    assert read(model, html.replace("<p>Town: Ayr</p>", ""))[0].startswith("Town name=Old Quarter")
 
 
 def test_common_properties_are_enough_where_there_is_one_class(build):

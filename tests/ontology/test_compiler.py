@@ -200,6 +200,7 @@ def test_an_unusable_statement_is_an_error(compiled, said, says):
         (":Hotel owl:hasKey :p", "it takes a list"),
         (":p rdfs:domain :Hotle", "did you mean Hotel?"),
         (':q a rdf:Property ; skos:altLabel "P"', "is a term of both <urn:t:p> and <urn:t:q>"),
+        (':p rdfs:label "e-mail" . :email a rdf:Property', "is a term of both <urn:t:email> and <urn:t:p>"),
         (':Inn a owl:Class ; rdfs:label "hôtel"', "is a term of both <urn:t:Hotel> and <urn:t:Inn>"),
         (':p rdfs:range :Hotel . :a a :Hotel . :b a :Hotel ; rdfs:label "A"', "both <urn:t:a> and <urn:t:b>"),
     ],
