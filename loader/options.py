@@ -1,12 +1,15 @@
 """What a caller says about the pages to read, and about storing them."""
 
 import hashlib
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from loader.errors import UsageError
 from loader.sources import FetchOptions, Source, url_name
+
+PAGE_TIMEOUT = 300.0
 
 
 @dataclass(frozen=True)
@@ -53,15 +56,21 @@ class Options:
     encoding: str | None = None
     parser: Literal["lexbor", "html5lib"] = "lexbor"
     values: Mapping[str, str] = field(default_factory=dict)  # by attribute: what the pages do not state
-    jobs: int = 1
+    jobs: int | None = 1  # None: as many as the cores and the input's size allow
+    scheduler: str | None = None  # the address of a Dask cluster, which then reads the pages
+    page_timeout: float | None = None  # seconds, in a worker process. Given, it calls for one even with one job
     follow: Follow | None = None
     fetch: FetchOptions = field(default_factory=FetchOptions)
 
     def __post_init__(self) -> None:
         if self.parser not in ("lexbor", "html5lib"):
             raise UsageError(f"there is no parser {self.parser!r}; choose lexbor or html5lib")
-        if self.jobs < 1:
+        if self.jobs is not None and self.jobs < 1:
             raise UsageError(f"--jobs must be 1 or more, not {self.jobs}")
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise UsageError("--scheduler takes an address, such as tcp://HOST:8786; this one is empty")
+        if self.page_timeout is not None and not 0 < self.page_timeout < math.inf:
+            raise UsageError(f"--page-timeout must be more than 0 seconds, not {self.page_timeout:g}")
 
     def for_source(self, source: Source | None) -> "Options":
         """A source's own settings outrank the run's."""

@@ -32,7 +32,7 @@ def _sources(parser: Parser) -> None:
     group.add_argument("--locale", help="settles numbers and dates that read two ways, as in pt_BR")
     group.add_argument("--encoding", help="decode pages with this, whatever they declare")
     group.add_argument("--parser", choices=["lexbor", "html5lib"], default="lexbor", help="the HTML parser (lexbor)")
-    group.add_argument("--jobs", type=int, default=1, metavar="N", help="processes that read pages (1)")
+    group.add_argument("--jobs", type=int, metavar="N", help="processes that read pages (all cores, for a large input)")
     group.add_argument("--max-size", type=float, default=100, metavar="MB", help="the largest page to read (100)")
     group = parser.add_argument_group("fetching URLs")
     group.add_argument("--header", action="append", metavar="'NAME: VALUE'", help="send this header; may be repeated")
@@ -123,6 +123,12 @@ def _load(parser: Parser) -> None:
     parser.add_argument("--allow-withdrawal", action="store_true", help="let a source lose most or all of its objects")
 
 
+def _workers(parser: Parser) -> None:
+    add = parser.add_argument_group("workers").add_argument
+    add("--scheduler", metavar="ADDRESS", help="read pages on this Dask cluster, as in tcp://HOST:8786")
+    add("--page-timeout", type=float, metavar="SECONDS", help="for a worker to read a page; it gets two tries (300)")
+
+
 def _extract(parser: Parser) -> None:
     parser.add_argument(
         "--format", choices=["jsonl", "csv", "xml", "turtle"], default="jsonl", help="how to print the objects (jsonl)"
@@ -172,7 +178,7 @@ def _migrate(parser: Parser) -> None:
 COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "load": (
         "Read pages and store their objects in a database.",
-        (_model, _database, _sources, _follow, _set, _load, _json, _verbose),
+        (_model, _database, _sources, _workers, _follow, _set, _load, _json, _verbose),
     ),
     "extract": (
         "Print the objects of pages, unmerged, with no database.",

@@ -13,7 +13,7 @@ from loader import api, export, store
 from loader.cli import FAILED_SOURCES, INTERRUPTED, views
 from loader.cli.console import Console, json_line, print_lines, say
 from loader.cli.given import model_of, ontologies_of, options_of, pairs, require, sources_of
-from loader.errors import DatabaseError, OntologyError, UsageError
+from loader.errors import OntoloadError, OntologyError, UsageError
 from loader.objects import Notice, SemanticObject
 from loader.ontology import read_ontology
 from loader.options import Policy
@@ -40,7 +40,7 @@ def load(given: Namespace) -> int:
     try:
         with Console(verbose=given.verbose, total=len(expand(sources)) if sys.stderr.isatty() else None) as console:
             counts = api.load(sources, model, given.db, options, policy, report).as_dict()
-    except (DatabaseError, KeyboardInterrupt) as error:
+    except (OntoloadError, KeyboardInterrupt) as error:
         interrupted = isinstance(error, KeyboardInterrupt)
         if given.dry_run or not (interrupted or outcomes["loaded"]):
             raise

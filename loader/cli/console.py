@@ -1,6 +1,7 @@
 """The terminal: results, messages, warnings and the progress bar."""
 
 import json
+import logging
 import re
 import sys
 from collections import Counter
@@ -42,6 +43,11 @@ def print_lines(lines: Iterable[str]) -> None:
         print("\n".join(map(printable, text.split("\n"))))
 
 
+class _Relay(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(f"{record.levelname.lower()}: {record.getMessage()}")
+
+
 class Console:
     """Shows the first warnings of each kind and counts the rest. With a total, it shows a bar."""
 
@@ -50,9 +56,11 @@ class Console:
         self._counts: Counter[str] = Counter()
         self._bar: Progress | None = None
         self._done = 0
+        self._relay = _Relay()
         self.failed = 0
 
     def __enter__(self) -> Self:
+        logging.getLogger("loader").addHandler(self._relay)
         if self._total is not None:
             from rich import console, progress
 
@@ -65,6 +73,7 @@ class Console:
         return self
 
     def __exit__(self, *_: object) -> None:
+        logging.getLogger("loader").removeHandler(self._relay)
         if self._bar:
             self._bar.stop()
         for code, count in self._counts.items():

@@ -55,6 +55,8 @@ def options_of(given: Namespace) -> Options:
         parser=given.parser,
         values=pairs(getattr(given, "set", None), "--set", "ATTRIBUTE=VALUE"),
         jobs=given.jobs,
+        scheduler=getattr(given, "scheduler", None),
+        page_timeout=getattr(given, "page_timeout", None),
         follow=Follow(given.max_depth, given.max_pages) if getattr(given, "follow", False) else None,
         fetch=fetch,
     )

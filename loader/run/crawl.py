@@ -1,19 +1,24 @@
 """From what a user named to one result for each page, following links where that is asked for."""
 
+import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from loader.errors import SourceError
 from loader.model import Model
 from loader.objects import Extraction
 from loader.options import Html, Options
+from loader.run.errands import Errands
 from loader.run.frontier import Frontier
 from loader.run.planning import Planned
+from loader.run.staffing import executor_for
 from loader.run.visits import Arrival, Memory, Route, Task, Visit, arrival
-from loader.run.workers import Workers
-from loader.sources import Failure, Reader, Unchanged
+from loader.sources import Failure, Listing, Reader, Unchanged
+
+if TYPE_CHECKING:
+    from loader.run.executors import Executor
 
 Result = TypeVar("Result")
 
@@ -24,14 +29,33 @@ class Done(Generic[Result]):
     result: Result
 
 
+Crawl = Generator[tuple[Route, Done[Result] | Failure | Unchanged], None, None]
+
+
 def crawl(
     planned: Iterable[Planned], work: Callable[[Task], Result], options: Options, model: Model | None, memory: Memory
-) -> Generator[tuple[Route, Done[Result] | Failure | Unchanged], None, None]:
-    with Reader(options.fetch) as reader, Workers(work, options.jobs) as workers:
+) -> Crawl[Result]:
+    """Work that cannot be pickled runs in this process, unless several jobs were asked for."""
+    with executor_for(planned, options) as executor:
+        here = executor and options.jobs in (None, 1) and not _is_picklable(work)
+        yield from crawl_on(None if here else executor, planned, work, options, model, memory)
+
+
+def crawl_on(
+    executor: "Executor | None",
+    planned: Iterable[Planned],
+    work: Callable[[Task], Result],
+    options: Options,
+    model: Model | None,
+    memory: Memory,
+) -> Crawl[Result]:
+    errands = Errands(work, executor, options)
+    with Reader(options.fetch) as reader:
         frontier = Frontier(reader, options, options.follow, model, memory) if options.follow and model else None
-        wave: Iterable[Arrival] | None = _named(planned, reader, options, Memory() if frontier else memory)
+        named = errands.surveyed(planned)
+        wave: Iterable[Arrival] | None = _named(named, reader, options, Memory() if frontier else memory)
         while wave is not None:
-            for (route, item), result in workers.map(_task_for(*one, options, memory) for one in wave):
+            for (route, item), result in errands.results(_task_for(*one, options, memory) for one in wave):
                 if not isinstance(item, Visit):
                     yield route, item
                 elif isinstance(result, SourceError):
@@ -43,12 +67,24 @@ def crawl(
             wave = frontier.next_wave() if frontier else None
 
 
-def _named(planned: Iterable[Planned], reader: Reader, options: Options, memory: Memory) -> Iterator[Arrival]:
-    for one in planned:
+def _is_picklable(work: object) -> bool:
+    try:
+        pickle.dumps(work)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return False
+    return True
+
+
+def _named(
+    named: Iterable[tuple[Planned, list[Listing] | None]], reader: Reader, options: Options, memory: Memory
+) -> Iterator[Arrival]:
+    for one, listed in named:
         if isinstance(one, Failure):
             yield Route(), one
         elif isinstance(one, Html):
-            yield Route(), Visit(one.name, Task(one, options))
+            yield Route(), Visit(Task(one, options, name=one.name))
+        elif listed:
+            yield from (arrival(Route(one), item, options, share) for item, share in listed)
         else:
             route = Route(one)
             yield from (arrival(route, item, options) for item in reader.read(one, partial(memory.validators, route)))

@@ -24,7 +24,7 @@ class History(Memory):
 
     def is_unchanged(self, route: Route, visit: Visit) -> bool:
         known = self._still_valid(route, visit.name)
-        unchanged = known is not None and known.content_hash == visit.task.html.digest
+        unchanged = known is not None and known.content_hash == visit.digest
         if not unchanged:
             self._replaced.add(visit.name)
         return unchanged

@@ -5,19 +5,22 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from functools import partial
 
+from loader.collector import collector_paused
 from loader.errors import DatabaseError
 from loader.model import Model
 from loader.objects import Extraction, Notice
 from loader.options import Options, Policy
 from loader.run import frontier
-from loader.run.crawl import Done, crawl
+from loader.run.crawl import Done, crawl_on
+from loader.run.errands import with_content
 from loader.run.history import History
 from loader.run.origins import Origins
 from loader.run.planning import Planned
+from loader.run.staffing import executor_for
 from loader.run.summary import Report, Summary
 from loader.run.visits import Route, Task, Visit
 from loader.sources import Failure, Source, Unchanged, identity
-from loader.store import ORIGIN, SourceLoad, Store
+from loader.store import ORIGIN, Packed, Packer, SourceLoad, Store
 
 # A batch is one transaction: large enough to be quick, and small enough that little is redone after a crash.
 _BATCH_OBJECTS = 20_000
@@ -31,6 +34,21 @@ def extract_task(model: Model, task: Task) -> Extraction:
     return extract_page(task.html, model, task.options, referrer=task.referrer, links=task.options.follow is not None)
 
 
+Reading = tuple[Extraction, Packed]
+
+
+@collector_paused()
+def _pack_task(model: Model, packer: Packer, snapshot: str | None, task: Task) -> Reading:
+    extraction = extract_task(model, task)
+    packed = packer(task.name, snapshot, extraction)
+    extraction.objects = []
+    return extraction, packed
+
+
+def _reread(model: Model, task: Task) -> Extraction:
+    return extract_task(model, with_content(task))
+
+
 def run_load(
     planned: Iterable[Planned],
     model: Model,
@@ -42,11 +60,17 @@ def run_load(
     if isinstance(planned, list):
         # In name order, ids and first spellings do not depend on the order in which sources were named.
         planned = sorted(planned, key=lambda one: identity(one) if isinstance(one, Source) else one.name)
-    with Store(db, model, db_schema=policy.db_schema, dry_run=policy.dry_run) as store:
+    with (
+        executor_for(planned, options) as executor,
+        Store(db, model, db_schema=policy.db_schema, dry_run=policy.dry_run) as store,
+    ):
         history = History(store, model, options, policy)
-        load = _Load(store, history, Origins(following=options.follow is not None), policy, report)
+        load = _Load(store, model, history, Origins(following=options.follow is not None), policy, report)
+        work: Callable[[Task], Extraction | Reading] = partial(_pack_task, model, store.packer, policy.snapshot)
+        if options.follow:  # the frontier looks at the objects
+            work = partial(extract_task, model)
         try:
-            with closing(crawl(planned, partial(extract_task, model), options, model, history)) as pages:
+            with closing(crawl_on(executor, planned, work, options, model, history)) as pages:
                 for route, item in pages:
                     load.take(route, item)
         except BaseException as error:
@@ -63,14 +87,21 @@ def run_load(
 
 class _Load:
     def __init__(
-        self, store: Store, history: History, origins: Origins, policy: Policy, report: Callable[[Report], None]
+        self,
+        store: Store,
+        model: Model,
+        history: History,
+        origins: Origins,
+        policy: Policy,
+        report: Callable[[Report], None],
     ) -> None:
         self._store, self._history, self._origins, self._policy, self._report = store, history, origins, policy, report
+        self._model = model
         self._batch: list[tuple[Route, str, SourceLoad]] = []
         self._objects, self._opened = 0, 0.0
         self.summary = Summary(dry_run=policy.dry_run)
 
-    def take(self, route: Route, item: Done[Extraction] | Failure | Unchanged) -> None:
+    def take(self, route: Route, item: Done[Extraction | Reading] | Failure | Unchanged) -> None:
         if isinstance(item, Failure):
             self._origins.reach(route, item.name)
             self._origins.fall_short(route)
@@ -79,13 +110,14 @@ class _Load:
         elif isinstance(item, Unchanged):
             self._skip(route, item, ())
         else:
-            following = tuple(notice for notice in item.result.notices if notice.code in frontier.NOTICES)
+            extraction, packed = item.result if isinstance(item.result, tuple) else (item.result, None)
+            following = tuple(notice for notice in extraction.notices if notice.code in frontier.NOTICES)
             if any(notice.code == frontier.PAST_BOUNDS for notice in following):
                 self._origins.fall_short(route)
             if self._history.is_unchanged(route, item.visit):  # a list that was read only for its links
                 self._skip(route, item.visit, following)
             else:
-                self._add(route, item.visit, item.result)
+                self._add(route, item.visit, extraction, packed)
         full = self._objects >= _BATCH_OBJECTS or len(self._batch) >= _BATCH_SOURCES
         if full or time.monotonic() - self._opened > _BATCH_SECONDS:
             self.flush()
@@ -102,7 +134,7 @@ class _Load:
                 self._origins.fall_short(route)
             notices = (*load.extraction.notices, *outcome.notices)
             report = Report(shown, "failed" if outcome.failure else "loaded", outcome.failure, notices)
-            self._tell(report, load.extraction)
+            self._tell(report, load)
 
     def withdraw_vanished(self) -> None:
         snapshot, allowed = self._policy.snapshot, self._policy.allow_withdrawal
@@ -119,8 +151,8 @@ class _Load:
         self._store.skip(page.name, self._policy.snapshot, self._with_origin(route, page.name, page.validators))
         self._tell(Report(page.shown, "unchanged", notices=notices))
 
-    def _add(self, route: Route, visit: Visit, extraction: Extraction) -> None:
-        history, digest = self._history, visit.task.html.digest
+    def _add(self, route: Route, visit: Visit, extraction: Extraction, packed: Packed | None) -> None:
+        history, digest = self._history, visit.digest
         load = SourceLoad(
             visit.name,
             self._policy.snapshot,
@@ -130,16 +162,20 @@ class _Load:
             extraction,
             self._with_origin(route, visit.name, visit.validators),
             history.resumed_run(visit.name, digest),
+            packed,
+            partial(_reread, self._model, visit.task) if packed else None,
         )
         if not self._batch:
             self._opened = time.monotonic()
         self._batch.append((route, visit.shown, load))
-        self._objects += len(extraction.objects)
+        self._objects += len(packed.claims if packed else extraction.objects)
 
     def _with_origin(self, route: Route, name: str, validators: Mapping[str, str]) -> dict[str, str]:
         origin = self._origins.reach(route, name)
         return {key: value for key, value in {**validators, ORIGIN: origin}.items() if value is not None}
 
-    def _tell(self, report: Report, extraction: Extraction | None = None) -> None:
-        self.summary.count(report, extraction)
+    def _tell(self, report: Report, load: SourceLoad | None = None) -> None:
+        self.summary.count(
+            report, load.extraction if load else None, load.packed.objects if load and load.packed else None
+        )
         self._report(report)

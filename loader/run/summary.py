@@ -34,7 +34,10 @@ class Summary:
     nearest: list[tuple[float, str]] = field(default_factory=list)  # of the sources that gave nothing
     dry_run: bool = False
 
-    def count(self, report: Report, extraction: Extraction | None = None) -> None:
+    def count(
+        self, report: Report, extraction: Extraction | None = None, objects: Mapping[str, int] | None = None
+    ) -> None:
+        """`objects` counts those that the extraction no longer holds."""
         if report.outcome != "withdrawn":
             self.sources[report.outcome] += 1
         self.warnings.update(notice.code for notice in report.notices)
@@ -42,7 +45,7 @@ class Summary:
             self.failures.append(report)
         elif extraction:
             self.tally.add(extraction.tally)
-            self.objects.update(found.entity for found in extraction.objects)
+            self.objects.update(objects or [found.entity for found in extraction.objects])
             if extraction.nearest:
                 support, why = extraction.nearest
                 nearest = [*self.nearest, (support, f"{report.source}, {why}")]

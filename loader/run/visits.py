@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from loader.objects import Referrer
 from loader.options import Html, Options
-from loader.sources import Document, Failure, Source, Unchanged
+from loader.sources import Document, Failure, Share, Source, Unchanged
 
 
 class Task(NamedTuple):
@@ -15,6 +16,8 @@ class Task(NamedTuple):
     html: Html
     options: Options
     referrer: Referrer | None = None
+    name: str = ""  # what it is stored under
+    share: Share | None = None  # where its content is, while `html` has none
 
 
 class Route(NamedTuple):
@@ -27,9 +30,16 @@ class Route(NamedTuple):
 
 @dataclass(frozen=True)
 class Visit:
-    name: str  # what it is stored under
     task: Task
     document: Document | None = None  # less its content; None for a page in memory
+
+    @property
+    def name(self) -> str:
+        return self.task.name
+
+    @cached_property
+    def digest(self) -> str:
+        return self.task.share.digest if self.task.share else self.task.html.digest
 
     @property
     def shown(self) -> str:
@@ -43,12 +53,14 @@ class Visit:
 Arrival = tuple[Route, Visit | Failure | Unchanged]
 
 
-def arrival(route: Route, item: Document | Failure | Unchanged, options: Options) -> Arrival:
+def arrival(
+    route: Route, item: Document | Failure | Unchanged, options: Options, share: Share | None = None
+) -> Arrival:
     if not isinstance(item, Document):
         return route, item
     html = Html(item.content, item.shown, item.url, item.charset)
-    task = Task(html, options.for_source(route.source), route.referrer)
-    return route, Visit(item.name, task, replace(item, content=b""))
+    task = Task(html, options.for_source(route.source), route.referrer, item.name, share)
+    return route, Visit(task, replace(item, content=b""))
 
 
 class Memory:

@@ -1,127 +1,116 @@
-"""Run a page function here or in other processes. Results come in the order of the tasks, whatever the workers."""
+"""Run a page function here or on an executor. Results come in the order of the tasks, whatever the workers."""
 
-import signal
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from loader.errors import OntoloadError, SourceError
+from loader.collector import collector_paused
+from loader.errors import SourceError
+from loader.run.serving import guarded
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from loader.run.executors import Executor, Ticket
 
 Tag = TypeVar("Tag")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_AHEAD = 4  # tasks in flight for each worker
-_adopted: list[Callable[[Any], Any]] = []
+# A chunk is long enough to make its overhead small, and short enough that the workers end together.
+_CHUNK_SECONDS = 0.1
+_CHUNK_BYTES = 4_000_000
+_CHUNK_TASKS = 200
+_TASK_BYTES = 5000  # what any task costs, as a size
+_AHEAD = 4  # chunks in flight for each worker: enough to keep them busy while a batch is written
 
 
 class Workers(Generic[Task, Result]):
-    """`work` holds the model, and is sent to each process once."""
+    """With no executor, `work` runs here and need not be picklable."""
 
-    def __init__(self, work: Callable[[Task], Result], jobs: int) -> None:
-        self._work, self._jobs = work, jobs
-        self._pool: ProcessPoolExecutor | None = None
+    def __init__(self, work: Callable[[Task], Result], executor: "Executor | None") -> None:
+        self._work, self._executor = work, executor
+        self._adopted = False
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop()
-
-    def map(self, tasks: Iterable[tuple[Tag, Task | None]]) -> Iterator[tuple[Tag, Result | SourceError | None]]:
-        """A tag with no task keeps its place in the order, and has no result."""
-        if self._jobs == 1:
-            yield from ((tag, None if task is None else _guarded(self._work, task)) for tag, task in tasks)
+    def map(
+        self, tasks: Iterable[tuple[Tag, Task | None]], size: Callable[[Tag], float] = lambda _: 0, ahead: int = _AHEAD
+    ) -> Iterator[tuple[Tag, Result | SourceError | None]]:
+        """A tag with no task keeps its place in the order, and has no result. `size` gives a task's bytes."""
+        if self._executor is None:
+            yield from ((tag, None if task is None else guarded(self._work, task)) for tag, task in tasks)
             return
-        flying: deque[tuple[Tag, Task | None, Future[Result | SourceError] | None]] = deque()
-        for tag, task in tasks:
-            flying.append((tag, task, None if task is None else self._submit(task)))
-            while flying and (len(flying) > _AHEAD * self._jobs or flying[0][2] is None or flying[0][2].done()):
-                yield self._land(*flying.popleft())
+        faults: list[Exception] = []
+        flying: deque[_Chunk[Tag]] = deque()
+        chunk: _Chunk[Tag] = _Chunk()
+        pace = _Pace()
+        for tag, task in _until_fault(tasks, faults):
+            if task is None and not chunk.tags and not flying:
+                yield tag, None
+                continue
+            chunk.add(tag, task, size(tag))
+            if chunk.size >= pace.chunk_size or len(chunk.tags) >= _CHUNK_TASKS:
+                flying.append(self._sent(chunk, self._executor))
+                chunk = _Chunk()
+            while flying and (len(flying) > ahead * self._executor.slots or flying[0].is_done()):
+                yield from flying.popleft().results(pace)
+        flying.append(self._sent(chunk, self._executor))
         while flying:
-            yield self._land(*flying.popleft())
+            yield from flying.popleft().results(pace)
+        if faults:
+            raise faults[0]
 
-    def _land(
-        self, tag: Tag, task: Task | None, future: "Future[Result | SourceError] | None"
-    ) -> tuple[Tag, Result | SourceError | None]:
-        from concurrent.futures import BrokenExecutor, CancelledError
-
-        if task is None or future is None:
-            return tag, None
-        try:
-            return tag, future.result()
-        except (BrokenExecutor, CancelledError):
-            pass
-        # One dead worker breaks every task in flight, so each is tried again before it is blamed.
-        try:
-            return tag, self._submit(task).result()
-        except BrokenExecutor:
-            return tag, SourceError("the process that read it died twice, perhaps for lack of memory")
-
-    def _submit(self, task: Task) -> "Future[Result | SourceError]":
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        if self._pool is not None:
-            try:
-                with _interrupts_held():
-                    return self._pool.submit(_run_adopted, task)
-            except BrokenExecutor:
-                self._stop()
-        # A forked process would share the database connection, and Windows cannot fork.
-        self._pool = ProcessPoolExecutor(self._jobs, get_context("spawn"), _adopt, (self._work,))
-        with _interrupts_held():
-            return self._pool.submit(_run_adopted, task)
-
-    def _stop(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+    def _sent(self, chunk: "_Chunk[Tag]", executor: "Executor") -> "_Chunk[Tag]":
+        if chunk.tasks:
+            if not self._adopted:
+                executor.adopt(pickle.dumps(self._work, pickle.HIGHEST_PROTOCOL))
+                self._adopted = True
+            chunk.ticket, chunk.tasks = executor.submit(chunk.tasks), []
+        return chunk
 
 
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A worker that starts meanwhile inherits this, or Ctrl-C during its imports would print a traceback."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+class _Pace:
+    """How fast the latest chunks were read. Until one is back, each holds one task."""
+
+    def __init__(self) -> None:
+        self._size = self._seconds = 0.0
+        self.chunk_size = 1.0
+
+    def note(self, size: float, seconds: float) -> None:
+        self._size = self._size * 0.7 + min(size, _CHUNK_BYTES)
+        self._seconds = self._seconds * 0.7 + seconds + 1e-6
+        self.chunk_size = min(_CHUNK_BYTES, _CHUNK_SECONDS * self._size / self._seconds)
+
+
+class _Chunk(Generic[Tag]):
+    def __init__(self) -> None:
+        self.tags: list[tuple[Tag, bool]] = []  # and whether each has a task
+        self.tasks: list[bytes] = []
+        self.size = 0.0
+        self.ticket: Ticket | None = None
+
+    def add(self, tag: Tag, task: object, size: float) -> None:
+        self.tags.append((tag, task is not None))
+        if task is not None:
+            self.tasks.append(pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
+            self.size += size + _TASK_BYTES
+
+    def is_done(self) -> bool:
+        return self.ticket is None or self.ticket.done()
+
+    def results(self, pace: _Pace) -> Iterator[tuple[Tag, Any]]:
+        results: Iterator[bytes] = iter(())
+        if self.ticket:
+            answer = self.ticket.result()
+            pace.note(self.size, answer.seconds)
+            results = iter(answer.results)
+        for tag, has_task in self.tags:
+            with collector_paused():
+                result = pickle.loads(next(results)) if has_task else None
+            yield tag, result
+
+
+def _until_fault(items: Iterable[Result], faults: list[Exception]) -> Iterator[Result]:
+    """What came before a fault is still read, as it would have been in one process."""
     try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _adopt(work: Callable[[Any], Any]) -> None:
-    import os
-    import threading
-    from multiprocessing import parent_process
-
-    def end_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    _adopted.append(work)
-
-
-def _run_adopted(task: object) -> Any:
-    return _guarded(_adopted[0], task)
-
-
-def _guarded(work: Callable[[Task], Result], task: Task) -> Result | SourceError:
-    """No page may cost the run its other pages."""
-    try:
-        return work(task)
-    except OntoloadError as error:
-        return SourceError(error.message)
-    except MemoryError:
-        return SourceError("there is not enough memory to read it")
-    except Exception as error:
-        return SourceError(f"a fault in ontoload stopped it being read; please report it ({error!r})")
+        yield from items
+    except Exception as fault:
+        faults.append(fault)

@@ -5,21 +5,29 @@ from loader.sources.lists import read_list
 from loader.sources.locate import expand, identity, shown
 from loader.sources.options import FetchOptions, parse_header
 from loader.sources.reader import Reader
+from loader.sources.shares import Cursor, Listing, Share, SharedFile, local_size, shared_file, survey
 from loader.sources.system import System
 from loader.sources.urls import url_name
 
 __all__ = [
+    "Cursor",
     "Document",
     "Failure",
     "FetchOptions",
+    "Listing",
     "Reader",
+    "Share",
+    "SharedFile",
     "Source",
     "System",
     "Unchanged",
     "expand",
     "identity",
+    "local_size",
     "parse_header",
     "read_list",
+    "shared_file",
     "shown",
+    "survey",
     "url_name",
 ]

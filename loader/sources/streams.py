@@ -24,6 +24,10 @@ class _Pieces(io.RawIOBase):
     def __init__(self, pieces: Iterable[bytes]):
         self._pieces = filter(None, pieces)
         self._rest = memoryview(b"")
+        self._given = 0
+
+    def tell(self) -> int:
+        return self._given
 
     def readable(self) -> bool:
         return True
@@ -33,6 +37,7 @@ class _Pieces(io.RawIOBase):
         target = memoryview(buffer)
         size = min(len(rest), len(target))
         target[:size], self._rest = rest[:size], rest[size:]
+        self._given += size
         return size
 
 

@@ -1,16 +1,16 @@
 """Open whatever a file is packed in, layer by layer, down to its pages."""
 
 import io
-import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import IO
+from typing import IO, NamedTuple
 
 from loader.errors import SourceError
-from loader.sources.filenames import EXTENSIONS
+from loader.sources.filenames import EXTENSIONS, is_archive
 from loader.sources.formats import Format, sniff
+from loader.sources.gzipped import Gunzip
 from loader.sources.items import Document, Failure
 from loader.sources.streams import as_file, capped, chunks, peek, spooled
 from loader.sources.urls import is_web, shown_url, url_name, without_user
@@ -19,7 +19,6 @@ _DEEPEST = 6
 # Pages shrink by 5 to 50 times and bombs by 1,000 or more. A few pages' worth is always allowed.
 _MOST_EXPANSION = 200
 _FREE_PAGES = 4
-_ARCHIVE_NAME = re.compile(r"\.(zip|wacz|warc|tar|tgz|tbz2?|txz)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 
 Items = Iterator[Document | Failure]
 
@@ -28,22 +27,43 @@ class _Bomb(Exception):
     """Ends the whole archive, where a SourceError ends one member."""
 
 
+class Place(NamedTuple):
+    """Where an item is in its file: a point at which reading can start, and the items to pass from there."""
+
+    offset: int = 0  # of a WARC record
+    member: int = 0  # of a zip file
+    skip: int = 0
+
+    def leads_to(self, other: "Place") -> bool:
+        """Whether to read on from here, rather than start again."""
+        return self.offset == other.offset and self < other
+
+
 def unpack(file: IO[bytes], whole: Document, max_bytes: int) -> Items:
     """The pages in a seekable file. `whole` names it, and is what it would be as a single page, less the content."""
-    size = file.seek(0, io.SEEK_END)
-    file.seek(0)
-    unpacker = _Unpacker(max_bytes, max_bytes * _FREE_PAGES + size * _MOST_EXPANSION)
-    try:
-        yield from unpacker.items(chunks(file), whole, 0, file)
-    except _Bomb:
-        message = f"the archive expands more than {_MOST_EXPANSION} times, past the limit; raise it with --max-size"
-        yield Failure(whole.name, whole.shown, message)
+    return (item for _, item in Unpacker(file, max_bytes).pages(whole))
 
 
-class _Unpacker:
-    def __init__(self, max_bytes: int, budget: int):
-        self._max_bytes = max_bytes
-        self._budget = budget
+class Unpacker:
+    """From an `offset`, or once `first_member` is raised, contents and places are right but names may not be."""
+
+    def __init__(self, file: IO[bytes], max_bytes: int, offset: int = 0):
+        self._file, self._max_bytes, self._offset = file, max_bytes, offset
+        self._budget = max_bytes * _FREE_PAGES + file.seek(0, io.SEEK_END) * _MOST_EXPANSION
+        self._next = Place(offset)
+        self._outer: Gunzip | None = None  # of the file itself
+        self.first_member = 0
+
+    def pages(self, whole: Document) -> Iterator[tuple[Place, Document | Failure]]:
+        self._file.seek(self._offset)
+        try:
+            for item in self.items(chunks(self._file), whole, 0, self._file):
+                place = self._next
+                self._next = Place(place.offset, place.member, place.skip + 1)
+                yield place, item
+        except _Bomb:
+            message = f"the archive expands more than {_MOST_EXPANSION} times, past the limit; raise it with --max-size"
+            yield self._next, Failure(whole.name, whole.shown, message)
 
     def items(self, pieces: Iterable[bytes], whole: Document, depth: int, file: IO[bytes] | None = None) -> Items:
         """What a stream holds, then its fault if it has one. `file` is the same bytes, where they can be sought."""
@@ -61,19 +81,25 @@ class _Unpacker:
         kind = sniff(head)
         if kind is None:
             # An error page that was saved in place of a download must not pass for the archive.
-            if whole.url is None and _ARCHIVE_NAME.search(whole.name):
+            if whole.url is None and is_archive(whole.name):
                 raise SourceError("it is named as an archive but is not one; get it again, or correct its extension")
             yield self._page(pieces, whole)
         elif depth >= _DEEPEST:
             raise SourceError(f"it is packed more than {_DEEPEST} layers deep; unpack it first")
-        elif kind in ("gzip", "bzip2", "xz"):
+        elif kind == "gzip":
+            gunzip = Gunzip()
+            self._outer = self._outer if depth else gunzip
+            yield from self._open(self._metered(gunzip(pieces)), whole, depth + 1, None)
+        elif kind in ("bzip2", "xz"):
             yield from self._open(self._metered(_decompressed(kind, as_file(pieces))), whole, depth + 1, None)
         elif kind == "mhtml":
             from loader.sources.mhtml import saved_pages
 
             yield from saved_pages(b"".join(capped(pieces, self._max_bytes)), whole)
         elif kind in ("zip", "tar", "warc"):
-            items = self._warc(pieces, whole) if kind == "warc" else self._files(kind, pieces, whole, depth, file)
+            items = (
+                self._warc(pieces, whole, depth) if kind == "warc" else self._files(kind, pieces, whole, depth, file)
+            )
             if (first := next(items, None)) is None:
                 wanted = "successful HTML response" if kind == "warc" else f"{EXTENSIONS} file"
                 raise SourceError(f"this {kind} archive holds no {wanted}")
@@ -92,14 +118,21 @@ class _Unpacker:
                 yield from self._files(kind, (), whole, depth, copy)
             return
         seen: Counter[int] = Counter()
-        for path, content in zip_members(file) if file and kind == "zip" else tar_members(as_file(pieces)):
+        members = zip_members(file) if file and kind == "zip" else tar_members(as_file(pieces))
+        for number, (path, content) in enumerate(members):
+            if kind == "zip" and not depth:
+                if number < self.first_member:
+                    continue
+                self._next = Place(member=number)
             yield from self.items(self._metered(content), _member(whole, path, path, seen), depth + 1)
 
-    def _warc(self, pieces: Iterable[bytes], whole: Document) -> Items:
+    def _warc(self, pieces: Iterable[bytes], whole: Document, depth: int) -> Items:
         from loader.sources.warc import captures
 
         seen: Counter[int] = Counter()
         for capture in captures(as_file(pieces)):
+            if (offset := self._in_file(capture.offset, depth)) is not None:
+                self._next = Place(self._offset + offset)
             url = without_user(capture.url)
             page = _member(whole, url_name(url), shown_url(url), seen)
             page = replace(page, url=url if is_web(url) else None, charset=capture.charset)
@@ -107,6 +140,12 @@ class _Unpacker:
                 yield self._page(self._metered(capture.content), page)
             except SourceError as fault:
                 yield Failure(page.name, page.shown, fault.message)
+
+    def _in_file(self, offset: int, depth: int) -> int | None:
+        """Where to start reading the file so as to begin at this offset of a stream in it, if that can be done."""
+        if depth == 1 and self._outer:
+            return self._outer.start_of(offset)
+        return None if depth else offset
 
     def _page(self, pieces: Iterable[bytes], page: Document) -> Document:
         content = b"".join(capped(pieces, self._max_bytes))
@@ -131,10 +170,9 @@ def _member(archive: Document, name: str, shown: str, seen: Counter[int]) -> Doc
 
 def _decompressed(kind: Format, file: IO[bytes]) -> Iterator[bytes]:
     import bz2
-    import gzip
     import lzma
 
-    with gzip.open(file) if kind == "gzip" else bz2.open(file) if kind == "bzip2" else lzma.open(file) as plain:
+    with bz2.open(file) if kind == "bzip2" else lzma.open(file) as plain:
         yield from chunks(plain)
 
 

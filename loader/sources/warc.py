@@ -23,6 +23,7 @@ _CUT_SHORT = "the crawler recorded only part of this page; fetch it again"
 class Capture:
     """A page in a WARC file. Its content must be read, or left, before the next is asked for."""
 
+    offset: int  # of its record
     url: str
     charset: str | None
     content: Iterable[bytes]
@@ -33,11 +34,12 @@ def captures(file: IO[bytes]) -> Iterator[Capture]:
     while line := file.readline(CHUNK):
         if not line.strip():
             continue
+        offset = file.tell() - len(line)
         record = _headers(file) if line.startswith(b"WARC/") else {}
         if not re.fullmatch("[0-9]{1,18}", record.get("content-length", "")):
             raise EOFError
         block = _block(file, int(record["content-length"]))
-        if record.get("warc-type") in ("response", "resource") and (capture := _capture(record, block)):
+        if record.get("warc-type") in ("response", "resource") and (capture := _capture(offset, record, block)):
             yield capture
         for _ in block:
             pass
@@ -72,7 +74,7 @@ def _exactly(file: IO[bytes], size: int, fault: Exception) -> Iterator[bytes]:
         yield piece
 
 
-def _capture(record: dict[str, str], block: Iterator[bytes]) -> Capture | None:
+def _capture(offset: int, record: dict[str, str], block: Iterator[bytes]) -> Capture | None:
     url = record.get("warc-target-uri", "").strip("<>")  # wget writes the brackets.
     head, content = peek(block)
     headers = {"content-type": record.get("content-type", "")}
@@ -93,7 +95,7 @@ def _capture(record: dict[str, str], block: Iterator[bytes]) -> Capture | None:
         if not is_page(kind, head):
             return None
     whole = "warc-truncated" not in record and "warc-segment-number" not in record
-    return Capture(url, charset(kind), content if whole else failing(SourceError(_CUT_SHORT)))
+    return Capture(offset, url, charset(kind), content if whole else failing(SourceError(_CUT_SHORT)))
 
 
 def _body(response: IO[bytes], headers: dict[str, str]) -> Iterator[bytes]:

@@ -1,12 +1,9 @@
-import os
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
 import loader
-from loader.errors import SourceError
-from loader.run.workers import Workers
 from tests.commands import save, table
 
 
@@ -90,10 +87,3 @@ def test_query_and_migrate_take_paths(model, workplace):
     loader.load(page("a", "Rope|1", "Hook|2"), model, workplace / "x.db")
     assert loader.query("select 1 as n, 2 as n", workplace / "x.db") == [{"n": 1, "n_2": 2}]
     assert loader.migrate(model, workplace / "x.db").steps == []
-
-
-def test_a_page_that_kills_its_worker_fails_alone():
-    with Workers(os._exit, 2) as workers:
-        (_, dead), skipped = workers.map([("fatal", 1), ("unchanged", None)])
-    assert isinstance(dead, SourceError)
-    assert skipped == ("unchanged", None)

@@ -1,0 +1,100 @@
+"""A worker process's own side. It is sent its work, then chunks of tasks, and answers each task as it ends."""
+
+import gc
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from queue import SimpleQueue
+from types import GeneratorType
+from typing import IO, Any, TypeVar
+
+from loader.errors import OntoloadError, SourceError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+GREETING = b"ontoload worker\n"
+ALIVE = b""  # a frame that says only that the work goes on
+_HEADER = 8
+
+
+def send(pipe: IO[bytes], frame: bytes) -> None:
+    pipe.write(len(frame).to_bytes(_HEADER))
+    pipe.write(frame)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    size = int.from_bytes(header := pipe.read(_HEADER))
+    if len(header) < _HEADER or len(frame := pipe.read(size)) < size:
+        raise EOFError
+    return frame
+
+
+def guarded(work: Callable[[Task], Result], task: Task) -> Result | SourceError:
+    """No page may cost the run its other pages."""
+    try:
+        return work(task)
+    except OntoloadError as error:
+        return SourceError(error.message)
+    except MemoryError:
+        return SourceError("there is not enough memory to read it")
+    except Exception as error:
+        return SourceError(f"a fault in ontoload stopped it being read; please report it ({error!r})")
+
+
+def serve() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a stray print must not pass for an answer
+    frames: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(frames,), daemon=True).start()
+    try:
+        answers.write(GREETING)
+        work = _adopt(frames, answers)
+        while work:
+            for task in pickle.loads(frames.get()):
+                answer = guarded(lambda one: _answer(work, one, answers), task)
+                send(answers, answer if isinstance(answer, bytes) else pickle.dumps(answer))
+    finally:
+        os._exit(1)
+
+
+def _listen(frames: "SimpleQueue[bytes]") -> None:
+    """The pipe closes when the parent ends, however it ends."""
+    try:
+        while True:
+            frames.put(receive(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _adopt(frames: "SimpleQueue[bytes]", answers: IO[bytes]) -> Callable[[Any], Any] | None:
+    """Answers with what went wrong, if anything."""
+    gc.disable()
+    try:
+        import_module("loader.reading")  # while the parent may still be opening the database
+        work: Callable[[Any], Any] = pickle.loads(frames.get())
+    except Exception as error:
+        send(answers, ascii(error).encode())
+        return None
+    gc.freeze()  # the model lasts as long as the process, and need not be searched for cycles
+    gc.enable()
+    send(answers, ALIVE)
+    return work
+
+
+def _answer(work: Callable[[Any], Any], task: bytes, answers: IO[bytes]) -> bytes:
+    """A generator gives a list, and has the time limit anew for each item."""
+    result = work(pickle.loads(task))
+    if isinstance(result, GeneratorType):
+        result = list(_showing_life(result, answers))
+    return pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+
+
+def _showing_life(items: Iterator[Result], answers: IO[bytes]) -> Iterator[Result]:
+    for item in items:
+        send(answers, ALIVE)
+        yield item

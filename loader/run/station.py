@@ -1,0 +1,53 @@
+"""What a run installs on a Dask cluster. Imported by its scheduler and its workers."""
+
+import pickle
+from contextlib import suppress
+from typing import Any
+
+from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
+
+from loader.run.crew import Answer, Crew, WorkerError
+from loader.version import __version__
+
+
+class Station(WorkerPlugin):
+    """Holds the model. Dask gives it to each worker once, also to those that join or restart.
+
+    Pages are read in child processes, one for each of the worker's threads. So threads use all the cores, and a page
+    that hangs or crashes never takes a worker of the cluster with it.
+    """
+
+    def __init__(self, work: bytes, limit: float) -> None:
+        self._work, self._limit, self.version = work, limit, __version__
+
+    def setup(self, worker: Worker) -> None:
+        self.crew = Crew(self._limit)
+        self.crew.work = self._work
+
+    def teardown(self, worker: Worker) -> None:
+        self.crew.close()
+
+
+class Sweeper(SchedulerPlugin):
+    """Takes a run's station off the workers when its client goes, even if that was killed."""
+
+    def __init__(self, run: str, client: str) -> None:
+        self._run, self._client = run, client
+
+    def remove_client(self, scheduler: Scheduler, client: str) -> None:
+        if client == self._client:
+            scheduler.remove_plugin(self._run)
+            scheduler.loop.add_callback(self._sweep, scheduler)
+
+    async def _sweep(self, scheduler: Scheduler) -> None:
+        with suppress(ValueError, OSError):  # it had no work to install, or a worker has just died
+            await scheduler.unregister_worker_plugin(None, self._run)
+
+
+def read_chunk(run: str, tasks: bytes) -> Answer:
+    worker = get_worker()
+    station: Any = worker.plugins[run]
+    if station.version != __version__:
+        raise WorkerError(f"{worker.address} has ontoload {__version__}; install {station.version} on every worker")
+    crew: Crew = station.crew
+    return crew.run(pickle.loads(tasks))

@@ -1,0 +1,280 @@
+"""One process, a pool and a Dask cluster give the same, whatever happens to their workers."""
+
+import gzip
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster
+
+import loader
+from loader.run import cluster as dask_executor
+from loader.run import errands, staffing
+from loader.run.cluster import Cluster
+from loader.run.crew import WorkerError
+from loader.run.executors import Pool
+from loader.run.planning import plan
+from loader.run.workers import Workers
+from tests.commands import ENVIRONMENT, MODEL, SCHEMA, ontoload, save, table
+from tests.run import faults
+from tests.sources.test_archives import record, tarred, zipped
+
+RELATIONS = (
+    "select * from products order by id",
+    "select * from ontoload_conflicts order by row_id, column_name",
+    "select source, raw, reason from ontoload_rejects order by source, raw",
+    "select row_id, column_name, value, source, page_row from ontoload_provenance order by 1, 2, 4, 5",
+    "select name, outcome, message, content_hash, objects, validators from ontoload_sources order by name",
+)
+LOCAL = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+
+
+def local_cluster(workers):
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        worker_dashboard_address=None,
+        scheduler_kwargs=dict(LOCAL),
+    )
+
+
+@pytest.fixture(scope="module")
+def _cluster():
+    with local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture
+def dask(_cluster):
+    """A client of a scheduler with two worker processes, which restart when they are killed."""
+    _cluster.wait_for_workers(2, timeout=120)
+    return _cluster
+
+
+@pytest.fixture
+def model():
+    return loader.read_model("goods.ttl", "goods.odl")
+
+
+def page(number):
+    """Neighbours disagree, so the order of storing shows. Sizes differ, so pages finish out of order."""
+    size = 60 if number % 9 == 0 else 2
+    return table(*(f"Item {number + step}|{number}" for step in range(size)), "Chain|ask").encode()
+
+
+@pytest.fixture
+def pages():
+    """Files, and archives of every kind, with a repeated address, an empty member and a cut among them."""
+    folder = Path("pages")
+    folder.mkdir()
+    for number in range(110):
+        (folder / f"{number}.html").write_bytes(page(number))
+    records = [record(page(n), url=f"https://shop.test/{n % 20}", packed=True) for n in range(100, 125)]
+    (folder / "a.warc.gz").write_bytes(b"".join(records)[:-200])
+    (folder / "b.zip").write_bytes(zipped({"empty.html": b""} | {f"{n}.html": page(n) for n in range(120, 135)}))
+    (folder / "c.tgz").write_bytes(gzip.compress(tarred({f"{n}.html": page(n) for n in range(130, 145)})))
+    return "pages"
+
+
+def outcome(pages, model, db, report=None, **options):
+    summary = loader.load(pages, model, db, loader.Options(**options), report=report or (lambda _: None))
+    return summary.as_dict(), *(loader.query(sql, db) for sql in RELATIONS)
+
+
+def test_every_executor_gives_the_same_tables(pages, model, dask, caplog):
+    alone = outcome(pages, model, "one.db")
+    assert alone[0]["sources"] == {"seen": 166, "loaded": 164, "unchanged": 0, "failed": 2}
+    assert alone[0]["conflicts"] > 100
+    assert outcome(pages, model, "two.db", jobs=2) == alone
+    assert outcome(pages, model, "dask.db", scheduler=dask.scheduler.address) == alone
+    assert "sent from here" not in caplog.text
+
+    save("pages/7.html", table("Item 7|70", "Item 8|80"))
+    again = outcome(pages, model, "one.db")
+    assert again[0]["sources"]["unchanged"] == 163
+    assert outcome(pages, model, "dask.db", scheduler=dask.scheduler.address) == again
+
+
+@pytest.mark.parametrize("db", ["postgres"], indirect=True)
+def test_a_dask_worker_is_killed_in_mid_load(pages, model, dask, db, monkeypatch):
+    monkeypatch.setattr("loader.run.loading._BATCH_SOURCES", 5)  # so that the first report comes early
+    monkeypatch.setattr("loader.run.workers._CHUNK_TASKS", 3)
+    victims = [min(dask.run(os.getpid).values())]
+
+    def kill(_):
+        if victims:
+            os.kill(victims.pop(), 9)
+
+    killed = outcome(pages, model, db, kill, scheduler=dask.scheduler.address)
+    assert not victims
+    assert killed == outcome(pages, model, "one.db")
+
+
+def test_a_pools_worker_is_killed_in_mid_load(pages, model, monkeypatch):
+    monkeypatch.setattr("loader.run.loading._BATCH_SOURCES", 5)
+    monkeypatch.setattr("loader.run.workers._CHUNK_TASKS", 3)
+    started, popen = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *given, **how: started.append(popen(*given, **how)) or started[-1])
+    killed = outcome(pages, model, "two.db", lambda _: started[0].kill(), jobs=2)
+    assert len(started) == 3
+    assert all(process.poll() is not None for process in started)
+    assert killed == outcome(pages, model, "one.db")
+
+
+@pytest.mark.parametrize("seeing", [0, 1], ids=["none sees them", "one of two does"])
+def test_files_that_workers_do_not_see_are_sent(pages, model, dask, monkeypatch, workplace, seeing):
+    """Paths are made relative, so that a worker's folder stands for its machine. Elsewhere is a stale copy."""
+    shared = errands.shared_file
+    monkeypatch.setattr(errands, "shared_file", lambda one, most: shared(one, most)._replace(path=one.location))
+    for number in range(0, 110, 2):
+        save(f"elsewhere/pages/{number}.html", table("Stale|1", "Old|2"))
+    for number, worker in enumerate(dask.nthreads()):
+        dask.run(os.chdir, workplace if number < seeing else workplace / "elsewhere", workers=[worker])
+    ran = ontoload("load", pages, *MODEL, "--db", "dask.db", "--scheduler", dask.scheduler.address, "--json")
+    assert ran.err.count("warning: a worker does not see a file as this machine does") == 1
+    assert (ran.json, *(loader.query(sql, "dask.db") for sql in RELATIONS)) == outcome(pages, model, "one.db")
+
+
+def test_a_file_that_changes_once_it_is_listed_fails(model, dask, monkeypatch):
+    save("a.html", table("Rope|1", "Hook|2"))
+    monkeypatch.setattr("loader.run.history.History.is_unchanged", lambda *_: not save("a.html", table("Rope|3")))
+    summary, products, *_ = outcome("a.html", model, "x.db", scheduler=dask.scheduler.address)
+    assert (summary["failures"][0]["reason"], products) == ("it changed while it was being read; load it again", [])
+
+
+@pytest.mark.parametrize("kind", ["pool", "cluster"])
+def test_a_task_that_crashes_or_hangs_gets_one_more_try(request, workplace, kind):
+    executor = Pool(2, 1) if kind == "pool" else Cluster(request.getfixturevalue("dask").scheduler.address, 1)
+    orders = ["hang", "fine", "crash", "crash once", "print", "hang once"]
+    with closing(executor):
+        tasks = [(order, (order, workplace / order)) for order in orders]
+        found = dict(Workers(faults.obey, executor).map([*tasks, ("unchanged", None)]))
+    assert list(found) == [*orders, "unchanged"]
+    assert "more than 1 seconds, twice; raise --page-timeout" in found.pop("hang").message
+    assert "died twice" in found.pop("crash").message
+    assert found == {order: order for order in ("fine", "crash once", "print", "hang once")} | {"unchanged": None}
+    assert [len(Path(order).read_text()) for order in orders] == [2, 1, 2, 2, 1, 2]
+
+
+def test_a_restarted_worker_gets_the_work_and_none_keeps_it(dask):
+    def holders():
+        found = dask.run(lambda dask_worker: [name for name in dask_worker.plugins if name.startswith("ontoload")])
+        return sum(map(len, found.values()))
+
+    with closing(Cluster(dask.scheduler.address, 60)) as executor:
+        workers = Workers(abs, executor)
+        assert list(workers.map([("before", -1)])) == [("before", 1)]
+        dask.restart_workers(list(dask.nthreads()), timeout=120)
+        assert list(workers.map([("after", -2)])) == [("after", 2)]
+        assert holders() >= 2
+    while holders():
+        time.sleep(0.01)
+
+
+def test_work_in_flight_is_bounded():
+    taken = []
+    with closing(Pool(2, 60)) as pool:
+        tasks = ((taken.append(number) or number, -number) for number in range(20_000))
+        assert max(len(taken) - number for number, _ in Workers(abs, pool).map(tasks)) <= 2000
+
+
+def test_a_fault_in_the_callers_iterator_loses_no_page_in_flight(model):
+    def pages():
+        yield from (loader.Html(page(number), f"{number}") for number in (1, 5))
+        raise ConnectionError
+
+    with pytest.raises(ConnectionError):
+        loader.load(pages(), model, "x.db", loader.Options(jobs=2))
+    assert len(loader.query("select * from products", "x.db")) == 5
+
+
+def test_work_that_no_worker_can_start_ends_the_run():
+    with closing(Pool(1, 60)) as pool, pytest.raises(WorkerError, match=r"cannot start its work.*no number"):
+        list(Workers(faults.Unloadable(), pool).map([("a", 1)]))
+
+
+def test_claims_are_made_again_when_the_tables_change_under_a_load(model):
+    """Another schema drops the empty column, so it comes back under another number."""
+    save("other.odl", SCHEMA.replace("long stock", "string stock"))
+
+    def pages():
+        yield loader.Html(table("Rope|5", "Hook|6", header="Product|Stock"), "a")
+        loader.load([], loader.read_model("goods.ttl", "other.odl"), "x.db")
+
+    loader.load(pages(), model, "x.db")
+    found = loader.query("select value from ontoload_provenance where column_name = 'stock' order by 1", "x.db")
+    assert [row["value"] for row in found] == ["5", "6"]
+    assert loader.query("select sum(stock) as n from products", "x.db") == [{"n": 11}]
+
+
+def test_a_script_needs_no_main_guard():
+    save("a.html", table("Rope|1", "Hook|2"))
+    script = """import loader
+model = loader.read_model("goods.ttl", "goods.odl")
+print(len(list(loader.extract("a.html", model, loader.Options(jobs=2)))))"""
+    ran = subprocess.run([sys.executable, save("script.py", script)], capture_output=True, text=True, env=ENVIRONMENT)
+    assert (ran.stdout, ran.stderr) == ("2\n", "")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "jobs"),
+    [
+        ({"a.html": 1, "b.html": 1}, 1),
+        ({"a.html": 50}, 1),
+        ({"a.html": 50, "b.html": 50}, 2),
+        ({f"{number}.html": 1 for number in range(5)}, 3),
+        ({"a.warc": 50}, 8),
+        ({"a.warc.gz": 1}, 3),
+    ],
+    ids=str,
+)
+def test_jobs_are_as_many_as_the_input_pays_for(sizes, jobs):
+    for name, megabytes in sizes.items():
+        with Path(name).open("wb") as file:
+            file.truncate(megabytes * 1_000_000)
+    planned = plan([*sizes, "https://shop.test/", "missing.html"], loader.Options(), None)
+    assert staffing.jobs_for(planned, 8) == jobs
+
+
+@pytest.mark.parametrize(("quota", "most"), [("50000 100000", 1), ("max 100000", None)])
+def test_a_containers_quota_bounds_the_cores(monkeypatch, quota, most):
+    monkeypatch.setattr(staffing, "_QUOTA", Path("cpu.max"))
+    unbounded = staffing.cores()
+    save("cpu.max", quota)
+    assert staffing.cores() == (most or unbounded)
+
+
+def refusal(*options):
+    ran = ontoload("load", save("a.html", table("Rope|1", "Hook|2")), *MODEL, *options)
+    assert ran.code == 2
+    return ran.err
+
+
+def test_an_unreachable_scheduler(monkeypatch):
+    monkeypatch.setattr(dask_executor, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # and does not listen
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        assert refusal("--scheduler", address).startswith(f"error: {address}: no Dask scheduler answers here")
+    assert not Path("ontoload.db").exists()
+
+
+def test_a_cluster_with_no_worker(monkeypatch):
+    monkeypatch.setattr(dask_executor, "_CENSUS_SECONDS", 0.05)
+    with local_cluster(0) as empty:
+        assert "no worker for 0.2 seconds" in refusal("--scheduler", empty.scheduler_address, "--page-timeout", "0.2")
+
+
+def test_a_missing_extra_and_bad_options(monkeypatch):
+    monkeypatch.delitem(sys.modules, "loader.run.cluster")
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "pip install 'ontoload[dask]'" in refusal("--scheduler", "tcp://127.0.0.1:0")
+    assert "this one is empty" in refusal("--scheduler", "")
+    assert "more than 0 seconds" in refusal("--page-timeout", "0")
