@@ -40,7 +40,7 @@ def wishes(group: Group, stock: Stock, values: Sequence[str]) -> list[Wish]:
     known = (
         [Wish(name_words(spoken(stock.classes[key].names, language)), "a known class with such fields")] if key else []
     )
-    listing, titled = _by_titles(group, values, bool(known))
+    listing, titled = _by_titles(group, values, bool(known), reach=1 if header else 2)
     titles = (title for one in group.listings[:20] for title in one.titles[0][:2])
     agreed = any(stems(header) & stems(title) for title in titles) and not _repeats(group)
     # A known class of one field, such as any with a price, says less than a header does.
@@ -80,8 +80,8 @@ def _repeats(group: Group) -> bool:
     return subject is None or 2 * len(set(subject.texts)) <= len(subject.texts)
 
 
-def _by_titles(group: Group, values: Sequence[str], known: bool) -> tuple[list[Wish], list[Wish]]:
-    """Those from a near title in the plural, as the title of a list is; and the rest.
+def _by_titles(group: Group, values: Sequence[str], known: bool, reach: int) -> tuple[list[Wish], list[Wish]]:
+    """Those from a title within `reach` and in the plural, as the title of a list is; and the rest.
 
     A page's own title may be the site's, so it yields to a `known` class.
     """
@@ -100,7 +100,7 @@ def _by_titles(group: Group, values: Sequence[str], known: bool) -> tuple[list[W
                 votes[said] += 8 >> distance
                 pages.setdefault(said, set()).add(source)
                 sources.setdefault(
-                    said, (title, distance < 2 and not (known and title == chain[-1] and title not in chain[:-1]))
+                    said, (title, distance < reach and not (known and title == chain[-1] and title not in chain[:-1]))
                 )
     listing, rest = [], []
     for said, _ in votes.most_common(4):
@@ -108,7 +108,8 @@ def _by_titles(group: Group, values: Sequence[str], known: bool) -> tuple[list[W
             continue
         title, near = sources[said]
         wish = Wish(singular(list(said), group.language), f"the title {quoted(title)}")
-        if near and (wish.said != list(said) or not said[0].isascii()):
+        noun = -1 if group.language == "en" else 0
+        if near and (wish.said[noun] != said[noun] or not said[0].isascii()):
             listing.append(wish)
         else:
             rest.append(wish)

@@ -37,11 +37,11 @@ def grouped(listings: Sequence[Listing], judge: Judge) -> list[Group]:
     return sorted((group for group in groups if not _is_fixture(group)), key=lambda group: order[group.listings[0]])
 
 
-def absorb(group: Group, other: Group, judge: Judge) -> None:
-    """Join two groups that are known to be of one class."""
+def absorb(group: Group, other: Group, judge: Judge, *, named: bool) -> None:
+    """Join two groups that are known to be of one class. If its things are `named`, their subjects are one."""
     for listing in other.listings:
         found = _aligned(group, listing, judge)
-        subject = group.subject
+        subject = group.subject if named else None
         if (
             subject
             and listing.subject

@@ -9,12 +9,12 @@ _LEAST_RECORDS = 3
 _IDENTIFIERS = ("ISBN", "EAN", "CNPJ", "CPF", "IBAN")
 
 
-def infer_key(blueprint: Blueprint) -> None:
+def infer_key(blueprint: Blueprint, *, wanted: bool) -> None:
     held = {trait.given.iri for trait in blueprint.traits if trait.given}
     if blueprint.given and any(held.issuperset(key) for key in blueprint.given.keys):
         blueprint.key_remark = "Your ontology gives its key."
         return
-    blueprint.key = next((key for key in _candidates(blueprint) if _identifies(key, blueprint)), [])
+    blueprint.key = next((key for key in _candidates(blueprint) if wanted and _identifies(key, blueprint)), [])
     if blueprint.key:
         blueprint.key_remark = "Guess: the key tells these pages' records apart. Records that share it will merge."
     else:

@@ -12,7 +12,7 @@ def mended(
 ) -> tuple[list[Listing], Caution]:
     """One step more for each: its plainer reading if it has one, else whatever its fault calls for."""
     short = {listing: one for listing, one in trial.outcomes.items() if one.falls_short(listing)}
-    plain, untitled, strict, shaped, spelt = map(set, caution)
+    plain, untitled, lax, strict, shaped, spelt = map(set, caution)
     for blueprint in blueprints:
         own = [listing for listing in blueprint.group.listings if listing in short and not listing.fallback]
         tried = sum(listing in trial.outcomes for listing in blueprint.group.listings)
@@ -20,6 +20,9 @@ def mended(
             untitled.update(own)
         for listing in own:
             outcome = short[listing]
+            if outcome.rejected:
+                lax.add(listing)
+                continue
             if any(not column.label and column.role == "column" for column in listing.columns):
                 (spelt if listing in caution.shaped else shaped).add(listing)
             if outcome.misread or (listing.label and listing.headed and not outcome.untitled):
@@ -28,7 +31,7 @@ def mended(
                 linked = any(trait.target is blueprint for trait in rival.traits)
                 (plain if linked else strict).add(rival.group.listings[0])
     chosen = [one.fallback if one.fallback and one in short else one for one in listings]
-    return chosen, Caution(*map(frozenset, (plain, untitled, strict, shaped, spelt)))
+    return chosen, Caution(*map(frozenset, (plain, untitled, lax, strict, shaped, spelt)))
 
 
 def _rivals(listing: Listing, own: Blueprint, blueprints: Sequence[Blueprint]) -> Iterator[Blueprint]:

@@ -21,6 +21,11 @@ def model_notes(blueprints: Sequence[Blueprint], trial: Trial) -> Iterator[str]:
         outer = next((one for one in around if one and one is not blueprint), None)
         if outer and not any(trait.target for trait in blueprint.traits):
             yield f"{blueprint.name} is nested in the rows of {outer.name}, but no title or column links the two"
+    untried = [
+        one.name for one in blueprints if one.group.listings and trial.outcomes.keys().isdisjoint(one.group.listings)
+    ]
+    if untried:
+        yield f"too many classes to try each on its pages; {listed(untried)} may load only in part"
     if short := [listing for listing, outcome in trial.outcomes.items() if outcome.falls_short(listing)]:
         yield f"the draft loads only part of {listed(one.place for one in short)}; `ontoload explain` says why"
 

@@ -22,13 +22,15 @@ def _class(blueprint: Blueprint, every: Sequence[Blueprint], mapper: Mapper) -> 
         yield from comment(remark, "// ")
     names = ", ".join(trait.name for trait in (blueprint.parent or blueprint).key)
     key = "" if not names else f" key ({names})" if "," in names else f" key {names}"
-    base = f" extends {blueprint.parent.name}" if blueprint.parent else ""
+    # A class of the user's may be the other's sibling, so it repeats the attributes and inherits none.
+    twin = blueprint.parent if blueprint.given else None
+    base = f" extends {blueprint.parent.name}" if blueprint.parent and not twin else ""
     found = [one.iri for one in mapper.classes.named(blueprint.name)]
     yield f"class {blueprint.name}{base} (extent {blueprint.extent}{key}) {{{_pin(found, blueprint.iri)}"
     owner = mapper.classes.by_iri[blueprint.iri]
-    for trait in blueprint.traits:
+    for trait in [one for one in twin.traits if not one.target] if twin else blueprint.traits:
         yield from comment(trait.schema_remark, "    // ")
-        yield from _member(trait, blueprint, owner, mapper)
+        yield from _member(trait, twin or blueprint, owner, mapper)
     for other in every:
         for trait in (trait for trait in other.traits if trait.target is blueprint):
             back = f"set<{other.name}> {trait.inverse} inverse {other.name}::{trait.name}"

@@ -63,6 +63,7 @@ class Caution(NamedTuple):
 
     plain: frozenset[Listing] = frozenset()  # no value sets or relationships
     untitled: frozenset[Listing] = frozenset()  # no attributes from titles
+    lax: frozenset[Listing] = frozenset()  # no key, and nothing required
     strict: frozenset[Listing] = frozenset()  # all that it always has is required, to tell it from a like class
     shaped: frozenset[Listing] = frozenset()  # fields with no header get patterns
     spelt: frozenset[Listing] = frozenset()  # and the names themselves become known values

@@ -1,6 +1,7 @@
 """From listings to the classes of a draft."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from loader.drafting.christening import starter_class, wishes
 from loader.drafting.grouping import absorb
@@ -25,11 +26,14 @@ from loader.values import bare_label
 def one_for_each_class(groups: Sequence[Group], judge: Judge, stock: Stock) -> list[Group]:
     """Groups that are of one class of the user's ontology become one."""
     kept: dict[object, Group] = {}
+    named: set[Group] = set()
     for group in groups:
-        owner = _surveyed(group, stock)[1]
+        _, owner, given = _surveyed(group, stock)
+        if group.subject in given:
+            named.add(group)
         first = kept.setdefault(owner.iri if owner else group, group)
         if first is not group:
-            absorb(first, group, judge)
+            absorb(first, group, judge, named=named >= {first, group})
         if owner:
             join_synonyms(first, owner, stock)
     return list(kept.values())
@@ -62,6 +66,13 @@ def _surveyed(group: Group, stock: Stock) -> tuple[list[Level], OntologyClass | 
     return levels, *reused(group, [*group.strands, *(level.strand for level in levels)], stock)
 
 
+def _some_have(keywords: Sequence[str], group: Group) -> bool:
+    lexicon = Lexicon((keyword, None) for keyword in keywords)
+    rows = (row for one in group.listings for row in zip(*(column.texts for column in one.columns), strict=True))
+    have = [bool(lexicon.inside(" ".join(row))) for row in islice(rows, 2000)]
+    return max(2, len(have) / 5) <= sum(have) < len(have)
+
+
 class _Planner:
     def __init__(self, groups: Sequence[Group], stock: Stock, caution: Caution) -> None:
         self._subjects = {group: set(map(stems, group.subject.labels)) for group in groups if group.subject}
@@ -90,27 +101,31 @@ class _Planner:
         for one in implied(group, owner, given.values(), stock) if owner else ():
             blueprint.traits.append(Trait(names.claim(member_name(one.meaning.label, "field")), given=one))
         self._heed(blueprint)
-        infer_key(blueprint)
+        infer_key(blueprint, wanted=self._caution.lax.isdisjoint(group.listings))
         return blueprint
 
     def subclasses(self, parent: Blueprint) -> list[Blueprint]:
         """A known class whose keywords some of the records have, and others lack, takes those records."""
-        key, language = starter_class(parent.group, self._stock), parent.group.language
-        rows = [
-            " ".join(row)
-            for one in parent.group.listings
-            for row in zip(*(column.texts for column in one.columns), strict=True)
-        ]
+        group, stock = parent.group, self._stock
+        kin: list[tuple[str, Sequence[str], OntologyClass | None]]
+        if owner := parent.given:
+            family = {owner.iri, *owner.meaning.parents[:1]}
+            others = (one for one in stock.given.classes.values() if one.meaning.keywords and one.iri not in self._used)
+            kin = [
+                (local_name(one.iri), one.meaning.keywords, one) for one in others if family & {*one.meaning.parents}
+            ]
+        else:
+            key = starter_class(group, stock)
+            known = (one for one in stock.classes.values() if key and one.parent == key)
+            kin = [(spoken(one.names, group.language), one.keywords, None) for one in known]
         found = []
-        for known in (one for one in self._stock.classes.values() if key and one.parent == key and not parent.given):
-            keywords = Lexicon((keyword, keyword) for keyword in known.keywords)
-            hits = [{hit.item for hit in keywords.inside(row)} for row in rows[:2000]]
-            said = name_words(spoken(known.names, language))
-            if max(2, len(hits) / 5) <= sum(map(bool, hits)) < len(hits) and class_name(said) not in self.classes:
-                child = self._claimed(Group(), [said], language)
-                child.parent, child.keywords = parent, list(known.keywords)
+        for name, keywords, given in kin:
+            said = name_words(split_name(name))
+            if _some_have(keywords, group) and may_name_class(said) and class_name(said) not in self.classes:
+                child = self._claimed(Group(), [said], "en" if given else group.language)
+                child.parent, child.keywords, child.given = parent, list(keywords), given
                 child.remarks = [
-                    f"Guess: a record with one of these keywords is of this class; any other stays a {parent.name}."
+                    f"Guess: a record with a keyword of this class is of it; any other is a {parent.name}."
                 ]
                 found.append(child)
         return found
@@ -162,6 +177,7 @@ class _Planner:
                 and group.always_has(trait.strand)
                 and not (trait.form.unread or trait.form.ambiguous or trait.strand.titled)
             )
+            sound = sound and caution.lax.isdisjoint(group.listings)
             strict = not caution.strict.isdisjoint(group.listings)
             trait.required = sound and not blueprint.given and (strict or (trait.naming and len(blueprint.traits) > 1))
         if not caution.shaped.isdisjoint(group.listings) and not any(one.strand.titled for one in blueprint.traits):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from loader.drafting.likeness import stems
 from loader.drafting.naming import Names, class_name, may_name_class, member_name, name_words, plural
 from loader.drafting.plan import Blueprint, Trait
-from loader.text import key_form
+from loader.text import key_form, split_name
 from loader.values import split_list
 
 
@@ -48,7 +48,7 @@ def nest_titles(blueprint: Blueprint, classes: Names, extents: Names) -> list[Bl
         holder = Blueprint(
             classes.claim(class_name(said), joiner=""), extents.claim(plural(said, blueprint.group.language))
         )
-        holder.terms = trait.terms[:1]
+        holder.terms = trait.terms[:1] if holder.name == class_name(said) else [split_name(holder.name).lower()]
         holder.traits = [Trait("name", terms=["name"], naming=True)]
         holder.key, holder.key_remark = holder.traits[:1], "Each title is one row."
         holder.values = {value: within[value] if made else None for value in trait.values}

@@ -7,11 +7,14 @@ from loader.drafting.stock import Stock
 from loader.drafting.strands import Group, Strand
 from loader.match.headings import read_heading
 from loader.ontology import OntologyClass, Property
+from loader.ontology.names import local_name
+from loader.text import split_name, words
 
 Offers = dict[Strand, list[tuple[float, Property]]]
 
 _CONTAINED = 0.62  # the least score of a header that has a term among other words
 _BY_CELLS = 0.6
+_BROAD = 300  # properties
 
 
 def reused(
@@ -38,6 +41,9 @@ def reused(
         if set(owner.required) - {one.iri for one in found.values()} or (
             owner.iri in ranges and len(found) < 2 < len(group.strands)
         ):
+            continue
+        # A table with a column of currencies is no table of currencies.
+        if any(owner.iri in one.meaning.ranges for strand, one in found.items() if strand is group.subject):
             continue
         # Of classes that explain as much, the most general is the least presumed.
         score = len(found) + named.get(owner.iri, 0) - len(owner.meaning.parents) / 100
@@ -82,6 +88,10 @@ def _offers(strand: Strand, stock: Stock) -> list[tuple[float, Property]]:
     properties = stock.given.properties
     headers = dict.fromkeys(column.levels for column in strand.columns.values() if column.levels)
     found = [(1.0, one) for levels in headers for one in stock.properties_called(*levels)]
+    if len(properties) > _BROAD:
+        # Among thousands of terms, some are in any header. A property's own name outranks another's label.
+        names = {words(label) for label in strand.labels}
+        return [pair for pair in found if words(split_name(local_name(pair[1].iri))) in names] or found
     for levels in headers if not found else ():
         heading = read_heading(levels, stock.index)
         said = (one for one in heading.said if one.evidence.score >= _CONTAINED and not heading.listed)

@@ -21,7 +21,7 @@ _MIXED = 0.8  # a line of cells is of one type if more than this share of them a
 
 def table_listings(table: Table, tracer: Tracer, headers: set[str]) -> list[Listing]:
     """`headers` are those of the page's earlier tables, and gain this one's."""
-    readings = tracer.page.readings(table)
+    readings = [one for one in tracer.page.readings(table) if not _has_wordy_side(one.grids[0])]
     if not readings or not (tracer.page.kind(table) == "data" or readings[0].header):
         return []
     reading = next((one for one in readings[:2] if _is_headed(one, tracer, headers)), readings[0])
@@ -54,6 +54,13 @@ def is_pairs(table: Table, tracer: Tracer) -> bool:
         terms[0] > 1
         or _sameness([values]) <= _MIXED
         or (all(cell.header for cell in labels) and "text" in map(face_of, values))
+    )
+
+
+def _has_wordy_side(grid: Grid) -> bool:
+    """Descriptions down the first column are no headers, though each has a term among its words."""
+    return grid.shape == "columns" and 2 * sum(len(field.label.split()) > 6 for field in grid.fields) >= len(
+        grid.fields
     )
 
 

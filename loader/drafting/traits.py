@@ -14,7 +14,7 @@ from loader.drafting.strands import Group, Strand
 from loader.drafting.titles import Level
 from loader.lexicon import Lexicon
 from loader.ontology import Property
-from loader.text import key_form, words
+from loader.text import key_form, split_name, words
 from loader.values import FORMATS, bare_label, split_list
 
 _MOST_VALUES = 8
@@ -38,6 +38,8 @@ def column_trait(strand: Strand, group: Group, given: Property | None, stock: St
         given.meaning.label if given else trait.terms[0], "year" if trait.terms[0].isdigit() else "field"
     )
     trait.name = names.claim(wish, *(member_name(label, "field", brief=False) for label in strand.labels[:1]))
+    if trait.name != wish and not strand.labels:
+        trait.terms[0] = split_name(trait.name)
     if form.with_unit:
         names.claim(f"{trait.name}_unit")
     for label, reason in strand.guesses.items() if not given else ():

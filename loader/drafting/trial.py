@@ -23,6 +23,7 @@ from loader.text import key_form
 from loader.values.cells import is_missing
 
 _MOST_PAGES = 30
+_MOST_WORK = 300  # pages times classes, since the matcher weighs every class against every table
 
 
 @dataclass
@@ -34,12 +35,13 @@ class Outcome:
     wanted: int = 0  # cells
     misread: bool = False  # a known value stood in for another text
 
+    rejected: bool = False  # some record lacked what the draft requires
     untitled: bool = False  # its titles did not give what was expected of them
 
     def falls_short(self, listing: Listing) -> bool:
         # The matcher is warier of a page's loose labels than a sketch is.
         least = 0.5 if listing.shape == "record" else 0.75 if listing.shape == "cards" else 0.95
-        return self.misread or self.untitled or self.cells < least * self.wanted
+        return self.misread or self.rejected or self.untitled or self.cells < least * self.wanted
 
 
 @dataclass
@@ -72,7 +74,8 @@ def pages_to_try(blueprints: Sequence[Blueprint], sketches: Sequence[Sketch]) ->
     for blueprint in blueprints:
         for place, source in enumerate(dict.fromkeys(one.source for one in blueprint.group.listings)):
             rank[source] = min(place, rank.get(source, place))
-    return sorted((one for one in sketches if one.source in rank), key=lambda one: rank[one.source])[:_MOST_PAGES]
+    most = min(_MOST_PAGES, max(1, _MOST_WORK // len(blueprints)))
+    return sorted((one for one in sketches if one.source in rank), key=lambda one: rank[one.source])[:most]
 
 
 def try_out(blueprints: Sequence[Blueprint], model: Model, sketches: Sequence[Sketch]) -> Trial:
@@ -94,7 +97,8 @@ def try_out(blueprints: Sequence[Blueprint], model: Model, sketches: Sequence[Sk
 
 
 def _outcome(listing: Listing, blueprint: Blueprint, objects: Sequence[SemanticObject], page: Extraction) -> Outcome:
-    outcome = Outcome(len(objects))
+    lost = (one for one in page.rejects if one.whole and one.entity == blueprint.name)
+    outcome = Outcome(len(objects), rejected=len(objects) < listing.size and not blueprint.given and any(lost))
     for trait in blueprint.traits:
         if (column := trait.strand.columns.get(listing)) is None:
             continue

@@ -47,3 +47,10 @@ def test_an_earlier_draft_can_be_built_on(draft):
         {"volcano": "Etna", "summit": 3357},
     ]
     assert ":River a owl:Class" not in drafted.ontology
+
+
+def test_keywords_of_a_sibling_class_take_their_records(draft):
+    offers = "Atlas|Mill|$9", "Waltzes (CD)|Mill|$5", "Sonnets|Quay|$7", "Reels (LP)|Quay|$8"
+    drafted = draft("<h2>Books</h2>" + table(*offers, header="Title|Publisher|Price"), ontology="shop")
+    assert [one["title"] for one in drafted.records("Disc")] == ["Waltzes (CD)", "Reels (LP)"]
+    assert [one["title"] for one in drafted.records("Book")] == ["Atlas", "Sonnets"]

@@ -68,6 +68,16 @@ SHAPES = {
         3,
         {"name": "Keemun", "origin": "China", "price": 5.25, "price_unit": "EUR", "leaf": "Grade C"},
     ),
+    "cards as the rows of a table": (
+        bare(
+            *(
+                f"<b>The {name} Book</b><br>Author: {name} Lee<br>Publisher: Mill Press|${len(name)}.00"
+                for name in ("Al", "Ann")
+            )
+        ),
+        2,
+        {"name": "The Ann Book", "author": "Ann Lee", "publisher": "Mill Press", "price": 3, "price_unit": "$"},
+    ),
     "a list": (
         "<ul>" + "".join(f"<li>{name} Lee - {name}@example.com - +44 20 7946 000{len(name)}" for name in ("Al", "Ann")),
         2,
