@@ -2,11 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 ONTOLOAD := $(BIN)/ontoload
 
-.PHONY: demo test lint bench
+.PHONY: demo workbench test lint bench
 
 demo: .venv/.run
 	$(ONTOLOAD) load examples/hotels --ontology hotels --schema hotels --db demo.db
 	$(ONTOLOAD) query --db demo.db - < sql/examples/hotels_by_city.sql
+
+workbench: .venv/.workbench
+	$(ONTOLOAD) workbench examples/hotels --ontology hotels --schema hotels --rules build/demo-rules --db demo.db $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto
@@ -28,9 +31,13 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 
+.venv/.workbench: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[workbench]'
+	touch $@ .venv/.run
+
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@ .venv/.run
+	touch $@ .venv/.run .venv/.workbench
 
 .venv/.bench: .venv/.dev
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'

@@ -1,20 +1,25 @@
 """Reading, checking, drawing and drafting models."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from loader.api.common import DEFAULTS, Location, Locations, named, raising, results, several
-from loader.errors import UsageError
-from loader.model import Model
+from loader import store
+from loader.api.common import DEFAULT_DB, DEFAULTS, Location, Locations, named, raising, results, several
+from loader.errors import OntologyError, SchemaError, UsageError
+from loader.model import Meaning, Model
 from loader.ontology import Reasoning, read_ontology, reason_about
+from loader.ontology.locate import locate
 from loader.options import Options
 from loader.rules.corrections import Files
 from loader.run.planning import Inputs
 from loader.run.visits import Task
 from loader.schema import bind, read_schema
+from loader.schema.edits import SchemaEdit
 from loader.sources import Failure
+from loader.textfile import read_text
 
 if TYPE_CHECKING:
     from loader.drafting import Draft, Sketch
@@ -32,7 +37,7 @@ def read_model(
     `rules` adds what that repository was taught. With it alone, the model is the one that it keeps under `name`, or
     else all that it keeps, of which each page is read with the best.
     """
-    files = model_files(ontology, schema, rules)
+    files = given_files(ontology, schema, rules)
     if files and rules is None:
         return bind(read_schema(files.schema), read_ontology(files.ontology))
     from loader.rules.models import taught_model
@@ -41,7 +46,7 @@ def read_model(
     return taught_model(Repository(Path(rules or "")), files, name)
 
 
-def model_files(ontology: Locations | None, schema: Location | None, rules: Location | None) -> Files | None:
+def given_files(ontology: Locations | None, schema: Location | None, rules: Location | None) -> Files | None:
     """None where the repository's own are meant."""
     ontologies = [] if ontology is None else [named(one) for one in several(ontology)]
     if ontologies and schema:
@@ -50,6 +55,56 @@ def model_files(ontology: Locations | None, schema: Location | None, rules: Loca
         missing = " and ".join(flag for flag, given in (("--ontology", ontologies), ("--schema", schema)) if not given)
         raise UsageError(f"give {missing}: a file, or the name of a bundled one such as hotels")
     return None
+
+
+class ModelFiles(NamedTuple):
+    ontology: list[Path]  # as they were named, or as the repository keeps them
+    imports: list[Path]  # the other files that those lead to
+    schema: Path
+    odl: str
+
+
+def model_files(
+    ontology: Locations | None = None,
+    schema: Location | None = None,
+    rules: Location | None = None,
+    *,
+    name: str | None = None,
+) -> list[ModelFiles]:
+    """Where the model that `read_model` would read is written. A repository may keep several."""
+    from loader.rules.models import kept_files
+    from loader.rules.repository import Repository
+
+    given = given_files(ontology, schema, rules)
+    found = []
+    for files in [given] if given else kept_files(Repository(Path(rules or "")), name).values():
+        paths = [locate(one, "ontologies", OntologyError).resolve() for one in files.ontology]
+        read = [Path(one).resolve() for one in read_ontology(files.ontology).files]
+        odl = locate(files.schema, "schemas", SchemaError).resolve()
+        found.append(ModelFiles(paths, [one for one in read if one not in paths], odl, read_text(odl, SchemaError)))
+    return found
+
+
+def concepts(ontology: Locations) -> dict[str, list[Meaning]]:
+    """What the ontologies say of their "classes" and their "properties", in the schema or not."""
+    vocabulary = read_ontology([named(one) for one in several(ontology)])
+    return {
+        "classes": [one.meaning for one in vocabulary.classes.values() if one.declared],
+        "properties": [one.meaning for one in vocabulary.properties.values() if one.declared],
+    }
+
+
+def edit_schema(ontology: Locations, schema: Location, edit: SchemaEdit) -> bytes:
+    """The content that the schema's file would have after an edit, with its comments and layout. Writes nothing."""
+    from loader.schema.editing import edited
+
+    vocabulary = read_ontology([named(one) for one in several(ontology)])
+    return edited(locate(named(schema), "schemas", SchemaError), vocabulary, edit)
+
+
+def ddl(model: Model, db: Location = DEFAULT_DB) -> str:
+    """The SQL that creates the model's tables in that kind of database, which is not opened."""
+    return store.ddl(model, store.dialect_of(os.fspath(db)))
 
 
 def reason(ontology: Locations) -> Reasoning:

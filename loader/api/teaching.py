@@ -9,7 +9,7 @@ from pathlib import Path
 
 from loader import store
 from loader.api.common import DEFAULT_DB, DEFAULTS, Location, Locations, named, raising, results, several
-from loader.api.models import model_files
+from loader.api.models import given_files
 from loader.errors import UsageError
 from loader.model import Model
 from loader.ontology import read_ontology
@@ -40,7 +40,7 @@ def teach(
     from loader.rules.repository import editing
 
     files, said = (
-        model_files(ontology, schema, rules),
+        given_files(ontology, schema, rules),
         [corrections] if isinstance(corrections, Correction) else list(corrections),
     )
     for stray in (one for one in said if not isinstance(one, Correction)):

@@ -1,0 +1,52 @@
+"""The `workbench` command."""
+
+import signal
+import sys
+import threading
+import webbrowser
+from argparse import Namespace
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+from loader.cli.console import print_lines, say
+from loader.cli.given import options_of, require, sources_of
+from loader.errors import UsageError
+
+
+def workbench(given: Namespace) -> int:
+    if not all(map(find_spec, ("starlette", "uvicorn"))):
+        raise UsageError("the workbench is an extra; install it in the clone with: pip install '.[workbench]'")
+    from loader.workbench.project import Project
+    from loader.workbench.server import listening
+
+    if given.schema:
+        require(given, "ontology")
+    if given.model and (given.ontology or given.schema):
+        raise UsageError("--model names one of a repository's models; give it with no --ontology or --schema")
+    sources = sources_of(given) if given.sources or given.from_list else []
+    if any(source.location == "-" for source in sources):
+        raise UsageError("the workbench reads its pages again and again, so it takes no pipe; save the page first")
+    project = Project(
+        sources=sources,
+        ontology=list(given.ontology or ()),
+        schema=given.schema,
+        rules=Path(given.rules or "rules"),
+        model_name=given.model,
+        db=given.db,
+        db_schema=given.db_schema,
+        options=options_of(given),
+    )
+    with listening(project, given.port) as server, suppress(KeyboardInterrupt):
+        if fault := server.bench.changes.fault:
+            say(f"warning: {fault}")
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the scratch folder is removed then too
+        print_lines([server.address])
+        sys.stdout.flush()
+        say("The workbench is at that address. Ctrl-C stops it.")
+        if not given.no_browser:  # a browser in the terminal would block
+            threading.Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()
+        server.run()
+    for step in server.bench.changes.steps:
+        say(f"warning: not saved: {step.text}")
+    return 0

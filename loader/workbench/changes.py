@@ -1,0 +1,208 @@
+"""Unsaved changes. Each is applied to a scratch copy of the repository and the schema; Save replays them."""
+
+import shutil
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+
+import loader
+from loader.workbench.project import Project
+from loader.workbench.refusals import Refusal, Stale
+from loader.workbench.steps import Step
+
+
+@dataclass(frozen=True)
+class Stage:
+    """How things stand after some steps."""
+
+    rules: Path
+    schema: Path | None = None  # None unless there is just one model
+    model: loader.Model | None = None
+
+
+class Changes:
+    """When an editor changes a file, the steps are applied again on top of that, and the revision grows."""
+
+    def __init__(self, project: Project, scratch: Path) -> None:
+        self._project, self._scratch, self._lock = project, scratch, threading.RLock()
+        self.steps: list[Step] = []
+        self.saved: list[Step] = []
+        self.files: list[loader.ModelFiles] = []
+        self.revision, self.fault, self.news = 0, "", ""
+        self._rebuild()
+
+    @property
+    def now(self) -> Stage:
+        with self._lock:
+            if changed := [path for path, mark in self._marks().items() if self._seen.get(path) != mark]:
+                self._rebuild(f"{self._project.shown(changed[0])} changed on disk, and was read again.")
+            return self._stages[-1]
+
+    def model(self) -> loader.Model:
+        if model := self.now.model:
+            return model
+        raise Refusal(self.fault or "there is no model yet; draft one under Model")
+
+    def ontology(self) -> list[Path]:
+        """With the terms that were taught."""
+        named = [path for files in self.files for path in files.ontology]
+        return [*named, *loader.overlays(self.now.rules, named)]
+
+    def apply(self, step: Step, revision: int) -> None:
+        with self._lock:
+            self._expect(revision)
+            self._stages.append(self._after(step))
+            self.steps = [*self.steps, step]
+            self._moved_on()
+
+    def undo(self, revision: int) -> None:
+        with self._lock:
+            self._expect(revision)
+            if self.steps:
+                self.steps = self.steps[:-1]
+                self._stages.pop()
+                self._moved_on()
+
+    def save(self, revision: int) -> None:
+        with self._lock:
+            self._expect(revision)
+            rules, stages = self._project.rules, list(zip(self.steps, self._stages[1:], strict=True))
+            teaches = rules.is_dir() or any(not step.edit for step in self.steps)
+            try:
+                if teaches:  # before the schema is touched, find out whether the repository can be written
+                    self._keep_model(self._stages[0])
+                if any(step.edit for step in self.steps):
+                    self._write_schema()
+                    self.steps = [step for step in self.steps if not step.edit]
+                for step, stage in (pair for pair in stages if not pair[0].edit):
+                    step.teach(rules, self._own_ontology(), stage.schema)
+                    self.saved, self.steps = [*self.saved, step], self.steps[1:]
+                if teaches:
+                    self._keep_model(self._stages[-1])
+            finally:
+                self._rebuild()
+
+    def adopt(self, draft: loader.Draft) -> None:
+        with self._lock:
+            if self.now.model or self.fault:
+                raise Stale("there is a model already")
+            ontology, schema = draft.write(self._project.new_model_folder())
+            self._project.ontology.append(str(ontology))
+            self._project.schema = str(schema)
+            self._rebuild()
+
+    def is_bundled(self) -> bool:
+        return bool(self.files and self._project.schema and not Path(self._project.schema).is_file())
+
+    def _expect(self, revision: int) -> None:
+        self.model()
+        if revision != self.revision:
+            raise Stale(
+                f"{self.news or 'Something was changed in another tab.'} Nothing was done: look, then try again."
+            )
+
+    def _moved_on(self, news: str = "") -> None:
+        self.revision, self.news = self.revision + 1, news
+
+    def _own_ontology(self) -> list[Path] | None:
+        return self.files[0].ontology if len(self.files) == 1 else None
+
+    def _keep_model(self, stage: Stage) -> None:
+        if stage.schema:
+            loader.teach(self._project.rules, [], ontology=self._own_ontology(), schema=stage.schema)
+
+    def _rebuild(self, news: str = "") -> None:
+        self.fault, self._seen = "", self._marks()
+        self._stages = [Stage(self._project.rules if self._project.rules.exists() else self._new_folder())]
+        try:
+            self._stages = [self._as_saved(self._stages[0].rules)]
+        except loader.OntoloadError as error:
+            self.fault = self._project.shown(str(error))  # the steps wait until it is mended
+        # Marks taken before the reading come last, so that a change made during it is still noticed.
+        self._seen = self._marks() | self._seen
+        if self._stages[0].model:
+            waiting, self.steps = self.steps, []
+            for step in waiting:
+                try:
+                    self._stages.append(self._after(step))
+                    self.steps.append(step)
+                except loader.OntoloadError as error:
+                    news += f" The unsaved change “{step.text}” no longer applies: {error.message}."
+        self._moved_on(news.strip())
+
+    def _as_saved(self, rules: Path) -> Stage:
+        project, name = self._project, self._project.model_name
+        keeps_one = any(lesson.kind == "model" for lesson in loader.lessons(rules))
+        if not project.schema and (project.ontology or not keeps_one):
+            self.files = []
+            return Stage(rules)
+        self.files = loader.model_files(project.ontology, project.schema, rules, name=name)
+        model = loader.read_model(project.ontology, project.schema, rules, name=name)
+        return Stage(rules, self.files[0].schema if len(self.files) == 1 else None, model)
+
+    def _after(self, step: Step) -> Stage:
+        before, folder, ontology = self._stages[-1], self._new_folder(), self._own_ontology()
+        rules, schema = folder / "rules", None
+        shutil.copytree(before.rules, rules, ignore=shutil.ignore_patterns(".*"))
+        if before.schema and ontology:
+            # A repository names a model after its schema's file or folder.
+            schema = folder / "schema" / before.schema.parent.name / before.schema.name
+            schema.parent.mkdir(parents=True)
+            schema.write_bytes(before.schema.read_bytes())
+            if step.edit:
+                schema.write_bytes(
+                    loader.edit_schema([*ontology, *loader.overlays(rules, ontology)], schema, step.edit)
+                )
+        elif step.edit:
+            raise Refusal("the repository keeps several models; start the workbench with --model to edit one")
+        step.teach(rules, ontology, schema)
+        model = loader.read_model(ontology, schema, rules)
+        loader.ddl(model, self._project.db)  # a name may be one that SQL cannot take
+        return Stage(rules, schema, model)
+
+    def _write_schema(self) -> None:
+        edited, target = self._stages[-1].schema, self.files[0].schema
+        assert edited is not None
+        if self.is_bundled():
+            target = self._project.new_model_folder() / target.name
+            target.parent.mkdir()
+            shutil.copyfile(edited, target)
+            self._project.schema = str(target)
+            return
+        partial = target.with_name(f".{target.name}.partial")
+        try:
+            shutil.copyfile(edited, partial)
+            shutil.copymode(target, partial)
+            if target.read_bytes() != self._seen.get(target):
+                raise Stale("it has just changed on disk, and was left as it is", self._project.shown(target))
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def _marks(self) -> dict[Path, object]:
+        """What tells that a file has changed: the content of those that Save may write, and the time of the others."""
+        project, rules = self._project, self._project.rules
+        named = [Path(one).resolve() for one in (*project.ontology, project.schema) if one]
+        marks: dict[Path, object] = {}
+        for path in (*named, *(path for files in self.files for path in (*files.ontology, *files.imports))):
+            marks[path] = None
+            with suppress(OSError):
+                marks[path] = (path.stat().st_mtime_ns, path.stat().st_size)
+        marks |= {
+            path: _content(path) for path in (*named[len(project.ontology) :], *(one.schema for one in self.files))
+        }
+        lessons = rules.glob("**/[!.]*") if (rules / "repository.toml").exists() else ()
+        own = (path for path in lessons if not any(part[0] == "." for part in path.relative_to(rules).parts))
+        marks[rules] = (rules.exists(), {path: _content(path) for path in own})
+        return marks
+
+    def _new_folder(self) -> Path:
+        return Path(mkdtemp(dir=self._scratch))
+
+
+def _content(path: Path) -> bytes | None:
+    with suppress(OSError):
+        return path.read_bytes()
+    return None

@@ -1,0 +1,34 @@
+"""What the workbench was started with."""
+
+import os
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+import loader
+
+
+@dataclass
+class Project:
+    """The model's files change when one is drafted, or when a bundled schema is edited."""
+
+    sources: list[loader.Source] = field(default_factory=list)
+    ontology: list[str] = field(default_factory=list)
+    schema: str | None = None
+    rules: Path = Path("rules")
+    model_name: str | None = None
+    db: str = "ontoload.db"
+    db_schema: str | None = None
+    options: loader.Options = field(default_factory=loader.Options)
+    folder: Path = field(default_factory=lambda: Path.cwd().resolve())
+
+    def shown(self, path: str | Path) -> str:
+        """From the project's folder, if it lies there."""
+        return str(path).removeprefix(f"{self.folder}{os.sep}")
+
+    def new_model_folder(self) -> Path:
+        names = ("model" if number == 1 else f"model-{number}" for number in count(1))
+        return next(path for name in names if not os.path.lexists(path := self.folder / name))
+
+    def browser(self) -> loader.Browser:
+        return loader.browse(self.db, db_schema=self.db_schema)

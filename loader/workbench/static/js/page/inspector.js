@@ -1,0 +1,84 @@
+// What was decided of the chosen table and record, and the ways to correct it.
+
+import { swatch } from "../colours.js";
+import { button, chooser, empty, form, note } from "../controls.js";
+import { counted, h, sentence } from "../dom.js";
+import { change, state } from "../session.js";
+import { columns } from "./columns.js";
+import { partName } from "./sidebar.js";
+
+const classOptions = () => Object.keys(state.classes).map((name) => [name, name]);
+
+/** `record` is the chosen one's row of the Records tab, if any is chosen. */
+export function inspector(page, place, record, choose) {
+  const table = page.tables.find((one) => one.number === place.table);
+  if (!table) return empty("Nothing to inspect", "This page has no table, list or labelled value.");
+  return [
+    record && state.classes && recordSection(page, table, record),
+    tableSection(page, table, choose),
+    columns(page, table, place.field, choose),
+    titles(table),
+    state.classes && settings(page, table),
+  ];
+}
+
+/** Discard or Restore, whichever applies to a record. */
+export function recordButton(page, table, record) {
+  const type = ["loaded", "rejected"].includes(record.state) ? "Discard" : "Restore";
+  const more = { "aria-label": `${type} record ${record.number}`, "data-key": `record ${record.number}` };
+  return button(type, () => change([{ type, table: table.number, record: record.number }], page), "small", more);
+}
+
+function recordSection(page, table, record) {
+  if (!table.class || table.number === "page") return null;
+  const reclass = (name) => change([{ type: "ClassIs", table: table.number, name, record: record.number }], page);
+  return h("section.record", { "aria-label": "Record" },
+    h("header.row", h("b", `Record ${record.number}`), h("span.grow.faint.small", record.state),
+      classOptions().length > 1 && chooser("Class of the record", [["", "Class…"], ...classOptions()], "", reclass, { className: "small" }),
+      recordButton(page, table, record)),
+    h("p.small.faint.clip", h("bdi", record.texts.filter(Boolean).join(" · "))));
+}
+
+function tableSection(page, table, choose) {
+  const say = (type, more) => change([{ type, table: table.number, ...more }], page);
+  const heading = h("h2.grow.clip", partName(table.number));
+  if (table.read_with) {
+    const there = button(partName(table.read_with), () => choose({ table: table.read_with }), "link");
+    return h("section", h("header.row", heading), h("p", "Its cells are read as a part of: ", there));
+  }
+  const rivals = (table.runners_up ?? []).filter((one, place) => one.support > 0 && (table.class || place));
+  const support = `support ${table.support} of ${table.needed} needed`;
+  const correctable = state.classes && (table.number !== "page" || table.shape);
+  return h("section", { "aria-label": "Table" },
+    h("header.row", heading, table.records > 0 && h("span.faint.small", counted(table.records, "record")),
+      correctable && (table.passed_over || !table.columns.length
+        ? button("Restore", () => say("Restore"), "small", { "aria-label": "Restore table", "data-key": "table" })
+        : button("Discard", () => say("Discard"), "small", { "aria-label": "Discard table", "data-key": "table" }))),
+    !state.classes && !state.fault && note("info", "There is no model yet, so nothing has a concept. ", h("a", { href: "#model" }, "Draft one from the open pages"), "."),
+    correctable && h("label.row", h("span.faint", "Class"),
+      chooser("Class of the table", [...(table.class ? [] : [["", "none"]]), ...classOptions()], table.class ?? "", (name) => say("ClassIs", { name }), { className: "grow" })),
+    state.classes && table.reason && note("warn", sentence(table.reason)),
+    table.class && h("p.small", sentence([support, ...(table.evidence ?? []).map((one) => one.reason)].join("; "))),
+    table.by_keywords?.length > 0 && h("p.small", `Keywords choose among ${table.by_keywords.join(", ")} for each record.`),
+    rivals.length > 0 && h(".row.wrap.small.runners", h("span.faint", "Runners-up"),
+      rivals.map((one) => button(`${one.class} ${one.support}`, () => say("ClassIs", { name: one.class }), "link", { title: one.reason }))),
+    table.rule && h("p.small.faint", h("span.badge.info", "Rule"), ` Taught on ${table.rule.taught_on}. `, table.rule.doubts.map(sentence).join(" ")),
+    table.further_blocks && h("p.small.faint", `It goes on under ${counted(table.further_blocks.length, "further header")}.`));
+}
+
+function titles(table) {
+  const entry = (title) =>
+    h("li", h("bdi", title.text), " ", h("span.faint.small", title.kind),
+      Object.entries(title.gives).map(([name, text]) => h(".row.small", swatch(table.class, name), h("b", name), h("bdi.clip", text ?? "in doubt"))));
+  return table.titles?.length > 0 && h("section", h("h3", "Titles"), h("ul.stack", table.titles.map(entry)));
+}
+
+function settings(page, table) {
+  const row = h("input.grow", { type: "number", min: 0, placeholder: "none", "aria-label": "Header row" });
+  const locale = h("input.grow", { placeholder: "pt_BR", required: true, "aria-label": "Site locale" });
+  const header = () => change([{ type: "HeaderIs", table: table.number, row: row.value ? Number(row.value) : null }], page);
+  const field = (text, input, submit) => form(".row", submit, h("label.field.grow", h("span.faint", text), input), h("button", { "aria-label": `Set the ${text.toLowerCase()}` }, "Set"));
+  return h("section", h("h3", "Reading"),
+    !["cards", "record"].includes(table.kind) && field("Header row", row, header),
+    field("Site locale", locale, () => change([{ type: "LocaleIs", locale: locale.value.trim() }], page)));
+}

@@ -1,0 +1,67 @@
+// What the server holds, and the changes that any view can make to it.
+
+import { ask, busy, quietly } from "./api.js";
+import { button, toast } from "./controls.js";
+import { sentence } from "./dom.js";
+
+export const state = {};
+export const watched = { page: "" }; // its file is looked at with each poll
+export const events = new EventTarget();
+
+const announce = (name) => events.dispatchEvent(new Event(name));
+let queue = Promise.resolve();
+
+/** Announces "changed" when what a view shows may be out of date. */
+export async function poll() {
+  const page = watched.page;
+  const next = await quietly("state", { page });
+  if (next.revision < state.revision) return;
+  const edited = state.page === page && state.stamp !== next.stamp;
+  const moved = state.revision !== undefined && state.revision !== next.revision;
+  const listed = JSON.stringify(state.pages) !== JSON.stringify(next.pages);
+  Object.assign(state, next, { page });
+  if (moved && next.news) toast(next.news);
+  else if (edited) toast("The page changed on disk, and was read again.");
+  announce("polled");
+  if (moved || edited) announce("changed");
+  else if (listed) announce("listed");
+}
+
+export const complain = (error) => toast(sentence(error.message), { bad: true });
+
+/** One at a time, each on the revision that the one before it gave. Resolves to the answer, or to null. */
+function send(name, said) {
+  const run = async () => {
+    try {
+      const answer = await ask(name, { revision: state.revision, ...said });
+      await poll();
+      return answer;
+    } catch (error) {
+      await poll().catch(() => {});
+      complain(error);
+      announce("changed"); // controls go back to what is so
+      return null;
+    }
+  };
+  return busy((queue = queue.then(run)));
+}
+
+function tell(answer) {
+  if (answer) toast(`${state.steps.at(-1)}.`, { action: button("Undo", undo, "plain.small", { "aria-label": "Take that back" }) });
+  return answer;
+}
+
+/** `page` has the `name` of the page that the changes are about, and its `digest` if it is on show. */
+export const change = (changes, page) => send("change", { changes, page: page?.name, digest: page?.digest }).then(tell);
+export const forget = (lesson) => send("forget", { lesson }).then(tell);
+
+export async function undo() {
+  const last = state.steps.at(-1);
+  if (last && (await send("undo"))) toast(`Undone: ${last}.`);
+}
+
+export async function save() {
+  const answer = state.steps.length ? await send("save") : { places: [] };
+  if (answer?.places.length) toast(`Saved to ${answer.places.join(" and ")}.`);
+  return answer;
+}

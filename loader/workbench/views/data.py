@@ -1,0 +1,177 @@
+"""The Data view: loading, the tables, SQL, and the way back from a value to its cell."""
+
+from contextlib import suppress
+from typing import Any
+
+import loader
+from loader.workbench.bench import Bench
+from loader.workbench.jobs import Job
+from loader.workbench.refusals import Outside, Refusal, Stale
+from loader.workbench.views.texts import PAGE_SIZE, is_number, text_of
+
+SQL_SECONDS = 5.0
+_MOST_ROWS, _MOST_REPORTS = 1000, 200
+
+
+def tables(bench: Bench) -> dict[str, Any]:
+    return {"tables": [one._asdict() for one in bench.project.browser().tables()]}
+
+
+def rows(
+    bench: Bench, table: str, offset: int = 0, search: str = "", order: str | None = None, descending: bool = False
+) -> dict[str, Any]:
+    db, offset = bench.project.browser(), max(0, offset)
+    statement = db.statement(table, search=search, order=order, descending=descending)
+    found = db.select(f"{statement} LIMIT {PAGE_SIZE + 1} OFFSET {offset}", limit=PAGE_SIZE, seconds=6 * SQL_SECONDS)
+    labels = {
+        name: db.labels(table, name, [row[at] for row in found.rows if isinstance(row[at], int)])
+        for at, name in enumerate(found.columns)
+        if name.endswith("_id")
+    }
+    return _grid(found) | {"offset": offset, "size": PAGE_SIZE, "labels": labels, "statement": statement}
+
+
+def sql(bench: Bench, sql: str) -> dict[str, Any]:
+    return _grid(bench.project.browser().select(sql, limit=_MOST_ROWS, seconds=SQL_SECONDS))
+
+
+def origins(bench: Bench, table: str, row: int, column: str, item: str | None = None) -> dict[str, Any]:
+    """`item` picks one value of a collection."""
+    db = bench.project.browser()
+    found = db.origins(table, row, column)
+    found = [one for one in found if item is not None and _same(one.value, item)] or found
+    labels = db.labels(table, column, [int(one.value) for one in found if one.value.isdecimal()])
+    return {"origins": [_origin(bench, one, labels) for one in found]}
+
+
+def standing(bench: Bench, page: str, digest: str | None, spot: dict[str, Any]) -> dict[str, Any]:
+    """Whether a page is still as it was loaded, and whether a value is still where it was."""
+    try:
+        fetched, view = bench.view(page, again=True)
+    except (loader.SourceError, Outside) as error:
+        return {"state": "outside" if isinstance(error, Outside) else "gone", "reason": error.message}
+    return {
+        "state": "same" if fetched.html.digest == digest else "changed",
+        "found": view.draw(loader.Spot(**spot)).found,
+    }
+
+
+def load(
+    bench: Bench,
+    dry_run: bool,
+    force: bool = False,
+    allow_withdrawal: bool = False,
+    priority: int = 0,
+    snapshot: str = "",
+) -> dict[str, Any]:
+    project, sources = bench.project, bench.pages.sources()
+    model = bench.changes.model() if dry_run else _saved_model(bench)
+    if not sources:
+        raise Refusal("open some pages first")
+    policy = loader.Policy(
+        dry_run=dry_run,
+        force=force,
+        allow_withdrawal=allow_withdrawal,
+        priority=priority,
+        snapshot=snapshot or None,
+        db_schema=project.db_schema,
+    )
+
+    def work(job: Job) -> dict[str, Any]:
+        warnings: list[dict[str, Any]] = []
+
+        def report(one: loader.Report) -> None:
+            warnings.extend({"source": project.shown(one.source), **notice._asdict()} for notice in one.notices)
+            if one.outcome == "loaded" and not dry_run:
+                bench.drift[one.source] = [notice.message for notice in one.notices if notice.code == "drift"]
+            job.advance()
+
+        job.begin("Previewing" if dry_run else "Loading", len(bench.pages.entries()))
+        try:
+            summary = loader.load(sources, model, project.db, project.options, policy, report)
+        except loader.DatabaseError as error:
+            with suppress(loader.OntoloadError):
+                if (plan := _migration(bench, model, apply=False))["steps"]:
+                    return {"migration": plan, "reason": error.message}
+            raise
+        if not dry_run:
+            bench.stored_model = model
+        return {"summary": summary.as_dict(), "warnings": warnings[:_MOST_REPORTS]}
+
+    return bench.jobs.start(work, writes=not dry_run).as_json()
+
+
+def migrate(bench: Bench, revision: int, allow_loss: bool = False) -> dict[str, Any]:
+    model = _saved_model(bench)
+    if revision != bench.changes.revision:
+        raise Stale("The model has changed since these steps were shown. Preview the load again.")
+
+    def work(job: Job) -> dict[str, Any]:
+        job.begin("Migrating", 0)
+        done = _migration(bench, model, apply=True, allow_loss=allow_loss)
+        bench.stored_model = model
+        return done
+
+    return bench.jobs.start(work, writes=True).as_json()
+
+
+def _saved_model(bench: Bench) -> loader.Model:
+    model = bench.changes.model()
+    if bench.changes.steps:
+        raise Stale("save the changes first, so that the database holds what the saved rules give")
+    return model
+
+
+def _migration(bench: Bench, model: loader.Model, *, apply: bool, allow_loss: bool = False) -> dict[str, Any]:
+    def run(renames: dict[str, str]) -> dict[str, Any]:
+        project = bench.project
+        done = loader.migrate(
+            model, project.db, renames=renames, apply=apply, allow_loss=allow_loss, db_schema=project.db_schema
+        )
+        return {"steps": list(map(str, done.steps)), "loses_data": done.loses_data}
+
+    try:
+        return run(_renames(bench.stored_model or model, model))
+    except loader.UsageError:  # the database was not made by the model that the workbench started with
+        return run({})
+
+
+def _renames(before: loader.Model, after: loader.Model) -> dict[str, str]:
+    """What keeps its concept under a new name keeps its data."""
+    renames = {}
+    for old in before.entities.values():
+        new = after.entities.get(old.name)
+        new = new or next((one for one in after.entities.values() if one.meaning.iri == old.meaning.iri), old)
+        if (table := old.extent or old.name) != (new.extent or new.name):
+            renames[table] = new.extent or new.name
+        fresh = {one.meaning.iri: name for name, one in new.members.items() if one.meaning and name not in old.members}
+        for name, member in old.members.items():
+            if name not in new.members and member.meaning and (to := fresh.get(member.meaning.iri)):
+                renames[f"{table}.{name}"] = to
+                if f"{name}_unit" in old.members and f"{to}_unit" in new.members:
+                    renames[f"{table}.{name}_unit"] = f"{to}_unit"
+    return renames
+
+
+def _grid(found: loader.Rows) -> dict[str, Any]:
+    numeric = [any(is_number(row[at]) for row in found.rows) for at in range(len(found.columns))]
+    texts = [[None if value is None else text_of(value) for value in row] for row in found.rows]
+    return {"columns": found.columns, "numeric": numeric, "rows": texts, "more": found.more}
+
+
+def _origin(bench: Bench, one: loader.Origin, labels: dict[int, str]) -> dict[str, Any]:
+    return {
+        "page": one.source,
+        "shown": bench.project.shown(one.source),
+        "snapshot": one.snapshot,
+        "value": text_of(labels.get(int(one.value), one.value) if labels else one.value),
+        "evidence": one.evidence,
+        "digest": one.digest,
+        "spot": {"table": one.table, "row": one.row, "column": one.column, "raw": one.raw[:200], "record": one.record},
+    }
+
+
+def _same(stored: str, shown: str) -> bool:
+    with suppress(ValueError):
+        return stored == shown or float(stored) == float(shown)
+    return False

@@ -1,0 +1,46 @@
+"""Exports. Each is written whole before it is sent, so that a failure is an error and not a short file."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import mkstemp
+from typing import Any, TextIO, cast
+
+from starlette.background import BackgroundTask
+from starlette.responses import FileResponse
+
+import loader
+from loader.workbench.bench import Bench
+from loader.workbench.views import data
+
+
+def export_objects(bench: Bench, format: str) -> FileResponse:
+    model, pages, options = bench.changes.model(), list(bench.pages.readable().values()), bench.project.options
+    return _file(bench, lambda out: loader.write_objects(pages, model, cast(Any, format), out, options))
+
+
+def export_table(
+    bench: Bench, table: str, format: str, search: str = "", order: str | None = None, descending: bool = False
+) -> FileResponse:
+    sql = bench.project.browser().statement(table, search=search, order=order, descending=descending)
+    return _rows(bench, sql, format, None)
+
+
+def export_query(bench: Bench, sql: str, format: str) -> FileResponse:
+    return _rows(bench, sql, format, 6 * data.SQL_SECONDS)
+
+
+def _rows(bench: Bench, sql: str, format: Any, seconds: float | None) -> FileResponse:
+    db, schema = bench.project.db, bench.project.db_schema
+    return _file(bench, lambda out: loader.write_query(sql, format, out, db, db_schema=schema, seconds=seconds))
+
+
+def _file(bench: Bench, write: Callable[[TextIO], None]) -> FileResponse:
+    handle, name = mkstemp(dir=bench.scratch)
+    try:
+        with os.fdopen(handle, "w", encoding="utf-8", errors="backslashreplace", newline="") as out:
+            write(out)
+    except BaseException:
+        Path(name).unlink()
+        raise
+    return FileResponse(name, media_type="application/octet-stream", background=BackgroundTask(Path(name).unlink))

@@ -1,0 +1,71 @@
+"""What every view shares: the state, the unsaved changes, and the jobs."""
+
+import shlex
+from typing import Any
+
+import loader
+from loader.workbench.bench import Bench
+from loader.workbench.refusals import Stale
+from loader.workbench.steps import Step, step_of
+
+_WAIT = 0.25  # seconds; most jobs are over by then
+
+
+def state(bench: Bench, page: str = "") -> dict[str, Any]:
+    changes, project, model = bench.changes, bench.project, bench.changes.now.model
+    flags = [part for one in project.ontology for part in ("--ontology", project.shown(one))]
+    flags += ("--schema", project.shown(project.schema)) if project.schema else ()
+    flags += ("--rules", project.shown(project.rules)) if project.rules.is_dir() else ()
+    return {
+        "revision": changes.revision,
+        "news": changes.news,
+        "fault": changes.fault,
+        "steps": [step.text for step in changes.steps],
+        "classes": {name: list(entity.members) for name, entity in model.entities.items()} if model else None,
+        "pages": [{"name": one.name, "shown": one.shown} for one in bench.pages.entries()],
+        "stamp": bench.pages.stamp(page),
+        "project": project.folder.name,
+        "rules": project.shown(project.rules),
+        "db": project.shown(project.browser().name),
+        "flags": shlex.join(flags),
+    }
+
+
+def change(bench: Bench, revision: int, changes: list[Any], page: str = "", digest: str = "") -> dict[str, Any]:
+    """`digest` is that of the page as it was shown, since its tables are named by their numbers."""
+    fetched = bench.pages.read(page) if page else None
+    if fetched and digest and digest != fetched.html.digest:
+        raise Stale("The page has changed since it was shown. Nothing was done: look, then try again.")
+    bench.changes.apply(step_of(changes, fetched), revision)
+    return {}
+
+
+def forget(bench: Bench, revision: int, lesson: str) -> dict[str, Any]:
+    said = next((one.text for one in loader.lessons(bench.changes.now.rules) if one.id == lesson), lesson)
+    bench.changes.apply(Step(f"Forget {said}", forget=lesson), revision)
+    return {}
+
+
+def undo(bench: Bench, revision: int) -> dict[str, Any]:
+    bench.changes.undo(revision)
+    return {}
+
+
+def save(bench: Bench, revision: int) -> dict[str, Any]:
+    """Tells where things went."""
+    steps, project = bench.changes.steps, bench.project
+    bench.changes.save(revision)
+    places = [project.rules] if any(not step.edit for step in steps) else []
+    places += [bench.changes.files[0].schema] if any(step.edit for step in steps) else []
+    return {"places": [project.shown(place) for place in places]}
+
+
+def job(bench: Bench, job: int) -> dict[str, Any]:
+    found = bench.jobs.find(job)
+    found.over.wait(_WAIT)
+    return found.as_json()
+
+
+def stop(bench: Bench, job: int) -> dict[str, Any]:
+    bench.jobs.find(job).stopping.set()
+    return {}

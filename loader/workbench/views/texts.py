@@ -1,0 +1,27 @@
+"""Values as the browser shows them. They travel as text, since its numbers would round them."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, TypeVar
+
+import loader
+
+Item = TypeVar("Item")
+
+PAGE_SIZE = 100
+_LONGEST = 2000
+
+
+def text_of(value: object) -> str:
+    text = loader.plain(value)
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def paged(items: Sequence[Item], offset: int) -> tuple[Sequence[Item], dict[str, Any]]:
+    """One page of items, and where it stands. An offset past the end gives the last page."""
+    offset = max(0, min(offset, len(items) - 1)) // PAGE_SIZE * PAGE_SIZE
+    return items[offset : offset + PAGE_SIZE], {"offset": offset, "size": PAGE_SIZE, "total": len(items)}

@@ -1,0 +1,152 @@
+"""The public functions that the workbench stands on."""
+
+import re
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+import loader
+from loader import CardinalityIs, KeyIs, Rename, Spot
+from tests.commands import ONTOLOGY, SCHEMA, save, table
+
+CARDS = "".join(
+    f"<div class=card><h3>{name}</h3><p>Price: {price}</p><p>Colour: red</p></div>"
+    for name, price in (("Lamp", "7.50"), ("Desk", "40.00"), ("Rug", "7.50"))
+)
+LINKED = """\
+class Shop { attribute string name; relationship set<Product> goods inverse Product::shop; };
+class Product (key name) {
+    attribute string name, colour;  // as printed
+    attribute decimal price; attribute string price_unit;
+    relationship Shop shop inverse Shop::goods;
+};
+class Gift extends Product (key (name, price)) { attribute long stock; };
+"""
+
+
+def view(html):
+    return loader.view(loader.Html(html), loader.read_model("goods.ttl", "goods.odl"))
+
+
+def marked(page, spot):
+    return LexborHTMLParser(page.draw(spot).html).css("[data-ol-spot]")
+
+
+def test_every_public_name_is_there_and_is_no_module():
+    assert [name for name in loader.__all__ if type(getattr(loader, name)) is type(loader)] == []
+
+
+def test_the_copy_of_a_page_keeps_its_text_and_nothing_that_acts():
+    html = """<style>p { color: red; background: url(a.png) } /* <b> */</style><link rel=stylesheet href=a.css>
+        <p onclick="go()" data-ol-spot title='"><i>'>a &lt;script&gt; b<script>go()</script><x-y>kept</x-y>
+        <noscript><img src=a.png alt=photo></noscript><svg><style>&lt;/style&gt;<a>x</a></style></svg>
+        <textarea></textarea><a href="javascript:go()">link</a><iframe srcdoc="<p>x"></iframe>"""
+    drawn = loader.view(loader.Html(html)).draw().html
+    tree = LexborHTMLParser(drawn)
+    assert " ".join(tree.body.text().split()) == "a <script> bkept link"
+    assert {name for node in tree.css("body *") for name in node.attributes} == {
+        "title", "alt", "disabled", "href", "tabindex",
+    }  # fmt: skip
+    assert not re.search(r"a\.png|a\.css|go\(\)|<script|<svg|<iframe|<link", drawn)
+    assert "color: red" in drawn
+
+
+def test_a_deeply_nested_page_is_drawn():
+    assert "end" in loader.view(loader.Html("<span>" * 3000 + "end")).draw().html
+
+
+def test_a_spot_is_the_cell_of_its_own_card():
+    page = view(CARDS)
+    rug = page.extraction.objects[2]
+    (found,) = marked(page, Spot(rug.table, raw="7.50", record=rug.row))
+    assert found.parent.parent.css_first("h3").text() == "Rug"
+    assert [one.state for one in page.records("list-1")] == ["loaded"] * 3
+
+
+def test_a_spot_is_found_in_a_record_that_lies_in_several_tables():
+    pairs = "<table><tr><td>Stock:<td>4<tr><td>Colour:<td>red</table><table><tr><td>Price:<td>7.50</table>"
+    page = view(f"<title>Lamp</title><h1>Lamp</h1>{pairs}")
+    (lamp,) = page.extraction.objects
+    for fact in lamp.values.values():
+        assert [one.text() for one in marked(page, Spot(lamp.table, fact.row, fact.column, fact.raw))] == [fact.raw]
+
+
+def test_a_spot_whose_text_has_changed_is_not_marked():
+    page = view(table("Lamp|17", "Desk|7", "|3", "Total|27"))
+    assert [page.draw(Spot("1", row, 1, "7")).found for row in (1, 2, 9)] == [False, True, False]
+    assert [one.state for one in page.records("1")] == ["skipped", "loaded", "loaded", "rejected", "skipped"]
+
+
+def test_a_pattern_that_is_wrong_or_slow_is_an_error():
+    assert loader.matching(["a@shop.example", "none"], format="Email") == ["a@shop.example"]
+    for pattern, message in (("(", "no regular expression"), ("(a|aa)+", "took more than")):
+        with pytest.raises(loader.UsageError, match=message):
+            loader.matching(["a" * 80 + "!"], pattern=pattern)
+
+
+def edited(schema, edit):
+    save("goods.ttl", ONTOLOGY + ":Shop a owl:Class . :Gift a owl:Class ; rdfs:subClassOf :Product .")
+    return loader.edit_schema("goods.ttl", save("goods.odl", schema), edit).decode()
+
+
+@pytest.mark.parametrize(
+    ("edit", "old", "new"),
+    [
+        (Rename("Product", "preço", "price"), "price;", "preço;"),
+        (Rename("Product", "cost", "price"), "price;", "cost;  // concept: <urn:goods#price>"),
+        (Rename("Product", "store", "shop"), "shop;", "store;"),
+        (
+            Rename("Product", "Item"),
+            "Product (extent products key name) {",
+            "Item (extent products key name) {  // concept: <urn:goods#Product>",
+        ),
+        (CardinalityIs("Product", "colour", "set"), "string colour", "set<string> colour"),
+        (KeyIs("Product", ["name", "shop"]), "key name", "key (name, shop)"),
+        (KeyIs("Product", []), " key name", ""),
+    ],
+)
+def test_an_edit_changes_only_its_own_place(edit, old, new):
+    assert edited(SCHEMA, edit) == SCHEMA.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("edit", "parts"),
+    [
+        (Rename("Product", "Item"), ["set<Item> goods inverse Item::shop", "Gift extends Item"]),
+        (Rename("Shop", "Seller"), ["class Seller {  // concept: <urn:goods#Shop>\n", "Seller shop inverse Seller::"]),
+        (Rename("Gift", "cost", "price"), ["key (name, cost)", "cost;  // concept: <urn:goods#price>\n", "cost_unit;"]),
+        (Rename("Product", "tint", "colour"), ["name, \n    tint;  // as printed  // concept: <urn:goods#colour>"]),
+        (Rename("Product", "seller", "shop"), ["Shop seller inverse", "inverse Product::seller"]),
+        (CardinalityIs("Product", "colour", "list"), ["string name;\n    attribute list<string> colour;  // as"]),
+        (CardinalityIs("Shop", "goods", None), ["relationship Product goods"]),
+        (KeyIs("Shop", ["name"]), ["class Shop (key name) {"]),
+        (KeyIs("Product", []), ["class Product {"]),
+        (KeyIs("Gift", ["stock"]), ["Product (key stock) {"]),
+    ],
+)
+def test_an_edit_follows_inverses_units_and_heirs(edit, parts):
+    text = edited(LINKED, edit)
+    assert [part for part in parts if part not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (Rename("Product", "stock", "price"), "already a member"),
+        (Rename("Product", "a; b"), "is no name"),
+        (Rename("Nothing", "x"), "no class"),
+        (CardinalityIs("Product", "name", "set"), "in the key"),
+        (KeyIs("Product", ["size"]), "no member"),
+    ],
+)
+def test_an_edit_that_cannot_hold_is_refused(edit, message):
+    with pytest.raises(loader.UsageError, match=message):
+        edited(SCHEMA, edit)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_an_edit_keeps_the_files_encoding_and_line_ends(workplace, encoding):
+    text = ("// café\n" + SCHEMA).replace("\n", "\r\n")
+    (workplace / "goods.odl").write_bytes(text.encode(encoding))
+    content = loader.edit_schema("goods.ttl", "goods.odl", KeyIs("Product", ["shop"]))
+    assert content == text.replace("key name", "key shop").encode(encoding)
