@@ -19,7 +19,7 @@ def model_notes(blueprints: Sequence[Blueprint], trial: Trial) -> Iterator[str]:
                 yield f"{name} is a {form.type}, so {some(form.unread)} will be rejected; make it a string to keep all"
         around = (tables.get((one.source, one.label.rpartition(".")[0])) for one in blueprint.group.listings)
         outer = next((one for one in around if one and one is not blueprint), None)
-        if outer and not any(trait.target for trait in blueprint.traits):
+        if outer and not any(trait.target or trait.strand.titled for trait in blueprint.traits):
             yield f"{blueprint.name} is nested in the rows of {outer.name}, but no title or column links the two"
     untried = [
         one.name for one in blueprints if one.group.listings and trial.outcomes.keys().isdisjoint(one.group.listings)

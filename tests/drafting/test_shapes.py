@@ -119,3 +119,12 @@ def test_menus_forms_calendars_and_layout_are_no_classes(draft):
     drafted = draft(f"<table><tr><td>{furniture}<td>{table('Bolt|4', 'Nut|2', header='Part|Stock')}</table>")
     assert list(drafted.model.entities) == ["Part"]
     assert len(drafted.records()) == 2
+
+
+def test_tables_inside_a_tables_rows_are_a_class_of_their_own(draft):
+    rows = (
+        f"{name}|Leeds|" + table(f"{name} bolt|4", f"{name} nut|2", header="Part|Stock") for name in ("Acme", "Borg")
+    )
+    drafted = draft("<h1>Suppliers</h1>" + table(*rows, header="Supplier|City|Range"))
+    assert [one["part"] for one in drafted.records("Part")] == ["Acme bolt", "Acme nut", "Borg bolt", "Borg nut"]
+    assert drafted.records("Supplier")[:2] == [{"supplier": name, "city": "Leeds"} for name in ("Acme", "Borg")]
