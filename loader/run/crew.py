@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from loader.errors import OntoloadError, SourceError
-from loader.run.serving import ALIVE, GREETING, receive, send
+from loader.run.serving import GREETING, receive, send
 
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from loader.run.serving import serve; serve()"
 _START_SECONDS = 300.0
@@ -134,16 +134,16 @@ class _Process:
         # Whatever the interpreter printed as it started comes first.
         next((line for line in self._out if line.endswith(GREETING)), None)
         if fault := receive(self._out):
-            raise WorkerError(f"a worker process cannot start its work: {fault.decode()}")
+            raise WorkerError(f"a worker process cannot start its work: {fault[0].decode()}")
         self._wait, self.adopted = None, True
 
     def run(self, tasks: Sequence[bytes], limit: float) -> Iterator[bytes]:
         self._wait = object(), limit
-        send(self._in, pickle.dumps(tasks, pickle.HIGHEST_PROTOCOL))
+        send(self._in, *tasks)
         left = len(tasks)
         while left:
             self._wait = object(), limit
-            if (frame := receive(self._out)) != ALIVE:
+            for frame in receive(self._out):
                 left -= 1
                 yield frame
         self._wait = None

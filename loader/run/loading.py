@@ -23,7 +23,7 @@ from loader.sources import Failure, Source, Unchanged, identity
 from loader.store import ORIGIN, Packed, Packer, SourceLoad, Store
 
 # A batch is one transaction: large enough to be quick, and small enough that little is redone after a crash.
-_BATCH_OBJECTS = 20_000
+_BATCH_OBJECTS = 5000
 _BATCH_SOURCES = 100
 _BATCH_SECONDS = 2.0
 

@@ -17,21 +17,24 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 GREETING = b"ontoload worker\n"
-ALIVE = b""  # a frame that says only that the work goes on
-_HEADER = 8
+_NUMBER = 8  # bytes
 
 
-def send(pipe: IO[bytes], frame: bytes) -> None:
-    pipe.write(len(frame).to_bytes(_HEADER))
-    pipe.write(frame)
+def send(pipe: IO[bytes], *frames: bytes) -> None:
+    """One message. With no frame, it says only that all is well."""
+    pipe.write(b"".join(size.to_bytes(_NUMBER) for size in (len(frames), *map(len, frames))))
+    pipe.writelines(frames)
     pipe.flush()
 
 
-def receive(pipe: IO[bytes]) -> bytes:
-    size = int.from_bytes(header := pipe.read(_HEADER))
-    if len(header) < _HEADER or len(frame := pipe.read(size)) < size:
-        raise EOFError
-    return frame
+def receive(pipe: IO[bytes]) -> list[bytes]:
+    def read(size: int) -> bytes:
+        if len(data := pipe.read(size)) < size:
+            raise EOFError
+        return data
+
+    sizes = [int.from_bytes(read(_NUMBER)) for _ in range(int.from_bytes(read(_NUMBER)))]
+    return list(map(read, sizes))
 
 
 def guarded(work: Callable[[Task], Result], task: Task) -> Result | SourceError:
@@ -49,40 +52,40 @@ def guarded(work: Callable[[Task], Result], task: Task) -> Result | SourceError:
 def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a stray print must not pass for an answer
-    frames: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(frames,), daemon=True).start()
+    messages: SimpleQueue[list[bytes]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(messages,), daemon=True).start()
     try:
         answers.write(GREETING)
-        work = _adopt(frames, answers)
+        work = _adopt(messages, answers)
         while work:
-            for task in pickle.loads(frames.get()):
+            for task in messages.get():
                 answer = guarded(lambda one: _answer(work, one, answers), task)
                 send(answers, answer if isinstance(answer, bytes) else pickle.dumps(answer))
     finally:
         os._exit(1)
 
 
-def _listen(frames: "SimpleQueue[bytes]") -> None:
+def _listen(messages: "SimpleQueue[list[bytes]]") -> None:
     """The pipe closes when the parent ends, however it ends."""
     try:
         while True:
-            frames.put(receive(sys.stdin.buffer))
+            messages.put(receive(sys.stdin.buffer))
     finally:
         os._exit(0)
 
 
-def _adopt(frames: "SimpleQueue[bytes]", answers: IO[bytes]) -> Callable[[Any], Any] | None:
+def _adopt(messages: "SimpleQueue[list[bytes]]", answers: IO[bytes]) -> Callable[[Any], Any] | None:
     """Answers with what went wrong, if anything."""
     gc.disable()
     try:
         import_module("loader.reading")  # while the parent may still be opening the database
-        work: Callable[[Any], Any] = pickle.loads(frames.get())
+        work: Callable[[Any], Any] = pickle.loads(messages.get()[0])
     except Exception as error:
         send(answers, ascii(error).encode())
         return None
     gc.freeze()  # the model lasts as long as the process, and need not be searched for cycles
     gc.enable()
-    send(answers, ALIVE)
+    send(answers)
     return work
 
 
@@ -96,5 +99,5 @@ def _answer(work: Callable[[Any], Any], task: bytes, answers: IO[bytes]) -> byte
 
 def _showing_life(items: Iterator[Result], answers: IO[bytes]) -> Iterator[Result]:
     for item in items:
-        send(answers, ALIVE)
+        send(answers)
         yield item

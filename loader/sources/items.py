@@ -18,6 +18,8 @@ class Source:
     encoding: str | None = None
     priority: int | None = None
     values: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # A location and its identity, noted when a folder is listed, since resolving a path is slow.
+    resolved: tuple[str, str] | None = field(default=None, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)

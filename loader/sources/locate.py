@@ -41,6 +41,8 @@ def identity(source: Source) -> str:
     Members of an archive add "!member" to it, and standard input adds a digest of what was piped.
     """
     location = source.location
+    if source.resolved and source.resolved[0] == location:
+        return source.resolved[1]
     if location == STDIN:
         return "stdin"
     if _PIPED.fullmatch(location):
@@ -127,11 +129,12 @@ def _expand_path(source: Source, path: str) -> Iterator[Source | Failure]:
     if not found:
         yield failure(source, lack)
     for item in sorted(found, key=lambda item: item.parts if isinstance(item, Path) else ()):
-        yield replace(source, location=_location(item)) if isinstance(item, Path) else item
+        yield _found(source, item) if isinstance(item, Path) else item
 
 
-def _location(path: Path) -> str:
-    return f".{os.sep}{STDIN}" if str(path) == STDIN else str(path)
+def _found(source: Source, path: Path) -> Source:
+    location = f".{os.sep}{STDIN}" if str(path) == STDIN else str(path)
+    return replace(source, location=location, resolved=(location, identity(Source(location))))
 
 
 def _walk(folder: Path, seen: set[Path], every_file: bool = False) -> Iterator[Path | Failure]:

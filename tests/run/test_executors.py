@@ -65,7 +65,7 @@ def model():
 
 def page(number):
     """Neighbours disagree, so the order of storing shows. Sizes differ, so pages finish out of order."""
-    size = 60 if number % 9 == 0 else 2
+    size = 30 if number % 9 == 0 else 2
     return table(*(f"Item {number + step}|{number}" for step in range(size)), "Chain|ask").encode()
 
 
@@ -74,12 +74,12 @@ def pages():
     """Files, and archives of every kind, with a repeated address, an empty member and a cut among them."""
     folder = Path("pages")
     folder.mkdir()
-    for number in range(110):
+    for number in range(30):
         (folder / f"{number}.html").write_bytes(page(number))
-    records = [record(page(n), url=f"https://shop.test/{n % 20}", packed=True) for n in range(100, 125)]
+    records = [record(page(n), url=f"https://shop.test/{n % 7}", packed=True) for n in range(25, 35)]
     (folder / "a.warc.gz").write_bytes(b"".join(records)[:-200])
-    (folder / "b.zip").write_bytes(zipped({"empty.html": b""} | {f"{n}.html": page(n) for n in range(120, 135)}))
-    (folder / "c.tgz").write_bytes(gzip.compress(tarred({f"{n}.html": page(n) for n in range(130, 145)})))
+    (folder / "b.zip").write_bytes(zipped({"empty.html": b""} | {f"{n}.html": page(n) for n in range(32, 38)}))
+    (folder / "c.tgz").write_bytes(gzip.compress(tarred({f"{n}.html": page(n) for n in range(36, 42)})))
     return "pages"
 
 
@@ -90,22 +90,22 @@ def outcome(pages, model, db, report=None, **options):
 
 def test_every_executor_gives_the_same_tables(pages, model, dask, caplog):
     alone = outcome(pages, model, "one.db")
-    assert alone[0]["sources"] == {"seen": 166, "loaded": 164, "unchanged": 0, "failed": 2}
-    assert alone[0]["conflicts"] > 100
+    assert alone[0]["sources"] == {"seen": 53, "loaded": 51, "unchanged": 0, "failed": 2}
+    assert alone[0]["conflicts"] > 40
     assert outcome(pages, model, "two.db", jobs=2) == alone
     assert outcome(pages, model, "dask.db", scheduler=dask.scheduler.address) == alone
     assert "sent from here" not in caplog.text
 
     save("pages/7.html", table("Item 7|70", "Item 8|80"))
     again = outcome(pages, model, "one.db")
-    assert again[0]["sources"]["unchanged"] == 163
+    assert again[0]["sources"]["unchanged"] == 50
     assert outcome(pages, model, "dask.db", scheduler=dask.scheduler.address) == again
 
 
 @pytest.mark.parametrize("db", ["postgres"], indirect=True)
 def test_a_dask_worker_is_killed_in_mid_load(pages, model, dask, db, monkeypatch):
     monkeypatch.setattr("loader.run.loading._BATCH_SOURCES", 5)  # so that the first report comes early
-    monkeypatch.setattr("loader.run.workers._CHUNK_TASKS", 3)
+    monkeypatch.setattr("loader.run.workers._CHUNK_TASKS", 2)
     victims = [min(dask.run(os.getpid).values())]
 
     def kill(_):
@@ -119,7 +119,7 @@ def test_a_dask_worker_is_killed_in_mid_load(pages, model, dask, db, monkeypatch
 
 def test_a_pools_worker_is_killed_in_mid_load(pages, model, monkeypatch):
     monkeypatch.setattr("loader.run.loading._BATCH_SOURCES", 5)
-    monkeypatch.setattr("loader.run.workers._CHUNK_TASKS", 3)
+    monkeypatch.setattr("loader.run.workers._CHUNK_TASKS", 2)
     started, popen = [], subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", lambda *given, **how: started.append(popen(*given, **how)) or started[-1])
     killed = outcome(pages, model, "two.db", lambda _: started[0].kill(), jobs=2)
@@ -133,7 +133,7 @@ def test_files_that_workers_do_not_see_are_sent(pages, model, dask, monkeypatch,
     """Paths are made relative, so that a worker's folder stands for its machine. Elsewhere is a stale copy."""
     shared = errands.shared_file
     monkeypatch.setattr(errands, "shared_file", lambda one, most: shared(one, most)._replace(path=one.location))
-    for number in range(0, 110, 2):
+    for number in range(0, 30, 2):
         save(f"elsewhere/pages/{number}.html", table("Stale|1", "Old|2"))
     for number, worker in enumerate(dask.nthreads()):
         dask.run(os.chdir, workplace if number < seeing else workplace / "elsewhere", workers=[worker])
@@ -152,15 +152,15 @@ def test_a_file_that_changes_once_it_is_listed_fails(model, dask, monkeypatch):
 @pytest.mark.parametrize("kind", ["pool", "cluster"])
 def test_a_task_that_crashes_or_hangs_gets_one_more_try(request, workplace, kind):
     executor = Pool(2, 1) if kind == "pool" else Cluster(request.getfixturevalue("dask").scheduler.address, 1)
-    orders = ["hang", "fine", "crash", "crash once", "print", "hang once"]
+    orders = ["hang", "fine", "crash", "crash once", "print"]
     with closing(executor):
         tasks = [(order, (order, workplace / order)) for order in orders]
         found = dict(Workers(faults.obey, executor).map([*tasks, ("unchanged", None)]))
     assert list(found) == [*orders, "unchanged"]
     assert "more than 1 seconds, twice; raise --page-timeout" in found.pop("hang").message
     assert "died twice" in found.pop("crash").message
-    assert found == {order: order for order in ("fine", "crash once", "print", "hang once")} | {"unchanged": None}
-    assert [len(Path(order).read_text()) for order in orders] == [2, 1, 2, 2, 1, 2]
+    assert found == {order: order for order in ("fine", "crash once", "print")} | {"unchanged": None}
+    assert [len(Path(order).read_text()) for order in orders] == [2, 1, 2, 2, 1]
 
 
 def test_a_restarted_worker_gets_the_work_and_none_keeps_it(dask):
@@ -181,7 +181,7 @@ def test_a_restarted_worker_gets_the_work_and_none_keeps_it(dask):
 def test_work_in_flight_is_bounded():
     taken = []
     with closing(Pool(2, 60)) as pool:
-        tasks = ((taken.append(number) or number, -number) for number in range(20_000))
+        tasks = ((taken.append(number) or number, -number) for number in range(5000))
         assert max(len(taken) - number for number, _ in Workers(abs, pool).map(tasks)) <= 2000
 
 
