@@ -47,11 +47,11 @@ class Lexicon(Generic[T]):
         hits = [Hit(0, len(said), phrase, item, False) for phrase, item in entries]
         if not hits and said and self._forms(said[0]):
             hits = [hit for hit in self._from(said, 0) if hit.end == len(said)]
-        return [hit for hit in hits if self._as_written(hit, text)]
+        return [hit for hit in hits if self._as_written(hit, text)] if self._codes else hits
 
     def inside(self, text: str) -> list[Hit[T]]:
         """The phrases in the text, in order. Where two overlap, the longer wins."""
-        if hits := self.whole(text):
+        if (hits := self.whole(text)) or not self._unspaced:
             return hits
         said = words(text)
         starts = [start for start, word in enumerate(said) if self._forms(word)]
@@ -84,7 +84,9 @@ class Lexicon(Generic[T]):
 
     def _forms(self, word: str) -> list[str]:
         forms = [word] if word in self._words else []
-        return forms + [form for form in singulars(word) if form in self._words] + self._plurals.get(word, [])
+        if guesses := singulars(word):
+            forms += [form for form in guesses if form in self._words]
+        return forms + self._plurals[word] if word in self._plurals else forms
 
     def _from(self, said: tuple[str, ...], start: int) -> Iterator[Hit[T]]:
         paths: list[tuple[str, ...]] = [()]

@@ -25,6 +25,8 @@ _PLURALS = (
 )  # fmt: skip
 _PLURAL_ENDINGS = tuple(plural for plural, _ in _PLURALS)
 
+_ASCII_WORD = re.compile("[0-9]+|[a-z]+")
+
 
 def fold(text: str) -> str:
     """Lower case, no accents, ordinary width. Punctuation and spaces stay."""
@@ -39,14 +41,16 @@ def key_form(text: str) -> str:
 
     A space between digits stays, since "Calle 1 23" is not "Calle 12 3".
     """
-    return _SPACING.sub("", " ".join(fold(text).split()))
+    parts = fold(text).split()
+    joined = "".join(parts)
+    return joined if len(parts) < 2 or joined.isalpha() else _SPACING.sub("", " ".join(parts))
 
 
 @lru_cache(maxsize=1 << 15)
 def words(text: str) -> tuple[str, ...]:
     """The folded words of a short text."""
     if text.isascii():
-        return tuple(WORD.findall(text.lower()))
+        return tuple(_ASCII_WORD.findall(text.lower()))
     return tuple(map(fold, WORD.findall(text)))
 
 
@@ -71,3 +75,9 @@ def singulars(word: str) -> tuple[str, ...]:
 def stem(word: str) -> str:
     """What a folded English word shares with its inflections: "released", "releases" and "release" give "releas"."""
     return _ENDING.sub(lambda found: "y" if found[0] in ("ies", "ied") else "", word)
+
+
+def plurals(word: str) -> tuple[str, ...]:
+    """Every word that `singulars` would lead back to this one from."""
+    found = (word[: len(word) - len(singular)] + plural for plural, singular in _PLURALS if word.endswith(singular))
+    return tuple(found) if len(word) >= 3 else ()

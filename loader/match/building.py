@@ -7,6 +7,7 @@ from loader.match.cells import CellReader, Read
 from loader.match.columns import Column
 from loader.match.fitting import Fit
 from loader.match.mentions import mentions
+from loader.match.plain import PlainBuilder, Readers, is_plain
 from loader.match.slots import Slot
 from loader.match.units import unit_columns, with_unit
 from loader.model import Entity, Model, Relationship, Value
@@ -49,8 +50,8 @@ class Builder:
         headers = dict.fromkeys(column.field.label for column in fit.columns if column.field.role == "column")
         dated = " | ".join(label for label in headers if any(map(str.isdigit, label)))
         self._titles = [*([Title(dated, "note")] if dated else []), *self._grid.titles()]
-        self._readers: dict[tuple[str, ...], list[tuple[int, Slot, str, CellReader]]] = {}
-        self._contexts: dict[tuple[Title, ...], tuple[list[tuple[int, Slot, str, CellReader]], list[_Draft]]] = {}
+        self._readers: dict[tuple[str, ...], Readers] = {}
+        self._contexts: dict[tuple[Title, ...], tuple[Readers, list[_Draft], PlainBuilder | None]] = {}
         self._name_place = next((column.place for column, option in fit.chosen if option.slot.naming), None)
         self._unit_columns = unit_columns(fit)
         self._reported: set[Reject] = set()
@@ -60,11 +61,11 @@ class Builder:
         """The object with its refused cells, or no object and why."""
         if titles not in self._contexts:
             every = [*titles, *self._titles]
-            self._contexts[titles] = (
-                self._column_readers(every),
-                [*self._read_titles(every, record.table), *self._preset()],
-            )
-        readers, levels = self._contexts[titles]
+            readers, levels = self._column_readers(every), [*self._read_titles(every, record.table), *self._preset()]
+            self._contexts[titles] = readers, levels, self._short_cut(readers, levels)
+        readers, levels, plain = self._contexts[titles]
+        if plain and (built := plain.build(record)):
+            return built, []
         draft = _Draft()
         cells = record.cells
         remark = self._remark(cells)
@@ -94,6 +95,17 @@ class Builder:
             draft.facts[slot] = list(facts)
         return self._finish(draft, record)
 
+    def _short_cut(self, readers: Readers, levels: Sequence[_Draft]) -> PlainBuilder | None:
+        slots = [*(slot for _, slot, _, _ in readers), *(slot for level in levels for slot in level.facts)]
+        included = any(value.within for level in levels for value in level.known.values())
+        if self._unit_columns or self._inherited or included or any(level.refused for level in levels):
+            return None
+        told: dict[Slot, list[Fact]] = {}
+        for level in levels:
+            told |= {slot: facts for slot, facts in level.facts.items() if slot not in told}
+        given = {slot: facts[0] for slot, facts in told.items() if facts}
+        return PlainBuilder(self._profile, readers, given, self.units) if all(map(is_plain, slots)) else None
+
     def _remark(self, cells: Sequence[Cell]) -> Cell | None:
         """Words that span three columns, such as "Closed", are the value of none of them."""
         for cell, second, third in zip(cells, cells[1:], cells[2:], strict=False):
@@ -112,7 +124,7 @@ class Builder:
         ]
         return (record.cells[place].text for record in self._grid.records for place in places)
 
-    def _column_readers(self, titles: Sequence[Title]) -> list[tuple[int, Slot, str, CellReader]]:
+    def _column_readers(self, titles: Sequence[Title]) -> Readers:
         measures = tuple(
             title.text for title in titles if title.kind != "page" and title.adjacent and states_measure(title.text)
         )

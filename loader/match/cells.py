@@ -48,9 +48,19 @@ class CellReader:
         self._marked = bool(signs and signs.meaning.markers)
         self._valued = signs if signs and signs.values else None
         self._linking = [name for name in ("Url", "Email") if signs and name in signs.formats]
-        self._plain = not (slot.many or self._marked or self._valued or self._linking)
+        # All that a text of one line with no label needs, where that is all.
+        self.simple = None if slot.many or self._marked or self._valued or self._linking else self._read
+        self._known: dict[str, Sequence[Read]] = {}
 
     def __call__(self, cell: Cell) -> Sequence[Read]:
+        text = cell.text
+        if not self._valued or self._linking or "\n" in text:
+            return self._reads(cell)
+        if text not in self._known:  # a column of known values has few
+            self._known[text] = self._reads(cell)
+        return self._known[text]
+
+    def _reads(self, cell: Cell) -> Sequence[Read]:
         text = cell.text
         if "\n" in text and isinstance(cell, Fragment) and cell.path.partition(".")[0] == "li":
             text = self._item(text)
@@ -60,7 +70,7 @@ class CellReader:
             text = (
                 first.text if rest and not first.label and all(first.weight >= 2 > one.weight for one in rest) else text
             )
-        if self._plain and ":" not in text and "：" not in text:
+        if self.simple and ":" not in text and "：" not in text:
             result = self._read(text) if text else None
             return (Read(result, text),) if result else ()
         value = self._unmarked(text)

@@ -65,7 +65,9 @@ def ranked(grid: Grid, fits: Iterable[Fit]) -> Choice:
     return choice
 
 
-def choose_reading(readings: Iterable[Sequence[Grid]], index: Index, preset: Collection[Slot]) -> list[Choice]:
+def choose_reading(
+    readings: Iterable[Sequence[Grid]], index: Index, profiles: Sequence[Profile], preset: Collection[Slot]
+) -> list[Choice]:
     """The choices for the grids of the reading that fits best. Of equals, the first is the likeliest."""
 
     def rank(choices: Sequence[Choice]) -> tuple[bool, float]:
@@ -73,7 +75,7 @@ def choose_reading(readings: Iterable[Sequence[Grid]], index: Index, preset: Col
         return bool(won), round(sum(won) or max(choice.support for choice in choices), 2)
 
     return max(
-        ([choose_class(grid, index, index.profiles, preset) for grid in grids] for grids in readings),
+        ([choose_class(grid, index, profiles, preset) for grid in grids] for grids in readings),
         key=rank,
         default=[],
     )

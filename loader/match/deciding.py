@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from loader.match.choosing import Choice, choose_class, choose_reading
-from loader.match.fitting import Fit
+from loader.match.choosing import Choice, choose_class, choose_reading, ranked
+from loader.match.columns import Survey
+from loader.match.fitting import Fit, fit
 from loader.match.index import Index
 from loader.match.profile import Profile
 from loader.match.regular import regular
@@ -22,6 +23,7 @@ DISCARDED = "discarded by a rule"
 
 _MOST_SECTIONS = 3
 _NEAR_LISTS = 3
+_ROWS_FOR_ADVICE = 6
 
 
 @dataclass
@@ -54,11 +56,16 @@ def decide(
 
     Screening saves time and changes no object; without it, every table's reasons are worked out.
     """
-    screen = Screen(page, index, preset)
-    loose = screen.loose_classes() if screened and not expected else index.profiles
-    loose = [one for one in index.profiles if one in loose or one in book.profiles]
-    tables = [*page.tables, *(page.untagged_tables() if loose else ())]
-    decisions = _tables(page, tables, index, preset, book, screen if screened else None)
+    screen = Screen(page, index, preset) if screened else None
+    tables = list(page.tables)
+    decisions = _tables(page, tables, index, preset, book, screen)
+    loose = index.profiles
+    if screen and not expected:
+        loose = screen.loose_classes({one.table for one in decisions if one.won})
+        loose = [one for one in index.profiles if one in loose or one in book.profiles]
+    if loose:
+        tables += (untagged := page.untagged_tables())
+        decisions += _tables(page, untagged, index, preset, book, None)
     _pass_over_hidden(tables, decisions)
     if not loose:
         return decisions
@@ -117,29 +124,42 @@ def _is_discarded(*choices: Choice) -> bool:
 def _tables(
     page: Page, tables: list[Table], index: Index, preset: Collection[Slot], book: Rulebook, screen: Screen | None
 ) -> list[Decision]:
-    def judge(table: Table) -> Decision:
-        choices = choose_reading((one.grids for one in page.readings(table)), index, preset)
+    def judge(table: Table, profiles: Sequence[Profile]) -> Decision:
+        choices = choose_reading((one.grids for one in page.readings(table)), index, profiles, preset)
         return Decision(table.label, page.kind(table), book.for_table(page, table, choices), table=table)
 
+    def judge_briefly(table: Table, profiles: Sequence[Profile]) -> Decision:
+        """A table that can only fall short is read just far enough to say why."""
+        surveys = [
+            Survey(grid, index) for one in page.first_readings(table, _ROWS_FOR_ADVICE)[:1] for grid in one.grids
+        ]
+        choices = [
+            ranked(one.grid, (fit(one, profile, preset) for profile in profiles)) for one in surveys if one.grid.records
+        ]
+        fits = any(choice.winner for choice in choices)
+        return judge(table, index.profiles) if fits else Decision(table.label, UNREAD, choices)
+
     decisions: list[Decision] = []
-    terms: list[int] = []
+    terms: list[list[Profile]] = []
     for table in tables:
-        passes, count = screen.promise(page.glance(table)) if screen and table.node.tag == "table" else (True, 0)
-        # A table may go on under the header of the one before it.
-        before = decisions[-1].choices if decisions else ()
-        continues = any(
-            choice.winner or (choice.grid.fields[0].header and not choice.grid.records)
-            for choice in before
-            if choice.grid.fields
-        )
-        decisions.append(
-            judge(table) if passes or continues or book.may_know(page, table) else Decision(table.label, UNREAD)
-        )
-        terms.append(count)
+        able, near, termed = screen.promise(table) if screen else (index.profiles, [], [])
+        if _may_go_on(decisions) or book.may_know(table):
+            able = index.profiles
+        if able:
+            decisions.append(judge(table, [one for one in index.profiles if one in able or one in near]))
+        else:
+            decisions.append(judge_briefly(table, near) if near else Decision(table.label, UNREAD))
+        terms.append(termed)
     if any(terms) and not any(choice.fits for decision in decisions for choice in decision.choices):
-        nearest = terms.index(max(terms))
-        decisions[nearest] = judge(tables[nearest])
+        nearest = terms.index(max(terms, key=len))
+        decisions[nearest] = judge_briefly(tables[nearest], list(dict.fromkeys(terms[nearest])))
     return decisions
+
+
+def _may_go_on(decisions: Sequence[Decision]) -> bool:
+    """Whether the next table may stand under the header of the last."""
+    before = (choice for decision in decisions[-1:] for choice in decision.choices if choice.grid.fields)
+    return any(choice.winner or (choice.grid.fields[0].header and not choice.grid.records) for choice in before)
 
 
 def _pass_over_hidden(tables: list[Table], decisions: list[Decision]) -> None:

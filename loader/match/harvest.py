@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
 from loader.match.advice import doubts, near_miss, shortfall
 from loader.match.building import Builder, Surroundings
@@ -17,8 +20,7 @@ from loader.taught import RecordRule
 from loader.text import key_form
 
 
-@dataclass(slots=True)
-class _Built:
+class _Built(NamedTuple):
     object: SemanticObject
     record: Record
     titles: tuple[Title, ...]
@@ -126,7 +128,7 @@ class Harvest:
             if said and any(one.action == "discard" for one in said):
                 skipped[DISCARDED] += 1
                 continue
-            if not said and not all(cells[place].text for place in places):
+            if not said and "" in [cells[place].text for place in places]:
                 if grid.shape == "rows" and (title := _as_section(record, fit)):
                     section = (title,)
                     skipped["section"] += 1
@@ -153,12 +155,12 @@ class Harvest:
     def _tell_namesakes_apart(self) -> None:
         """Where records share a key, keep what no attribute holds, so that a warning can name what tells them apart."""
         keys: dict[tuple[object, ...], list[_Built]] = {}
-        for built in self._built:
-            profile = built.fit.profile
-            if profile.entity.key:
-                facts = [_fact(built.object, slot) for name in profile.entity.key for slot in profile.required[name]]
-                key = (key_form(fact.value) if isinstance(fact.value, str) else fact.value for fact in facts if fact)
-                keys.setdefault((profile, *key), []).append(built)
+        for fit, run in groupby(self._built, attrgetter("fit")):
+            slots = [slot for name in fit.profile.entity.key for slot in fit.profile.required[name]]
+            for built in run if slots else ():
+                facts = [_fact(built.object, slot) for slot in slots]
+                key = [key_form(fact[0]) if isinstance(fact[0], str) else fact[0] for fact in facts if fact]
+                keys.setdefault((fit.profile, *key), []).append(built)
         for built in (one for group in keys.values() if len(group) > 1 for one in group):
             idle = [column for column in built.fit.columns if not column.chosen]
             titles = [title.text for title in (*built.titles, *built.fit.grid.titles()) if title.kind != "page"]

@@ -85,7 +85,8 @@ class Index:
     def _exact(self, text: str) -> list[Hit[str]]:
         """The terms or markers that a label is, with or without its unit or date."""
         hits = self.terms.whole(text) or self.markers.whole(text)
-        if not hits and not (text.isascii() and text.isalpha()) and self.contained(text):
+        inside = () if hits or (text.isascii() and text.isalpha()) else self.contained(text)
+        if inside and (not inside[0].start or not text.lstrip()[:1].isalpha()):
             hits = [hit._replace(inflected=True) for hit in self.terms.whole(bare_label(text))]
         return [hit for hit in hits if hit.item != OTHER] or hits
 
@@ -142,16 +143,6 @@ class Index:
         for entity in self.model.entities.values():
             yield from (member.meaning for member in entity.members.values() if member.meaning)
         yield from (entity.meaning for entity in self.model.entities.values())
-
-
-_latest: list[Index] = []
-
-
-def index_of(model: Model) -> Index:
-    """The last model's index is kept, since a run reads many pages with one model."""
-    index = next((index for index in _latest if index.model is model), None) or Index(model)
-    _latest[:] = [index]
-    return index
 
 
 def _is_coded(text: str, hit: Hit[Value]) -> bool:

@@ -20,7 +20,7 @@ MAX_LINE = 400
 _COLON = re.compile(r"(?<!\d)[:：](?!//)|(?<=\d)[:：](?![\d/])")
 _SEPARATOR = re.compile(r" [-–—|·•/] |[|；;，]|, |(?<=[^\W\d]{3})\. ")
 _NUMBER = re.compile(r"\d+(?:[,. ]\d{3})*")
-_MAX_LABEL_WORDS = 5
+MAX_LABEL_WORDS = 5
 _PROSE_WORDS = 12
 
 
@@ -120,14 +120,14 @@ def _label_start(before: str, after_label: bool, index: Index) -> int | None:
     last = starts[-1]
     if tail[last].isupper() and tail[:last].rstrip()[-1:].isdigit():
         return start + last  # "482-11-20 Fax:"
-    short = len(starts) <= _MAX_LABEL_WORDS + (0 if tail.isascii() else 3)
+    short = len(starts) <= MAX_LABEL_WORDS + (0 if tail.isascii() else 3)
     return start if short and (bool(start) if after_label else not start or term is not None) else None
 
 
 def _stands_apart(lead: str, term: str, index: Index) -> bool:
     """ "Base price:" is one label, but in "Las Dunas Tel:" a name comes first."""
     said = words(lead)
-    if len(said) >= _MAX_LABEL_WORDS or any(map(str.isdigit, said)):
+    if len(said) >= MAX_LABEL_WORDS or any(map(str.isdigit, said)):
         return True
     return len(said) > 1 and bool(index.markers.whole(term))
 

@@ -14,12 +14,13 @@ from loader.match.signs import Evidence
 from loader.match.slots import Slot
 from loader.match.splitting import split_columns
 from loader.objects import Notice
+from loader.page.glance import glance
 from loader.page.grid import Grid, Record
 from loader.page.page import Page
 from loader.page.shapes import Guide
 from loader.page.table import Table
 from loader.taught import FieldLook, Layout, RecordRule
-from loader.text import key_form, words
+from loader.text import WORD, fold, key_form, words
 
 _VOUCHED = 3 * weights.ENOUGH  # outweighs all that can speak against a class
 
@@ -52,12 +53,12 @@ class Rulebook:
     def profiles(self) -> list[Profile]:
         return [profile for _, profile in self._rules]
 
-    def may_know(self, page: Page, table: Table) -> bool:
+    def may_know(self, table: Table) -> bool:
         """At a glance. Only headers can be looked for so cheaply."""
         if not self._rules or table.node.tag != "table":
             return bool(self._rules)
-        glance = page.glance(table)
-        said = set(words(" ".join(text[:150] for row in (*glance.top, glance.side) for text in row)))
+        seen = glance(table.node)
+        said = set(WORD.findall(fold(" ".join(text[:150] for row in (*seen.top, seen.side) for text in row))))
         return any(_may_be_known(rule, said) for rule, _ in self._rules if rule.shape not in ("cards", "record"))
 
     def for_table(self, page: Page, table: Table, unruled: list[Choice]) -> list[Choice]:

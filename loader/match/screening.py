@@ -1,127 +1,198 @@
-"""Rule out, at a glance, the tables and pages that no class could fit. When in doubt they pass."""
+"""Rule out, at a glance, the classes that a table or a page could not fit. When in doubt they pass."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Container, Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
 
+from loader.lexicon import Hit
 from loader.match.headings import named_by_markup, read_heading
 from loader.match.index import Index
+from loader.match.pieces import EDGES, MAX_LABEL_WORDS
 from loader.match.profile import Profile
 from loader.match.slots import Slot
-from loader.page.glance import Glance
+from loader.match.spotting import Spotter, spotter_of
+from loader.page.glance import glance, header_texts
 from loader.page.page import Page
-from loader.text import WORD, fold, singulars, words
+from loader.page.pairs import MAX_LABEL
+from loader.page.table import Table
+from loader.text import fold, split_name, words
 
 _MAX_HEADER = 150
-_MAX_LABEL = 50
-_COLON = re.compile("[:：]")
-_STEM = 4
+_CLAUSE = re.compile(r"[.,;|•·\n] | [-–—] |\n")
+_DIGIT = re.compile(r"\d").search
+
+Needs = Sequence[frozenset[str]]  # for each required attribute that only a term could show, the keys of its terms
+
+
+class Promise(NamedTuple):
+    """The classes that a table could fit, and those that it could only nearly fit."""
+
+    able: list[Profile]
+    near: list[Profile]
+    termed: list[Profile]  # the class of which it has the most terms, once for each
 
 
 class Screen:
     def __init__(self, page: Page, index: Index, preset: Collection[Slot]) -> None:
-        self._page, self._index, self._preset = page, index, preset
+        self._page, self._index = page, index
+        self._needs = _needs(index, frozenset(preset))
+        self._spots = cache(lambda keys: page.spots.having(self._starts(keys)))
+        self._is_titled = cache(self._follows_label)
 
-    def promise(self, glance: Glance) -> tuple[bool, int]:
-        """Whether a table could fit or nearly fit a class, and for how many attributes it seems to have terms."""
-        if self._index.broad:
-            return True, 0  # its likenesses, titles and names need no term in the table
-        cells = [text for row in glance.top for text in row]
-        first = next((row for row in glance.top if len(row) > 1), [])
-        short = [text for text in (*cells, *glance.side) if len(text) <= _MAX_HEADER]
-        keys = _keys_in(short, self._index)
-        if len(keys) > 1 and not glance.spans:
-            keys = {
-                hit.item for text in short for hit in (*self._index.contained(text), *self._index.markers.whole(text))
-            }
-        keys.update(said.key for text in first if len(text) <= 40 for said in read_heading((text,), self._index).said)
-        most = 0
-        for profile in self._index.profiles:
-            headed = {slot for key in keys for slot in profile.answering.get(key, ())}
-            lacking = self._lacking(profile, headed)
-            most = max(most, len(headed))
-            if len(headed) > 1 and len(lacking) <= 1:
-                return True, most
-            if lacking and not (headed and self._are_labelled(lacking)):
-                continue
-            if headed or any(self._index.is_telling(" ".join(text.split())[:300]) for text in cells):
-                return True, most
-        return False, most
+    @cached_property
+    def _spotter(self) -> Spotter:
+        return spotter_of(self._index)
 
-    def loose_classes(self) -> list[Profile]:
-        """Those for which the page has a label, or a name in its markup, for each thing that they require."""
+    def promise(self, table: Table) -> Promise:
+        """First by the words of the whole table, which cost least, and only then by where they stand."""
+        index = self._index
+        if index.broad:
+            return Promise(index.profiles, [], [])  # its likenesses, titles and names need no term in the table
+        headers = header_texts(table.node)
+        said = {
+            one.key
+            for text in headers
+            if len(text) <= 40 and not text[:1].isdigit()
+            for one in read_heading((text,), index).said
+        }
+        keys = said | self._spotter.keys_in(" ".join([table.node.text(separator=" "), *headers]))
+        able, near, termed = self._sorted(keys, index.profiles)
+        if not able and not near:
+            return Promise([], [], self._sorted(said, index.profiles).termed or termed[:1])
+        seen = glance(table.node)
+        cells = [text for row in seen.top for text in row]
+        short = [text for text in (*cells, *seen.side) if len(text) <= _MAX_HEADER]
+        keys = self._spotter.keys_in(" ".join(short))
+        if len(keys) > 1 and not seen.spans:
+            keys = {hit.item for text in short for hit in (*index.contained(text), *index.markers.whole(text))}
+        keys |= said
+        found = self._sorted(keys, index.profiles)
+        unheaded = [one for one in found.able if keys.isdisjoint(one.answering)]
+        if unheaded and not any(index.is_telling(" ".join(text.split())[:300]) for text in cells):
+            return found._replace(able=[one for one in found.able if one not in unheaded])
+        return found
+
+    def loose_classes(self, taken: Container[Table | None]) -> list[Profile]:
+        """Those for which the rest of the page has a label, or a name in its markup, for all that they require."""
         if self._index.broad:
             return self._index.profiles
-        return [one for one in self._index.profiles if self._are_labelled(self._lacking(one, ()), markup=True)]
 
-    def _lacking(self, profile: Profile, headed: Collection[Slot]) -> list[Sequence[Slot]]:
-        """The required attributes that only a term could show, and that have none yet."""
+        @cache
+        def is_shown(keys: frozenset[str]) -> bool:
+            return self._is_in_markup(keys) or self._has_label(keys, taken)
 
-        def is_given(slot: Slot) -> bool:
-            shown = slot.signs is not None and slot.signs.visible
-            return slot in headed or slot in self._preset or slot.naming or shown or bool(slot.attribute.unit_of)
+        return [
+            profile
+            for profile, needs in self._needs.items()
+            if all(self._spots(keys) or self._is_in_markup(keys) for keys in needs)
+            if all(map(is_shown, sorted(needs, key=lambda keys: len(self._spots(keys)))))
+        ]
 
-        return [slots for slots in profile.required.values() if not any(map(is_given, slots))]
+    def _sorted(self, keys: set[str], profiles: Iterable[Profile]) -> Promise:
+        able, near, most = [], [], list[Profile]()
+        for profile in profiles:
+            ours, needs = keys & profile.answering.keys(), self._needs[profile]
+            if needs and not ours:
+                continue
+            headed = len({slot for key in ours for slot in profile.answering[key]})
+            lacking = [need for need in needs if ours.isdisjoint(need)]
+            most = [profile] * headed if headed > len(most) else most
+            if not lacking or (headed and len(lacking) <= headed and all(map(self._is_titled, lacking))):
+                able.append(profile)
+            elif headed > 1 and len(lacking) == 1:
+                near.append(profile)
+        return Promise(able, near, most)
 
-    def _are_labelled(self, lacking: Iterable[Sequence[Slot]], markup: bool = False) -> bool:
-        def has_label(slots: Sequence[Slot]) -> bool:
-            keys = {key for slot in slots for key in slot.answers}
-            return not keys.isdisjoint(self._label_keys) or (markup and not keys.isdisjoint(self._markup_keys))
+    def _starts(self, keys: frozenset[str]) -> tuple[str, ...]:
+        return self._spotter.starts(keys)
 
-        return all(map(has_label, lacking))
+    def _follows_label(self, keys: frozenset[str]) -> bool:
+        """Whether any text of the page could give the attribute as a title does: "Venue: Oslo", "Updated 9 March"."""
+        return any(self._is_marked(number, keys) for number in self._spots(keys))
+
+    def _is_marked(self, number: int, keys: frozenset[str]) -> bool:
+        """Whether a colon, a marker or a figure after it makes a label of a term in a text."""
+        index, spots = self._index, self._page.spots
+        text = spots.texts[number]
+
+        def has_key(hits: Iterable[Hit[str]]) -> bool:
+            return any(hit.item in keys for hit in hits)
+
+        for place, before in enumerate(spots.before_colons(number)):
+            *earlier, clause = _CLAUSE.split(before[-2 * MAX_LABEL :])
+            said, most = words(clause), MAX_LABEL_WORDS + (0 if clause.isascii() else 3)
+            hits = [hit for hit in index.contained(" ".join(said[-most:])) if hit.item in keys]
+            if any(hit.end == min(len(said), most) for hit in hits):
+                return True
+            if hits and len(said) <= most and (earlier or place or spots.opens_line(number)):
+                return True
+        if index.markers and has_key(index.markers.inside(text)):
+            return True
+        if not fold(text[:30].lstrip(EDGES + "\n")[:8]).startswith(self._starts(keys)):
+            return False
+        line = spots.with_sequel(number).strip().partition("\n")[0]
+        return (
+            len(line) < 2 * MAX_LABEL
+            and _DIGIT(line) is not None
+            and has_key(index.contained(line))
+            and spots.opens_line(number)
+        )
+
+    def _has_label(self, keys: frozenset[str], taken: Container[Table | None]) -> bool:
+        page, index = self._page, self._index
+        spots = page.spots
+        for number in self._spots(keys):
+            text = spots.texts[number].strip()
+            if not self._is_marked(number, keys):
+                if len(text) > MAX_LABEL or not any(hit.item in keys for hit in index.contained(text)):
+                    continue
+                standing = spots.standing(number)
+                if standing == "none" or (standing == "exact" and not index.is_label(text)):
+                    continue
+                if page.table_of(number) is None and not self._has_value(number, taken):
+                    continue
+            if not self._is_closed(page.table_of(number), taken):
+                return True
+        return False
+
+    def _has_value(self, number: int, taken: Container[Table | None]) -> bool:
+        """A heading over a table of records, or over another heading, labels nothing."""
+        spots = self._page.spots
+        after = spots.after_heading(number)
+        return after is None or not (spots.heading_of(after) or self._is_closed(self._page.table_of(after), taken))
+
+    def _is_closed(self, table: Table | None, taken: Container[Table | None]) -> bool:
+        return table is not None and (table in taken or self._page.holds_no_labels(table))
+
+    def _is_in_markup(self, keys: frozenset[str]) -> bool:
+        names, labelled = self._markup
+        starts = self._starts(keys)
+        found = (name for start in starts if start in names[1] for name in names[0] if start in fold(name))
+        return not keys.isdisjoint(labelled) or any(
+            not keys.isdisjoint(named_by_markup(split_name(name).replace("-", " "), self._index)) for name in found
+        )
 
     @cached_property
-    def _label_keys(self) -> set[str]:
-        """Of the terms before colons, and in short texts that are neither links nor the headers of a table."""
-        counts = Counter(map(str.strip, self._page.document.text.split("\n")))
-        counts.subtract(text for table in self._page.tables for text in self._page.glance(table).headers)
-        labels = [part[-_MAX_LABEL:] for text in counts for part in _COLON.split(text)[:-1]]
-        counts.subtract(self._page.document.link_texts)
-        short = [text for text, count in counts.items() if count > 0 and 0 < len(text) <= _MAX_LABEL]
-        # Prose that links break into short pieces goes on in lower case.
-        labels += (text for text in short if text[0].isalnum() and not (text[0].islower() and " " in text))
-        keys = {hit.item for text in labels for hit in self._index.contained(text)}
-        if self._index.markers:
-            keys |= _keys_in(counts, self._index) & {key for _, key in self._index.markers.phrases()}
-        return keys
-
-    @cached_property
-    def _markup_keys(self) -> set[str]:
-        labels = [fragment.label or "" for thing in self._page.document.things for fragment in thing.fragments]
-        names = {name for name in self._page.document.class_names if len(name) <= _MAX_LABEL}
-        return _keys_in(labels, self._index) | {key for name in names for key in named_by_markup(name, self._index)}
+    def _markup(self) -> tuple[tuple[list[str], str], set[str]]:
+        """The page's names for its elements, also as one folded text, and the terms of its structured data."""
+        document = self._page.document
+        names = [name for name in document.names if len(name) <= MAX_LABEL]
+        labels = " ".join(fragment.label or "" for thing in document.things for fragment in thing.fragments)
+        return (names, fold(" ".join(names))), self._spotter.keys_in(labels) if labels else set()
 
 
-def _keys_in(texts: Iterable[str], index: Index) -> set[str]:
-    """The terms and markers whose words all occur, in any order, going by how they start."""
-    stems = {word[:_STEM] for word in WORD.findall(fold(" ".join(texts)))}
-    terms = _by_stem(index)
-    return {key for stem in stems & terms.keys() for rest, key in terms[stem] if all(stems & forms for forms in rest)}
+@lru_cache(maxsize=16)
+def _needs(index: Index, preset: frozenset[Slot]) -> dict[Profile, Needs]:
+    def is_given(slot: Slot) -> bool:
+        shown = slot.signs is not None and slot.signs.visible
+        return slot in preset or slot.naming or shown or bool(slot.attribute.unit_of)
 
-
-@lru_cache(maxsize=4)
-def _by_stem(index: Index) -> dict[str, list[tuple[list[set[str]], str]]]:
-    terms: dict[str, list[tuple[list[set[str]], str]]] = {}
-    for phrase, key in (*index.terms.phrases(), *index.markers.phrases()):
-        said = words(phrase)
-        # "e-mail" may be written "email".
-        for spelling in {said, ("".join(said),)} if said else ():
-            first, *rest = map(_stems, spelling)
-            for stem in first:
-                terms.setdefault(stem, []).append((rest, key))
-    return terms
-
-
-def _stems(word: str) -> set[str]:
-    """A short word's plural may start otherwise than the word: "city" and "cities"."""
-    plurals = (
-        word + "s",
-        word + "es",
-        word[:-1] + "ies",
-        word[:-1] + "ces",
-        word[:-1] + "is",
-        word[:-2] + "oes",
-        word[:-1] + "ns",
-    )
-    return {form[:_STEM] for form in (word, *singulars(word), *(plurals if len(word) > 2 else ()))}
+    return {
+        profile: [
+            frozenset(key for slot in slots for key in slot.answers)
+            for slots in profile.required.values()
+            if not any(map(is_given, slots))
+        ]
+        for profile in index.profiles
+    }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from loader.match import weights
 from loader.match.columns import Survey
@@ -10,11 +11,13 @@ from loader.match.headings import Heading, read_heading
 from loader.match.index import Index
 from loader.match.pieces import EDGES, Piece, cut
 from loader.match.regular import Part, align, parts_of
+from loader.match.signs import Signs
 from loader.page.grid import BLANK, Cell, Field, Fragment, Grid
 
 Columns = tuple[list[Field], list[list[Cell]]]
 
 _PROBED = 8
+_SEPARATED = re.compile(r"[-–—|·•/;；,，.]").search
 _DIGIT = re.compile(r"\d").search
 
 
@@ -39,7 +42,9 @@ def split_columns(survey: Survey) -> Grid | None:
             continue
         if heading.said and not heading.listed:
             own = headed | {said.key for said in heading.said}
-            if any(_foreign(cell, own, index)[1] for cell in (*probe, *rare)):
+            others = [signs for signs in index.telling if signs.meaning.iri not in own]
+            suspect = (cell for cell in dict.fromkeys((*probe, *rare)) if _may_hold_more(cell.text, others, index))
+            if any(_foreign(cell, own, index)[1] for cell in suspect):
                 splits[place] = _draw_out(field, cells, own, index)
         elif _is_mixed(probe, heading, index) and not heading.derived:
             splits[place] = _break_up(field, heading, cells, index)
@@ -54,6 +59,20 @@ def split_columns(survey: Survey) -> Grid | None:
         grid,
         fields=fields,
         records=[record._replace(cells=row) for record, row in zip(grid.records, rows, strict=True)],
+    )
+
+
+def _may_hold_more(text: str, others: Sequence[Signs], index: Index) -> bool:
+    """A quick test, which `_foreign` would only bear out."""
+    if "\n" in text or ":" in text or "：" in text or index.markers.inside(text):
+        return True
+    return (
+        bool(others)
+        and (not text.isalnum() or not text.isascii())
+        and (
+            _SEPARATED(text) is not None
+            or any(signs.find(text) or (index.values and signs.patterns) for signs in others)
+        )
     )
 
 
@@ -114,7 +133,8 @@ def _is_mixed(probe: Sequence[Cell], heading: Heading, index: Index) -> bool:
         ]
         return bool(marked) or (len(pieces) > 1 and bool(shown))
 
-    return bool(probe) and sum(map(mixed, probe)) >= weights.LEAST_SHARE * len(probe)
+    plain = (cell for cell in probe if not mixed(cell))
+    return bool(probe) and next(islice(plain, int((1 - weights.LEAST_SHARE) * len(probe)), None), None) is None
 
 
 def _break_up(field: Field, heading: Heading, cells: Sequence[Cell], index: Index) -> Columns:

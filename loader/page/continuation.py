@@ -3,11 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from loader.page.flow import Flow
+from loader.page.kinds import TableKind
 from loader.page.shapes import Reading
 from loader.page.table import Row, Table
 
 
-def borrowed_header(table: Table, before: Table, reading: Reading, flow: Callable[[], Flow]) -> Sequence[Row]:
+def borrowed_header(
+    table: Table, before: Table, reading: Reading, kind: TableKind, flow: Callable[[], Flow]
+) -> Sequence[Row]:
     """`reading` is the likeliest of the table before, whose header may itself be borrowed."""
     header, has_records = reading.header, any(grid.records for grid in reading.grids)
     if not header or before.width != table.width or before.width < 2 or (has_records and reading.grids[0].doubtful):
@@ -15,7 +18,7 @@ def borrowed_header(table: Table, before: Table, reading: Reading, flow: Callabl
     if has_records and not _columns_alike(before.shown[-1], table.shown[0]):
         return ()
     # Under a header that has its own rows, only another table of data can go on.
-    if has_records and header[0].own[0].owner is before and flow().kind(table) != "data":
+    if has_records and header[0].own[0].owner is before and kind != "data":
         return ()
     ours, theirs = flow().extent(table), flow().extent(before)
     between = flow().entries[theirs.start if ours.start < theirs.stop else theirs.stop : ours.start]

@@ -12,6 +12,7 @@ Declared = Mapping[str, str]
 
 _PROPERTIES = {"display", "visibility", "font-size", "font-weight", "font-style", "text-decoration"}
 _RELEVANT = re.compile(r"display|visibility|font|text-decoration", re.I)
+_INTRICATE = re.compile(r"""["'\\{}\[!@]|/\*|\([^)]*(?:;|$)""").search
 _SIZE_IN_FONT = re.compile(r"(?<![\w/])(?:[\d.]+(?:px|pt|r?em|%)|(?:x+-)?(?:small|large)|medium)")
 _LAST_COMPOUND = re.compile(r"[^\s>+~]*$")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -34,6 +35,7 @@ class StyleSheet:
         self._tree = tree
         sheets = [node.text() for node in tree.tags("style") if _on_screen(node.attributes.get("media") or "")]
         self._rules = _index("\n".join(sheets)) if sheets else {}
+        self.is_empty = not self._rules
         self._matched: dict[str, set[int]] = {}
 
     def declared(self, node: LexborNode, tag: str, attributes: Attributes) -> Declared:
@@ -50,6 +52,12 @@ class StyleSheet:
             declared.update(inline[important])
         return declared
 
+    def resized(self) -> Iterator[LexborNode]:
+        """The elements that a rule gives a size of type."""
+        rules = (rule for rules in self._rules.values() for rule in rules if "font-size" in rule.declared)
+        for selector in dict.fromkeys(rule.selector for rule in rules):
+            yield from self._run(selector)
+
     def _matching(self, node: LexborNode, tag: str, attributes: Attributes) -> list[_Rule]:
         keys = [tag, "*", *("." + name for name in (attributes.get("class") or "").lower().split())]
         if identifier := attributes.get("id"):
@@ -59,11 +67,14 @@ class StyleSheet:
 
     def _select(self, selector: str) -> set[int]:
         if selector not in self._matched:
-            try:
-                self._matched[selector] = {node.mem_id for node in self._tree.css(selector)}
-            except SelectolaxError:
-                self._matched[selector] = set()
+            self._matched[selector] = {node.mem_id for node in self._run(selector)}
         return self._matched[selector]
+
+    def _run(self, selector: str) -> list[LexborNode]:
+        try:
+            return self._tree.css(selector)
+        except SelectolaxError:
+            return []
 
 
 @lru_cache(maxsize=8)
@@ -137,17 +148,25 @@ def _inline(style: str) -> tuple[Declared, Declared]:
     return _declarations(style) if _RELEVANT.search(style) else (_NOTHING, _NOTHING)
 
 
-def _declarations(content: Any) -> tuple[Declared, Declared]:
-    """The ordinary declarations, and the important ones."""
+def _listed(content: Any) -> Iterator[tuple[str, str, bool]]:
+    """Each declaration's name, value and importance. Most `style` attributes are too plain to need the parser."""
+    if isinstance(content, str) and not _INTRICATE(content):
+        pairs = (item.lower().partition(":") for item in content.split(";"))
+        yield from ((name.strip(), value.strip(), False) for name, _, value in pairs)
+        return
     import tinycss2
 
-    groups: tuple[dict[str, str], dict[str, str]] = ({}, {})
     for item in tinycss2.parse_blocks_contents(content, True, True):
-        if item.type != "declaration" or not _RELEVANT.match(item.lower_name):
-            continue
-        name = item.lower_name.removesuffix("-line")
-        value = tinycss2.serialize([token for token in item.value if token.type != "error"]).strip().lower()
-        group = groups[item.important]
+        if item.type == "declaration" and _RELEVANT.match(item.lower_name):
+            value = tinycss2.serialize([token for token in item.value if token.type != "error"])
+            yield item.lower_name, value.strip().lower(), item.important
+
+
+def _declarations(content: Any) -> tuple[Declared, Declared]:
+    """The ordinary declarations, and the important ones."""
+    groups: tuple[dict[str, str], dict[str, str]] = ({}, {})
+    for full_name, value, important in _listed(content):
+        name, group = full_name.removesuffix("-line"), groups[important]
         if name in _PROPERTIES:
             group[name] = value
         elif name == "font" and (size := _SIZE_IN_FONT.search(value)):

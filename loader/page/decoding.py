@@ -106,7 +106,7 @@ def _web_name(label: str) -> str | None:
 
 def _label(content: bytes) -> str | None:
     labels = (_meta_label(found[1]) for found in _META.finditer(content) if found[1])
-    name = next(filter(None, labels), None) if _CHARSET.search(content) else None
+    name = next(filter(None, labels), None) if b"charset" in content.lower() else None
     if not name and (declaration := _XML_LABEL.match(content)):
         name = _web_name(declaration[1].decode("ascii"))
     # A label that could be read as ASCII is not in UTF-16, whatever it says.
@@ -129,6 +129,8 @@ def _unmarked_utf16(start: bytes) -> str | None:
 
 
 def _is_utf8(content: bytes) -> bool:
+    if content.isascii():
+        return True
     try:
         # Not final: a download cut in the middle of a character is still UTF-8.
         codecs.getincrementaldecoder("utf-8")().decode(content, final=False)

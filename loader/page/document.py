@@ -12,10 +12,10 @@ from loader.page.marks import tidy
 from loader.page.pagination import next_pages
 from loader.page.parsing import Parser, parse
 from loader.page.structured import Thing, things
-from loader.text import split_name
 
-_COMMENTED_TABLE = re.compile(r"<!--(?:(?!-->).){0,2000}?<table\b", re.I | re.S)
-_NAMES = re.compile(r""" (?:class|itemprop|data-label)=["']?([^"'<>]{1,200})""")
+_TABLE = re.compile(r"<table\b", re.I).search
+# One for each, since a search that starts with fixed text is far quicker.
+_NAMES = {key: re.compile(rf"""{key}=["']?([^"'<>]{{1,200}})""") for key in ("class", "itemprop", "data-label")}
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
 _WRAPPERS = 6
 _LITTLE_TEXT = 400
@@ -62,17 +62,10 @@ class Document:
         return self.tree.body.text(separator="\n") if self.tree.body else ""
 
     @cached_property
-    def link_texts(self) -> list[str]:
-        """Of the links that label nothing, as those in a header cell or in bold may."""
-        links = self.tree.css(
-            "a[href]:not(th a, dt a, td:first-child:not(:last-child) > a, b a, [role=columnheader] a)"
-        )
-        return [link.text().strip() for link in links]
-
-    @cached_property
-    def class_names(self) -> list[str]:
-        """As words, with the itemprops."""
-        return [split_name(name) for names in set(_NAMES.findall(self._html)) for name in names.split()]
+    def names(self) -> set[str]:
+        """What its markup calls its elements."""
+        found = (pattern.findall(self._html) for key, pattern in _NAMES.items() if key in self._html)
+        return set(" ".join(set().union(*found)).split())
 
     def absolute(self, target: str) -> str:
         try:
@@ -82,7 +75,7 @@ class Document:
 
     @cached_property
     def things(self) -> list[Thing]:
-        return things(self.tree)
+        return things(self.tree) if "itemscope" in self._html or "ld+json" in self._html else []
 
     def next_pages(self) -> list[str]:
         return list(dict.fromkeys(map(self.absolute, next_pages(self.tree))))
@@ -105,11 +98,11 @@ class Document:
 
     def why_empty(self) -> str | None:
         """A likely reason that a reader sees data which the HTML does not hold."""
-        if _COMMENTED_TABLE.search(self._html):
+        if any(_TABLE(comment.partition("-->")[0], 0, 2000) for comment in self._html.split("<!--")[1:]):
             return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
-        scripted = self.tree.css_first("script:not([type*=json])") is not None
-        if not scripted and not self.tree.css_first("frame, iframe[src]"):
+        if not self.tree.css_first("script, frame, iframe"):
             return None
+        scripted = self.tree.css_first("script:not([type*=json])") is not None
         code = sum(len(node.text().strip()) for node in self.tree.css("body script, body style"))
         bare = len(" ".join(self.text.split())) - code < _LITTLE_TEXT
         filled = any(cell.text().strip() for cell in self.tree.css("td"))

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from selectolax.lexbor import LexborNode
 
+from loader.page.glance import is_headed
 from loader.page.kinds import TableKind
 from loader.page.lines import Line, LineReader
 from loader.page.pairs import Entry
 from loader.page.table import Table, TableCell
+from loader.page.window import Window
 
 # A longer data table is neither a source of titles nor a list of labels, so its lines are left out.
 _MAX_ROWS_READ = 100
@@ -23,7 +25,10 @@ class Flow:
         reader: LineReader,
         tables: Mapping[int, Table],
         kind: Callable[[Table], TableKind],
+        window: Window | None = None,
     ) -> None:
+        """With a window it has only the lines that the titles of that window's table may come from."""
+        self._window = window
         self.reader, self.kind = reader, kind
         self.entries: list[Entry] = []
         self.candidates: dict[str, list[int]] = {}  # by zone, the lines that may be titles; outlines fill it in
@@ -31,7 +36,7 @@ class Flow:
         self._extents: dict[Table, range] = {}
         self._holders: dict[Table, TableCell | None] = {}
         self._starts: dict[int, Table] = {}
-        self._add(reader.content(body).items if body else (), None)
+        self._add(reader.content(body, window).items if body else (), None)
 
     def extent(self, table: Table) -> range:
         """Where a table's lines are. One that is not in the flow takes the place of the nearest around it."""
@@ -48,8 +53,10 @@ class Flow:
         return cell.owner if cell else self._starts[position]
 
     def kind_at(self, position: int) -> TableKind | None:
-        in_table = position in self._starts or (position < len(self.entries) and self.entries[position].cell)
-        return self.kind(self.table_at(position)) if in_table else None
+        if position in self._starts:
+            return "data"
+        cell = self.entries[position].cell if position < len(self.entries) else None
+        return self.kind(cell.owner) if cell else None
 
     def cells_around(self, position: int) -> Iterator[TableCell]:
         """Innermost first."""
@@ -67,11 +74,14 @@ class Flow:
                 continue
             table, start = self._tables[item.mem_id], len(self.entries)
             self._holders[table] = cell
-            data = self.kind(table) == "data"
+            # Its header says what its cells are, so they are neither titles nor labels, and need not be read.
+            closed = is_headed(item) and item.css_first("td table") is None
+            data = closed or self.kind(table) == "data"
             if data:
                 self._starts[start] = table
                 self.entries.append(Entry(_TABLE_START, None, start))
-            if not table.hidden and not (data and len(table.rows) > _MAX_ROWS_READ):
+            needless = closed or (data and self._window is not None and item.mem_id not in self._window.around)
+            if not (table.hidden or needless or (data and len(table.rows) > _MAX_ROWS_READ)):
                 for line in table.caption:
                     if data:
                         self._starts[len(self.entries)] = table

@@ -1,7 +1,9 @@
 """An element's content as the lines that a reader sees."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -16,6 +18,8 @@ _BLOCKS = {
     "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "li", "main", "menu",
     "nav", "ol", "p", "pre", "section", "summary", "ul", *HEADINGS,
 }  # fmt: skip
+_STEERED = _BLOCKS - {"br"} | {"table"}
+INLINE = {"a", "span", "img", "b", "i", "em", "strong", "small", "big", "u", "font", "abbr", "time", "-comment"}
 _BLOCK_DISPLAYS = {"block", "flex", "grid", "list-item", "table", "table-row", "table-cell"}
 _SILENT = {
     "script", "style", "template", "title", "head", "s", "strike", "del", "rt", "rp", "iframe", "noembed", "noframes",
@@ -51,6 +55,16 @@ class Line:
 
 
 RULE = Line("", [])  # a horizontal rule or a box to fill in, which parts what is before it from what is after
+SKIPPED = Line("", [])  # stands for blocks that were not read
+
+
+class Step(Enum):
+    READ = "read"
+    SKIP = "skip"
+    STOP = "stop"
+
+
+Steer = Callable[[LexborNode, Sequence[Line | LexborNode]], Step]  # of a block or a table, given the items so far
 
 
 @dataclass(slots=True)
@@ -96,11 +110,33 @@ class LineReader:
             look = self._looks[node.mem_id] = within(look, tag, attributes, self.styles.declared(node, tag, attributes))
         return look
 
-    def content(self, root: LexborNode) -> Content:
+    def plain_text(self, root: LexborNode) -> str:
+        """An element's text, where all that is in it only styles or links one line. Else it takes `content`."""
+        declared = self.styles.declared
+        inner = root.traverse()
+        next(inner)
+        for node in inner:
+            tag = node.tag
+            if tag not in INLINE:
+                return ""
+            attributes = node.attributes
+            if "style" in attributes or not self.styles.is_empty:
+                said = declared(node, tag, attributes)
+                if "display" in said or unseen(attributes, said):
+                    return ""
+            if "hidden" in attributes or ("class" in attributes and _is_special(attributes["class"] or "")):
+                return ""
+        text = root.text()
+        return "" if "\n" in text.strip() and self.look(root).preformatted else tidy(text)
+
+    def content(self, root: LexborNode, steer: Steer | None = None) -> Content:
         """Walks without recursion: old pages leave thousands of tags open."""
         content, runs = Content(), list[Run]()
 
         def end_line() -> None:
+            if len(runs) < 2 and (not runs or runs[0].text.isspace()):
+                runs.clear()
+                return
             # A button beside other text is something to press, not something said.
             said = [run for run in runs if run.look.link is not BUTTON]
             said = said if len(said) == len(runs) or any(_WORDED(run.text) for run in said) else runs.copy()
@@ -118,12 +154,23 @@ class LineReader:
                     end_line()
                 continue
             tag = node.tag or ""
+            step = Step.READ
+            if steer and tag in _STEERED:
+                step = steer(node, content.items)
             if tag == "-text":
                 text = node.text_content or ""
-                for index, part in enumerate(text.split("\n") if look.preformatted else (text,)):
+                if not look.preformatted:
+                    runs.append(Run(text, look, element))
+                for index, part in enumerate(text.split("\n")) if look.preformatted else ():
                     if index:
                         end_line()
                     runs.append(Run(part, look, element))
+            elif step is Step.STOP:
+                break
+            elif step is Step.SKIP:
+                end_line()
+                if not content.items or content.items[-1] is not SKIPPED:
+                    content.items.append(SKIPPED)
             elif tag == "table":
                 end_line()
                 content.items.append(node)
@@ -173,6 +220,13 @@ class LineReader:
 @lru_cache(maxsize=256)
 def _weight(face: tuple[float, bool, bool, bool, bool, int], body_size: float) -> float:
     return Look(*face).weight(body_size)
+
+
+@lru_cache(maxsize=1024)
+def _is_special(names: str) -> bool:
+    """Whether these classes hide an element, or make it read as something else than its text."""
+    named = {"class": names}
+    return absent(named, {}) or unseen(named, {}) or bool(_CENTS.search(names) or _ICON_FONT.search(names))
 
 
 def _filled_in(attributes: Attributes) -> str:

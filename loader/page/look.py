@@ -15,6 +15,7 @@ HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6}
 # The weights of Ferreiro, Motz, Perelló and Wonsever.
 _HEADING_WEIGHTS = (0, 30, 25, 20, 15, 10, 5)
 _UNDERLINE, _FONT, _BOLD, _ITALIC = 3, 3, 2, 1
+MOST_FACE_WEIGHT = _UNDERLINE + _FONT + _BOLD + _ITALIC
 # Pixels and weight. Bold text as large as a heading weighs a little less than that heading.
 _SIZE_WEIGHTS = ((0.0, -8.0), (16.0, 0.0), (18.0, 10.0), (24.0, 19.0), (32.0, 24.0), (48.0, 32.0), (480.0, 40.0))
 
@@ -75,6 +76,13 @@ def within(look: Look, tag: str, attributes: Attributes, declared: Declared) -> 
     return look
 
 
+def may_enlarge(tag: str, attributes: Attributes, declared: Declared, body_size: float) -> bool:
+    """Whether an element makes its text a heading, or larger than the text around it or than the body's."""
+    if tag in HEADINGS or tag in ("big", "font") or attributes.get("role") == "heading":
+        return True
+    return tag not in ("html", "body") and (_css_size(declared.get("font-size", ""), body_size) or 0) > body_size
+
+
 def absent(attributes: Attributes, declared: Declared) -> bool:
     """Not shown, and taking up no room. A tab or a folded panel is only a click away, so it counts as shown."""
     names = attributes.get("class") or ""
@@ -98,7 +106,8 @@ def unseen(attributes: Attributes, declared: Declared) -> bool:
 
 def _by_tag(look: Look, tag: str, attributes: Attributes) -> Look:
     if tag == "a":
-        return look._replace(link=attributes.get("href") or "") if "href" in attributes else look
+        # Most elements are links, and `_replace` is slow.
+        return Look._make((*look[:6], attributes["href"] or "", *look[7:])) if "href" in attributes else look
     if tag in HEADINGS:
         return look._replace(bold=True, heading=HEADINGS[tag], size=look.size * _HEADING_SCALES[HEADINGS[tag]])
     if tag in _BOLD_TAGS:

@@ -1,6 +1,8 @@
 """Number every `<table>` in document order, within the table around it."""
 
 from collections import Counter
+from collections.abc import Container
+from functools import partial
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -8,32 +10,38 @@ from loader.page.lines import LineReader
 from loader.page.look import absent
 from loader.page.table import Table
 
-# For each element on the way up from a table: the number of the table around it, and whether it is hidden.
-Known = dict[int, tuple[str, bool]]
-
 
 def number_tables(tree: LexborHTMLParser, reader: LineReader) -> dict[int, Table]:
     """By node."""
     tables: dict[int, Table] = {}
     counts: Counter[str] = Counter()
-    known: Known = {}
+    prefixes: dict[int, str] = {}  # for each element on the way up from a table, the number of the table around it
+    hidden = partial(_is_hidden, {}, reader)
     for node in tree.tags("table"):
-        outer, hidden = _surroundings(node, known, reader)
+        unknown, known = _way_up(node, prefixes)
+        outer = prefixes[known] if known else ""
+        prefixes.update((one.mem_id, outer) for one in unknown)
         counts[outer] += 1
         table = tables[node.mem_id] = Table(f"{outer}{counts[outer]}", node, reader, tables, hidden=hidden)
-        known[node.mem_id] = (f"{table.label}.", hidden)
+        prefixes[node.mem_id] = f"{table.label}."
     return tables
 
 
-def _surroundings(table: LexborNode, known: Known, reader: LineReader) -> tuple[str, bool]:
-    unknown = []
-    node: LexborNode | None = table
-    while node is not None and node.tag != "body" and node.is_element_node and node.mem_id not in known:
-        unknown.append(node)
-        node = node.parent
-    outer, hidden = known.get(node.mem_id, ("", False)) if node is not None else ("", False)
+def _is_hidden(answers: dict[int, bool], reader: LineReader, table: LexborNode) -> bool:
+    unknown, known = _way_up(table, answers)
+    hidden = answers[known] if known else False
     for node in reversed(unknown):
         attributes = node.attributes
         hidden = hidden or absent(attributes, reader.styles.declared(node, node.tag or "", attributes))
-        known[node.mem_id] = (outer, hidden)
-    return outer, hidden
+        answers[node.mem_id] = hidden
+    return hidden
+
+
+def _way_up(element: LexborNode, known: Container[int]) -> tuple[list[LexborNode], int | None]:
+    """The elements from this one up to the first that is known, and that one's id."""
+    unknown = []
+    node: LexborNode | None = element
+    while node is not None and node.tag not in ("body", "html") and node.mem_id not in known:
+        unknown.append(node)
+        node = node.parent
+    return unknown, node.mem_id if node is not None and node.mem_id in known else None

@@ -9,8 +9,8 @@ from loader.page.cards import Cards
 from loader.page.continuation import borrowed_header
 from loader.page.document import Document
 from loader.page.flow import Flow
-from loader.page.glance import Glance, glance
-from loader.page.grid import Fragment, Grid, Lexis, Title
+from loader.page.glance import is_headed, plain_rows
+from loader.page.grid import Cell, Field, Fragment, Grid, Lexis, Record, Title
 from loader.page.kinds import TableKind, kind_of
 from loader.page.lines import LineReader
 from loader.page.look import Zone
@@ -18,8 +18,12 @@ from loader.page.numbering import number_tables
 from loader.page.pairs import Entry, fragments
 from loader.page.parsing import Parser
 from loader.page.shapes import Guide, Reading, guided, readings
+from loader.page.spots import Spots
 from loader.page.table import Row, Table
 from loader.page.titles import Outline
+from loader.page.window import Weighty, Window
+
+_MOST_WINDOWS = 30
 
 
 class Page:
@@ -35,7 +39,8 @@ class Page:
         self._readings: dict[Table, list[Reading]] = {}
         self._extents: dict[Table, range] = {}
         self._outlines: dict[Zone, Outline] = {}
-        self._glances: dict[Table, Glance] = {}
+        self._windows: dict[tuple[Table, Table], tuple[Flow, Window]] = {}
+        self._weighty = Weighty(self.document.tree, self._reader)
         self.kind = cache(kind_of)
         self._by_label = {table.label: table for table in self.tables}
 
@@ -43,10 +48,26 @@ class Page:
         """That of a table, else of the page."""
         return self.document.language(self._by_label[label].node if label in self._by_label else None)
 
-    def glance(self, table: Table) -> Glance:
-        if table not in self._glances:
-            self._glances[table] = glance(table.node)
-        return self._glances[table]
+    @cached_property
+    def spots(self) -> Spots:
+        return Spots(self.document.tree.body)
+
+    def table_of(self, spot: int) -> Table | None:
+        node = self.spots.table_of(spot)
+        return self._by_node[node.mem_id] if node else None
+
+    def holds_no_labels(self, table: Table) -> bool:
+        """Whether its own cells are left out of cards and of the page's record."""
+        return is_headed(table.node) or (self._is_closed(table) and not self._may_be_pairs(table))
+
+    def first_readings(self, table: Table, rows: int) -> list[Reading]:
+        """Of its first rows alone, and with no titles: enough to tell why it fits nothing."""
+        if plain := plain_rows(table.node, rows):
+            fields = [Field(number, (text,) if text else ()) for number, text in enumerate(plain[0])]
+            records = [Record(table.label, None, list(map(Cell, texts))) for texts in plain[1:]]
+            return [Reading([Grid(table.label, "rows", fields, records)])]
+        head = table.head(rows)
+        return readings(head, kind_of(head), self._lexis, tuple, tuple)
 
     def readings(self, table: Table) -> list[Reading]:
         if table not in self._readings:
@@ -64,10 +85,9 @@ class Page:
         zone = self._reader.look(table.node).zone
         header = found[0].header if (found := self._readings.get(table)) else ()
         first = header[0].own[0].owner if header else table
-        extent = range(self.extent(first).start, self.extent(table).stop)
         caption = [Title(line.text, "caption") for line in table.caption or first.caption]
         caption += (Title(text, "caption") for text in self.document.labels_of(first.node))
-        return [*caption, *self._outline(zone).around(extent), *self._page_titles]
+        return [*caption, *self._titles_around(first, table, zone), *self._page_titles]
 
     def extent(self, table: Table) -> range:
         """Where a table stands in the page's flow."""
@@ -111,10 +131,33 @@ class Page:
             self._outlines[zone] = Outline(self._flow, zone)
         return self._outlines[zone]
 
+    def _titles_around(self, first: Table, last: Table, zone: Zone) -> list[Title]:
+        flow, window = self._window(first, last)
+        if window:
+            outline = Outline(flow, zone, whole=lambda: self._outline(zone))
+            extent = range(flow.extent(first).start, flow.extent(last).stop)
+            if window.weight is None or outline.reaches(extent.start, window.weight):
+                return outline.around(extent)
+        return self._outline(zone).around(range(self.extent(first).start, self.extent(last).stop))
+
+    def _window(self, first: Table, last: Table) -> tuple[Flow, Window | None]:
+        """The part of the flow about some tables, unless the whole has been read or would now cost less."""
+        if "_flow" in vars(self) or self._extents or len(self._windows) >= _MOST_WINDOWS:
+            return self._flow, None
+        if (first, last) not in self._windows:
+            window = Window(first.node, last.node, self._weighty)
+            self._windows[first, last] = (
+                Flow(self.document.tree.body, self._reader, self._by_node, self.kind, window),
+                window,
+            )
+        return self._windows[first, last]
+
     def _borrow(self, table: Table) -> Sequence[Row]:
         before = self._before.get(table)
         found = self._readings.get(before) if before else None
-        return borrowed_header(table, before, found[0], lambda: self._flow) if before and found else ()
+        if not (before and found):
+            return ()
+        return borrowed_header(table, before, found[0], self.kind(table), lambda: self._window(before, table)[0])
 
     def _free(self, taken: Container[int], pairs: bool = False) -> list[Entry]:
         """The lines outside menus, footers, and tables whose header has already said what their cells are."""

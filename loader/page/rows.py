@@ -11,6 +11,8 @@ from loader.page.totals import is_leading_total, is_total
 from loader.text import words
 from loader.words import DITTOS, NOTES
 
+_DITTOS = {spelt for mark in DITTOS for spelt in (mark, mark.capitalize(), mark.upper())}
+
 Test = Callable[[Sequence[str]], bool]  # of the texts of a row
 
 
@@ -35,7 +37,8 @@ def sort_rows(
     """`borrowed` is the header of the table before, for one that has none."""
     rows = table.shown
     start, stop = (header.start, header.stop) if header else (0, 0)
-    skipped = ["hidden" if row.hidden else "blank" for row in table.rows if not any(cell.text for cell in row.own)]
+    unseen = set(table.rows).difference(rows)
+    skipped = ["hidden" if row.hidden else "blank" for row in table.rows if row in unseen]
     body = Body([Block(rows[start:stop] or list(borrowed))], [], skipped + ["header"] * (stop - start))
     kept = {row for row in rows if is_record(row.texts)} if is_record else set()
     sorter = _Sorter(table, body, lexis, rows[stop:], kept)
@@ -53,6 +56,10 @@ def is_banner(row: Row, width: int) -> bool:
     """One text across most of the table."""
     cells = row.filled
     return len(cells) == 1 and cells[0].width > 1 and 2 * cells[0].width >= width
+
+
+def _alike(one: Cell, other: Cell) -> bool:
+    return 0 < len(one.text) == len(other.text) and one.text.lower() == other.text.lower()
 
 
 def _is_note(text: str) -> bool:
@@ -135,11 +142,10 @@ class _Sorter:
     def _cells(self, row: Row) -> Sequence[Cell]:
         """A ditto mark stands for the cell above it."""
         records = self._body.blocks[-1].records
-        if not records or DITTOS.isdisjoint([cell.text.lower() for cell in row.cells]):
+        if not records or _DITTOS.isdisjoint([cell.text for cell in row.cells]):
             return row.cells
         return [
-            above if cell.text.lower() in DITTOS else cell
-            for cell, above in zip(row.cells, records[-1].cells, strict=True)
+            above if cell.text in _DITTOS else cell for cell, above in zip(row.cells, records[-1].cells, strict=True)
         ]
 
     def _why_no_record(self, row: Row, last: bool) -> str | None:
@@ -190,9 +196,9 @@ class _Sorter:
 
     def _repeats_header(self, row: Row) -> bool:
         for header in self._body.blocks[-1].header:
-            if len(header.cells) != len(row.cells) or not any(
-                ours.text and ours.text.lower() == theirs.text.lower()
-                for ours, theirs in zip(row.cells[:2], header.cells, strict=False)
+            cells, above = row.cells, header.cells
+            if len(above) != len(cells) or not (
+                _alike(cells[0], above[0]) or (cells[1:] and _alike(cells[1], above[1]))
             ):
                 continue
             pairs = [
@@ -204,8 +210,9 @@ class _Sorter:
 
     def _is_new_header(self, row: Row) -> bool:
         first = row.cells[0]
-        if not row.cells[-1].header and any(cell.text[:1].isdigit() for cell in row.cells):
-            return False
+        for cell in () if row.cells[-1].header else row.cells:
+            if cell.text[:1].isdigit():
+                return False
         if not (
             row.cells[-1].header or row.group == "thead" or (len(first.text) < 30 and self._lexis.is_label(first.text))
         ):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -16,35 +18,43 @@ from loader.page.marks import tidy
 from loader.page.pairs import Entry, fragments, links_of
 
 MAX_SLOTS = 20_000_000
+_WIDE = 100  # columns
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[^\W\d])")
+_NEUTRAL = frozenset({"align", "valign", "width", "height", "bgcolor", "scope", "nowrap", "title"})
+_ATTRIBUTES = attrgetter("attributes")
 _GROUP_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
 
 
 class Markup(NamedTuple):
     """A row as it is written, before spans are laid out."""
 
-    cells: Iterable[LexborNode]
+    cells: Sequence[LexborNode]
     group: str = "tbody"
     group_id: int = 0
     hidden: bool = False
 
 
 class TableCell(Cell):
-    __slots__ = ("_content", "header", "node", "owner", "width")
+    __slots__ = ("_content", "_marked_up", "header", "node", "owner", "width")
 
     def __init__(self, owner: "Table", node: LexborNode | None, row: int, column: int, header: bool = False) -> None:
         self.owner, self.node, self.header = owner, node, header
         self.table, self.row, self.column, self.width = owner.label, row, column, 1
         self._content: Content | None = None
+        self._marked_up = False
         child = node.first_child if node is not None else None
-        if node is None or (child is None and node.tag != "img"):
+        if child is not None and child.next is None and (text := child.text_content) is not None:
+            self.text = tidy(text)
+        elif node is None or (child is None and node.tag != "img"):
             self.text = ""
-        elif child is not None and child.is_text_node and child.next is None:
-            self.text = tidy(child.text_content or "")
         else:
-            shown = [line.text for line in self.lines] or [run.text for run in self.content.pictures if run.text]
-            self.text = _BROKEN_WORD.sub("-", "\n".join(shown)) if len(shown) > 1 else "".join(shown)
+            self._marked_up = True
+            self.text = (child is not None and owner.reader.plain_text(node)) or self._read()
+
+    def _read(self) -> str:
+        shown = [line.text for line in self.lines] or [run.text for run in self.content.pictures if run.text]
+        return _BROKEN_WORD.sub("-", "\n".join(shown)) if len(shown) > 1 else "".join(shown)
 
     @property
     def content(self) -> Content:
@@ -81,7 +91,7 @@ class TableCell(Cell):
 
     @property
     def linked(self) -> bool:
-        if self._content is None:
+        if not self._marked_up:
             return False
         return all(line.linked for line in self.lines) and bool(self.links)
 
@@ -107,6 +117,7 @@ class Row:
     own: list[TableCell]  # those that start in this row
     group: str
     hidden: bool = False
+    _filled: list[TableCell] | None = None
 
     @property
     def texts(self) -> list[str]:
@@ -115,7 +126,9 @@ class Row:
     @property
     def filled(self) -> list[TableCell]:
         """Its cells that have text, each once."""
-        return list(dict.fromkeys([cell for cell in self.cells if cell.text]))
+        if self._filled is None:
+            self._filled = list(dict.fromkeys([cell for cell in self.cells if cell.text]))
+        return self._filled
 
 
 class Table:
@@ -128,11 +141,19 @@ class Table:
         reader: LineReader,
         others: Mapping[int, "Table"],
         *,
-        hidden: bool = False,
+        hidden: Callable[[LexborNode], bool] | None = None,
         markup: Callable[[], Iterable[Markup]] | None = None,
     ) -> None:
-        self.label, self.node, self.reader, self.others, self.hidden = label, node, reader, others, hidden
+        self.label, self.node, self.reader, self.others, self._hidden = label, node, reader, others, hidden
         self._markup = markup or self._html_rows
+
+    @cached_property
+    def hidden(self) -> bool:
+        return self._hidden is not None and self._hidden(self.node)
+
+    def head(self, count: int) -> "Table":
+        """Its first rows, as a table."""
+        return Table(self.label, self.node, self.reader, self.others, markup=lambda: islice(self._markup(), count))
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -150,7 +171,7 @@ class Table:
     @cached_property
     def shown(self) -> list[Row]:
         """The rows in which a reader sees something of their own."""
-        return [row for row in self.rows if any(cell.text for cell in row.own)]
+        return [row for row in self.rows if row.own and (row.own[0].text or any(cell.text for cell in row.own))]
 
     @property
     def width(self) -> int:
@@ -166,6 +187,10 @@ class Table:
             if isinstance(item, Line) and item.text
         ]
 
+    @cached_property
+    def _height(self) -> int:
+        return sum(1 for _ in self._markup())
+
     def _html_rows(self) -> Iterator[Markup]:
         groups = [child for child in self.node.iter() if child.tag in _GROUP_ORDER]
         # Only the first `<thead>` is shown on top; later ones head their own sections.
@@ -176,11 +201,13 @@ class Table:
             gone = group.tag != "thead" and self._gone(group)
             for row in group.iter():
                 if row.tag == "tr":
-                    cells = (cell for cell in row.iter() if cell.tag in ("td", "th"))
+                    cells = [cell for cell in row.iter() if cell.tag in ("td", "th")]
                     yield Markup(cells, group.tag or "", group.mem_id, gone or self._gone(row))
 
     def _gone(self, node: LexborNode) -> bool:
         attributes = node.attributes
+        if not attributes and self.reader.styles.is_empty:
+            return False
         declared = self.reader.styles.declared(node, node.tag or "", attributes)
         return bool(attributes or declared) and (absent(attributes, declared) or unseen(attributes, declared))
 
@@ -190,6 +217,9 @@ class Table:
         for index, markup in enumerate(self._markup()):
             if markup.hidden:
                 yield Row(index, [], [], markup.group, hidden=True)
+                continue
+            if (row := None if carried else self._plain_row(index, markup)) is not None:
+                yield row
                 continue
             above: dict[int, tuple[TableCell, int]] = carried if markup.group_id == group_id else {}
             carried = {column: (cell, left - 1) for column, (cell, left) in above.items() if left > 1}
@@ -201,9 +231,20 @@ class Table:
                 self._place(node, row, carried)
             for column in range(len(row.cells), max(above, default=-1) + 1):
                 row.cells.append(above[column][0] if column in above else TableCell(self, None, index, column))
-            if (slots := slots + len(row.cells)) > MAX_SLOTS:
+            slots += len(row.cells)
+            # What wide spans have yet to fill is counted now, since laying it out would take minutes.
+            ahead = self._height - index - 1 if len(carried) > len(above) + _WIDE else 0
+            if slots + (ahead and sum(min(left, ahead) for _, left in carried.values())) > MAX_SLOTS:
                 raise self._too_large()
             yield row
+
+    def _plain_row(self, index: int, markup: Markup) -> Row | None:
+        """Most rows have no cell that spans or hides, and need no laying out."""
+        nodes = markup.cells
+        if not self.reader.styles.is_empty or not _NEUTRAL.issuperset(chain.from_iterable(map(_ATTRIBUTES, nodes))):
+            return None
+        cells = [TableCell(self, node, index, column, node.tag == "th") for column, node in enumerate(nodes)]
+        return Row(index, cells, cells, markup.group)
 
     def _place(self, node: LexborNode, row: Row, carried: dict[int, tuple[TableCell, int]]) -> None:
         tag, attributes, column = node.tag or "", node.attributes, len(row.cells)

@@ -1,14 +1,14 @@
 """The titles over a place in the page, pruned to their hierarchy, and the notes just above and below it."""
 
 from bisect import bisect_left
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
 from loader.page.flow import Flow
 from loader.page.grid import Title
-from loader.page.lines import Line
+from loader.page.lines import SKIPPED, Line
 from loader.page.look import Zone
 from loader.page.table import Table, TableCell
 from loader.text import words
@@ -27,7 +27,11 @@ def is_prose(text: str) -> bool:
 class Outline:
     """A page's title candidates, as seen from one zone. `excluded` lines belong to records and title nothing."""
 
-    def __init__(self, flow: Flow, zone: Zone = "", excluded: Container[int] = ()) -> None:
+    def __init__(
+        self, flow: Flow, zone: Zone = "", excluded: Container[int] = (), whole: "Callable[[], Outline] | None" = None
+    ) -> None:
+        """`whole` gives the outline of all the page, where the flow is of a part."""
+        self._whole = whole
         self._flow, self._zones, self._excluded = flow, ("", "banner", zone), excluded
         if zone not in flow.candidates:
             flow.candidates[zone] = [position for position in range(len(flow.entries)) if self._is_candidate(position)]
@@ -60,6 +64,11 @@ class Outline:
             elif len(line.text) <= _MAX_NOTE and "©" not in line.text and not self._in_other_column(position, holders):
                 titles.append(Title(line.text, "note"))
         return titles
+
+    def reaches(self, start: int, weight: float) -> bool:
+        """Whether a title over a position weighs as much, with nothing unread between."""
+        nearest = next((position for position, kept in self.over(start) if kept >= weight), None)
+        return nearest is not None and not any(entry.line is SKIPPED for entry in self._flow.entries[nearest:start])
 
     def chain(self, start: int) -> list[Title]:
         """The titles over one of several records."""
@@ -158,6 +167,8 @@ class Outline:
     @cached_property
     def _habits(self) -> dict[tuple[str, ...], bool]:
         """By first word, for the lines that touch only one table: whether such a line stands below its table."""
+        if self._whole:
+            return self._whole()._habits
         habits: dict[tuple[str, ...], bool] = {}
         for position in range(len(self._flow.entries)):
             for step in (-1, 1):

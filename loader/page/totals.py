@@ -23,7 +23,7 @@ def is_total_label(text: str) -> bool:
 
 def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -> bool:
     """`since` are the records after the previous total or section, and `every` all of the table's so far."""
-    label = next((cell for cell in row.cells if cell.text and not cell.text[-1].isdigit()), None)
+    label = _label(row)
     if label is None and row.group != "tfoot":
         return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every)
     said = words(label.text) if label and len(label.text) <= _MAX_LABEL else ()
@@ -52,6 +52,13 @@ def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
     """A first row such as "All regions", or one that can only be the sum of the rest."""
     label = words(row.filled[0].text)
     return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
+
+
+def _label(row: Row) -> TableCell | None:
+    for cell in row.cells:
+        if cell.text and not cell.text[-1].isdigit():
+            return cell
+    return None
 
 
 def _sums_exactly(row: Row, records: Sequence[Row]) -> bool:

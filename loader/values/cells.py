@@ -41,7 +41,9 @@ _INNER_COMMA = re.compile(
 def is_blank(text: str) -> bool:
     """Nothing, dashes, or n/a and its like."""
     bare = text.strip(_FILLERS)
-    return not bare or (len(bare) < 15 and fold(text.strip()) in BLANKS)
+    if not bare or len(bare) >= 15:
+        return not bare
+    return (text.strip().lower() if text.isascii() else fold(text.strip())) in BLANKS
 
 
 def is_missing(text: str) -> bool:

@@ -23,6 +23,8 @@ _POWER = re.compile(r"[x×]? ?10(?:\^([369])|([³⁶⁹]))")
 _SHORT = re.compile(r"([A-Za-z]{1,3})(?![^\W\d])\.?|([kKMT])(?=[A-Z]{3}\b)")
 _PER = re.compile(r" ?/| (?:per|por|par|pro|je) ")
 _AS_OF = re.compile(rf"(?:(?<![a-z]){either(words.AS_OF)}:? ?)$", re.I)
+_OPENS_AS_OF = re.compile(rf"^{either(words.AS_OF)}(?::? |(?<![a-z]))")
+_ANY_BREAK = re.compile(rf"{_BREAK.pattern}| |(?<=\w)(?=[$€£¥%])")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d(?:[-/]\d\d(?:\d\d)?)?年?")
 _LETTER = re.compile("[A-Za-z]").fullmatch
 _BY_ZEROS = {3: "thousand", 6: "million", 9: "milliard"}
@@ -83,7 +85,9 @@ def unit_fits(label_or_cell: str, unit: str) -> bool | None:
 
 def _is_date(text: str) -> bool:
     """A date or a year, perhaps after "as of"."""
-    text = re.sub(rf"^{either(words.AS_OF)}(?::? |(?<![a-z]))", "", fold(text).strip())
+    if not any(map(str.isdigit, text)) and text.isascii():
+        return False
+    text = _OPENS_AS_OF.sub("", fold(text).strip())
     moment = read_moment(text)
     return bool(_YEAR.fullmatch(text) or (moment and moment.days))
 
@@ -118,7 +122,7 @@ def _read_ending(text: str, *, title: bool) -> tuple[str, Measure]:
         phrase = re.split(r", |; | - | \(", text[lead_in.end() :].rstrip(".:"))
         if said := _read_phrase(phrase[0], spanish=lead_in[0].lower() == "en "):
             return text[: lead_in.start()].rstrip(" ,"), said
-    for gap in (_BREAK if title else re.compile(rf"{_BREAK.pattern}| |(?<=\w)(?=[$€£¥%])")).finditer(text):
+    for gap in (_BREAK if title else _ANY_BREAK).finditer(text):
         name, rest = text[: gap.start()], text[gap.end() :]
         said = _read_phrase(rest)
         if not said or re.search(r"\b(?:per|por|par|pro|je)\b", name, re.I):

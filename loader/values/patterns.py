@@ -12,6 +12,9 @@ TIME_LIMIT = 1.0  # seconds for one text
 
 _LETTER = rf"[^\W{UNSPACED}]"
 _EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+_SHORT = 64
+_REPEAT = re.compile(r"[*+]|\{\d*,")
+_REPEATED_GROUP = re.compile(r"\)\s*[*+{]|\(\?[aiLmsu]*x")
 _FLAGS = re.compile(r"(?:\(\?[aiLmsux]+\))*")
 
 
@@ -23,12 +26,17 @@ class Pattern:
     def __init__(self, source: str) -> None:
         self.source = source
         self._whole = _compile(source)
+        # Watching the clock costs several times what a match does. A few plain repeats cannot run long on a short text.
+        plain = not _REPEATED_GROUP.search(source) and len(_REPEAT.findall(source)) <= 3 and source.count("|") <= 12
+        self._unwatched = _SHORT if plain and source.count("?") <= 8 else 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return compile_pattern, (self.source,)
 
     def matches(self, text: str) -> bool:
         """Whether the pattern is all of the text."""
+        if len(text) < self._unwatched:
+            return self._whole.fullmatch(text) is not None
         try:
             return self._whole.fullmatch(text, timeout=TIME_LIMIT) is not None
         except TimeoutError:
@@ -36,8 +44,9 @@ class Pattern:
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """The spans of the matches that neither start nor end inside a word."""
+        limit = None if len(text) < self._unwatched else TIME_LIMIT
         try:
-            return [found.span() for found in self._inside.finditer(text, timeout=TIME_LIMIT) if found[0]]
+            return [found.span() for found in self._inside.finditer(text, timeout=limit) if found[0]]
         except TimeoutError:
             raise self._too_slow(text) from None
 

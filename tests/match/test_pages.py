@@ -10,7 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from loader import Html, Options
 from loader.export import as_dict
+from loader.match.building import Builder
+from loader.page import page
+from loader.page.lines import LineReader
+from loader.understanding import understand
 from tests import pages
 
 CASES = [
@@ -41,3 +46,17 @@ def test_page(case, parser):
     assert [reject.code for reject in extraction.rejects] == case.get("rejects", [])
     assert [notice.code for notice in extraction.notices] == case.get("warnings", [])
     assert extraction.tally.rows_loaded == len(lines)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_short_cuts_change_no_object(case, monkeypatch):
+    def read(screened):
+        options = Options(**case.get("options", {}))
+        found = understand(Html(case["html"]), pages.model(case["model"]), options, screened=screened).extraction
+        return found.objects, found.rejects
+
+    quick = read(screened=True)
+    monkeypatch.setattr(page, "_MOST_WINDOWS", 0)
+    monkeypatch.setattr(Builder, "_short_cut", lambda *_: None)
+    monkeypatch.setattr(LineReader, "plain_text", lambda *_: "")
+    assert read(screened=False) == quick
