@@ -222,7 +222,8 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
     if cell and cell.text == line.text and _heads_row(cell):
         return cell.header or lexis.is_term(line.text) or _in_label_column(cell, lexis)
     # "Posted 3 March 2011" would head a column, but on a line of its own it is a label with its value.
-    if line.linked or _YEAR.search(line.text):
+    # So is "Currency: USD".
+    if line.linked or _YEAR.search(line.text) or any(colon in line.text for colon in _COLONS):
         return False
     return lexis.is_label(line.text) or (line.look.heading > 1 and _in_brackets_or_of(line.text, lexis))
 

@@ -80,6 +80,7 @@ class _Sorter:
         self._every: list[Row] = []
         self._since: list[Row] = []
         self._remarked = False
+        self._nests = table.node.css_first("td table") is not None
         full = [row for row in rows[:50] if len(row.filled) > 1]
         self._model = full[0] if full else None
         self._wide = bool(full) or any(len(row.filled) > 1 for row in body.blocks[0].header)
@@ -140,7 +141,9 @@ class _Sorter:
             self._body.titles.append(note)
 
     def _cells(self, row: Row) -> Sequence[Cell]:
-        """A ditto mark stands for the cell above it."""
+        """A ditto mark stands for the cell above it. A table of records is no value."""
+        if self._nests and any(cell.holds_records for cell in row.cells):
+            return [Cell("", cell.table, cell.row, cell.column) if cell.holds_records else cell for cell in row.cells]
         records = self._body.blocks[-1].records
         if not records or _DITTOS.isdisjoint([cell.text for cell in row.cells]):
             return row.cells

@@ -140,7 +140,8 @@ def _same_texts(row: Row, cells: Sequence[TableCell]) -> bool:
 
 
 def _is_side_label(text: str, lexis: Lexis) -> bool:
-    return (text.endswith((":", "：")) or lexis.is_label(text)) and not is_total_label(text)
+    """A figure is no label here, even if it is a term: a column of ranks or years has many."""
+    return (text.endswith((":", "：")) or (not text.isdigit() and lexis.is_label(text))) and not is_total_label(text)
 
 
 def _by_columns(table: Table, lexis: Lexis, titles: Titles, header: Header | None) -> Grid | None:

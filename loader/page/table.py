@@ -78,6 +78,16 @@ class TableCell(Cell):
         return self._content is not None and not all(isinstance(item, Line) for item in self._content.items)
 
     @property
+    def holds_records(self) -> bool:
+        """Whether all its text is that of tables with headers of their own, which are read as tables."""
+        items = self._content.items if self._content else ()
+        inner = [self.owner.others[item.mem_id].shown for item in items if not isinstance(item, Line)]
+        headed = (
+            len(rows) > 1 and all(cell.header for cell in rows[0].filled) and rows[0].filled[1:] for rows in inner
+        )
+        return 0 < len(inner) == len(items) and all(headed)
+
+    @property
     def controls(self) -> int:
         return self._content.controls if self._content else 0
 

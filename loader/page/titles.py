@@ -53,8 +53,10 @@ class Outline:
         below = [position for position in below if not contested or self._closes_table_before(position)]
         kept = {position: weight for position, weight in self.over(extent.start) if position not in not_ours}
         near = [position for position in above[:_NOTES_A_SIDE] if position not in not_ours] + below[:_NOTES_A_SIDE]
-        titles = []
         holders = {cell.owner: cell for cell in self._flow.cells_around(extent.start)}
+        titles = [
+            title for cell in holders.values() if self._flow.kind(cell.owner) == "data" for title in _of_row(cell)
+        ]
         for position in dict.fromkeys([*near, *kept]):
             line = self._flow.entries[position].line
             if position in kept:
@@ -177,6 +179,15 @@ class Outline:
                     for other in run:
                         habits.setdefault(words(self._line(other).text)[:1], step > 0)
         return habits
+
+
+def _of_row(holder: TableCell) -> list[Title]:
+    """A table inside a record is titled by the record's first text. One with a row to itself follows its record."""
+    rows = holder.owner.rows[: (holder.row or 0) + 1][:-3:-1]
+    firsts = (cell for row in rows for cell in row.filled if not cell.nests)
+    cell = next(firsts, None)
+    heads_table = cell is not None and cell.header and cell.row != holder.row
+    return [Title(cell.text.partition("\n")[0], "caption")] if cell and not heads_table else []
 
 
 def _shared_depth(one: LexborNode, other: LexborNode) -> int:

@@ -113,6 +113,16 @@ def test_tables_nested_in_titled_boxes_are_related_to_them(draft):
     assert [one["category"] for one in drafted.records("Hotel")] == [{"name": "Alba"}] * 2 + [{"name": "Brisa"}] * 2
 
 
+@pytest.mark.parametrize("opening", ["<td>", "<tr><td colspan=2>"])
+def test_tables_inside_records_are_related_to_them(draft, opening):
+    goods = "<table><tr><th>Product<th>Price<tr><td>Bolt {0}<td>$1.20<tr><td>Nut {0}<td>$0.40</table>"
+    firms = (("Acme", "Leeds"), ("Borg", "York"), ("Crane", "Hull"))
+    rows = "".join(f"<tr><td>{name}<td>{city}{opening}{goods.format(city)}" for name, city in firms)
+    drafted = draft(f"<table><tr><th>Supplier<th>City{'<th>Products' * (opening == '<td>')}{rows}</table>")
+    assert [one["supplier"]["supplier"] for one in drafted.records("Product")][::2] == ["Acme", "Borg", "Crane"]
+    assert [one["city"] for one in drafted.records("Supplier")[:3]] == ["Leeds", "York", "Hull"]
+
+
 def test_a_column_of_another_classs_keys_is_a_relationship(draft):
     teams = table("Otters|1901", "Herons|1950", "Foxes|1922", header="Team|Founded")
     drafted = draft(teams + table("Ann|Otters|3", "Bo|Otters|5", "Cy|Foxes|1", header="Player|Team|Goals"))

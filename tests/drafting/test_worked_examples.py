@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tests.commands import ontoload
+from tests.commands import ontoload, save
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -23,6 +23,20 @@ def test_a_shop_in_nested_layout_tables_gives_discs_and_other_products(draft):
         ("Disco", "Remo e Viola", "CD com vinte anos de canções do porto", "16.90"),
         ("Produto", "Cozinha de Beira de Rio", "Receitas de peixe e de farinha", "42.00"),
         ("Produto", "A Borracha e a Cidade", "Ensaios sobre um século de comércio", "37.50"),
+    ]
+
+
+def test_the_shop_is_corrected_once_and_then_read_from_the_repository(draft):
+    drafted = draft(PAGES / "bazar.html")
+    teach = ("teach", *drafted.pages, *drafted.options, "--rules", "rules", "--table", "list-1")
+    assert ontoload(*teach, "--record", "Cozinha", "--discard").code == 0
+    assert ontoload(*teach, "--record", "Lendas", "--class", "Disco").code == 0
+    later = (PAGES / "bazar.html").read_text(encoding="utf-8").replace("Remo e Viola", "Rede e Vento")
+    found = xml(drafted._replace(options=["--rules", "rules"]), save("later.html", later))
+    assert [(kind, values["nome"]) for kind, values in found][2:] == [
+        ("Disco", "Lendas do Igapó"),
+        ("Disco", "Rede e Vento"),
+        ("Produto", "A Borracha e a Cidade"),
     ]
 
 
