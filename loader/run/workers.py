@@ -61,7 +61,9 @@ class Workers(Generic[Task, Result]):
     def _sent(self, chunk: "_Chunk[Tag]", executor: "Executor") -> "_Chunk[Tag]":
         if chunk.tasks:
             if not self._adopted:
-                executor.adopt(pickle.dumps(self._work, pickle.HIGHEST_PROTOCOL))
+                with collector_paused():
+                    work = pickle.dumps(self._work, pickle.HIGHEST_PROTOCOL)
+                executor.adopt(work)
                 self._adopted = True
             chunk.ticket, chunk.tasks = executor.submit(chunk.tasks), []
         return chunk
