@@ -1,5 +1,6 @@
 """One page as a person looks at it: its tables and records, and a safe copy in which they are marked."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -10,9 +11,11 @@ from loader.match.explaining import explanation
 from loader.match.looks import field_names
 from loader.match.ruling import Ruled
 from loader.model import Model
+from loader.objects import Extraction
 from loader.options import Html, Options
 from loader.page.grid import Cell, Grid, Record
 from loader.page.marking import SHOWN_ROWS, Marker
+from loader.page.page import Page
 from loader.reading import guarded
 from loader.text import words
 from loader.understanding import understand
@@ -43,14 +46,22 @@ class Drawn(NamedTuple):
 
 
 class PageView:
-    """`tables` is as in `explain`. With no model, no table has a class."""
+    """`tables` is as in `explain`. With no model, no table has a class. Threads may share it."""
 
     def __init__(self, html: Html, model: Model | None, options: Options) -> None:
         with guarded():
             self._found = found = understand(html, model or _NO_MODEL, options, screened=False)
-            self.extraction, self.tables = found.extraction, explanation(found.decisions)
-        self.text, self.title = found.decoded.text, found.page.document.title
-        self._decisions = {decision.label: decision for decision in found.decisions}
+            decisions = found.decisions if model else list(_unmatched(found.page))
+            self.tables = explanation(decisions)
+        self.text, self.encoding, self.title = found.decoded.text, found.decoded.encoding, found.page.document.title
+        self._decisions = {decision.label: decision for decision in decisions}
+        self._lock = threading.Lock()
+
+    @property
+    def extraction(self) -> Extraction:
+        """Built when first asked for, since on a long table it takes most of the time."""
+        with self._lock, guarded():
+            return self._found.extraction
 
     def records(self, table: str) -> list[RecordView]:
         """A table's records, and its rows that are none."""
@@ -85,7 +96,8 @@ class PageView:
 
     def labels(self) -> dict[str, str]:
         """The labels outside tables of records that are no term, each with its value."""
-        index, found = self._found.model.index, self._found.page.fragments(())
+        with self._lock, guarded():
+            index, found = self._found.model.index, self._found.page.fragments(())
         return {one.label: one.text for one in found if one.label and not index.is_term(one.label)}
 
     def cells(self) -> Iterator[str]:
@@ -96,7 +108,7 @@ class PageView:
 
     def draw(self, spot: Spot | None = None) -> Drawn:
         """A copy with no script that fetches nothing. What was understood is in `data-ol-` attributes."""
-        with guarded():
+        with self._lock, guarded():
             marker = Marker(self._found.page, (one.table for one in self._decisions.values() if one.table))
             for entry in self.tables:
                 self._mark(marker, entry, spot)
@@ -113,7 +125,7 @@ class PageView:
             marker.table(table, {"table": label, "state": state, "class": entry["class"] or "", "number": said})
         for choice in _shown(decision) if not decision.read_with else ():
             self._mark_fields(marker, decision, choice, unseen)
-        titles = [title for title in entry.get("titles", ()) if title["kind"] != "page"]
+        titles = [title for title in entry.get("titles", ()) if title["text"] and title["kind"] != "page"]
         nearest = next((title for title in titles if title["kind"] in ("caption", "heading")), None)
         in_columns = {column["attribute"] for column in entry["columns"]}
         for title in titles[:SHOWN_ROWS]:
@@ -166,6 +178,13 @@ class PageView:
             return self._found.page.extent(decision.table)
         records = [record for choice in decision.choices for record in choice.grid.records]
         return range(records[0].extent.start, records[-1].extent.stop) if records else range(0)
+
+
+def _unmatched(page: Page) -> Iterator[Decision]:
+    """Each table in its likeliest reading."""
+    for table in page.tables:
+        choices = [Choice(grid) for reading in page.readings(table)[:1] for grid in reading.grids]
+        yield Decision(table.label, page.kind(table), choices, table=table)
 
 
 def _shown(decision: Decision) -> Sequence[Choice]:

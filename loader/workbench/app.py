@@ -30,7 +30,8 @@ Handler = Callable[[Request], Awaitable[Response]]
 # The browser posts JSON to api/NAME.
 _POSTED: list[View] = [
     session.state, session.change, session.forget, session.undo, session.save, session.job, session.stop,
-    page.open_page, page.close_page, page.folder, page.page, page.objects, page.records, page.rejects, page.source,
+    page.open_page, page.close_page, page.folder, page.page, page.source,
+    page.findings, page.objects, page.records, page.rejects,
     model.model, model.concepts, model.draft, model.trial, review.review,
     data.tables, data.rows, data.sql, data.origins, data.standing, data.load, data.migrate,
     downloads.export_objects, downloads.export_table, downloads.export_query,

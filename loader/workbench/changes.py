@@ -1,5 +1,6 @@
 """Unsaved changes. Each is applied to a scratch copy of the repository and the schema; Save replays them."""
 
+import os
 import shutil
 import threading
 from contextlib import suppress
@@ -171,6 +172,8 @@ class Changes:
             shutil.copyfile(edited, target)
             self._project.schema = str(target)
             return
+        if not os.access(target, os.W_OK):
+            raise Refusal("the file is read-only", self._project.shown(target))
         partial = target.with_name(f".{target.name}.partial")
         try:
             shutil.copyfile(edited, partial)

@@ -53,8 +53,7 @@ class Pages:
         location = location.strip()
         if not location or "\0" in location or location == "-" or location.lower().startswith("file:"):
             raise Refusal("give a path in the project's folder, or an http or https URL")
-        if "://" not in location:
-            self._check(location)
+        self._check(location)
         listed = self._listed([loader.Source(location)])
         for one in listed:
             self._check(one.name)

@@ -28,13 +28,13 @@ class Step:
             loader.teach(rules, self.corrections, html, ontology=ontology, schema=schema, options=options)
 
 
-def step_of(said: list[dict[str, Any]], page: loader.Fetched | None) -> Step:
-    """One edit of the schema, or some corrections."""
+def step_of(said: list[dict[str, Any]], page: loader.Fetched | None, header: str) -> Step:
+    """One edit of the schema, or some corrections. `header` is what to call a field."""
     changes = list(map(_change, said))
     corrections = tuple(one for one in changes if isinstance(one, loader.Correction))
     if not changes or (len(corrections) < len(changes) and changes[1:]):
         raise Refusal("send some corrections, or one edit of the schema")
-    text = "; ".join(map(in_words, changes))
+    text = "; ".join(_in_words(one, header) for one in changes)
     return Step(text, corrections, page) if corrections else Step(text, edit=changes[0])
 
 
@@ -42,10 +42,10 @@ def as_json(change: loader.Correction) -> dict[str, Any]:
     return {"type": type(change).__name__, **vars(change)}
 
 
-def in_words(change: loader.Correction | loader.SchemaEdit) -> str:
+def _in_words(change: loader.Correction | loader.SchemaEdit, header: str) -> str:
     match change:
         case loader.FieldIs(table, field, attribute):
-            return f"Field {field} of {_part(table)} is {attribute or 'nothing'}"
+            return f"{f'“{header}”' if header else f'Field {field}'} of {_part(table)} is {attribute or 'nothing'}"
         case loader.ClassIs(table, name, record):
             return f"Read {_part(table, record)} as {name}"
         case loader.Discard(table, record):

@@ -51,6 +51,15 @@ def test_the_copy_of_a_page_keeps_its_text_and_nothing_that_acts():
     assert "color: red" in drawn
 
 
+def test_with_no_model_a_page_still_has_its_tables_and_columns():
+    page = loader.view(loader.Html(table("Lamp|7", "Desk|9")))
+    assert [(one["kind"], [column["header"] for column in one["columns"]]) for one in page.tables] == [
+        ("data", ["Product", "Price"])
+    ]
+    assert page.records("1")[1].texts == ["Lamp", "7"]
+    assert 'data-ol-table="1"' in page.draw().html
+
+
 def test_a_deeply_nested_page_is_drawn():
     assert "end" in loader.view(loader.Html("<span>" * 3000 + "end")).draw().html
 

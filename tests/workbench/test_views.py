@@ -40,7 +40,7 @@ def test_urls_and_archives_are_stored_as_the_command_stores_them(start, site):
     bench = start("pages.zip")
     assert "404" in bench.post("open_page", location=site.url("/missing")).text
     assert bench.ask("open_page", location=url) == {"page": url}
-    assert bench.ask("page", page=bench.pages[0])["objects"] == {"Product": 1}
+    assert bench.ask("findings", page=bench.pages[0])["objects"] == {"Product": 1}
     assert [one.rpartition("!")[2] for one in bench.pages] == ["a.html", "b.html", url]
     fetched = len(site.requests)
     (reject,) = bench.finish("review")["items"]
@@ -53,17 +53,22 @@ def test_urls_and_archives_are_stored_as_the_command_stores_them(start, site):
     assert bench.pages == [url]
 
 
-def test_the_queue_has_drift_and_near_misses_of_pages_that_only_the_database_names(start):
+def test_the_queue_has_drift_and_covers_pages_that_only_the_database_names(start):
     save("a.html", table("Lamp|7|3", "Desk|40|1", header="Product|Price|Stock"))
     save("b.html", table("Vase|3|2|red", "Rug|9|5|blue", header="Thing|Price|Stock|Colour"))
     assert ontoload("load", "a.html", "b.html", *MODEL).code == 0
     save("a.html", table("Lamp|7|3", "Desk|40|1", header="Product|Price|Left"))
     bench = start("a.html")
-    assert bench.finish("review")["read"] == 2
+    assert {place["shown"] for one in bench.finish("review")["items"] for place in one["places"]} == {
+        "a.html",
+        "b.html",
+    }
     for _ in ("before the load", "and after it"):
         (drift,) = (one for one in bench.finish("review")["items"] if one["kind"] == "drift")
         assert ("Product.stock" in drift["title"], drift["places"][0]["text"]) == (True, "Left")
         bench.finish("load", dry_run=False)
+    bench.act("change", page=drift["fixes"][0]["page"], changes=drift["fixes"][0]["changes"])
+    assert "drift" not in [one["kind"] for one in bench.finish("review")["items"]]
 
 
 def test_a_bundled_schema_is_edited_as_a_copy(start):
@@ -105,6 +110,18 @@ def test_a_change_that_an_editor_has_overtaken_is_dropped_aloud(start):
     assert (state["steps"], "“Rename Product.stock to left” no longer applies" in state["news"]) == ([], True)
     save("goods.ttl", Path("goods.ttl").read_text().replace('"preço"', '"preço", "Tarifa"'))
     assert [one["name"] for one in bench.ask("concepts", search="tarifa")["concepts"]] == ["Product.price"]
+
+
+def test_an_unknown_label_of_a_single_record_is_taught(start):
+    bench = start(save("a.html", "<title>Lamp</title><h1>Lamp</h1><p><b>Tarifa:</b> 7.50<p><b>Left:</b> 3"))
+    (page,) = bench.pages
+    assert [one["label"] for one in bench.ask("page", page=page)["labels"]] == ["Tarifa", "Left"]
+    for label, attribute in (("Tarifa", "Product.price"), ("Left", "Product.stock")):
+        bench.act(
+            "change", page=page, changes=[{"type": "FieldIs", "table": "page", "field": label, "attribute": attribute}]
+        )
+    (row,) = bench.ask("objects", page=page, name="Product")["rows"]
+    assert [cell[0]["text"] for cell in row] == ["Lamp", "7.50", "3"]
 
 
 def test_a_job_tells_its_progress_and_can_be_stopped():

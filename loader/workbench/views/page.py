@@ -41,10 +41,13 @@ def folder(bench: Bench, path: str) -> dict[str, Any]:
 
 def page(bench: Bench, page: str, again: bool = False) -> dict[str, Any]:
     fetched, view = bench.view(page, again=again)
-    model, extraction = bench.changes.now.model, view.extraction
-    tables = [one | {"titles": one.get("titles", [])[:_MOST_TITLES]} for one in view.tables]
+    model = bench.changes.now.model
+    tables = [
+        one | {"titles": [title for title in one.get("titles", ()) if title["text"]][:_MOST_TITLES]}
+        for one in view.tables
+    ]
     labels = list(view.labels().items())[:_MOST_LABELS] if model else []
-    if labels and not extraction.objects and not any(one["number"] == "page" for one in tables):
+    if labels and not any(one["class"] or one["number"] == "page" for one in tables):
         reason = "too few of its labels are terms for it to be a record"
         tables.append({"number": "page", "kind": "record", "class": None, "columns": [], "reason": reason})
     return {
@@ -53,10 +56,16 @@ def page(bench: Bench, page: str, again: bool = False) -> dict[str, Any]:
         "is_open": bench.pages.is_open(fetched.name),
         "digest": fetched.html.digest,
         "title": view.title,
-        "encoding": extraction.encoding,
+        "encoding": view.encoding,
         "tables": tables,
         "labels": [{"label": label, "sample": text_of(text)} for label, text in labels],
         "attributes": {name: view.attributes(name) for name in (model.entities if model else ())},
+    }
+
+
+def findings(bench: Bench, page: str) -> dict[str, Any]:
+    extraction = bench.view(page)[1].extraction
+    return {
         "objects": Counter(one.entity for one in extraction.objects),
         "rejects": len(extraction.rejects),
         "warnings": [one._asdict() for one in extraction.notices],

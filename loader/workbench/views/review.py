@@ -1,7 +1,9 @@
 """The Review view: one queue of all that wants a look, over the open pages and the database."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
+from itertools import product
 from typing import Any
 
 import loader
@@ -12,6 +14,7 @@ from loader.workbench.views.texts import text_of
 
 _KINDS = {"column": "column", "label": "column", "guess": "guess", "near miss": "near miss", "table": "near miss"}
 _SUGGESTED = ("near miss", "taken by its cells", "near spelling", "like a term")  # warnings that are suggestions too
+_LOST = re.compile(r"gives \w+\.(\S+)").findall  # the attribute that a warning of drift is about
 _EXAMPLES, _MOST_ITEMS, _MOST_ROWS = 3, 500, 100_000
 
 
@@ -74,7 +77,7 @@ class _Review:
             detail = f"In {one.entity}, {one.reason}" if one.entity and one.field else one.reason
             unit = "page" if one.kind == "label" else "table"
             item = Item(_KINDS[one.kind], title, detail, one.count, unit, list(one.samples), [place])
-            item.fixes = [{"text": text, "changes": [as_json(fix)], "page": place["page"]} for text, fix in _fixes(one)]
+            item.fixes = [_fix(text, fix, place["page"], one.text) for text, fix in _fixes(one)]
             self._items[len(self._items)] = item
 
     def _findings(self, pages: Iterable[loader.Source | loader.Html]) -> None:
@@ -132,9 +135,7 @@ class _Review:
             if (same.name, *sorted((tuple(same.key), tuple(same.same_as)))) not in settled:
                 item = Item("duplicate", " ≈ ".join(one.samples), f"{one.entity}: {one.reason}", unit="pair")
                 ways = (same, replace(same, key=same.same_as, same_as=same.key))
-                item.fixes = [
-                    {"text": f"Keep as “{', '.join(way.same_as)}”", "changes": [as_json(way)]} for way in ways
-                ]
+                item.fixes = [_fix(f"Keep as “{', '.join(way.same_as)}”", way) for way in ways]
                 self._items[len(self._items)] = item
 
     def _drift(self, pages: Iterable[loader.Source | loader.Html]) -> None:
@@ -156,7 +157,11 @@ class _Review:
             ]
             for message in messages:
                 title, _, detail = message.partition("; ")
-                self._count(Item("drift", title, detail), *(heirs or [self._place(source)]))
+                item = Item("drift", title[:1].upper() + title[1:], detail)
+                for attribute, heir in product(_LOST(title), heirs[:_EXAMPLES]):
+                    fix = loader.FieldIs(heir["table"], heir["field"], attribute)
+                    item.fixes.append(_fix(f"“{heir['text']}” is {attribute}", fix, heir["page"], heir["text"]))
+                self._count(item, *(heirs or [self._place(source)]))
 
     def _count(self, item: Item, *places: dict[str, Any]) -> None:
         known = self._items.setdefault((item.kind, item.title), item)
@@ -171,6 +176,10 @@ class _Review:
 
     def _place(self, source: str, **where: Any) -> dict[str, Any]:
         return {"page": self._name(source), "shown": self._project.shown(source), **where}
+
+
+def _fix(text: str, correction: loader.Correction, page: str = "", header: str = "") -> dict[str, Any]:
+    return {"text": text, "changes": [as_json(correction)], "page": page, "header": header}
 
 
 def _fixes(one: loader.Suggestion) -> Iterator[tuple[str, loader.Correction]]:

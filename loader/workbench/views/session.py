@@ -11,7 +11,10 @@ from loader.workbench.steps import Step, step_of
 _WAIT = 0.25  # seconds; most jobs are over by then
 
 
-def state(bench: Bench, page: str = "") -> dict[str, Any]:
+def state(bench: Bench, page: str = "", listing: str = "") -> dict[str, Any]:
+    """The pages may be thousands, so they are sent only if they are not those of `listing`."""
+    pages = [{"name": one.name, "shown": one.shown} for one in bench.pages.entries()]
+    current = str(hash(tuple(one["name"] for one in pages)))
     changes, project, model = bench.changes, bench.project, bench.changes.now.model
     flags = [part for one in project.ontology for part in ("--ontology", project.shown(one))]
     flags += ("--schema", project.shown(project.schema)) if project.schema else ()
@@ -22,7 +25,8 @@ def state(bench: Bench, page: str = "") -> dict[str, Any]:
         "fault": changes.fault,
         "steps": [step.text for step in changes.steps],
         "classes": {name: list(entity.members) for name, entity in model.entities.items()} if model else None,
-        "pages": [{"name": one.name, "shown": one.shown} for one in bench.pages.entries()],
+        "listing": current,
+        **({} if listing == current else {"pages": pages}),
         "stamp": bench.pages.stamp(page),
         "project": project.folder.name,
         "rules": project.shown(project.rules),
@@ -31,12 +35,14 @@ def state(bench: Bench, page: str = "") -> dict[str, Any]:
     }
 
 
-def change(bench: Bench, revision: int, changes: list[Any], page: str = "", digest: str = "") -> dict[str, Any]:
+def change(
+    bench: Bench, revision: int, changes: list[Any], page: str = "", digest: str = "", header: str = ""
+) -> dict[str, Any]:
     """`digest` is that of the page as it was shown, since its tables are named by their numbers."""
     fetched = bench.pages.read(page) if page else None
     if fetched and digest and digest != fetched.html.digest:
         raise Stale("The page has changed since it was shown. Nothing was done: look, then try again.")
-    bench.changes.apply(step_of(changes, fetched), revision)
+    bench.changes.apply(step_of(changes, fetched, header), revision)
     return {}
 
 

@@ -18,11 +18,15 @@ export function h(selector, ...rest) {
 
 const nodes = (children) => children.flat(Infinity).filter((one) => one || one === 0);
 
-/** Replace what an element holds. Focus stays on whatever has the same data-key. */
+let focused; // the data-key of what last had the focus
+addEventListener("focusin", (event) => (focused = event.target.dataset?.key));
+addEventListener("pointerdown", () => (focused = undefined));
+
+/** Replace what an element holds. If the focus was lost, it goes to whatever has the same data-key. */
 export function fill(element, ...children) {
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
   element.replaceChildren(...nodes(children));
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  const lost = focused && document.activeElement === document.body;
+  if (lost) element.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   return element;
 }
 

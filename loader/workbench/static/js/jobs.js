@@ -4,16 +4,17 @@ import { ask, busy, quietly } from "./api.js";
 import { button } from "./controls.js";
 import { figure, fill, h } from "./dom.js";
 
-/** Start a job and give its result. If it takes a while, `place` shows how far it is. */
-export const runJob = (name, said, place) => busy(follow(name, said, place));
+/** Start a job and give its result. If it takes a while, `place` shows how far it is. It stops once it is not `wanted`. */
+export const runJob = (name, said, place, wanted = () => true) => busy(follow(name, said, place, wanted));
 
-async function follow(name, said, place) {
+async function follow(name, said, place, wanted) {
   let job = await quietly(name, said);
-  const text = h("span.grow");
+  const text = h("span.grow.clip");
   const bar = h("progress", { "aria-label": "Progress" });
   const card = h(".card.padded.stack", h(".row", text, button("Stop", () => ask("stop", { job: job.job }), "small")), bar);
   while (!(job = await quietly("job", { job: job.job })).over) {
-    text.textContent = job.total ? `${job.doing}: ${figure(job.done)} of ${figure(job.total)} pages` : `${job.doing}…`;
+    if (!wanted()) quietly("stop", { job: job.job });
+    text.textContent = job.total > 1 ? `${job.doing}: ${figure(job.done)} of ${figure(job.total)}` : `${job.doing}…`;
     if (job.done) bar.value = job.done / job.total;
     else bar.removeAttribute("value");
     if (!card.parentNode) fill(place, card);

@@ -10,15 +10,17 @@ export const events = new EventTarget();
 
 const announce = (name) => events.dispatchEvent(new Event(name));
 let queue = Promise.resolve();
+let [asked, answered] = [0, 0];
 
 /** Announces "changed" when what a view shows may be out of date. */
 export async function poll() {
-  const page = watched.page;
-  const next = await quietly("state", { page });
-  if (next.revision < state.revision) return;
+  const [page, turn] = [watched.page, ++asked];
+  const next = await quietly("state", { page, listing: state.listing });
+  if (turn < answered || next.revision < state.revision) return;
+  answered = turn;
   const edited = state.page === page && state.stamp !== next.stamp;
   const moved = state.revision !== undefined && state.revision !== next.revision;
-  const listed = JSON.stringify(state.pages) !== JSON.stringify(next.pages);
+  const listed = state.listing !== next.listing;
   Object.assign(state, next, { page });
   if (moved && next.news) toast(next.news);
   else if (edited) toast("The page changed on disk, and was read again.");
@@ -52,7 +54,7 @@ function tell(answer) {
 }
 
 /** `page` has the `name` of the page that the changes are about, and its `digest` if it is on show. */
-export const change = (changes, page) => send("change", { changes, page: page?.name, digest: page?.digest }).then(tell);
+export const change = (changes, page, header) => send("change", { changes, page: page?.name, digest: page?.digest, header }).then(tell);
 export const forget = (lesson) => send("forget", { lesson }).then(tell);
 
 export async function undo() {

@@ -9,7 +9,12 @@ import { summary } from "./summary.js";
 
 const EXPORTS = [["jsonl", "JSON Lines", "jsonl"], ["csv", "CSV", "csv"], ["xml", "XML", "xml"], ["turtle", "Turtle", "ttl"]];
 
-export function loadPanel(loaded) {
+let working = null; // the panel of a load that is running, so that coming back shows its progress
+let loaded;
+
+export function loadPanel(afterLoad) {
+  loaded = afterLoad;
+  if (working) return working;
   const [head, outcome] = [h("header.row"), h(".stack", { role: "region", "aria-label": "Outcome", "aria-live": "polite" })];
   const command = h("code");
   const inputs = {
@@ -18,10 +23,10 @@ export function loadPanel(loaded) {
     priority: h("input", { type: "number", value: 0, step: 1 }),
     snapshot: h("input", { placeholder: "none" }),
   };
-  let running = false;
+  const panel = { changed };
 
   async function run(name, said) {
-    running = true;
+    working = panel;
     changed();
     fill(outcome);
     try {
@@ -29,7 +34,7 @@ export function loadPanel(loaded) {
     } catch (error) {
       fill(outcome, note("bad", error.message));
     } finally {
-      running = false;
+      working = null;
       changed();
       if (!said.dry_run) loaded();
     }
@@ -57,7 +62,7 @@ export function loadPanel(loaded) {
   }
 
   function changed() {
-    const disabled = running || !state.classes;
+    const disabled = working !== null || !state.classes;
     command.textContent = `ontoload load SOURCE... ${state.flags} --db ${state.db}`;
     fill(head,
       h(".grow", h("h1", "Load"), h("p.faint", `${counted(state.pages.length, "open page")} into `, h("code", state.db), ". A page that has not changed is skipped.")),
@@ -75,5 +80,6 @@ export function loadPanel(loaded) {
   const exports = h(".card.padded.row.wrap",
     h(".grow", h("h2", "Export"), h("p.faint", "The open pages' objects, unmerged. Each stored table has its own downloads.")),
     EXPORTS.map(([format, text, ending]) => button(`↓ ${text}`, () => download("export_objects", { format }, `objects.${ending}`))));
-  return { changed, elements: [h(".sheet", head, options, outcome, exports, h("p.faint", "From the command line: ", command))] };
+  panel.elements = [h(".sheet", head, options, outcome, exports, h("p.faint", "From the command line: ", command))];
+  return panel;
 }

@@ -46,7 +46,7 @@ function column(page, table, one, isChosen, choose) {
     const field = { type: "FieldIs", table: table.number, field: one.field, attribute: path.join(".") || null, here_only: !learnsSynonyms };
     const needsClass = name && !table.class && !(table.rule && name === nearest) && Object.keys(state.classes).length > 1;
     choose({ table: table.number, field: one.field });
-    change([...(needsClass ? [{ type: "ClassIs", table: table.number, name }] : []), field], page);
+    change([...(needsClass ? [{ type: "ClassIs", table: table.number, name }] : []), field], page, one.header);
   }
 
   const runner = (other) =>
@@ -64,7 +64,7 @@ function column(page, table, one, isChosen, choose) {
 }
 
 function unknownLabel(page, table, { label, sample }, isChosen) {
-  const say = (attribute) => change([{ type: "FieldIs", table: "page", field: label, attribute }], page);
+  const say = (attribute) => change([{ type: "FieldIs", table: "page", field: label, attribute }], page, label);
   return h(".column", { "aria-current": isChosen, role: "group", "aria-label": label },
     h(".row", swatch(), h("span.head.clip", { title: label }, label),
       chooser(`Concept of ${label}`, [["", "no term"], ...attributeOptions(page, table)], "", say)),

@@ -9,12 +9,10 @@ import { partName } from "./sidebar.js";
 
 const classOptions = () => Object.keys(state.classes).map((name) => [name, name]);
 
-/** `record` is the chosen one's row of the Records tab, if any is chosen. */
-export function inspector(page, place, record, choose) {
+export function inspector(page, place, choose) {
   const table = page.tables.find((one) => one.number === place.table);
   if (!table) return empty("Nothing to inspect", "This page has no table, list or labelled value.");
   return [
-    record && state.classes && recordSection(page, table, record),
     tableSection(page, table, choose),
     columns(page, table, place.field, choose),
     titles(table),
@@ -29,14 +27,14 @@ export function recordButton(page, table, record) {
   return button(type, () => change([{ type, table: table.number, record: record.number }], page), "small", more);
 }
 
-function recordSection(page, table, record) {
-  if (!table.class || table.number === "page") return null;
+export function recordDetails(page, table, record) {
   const reclass = (name) => change([{ type: "ClassIs", table: table.number, name, record: record.number }], page);
-  return h("section.record", { "aria-label": "Record" },
+  return [
     h("header.row", h("b", `Record ${record.number}`), h("span.grow.faint.small", record.state),
       classOptions().length > 1 && chooser("Class of the record", [["", "Class…"], ...classOptions()], "", reclass, { className: "small" }),
       recordButton(page, table, record)),
-    h("p.small.faint.clip", h("bdi", record.texts.filter(Boolean).join(" · "))));
+    h("p.small.faint.clip", h("bdi", record.texts.filter(Boolean).join(" · "))),
+  ];
 }
 
 function tableSection(page, table, choose) {
@@ -47,7 +45,7 @@ function tableSection(page, table, choose) {
     return h("section", h("header.row", heading), h("p", "Its cells are read as a part of: ", there));
   }
   const rivals = (table.runners_up ?? []).filter((one, place) => one.support > 0 && (table.class || place));
-  const support = `support ${table.support} of ${table.needed} needed`;
+  const support = `support is ${table.support}, and ${table.needed} is enough`;
   const correctable = state.classes && (table.number !== "page" || table.shape);
   return h("section", { "aria-label": "Table" },
     h("header.row", heading, table.records > 0 && h("span.faint.small", counted(table.records, "record")),

@@ -13,8 +13,9 @@ const TONES = { loaded: "good", rejected: "bad", discarded: "warn", skipped: "" 
 
 export class Results {
   #bar = h(".bar");
-  #body = h(".scroll", { role: "tabpanel" });
+  #body = h(".scroll", { role: "tabpanel" }, h("p.empty.faint", "Building the objects…"));
   #ask = latest();
+  #turn = 0;
   #tab = null;
   #offset = 0;
   element = h("section.results", { "aria-label": "Results" }, this.#bar, this.#body);
@@ -24,14 +25,19 @@ export class Results {
     this.choose = choose;
   }
 
+  /** `page.findings` is a promise, since a long table's objects come well after its columns. */
   async draw(page, place, around) {
+    const mine = ++this.#turn;
+    this.element.ariaBusy = true;
+    const { objects, rejects, warnings } = await page.findings;
+    if (mine !== this.#turn) return;
     const table = page.tables.find((one) => one.number === place.table);
-    const classes = Object.entries(page.objects).map(([name, count]) => [`class ${name}`, `${name} objects`, count]);
+    const classes = Object.entries(objects).map(([name, count]) => [`class ${name}`, `${name} objects`, count]);
     const items = [
       ...(classes.length || !state.classes ? classes : [["none", "Objects", 0]]),
       ...(table ? [["records", `Records of ${table.number}`]] : []),
-      ...(state.classes ? [["rejects", "Rejects", page.rejects]] : []),
-      ["warnings", "Warnings", page.warnings.length],
+      ...(state.classes ? [["rejects", "Rejects", rejects]] : []),
+      ["warnings", "Warnings", warnings.length],
     ];
     const tab = [this.#tab, `class ${table?.class}`, items[0][0]].find((id) => items.some(([other]) => other === id));
     const turn = (id, offset) => {
@@ -44,11 +50,13 @@ export class Results {
       if (tab === "records") body = this.#records((found = await this.#ask("records", { ...said, table: table.number, around })), page, table, place);
       else if (tab === "rejects") body = this.#rejects((found = await this.#ask("rejects", said)));
       else if (tab.startsWith("class ")) body = this.#objects((found = await this.#ask("objects", { ...said, name: tab.slice(6) })), tab.slice(6));
-      else if (tab === "warnings") body = this.#warnings(page.warnings);
+      else if (tab === "warnings") body = this.#warnings(warnings);
       else body = empty("This page gives no objects", "Choose a table, and say on the right what its columns are.");
     } catch (error) {
       body = note("bad", error.message);
     }
+    if (mine !== this.#turn) return;
+    this.element.ariaBusy = false;
     this.#offset = found?.offset ?? 0;
     fill(this.#bar, tabs("Results", items, tab, (id) => turn(id, 0)), h(".grow"), found && pager(found, (offset) => turn(tab, offset)));
     fill(this.#body, body);

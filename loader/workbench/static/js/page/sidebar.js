@@ -9,12 +9,14 @@ import { showOpening } from "./opening.js";
 
 const MOST_LISTED = 300;
 const FILTER_FROM = 9;
+// A new sidebar is made for each page, and goes on where the last one was.
 let wanted = "";
+let scrolled = 0;
 
 export const partName = (number) => (number === "page" ? "The page's record" : /^\d/.test(number) ? `Table ${number}` : number.replace(/^./, (first) => first.toUpperCase()).replace("-", " "));
 
 export class Sidebar {
-  #pages = h(".list.scroll.pages", { "aria-label": "Pages", role: "group", "data-arrows": "" });
+  #pages = h(".list.scroll.pages", { "aria-label": "Pages", role: "group", "data-arrows": "", onscroll: () => (scrolled = this.#pages.scrollTop) });
   #tree = h(".list.scroll.tree", { "aria-label": "Tables", role: "group", "data-arrows": "" });
   #filter = h("input", { type: "search", placeholder: "Filter pages", "aria-label": "Filter pages", value: wanted });
   #count = h("h3.grow");
@@ -31,6 +33,7 @@ export class Sidebar {
     fill(this.#count, "Pages", h("span.count", figure(state.pages.length)));
     fill(this.#pages, found.slice(0, MOST_LISTED).map(entry),
       found.length > MOST_LISTED && h("p.note.faint", `and ${counted(found.length - MOST_LISTED, "other")}; filter to find them`));
+    this.#pages.scrollTop = scrolled;
     this.#pages.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
   }
 

@@ -6,7 +6,7 @@ import { fileName, fill, h } from "../dom.js";
 import { Frame } from "../frame.js";
 import { go, remember } from "../route.js";
 import { poll, state, watched } from "../session.js";
-import { inspector } from "./inspector.js";
+import { inspector, recordDetails } from "./inspector.js";
 import { openLocation, showOpening } from "./opening.js";
 import { Results } from "./results.js";
 import { Sidebar } from "./sidebar.js";
@@ -28,6 +28,7 @@ export function pageView(root, { page: asked, ...place }) {
   const frame = new Frame((picked) => choose(picked, false));
   const results = new Results(choose);
   const [bar, source, details] = [h(".bar"), h(".source.scroll", { hidden: true, tabIndex: 0 }), h("aside.inspector", { "aria-label": "Inspector" })];
+  const recordBox = h("section.record", { "aria-label": "Record" });
   const pane = h(".pane", h("p.empty.faint", "Reading the page…"));
   let page;
 
@@ -35,16 +36,19 @@ export function pageView(root, { page: asked, ...place }) {
     try {
       const first = !page;
       page = await askPage("page", { page: name, again });
-      name = recent.page = watched.page = page.name;
       if (!root.isConnected) return;
+      name = recent.page = watched.page = page.name;
       if (!page.tables.some((one) => one.number === place.table)) place = { table: likeliest(page.tables), spot: place.spot };
       if (first) fill(pane, bar, frame.element, source, splitter(results.element), results.element);
       if (again || name !== asked) poll();
       details.hidden = false;
       drawBar();
+      const drawn = frame.show(name, place.spot);
+      page.findings = drawn.then(() => ask("findings", { page: name }));
       drawChoice(first);
-      if (await frame.show(name, place.spot)) frame.choose(place, first && !place.spot);
+      if (await drawn) frame.choose(place, first && !place.spot);
     } catch (error) {
+      if (!root.isConnected) return;
       [page, watched.page, details.hidden] = [null, name, true];
       sidebar.drawTables([]);
       fill(pane, empty("This page cannot be read", error.message, button("Try again", () => read(true)), button("Close it", close)));
@@ -60,8 +64,9 @@ export function pageView(root, { page: asked, ...place }) {
   }
 
   async function drawChoice(scroll) {
-    const table = page.tables.find((one) => one.number === place.table);
-    if (place.spot && table?.read_with) place.table = table.read_with;
+    const named = () => page.tables.find((one) => one.number === place.table);
+    if (place.spot) place.table = named()?.read_with ?? place.table;
+    const table = named();
     if (place.spot && ["rows", "cross"].includes(table?.shape) && table.class) {
       place.record ??= place.spot.row ?? undefined;
       place.field ??= table.columns.find((one) => one.index === place.spot.column)?.field;
@@ -69,11 +74,16 @@ export function pageView(root, { page: asked, ...place }) {
     remember("page", { page: name, table: place.table, field: place.field, spot: place.spot });
     sidebar.drawTables(page.tables, place.table, choose);
     results.draw(page, place, scroll ? place.record : undefined);
-    const mine = place;
-    const { rows } = place.record === undefined ? { rows: [] } : await askRecord("records", { page: name, table: place.table, around: place.record });
-    if (mine !== place) return;
-    fill(details, inspector(page, place, rows.find((one) => one.number === place.record), choose));
+    fill(details, recordBox, inspector(page, place, choose));
     if (scroll) details.querySelector(".column[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+    const [mine, { record }] = [place, place];
+    recordBox.hidden = record === undefined || !table?.class || table.number === "page";
+    if (recordBox.hidden) return;
+    if (recordBox.dataset.of !== (recordBox.dataset.of = `${place.table} ${record}`)) fill(recordBox, h("header.row", h("b", `Record ${record}`)), h("p.small.faint", "…"));
+    await page.findings;
+    const { rows } = await askRecord("records", { page: name, table: mine.table, around: record });
+    const found = rows.find((one) => one.number === record);
+    if (mine === place && !(recordBox.hidden = !found)) fill(recordBox, recordDetails(page, table, found));
   }
 
   function drawBar(side = source.hidden ? "page" : "source") {
