@@ -1,4 +1,4 @@
-"""Compiled vocabularies, kept on the disk. Whatever goes wrong here costs time and changes no result."""
+"""Compiled vocabularies and schemas, kept on the disk. Whatever goes wrong here costs time and changes no result."""
 
 import hashlib
 import json
@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from loader.collector import collector_paused
 from loader.ontology.inputs import Inputs
@@ -27,33 +28,53 @@ _PACKAGE = Path(__file__).parents[1]
 
 def entry_for(paths: Sequence[Path]) -> Path | None:
     """Where the vocabulary of these files is kept. None if there is no safe place, or one of them is a pipe."""
-    with suppress(OSError, RuntimeError):  # the latter where the user has no home
-        if all(path.is_file() for path in paths) and (folder := _folder()):
+    with suppress(OSError, RuntimeError):
+        if all(path.is_file() for path in paths):
             # Warnings name the files as they were given.
-            key = ascii((_compiler(), [(str(path), str(path.resolve())) for path in paths]))
-            return folder / f"{_digest(key.encode()).decode()}.entry"
+            names = [(str(path), str(path.resolve())) for path in paths]
+            return entry_named(names, ("ontology", "values"), ("rdflib", "owlready2"))
+    return None
+
+
+def entry_named(key: object, parts: Sequence[str], libraries: Sequence[str]) -> Path | None:
+    """Where to keep what these folders of ours, and these libraries, make of `key`."""
+    with suppress(OSError, RuntimeError):  # the latter where the user has no home
+        if folder := _folder():
+            return folder / f"{_digest(ascii((_compiler(parts, libraries), key)).encode()).decode()}.entry"
     return None
 
 
 @collector_paused()
 def recall(entry: Path) -> Vocabulary | None:
-    """What was kept, if it is whole and every file behind it is as it was."""
+    """What was kept, if every file behind it is as it was."""
     with suppress(OSError):
-        checksum, _, body = entry.read_bytes().partition(b"\n")
-        if checksum == _digest(body):
-            inputs, packed = json.loads(body)
-            if Inputs(**inputs).unchanged():
-                with suppress(OSError):
-                    os.utime(entry)  # the least recently used go first
-                return unpack(packed)
+        if (data := read(entry)) and Inputs(**data[0]).unchanged():
+            return unpack(data[1])
     return None
 
 
 def keep(entry: Path, vocabulary: Vocabulary, inputs: Inputs) -> None:
-    body = json.dumps([vars(inputs), pack(vocabulary)], separators=(",", ":")).encode()
+    with suppress(OSError):
+        if inputs.unchanged():  # a file may have been saved while it was read
+            write(entry, [vars(inputs), pack(vocabulary)])
+
+
+def read(entry: Path) -> Any:
+    """None unless it is there, and whole."""
+    with suppress(OSError):
+        checksum, _, body = entry.read_bytes().partition(b"\n")
+        if checksum == _digest(body):
+            with suppress(OSError):
+                os.utime(entry)  # the least recently used go first
+            return json.loads(body)
+    return None
+
+
+def write(entry: Path, data: object) -> None:
+    body = json.dumps(data, separators=(",", ":")).encode()
     draft = entry.with_suffix("." + os.urandom(8).hex())
     with suppress(OSError):
-        if len(body) < MOST_BYTES and inputs.unchanged():  # a file may have been saved while it was read
+        if len(body) < MOST_BYTES:
             try:
                 draft.write_bytes(_digest(body) + b"\n" + body)
                 draft.replace(entry)
@@ -78,10 +99,10 @@ def _folder() -> Path | None:
     return folder if stat.S_ISDIR(status.st_mode) and not shared else None
 
 
-def _compiler() -> object:
+def _compiler(parts: Sequence[str], libraries: Sequence[str]) -> object:
     """The code that compiles. The version alone would miss an edit in a checkout, or a new parser."""
-    ours = sorted(path for part in ("", "ontology", "values") for path in (_PACKAGE / part).glob("*.py"))
-    theirs = [Path(spec.origin) for spec in map(find_spec, ("rdflib", "owlready2")) if spec and spec.origin]
+    ours = sorted(path for part in ("", *parts) for path in (_PACKAGE / part).glob("*.*"))
+    theirs = [Path(spec.origin) for spec in map(find_spec, libraries) if spec and spec.origin]
     stamps = [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, ours + theirs)]
     return __version__, sys.version, str(_PACKAGE), stamps
 

@@ -1,6 +1,7 @@
 """A vocabulary as JSON data, which unlike a pickle runs nothing when it is read."""
 
 from dataclasses import fields
+from itertools import starmap
 from typing import Any
 
 from loader.model import Meaning, Value
@@ -22,7 +23,7 @@ def pack(vocabulary: Vocabulary) -> list[Any]:
 
 def unpack(data: list[Any]) -> Vocabulary:
     values, classes, properties, *notes = data
-    stocks = [tuple(Value(*_frozen(value)) for value in stock) for stock in values]
+    stocks = [tuple(starmap(_value, stock)) for stock in values]
 
     def meaning(stated: dict[str, Any]) -> Meaning:
         parts: dict[str, Any] = {name: tuple(part) if type(part) is list else part for name, part in stated.items()}
@@ -34,6 +35,10 @@ def unpack(data: list[Any]) -> Vocabulary:
         {stated["iri"]: Property(meaning(stated), *_frozen(rest)) for stated, *rest in properties},
         *_frozen(notes),
     )
+
+
+def _value(iri: str, label: str, terms: list[str], within: list[str]) -> Value:
+    return Value(iri, label, tuple(terms), tuple(within))
 
 
 def _parts(item: Concept | Value | Vocabulary) -> list[Any]:

@@ -1,10 +1,14 @@
 """A digest of all that bears on a result, and of nothing else."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
+from operator import attrgetter
 
 from loader.model import Entity, Value
+
+_VALUE_PARTS = attrgetter(*(field.name for field in fields(Value)))
 
 
 def fingerprint(entities: Iterable[Entity], other_terms: tuple[str, ...]) -> str:
@@ -13,7 +17,7 @@ def fingerprint(entities: Iterable[Entity], other_terms: tuple[str, ...]) -> str
     def spell(item: object) -> str:
         if isinstance(item, tuple) and item and isinstance(item[0], Value):
             if id(item) not in stocks:
-                stocks[id(item)] = _digest(repr(item))
+                stocks[id(item)] = _digest(json.dumps(list(map(_VALUE_PARTS, item))))
             return stocks[id(item)]
         if isinstance(item, tuple) and not all(type(part) is str for part in item):
             return f"({','.join(map(spell, item))})"

@@ -6,6 +6,7 @@ from pathlib import Path
 from loader.errors import SchemaError
 from loader.ontology.graph import reach
 from loader.ontology.locate import locate
+from loader.schema import cache
 from loader.schema.classes import Member, Schema, SchemaClass, either, fault
 from loader.schema.syntax import Class, Declaration, Name
 from loader.schema.types import Types
@@ -14,10 +15,20 @@ from loader.textfile import read_text
 
 def read_schema(source: str | Path) -> Schema:
     """Read a schema from a path, or the name of a bundled one."""
-    from loader.schema.declarations import read_declarations  # Lark is slow to import
-
     path = locate(source, "schemas", SchemaError)
     text = read_text(path, SchemaError)
+    entry = cache.entry_for(str(path), text)
+    if entry and (schema := cache.recall(entry)):
+        return schema
+    schema = _parsed(text, path)
+    if entry:
+        cache.keep(entry, schema)
+    return schema
+
+
+def _parsed(text: str, path: Path) -> Schema:
+    from loader.schema.declarations import read_declarations  # Lark is slow to import
+
     try:
         return _Resolver(read_declarations(text), str(path)).schema()
     except RecursionError:
