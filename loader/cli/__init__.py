@@ -1,5 +1,7 @@
 """The `ontoload` command."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -7,6 +9,7 @@ from importlib import import_module
 from loader.cli.arguments import command_parser, main_parser
 from loader.cli.settings import read_defaults
 from loader.cli.streams import discard, prepare
+from loader.collector import collector_paused
 from loader.errors import OntoloadError
 
 FAILED_SOURCES, NOTHING_RAN, INTERRUPTED = 1, 2, 130
@@ -15,6 +18,8 @@ _MODULES = {"teach": "teaching", "workbench": "workbench"}
 
 def main(arguments: Sequence[str] | None = None) -> int:
     prepare()
+    if arguments is None:  # the process is ours, and a last search for cycles would only delay its end
+        atexit.register(gc.freeze)
     code = 0
     try:
         code = _run(list(sys.argv[1:] if arguments is None else arguments))
@@ -54,7 +59,9 @@ def _run(arguments: list[str]) -> int:
         # Values and headers add up, the command line's last; any other list replaces the file's.
         typed = getattr(given, name) or []
         setattr(given, name, default + typed if name in ("set", "header") else typed or default)
-    code: int = getattr(import_module(f"loader.cli.{_MODULES.get(command, 'commands')}"), command)(given)
+    with collector_paused():
+        module = import_module(f"loader.cli.{_MODULES.get(command, 'commands')}")
+    code: int = getattr(module, command)(given)
     return code
 
 

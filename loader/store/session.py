@@ -37,6 +37,7 @@ class Store:
         self._ledger = Ledger()
         self._skipped: dict[SourceKey, dict[str, str] | None] = {}
 
+    @collector_paused()  # for the imports of the driver and SQLAlchemy
     def __enter__(self) -> Self:
         plan(self._model, dialect_of(self._address), {})  # a fault in the schema must leave no file behind
         self._db = connect(self._address, self._db_schema, Mode(create=True, rehearse=self._dry_run))
