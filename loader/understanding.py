@@ -58,7 +58,7 @@ def decoded_text(html: Html, options: Options) -> Decoded:
         decoded = Decoded(html.content.removeprefix("\ufeff"), "utf-8", "being given as text")
     else:
         decoded = decode(html.content, forced=options.encoding, http=html.charset)
-    if not decoded.text.strip():
+    if not decoded.text or decoded.text.isspace():
         raise SourceError("it is empty; save or fetch the page again")
     return decoded
 

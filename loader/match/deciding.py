@@ -59,10 +59,10 @@ def decide(
     screen = Screen(page, index, preset) if screened else None
     tables = list(page.tables)
     decisions = _tables(page, tables, index, preset, book, screen)
-    loose = index.profiles
+    loose = in_cards = index.profiles
     if screen and not expected:
-        loose = screen.loose_classes({one.table for one in decisions if one.won})
-        loose = [one for one in index.profiles if one in loose or one in book.profiles]
+        possible = screen.loose_classes({one.table for one in decisions if one.won})
+        loose, in_cards = ([one for one in loose if one in found or one in book.profiles] for found in possible)
     if loose:
         tables += (untagged := page.untagged_tables())
         decisions += _tables(page, untagged, index, preset, book, None)
@@ -77,8 +77,8 @@ def decide(
         page.extent(table) for table, one in zip(tables, decisions, strict=True) if _is_discarded(*one.choices)
     )
     taken = set[int]().union(*loaded.values(), *discarded)
-    grids = (regular(grid, index) for grid in page.cards(taken))
-    cuts = [book.for_grid(grid, choose_class(grid, index, loose, preset)) for grid in grids]
+    grids = (regular(grid, index) for grid in (page.cards(taken) if in_cards else ()))
+    cuts = [book.for_grid(grid, choose_class(grid, index, in_cards, preset)) for grid in grids]
     # A heading with a table of the class under it, and a note, is a section and no card.
     cards = [
         one

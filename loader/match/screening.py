@@ -1,8 +1,9 @@
 """Rule out, at a glance, the classes that a table or a page could not fit. When in doubt they pass."""
 
 import re
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from loader.lexicon import Hit
@@ -31,6 +32,13 @@ class Promise(NamedTuple):
     able: list[Profile]
     near: list[Profile]
     termed: list[Profile]  # the class of which it has the most terms, once for each
+
+
+class Loose(NamedTuple):
+    """The classes that could be found outside tables: at all, and as several cards."""
+
+    anywhere: list[Profile]
+    in_cards: list[Profile]
 
 
 class Screen:
@@ -73,21 +81,27 @@ class Screen:
             return found._replace(able=[one for one in found.able if one not in unheaded])
         return found
 
-    def loose_classes(self, taken: Container[Table | None]) -> list[Profile]:
+    def loose_classes(self, taken: Container[Table | None]) -> Loose:
         """Those for which the rest of the page has a label, or a name in its markup, for all that they require."""
         if self._index.broad:
-            return self._index.profiles
+            return Loose(self._index.profiles, self._index.profiles)
 
         @cache
-        def is_shown(keys: frozenset[str]) -> bool:
-            return self._is_in_markup(keys) or self._has_label(keys, taken)
+        def shown(keys: frozenset[str]) -> int:
+            """In how many places, if fewer than two."""
+            named = self._in_markup(keys)
+            return named + len([*islice(self._labels(keys, taken), max(0, 2 - named))])
 
-        return [
+        def recurs(keys: frozenset[str]) -> bool:
+            return shown(keys) > 1 or self._is_titled(keys)
+
+        single = [
             profile
             for profile, needs in self._needs.items()
-            if all(self._spots(keys) or self._is_in_markup(keys) for keys in needs)
-            if all(map(is_shown, sorted(needs, key=lambda keys: len(self._spots(keys)))))
+            if all(self._spots(keys) or self._in_markup(keys) for keys in needs)
+            if all(map(shown, sorted(needs, key=lambda keys: len(self._spots(keys)))))
         ]
+        return Loose(single, [profile for profile in single if all(map(recurs, self._needs[profile]))])
 
     def _sorted(self, keys: set[str], profiles: Iterable[Profile]) -> Promise:
         able, near, most = [], [], list[Profile]()
@@ -139,7 +153,7 @@ class Screen:
             and spots.opens_line(number)
         )
 
-    def _has_label(self, keys: frozenset[str], taken: Container[Table | None]) -> bool:
+    def _labels(self, keys: frozenset[str], taken: Container[Table | None]) -> Iterator[int]:
         page, index = self._page, self._index
         spots = page.spots
         for number in self._spots(keys):
@@ -153,8 +167,7 @@ class Screen:
                 if page.table_of(number) is None and not self._has_value(number, taken):
                     continue
             if not self._is_closed(page.table_of(number), taken):
-                return True
-        return False
+                yield number
 
     def _has_value(self, number: int, taken: Container[Table | None]) -> bool:
         """A heading over a table of records, or over another heading, labels nothing."""
@@ -165,21 +178,23 @@ class Screen:
     def _is_closed(self, table: Table | None, taken: Container[Table | None]) -> bool:
         return table is not None and (table in taken or self._page.holds_no_labels(table))
 
-    def _is_in_markup(self, keys: frozenset[str]) -> bool:
-        names, labelled = self._markup
-        starts = self._starts(keys)
-        found = (name for start in starts if start in names[1] for name in names[0] if start in fold(name))
-        return not keys.isdisjoint(labelled) or any(
-            not keys.isdisjoint(named_by_markup(split_name(name).replace("-", " "), self._index)) for name in found
+    def _in_markup(self, keys: frozenset[str]) -> int:
+        """How many elements are named for a term, with one more if structured data has it."""
+        names, starts = self._page.document.names, [start for start in self._starts(keys) if start in self._names]
+        found = (name for name in names if len(name) <= MAX_LABEL and any(map(fold(name).__contains__, starts)))
+        named = (
+            one for one in found if not keys.isdisjoint(named_by_markup(split_name(one).replace("-", " "), self._index))
         )
+        return (sum(map(names.__getitem__, named)) if starts else 0) + (not keys.isdisjoint(self._data_keys))
 
     @cached_property
-    def _markup(self) -> tuple[tuple[list[str], str], set[str]]:
-        """The page's names for its elements, also as one folded text, and the terms of its structured data."""
-        document = self._page.document
-        names = [name for name in document.names if len(name) <= MAX_LABEL]
-        labels = " ".join(fragment.label or "" for thing in document.things for fragment in thing.fragments)
-        return (names, fold(" ".join(names))), self._spotter.keys_in(labels) if labels else set()
+    def _names(self) -> str:
+        return fold(" ".join(self._page.document.names))
+
+    @cached_property
+    def _data_keys(self) -> set[str]:
+        things = self._page.document.things
+        return self._spotter.keys_in(" ".join(one.label or "" for thing in things for one in thing.fragments))
 
 
 @lru_cache(maxsize=16)

@@ -31,6 +31,7 @@ _HIRAGANA = re.compile("[\u3041-\u3096]")
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|table|div|meta|p|h1)\b", re.I)
 # Comments and scripts are matched so that a label inside one is passed over.
 _META = re.compile(rb"<(?:!--.*?(?:-->|\Z)|script\b.*?(?:</script|\Z)|(meta[\s/][^<>]*)>)", re.I | re.S)
+_META_TAG = re.compile(rb"<[Mm][Ee][Tt][Aa][\s/][^<>]*?(?i:charset)").search
 _ATTRIBUTE = re.compile(rb"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _CHARSET = re.compile(rb"""charset\s*=\s*["']?\s*([\w:.-]+)""", re.I)
 _XML_LABEL = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w:.-]+)""")
@@ -63,10 +64,14 @@ def decode(content: bytes, *, forced: str | None = None, http: str | None = None
     for signature, kind in _SIGNATURES.items():
         if content.startswith(signature):
             raise SourceError(f"this is {kind}, not a web page; save the page as HTML")
-    encoding, basis = _choose(content, forced, http)
+    try:
+        as_utf8 = content.decode()
+    except UnicodeDecodeError:
+        as_utf8 = None
+    encoding, basis = _choose(content, forced, http, as_utf8 is not None)
     doubt = None
     try:
-        text = _decode(content, encoding, "strict")
+        text = as_utf8 if as_utf8 is not None and encoding == "utf-8" else _decode(content, encoding, "strict")
     except UnicodeError:
         text = _decode(content, encoding, "replace")
         doubt = (
@@ -80,7 +85,7 @@ def decode(content: bytes, *, forced: str | None = None, http: str | None = None
     return Decoded(text.removeprefix("\ufeff"), encoding, basis, doubt)
 
 
-def _choose(content: bytes, forced: str | None, http: str | None) -> tuple[str, str]:
+def _choose(content: bytes, forced: str | None, http: str | None, is_utf8: bool) -> tuple[str, str]:
     marked = next((name for mark, name in _BOMS if content.startswith(mark)), None)
     if forced:
         name = check_encoding(forced)
@@ -94,7 +99,7 @@ def _choose(content: bytes, forced: str | None, http: str | None) -> tuple[str, 
         return wide, "detection"
     if label := _label(content):
         return label, "the page's label"
-    if _is_utf8(content):
+    if is_utf8 or _is_utf8(content):
         return "utf-8", "being valid UTF-8"
     return _guess(content), "detection"
 
@@ -106,7 +111,7 @@ def _web_name(label: str) -> str | None:
 
 def _label(content: bytes) -> str | None:
     labels = (_meta_label(found[1]) for found in _META.finditer(content) if found[1])
-    name = next(filter(None, labels), None) if b"charset" in content.lower() else None
+    name = next(filter(None, labels), None) if _META_TAG(content) else None
     if not name and (declaration := _XML_LABEL.match(content)):
         name = _web_name(declaration[1].decode("ascii"))
     # A label that could be read as ASCII is not in UTF-16, whatever it says.
@@ -129,8 +134,6 @@ def _unmarked_utf16(start: bytes) -> str | None:
 
 
 def _is_utf8(content: bytes) -> bool:
-    if content.isascii():
-        return True
     try:
         # Not final: a download cut in the middle of a character is still UTF-8.
         codecs.getincrementaldecoder("utf-8")().decode(content, final=False)

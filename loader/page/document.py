@@ -1,9 +1,11 @@
 """What a page says of itself as a whole, apart from its tables and its text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborNode
@@ -62,10 +64,10 @@ class Document:
         return self.tree.body.text(separator="\n") if self.tree.body else ""
 
     @cached_property
-    def names(self) -> set[str]:
-        """What its markup calls its elements."""
+    def names(self) -> Counter[str]:
+        """What its markup calls its elements, each as often as it does."""
         found = (pattern.findall(self._html) for key, pattern in _NAMES.items() if key in self._html)
-        return set(" ".join(set().union(*found)).split())
+        return Counter(" ".join(chain.from_iterable(found)).split())
 
     def absolute(self, target: str) -> str:
         try:
