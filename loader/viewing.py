@@ -1,5 +1,6 @@
 """One page as a person looks at it: its tables and records, and a safe copy in which they are marked."""
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,7 +18,6 @@ from loader.page.grid import Cell, Grid, Record
 from loader.page.marking import SHOWN_ROWS, Marker
 from loader.page.page import Page
 from loader.reading import guarded
-from loader.text import words
 from loader.understanding import understand
 
 _NO_MODEL = Model({})
@@ -209,9 +209,9 @@ def _is_discarded(choice: Choice, record: Record) -> bool:
 
 def _holds(cell: Cell, raw: str) -> bool:
     """`raw` may be a part of the cell, its link's target, or the cell with a sign or unit from the next."""
-    said, wanted = " ".join(words(cell.text)), " ".join(words(raw))
-    if not wanted:
-        return raw in cell.text
-    joined = bool(said) and f" {said} " in f" {wanted} " and not any(map(str.isdigit, wanted.replace(said, "", 1)))
-    within = f" {wanted} " in f" {said} " or (not any(map(str.isdigit, raw)) and raw in cell.text)
+    text, raw = " ".join(cell.text.split()), " ".join(raw.split())
+    joined = bool(text) and text in raw and not any(map(str.isdigit, raw.replace(text, "", 1)))
+    # 7 is not in 17 or in 7.50.
+    before, after = r"(?<!\d)(?<!\d[.,])" * raw[:1].isdigit(), r"(?![.,]?\d)" * raw[-1:].isdigit()
+    within = re.search(before + re.escape(raw) + after, text) is not None
     return within or joined or any(raw in link.target for link in cell.links)

@@ -37,6 +37,9 @@ def test_from_an_unknown_page_to_a_values_cell_and_on_to_the_command_line(tab, s
     expect(shown(tab).locator("[data-ol-attribute=price]")).to_have_text(["19.90", "7.50", "1.00"])
     expect(tab.get_by_role("group", name="Tarifa")).to_contain_text("100%")
 
+    shown(tab).get_by_text("Obs.").click()
+    expect(tab.get_by_role("group", name="Obs.")).to_have_attribute("aria-current", "true")
+
     click(tab, "Discard table")
     expect(tab.get_by_text("This page gives no objects")).to_be_visible()
     click(tab, "Restore table")

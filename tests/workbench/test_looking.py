@@ -83,6 +83,7 @@ def test_a_spot_is_found_in_a_record_that_lies_in_several_tables():
 def test_a_spot_whose_text_has_changed_is_not_marked():
     page = view(table("Lamp|17", "Desk|7", "|3", "Total|27"))
     assert [page.draw(Spot("1", row, 1, "7")).found for row in (1, 2, 9)] == [False, True, False]
+    assert not view(table("Lamp|7.50")).draw(Spot("1", 1, 1, "7")).found
     assert [one.state for one in page.records("1")] == ["skipped", "loaded", "loaded", "rejected", "skipped"]
 
 

@@ -112,6 +112,15 @@ def test_a_change_that_an_editor_has_overtaken_is_dropped_aloud(start):
     assert [one["name"] for one in bench.ask("concepts", search="tarifa")["concepts"]] == ["Product.price"]
 
 
+def test_a_postgresql_schema_is_browsed_apart_from_the_others(start, postgres_db):
+    bench = start(save("a.html", table("100% o'clock|7", "Desk|9")), db=postgres_db, db_schema="Shop")
+    assert bench.ask("tables") == {"tables": []}
+    bench.finish("load", dry_run=False)
+    assert [row[1] for row in bench.ask("rows", table="products", search="% O'")["rows"]] == ["100% o'clock"]
+    assert len(bench.ask("rows", table="ontoload_provenance")["rows"]) == 4
+    assert start(db=postgres_db).ask("tables") == {"tables": []}
+
+
 def test_an_unknown_label_of_a_single_record_is_taught(start):
     bench = start(save("a.html", "<title>Lamp</title><h1>Lamp</h1><p><b>Tarifa:</b> 7.50<p><b>Left:</b> 3"))
     (page,) = bench.pages

@@ -7,7 +7,7 @@ import loader
 from loader.workbench.bench import Bench
 from loader.workbench.jobs import Job
 from loader.workbench.refusals import Outside, Refusal, Stale
-from loader.workbench.views.texts import PAGE_SIZE, is_number, text_of
+from loader.workbench.views.texts import PAGE_SIZE, is_number, sought, text_of
 
 SQL_SECONDS = 5.0
 _MOST_ROWS, _MOST_REPORTS = 1000, 200
@@ -167,7 +167,13 @@ def _origin(bench: Bench, one: loader.Origin, labels: dict[int, str]) -> dict[st
         "value": text_of(labels.get(int(one.value), one.value) if labels else one.value),
         "evidence": one.evidence,
         "digest": one.digest,
-        "spot": {"table": one.table, "row": one.row, "column": one.column, "raw": one.raw[:200], "record": one.record},
+        "spot": {
+            "table": one.table,
+            "row": one.row,
+            "column": one.column,
+            "raw": sought(one.raw),
+            "record": one.record,
+        },
     }
 
 

@@ -13,7 +13,7 @@ import loader
 from loader.workbench.bench import Bench
 from loader.workbench.guards import PAGE_POLICY
 from loader.workbench.refusals import Refusal
-from loader.workbench.views.texts import PAGE_SIZE, is_number, paged, text_of
+from loader.workbench.views.texts import PAGE_SIZE, is_number, paged, sought, text_of
 
 _MARKS = Path(__file__).parents[1] / "static" / "css" / "marks.css"
 _MOST_SOURCE = 1_000_000  # characters
@@ -128,7 +128,7 @@ def _values(found: loader.SemanticObject, member: str, model: loader.Model) -> I
             "table": found.table,
             "row": fact.row,
             "column": fact.column,
-            "raw": fact.raw[:200],
+            "raw": sought(fact.raw),
             "record": found.row,
         }
         yield {"text": text_of(fact.value), "number": is_number(fact.value), "evidence": fact.evidence, "spot": spot}

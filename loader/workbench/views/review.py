@@ -10,7 +10,7 @@ import loader
 from loader.workbench.bench import Bench
 from loader.workbench.jobs import Job
 from loader.workbench.steps import as_json
-from loader.workbench.views.texts import text_of
+from loader.workbench.views.texts import sought, text_of
 
 _KINDS = {"column": "column", "label": "column", "guess": "guess", "near miss": "near miss", "table": "near miss"}
 _SUGGESTED = ("near miss", "taken by its cells", "near spelling", "like a term")  # warnings that are suggestions too
@@ -119,7 +119,13 @@ class _Review:
             )
             item = self._items["conflict", table, column] = Item("conflict", f"{table}.{column}", detail, count, "row")
             for one in {one.value: one for one in self._db.origins(table, row_id, column)}.values():
-                spot = {"table": one.table, "row": one.row, "column": one.column, "raw": one.raw, "record": one.record}
+                spot = {
+                    "table": one.table,
+                    "row": one.row,
+                    "column": one.column,
+                    "raw": sought(one.raw),
+                    "record": one.record,
+                }
                 item.places.append(self._place(one.source, table=one.table, spot=spot, text=text_of(one.raw)[:80]))
 
     def _duplicates(self) -> None:

@@ -9,12 +9,17 @@ import loader
 Item = TypeVar("Item")
 
 PAGE_SIZE = 100
-_LONGEST = 2000
+_LONGEST, _LONGEST_SOUGHT = 2000, 500
 
 
 def text_of(value: object) -> str:
     text = loader.plain(value)
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+
+
+def sought(raw: str) -> str:
+    """Enough of a cell's text to find it by, since that travels in an address."""
+    return raw if len(raw) <= _LONGEST_SOUGHT else raw[:_LONGEST_SOUGHT].rstrip("0123456789.,")
 
 
 def is_number(value: object) -> bool:

@@ -27,7 +27,7 @@ export function dataView(root, place) {
       members.map((one) => entry(one.name, { table: one.name }, one.rows, one.rows === 0 ? "faint" : "")),
     ];
     fill(list, entry("Load and export", {}, null), entry("SQL", { tab: "sql" }, null),
-      group("Tables", tables.filter((one) => one.rows !== null)), group("Bookkeeping", tables.filter((one) => one.rows === null)),
+      group("Tables", tables.filter((one) => one.rows !== null).sort((one, other) => !one.rows - !other.rows)), group("Bookkeeping", tables.filter((one) => one.rows === null)),
       problem ? note("bad", problem.message) : !tables.length && h("p.note.faint", "Nothing is loaded yet."));
   }
 

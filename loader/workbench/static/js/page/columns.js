@@ -53,7 +53,7 @@ function column(page, table, one, isChosen, choose) {
     button(`${other.attribute} ${percent(other.score)}`, () => say(`${nearest}.${other.attribute}`), "link", { title: sentence(reasons(other) || "no evidence") });
   return h(".column", { "aria-current": isChosen, role: "group", "aria-label": title },
     h(".row", swatch(table.class, one.attribute),
-      button(title, () => choose({ table: table.number, field: one.field }), "link.head.clip", { title, "data-key": `head ${one.field}` }),
+      button(title, () => choose({ table: table.number, field: one.field }), "link.head", { "data-key": `head ${one.field}` }),
       state.classes && !table.passed_over && chooser(`Concept of ${title}`, [["", "nothing"], ...attributeOptions(page, table)],
         option ? `${nearest}.${option.attribute}` : "", say, { "data-key": `concept ${one.field}` })),
     h("p.small.faint.clip", { title: one.sample.join("\n") }, h("bdi", one.sample.join(" · ") || "empty")),
@@ -66,7 +66,7 @@ function column(page, table, one, isChosen, choose) {
 function unknownLabel(page, table, { label, sample }, isChosen) {
   const say = (attribute) => change([{ type: "FieldIs", table: "page", field: label, attribute }], page, label);
   return h(".column", { "aria-current": isChosen, role: "group", "aria-label": label },
-    h(".row", swatch(), h("span.head.clip", { title: label }, label),
+    h(".row", swatch(), h("span.head", label),
       chooser(`Concept of ${label}`, [["", "no term"], ...attributeOptions(page, table)], "", say)),
     h("p.small.faint.clip", h("bdi", sample)));
 }

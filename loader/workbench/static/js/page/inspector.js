@@ -4,7 +4,7 @@ import { swatch } from "../colours.js";
 import { button, chooser, empty, form, note } from "../controls.js";
 import { counted, h, sentence } from "../dom.js";
 import { change, state } from "../session.js";
-import { columns } from "./columns.js";
+import { columns, nearestClass } from "./columns.js";
 import { partName } from "./sidebar.js";
 
 const classOptions = () => Object.keys(state.classes).map((name) => [name, name]);
@@ -45,6 +45,7 @@ function tableSection(page, table, choose) {
     return h("section", h("header.row", heading), h("p", "Its cells are read as a part of: ", there));
   }
   const rivals = (table.runners_up ?? []).filter((one, place) => one.support > 0 && (table.class || place));
+  const nearest = !table.class && !table.passed_over && nearestClass(table);
   const support = `support is ${table.support}, and ${table.needed} is enough`;
   const correctable = state.classes && (table.number !== "page" || table.shape);
   return h("section", { "aria-label": "Table" },
@@ -55,7 +56,8 @@ function tableSection(page, table, choose) {
     !state.classes && !state.fault && note("info", "There is no model yet, so nothing has a concept. ", h("a", { href: "#model" }, "Draft one from the open pages"), "."),
     correctable && h("label.row", h("span.faint", "Class"),
       chooser("Class of the table", [...(table.class ? [] : [["", "none"]]), ...classOptions()], table.class ?? "", (name) => say("ClassIs", { name }), { className: "grow" })),
-    state.classes && table.reason && note("warn", sentence(table.reason)),
+    state.classes && table.reason && note("warn", sentence(table.reason), " ",
+      nearest && !table.rule && button(`Read it as ${nearest} anyway`, () => say("ClassIs", { name: nearest }), "link")),
     table.class && h("p.small", sentence([support, ...(table.evidence ?? []).map((one) => one.reason)].join("; "))),
     table.by_keywords?.length > 0 && h("p.small", `Keywords choose among ${table.by_keywords.join(", ")} for each record.`),
     rivals.length > 0 && h(".row.wrap.small.runners", h("span.faint", "Runners-up"),
@@ -66,7 +68,7 @@ function tableSection(page, table, choose) {
 
 function titles(table) {
   const entry = (title) =>
-    h("li", h("bdi", title.text), " ", h("span.faint.small", title.kind),
+    h("li", h(".row", h("bdi.clip.grow", { title: title.text }, title.text), h("span.faint.small", title.kind)),
       Object.entries(title.gives).map(([name, text]) => h(".row.small", swatch(table.class, name), h("b", name), h("bdi.clip", text ?? "in doubt"))));
   return table.titles?.length > 0 && h("section", h("h3", "Titles"), h("ul.stack", table.titles.map(entry)));
 }
