@@ -28,7 +28,7 @@ _log = logging.getLogger("loader")
 
 
 class Cluster(Executor):
-    reads_files = True
+    is_remote = True
 
     def __init__(self, address: str, limit: float) -> None:
         self._address, self._limit = address, limit

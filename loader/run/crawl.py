@@ -52,7 +52,7 @@ def crawl_on(
     errands = Errands(work, executor, options)
     with Reader(options.fetch) as reader:
         frontier = Frontier(reader, options, options.follow, model, memory) if options.follow and model else None
-        named = errands.surveyed(planned)
+        named = errands.listed(planned, memory)
         wave: Iterable[Arrival] | None = _named(named, reader, options, Memory() if frontier else memory)
         while wave is not None:
             for (route, item), result in errands.results(_task_for(*one, options, memory) for one in wave):

@@ -1,17 +1,17 @@
-"""Getting pages to the workers: as bytes, or on a cluster as their places in files that the workers open themselves."""
+"""Getting pages to the workers: as bytes, or as their places in files that the workers open themselves."""
 
 import logging
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from loader.errors import SourceError
 from loader.options import Options
 from loader.run.planning import Planned
-from loader.run.visits import Arrival, Task, Visit
+from loader.run.visits import Arrival, Memory, Route, Task, Visit
 from loader.run.workers import Workers
-from loader.sources import Cursor, Listing, SharedFile, Source, shared_file, survey
+from loader.sources import Cursor, Listing, SharedFile, Source, identity, plain_page, shared_file, survey
 
 if TYPE_CHECKING:
     from loader.run.executors import Executor
@@ -24,6 +24,13 @@ _CHANGED = "it changed while it was being read; load it again"
 
 class _Unseen:
     """A worker's answer when it does not find a page where it should be."""
+
+
+class _Hashed(NamedTuple):
+    """The result for a page that the worker was the first to read."""
+
+    digest: str
+    result: Any
 
 
 class _Runner:
@@ -39,8 +46,9 @@ class _Runner:
         if errand.share is None:
             return self._work(errand)
         self._cursor = self._cursor or Cursor()
-        task = filled(errand, self._cursor)
-        return _Unseen() if task is None else self._work(task)
+        if (task := filled(errand, self._cursor)) is None:
+            return _Unseen()
+        return self._work(task) if errand.share.digest else _Hashed(task.html.digest, self._work(task))
 
 
 def filled(task: Task, cursor: Cursor) -> Task | None:
@@ -62,14 +70,25 @@ class Errands(Generic[Result]):
     def __init__(self, work: Callable[[Task], Result], executor: "Executor | None", options: Options) -> None:
         self._workers = Workers(_Runner(work), executor)
         self._max_bytes = options.fetch.max_bytes
-        self._remote = self._sharing = executor is not None and executor.reads_files
+        self._remote = self._sharing = executor is not None and executor.is_remote
+        self._pooled = executor is not None and not self._remote
         self._warned = False
 
-    def surveyed(self, planned: Iterable[Planned]) -> Iterator[tuple[Planned, list[Listing] | None]]:
-        """Each with its pages as a worker listed them, or with None if this process has to read it."""
-        if not self._sharing:
-            yield from ((one, None) for one in planned)
-            return
+    def listed(self, planned: Iterable[Planned], memory: Memory) -> Iterator[tuple[Planned, list[Listing] | None]]:
+        """Each with its pages, which the workers will read; or with None if this process has to read it."""
+        if self._sharing:
+            return self._surveyed(planned)
+        return ((one, self._new_page(one, memory) if self._pooled else None) for one in planned)
+
+    def _new_page(self, one: Planned, memory: Memory) -> list[Listing] | None:
+        """A page that may be unchanged is hashed here, so that a reload needs no worker."""
+        if isinstance(one, Source) and not memory.knows(Route(one), identity(one)):
+            file = shared_file(one, self._max_bytes)
+            if file and (page := plain_page(file)):
+                return [page]
+        return None
+
+    def _surveyed(self, planned: Iterable[Planned]) -> Iterator[tuple[Planned, list[Listing] | None]]:
         files = ((one, self._shared(one)) for one in planned)
         errands = (((one, file), file) for one, file in files)
         # An archive's listing may be long, so few are held at once.
@@ -86,6 +105,9 @@ class Errands(Generic[Result]):
             for (route, item), result in self._workers.map(outgoing, _size):
                 if isinstance(result, _Unseen) and isinstance(item, Visit):
                     yield (route, item), self._again(item.task, behind)
+                elif isinstance(result, _Hashed) and isinstance(item, Visit) and item.task.share:
+                    task = item.task._replace(share=item.task.share._replace(digest=result.digest))
+                    yield (route, replace(item, task=task)), result.result
                 else:
                     yield (route, item), result
 
@@ -95,7 +117,7 @@ class Errands(Generic[Result]):
     def _outgoing(self, task: Task, cursor: Cursor) -> Task:
         if self._remote and task.options.fetch.headers:  # they may be credentials
             task = task._replace(options=replace(task.options, fetch=replace(task.options.fetch, headers={})))
-        return task if self._sharing else filled(task, cursor) or task
+        return filled(task, cursor) or task if self._remote and not self._sharing else task
 
     def _again(self, task: Task, cursor: Cursor) -> Any:
         if (whole := filled(task, cursor)) is None:
@@ -105,7 +127,7 @@ class Errands(Generic[Result]):
         return next(self._workers.map([(None, self._outgoing(whole, cursor))]))[1]
 
     def _warn(self) -> None:
-        if not self._warned:
+        if self._remote and not self._warned:
             self._warned = True
             _log.warning("a worker does not see a file as this machine does, so pages are sent from here")
 

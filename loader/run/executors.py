@@ -17,7 +17,7 @@ class Ticket(Protocol):
 class Executor(ABC):
     """Work, tasks and results are all pickled."""
 
-    reads_files = False  # whether its workers should open the sources themselves
+    is_remote = False  # whether its workers may be on other machines
 
     @property
     @abstractmethod

@@ -22,6 +22,9 @@ class History(Memory):
         known = self._still_valid(route, name)
         return known.validators if known else {}
 
+    def knows(self, route: Route, name: str) -> bool:
+        return self._still_valid(route, name) is not None
+
     def is_unchanged(self, route: Route, visit: Visit) -> bool:
         known = self._still_valid(route, visit.name)
         unchanged = known is not None and known.content_hash == visit.digest

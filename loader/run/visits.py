@@ -39,7 +39,9 @@ class Visit:
 
     @cached_property
     def digest(self) -> str:
-        return self.task.share.digest if self.task.share else self.task.html.digest
+        found = self.task.share.digest if self.task.share else self.task.html.digest
+        assert found, "a page that no run knows is hashed by its worker"
+        return found
 
     @property
     def shown(self) -> str:
@@ -68,6 +70,10 @@ class Memory:
 
     def validators(self, route: Route, name: str) -> Mapping[str, str]:
         return {}
+
+    def knows(self, route: Route, name: str) -> bool:
+        """Whether a page of this name may prove to be unchanged."""
+        return False
 
     def is_unchanged(self, route: Route, visit: Visit) -> bool:
         return False

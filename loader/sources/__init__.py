@@ -5,7 +5,7 @@ from loader.sources.lists import read_list
 from loader.sources.locate import expand, identity, shown
 from loader.sources.options import FetchOptions, parse_header
 from loader.sources.reader import Reader
-from loader.sources.shares import Cursor, Listing, Share, SharedFile, local_size, shared_file, survey
+from loader.sources.shares import Cursor, Listing, Share, SharedFile, local_size, plain_page, shared_file, survey
 from loader.sources.system import System
 from loader.sources.urls import url_name
 
@@ -25,6 +25,7 @@ __all__ = [
     "identity",
     "local_size",
     "parse_header",
+    "plain_page",
     "read_list",
     "shared_file",
     "shown",

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from loader.sources.filenames import is_archive, is_compressed
+from loader.sources.formats import HEAD_BYTES, sniff
 from loader.sources.items import STDIN, Document, Failure, Source
 from loader.sources.locate import identity, local_path, shown
 from loader.sources.unpack import Place, Unpacker
@@ -34,7 +35,7 @@ class Share(NamedTuple):
 
     file: SharedFile
     place: Place
-    digest: str
+    digest: str | None  # None for a plain file that nobody has read yet
     size: int
 
 
@@ -55,6 +56,15 @@ def local_size(source: Source) -> tuple[int, bool]:
     """A guess at the bytes of a file's pages, and at whether it has several."""
     file = shared_file(source, 0)
     return (file.size * (_EXPANSION if is_compressed(file.path) else 1), is_archive(file.path)) if file else (0, False)
+
+
+def plain_page(file: SharedFile) -> Listing | None:
+    """The listing of a file whose first bytes show it to be one page, without reading the rest."""
+    with suppress(OSError), Path(file.path).open("rb", buffering=0) as opened:
+        head = opened.read(HEAD_BYTES)
+        if head.strip() and not sniff(head) and not is_archive(file.name) and file.size <= file.max_bytes:
+            return _whole(file), Share(file, Place(), None, file.size)
+    return None
 
 
 def survey(file: SharedFile) -> Iterator[Listing]:
@@ -98,7 +108,9 @@ class Cursor:
                 self._pages = self._unpacker.pages(_whole(share.file))
             self._unpacker.first_member = share.place.member
             item = next((item for place, item in self._pages if place >= share.place), None)
-            if isinstance(item, Document) and _digest(item) == share.digest:
+            if isinstance(item, Document) and (
+                _digest(item) == share.digest if share.digest else item.name == share.file.name
+            ):
                 self._last = share
                 return item.content
         return None

@@ -76,6 +76,8 @@ def pages():
     folder.mkdir()
     for number in range(30):
         (folder / f"{number}.html").write_bytes(page(number))
+    (folder / "blank.html").write_bytes(b" " * 5000)
+    (folder / "packed.html").write_bytes(zipped({"a.html": page(3), "b.html": page(40)}))
     records = [record(page(n), url=f"https://shop.test/{n % 7}", packed=True) for n in range(25, 35)]
     (folder / "a.warc.gz").write_bytes(b"".join(records)[:-200])
     (folder / "b.zip").write_bytes(zipped({"empty.html": b""} | {f"{n}.html": page(n) for n in range(32, 38)}))
@@ -90,7 +92,7 @@ def outcome(pages, model, db, report=None, **options):
 
 def test_every_executor_gives_the_same_tables(pages, model, dask, caplog):
     alone = outcome(pages, model, "one.db")
-    assert alone[0]["sources"] == {"seen": 53, "loaded": 51, "unchanged": 0, "failed": 2}
+    assert alone[0]["sources"] == {"seen": 56, "loaded": 53, "unchanged": 0, "failed": 3}
     assert alone[0]["conflicts"] > 40
     assert outcome(pages, model, "two.db", jobs=2) == alone
     assert outcome(pages, model, "dask.db", scheduler=dask.scheduler.address) == alone
@@ -98,7 +100,8 @@ def test_every_executor_gives_the_same_tables(pages, model, dask, caplog):
 
     save("pages/7.html", table("Item 7|70", "Item 8|80"))
     again = outcome(pages, model, "one.db")
-    assert again[0]["sources"]["unchanged"] == 50
+    assert again[0]["sources"]["unchanged"] == 52
+    assert outcome(pages, model, "two.db", jobs=2) == again
     assert outcome(pages, model, "dask.db", scheduler=dask.scheduler.address) == again
 
 
