@@ -2,13 +2,17 @@
 
 import argparse
 import tempfile
+from collections.abc import Iterator
 from contextlib import ExitStack
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.bench import Bench
 from benchmarks.measure import hardware
 from benchmarks.rows import HEADER, SUBJECTS
+
+_MARK = "<!-- figures -->"
 
 
 def main() -> None:
@@ -20,7 +24,10 @@ def main() -> None:
     parser.add_argument("--postgres", metavar="URL", help="a server to create databases on (a throwaway one)")
     parser.add_argument("--repeat", type=int, default=3, metavar="N", help="runs of each; the best counts (3)")
     parser.add_argument("--scale", type=float, default=1, help="a factor on the size of what is generated (1)")
+    parser.add_argument("--update", type=Path, metavar="PAGE", help="put the figures into docs/performance.md too")
     given = parser.parse_args()
+    if given.update and not (given.update.is_file() and given.update.read_text(encoding="utf-8").count(_MARK) == 2):
+        parser.error(f"--update takes a page that has its figures between two lines of {_MARK}")
     if unknown := set(given.subjects) - set(SUBJECTS):
         parser.error(f"there is no subject {min(unknown)}; choose from {', '.join(SUBJECTS)}")
     if len({given.corpus is None, given.ontology is None, given.schema is None}) > 1:
@@ -34,22 +41,27 @@ def main() -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ontoload-bench-")))
         bench = Bench(folder, stack, given.repeat, given.scale, given.postgres, corpus)
-        _print(HEADER)
-        _print(("---",) * len(HEADER))
-        for subject in given.subjects or SUBJECTS:
-            for line in SUBJECTS[subject](bench):
-                _print(line)
-    print(f"\nWall time, with CPU time in brackets; the best of {given.repeat}.", *bench.notes)
-    print(f"{hardware()}, pandas {version('pandas')}, lxml {version('lxml')}.")
+        printed = []
+        for line in _report(bench, given.subjects or list(SUBJECTS)):
+            print(line, flush=True)
+            printed.append(line)
+    if given.update:
+        before, _, after = given.update.read_text(encoding="utf-8").split(_MARK)
+        given.update.write_text("\n".join([before + _MARK, "", *printed, "", _MARK + after]), encoding="utf-8")
+
+
+def _report(bench: Bench, subjects: list[str]) -> Iterator[str]:
+    rows = chain([HEADER, ("---",) * len(HEADER)], (row for subject in subjects for row in SUBJECTS[subject](bench)))
+    yield from (f"| {' | '.join(cells)} |" for cells in rows)
+    yield ""
+    yield f"Wall time, with CPU time in brackets; the best of {bench.repeat}."
+    yield from bench.notes
+    yield f"{hardware()}, pandas {version('pandas')}, lxml {version('lxml')}."
 
 
 def _located(name: str) -> str:
     """The commands run in another folder."""
     return str(Path(name).resolve()) if Path(name).exists() else name
-
-
-def _print(cells: tuple[str, ...]) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

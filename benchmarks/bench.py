@@ -12,7 +12,7 @@ import psutil
 import psycopg
 
 from benchmarks import pages
-from benchmarks.measure import Cost, measure
+from benchmarks.measure import Cost, least, measure
 from tests import postgres
 
 Trial = Callable[[], Cost]
@@ -52,9 +52,8 @@ class Bench:
         return model
 
     def best(self, *trials: Trial) -> list[Cost]:
-        """The least of each figure. The trials take turns, so that a busy spell falls on all alike."""
-        rounds = [[trial() for trial in trials] for _ in range(self.repeat)]
-        return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+        """The trials take turns, so that a busy spell falls on all alike."""
+        return least([[trial() for trial in trials] for _ in range(self.repeat)])
 
     def python(self, *arguments: object) -> Cost:
         return measure(arguments, self.folder)

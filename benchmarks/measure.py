@@ -32,6 +32,11 @@ class Cost(NamedTuple):
     output: str = ""
 
 
+def least(rounds: Sequence[Sequence[Cost]]) -> list[Cost]:
+    """For each trial, the least of each figure."""
+    return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+
+
 def measure(command: Sequence[object], folder: Path, server: psutil.Process | None = None) -> Cost:
     environment = os.environ | {"ONTOLOAD_CACHE": str(folder / "cache"), "PYTHONPATH": str(Path(__file__).parents[1])}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is compiled

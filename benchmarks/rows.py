@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from benchmarks import pages
 from benchmarks.bench import Bench
-from benchmarks.measure import Cost
+from benchmarks.measure import Cost, least
 
 Line = tuple[str, str, str, str, str, str]
 Fresh = Callable[[], AbstractContextManager[str]]  # gives an empty database
@@ -32,6 +32,10 @@ class Loads(NamedTuple):
             if after:
                 after.into(db)
             return self.into(db)
+
+    def twice(self) -> list[Cost]:
+        with self.fresh() as db:
+            return [self.into(db), self._replace(rows=0).into(db)]
 
     def into(self, db: str) -> Cost:
         return self.bench.load(self.source, self.model, db, self.jobs, self.rows)
@@ -61,9 +65,7 @@ def postgres(bench: Bench) -> Iterator[Line]:
 
 def reload(bench: Bench) -> Iterator[Line]:
     for name, loads in (("corpus", _corpus(bench, 1)), ("PostgreSQL load", _lists(bench, bench.scaled(200)))):
-        with loads.fresh() as db:
-            loads.into(db)
-            again, first = bench.best(partial(loads._replace(rows=0).into, db), loads.first)
+        first, again = least([loads.twice() for _ in range(bench.repeat)])
         yield _faster(f"The {name} again, unchanged", "its first run", again, first, 5)
 
 
@@ -126,10 +128,10 @@ def _lists(bench: Bench, count: int, rows: int = _ROWS, first: int = 0) -> Loads
     return Loads(bench, source, bench.model, bench.postgresql, 2, count * rows)
 
 
-def _faster(work: str, beside: str, ours: Cost, theirs: Cost, least: float) -> Line:
+def _faster(work: str, beside: str, ours: Cost, theirs: Cost, fewest: float) -> Line:
     ratio = theirs.wall / ours.wall
     said = f"{ratio:.2f} ({theirs.cpu / ours.cpu:.2f}) times as fast"
-    return work, beside, _time(ours), _time(theirs), said, _verdict(f"{least:g} or more", ratio >= least)
+    return work, beside, _time(ours), _time(theirs), said, _verdict(f"{fewest:g} or more", ratio >= fewest)
 
 
 def _slower(work: str, beside: str, ours: Cost, theirs: Cost, most: float | None) -> Line:
