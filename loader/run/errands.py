@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from loader.errors import SourceError
 from loader.options import Options
 from loader.run.planning import Planned
+from loader.run.serving import show_life
 from loader.run.visits import Arrival, Memory, Route, Task, Visit
 from loader.run.workers import Workers
 from loader.sources import Cursor, Listing, SharedFile, Source, identity, plain_page, shared_file, survey
@@ -42,13 +43,19 @@ class _Runner:
 
     def __call__(self, errand: Task | SharedFile) -> Any:
         if isinstance(errand, SharedFile):
-            return survey(errand)
+            return list(_showing_life(survey(errand)))
         if errand.share is None:
             return self._work(errand)
-        self._cursor = self._cursor or Cursor()
+        self._cursor = self._cursor or Cursor(show_life)
         if (task := filled(errand, self._cursor)) is None:
             return _Unseen()
         return self._work(task) if errand.share.digest else _Hashed(task.html.digest, self._work(task))
+
+
+def _showing_life(listings: Iterable[Listing]) -> Iterator[Listing]:
+    for listing in listings:
+        show_life()
+        yield listing
 
 
 def filled(task: Task, cursor: Cursor) -> Task | None:
@@ -76,6 +83,8 @@ class Errands(Generic[Result]):
 
     def listed(self, planned: Iterable[Planned], memory: Memory) -> Iterator[tuple[Planned, list[Listing] | None]]:
         """Each with its pages, which the workers will read; or with None if this process has to read it."""
+        if not isinstance(planned, list):  # a caller's iterator may change or delete a file once it has moved on
+            return ((one, None) for one in planned)
         if self._sharing:
             return self._surveyed(planned)
         return ((one, self._new_page(one, memory) if self._pooled else None) for one in planned)
@@ -104,12 +113,11 @@ class Errands(Generic[Result]):
             outgoing = ((tag, task and self._outgoing(task, ahead)) for tag, task in tasks)
             for (route, item), result in self._workers.map(outgoing, _size):
                 if isinstance(result, _Unseen) and isinstance(item, Visit):
-                    yield (route, item), self._again(item.task, behind)
-                elif isinstance(result, _Hashed) and isinstance(item, Visit) and item.task.share:
+                    result = self._again(item.task, behind)
+                if isinstance(result, _Hashed) and isinstance(item, Visit) and item.task.share:
                     task = item.task._replace(share=item.task.share._replace(digest=result.digest))
-                    yield (route, replace(item, task=task)), result.result
-                else:
-                    yield (route, item), result
+                    item, result = replace(item, task=task), result.result
+                yield (route, item), result
 
     def _shared(self, one: Planned) -> SharedFile | None:
         return shared_file(one, self._max_bytes) if self._sharing and isinstance(one, Source) else None
@@ -124,7 +132,7 @@ class Errands(Generic[Result]):
             return SourceError(_CHANGED)
         self._sharing = False  # only some workers see the files, and any may be given any page
         self._warn()
-        return next(self._workers.map([(None, self._outgoing(whole, cursor))]))[1]
+        return _Hashed(whole.html.digest, next(self._workers.map([(None, self._outgoing(whole, cursor))]))[1])
 
     def _warn(self) -> None:
         if self._remote and not self._warned:

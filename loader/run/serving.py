@@ -5,10 +5,10 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from queue import SimpleQueue
-from types import GeneratorType
 from typing import IO, Any, TypeVar
 
 from loader.errors import OntoloadError, SourceError
@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 GREETING = b"ontoload worker\n"
 _NUMBER = 8  # bytes
+_parent: list[IO[bytes]] = []  # in a worker, the pipe that it answers on
 
 
 def send(pipe: IO[bytes], *frames: bytes) -> None:
@@ -49,8 +50,15 @@ def guarded(work: Callable[[Task], Result], task: Task) -> Result | SourceError:
         return SourceError(f"a fault in ontoload stopped it being read; please report it ({error!r})")
 
 
+def show_life() -> None:
+    """Start the time limit anew, as after each page of an archive."""
+    for pipe in _parent:
+        send(pipe)
+
+
 def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
+    _parent.append(answers)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a stray print must not pass for an answer
     messages: SimpleQueue[list[bytes]] = SimpleQueue()
     threading.Thread(target=_listen, args=(messages,), daemon=True).start()
@@ -59,7 +67,7 @@ def serve() -> None:
         work = _adopt(messages, answers)
         while work:
             for task in messages.get():
-                answer = guarded(lambda one: _answer(work, one, answers), task)
+                answer = guarded(partial(_answer, work), task)
                 send(answers, answer if isinstance(answer, bytes) else pickle.dumps(answer))
     finally:
         os._exit(1)
@@ -89,15 +97,5 @@ def _adopt(messages: "SimpleQueue[list[bytes]]", answers: IO[bytes]) -> Callable
     return work
 
 
-def _answer(work: Callable[[Any], Any], task: bytes, answers: IO[bytes]) -> bytes:
-    """A generator gives a list, and has the time limit anew for each item."""
-    result = work(pickle.loads(task))
-    if isinstance(result, GeneratorType):
-        result = list(_showing_life(result, answers))
-    return pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
-
-
-def _showing_life(items: Iterator[Result], answers: IO[bytes]) -> Iterator[Result]:
-    for item in items:
-        send(answers)
-        yield item
+def _answer(work: Callable[[Any], Any], task: bytes) -> bytes:
+    return pickle.dumps(work(pickle.loads(task)), pickle.HIGHEST_PROTOCOL)

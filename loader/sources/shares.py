@@ -3,7 +3,7 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -87,7 +87,8 @@ def survey(file: SharedFile) -> Iterator[Listing]:
 class Cursor:
     """Reads shares. It keeps its place, since a compressed stream can only be read from its start."""
 
-    def __init__(self) -> None:
+    def __init__(self, passed: Callable[[], None] = lambda: None) -> None:
+        self._passed = passed  # called for each page on the way
         self._stack = ExitStack()
         self._last: Share | None = None
 
@@ -107,12 +108,19 @@ class Cursor:
                 self._unpacker = Unpacker(opened, share.file.max_bytes, share.place.offset)
                 self._pages = self._unpacker.pages(_whole(share.file))
             self._unpacker.first_member = share.place.member
-            item = next((item for place, item in self._pages if place >= share.place), None)
+            item = self._item_at(share.place)
             if isinstance(item, Document) and (
                 _digest(item) == share.digest if share.digest else item.name == share.file.name
             ):
                 self._last = share
                 return item.content
+        return None
+
+    def _item_at(self, wanted: Place) -> Document | Failure | None:
+        for place, item in self._pages:
+            if place >= wanted:
+                return item
+            self._passed()
         return None
 
 

@@ -20,6 +20,10 @@ def obey(order):
     return what
 
 
+def process_id(_):
+    return os.getpid()
+
+
 class Unloadable:
     def __reduce__(self):
         return int, ("no number",)

@@ -7,12 +7,14 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
 
 import loader
+from loader.api.common import results
 from loader.run import cluster as dask_executor
 from loader.run import errands, staffing
 from loader.run.cluster import Cluster
@@ -145,6 +147,14 @@ def test_files_that_workers_do_not_see_are_sent(pages, model, dask, monkeypatch,
     assert (ran.json, *(loader.query(sql, "dask.db") for sql in RELATIONS)) == outcome(pages, model, "one.db")
 
 
+def test_a_file_that_a_pools_worker_cannot_open_is_sent(pages, model, monkeypatch, workplace):
+    """The one worker starts elsewhere, and paths are made relative."""
+    shared, popen = errands.shared_file, subprocess.Popen
+    monkeypatch.setattr(errands, "shared_file", lambda one, most: shared(one, most)._replace(path=one.location))
+    monkeypatch.setattr(subprocess, "Popen", lambda *given, **how: popen(*given, **how, cwd=workplace / pages))
+    assert outcome("pages/1*", model, "two.db", page_timeout=60) == outcome("pages/1*", model, "one.db")
+
+
 def test_a_file_that_changes_once_it_is_listed_fails(model, dask, monkeypatch):
     save("a.html", table("Rope|1", "Hook|2"))
     monkeypatch.setattr("loader.run.history.History.is_unchanged", lambda *_: not save("a.html", table("Rope|3")))
@@ -196,6 +206,26 @@ def test_a_fault_in_the_callers_iterator_loses_no_page_in_flight(model):
     with pytest.raises(ConnectionError):
         loader.load(pages(), model, "x.db", loader.Options(jobs=2))
     assert len(loader.query("select * from products", "x.db")) == 5
+
+
+def test_an_iterator_may_delete_each_file_once_it_has_moved_on(model):
+    def files():
+        for number in (1, 5):
+            yield save(f"{number}.html", page(number).decode())
+            Path(f"{number}.html").unlink()
+
+    assert loader.load(files(), model, "x.db", loader.Options(jobs=2)).sources == {"loaded": 2}
+
+
+def test_headers_are_not_sent_to_the_cluster(dask):
+    options = loader.Options(scheduler=dask.scheduler.address, fetch=loader.FetchOptions(headers={"Cookie": "a=1"}))
+    assert list(results(loader.Html("<p>"), attrgetter("options.fetch.headers"), options, None)) == [{}]
+
+
+def test_a_time_limit_moves_the_work_to_a_worker_if_it_can_go():
+    (here,) = results(loader.Html("<p>"), lambda _: os.getpid(), loader.Options(page_timeout=60), None)
+    (there,) = results(loader.Html("<p>"), faults.process_id, loader.Options(page_timeout=60), None)
+    assert here == os.getpid() != there
 
 
 def test_work_that_no_worker_can_start_ends_the_run():
