@@ -29,6 +29,7 @@ class RecordRule:
     action: Literal["discard", "keep", "class"]
     entity: str = ""
     concept: str = ""
+    under: tuple[str, ...] = ()  # the attribute that each of those cells filled, if any
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Layout:
     taught_on: str = ""
     title: tuple[str, ...] = ()  # the telling words of the nearest title
     needs: Literal["", "title", "cells"] = ""  # besides its look, where tables that look the same are something else
+    titles: tuple[str, ...] = ()  # of a discard that needs its title: each that it was taught under, in full
+    rows: int = 0  # of a discard that needs its cells: how many records it had
     header: Literal["found", "taught", "none"] = "found"
     untidy: bool = False  # its table passes for layout, a menu or a form
     locale: str = ""

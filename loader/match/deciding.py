@@ -83,11 +83,11 @@ def decide(
     cards = [
         one
         for one in _best_cuts([one for one in cuts if one.winner or isinstance(one, Ruled)])
-        if isinstance(one, Ruled) or _lines(one).isdisjoint(loaded.get(one.fits[0].profile, ()))
+        if isinstance(one, Ruled) or lines_covered(one).isdisjoint(loaded.get(one.fits[0].profile, ()))
     ]
 
     def own_record() -> Choice | None:
-        listed = taken.union(*map(_lines, cards))
+        listed = taken.union(*map(lines_covered, cards))
         found = page_record(page, listed, index, [expected] if expected else loose, {*preset, *known})
         if not found or not book.profiles:
             return found
@@ -100,14 +100,14 @@ def decide(
         cards = [one for one in cards if one not in sections]
         own = own_record()
     decisions += (Decision(f"list-{number}", "cards", [choice]) for number, choice in enumerate(cards, 1))
-    taken.update(*map(_lines, cards))
+    taken.update(*map(lines_covered, cards))
     if own and (isinstance(own, Ruled) or (own.fits and (expected or not _is_sidelight(own, decisions, taken)))):
         if expected and own.fits and not own.fits[0].missing:
             own.fits[0].support = max(own.fits[0].support, own.fits[0].needed)
         decisions.insert(0, Decision(LABEL, "record", [own]))
     if not screened and not (own and own.winner):
         # Lists that fell short are named too, so that a user can see why, and teach them.
-        near = _best_cuts([one for one in cuts if one.fits and not one.winner and taken.isdisjoint(_lines(one))])
+        near = _best_cuts([one for one in cuts if one.fits and not one.winner and taken.isdisjoint(lines_covered(one))])
         near = sorted(near, key=_explained, reverse=True)[:_NEAR_LISTS]
         decisions += (Decision(f"list-{number}", "cards", [one]) for number, one in enumerate(near, len(cards) + 1))
     for decision in decisions:
@@ -181,13 +181,13 @@ def _best_cuts(choices: Sequence[Choice]) -> list[Choice]:
     kept: list[Choice] = []
     covered: set[int] = set()
     for choice in sorted(choices, key=rank, reverse=True):
-        if covered.isdisjoint(_lines(choice)):
-            covered |= _lines(choice)
+        if covered.isdisjoint(lines_covered(choice)):
+            covered |= lines_covered(choice)
             kept.append(choice)
     return sorted(kept, key=lambda one: one.grid.records[0].extent.start)
 
 
-def _lines(cards: Choice) -> set[int]:
+def lines_covered(cards: Choice) -> set[int]:
     return {position for record in cards.grid.records for position in record.extent}
 
 

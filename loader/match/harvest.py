@@ -59,7 +59,10 @@ class Harvest:
         extraction.notices = list(dict.fromkeys(extraction.notices))
         self._tell_namesakes_apart()
         fits = [(fit, one.label) for one in decisions for choice in one.choices for fit in choice.fits[:1]]
-        if fits and not extraction.objects and not extraction.rejects:
+        discarded = tally.tables_skipped[DISCARDED] or tally.rows_skipped[DISCARDED]
+        if discarded and not extraction.objects:
+            extraction.nearest = (0.0, "a rule discards what it holds; `ontoload explain` names the rule")
+        elif fits and not extraction.objects and not extraction.rejects:
             fit, label = max(fits, key=lambda pair: pair[0].support)
             extraction.nearest = (
                 fit.support,

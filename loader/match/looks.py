@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import median_low
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Heading(NamedTuple):
 
     words: tuple[str, ...] = ()
     title: Title | None = None
+    text: str = ""  # in full, with any nearer titles that are only values; never the page's, which a site may share
 
 
 def field_looks(survey: Survey) -> tuple[FieldLook, ...]:
@@ -41,12 +42,24 @@ def field_looks(survey: Survey) -> tuple[FieldLook, ...]:
 def heading_of(grid: Grid, index: Index) -> Heading:
     """Known values and figures are left out: they change from one such table to the next."""
     own = grid.titles_of(grid.records[0]) if grid.records and grid.shape == "cards" else ()
+    text = ""
     for title in (title for title in (*own, *grid.titles()) if title.kind != "note"):
         known = {at for hit in index.values.inside(title.text) for at in range(hit.start, hit.end)}
         said = (word for at, word in enumerate(words(title.text)) if at not in known)
+        text = text if title.kind == "page" else " ".join(f"{title.text} {text}".split())
         if telling := [word for word in said if word not in FILLERS and not word.isdigit()]:
-            return Heading(tuple(dict.fromkeys(telling)), title)
-    return Heading()
+            return Heading(tuple(dict.fromkeys(telling)), title, text)
+    return Heading(text=text)
+
+
+def lead_of(titles: Sequence[str]) -> tuple[str, ...]:
+    """The words that titles start with, if they go on with different names or figures: "Bars of", before a town."""
+    parted = [title.split() for title in titles]
+    for place, column in enumerate(zip(*parted, strict=False)):
+        if len(set(map(words, column))) > 1:
+            lead = words(" ".join(parted[0][:place]))
+            return () if FILLERS.issuperset(lead) or any(word.islower() for word in column) else lead
+    return ()
 
 
 def shortened(text: str) -> str:

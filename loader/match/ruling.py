@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from loader.match import weights
 from loader.match.choosing import Choice, choose_class
@@ -19,7 +20,7 @@ from loader.page.grid import Grid, Record
 from loader.page.page import Page
 from loader.page.shapes import Guide
 from loader.page.table import Table
-from loader.taught import FieldLook, Layout, RecordRule
+from loader.taught import NOTHING, FieldLook, Layout, RecordRule
 from loader.text import WORD, fold, key_form, words
 
 _VOUCHED = 3 * weights.ENOUGH  # outweighs all that can speak against a class
@@ -38,7 +39,8 @@ class Ruled(Choice):
         return self.likeness.rule
 
     def record_rules(self, record: Record) -> list[RecordRule]:
-        return [one for one in self.rule.records if holds_for(one, (cell.text for cell in record.cells))]
+        texts, under = [cell.text for cell in record.cells], attributes_of(self.fits[0]) if self.fits else ()
+        return [one for one in self.rule.records if holds_for(one, texts, under)]
 
 
 class Rulebook:
@@ -71,13 +73,13 @@ class Rulebook:
             for reading in page.readings(table) if guide is None else page.guided(table, guide):
                 for grid in reading.grids:
                     views = seen[grid] = seen.get(grid) or self._views(grid)
-                    likenesses = ((likeness(rule, profile, view, taken_for), view) for view in views)
+                    likenesses = ((likeness(rule, profile, one, taken_for), one) for one in views)
                     found += ((like, view, grid, reading.grids) for like, view in likenesses if like)
         if not found:
             return unruled
-        best, *_, grids = max(found, key=lambda one: one[0].rank)
+        best, view, _, grids = max(found, key=lambda one: one[0].rank)
         if not best.holds:
-            self._note_near(best, table.label)
+            self._note_near(best, view, table.label, unruled)
             return unruled
         choices: list[Choice] = []
         for grid in grids:
@@ -95,6 +97,8 @@ class Rulebook:
         seen, taken_for = Seen(Survey(grid, self._index)), unruled.winner.profile if unruled.winner else None
         found = (likeness(rule, profile, seen, taken_for) for rule, profile in self._rules)
         best = max(filter(None, found), key=lambda one: one.rank, default=None)
+        if best and not best.holds and grid.shape == "record" and unruled.winner:
+            self._note_near(best, seen, grid.label, [unruled])
         return self._ruled(grid, best, seen, ()) if best and best.holds else unruled
 
     def _views(self, grid: Grid) -> list[Seen]:
@@ -138,11 +142,14 @@ class Rulebook:
         result.objection = None if result.chosen else "none of its fields is known; teach what they are"
         return result
 
-    def _note_near(self, like: Likeness, label: str) -> None:
-        if like.is_near and like.rule.action != "discard":
-            message = (
-                f"it has the fields of rule {like.rule.id}, but too little else in common; if it is alike, teach it"
-            )
+    def _note_near(self, like: Likeness, seen: Seen, label: str, unruled: Sequence[Choice]) -> None:
+        """Unless the grid is read as the rule would have it anyway."""
+        fits = (choice.winner for choice in unruled if choice.winner)
+        given = {column.field: option.slot.name for one in fits for column, option in one.chosen}
+        said = {seen.grid.fields[at]: like.rule.fields[mine].attribute for mine, at in like.places.items()}
+        differs = any(name not in (None, given.get(field, NOTHING)) for field, name in said.items())
+        if like.is_near and like.rule.action != "discard" and (differs or not given):
+            message = f"it has fields of rule {like.rule.id}, but too little else in common; if it is alike, teach it"
             self.notices.append(Notice("rule nearly fits", message, label))
 
 
@@ -179,8 +186,17 @@ def slot_of(look: FieldLook, profile: Profile) -> Slot | None:
     return next(named, None) or next(alike, None)
 
 
-def holds_for(rule: RecordRule, texts: Iterable[str]) -> bool:
-    return {key_form(text) for text in rule.has} <= set(map(key_form, texts))
+def attributes_of(fit: Fit) -> list[str]:
+    return [column.chosen.slot.name if column.chosen else NOTHING for column in fit.columns]
+
+
+def holds_for(rule: RecordRule, texts: Sequence[str], under: Sequence[str] = ()) -> bool:
+    """`under` is what each of the texts fills. A product called "Oak" is not one of that colour."""
+    cells = list(zip_longest(map(key_form, texts), under[: len(texts)], fillvalue=NOTHING))
+    return all(
+        any(text == key_form(wanted) and (name == own or not name or name not in under) for text, own in cells)
+        for wanted, name in zip_longest(rule.has, rule.under[: len(rule.has)], fillvalue=NOTHING)
+    )
 
 
 def guide_of(rule: Layout) -> Guide | None:

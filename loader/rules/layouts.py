@@ -10,32 +10,40 @@ from loader.match.columns import Survey
 from loader.match.deciding import Decision
 from loader.match.profile import Profile
 from loader.match.recognising import Seen, likeness
-from loader.match.ruling import Ruled, concept_of, holds_for, profile_of, slot_of
+from loader.match.ruling import Ruled, concept_of, profile_of, slot_of
 from loader.match.slots import Slot
 from loader.page.grid import Grid
 from loader.page.rows import Test
 from loader.page.shapes import Guide
 from loader.rules import naming
-from loader.rules.corrections import ClassIs, Discard, FieldIs, HeaderIs, RecordName, Restore, TableCorrection
+from loader.rules.corrections import ClassIs, Discard, FieldIs, HeaderIs, RecordName, TableCorrection
+from loader.rules.records import Line, line_named, lines_of, with_line
 from loader.rules.repository import digest, slug
-from loader.taught import NOTHING, Layout, RecordRule
+from loader.taught import NOTHING, Layout
+from loader.text import words
 from loader.understanding import Understanding
+
+Shown = tuple[Choice | None, Grid]
 
 
 class Lessoned:
-    """One table on its way to a rule."""
+    """One table on its way to a rule. The corrections are of its fields, header and class, or one of a record."""
 
     def __init__(self, page: Understanding, decision: Decision, corrections: Sequence[TableCorrection]) -> None:
         self._page, self._decision, self._index = page, decision, page.model.index
         self._corrections = corrections
         self._fields = [one for one in corrections if isinstance(one, FieldIs)]
         self._header = next((one for one in reversed(corrections) if isinstance(one, HeaderIs)), None)
+        self._lines: list[Line] = []
+        self._line: Line | None = None
         choice, self._grid = self._choose()
-        self._ruled = choice if isinstance(choice, Ruled) else next(_ruled(decision), None)
+        own = [choice] if choice else decision.choices
+        self._ruled = next((one for one in own if isinstance(one, Ruled)), None)
         self._was = choice.winner.profile if choice and choice.winner else None
         self._seen = Seen(Survey(self._grid, self._index))
         self.profile = self._class(choice)
         self.headers: list[tuple[str, Slot]] = []  # those that may become synonyms
+        self.withdrawn: list[tuple[str, Slot]] = []  # and those that the rule had for an attribute, and has no more
 
     def rule(self) -> Layout:
         before = rule = self._inherited()
@@ -44,34 +52,32 @@ class Lessoned:
                 rule = self._with_field(rule, one)
             elif isinstance(one, HeaderIs):
                 rule = replace(rule, header="none" if one.row is None else "taught")
-            elif one.record is not None:
-                rule = self._with_record(rule, one, one.record)
+            elif self._line:
+                entity = naming.class_named(one.name, self._index).entity if isinstance(one, ClassIs) else None
+                records = with_line(rule.records, self._line, self._lines, not isinstance(one, Discard), entity)
+                rule = replace(rule, records=records)
             elif isinstance(one, Discard):
-                rule = replace(rule, action="discard")
-            elif isinstance(one, ClassIs) or rule.action != "discard":
-                rule = replace(rule, action="class")
+                return self._discarding(rule)
             else:
-                rule = replace(rule, action="read")
-        if rule.action == "discard" and (self._fields or self._header) and rule.action == before.action:
-            raise UsageError(f"rule {before.id} discards table {self._decision.label}; add --restore")
+                rule = replace(rule, action="class")
+        for old, new in zip(before.fields, rule.fields, strict=True):
+            if old.attribute != new.attribute and (slot := slot_of(old, self.profile)):
+                self.withdrawn.append((old.header, slot))
         return self._placed(rule, before)
 
     def _choose(self) -> tuple[Choice | None, Grid]:
-        """The grid that the user is speaking of: the one that `explain` shows, where it has the fields named."""
-        decision, page = self._decision, self._page.page
-        found: list[tuple[Choice | None, Grid]] = []
-        if self._header is None:
-            for one in decision.won or decision.choices:
-                known = one.seen.grid if isinstance(one, Ruled) else one.grid
-                found += ((one, grid) for grid in (*(fit.grid for fit in one.fits[:1]), known, one.grid))
-        if decision.table and not any(grid.records for _, grid in found):
-            readings = page.guided(decision.table, Guide(self._header_test()))
-            found = [(None, grid) for reading in readings[:1] for grid in reading.grids]
-        elif self._header:
+        """The grid that the user is speaking of: the one that `explain` shows, where it has what was named."""
+        decision = self._decision
+        if self._header and not decision.table:
             raise UsageError(f"{decision.label} is no table, so it has no header row")
-        found = [pair for pair in found if pair[1].records]
+        found = [] if self._header else grids_of(self._page, decision)
+        if decision.table and not found:
+            readings = self._page.page.guided(decision.table, Guide(self._header_test()))
+            found = [(None, grid) for reading in readings[:1] for grid in reading.grids if grid.records]
         if not found:
             raise UsageError(f"table {decision.label} has no records{' under that header' * bool(self._header)}")
+        for name in (name for one in self._corrections if (name := getattr(one, "record", None)) is not None):
+            return self._with_record(name, found)
         for choice, grid in found:
             if all(naming.field_named(one.field, grid) is not None for one in self._fields):
                 return choice, grid
@@ -79,6 +85,20 @@ class Lessoned:
         raise UsageError(
             f"table {decision.label} has no field {lacking[0]!r}; it has {naming.fields_listed(found[0][1])}"
         )
+
+    def _with_record(self, name: RecordName, found: Sequence[Shown]) -> Shown:
+        """Of a table's blocks, the one that has the record."""
+        blocks = {one.fits[0].grid: one for one in self._decision.won}
+        if not blocks and any(isinstance(one, Discard) for one in self._corrections):
+            raise UsageError(f"table {self._decision.label} gives no records, so there is none to discard")
+        grids = [(grid, one.winner) for grid, one in blocks.items()] or [(found[0][1], None)]
+        self._lines = lines_of(grids, self._decision.table)
+        line = self._line = line_named(name, self._lines, self._decision.label)
+        above = (one.grid for one in reversed(self._lines) if one.grid and one.number < line.number)
+        grid = line.grid or next(above, grids[0][0])
+        choice = blocks.get(grid)
+        # A rule keeps the view that it was taught on, though it may split cells as it reads.
+        return (choice, choice.seen.grid if isinstance(choice, Ruled) else grid) if choice else found[0]
 
     def _header_test(self) -> Test | None:
         table, header = self._decision.table, self._header
@@ -149,51 +169,35 @@ class Lessoned:
     def _with_field(self, rule: Layout, said: FieldIs) -> Layout:
         place = naming.field_named(said.field, self._grid)
         slot = naming.slot_named(said.attribute, self.profile) if said.attribute else None
+        for other in self._fields:
+            rival = other.attribute and naming.field_named(other.field, self._grid) != place
+            if slot and not slot.many and rival and naming.slot_named(other.attribute or "", self.profile) is slot:
+                raise UsageError(
+                    f"{slot.name} holds one value, so {said.field!r} and {other.field!r} cannot both be it"
+                )
         fields = list(rule.fields)
         for at, look in enumerate(fields):
             if at == place:
                 fields[at] = replace(
                     look, attribute=slot.name if slot else NOTHING, concept=concept_of(slot) if slot else ""
                 )
-                self.headers += [(look.header, slot)] if slot and look.header and not said.here_only else []
+                reads = slot and self._seen.survey.samples[at].reads_as(slot.kind, slot.many)
+                self.headers += [(look.header, slot)] if slot and reads and look.header and not said.here_only else []
             elif slot and not slot.many and slot_of(look, self.profile) is slot:
                 fields[at] = replace(look, attribute=None, concept="")
         return replace(rule, fields=tuple(fields))
 
-    def _with_record(self, rule: Layout, said: ClassIs | Discard | Restore, name: RecordName) -> Layout:
-        rows, records = self._rows()
-        number = naming.record_named(name, rows, self._decision.label)
-        texts = rows[number]
-        has = _telling_texts(texts, [other for at, other in rows.items() if at != number])
-        own = [one for one in rule.records if holds_for(one, texts)]
-        kept = [one for one in rule.records if one not in own]
-        if isinstance(said, Discard):
-            return replace(rule, records=(*kept, RecordRule(has, "discard")))
-        was_discarded = any(one.action == "discard" for one in own)
-        kept += (one for one in own if one.action == "keep" or (one.action == "class" and isinstance(said, Restore)))
-        if (number not in records or (isinstance(said, Restore) and not was_discarded)) and RecordRule(
-            has, "keep"
-        ) not in kept:
-            kept.append(RecordRule(has, "keep"))
-        if isinstance(said, ClassIs):
-            entity = naming.class_named(said.name, self._index).entity
-            kept.append(RecordRule(has, "class", entity.name, entity.meaning.iri))
-        return replace(rule, records=tuple(kept))
-
-    def _rows(self) -> tuple[dict[int, Sequence[str]], set[int]]:
-        """The texts of each record and of each row that was skipped, by number; and the records' numbers."""
-        grid, table = self._grid, self._decision.table
-        by_row = grid.shape in ("rows", "cross")
-        found: dict[int, Sequence[str]] = {}
-        for place, record in enumerate(grid.records):
-            number = record.row if by_row and record.row is not None else place
-            texts = [cell.text for cell in record.cells]
-            # A row of a cross table, or of blocks side by side, is several records: what they share stands for it.
-            found[number] = (
-                [text for text in found[number] if text in texts] or found[number] if number in found else texts
-            )
-        skipped = {row.index: row.texts for row in table.shown} if table and by_row else {}
-        return {**skipped, **found}, set(found)
+    def _discarding(self, rule: Layout) -> Layout:
+        """A rule of its own, so that any that reads the table goes on serving its like."""
+        title = self._seen.heading.text if rule.shape != "record" else ""
+        fields = tuple(replace(one, attribute=None, concept="") for one in rule.fields)
+        rule = replace(rule, action="discard", fields=fields, records=(), locale="")
+        tried = [replace(rule, needs="title", titles=(title,))] if words(title) else []
+        for one in (*tried, replace(rule, needs="cells", rows=len(self._grid.records))):
+            likenesses = ((likeness(one, self.profile, seen), seen) for seen, _ in self._others())
+            if not (twins := [seen.grid.label for like, seen in likenesses if like and like.holds]):
+                return _named(replace(one, id=""), "discard-")
+        raise UsageError(f"neither its title nor its names tell table {self._decision.label} from table {twins[0]}")
 
     def _placed(self, rule: Layout, before: Layout) -> Layout:
         """Whether it replaces the rule that it came from, and what it needs besides its look."""
@@ -201,18 +205,17 @@ class Lessoned:
         differs = ruled is not None and not (ruled.likeness.same_cells or ruled.likeness.same_title)
         contrary = ruled is not None and _contradicts(rule, replace(before, concept=ruled.rule.concept))
         if ruled and ruled.likeness.whole and not (contrary and (differs or self._has_twin(ruled.rule))):
-            rule = replace(rule, needs=ruled.rule.needs if rule.action != "read" or not contrary else "")
+            rule = replace(rule, needs=ruled.rule.needs)
             rule = replace(rule, title=ruled.rule.title, taught_on=ruled.rule.taught_on) if rule.needs else rule
         else:
             rule = replace(rule, id="", needs="title" if contrary and ruled and ruled.likeness.whole else "")
         # Tables that look the same may be of other things, and must go on loading as they do.
-        overrules = rule.action == "discard" or self._was not in (None, self.profile)
-        rule = replace(rule, needs=rule.needs or "title") if overrules else rule
+        if self._was not in (None, self.profile):
+            rule = replace(rule, needs=rule.needs or "title")
         twins = (likeness(rule, self.profile, seen) for seen, _ in self._others())
         if rule.needs == "title" and (not rule.title or any(twins)):
             rule = replace(rule, needs="cells")
-        look = [(one.header, one.kind, one.samples) for one in rule.fields]
-        return replace(rule, id=rule.id or f"{slug(rule.entity, 'rule')}-{digest(rule.concept, look, rule.title)}")
+        return _named(rule)
 
     def _has_twin(self, rule: Layout) -> bool:
         """Whether this is not the table that the rule was taught on, though that one is on the page too."""
@@ -224,23 +227,25 @@ class Lessoned:
                 yield Seen(choice.fits[0].survey), choice
 
 
-def _ruled(decision: Decision) -> Iterator[Ruled]:
-    return (choice for choice in decision.choices if isinstance(choice, Ruled))
+def grids_of(page: Understanding, decision: Decision) -> list[Shown]:
+    """What `explain` shows comes first, and then the other ways to read the table."""
+    found: list[Shown] = []
+    for one in sorted(decision.choices, key=lambda one: not one.winner):
+        known = one.seen.grid if isinstance(one, Ruled) else one.grid
+        found += ((one, grid) for grid in (*(fit.grid for fit in one.fits[:1]), known, one.grid))
+    readings = page.page.readings(decision.table) if decision.table and found else []
+    found += ((None, grid) for reading in readings for grid in reading.grids)
+    return [pair for pair in found if pair[1].records]
+
+
+def _named(rule: Layout, kind: str = "") -> Layout:
+    look = [(one.header, one.kind, one.samples) for one in rule.fields]
+    fresh = f"{slug(rule.entity, 'rule')}-{kind}{digest(rule.concept, look, rule.titles or rule.title)}"
+    return replace(rule, id=rule.id or fresh)
 
 
 def _contradicts(rule: Layout, before: Layout) -> bool:
     pairs = zip(before.fields, rule.fields, strict=True)
-    return (
-        rule.concept != before.concept
-        or (rule.action == "discard") != (before.action == "discard")
-        or any(old.attribute is not None and old.attribute != new.attribute for old, new in pairs)
+    return rule.concept != before.concept or any(
+        old.attribute is not None and old.attribute != new.attribute for old, new in pairs
     )
-
-
-def _telling_texts(texts: Sequence[str], others: Sequence[Sequence[str]]) -> tuple[str, ...]:
-    """As few as tell the record from the others, words first, since figures change from day to day."""
-    ordered = sorted(dict.fromkeys(filter(None, texts)), key=lambda text: not any(map(str.isalpha, text[:3])))
-    for count in range(1, len(ordered)):
-        if not any(holds_for(RecordRule(tuple(ordered[:count]), "keep"), other) for other in others):
-            return tuple(ordered[:count])
-    return tuple(ordered)

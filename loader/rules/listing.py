@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from loader.errors import RuleError
+from loader.match.looks import lead_of
 from loader.rules.corrections import Lesson
 from loader.rules.models import drop_model, kept_models
 from loader.rules.overlay import remove_term, terms
@@ -60,7 +61,10 @@ def alias_lesson(alias: Alias) -> Lesson:
 
 
 def _said(layout: Layout) -> Iterator[str]:
-    where = {"title": f" under a title with {' '.join(layout.title)!r}", "cells": " while it has the same cells"}
+    titled = f"the title {' or '.join(map(repr, layout.titles))}" if layout.titles else ""
+    titled += f", or one that starts {' '.join(lead)!r}" if (lead := lead_of(layout.titles)) else ""
+    titled = titled or f"a title with {' '.join(layout.title)!r}"
+    where = {"title": f" under {titled}", "cells": " while it has the same cells"}
     yield ("discard it" if layout.action == "discard" else f"class {layout.entity}") + where.get(layout.needs, "")
     if layout.header != "found":
         yield "that row is its header" if layout.header == "taught" else "it has no header"

@@ -10,7 +10,7 @@ from loader.match.looks import field_names
 from loader.match.profile import Profile
 from loader.match.slots import Slot
 from loader.page.grid import Grid
-from loader.rules.corrections import RecordName, TermKind
+from loader.rules.corrections import TermKind
 from loader.text import key_form, split_name, words
 
 _LISTED = 30
@@ -26,7 +26,7 @@ def class_named(name: str, index: Index) -> Profile:
     for profile in index.profiles:
         if _plain(name) in (_plain(profile.entity.name), _plain(profile.entity.extent or profile.entity.name)):
             return profile
-    raise UsageError(f"the schema has no class {name!r}; it has {_listed(index.model.entities)}")
+    raise UsageError(f"the schema has no class {name!r}; it has {listed(index.model.entities)}")
 
 
 def slots_named(name: str, profiles: Iterable[Profile]) -> dict[Profile, Slot]:
@@ -42,7 +42,7 @@ def slots_named(name: str, profiles: Iterable[Profile]) -> dict[Profile, Slot]:
 def slot_named(name: str, profile: Profile) -> Slot:
     if found := slots_named(name, [profile]):
         return found[profile]
-    names = _listed(slot.name for slot in profile.slots)
+    names = listed(slot.name for slot in profile.slots)
     raise UsageError(f"{profile.entity.name} has no attribute {name!r}; it has {names}. --class changes the class")
 
 
@@ -79,20 +79,19 @@ def concept_named(name: str, index: Index, kind: TermKind) -> Concept:
         signs = next(one for one in index.telling if iri in one.values)
         return Concept(iri, value.label, signs.meaning.iri)
     if values:
-        raise UsageError(f"{name!r} is several known values ({_listed(values)}); add the synonym in the ontology")
+        raise UsageError(f"{name!r} is several known values ({listed(values)}); add the synonym in the ontology")
     known = {*index.model.entities, *(slot.name for profile in index.profiles for slot in profile.fillable)}
     what = "class, attribute or known value" if kind == "synonym" else "class or attribute"
-    raise UsageError(f"the model has no {what} {name!r}; it has {_listed(sorted(known))}")
+    raise UsageError(f"the model has no {what} {name!r}; it has {listed(sorted(known))}")
 
 
 def table_named(label: str, decisions: Sequence[Decision]) -> Decision | None:
     """None for the page's own record where it has none as yet."""
     found = next((one for one in decisions if one.label == label), None)
     if found is None and label != "page":
-        has = f"it has {_listed(one.label for one in decisions)}" if decisions else "it has none"
-        raise UsageError(f"the page has no table {label!r}; {has}. `ontoload explain` shows them")
-    if found and found.read_with:
-        raise UsageError(f"table {label} is read as a part of {found.read_with}; give that as --table")
+        has = f"it has {listed(one.label for one in decisions)}" if decisions else "it has none"
+        loose = "" if label[:1].isdigit() else "; cards and grids are found once --add-synonym names a label of theirs"
+        raise UsageError(f"the page has no table {label!r}; {has}. `ontoload explain` shows them{loose}")
     return found
 
 
@@ -106,37 +105,20 @@ def field_named(name: int | str, grid: Grid) -> int | None:
     found = found or [place for place, one in fields if words(text) and words(text) in map(words, one.header[-1:])]
     if len(found) > 1:
         raise UsageError(
-            f"several fields are headed {text!r}; name one by its number: {_listed(names[at] for at in found)}"
+            f"several fields are headed {text!r}; name one by its number: {listed(names[at] for at in found)}"
         )
     return found[0] if found else None
 
 
 def fields_listed(grid: Grid) -> str:
     pairs = zip(field_names(grid), grid.fields, strict=True)
-    return _listed(f"{name} {field.label!r}" if field.header else name for name, field in pairs)
-
-
-def record_named(name: RecordName, rows: dict[int, Sequence[str]], label: str) -> int:
-    """Its number among `rows`, which are the texts of each record's cells."""
-    if isinstance(name, int):
-        found = [name] if name in rows else []
-    else:
-        found = [number for number, texts in rows.items() if key_form(name) in map(key_form, texts)]
-        found = found or [number for number, texts in rows.items() if key_form(name) in key_form(" ".join(texts))]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise UsageError(
-            f"several records of {label} have {name!r}; name one by its number: {_listed(map(str, found))}"
-        )
-    numbers = f"its records are numbered {min(rows)} to {max(rows)}" if rows else "it has none"
-    raise UsageError(f"table {label} has no record {name!r}; {numbers}")
+    return listed(f"{name} {field.label!r}" if field.header else name for name, field in pairs)
 
 
 def _plain(name: str) -> tuple[str, ...]:
     return words(split_name(name))
 
 
-def _listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str]) -> str:
     every = list(names)
     return ", ".join(every[:_LISTED]) + (f" and {len(every) - _LISTED} more" if every[_LISTED:] else "")

@@ -33,20 +33,18 @@ def overlays(repository: Repository, vocabulary: Vocabulary) -> list[Path]:
 
 def add_term(repository: Repository, kind: TermKind, iri: str, text: str, name: str, home: str) -> Lesson:
     """`name` is what the user calls the concept at `iri`. `home` is a concept of the ontology that it is in."""
-    subject = f"<{_UNSAFE_IN_IRI.sub(_escaped, iri)}>"
-    if kind == "value":
-        scheme = f"{_OURS}{digest(iri)}"
-        number = int(digest(text, length=16), 16)  # a local name with letters would be one more term
-        value = f"<{scheme}/{number}> skos:inScheme <{scheme}> ; skos:prefLabel {_literal(text)}"
-        statement = f"{subject} ol:values <{scheme}> . {value} ."
-    else:
-        statement = f"{subject} {f'ol:format ol:{text}' if kind == 'format' else f'{_VERBS[kind]} {_literal(text)}'} ."
+    statement = _statement(kind, iri, text)
     line = f"{statement}  # {kind} of {' '.join(name.replace('#', ' ').split())}"
     file = _file(_namespace(home))
     before = repository.text(file) or _HEAD.format(namespace=_UNSAFE_IN_IRI.sub(_escaped, _namespace(home)))
     if statement not in before:
         repository.put(file, (before + "\n" * (not before.endswith("\n")) + line + "\n").encode())
     return next(_lessons([line], file))
+
+
+def taught_synonym(repository: Repository, iri: str, text: str) -> Lesson | None:
+    wanted = f"term-{digest(_statement('synonym', iri, text))}"
+    return next((one for one in terms(repository) if one.id == wanted), None)
 
 
 def terms(repository: Repository) -> Iterator[Lesson]:
@@ -59,6 +57,16 @@ def remove_term(repository: Repository, lesson: Lesson) -> None:
     lines = repository.text(lesson.file).split("\n")
     kept = [line for line in lines if lesson.id not in (one.id for one in _lessons([line], lesson.file))]
     repository.put(lesson.file, "\n".join(kept).encode())
+
+
+def _statement(kind: TermKind, iri: str, text: str) -> str:
+    subject = f"<{_UNSAFE_IN_IRI.sub(_escaped, iri)}>"
+    if kind != "value":
+        return f"{subject} {f'ol:format ol:{text}' if kind == 'format' else f'{_VERBS[kind]} {_literal(text)}'} ."
+    scheme = f"{_OURS}{digest(iri)}"
+    number = int(digest(text, length=16), 16)  # a local name with letters would be one more term
+    value = f"<{scheme}/{number}> skos:inScheme <{scheme}> ; skos:prefLabel {_literal(text)}"
+    return f"{subject} ol:values <{scheme}> . {value} ."
 
 
 def _lessons(lines: Iterable[str], file: str) -> Iterator[Lesson]:

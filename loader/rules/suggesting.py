@@ -11,6 +11,7 @@ from loader.match.deciding import Decision
 from loader.match.evidence import Sample
 from loader.match.fitting import Fit
 from loader.match.looks import field_names, shortened
+from loader.match.mentions import mentions
 from loader.match.ruling import Ruled
 from loader.match.signs import either
 from loader.match.slots import Slot
@@ -27,6 +28,7 @@ _LIKELY = 3
 _NEAR = 0.5  # the share of the support needed from which a table that fell short is worth a look
 _BY_TYPE = 0.1  # the score of an attribute that the cells could be, and no more
 _REQUIRED = 0.3  # and of one that the class lacks
+_FOR_A_LABEL = 0.3  # a page has many labels of other things, and most could be the one attribute that is left
 
 
 def page_suggestions(html: Html, model: Model, options: Options) -> list[Suggestion]:
@@ -110,7 +112,7 @@ def _of_labels(fit: Fit, page: Understanding) -> Iterator[Suggestion]:
     for label, fragment in unknown.items():
         if not index.is_term(label):
             sample = Survey(Grid("", "record", [Field(0)], [Record("", None, [fragment])]), index).samples[0]
-            likely = tuple(_likely(label, sample, fit, {}))
+            likely = tuple(pair for pair in _likely(label, sample, fit, {}) if pair[1] >= _FOR_A_LABEL)
             correction = FieldIs("page", label, likely[0][0]) if likely else None
             found = Suggestion("label", label, "it is no term", fit.profile.entity.name, field=label)
             yield replace(found, samples=_samples(sample), likely=likely, correction=correction)
@@ -119,6 +121,8 @@ def _of_labels(fit: Fit, page: Understanding) -> Iterator[Suggestion]:
 def _likely(header: str, sample: Sample, fit: Fit, scores: dict[Slot, float]) -> list[tuple[str, float]]:
     """The attributes that are still free and that the cells could be."""
     given = {option.slot for _, option in fit.chosen if not option.slot.many}
+    titles = (*fit.grid.titles_of(fit.grid.records[0]), *fit.grid.titles())
+    given |= {one.slot for title in titles for one in mentions(title, fit.profile, fit.survey.index) if one.text}
     found = []
     for slot in fit.profile.slots:
         signs, readable = slot.signs, sample.reads_as(slot.kind, slot.many)

@@ -1,12 +1,15 @@
 """Apply a user's corrections to a repository: first those of the domain, then those of each table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from loader.errors import OntologyError, UsageError
 from loader.match.aliasing import comparable, key_parts, typed_key
+from loader.match.deciding import DISCARDED, Decision, lines_covered
 from loader.match.headings import read_heading
 from loader.match.index import Index
+from loader.match.looks import lead_of
 from loader.match.profile import Profile
 from loader.match.ruling import Ruled
 from loader.match.slots import Slot
@@ -16,19 +19,22 @@ from loader.rules.corrections import (
     AddTerm,
     ClassIs,
     Correction,
+    Discard,
     FieldIs,
     Files,
+    HeaderIs,
     Lesson,
     LocaleIs,
+    Restore,
     SameObject,
     TableCorrection,
     Taught,
     TermKind,
 )
-from loader.rules.layouts import Lessoned
+from loader.rules.layouts import Lessoned, grids_of
 from loader.rules.listing import alias_lesson, layout_lesson, site_lesson
 from loader.rules.models import keep, kept_files, overlaid, taught_model, with_rules
-from loader.rules.overlay import add_term
+from loader.rules.overlay import add_term, remove_term, taught_synonym
 from loader.rules.repository import Repository
 from loader.rules.storing import layout_file, put_aliases, put_layout, put_sites, read_rules
 from loader.taught import Alias, Layout
@@ -37,6 +43,8 @@ from loader.understanding import Prepared, Understanding, prepared, understand
 from loader.values import FORMATS, bare_label, check_locale
 
 _LONGEST_SYNONYM = 6  # words
+
+Found = tuple[Understanding, Decision | None]
 
 
 def teach(
@@ -97,22 +105,27 @@ class _Teacher:
 
     def correct(self, by_table: dict[str, list[TableCorrection]]) -> None:
         """Tables are named as they were before any of these corrections, which may number lists anew."""
-        page = self._page() if by_table else None
+        first = self._page() if by_table else None
         synonyms: list[tuple[str, Slot, Profile]] = []
         for label, corrections in by_table.items():
-            assert page is not None
-            # A table's rule may bear on the next table, so tables are read afresh; lists keep their numbers.
-            now = self._page() if label[:1].isdigit() and self.lessons else page
-            decision = naming.table_named(label, now.decisions)
-            if label == "page":
-                corrections = self._labels_as_terms(now, corrections)
-                now = self._page()
-                decision = naming.table_named(label, now.decisions)
-            if corrections and decision is None:
-                raise UsageError("the page has no record of its own yet; first say what its labels are, with --field")
-            if corrections and decision:
-                lessoned = Lessoned(now, decision, corrections)
+            assert first is not None
+            named = naming.table_named(label, first.decisions)
+            if named and named.read_with and not _speak_of_columns(corrections, first, named):
+                raise UsageError(f"table {label} is read as a part of {named.read_with}; give that as --table")
+            find = partial(self._found_again, label, named)
+            corrections = self._labels_as_terms(find, self._undiscarded(find, corrections))
+            for step in _steps(corrections):
+                page, decision = find()
+                if decision is None:
+                    raise UsageError(
+                        "the page has no record of its own yet; first say what its labels are, with --field"
+                    )
+                lessoned = Lessoned(page, decision, step)
                 self._put(lessoned.rule())
+                if any(isinstance(one, FieldIs | HeaderIs) for one in step) and _dropped(self._page()) < _dropped(page):
+                    self.notes.append("A record that was discarded now reads otherwise, and loads; discard it again.")
+                for header, slot in lessoned.withdrawn:
+                    self._withdraw_synonym(header, slot, lessoned.profile)
                 synonyms += ((header, slot, lessoned.profile) for header, slot in lessoned.headers)
         for header, slot, profile in synonyms:
             self._add_synonym(header, slot, profile)
@@ -161,8 +174,9 @@ class _Teacher:
             if lesson.kind == "layout" and lesson.id not in used:
                 self.notes.append(f"Rule {lesson.id} does not apply to this page; `ontoload explain` shows what does.")
         self.notes += (f"table {one.table}: {one.message}" for one in extraction.notices if one.code.startswith("rule"))
+        dropped = f" Rules discard {_dropped(page)} of its records." * bool(_dropped(page))
         self.notes.append(
-            f"The page now gives {len(extraction.objects)} objects and {len(extraction.rejects)} rejects."
+            f"The page now gives {len(extraction.objects)} objects and {len(extraction.rejects)} rejects.{dropped}"
         )
 
     def _prepared(self) -> Prepared:
@@ -174,50 +188,104 @@ class _Teacher:
         model = with_rules({"": self.model}, read_rules(self._repository))
         return understand(self._html, model, self._options, screened=False)
 
+    def _found_again(self, label: str, named: Decision | None) -> Found:
+        """As the page now reads. A list is known by its lines, since its number may have changed."""
+        page = self._page()
+        if named and named.kind == "cards":
+            lists = (one for one in page.decisions if one.kind == "cards")
+            lines = lines_covered(named.choices[0])
+            label = next((one.label for one in lists if lines & lines_covered(one.choices[0])), f"{label} any more")
+        return page, naming.table_named(label, page.decisions)
+
+    def _undiscarded(self, find: Callable[[], Found], corrections: list[TableCorrection]) -> list[TableCorrection]:
+        """Take away the rules that discard the table, and return what is left to do."""
+        whole = [one for one in corrections if isinstance(one, Discard | Restore | ClassIs) and one.record is None]
+        decision, restored = find()[1], False
+        while decision and decision.passed_over == DISCARDED:
+            rule = next(one.rule for one in decision.choices if isinstance(one, Ruled) and not one.fits)
+            if all(isinstance(one, Discard) for one in whole):
+                if whole == corrections:
+                    self.notes.append(f"Rule {rule.id} discards it already.")
+                    return []
+                raise UsageError(f"rule {rule.id} discards table {decision.label}; add --restore")
+            self._drop(rule)
+            decision, restored = find()[1], True
+        undone = {
+            one
+            for one in whole
+            if (isinstance(one, Discard) and one != whole[-1])
+            or (isinstance(one, Restore) and restored and decision and decision.won)
+        }
+        return [one for one in corrections if one not in undone]
+
     def _put(self, rule: Layout) -> None:
-        if rule.action == "discard" and rule.needs == "title":
+        if rule.titles:
             rule = self._generalised(rule)
         pinned = any(one.attribute is not None for one in rule.fields)
         stored = self._repository.has(layout_file(rule.id))
         if stored and rule.action == "read" and not (pinned or rule.records or rule.locale or rule.header != "found"):
-            self._repository.drop(layout_file(rule.id))
-            self.lessons.pop(rule.id, None)
-            self.notes.append(f"Rule {rule.id} had nothing left to say, and was removed.")
+            self._drop(rule)
         else:
             put_layout(self._repository, rule)
             self.learn(layout_lesson(rule))
+
+    def _drop(self, rule: Layout) -> None:
+        self._repository.drop(layout_file(rule.id))
+        self.lessons.pop(rule.id, None)
+        self.notes.append(f"Rule {rule.id} was removed: {layout_lesson(rule).text}")
 
     def _generalised(self, rule: Layout) -> Layout:
         """Discarding "Bars of Rocha" and then "Bars of Salto" discards the bars of any place."""
         headers = [words(one.header) for one in rule.fields]
         for old in read_rules(self._repository).layouts:
-            alike = (old.action, old.needs, old.concept) == (rule.action, rule.needs, rule.concept)
-            shared = tuple(word for word in old.title if word in rule.title)
-            # What they share must lead both titles: a place that they have in common says nothing of the kind.
-            leads = shared and shared[0] == old.title[0] == rule.title[0] and old.id != rule.id
-            if alike and leads and any(headers) and headers == [words(one.header) for one in old.fields]:
-                return replace(old, title=shared)
+            alike = old.concept == rule.concept and headers == [words(one.header) for one in old.fields]
+            if alike and any(headers) and old.titles and lead_of(titles := (*old.titles, *rule.titles)):
+                return replace(old, titles=titles)
         return rule
 
-    def _labels_as_terms(self, page: Understanding, corrections: list[TableCorrection]) -> list[TableCorrection]:
-        """A label that is no term has no field on a single-record page, so only the ontology can learn it."""
-        index = page.model.index
-        labels = {words(one.label): one.label for one in page.page.fragments(()) if one.label}
-        grids = [fit.grid for one in page.decisions if one.label == "page" for each in one.choices for fit in each.fits]
+    def _labels_as_terms(self, find: Callable[[], Found], corrections: list[TableCorrection]) -> list[TableCorrection]:
+        """A label that is no term may have no field, as on a single-record page. Only the ontology can learn it."""
+        page, decision = find()
+        has_fields = decision and (decision.kind == "cards" or (decision.table and decision.won))
+        if has_fields or any(isinstance(one, HeaderIs) for one in corrections):
+            return corrections
+        table, index = decision.table if decision else None, page.model.index
+        grids = [grid for _, grid in grids_of(page, decision)] if decision else []
+        if table:
+            texts = [text for row in table.shown for text in row.texts if any(map(str.isalpha, text))]
+        else:
+            texts, grids = [one.label for one in page.page.fragments(()) if one.label], grids[:1]
+        labels = {words(text): bare_label(text) for text in texts}
         said = [naming.class_named(one.name, index) for one in corrections if isinstance(one, ClassIs)]
-        left = []
-        for one in corrections:
-            label = labels.get(words(str(one.field))) if isinstance(one, FieldIs) else None
-            if not (isinstance(one, FieldIs) and label) or any(
-                naming.field_named(label, grid) is not None for grid in grids[:1]
-            ):
-                left.append(one)
-            elif one.attribute and one.here_only:
-                raise UsageError(f"the label {label!r} can only be learnt as a synonym; leave out --here-only")
-            elif one.attribute:
+        named = {
+            one: label
+            for one in corrections
+            if isinstance(one, FieldIs) and (label := labels.get(words(str(one.field))))
+        }
+        learnt = [one for one in named if all(naming.field_named(one.field, grid) is None for grid in grids)]
+        if table and learnt:  # the first label down its side may pass for a header
+            learnt += (one for one, label in named.items() if one not in learnt and not index.is_label(label))
+        for one in learnt:
+            if one.attribute and one.here_only:
+                raise UsageError(f"the label {named[one]!r} can only be learnt as a synonym; leave out --here-only")
+            if one.attribute:
                 name = f"{said[-1].entity.name}.{one.attribute}" if said else one.attribute
-                self._add_term("synonym", naming.concept_named(name, index, "synonym"), label)
-        return left
+                self._add_term("synonym", naming.concept_named(name, index, "synonym"), named[one])
+        # Where the table is still read as one, it must now have those fields: the text may have been a value.
+        if table and learnt and not any(one.label == table.label and one.read_with for one in self._page().decisions):
+            return corrections
+        return [one for one in corrections if one not in learnt]
+
+    def _withdraw_synonym(self, header: str, slot: Slot, profile: Profile) -> None:
+        """What a header was taught to be goes from the ontology too, once no rule says so."""
+        looks = (look for rule in read_rules(self._repository).layouts for look in rule.fields)
+        concept = naming.concept_of_slot(slot, profile, self._prepared().index, "synonym")
+        if not concept or any((look.header, look.attribute) == (header, slot.name) for look in looks):
+            return
+        if lesson := taught_synonym(self._repository, concept.iri, bare_label(header)):
+            remove_term(self._repository, lesson)
+            self.model = overlaid(self._repository, self._files)
+            self.notes.append(f"Lesson {lesson.id} was removed: {lesson.text}")
 
     def _add_synonym(self, header: str, slot: Slot, profile: Profile) -> None:
         """A header that means nothing yet holds for the whole domain. One that is a term means it only here."""
@@ -238,6 +306,27 @@ class _Teacher:
         self.learn(lesson)
         if self.model.fingerprint == before:
             self.notes.append(f"The model had {lesson.text} already.")
+
+
+def _speak_of_columns(corrections: Sequence[TableCorrection], page: Understanding, decision: Decision) -> bool:
+    """Whether they say that a table has a header and records of its own, though its cells went to another record."""
+    fields = [one.field for one in corrections if isinstance(one, FieldIs)]
+    headed = (grid for _, grid in grids_of(page, decision) if fields and any(one.header for one in grid.fields))
+    return any(isinstance(one, HeaderIs) for one in corrections) or any(
+        all(naming.field_named(name, grid) is not None for name in fields) for grid in headed
+    )
+
+
+def _dropped(page: Understanding) -> int:
+    return page.extraction.tally.rows_skipped[DISCARDED]
+
+
+def _steps(corrections: Sequence[TableCorrection]) -> list[list[TableCorrection]]:
+    """First what says how the table is read, then each record, which may be of any block, and last its discard."""
+    of_records = [one for one in corrections if getattr(one, "record", None) is not None]
+    discards: list[TableCorrection] = [one for one in corrections if isinstance(one, Discard) and one.record is None]
+    reading = [one for one in corrections if one not in (*of_records, *discards)]
+    return list(filter(None, (reading, *([one] for one in of_records), discards[:1])))
 
 
 def _may_be_synonym(text: str, index: Index) -> bool:

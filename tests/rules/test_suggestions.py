@@ -86,3 +86,13 @@ def test_a_duplicate_is_found_among_many():
     keys = [(f"Casa {a}a{b}e{c}", "Rambla") for a in letters for b in letters for c in letters]
     (found,) = likely_duplicates(model.entities["Hotel"], model, [*keys, ("Hotel Casa fagek", "Rambla")])
     assert found.correction.same_as == ("Casa fagek", "Rambla")
+
+
+def test_an_attribute_that_is_merely_left_over_is_not_offered_for_a_label():
+    (found,) = suggested("<h1>Lamp</h1><dl><dt>Price<dd>4<dt>Stock<dd>3<dt>Maker<dd>Acme Works</dl>")
+    assert (found["text"], found["likely"], found["correction"]) == ("Maker", [], None)
+
+
+def test_an_attribute_that_a_title_gives_is_not_offered():
+    (found,) = suggested("<h2>Colour: red</h2>" + table("Lamp|4|Acme Works", header="Product|Price|Maker"))
+    assert (found["text"], found["likely"]) == ("Maker", [])
