@@ -7,7 +7,7 @@ from functools import cached_property
 from loader.errors import SourceError, UsageError
 from loader.match.aliasing import Aliases
 from loader.match.building import Surroundings
-from loader.match.deciding import Decision, decide
+from loader.match.deciding import DISCARDED, Decision, decide
 from loader.match.harvest import Harvest
 from loader.match.index import Index
 from loader.match.preset import preset_facts
@@ -109,6 +109,10 @@ class Understanding:
             yield from self._harvested[1].detail_links()
 
     @property
+    def discarded(self) -> set[str]:
+        return {decision.label for decision in self.decisions if decision.passed_over == DISCARDED}
+
+    @property
     def merit(self) -> tuple[bool, bool, float]:
         """How well the model suits the page: whether it gives anything, whether by a rule, and how much."""
         won = [choice for decision in self.decisions for choice in decision.won]
@@ -133,7 +137,7 @@ def understand(
     decoded, parts = decoded_text(html, options), prepared(model)
     parts = [one for one in parts if referrer and referrer.entity in one.index.model.entities] or parts
     found = [Understanding(html, decoded, one, options, referrer, screened) for one in parts]
-    best = max(found, key=lambda one: one.merit) if found[1:] else found[0]
+    best = _best(found) if found[1:] else found[0]
     for other in (one for one in found if one is not best):
         read = {decision.label for decision in best.decisions if decision.won or decision.passed_over}
         for decision in (one for one in other.decisions if one.won and one.table and one.label not in read):
@@ -142,3 +146,10 @@ def understand(
             )
             best.rivals.append(Notice("another model fits", message, decision.label))
     return best
+
+
+def _best(found: Sequence[Understanding]) -> Understanding:
+    """What one model discards is no reason to read the page with another."""
+    gone = set[str]().union(*(one.discarded for one in found))
+    giving = [one for one in found if any(each.won and each.label not in gone for each in one.decisions)]
+    return max(giving or [one for one in found if one.discarded] or found, key=lambda one: one.merit)

@@ -150,7 +150,7 @@ def _tables(
         else:
             decisions.append(judge_briefly(table, near) if near else Decision(table.label, UNREAD))
         terms.append(termed)
-    if any(terms) and not any(choice.fits for decision in decisions for choice in decision.choices):
+    if any(terms) and not any(one.fits or isinstance(one, Ruled) for each in decisions for one in each.choices):
         nearest = terms.index(max(terms, key=len))
         decisions[nearest] = judge_briefly(tables[nearest], list(dict.fromkeys(terms[nearest])))
     return decisions
@@ -165,10 +165,12 @@ def _may_go_on(decisions: Sequence[Decision]) -> bool:
 def _pass_over_hidden(tables: list[Table], decisions: list[Decision]) -> None:
     """A hidden table is a template or a copy for small screens, unless it is the only one: then a script shows it."""
     pairs = list(zip(tables, decisions, strict=True))
-    shown = {choice.fits[0].profile for table, one in pairs if not table.hidden for choice in one.won}
+    visible = [choice for table, one in pairs if not table.hidden for choice in one.choices]
+    shown = {choice.winner.profile.entity.name for choice in visible if choice.winner}
+    shown |= {choice.rule.entity for choice in visible if isinstance(choice, Ruled) and _is_discarded(choice)}
     for table, decision in pairs:
         wanted = any(isinstance(choice, Ruled) and choice.rule.action == "class" for choice in decision.choices)
-        if table.hidden and not wanted and any(choice.fits[0].profile in shown for choice in decision.won):
+        if table.hidden and not wanted and any(choice.fits[0].profile.entity.name in shown for choice in decision.won):
             decision.passed_over = "hidden"
 
 

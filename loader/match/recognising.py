@@ -3,6 +3,7 @@
 Types alone never make a likeness: that takes headers, marks in the cells, the title, or the very cells taught on.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -92,6 +93,8 @@ def likeness(rule: Layout, profile: Profile, seen: Seen, taken_for: Profile | No
     if not _shapes_agree(rule.shape, seen.grid.shape) or not seen.grid.records:
         return None
     ours, theirs = _in_use(rule.fields), _in_use(seen.fields)
+    if repeated := repeats(rule, seen):
+        theirs = [place for place in theirs if place not in repeated]
     if 2 * min(len(ours), len(theirs)) < _MOST * min(len(ours) + len(theirs), 3 * len(ours)):
         return None
     pairs = {mine: {at: pair for at in theirs if (pair := _pair(rule.fields[mine], seen, at))} for mine in ours}
@@ -123,6 +126,18 @@ def likeness(rule: Layout, profile: Profile, seen: Seen, taken_for: Profile | No
     if any(one.role == "measure" and one.attribute is not None and not one.header for one in rule.fields):
         singular = singular and same_title
     return Likeness(rule, kept, telling, whole, same_title, same_cells, tuple(doubts), singular)
+
+
+def repeats(rule: Layout, seen: Seen) -> set[int]:
+    """The labels of a single-record page that stand more often than they did, as for the other editions of a book."""
+    if seen.grid.shape != "record":
+        return set()
+    allowed, count, found = Counter(one.header for one in rule.fields), Counter[str](), set()
+    for place, one in enumerate(seen.fields):
+        count[one.header] += 1
+        if one.header and count[one.header] > max(1, allowed[one.header]):
+            found.add(place)
+    return found
 
 
 def same_header(one: str, other: str) -> bool:

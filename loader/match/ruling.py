@@ -10,18 +10,17 @@ from loader.match.columns import Option, Survey
 from loader.match.fitting import Fit, fit
 from loader.match.index import Index
 from loader.match.profile import Profile
-from loader.match.recognising import Likeness, Seen, likeness, same_header
+from loader.match.recognising import Likeness, Seen, likeness, repeats, same_header
 from loader.match.signs import Evidence
 from loader.match.slots import Slot
 from loader.match.splitting import split_columns
 from loader.objects import Notice
-from loader.page.glance import glance
 from loader.page.grid import Grid, Record
 from loader.page.page import Page
 from loader.page.shapes import Guide
 from loader.page.table import Table
 from loader.taught import NOTHING, FieldLook, Layout, RecordRule
-from loader.text import WORD, fold, key_form, words
+from loader.text import fold, key_form, words
 
 _VOUCHED = 3 * weights.ENOUGH  # outweighs all that can speak against a class
 
@@ -56,12 +55,12 @@ class Rulebook:
         return [profile for _, profile in self._rules]
 
     def may_know(self, table: Table) -> bool:
-        """At a glance. Only headers can be looked for so cheaply."""
-        if not self._rules or table.node.tag != "table":
-            return bool(self._rules)
-        seen = glance(table.node)
-        said = set(WORD.findall(fold(" ".join(text[:150] for row in (*seen.top, seen.side) for text in row))))
-        return any(_may_be_known(rule, said) for rule, _ in self._rules if rule.shape not in ("cards", "record"))
+        """Only headers can be looked for cheaply. They may stand far down, over a later block."""
+        rules = [rule for rule, _ in self._rules if rule.shape not in ("cards", "record")]
+        if not rules or not all(map(_goes_by_headers, rules)):
+            return bool(rules)
+        text = fold(table.node.html or "")
+        return any(word in text for rule in rules for one in rule.fields for word in words(one.header))
 
     def for_table(self, page: Page, table: Table, unruled: list[Choice]) -> list[Choice]:
         """The choices for the reading that a rule knows best, else those made with no rule."""
@@ -115,6 +114,8 @@ class Rulebook:
         own = next(profile for one, profile in self._rules if one is rule)
         pinned = {seen.grid.fields[at]: rule.fields[mine] for mine, at in like.places.items()}
         pins = {at: rule.fields[mine] for mine, at in like.places.items() if rule.fields[mine].attribute is not None}
+        taught = {seen.fields[at].header for at in pins}
+        pins |= {at: FieldLook(attribute=NOTHING) for at in repeats(rule, seen) if seen.fields[at].header in taught}
         first = self._fit(seen.survey, own, rule, pins)
         # Cells that the taught table did not mix may be mixed here.
         for other in (view for view in views[1:] if view is not seen):
@@ -216,7 +217,5 @@ def guide_of(rule: Layout) -> Guide | None:
     )
 
 
-def _may_be_known(rule: Layout, said: set[str]) -> bool:
-    headers = [found for one in rule.fields if (found := words(one.header))]
-    marked = any(one.marks for one in rule.fields)
-    return not headers or marked or rule.header == "taught" or any(not said.isdisjoint(one) for one in headers)
+def _goes_by_headers(rule: Layout) -> bool:
+    return any(words(one.header) for one in rule.fields) and not any(one.marks for one in rule.fields)

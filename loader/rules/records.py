@@ -71,6 +71,8 @@ def with_line(
     own = [one for one in rules if holds_for(one, line.texts, line.under)]
     kept = [one for one in rules if one not in own]
     if not wanted:
+        if line.grid is None:
+            raise UsageError(f"row {line.number} is skipped already; the rows of a table count from 0")
         if twin := next((one for one in lines if one.texts != line.texts and _is_also(known, one)), None):
             raise UsageError(f"no cell tells record {line.number} from record {twin.number}, which would go too")
         return (*kept, replace(known, action="discard"))

@@ -78,7 +78,7 @@ def _kept_model(repository: Repository, name: str | None, html: Html | None, opt
     kept = kept_files(repository, name)
     if len(kept) > 1:
         found = understand(html, taught_model(repository, None), options, screened=False) if html else None
-        if not found or not found.merit[2]:
+        if not found or not (found.merit[2] or found.discarded):
             raise UsageError(f"the repository keeps several models; name one with --model: {', '.join(kept)}")
         return kept[found.model.name]
     return next(iter(kept.values()))
@@ -210,12 +210,8 @@ class _Teacher:
                 raise UsageError(f"rule {rule.id} discards table {decision.label}; add --restore")
             self._drop(rule)
             decision, restored = find()[1], True
-        undone = {
-            one
-            for one in whole
-            if (isinstance(one, Discard) and one != whole[-1])
-            or (isinstance(one, Restore) and restored and decision and decision.won)
-        }
+        undone: list[TableCorrection] = [one for one in whole[:-1] if isinstance(one, Discard) and one != whole[-1]]
+        undone += (one for one in whole if restored and isinstance(one, Restore))
         return [one for one in corrections if one not in undone]
 
     def _put(self, rule: Layout) -> None:

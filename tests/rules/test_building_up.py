@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.commands import MODEL, ontoload, save, table
+from tests.commands import MODEL, ONTOLOGY, SCHEMA, ontoload, save, table
 from tests.rules.test_corrections import HOTELS, names
 from tests.rules.test_reuse import bare
 
@@ -83,3 +83,46 @@ def test_a_correction_that_brings_back_a_discarded_record_says_so(teach):
     page = table(*rows, header="Hotel|Contact")
     teach(page, *ONE, "--record", "Sol", "--discard", model=HOTELS)
     assert "discard it again" in teach(page, *ONE, "--field", "Contact=address", model=HOTELS).out
+
+
+def test_restoring_a_table_that_never_loaded_only_undoes_the_discard(teach):
+    page = table("Rovers|1", "United|2", header="Team|Points")
+    for action in ("--discard", "--restore"):
+        teach(page, *ONE, action)
+    assert [one["kind"] for one in ontoload("teach", "--rules", "rules", "--list", "--json").lines] == ["model"]
+
+
+def test_discarding_a_row_that_is_no_record_is_refused():
+    ran = ontoload("teach", save("a.html", PAGE), *MODEL, "--rules", "rules", *ONE, "--record", "0", "--discard")
+    assert ran.code == 2 and "skipped already" in ran.err
+
+
+def test_a_discard_does_not_bring_out_a_hidden_copy(teach, read):
+    page = table("Lamp|4") + table("Sample|0|0", header="Product|Price|Stock").replace("<table>", "<table hidden>")
+    teach(page, *ONE, "--discard")
+    assert read(page).values == []
+
+
+def test_what_one_model_discards_no_other_takes(teach, read):
+    other = ("--ontology", save("wares.ttl", ONTOLOGY.replace("goods", "wares")), "--schema", save("wares.odl", SCHEMA))
+    page = table("Lamp|4")
+    teach(None, model=other)
+    teach(page, *ONE, "--discard")
+    assert read(page).values == []
+    teach(page, *ONE, "--restore", model=())
+    assert names(read(page)) == ["Lamp"]
+
+
+def test_a_load_counts_a_discard_that_explain_shows(teach):
+    page = "<h2>Spring</h2>" + bare("Acme|Leeds|Mon", "Art.|Tag|Left", "Lamp|4|1", "Desk|8|2")
+    teach(page, *ONE, "--header-row", "1", "--field", "0=name")
+    teach(page, *ONE, "--discard")
+    summary = ontoload("load", "taught.html", "--rules", "rules", "--json").json
+    assert summary["reasons"]["tables_skipped"] == {"discarded by a rule": 1}
+
+
+def test_a_rule_finds_its_header_over_a_later_block(teach, read):
+    teach(table("Lamp|red", header="Art.|Hue"), *ONE, "--field=0=name", "--field=1=colour", "--here-only")
+    above = table(*(f"Team {number}|{number}" for number in range(60)), header="Team|Points")
+    page = above.replace("</table>", "<tr><th>Art.<th>Hue<tr><td>Sofa<td>grey<tr><td>Bed<td>oak")
+    assert names(read(page)) == ["Sofa", "Bed"]

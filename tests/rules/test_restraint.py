@@ -77,6 +77,10 @@ class TestSingleRecordPages:
             {"name": "Desk", "price": 4, "colour": "red"}
         ]
 
+    def test_a_label_that_was_dismissed_gives_nothing_where_it_stands_again(self, teach, read):
+        teach(self.PAGE.format("Lamp", ""), "--table", "page", "--field", "Stock=nothing")
+        assert read(self.PAGE.format("Desk", "<dt>Stock<dd>7")).values == [{"name": "Desk", "price": 4}]
+
 
 class TestRecords:
     HEADER = "Colour|Product|Price"
