@@ -16,6 +16,7 @@ class Fact(NamedTuple):
     row: int | None = None  # the cell, counted from 0 in the page's own table; None for a title or --set
     column: int | None = None
     unit: str | None = None
+    table: str | None = None  # the cell's, where that is not its record's
 
 
 @dataclass(slots=True)

@@ -160,8 +160,13 @@ class PageView:
         reader = self._decisions[decision.read_with or decision.label] if decision else None
         grids = [grid for grid in map(_grid, _shown(reader) if reader else ()) if grid.shape in ("cards", "record")]
         records = [one for grid in grids for one in grid.records if spot.record in (None, one.row)]
-        # Such a record may lie in several tables, and a spot names only the one that has most of it.
-        cells = [one for record in records for one in record.cells if (one.row, one.column) == (spot.row, spot.column)]
+        # Such a record may lie in several tables, or in none.
+        cells = [
+            one
+            for record in records
+            for one in record.cells
+            if (one.row, one.column) == (spot.row, spot.column) and one.table in ("", spot.table)
+        ]
         if spot.raw and any(marker.cell(cell, mark) for cell in cells if cell.text == spot.raw):
             return True
         whole = marker.cell_at(spot.table, spot.row, spot.column if spot.raw else spot.column or 0)

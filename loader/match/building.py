@@ -7,7 +7,7 @@ from loader.match.cells import CellReader, Read
 from loader.match.columns import Column
 from loader.match.fitting import Fit
 from loader.match.mentions import mentions
-from loader.match.plain import PlainBuilder, Readers, is_plain
+from loader.match.plain import PlainBuilder, Readers, is_plain, other_table
 from loader.match.slots import Slot
 from loader.match.units import unit_columns, with_unit
 from loader.model import Entity, Model, Relationship, Value
@@ -195,7 +195,7 @@ class Builder:
                 draft.refused.setdefault(slot, []).append(reject)
                 continue
             draft.facts.setdefault(slot, []).append(
-                Fact(result.value, raw, evidence, cell.row, cell.column, result.unit)
+                Fact(result.value, raw, evidence, cell.row, cell.column, result.unit, other_table(cell, table))
             )
             if known and not slot.many:
                 draft.known[slot] = known

@@ -10,7 +10,7 @@ from loader.match.cells import CellReader
 from loader.match.profile import Profile
 from loader.match.slots import Slot
 from loader.objects import Fact, SemanticObject
-from loader.page.grid import Record
+from loader.page.grid import Cell, Record
 from loader.values import Parsed
 
 Readers = Sequence[tuple[int, Slot, str, CellReader]]  # a field's place, its slot, the evidence for that, its reader
@@ -20,6 +20,11 @@ _fact = partial(tuple.__new__, Fact)  # less the cost of binding its arguments
 
 def is_plain(slot: Slot) -> bool:
     return not (slot.via or slot.many)
+
+
+def other_table(cell: Cell, table: str) -> str | None:
+    """Cards and a page's own record may lie in several tables."""
+    return cell.table if cell.table and cell.table != table else None
 
 
 class PlainBuilder:
@@ -35,7 +40,7 @@ class PlainBuilder:
         self._has_units = any(fact.unit for fact in told.values())
 
     def build(self, record: Record) -> SemanticObject | None:
-        cells = record.cells
+        cells, table = record.cells, record.table
         if len(set(cells)) < len(cells):
             return None  # one spans several columns
         values: dict[str, Fact | list[Fact]] = {}
@@ -52,7 +57,8 @@ class PlainBuilder:
             else:
                 continue
             if isinstance(result, Parsed):
-                values[name] = _fact((result[0], raw, evidence, cell.row, cell.column, result[1]))
+                elsewhere = None if cell.table == table else other_table(cell, table)
+                values[name] = _fact((result[0], raw, evidence, cell.row, cell.column, result[1], elsewhere))
                 has_units = has_units or result[1] is not None
             elif result is not None:
                 return None
@@ -68,6 +74,6 @@ class PlainBuilder:
         for name, fact in list(values.items()):
             if isinstance(fact, Fact) and fact.unit:
                 if unit := self._profile.unit_slot(self._slots[name]):
-                    values[unit.attribute.name] = _fact((fact.unit, *fact[1:5], None))
+                    values[unit.attribute.name] = _fact((fact.unit, *fact[1:5], None, fact.table))
                 else:
                     self._units.setdefault(self._slots[name], set()).add(fact.unit)

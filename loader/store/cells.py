@@ -12,8 +12,9 @@ import orjson
 from loader.store.layout import Member
 from loader.store.planning import INTEGER_BITS
 
-# member id, value, raw text, evidence, row, column, unit. A reference's value is a row id, and it goes on with the
-# page's table, the position of the target's claim in the same source, and whether it was said from the inverse side.
+# member id, value, raw text, evidence, row, column, unit, and the page's table if it is not the record's. A reference's
+# value is a row id; it has the table, then the position of the target's claim in the same source, and whether it was
+# said from the inverse side.
 Cell = Sequence[Any]
 MEMBER, VALUE, RAW, EVIDENCE, ROW, COLUMN, UNIT, TABLE, TARGET, INVERSE = range(10)
 

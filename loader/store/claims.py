@@ -12,7 +12,7 @@ from typing import NamedTuple
 from loader.errors import SourceError
 from loader.objects import SemanticObject
 from loader.store.binding import Binding, Bindings, Link
-from loader.store.cells import COLUMN, MEMBER, RAW, Cell
+from loader.store.cells import COLUMN, MEMBER, RAW, TABLE, Cell
 from loader.store.hashing import content_hash, key_hash
 from loader.store.layout import Member
 
@@ -42,10 +42,13 @@ class Claim:
         named = (cell for member_id in wanted for cell in self.cells if cell[MEMBER] == member_id)
         return next(named, self.cells[0] if self.cells else (0, "", "", "relationship", self.page_row, None))
 
+    def label_table(self) -> str:
+        return next(iter(self.label()[TABLE:]), self.page_table)
+
     def reference_cells(self) -> list[Cell]:
         """With each target's key hash, until it has a row id. A reference was read where its target's name was."""
         return [
-            (member.id, to.key_hash, *to.label()[RAW : COLUMN + 1], None, to.page_table, to.position, inverse)
+            (member.id, to.key_hash, *to.label()[RAW : COLUMN + 1], None, to.label_table(), to.position, inverse)
             for member, to, inverse in self.references
         ]
 
@@ -133,9 +136,10 @@ def _cells(found: SemanticObject, binding: Binding) -> list[Cell]:
         if name not in attributes:
             continue  # a subclass's own
         member_id, canonical = attributes[name]
-        for value, raw, evidence, row, column, unit in given if isinstance(given, list) else (given,):
+        for value, raw, evidence, row, column, unit, table in given if isinstance(given, list) else (given,):
             try:
-                cells.append((member_id, canonical(value), raw, evidence, row, column, unit))
+                cell = (member_id, canonical(value), raw, evidence, row, column, unit)
+                cells.append((*cell, table) if table else cell)
             except (ValueError, OverflowError) as error:
                 raise SourceError(
                     f"{place(found.table, found.row)}: {found.entity}.{name} cannot hold {raw[:60]!r}: {error}."

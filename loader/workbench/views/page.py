@@ -125,7 +125,7 @@ def _values(found: loader.SemanticObject, member: str, model: loader.Model) -> I
     given = found.values.get(member, [])
     for fact in given if isinstance(given, list) else [given]:
         spot = {
-            "table": found.table,
+            "table": fact.table or found.table,
             "row": fact.row,
             "column": fact.column,
             "raw": sought(fact.raw),
