@@ -8,8 +8,6 @@ from loader.drafting.sketch import Listing
 from loader.drafting.strands import Group, Strand
 from loader.ontology import OntologyClass, Property
 
-NAMESPACE = "https://example.org/draft#"
-
 
 @dataclass(eq=False)
 class Trait:

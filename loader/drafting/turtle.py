@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 
 from loader.drafting.naming import Names, class_name, member_name, name_words
-from loader.drafting.plan import NAMESPACE, Blueprint, Trait
+from loader.drafting.plan import Blueprint, Trait
 from loader.drafting.quoting import comment, literal
 from loader.drafting.stock import Stock
 from loader.model import Meaning
 from loader.ontology.names import OL, OWL, RDFS, SKOS, XSD, local_name
 from loader.text import words
 
-_PREFIXES = {"": NAMESPACE, "owl": OWL, "rdfs": RDFS, "skos": SKOS, "xsd": XSD, "ol": OL}
+_PREFIXES = {"owl": OWL, "rdfs": RDFS, "skos": SKOS, "xsd": XSD, "ol": OL}
 _RANGES = {"long": "integer", "long long": "integer", "timestamp": "dateTime"}
 _WIDTH = 120
 _LOCAL = re.compile(r"(?![\d_])[^\x00-/:-@\[-^`{-¿×÷]+").fullmatch
@@ -37,7 +38,7 @@ def write_turtle(blueprints: Sequence[Blueprint], stock: Stock, heading: Sequenc
     blocks = [
         [line for text in heading for line in (comment(text, "# ") if text[:1].strip() else [f"#{text}"])],
         [f"@prefix {name + ':':5} <{iri}> ." for iri, name in writer.prefixes.items()],
-        [f"<{NAMESPACE.rstrip('#')}> a owl:Ontology ."],
+        [f"<{writer.namespace.rstrip('#')}> a owl:Ontology ."],
         *body,
     ]
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"
@@ -46,8 +47,11 @@ def write_turtle(blueprints: Sequence[Blueprint], stock: Stock, heading: Sequenc
 class _Writer:
     def __init__(self, blueprints: Sequence[Blueprint], stock: Stock) -> None:
         given = (*stock.given.classes, *stock.given.properties, *stock.index.known)
-        self._taken = {iri.removeprefix(NAMESPACE) for iri in given}
-        self.prefixes = {iri: name for name, iri in _PREFIXES.items()}
+        # Its own, so that what is taught for one draft is not taken for another's.
+        outline = ascii([(one.name, [trait.name for trait in one.traits]) for one in blueprints])
+        self.namespace = f"https://example.org/draft-{sha256(outline.encode()).hexdigest()[:6]}#"
+        self._taken = {iri.removeprefix(self.namespace) for iri in given}
+        self.prefixes = {iri: name for name, iri in {"": self.namespace, **_PREFIXES}.items()}
         self._properties: dict[object, _Property] = {}
         self._schemes: dict[Trait, str] = {}
         for blueprint in blueprints:
@@ -185,7 +189,7 @@ class _Writer:
             wish for wish in numbered if wish not in self._taken
         )
         self._taken.add(name)
-        return NAMESPACE + name
+        return self.namespace + name
 
 
 def _signature(trait: Trait) -> object:

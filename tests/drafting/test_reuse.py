@@ -1,5 +1,6 @@
 """With --ontology, a draft holds only what that lacks."""
 
+import re
 from pathlib import Path
 
 from tests.commands import ONTOLOGY, save, table
@@ -30,10 +31,8 @@ def test_tables_in_two_languages_join_in_the_known_class(draft):
 def test_a_foreign_table_gets_a_class_of_its_own(draft):
     pages = table("Bolt|4.50", "Nut|0.20"), table("Nile|6650", "Po|652", header="River|Length")
     drafted = draft(*pages, ontology=save("goods.ttl", ONTOLOGY))
-    assert [one.meaning.iri for one in drafted.model.entities.values()] == [
-        "urn:goods#Product",
-        "https://example.org/draft#River",
-    ]
+    given, own = (one.meaning.iri for one in drafted.model.entities.values())
+    assert given == "urn:goods#Product" and re.fullmatch(r"https://example.org/draft-\w+#River", own)
     assert len(drafted.records()) == 4
     assert Path("goods.ttl").read_text(encoding="utf-8") == ONTOLOGY
 
@@ -54,3 +53,8 @@ def test_keywords_of_a_sibling_class_take_their_records(draft):
     drafted = draft("<h2>Books</h2>" + table(*offers, header="Title|Publisher|Price"), ontology="shop")
     assert [one["title"] for one in drafted.records("Disc")] == ["Waltzes (CD)", "Reels (LP)"]
     assert [one["title"] for one in drafted.records("Book")] == ["Atlas", "Sonnets"]
+
+
+def test_drafts_of_other_pages_share_no_concept(draft):
+    first, second = (draft(table("Nile|6650", "Po|652", header=header)) for header in ("River|Length", "River|Flow"))
+    assert first.model.entities["River"].meaning.iri != second.model.entities["River"].meaning.iri
