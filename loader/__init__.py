@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     )
     from loader.drafting import Draft
     from loader.export.text import plain
+    from loader.limits import Limits
     from loader.model import Entity, Meaning, Model
     from loader.objects import Extraction, Fact, SemanticObject
     from loader.ontology import Reasoning
@@ -72,13 +73,13 @@ if TYPE_CHECKING:
 __all__ = [
     "AddTerm", "Browser", "CardinalityIs", "ClassIs", "Correction", "DatabaseError", "Discard", "Draft", "Entity",
     "Extraction", "Fact", "Failure", "FetchOptions", "Fetched", "FieldIs", "Follow", "HeaderIs", "Html", "KeyIs",
-    "Lesson", "Listed", "LocaleIs", "Meaning", "Model", "ModelFiles", "OntoloadError", "OntologyError", "Options",
-    "Origin", "PageView", "Policy", "Reasoning", "Rename", "Report", "Restore", "Rows", "RuleError", "SameObject",
-    "SchemaEdit", "SchemaError", "SemanticObject", "Source", "SourceError", "Spot", "Suggestion", "Summary", "Taught",
-    "UsageError", "__version__", "browse", "concepts", "ddl", "draft", "draw", "duplicates", "edit_schema", "explain",
-    "extract", "fetch", "forget", "formats", "lessons", "list_sources", "load", "matching", "migrate", "model_files",
-    "overlays", "plain", "query", "read_list", "read_model", "read_pages", "reason", "suggest", "tables", "teach",
-    "unteach", "view", "write_objects", "write_query",
+    "Lesson", "Limits", "Listed", "LocaleIs", "Meaning", "Model", "ModelFiles", "OntoloadError", "OntologyError",
+    "Options", "Origin", "PageView", "Policy", "Reasoning", "Rename", "Report", "Restore", "Rows", "RuleError",
+    "SameObject", "SchemaEdit", "SchemaError", "SemanticObject", "Source", "SourceError", "Spot", "Suggestion",
+    "Summary", "Taught", "UsageError", "__version__", "browse", "concepts", "ddl", "draft", "draw", "duplicates",
+    "edit_schema", "explain", "extract", "fetch", "forget", "formats", "lessons", "list_sources", "load", "matching",
+    "migrate", "model_files", "overlays", "plain", "query", "read_list", "read_model", "read_pages", "reason",
+    "suggest", "tables", "teach", "unteach", "view", "write_objects", "write_query",
 ]  # fmt: skip
 
 _HOMES = (

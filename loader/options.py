@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from loader.errors import UsageError
+from loader.limits import Limits
 from loader.sources import FetchOptions, Source, url_name
 
 PAGE_TIMEOUT = 300.0
@@ -60,6 +61,7 @@ class Options:
     scheduler: str | None = None  # the address of a Dask cluster, which then reads the pages
     page_timeout: float | None = None  # seconds, in a worker process. Given, it calls for one even with one job
     follow: Follow | None = None
+    limits: Limits = field(default_factory=Limits)
     fetch: FetchOptions = field(default_factory=FetchOptions)
 
     def __post_init__(self) -> None:

@@ -19,6 +19,7 @@ from loader.page.decoding import Decoded, decode
 from loader.page.grid import Lexis
 from loader.page.page import Page
 from loader.taught import Rules, TaughtModel
+from loader.values.patterns import renew_allowance
 
 
 class Prepared:
@@ -64,7 +65,8 @@ def decoded_text(html: Html, options: Options) -> Decoded:
 
 
 def open_page(html: Html, decoded: Decoded, lexis: Lexis, options: Options) -> Page:
-    return Page(decoded.text, lexis, parser=options.parser, url=html.url)
+    renew_allowance(options.limits)
+    return Page(decoded.text, lexis, parser=options.parser, url=html.url, limits=options.limits)
 
 
 @dataclass

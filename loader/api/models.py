@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from loader import store
 from loader.api.common import DEFAULT_DB, DEFAULTS, Location, Locations, named, raising, results, several
 from loader.errors import OntologyError, SchemaError, UsageError
+from loader.limits import Limits, ontology_limits, reading_ontologies_under
 from loader.model import Meaning, Model
 from loader.ontology import Reasoning, read_ontology, reason_about
 from loader.ontology.locate import locate
@@ -31,6 +32,7 @@ def read_model(
     rules: Location | None = None,
     *,
     name: str | None = None,
+    limits: Limits | None = None,
 ) -> Model:
     """Join a schema to one ontology or several. Each is a path, or the name of a bundled one.
 
@@ -38,12 +40,13 @@ def read_model(
     else all that it keeps, of which each page is read with the best.
     """
     files = given_files(ontology, schema, rules)
-    if files and rules is None:
-        return bind(read_schema(files.schema), read_ontology(files.ontology))
-    from loader.rules.models import taught_model
-    from loader.rules.repository import Repository
+    with reading_ontologies_under(limits or ontology_limits()):
+        if files and rules is None:
+            return bind(read_schema(files.schema), read_ontology(files.ontology))
+        from loader.rules.models import taught_model
+        from loader.rules.repository import Repository
 
-    return taught_model(Repository(Path(rules or "")), files, name)
+        return taught_model(Repository(Path(rules or "")), files, name)
 
 
 def given_files(ontology: Locations | None, schema: Location | None, rules: Location | None) -> Files | None:
@@ -134,7 +137,8 @@ def draft(
 
     reused = tuple(str(named(one)) for one in several(ontology))
     if reused:
-        read_ontology(reused)  # its faults are not any page's
+        with reading_ontologies_under(options.limits):
+            read_ontology(reused)  # its faults are not any page's
     sketches = raising(results(sources, partial(_sketch_task, reused), options, None), failed)
     return draft_model(list(sketches), reused, options)
 

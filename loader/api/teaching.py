@@ -11,6 +11,7 @@ from loader import store
 from loader.api.common import DEFAULT_DB, DEFAULTS, Location, Locations, named, raising, results, several
 from loader.api.models import given_files
 from loader.errors import UsageError
+from loader.limits import reading_ontologies_under
 from loader.model import Model
 from loader.ontology import read_ontology
 from loader.options import Options
@@ -29,11 +30,13 @@ def teach(
     schema: Location | None = None,
     name: str | None = None,
     options: Options = DEFAULTS,
+    check: bool = True,
 ) -> Taught:
     """Keep corrections in a repository, all or none. `source` is the one page that they are about, if any is.
 
     The repository is made if need be, and keeps a copy of the model. With no `ontology` and `schema` the model is one
-    that it keeps already: that of `name`, else the one that suits the page.
+    that it keeps already: that of `name`, else the one that suits the page. `check` reads the page once more,
+    for notes on what it now gives.
     """
     from loader.reading import guarded
     from loader.rules import teaching
@@ -46,8 +49,10 @@ def teach(
     for stray in (one for one in said if not isinstance(one, Correction)):
         raise UsageError(f"{stray!r} is no correction; give a FieldIs, ClassIs, AddTerm or the like")
     task = None if source is None else _only_page(source, options)
-    with editing(Path(rules)) as repository, guarded():
-        return teaching.teach(repository, said, task and task.html, files, name, task.options if task else options)
+    with editing(Path(rules)) as repository, guarded(), reading_ontologies_under(options.limits):
+        return teaching.teach(
+            repository, said, task and task.html, files, name, task.options if task else options, check
+        )
 
 
 def lessons(rules: Location) -> list[Lesson]:

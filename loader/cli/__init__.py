@@ -58,10 +58,14 @@ def _run(arguments: list[str]) -> int:
     for name, default in lists.items():
         # Values and headers add up, the command line's last; any other list replaces the file's.
         typed = getattr(given, name) or []
-        setattr(given, name, default + typed if name in ("set", "header") else typed or default)
+        setattr(given, name, default + typed if name in ("set", "header", "limit") else typed or default)
     with collector_paused():
         module = import_module(f"loader.cli.{_MODULES.get(command, 'commands')}")
-    code: int = getattr(module, command)(given)
+    from loader.cli.given import limits_of
+    from loader.limits import reading_ontologies_under
+
+    with reading_ontologies_under(limits_of(given)):
+        code: int = getattr(module, command)(given)
     return code
 
 

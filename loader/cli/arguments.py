@@ -85,6 +85,15 @@ def _teach(parser: Parser) -> None:
     add("--db-schema", metavar="NAME", help="the PostgreSQL schema to use")
 
 
+def _limits(parser: Parser) -> None:
+    parser.add_argument(
+        "--limit",
+        action="append",
+        metavar="NAME=N",
+        help="change a limit: depth, tables, cells, text, styles, pattern or ontology; may be repeated",
+    )
+
+
 def _set(parser: Parser) -> None:
     parser.add_argument(
         "--set", action="append", metavar="ATTRIBUTE=VALUE", help="a value that the pages do not state; may be repeated"
@@ -219,6 +228,6 @@ def command_parser(name: str) -> Parser:
     parser = Parser(
         prog=f"ontoload {name}", usage=f"%(prog)s{subject} [OPTION ...]", description=summary, allow_abbrev=False
     )
-    for add in parts:
+    for add in (*parts, *([_limits] if _sources in parts or _model in parts else ())):
         add(parser)
     return parser

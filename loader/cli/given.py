@@ -2,10 +2,12 @@
 
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from loader import api
 from loader.cli.console import say
 from loader.errors import UsageError
+from loader.limits import Limits
 from loader.model import Model
 from loader.options import Follow, Options
 from loader.sources import FetchOptions, Source, parse_header, read_list
@@ -58,8 +60,22 @@ def options_of(given: Namespace) -> Options:
         scheduler=getattr(given, "scheduler", None),
         page_timeout=getattr(given, "page_timeout", None),
         follow=Follow(given.max_depth, given.max_pages) if getattr(given, "follow", False) else None,
+        limits=limits_of(given),
         fetch=fetch,
     )
+
+
+def limits_of(given: Namespace) -> Limits:
+    chosen: dict[str, Any] = {}
+    for name, text in each_pair(getattr(given, "limit", None), "--limit", "NAME=N"):
+        if name not in Limits.names():
+            raise UsageError(f"there is no limit {name!r}; there are {', '.join(Limits.names())}")
+        kind = type(getattr(Limits, name))
+        try:
+            chosen[name] = kind(text)
+        except ValueError:
+            raise UsageError(f"--limit {name} takes a {'whole ' * (kind is int)}number, not {text!r}") from None
+    return Limits(**chosen)
 
 
 def pairs(texts: Iterable[str] | None, option: str, form: str) -> dict[str, str]:

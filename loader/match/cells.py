@@ -5,10 +5,12 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from loader.match.index import Index
-from loader.match.pieces import cut
+from loader.match.pieces import EDGES, cut
 from loader.match.slots import Slot
+from loader.match.spotting import spotter_of
 from loader.model import Value
 from loader.page.grid import Cell, Fragment
+from loader.text import fold
 from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank, split_list
 
 _NO_ADDRESS = Refused("not an address", "not an address: neither the link's text nor its target is one")
@@ -46,6 +48,7 @@ class CellReader:
         )
         signs = slot.signs
         self._marked = bool(signs and signs.meaning.markers)
+        self._starts = spotter_of(index).starts(frozenset(slot.answers)) if self._marked else ()
         self._valued = signs if signs and signs.values else None
         self._linking = [name for name in ("Url", "Email") if signs and name in signs.formats]
         # All that a text of one line with no label needs, where that is all.
@@ -108,7 +111,7 @@ class CellReader:
 
     def _unmarked(self, text: str) -> str:
         """Less a marker of the cell's own concept."""
-        if not self._marked and ":" not in text and "：" not in text:
+        if ":" not in text and "：" not in text and not (self._marked and self._may_open_with_label(text)):
             return text
         first, newline, rest = text.partition("\n")
         if rest and (self._marked or first.endswith((":", "："))) and self._is_own(first):
@@ -117,6 +120,9 @@ class CellReader:
         if piece and piece.label and not piece.start and self._is_own(piece.label):
             return first[first.index(piece.text, len(piece.label)) :] + newline + rest
         return text
+
+    def _may_open_with_label(self, text: str) -> bool:
+        return fold(text[:20].lstrip(EDGES + "([")).startswith(self._starts)
 
     def _is_own(self, label: str) -> bool:
         return any(hit.item in self._slot.answers for hit in self._index.exact(label))

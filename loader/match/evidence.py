@@ -17,6 +17,8 @@ _FORMS = {
     "code": re.compile(r"\S{1,12}$"),
 }
 
+_LONGEST = 5000  # more of a cell shows no more
+
 
 class Sample:
     """Some cells of one field, spread over its records. What they show is worked out once for all the classes."""
@@ -42,7 +44,7 @@ class Sample:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [cell.text.replace("\n", " ") for cell in self.cells]
+        return [cell.text[:_LONGEST].replace("\n", " ") for cell in self.cells]
 
     @property
     def filled(self) -> float:

@@ -17,6 +17,7 @@ from loader.page.grid import BLANK, Cell, Field, Fragment, Grid
 Columns = tuple[list[Field], list[list[Cell]]]
 
 _PROBED = 8
+_LONGEST = 10_000  # a longer cell is an article, not a few values
 _SEPARATED = re.compile(r"[-–—|·•/;；,，.]").search
 _DIGIT = re.compile(r"\d").search
 
@@ -38,7 +39,11 @@ def split_columns(survey: Survey) -> Grid | None:
             if heading.said and survey.samples[place].worded
             else []
         )
-        if field.role == "measure" or (field.role == "axis" and not heading.said):
+        if (
+            any(len(cell.text) > _LONGEST for cell in lined)
+            or field.role == "measure"
+            or (field.role == "axis" and not heading.said)
+        ):
             continue
         if heading.said and not heading.listed:
             own = headed | {said.key for said in heading.said}

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from loader.errors import OntologyError
+from loader.limits import ontology_limits
 from loader.ontology import rdf
 from loader.ontology.graph import Triple
 from loader.ontology.names import OWL
@@ -28,6 +29,9 @@ _JSON = re.compile(r"\{|\[\s*(?:\{|\]\s*\Z)")
 
 
 def parse_file(path: Path) -> list[Triple]:
+    limits = ontology_limits()
+    if path.is_file() and (size := path.stat().st_size / 1e6) > limits.ontology:
+        raise OntologyError(limits.passed("ontology", f"it has {size:,.1f} MB"), str(path))
     text = read_text(path, OntologyError)
     with _quiet():
         try:

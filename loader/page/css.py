@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from loader.errors import SourceError
+from loader.limits import Limits
+
 Attributes = Mapping[str, str | None]
 Declared = Mapping[str, str]
 
@@ -31,12 +34,13 @@ class _Rule(NamedTuple):
 class StyleSheet:
     """A page's `<style>` elements. A selector is run only once an element that it could match is met."""
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        self._tree = tree
+    def __init__(self, tree: LexborHTMLParser, limits: Limits) -> None:
+        self._tree, self._limits = tree, limits
         sheets = [node.text() for node in tree.tags("style") if _on_screen(node.attributes.get("media") or "")]
         self._rules = _index("\n".join(sheets)) if sheets else {}
         self.is_empty = not self._rules
-        self._matched: dict[str, set[int]] = {}
+        self._matched: dict[str, dict[int, list[_Rule]]] = {}  # by key, and then by element
+        self._runs = 0
 
     def declared(self, node: LexborNode, tag: str, attributes: Attributes) -> Declared:
         style = attributes.get("style")
@@ -53,28 +57,41 @@ class StyleSheet:
         return declared
 
     def resized(self) -> Iterator[LexborNode]:
-        """The elements that a rule gives a size of type."""
-        rules = (rule for rules in self._rules.values() for rule in rules if "font-size" in rule.declared)
-        for selector in dict.fromkeys(rule.selector for rule in rules):
-            yield from self._run(selector)
+        """The elements that a rule may give a size of type."""
+        keys = {key for key, rules in self._rules.items() if any("font-size" in rule.declared for rule in rules)}
+        root = self._tree.body if keys else None
+        for node in root.traverse() if root else ():
+            if node.is_element_node and not keys.isdisjoint(_keys(node.tag or "", node.attributes)):
+                yield node
 
     def _matching(self, node: LexborNode, tag: str, attributes: Attributes) -> list[_Rule]:
-        keys = [tag, "*", *("." + name for name in (attributes.get("class") or "").lower().split())]
-        if identifier := attributes.get("id"):
-            keys.append("#" + identifier.lower())
-        rules = (rule for key in keys for rule in self._rules.get(key, ()))
-        return sorted((rule for rule in rules if node.mem_id in self._select(rule.selector)), key=lambda r: r[:2])
+        keys = _keys(tag, attributes)
+        here = node.mem_id
+        found = [rule for key in keys if key in self._rules for rule in self._matches(key).get(here, ())]
+        return sorted(found, key=lambda rule: rule[:2])
 
-    def _select(self, selector: str) -> set[int]:
-        if selector not in self._matched:
-            self._matched[selector] = {node.mem_id for node in self._run(selector)}
-        return self._matched[selector]
+    def _matches(self, key: str) -> dict[int, list[_Rule]]:
+        if key not in self._matched:
+            self._runs += len(self._rules[key])
+            if self._runs > self._limits.styles:
+                raise SourceError(self._limits.passed("styles", "too many of its style rules may bear on its text"))
+            matched = self._matched[key] = {}
+            for rule in self._rules[key]:
+                for node in self._run(rule.selector):
+                    matched.setdefault(node.mem_id, []).append(rule)
+        return self._matched[key]
 
     def _run(self, selector: str) -> list[LexborNode]:
         try:
             return self._tree.css(selector)
         except SelectolaxError:
             return []
+
+
+def _keys(tag: str, attributes: Attributes) -> list[str]:
+    """Those under which a rule that matches an element may be indexed."""
+    keys = [tag, "*", *("." + name for name in (attributes.get("class") or "").lower().split())]
+    return [*keys, "#" + identifier.lower()] if (identifier := attributes.get("id")) else keys
 
 
 @lru_cache(maxsize=8)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from loader.limits import Limits
 from loader.page.css import Attributes, StyleSheet
 from loader.page.look import BASE_SIZE, BUTTON, HEADINGS, Look, absent, unseen, within
 from loader.page.marks import cents, superscript, tidy
@@ -79,9 +80,9 @@ class Content:
 class LineReader:
     """Reads the elements of one page."""
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        self._tree = tree
-        self.styles = StyleSheet(tree)
+    def __init__(self, tree: LexborHTMLParser, limits: Limits) -> None:
+        self._tree, self.limits = tree, limits
+        self.styles = StyleSheet(tree, limits)
         self._looks: dict[int, Look] = {}
 
     @cached_property
@@ -124,7 +125,7 @@ class LineReader:
                 said = declared(node, tag, attributes)
                 if "display" in said or unseen(attributes, said):
                     return ""
-            if "hidden" in attributes or ("class" in attributes and _is_special(attributes["class"] or "")):
+            if "hidden" in attributes or ("class" in attributes and is_special(attributes["class"] or "")):
                 return ""
         text = root.text()
         return "" if "\n" in text.strip() and self.look(root).preformatted else tidy(text)
@@ -223,7 +224,7 @@ def _weight(face: tuple[float, bool, bool, bool, bool, int], body_size: float) -
 
 
 @lru_cache(maxsize=1024)
-def _is_special(names: str) -> bool:
+def is_special(names: str) -> bool:
     """Whether these classes hide an element, or make it read as something else than its text."""
     named = {"class": names}
     return absent(named, {}) or unseen(named, {}) or bool(_CENTS.search(names) or _ICON_FONT.search(names))

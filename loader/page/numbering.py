@@ -6,9 +6,12 @@ from functools import partial
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from loader.errors import SourceError
 from loader.page.lines import LineReader
 from loader.page.look import absent
 from loader.page.table import Table
+
+_TABLE_DEPTH = 100  # what a level of tables counts for, since each reads the text of all those inside it
 
 
 def number_tables(tree: LexborHTMLParser, reader: LineReader) -> dict[int, Table]:
@@ -17,11 +20,16 @@ def number_tables(tree: LexborHTMLParser, reader: LineReader) -> dict[int, Table
     counts: Counter[str] = Counter()
     prefixes: dict[int, str] = {}  # for each element on the way up from a table, the number of the table around it
     hidden = partial(_is_hidden, {}, reader)
-    for node in tree.tags("table"):
+    nodes, limits = tree.tags("table"), reader.limits
+    if len(nodes) > limits.tables:
+        raise SourceError(limits.passed("tables", f"it has {len(nodes):,} tables"))
+    for node in nodes:
         unknown, known = _way_up(node, prefixes)
         outer = prefixes[known] if known else ""
         prefixes.update((one.mem_id, outer) for one in unknown)
         counts[outer] += 1
+        if (outer.count(".") + 1) * _TABLE_DEPTH > max(limits.depth, _TABLE_DEPTH):
+            raise SourceError(limits.passed("depth", f"its tables are nested more than {outer.count('.')} deep"))
         table = tables[node.mem_id] = Table(f"{outer}{counts[outer]}", node, reader, tables, hidden=hidden)
         prefixes[node.mem_id] = f"{table.label}."
     return tables

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
 
+from loader.limits import Limits
 from loader.page import divs, subject
 from loader.page.cards import Cards
 from loader.page.continuation import borrowed_header
@@ -14,6 +15,7 @@ from loader.page.grid import Cell, Field, Fragment, Grid, Lexis, Record, Title
 from loader.page.kinds import TableKind, kind_of
 from loader.page.lines import LineReader
 from loader.page.look import Zone
+from loader.page.nesting import check_nesting
 from loader.page.numbering import number_tables
 from loader.page.pairs import Entry, fragments
 from loader.page.parsing import Parser
@@ -24,15 +26,19 @@ from loader.page.titles import Outline
 from loader.page.window import Weighty, Window
 
 _MOST_WINDOWS = 30
+_USUAL = Limits()
 
 
 class Page:
     """Everything is worked out when first asked for, since most tables of most pages match nothing."""
 
-    def __init__(self, html: str, lexis: Lexis, *, parser: Parser = "lexbor", url: str | None = None) -> None:
+    def __init__(
+        self, html: str, lexis: Lexis, *, parser: Parser = "lexbor", url: str | None = None, limits: Limits = _USUAL
+    ) -> None:
+        check_nesting(html, limits)
         self.document = Document(html, parser, url)
         self._lexis = lexis
-        self._reader = LineReader(self.document.tree)
+        self._reader = LineReader(self.document.tree, limits)
         self._by_node = number_tables(self.document.tree, self._reader)
         self.tables = list(self._by_node.values())
         self._before = {table: before for before, table in pairwise(self.tables)}

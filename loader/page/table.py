@@ -1,27 +1,28 @@
 """A table's cells laid out in slots, by the HTML table model."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from loader.errors import SourceError
+from loader.page.css import Attributes
 from loader.page.grid import Cell, Fragment, Lexis, Link
-from loader.page.lines import Content, Line, LineReader
+from loader.page.lines import Content, Line, LineReader, is_special
 from loader.page.look import absent, unseen
 from loader.page.marks import tidy
 from loader.page.pairs import Entry, fragments, links_of
 
-MAX_SLOTS = 20_000_000
 _WIDE = 100  # columns
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[^\W\d])")
-_NEUTRAL = frozenset({"align", "valign", "width", "height", "bgcolor", "scope", "nowrap", "title"})
+_NEUTRAL = frozenset({"align", "valign", "width", "height", "bgcolor", "scope", "nowrap", "title", "class"})
 _ATTRIBUTES = attrgetter("attributes")
 _GROUP_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
 
@@ -51,6 +52,15 @@ class TableCell(Cell):
         else:
             self._marked_up = True
             self.text = (child is not None and owner.reader.plain_text(node)) or self._read()
+        if len(self.text) > owner.longest:
+            self._check_length()
+
+    def _check_length(self) -> None:
+        limits = self.owner.reader.limits
+        lines = (item.text for item in self._content.items if isinstance(item, Line)) if self._content else [self.text]
+        if (length := sum(map(len, lines))) > limits.text:
+            place = f"the cell at row {self.row}, column {self.column} of table {self.table}"
+            raise SourceError(limits.passed("text", f"{place} has {length:,} characters"))
 
     def _read(self) -> str:
         shown = [line.text for line in self.lines] or [run.text for run in self.content.pictures if run.text]
@@ -155,6 +165,7 @@ class Table:
         markup: Callable[[], Iterable[Markup]] | None = None,
     ) -> None:
         self.label, self.node, self.reader, self.others, self._hidden = label, node, reader, others, hidden
+        self.longest = reader.limits.text
         self._markup = markup or self._html_rows
 
     @cached_property
@@ -170,7 +181,7 @@ class Table:
         rows = list(self._lay_out())
         # A note that spans "99" columns makes no columns of its own.
         width = max(((row.own[-1].column or 0) + 1 for row in rows if row.own), default=0)
-        if width * len(rows) > MAX_SLOTS:
+        if width * len(rows) > self.reader.limits.cells:
             raise self._too_large()
         blank = TableCell(self, None, -1, -1)
         for row in rows:
@@ -244,14 +255,14 @@ class Table:
             slots += len(row.cells)
             # What wide spans have yet to fill is counted now, since laying it out would take minutes.
             ahead = self._height - index - 1 if len(carried) > len(above) + _WIDE else 0
-            if slots + (ahead and sum(min(left, ahead) for _, left in carried.values())) > MAX_SLOTS:
+            if slots + (ahead and sum(min(left, ahead) for _, left in carried.values())) > self.reader.limits.cells:
                 raise self._too_large()
             yield row
 
     def _plain_row(self, index: int, markup: Markup) -> Row | None:
         """Most rows have no cell that spans or hides, and need no laying out."""
         nodes = markup.cells
-        if not self.reader.styles.is_empty or not _NEUTRAL.issuperset(chain.from_iterable(map(_ATTRIBUTES, nodes))):
+        if not self.reader.styles.is_empty or not all(map(_is_neutral, filter(None, map(_ATTRIBUTES, nodes)))):
             return None
         cells = [TableCell(self, node, index, column, node.tag == "th") for column, node in enumerate(nodes)]
         return Row(index, cells, cells, markup.group)
@@ -275,13 +286,17 @@ class Table:
             cell.width = min(_span(attributes.get("colspan") or attributes.get("aria-colspan")) or 1, 1000)
             height = _span(attributes.get("rowspan") or attributes.get("aria-rowspan"))
             if height != 1:
-                left = min(height, 65534) - 1 if height else MAX_SLOTS
+                left = min(height, 65534) - 1 if height else sys.maxsize
                 carried.update((column + offset, (cell, left)) for offset in range(cell.width))
         row.own.append(cell)
         row.cells += [cell] * cell.width
 
     def _too_large(self) -> SourceError:
-        return SourceError(f"table {self.label} has more than {MAX_SLOTS:,} cells once its spans are laid out")
+        return SourceError(self.reader.limits.passed("cells", f"table {self.label} has too many cells with its spans"))
+
+
+def _is_neutral(attributes: Attributes) -> bool:
+    return _NEUTRAL.issuperset(attributes) and not is_special(attributes.get("class") or "")
 
 
 def _span(text: str | None) -> int:

@@ -54,6 +54,7 @@ def teach(
     files: Files | None,
     model_name: str | None,
     options: Options,
+    check: bool,
 ) -> Taught:
     teacher = _Teacher(repository, files or _kept_model(repository, model_name, html, options), html, options)
     if files:
@@ -69,7 +70,7 @@ def teach(
             teacher.set_locale(one.locale)
         elif isinstance(one, SameObject):
             teacher.equate(one)
-    if html:
+    if html and check:
         teacher.report()
     return Taught(list(teacher.lessons.values()), teacher.notes)
 

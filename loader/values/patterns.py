@@ -2,16 +2,22 @@
 
 import re
 import warnings
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from time import thread_time
+from typing import Any, TypeVar
 
 from loader.errors import SourceError
+from loader.limits import Limits
 from loader.text import UNSPACED
-
-TIME_LIMIT = 1.0  # seconds for one text
 
 _LETTER = rf"[^\W{UNSPACED}]"
 _EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+T = TypeVar("T")
+
+_SLOW = 0.002  # seconds for one text
 _SHORT = 64
 _REPEAT = re.compile(r"[*+]|\{\d*,")
 _REPEATED_GROUP = re.compile(r"\)\s*[*+{]|\(\?[aiLmsu]*x")
@@ -20,6 +26,20 @@ _FLAGS = re.compile(r"(?:\(\?[aiLmsux]+\))*")
 
 class PatternTimeout(SourceError):
     """A pattern took too long over a page's text."""
+
+
+@dataclass
+class _Allowance:
+    limits: Limits
+    spent: float = 0.0
+
+
+_allowance: ContextVar[_Allowance] = ContextVar("allowance")
+
+
+def renew_allowance(limits: Limits) -> None:
+    """Start the time that slow patterns may take afresh, as for each page."""
+    _allowance.set(_Allowance(limits))
 
 
 class Pattern:
@@ -37,18 +57,15 @@ class Pattern:
         """Whether the pattern is all of the text."""
         if len(text) < self._unwatched:
             return self._whole.fullmatch(text) is not None
-        try:
-            return self._whole.fullmatch(text, timeout=TIME_LIMIT) is not None
-        except TimeoutError:
-            raise self._too_slow(text) from None
+        return self._watched(lambda left: self._whole.fullmatch(text, timeout=left), text) is not None
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """The spans of the matches that neither start nor end inside a word."""
-        limit = None if len(text) < self._unwatched else TIME_LIMIT
-        try:
-            return [found.span() for found in self._inside.finditer(text, timeout=limit) if found[0]]
-        except TimeoutError:
-            raise self._too_slow(text) from None
+
+        def spans(left: float | None) -> list[tuple[int, int]]:
+            return [found.span() for found in self._inside.finditer(text, timeout=left) if found[0]]
+
+        return spans(None) if len(text) < self._unwatched else self._watched(spans, text)
 
     @cached_property
     def _inside(self) -> Any:
@@ -60,11 +77,18 @@ class Pattern:
         end_of_comment = "\n" if "x" in flags else ""
         return _compile(f"{flags}{_EDGE}(?:{body}{end_of_comment}){_EDGE}")
 
-    def _too_slow(self, text: str) -> PatternTimeout:
-        return PatternTimeout(
-            f"the pattern {self.source} took more than {TIME_LIMIT:g} s over {text[:40]!r}; "
-            "rewrite it with no repeat inside a repeat"
-        )
+    def _watched(self, run: Callable[[float], T], text: str) -> T:
+        """Only slow matches are charged, so that no page is refused for its length."""
+        allowance, start = _allowance.get(None) or _Allowance(Limits()), thread_time()
+        try:
+            found = run(max(_SLOW, allowance.limits.pattern - allowance.spent))
+        except TimeoutError:
+            slow = f"the pattern {self.source} took too many seconds, last over {text[:40]!r}"
+            advice = ", or rewrite the pattern with no repeat inside a repeat"
+            raise PatternTimeout(allowance.limits.passed("pattern", slow) + advice) from None
+        if (taken := thread_time() - start) > _SLOW:
+            allowance.spent += taken
+        return found
 
 
 @lru_cache(maxsize=1024)

@@ -25,7 +25,7 @@ class Step:
             loader.unteach(rules, self.forget)
         elif self.corrections:
             html, options = (self.page.html, self.page.options) if self.page else (None, loader.Options())
-            loader.teach(rules, self.corrections, html, ontology=ontology, schema=schema, options=options)
+            loader.teach(rules, self.corrections, html, ontology=ontology, schema=schema, options=options, check=False)
 
 
 def step_of(said: list[dict[str, Any]], page: loader.Fetched | None, header: str) -> Step:

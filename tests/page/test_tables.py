@@ -109,5 +109,5 @@ def test_thousands_of_open_tags_are_read():
 
 
 def test_spans_that_make_too_many_cells_are_refused():
-    with pytest.raises(SourceError, match="table 1 has more than"):
+    with pytest.raises(SourceError, match="table 1 has too many cells"):
         tables("<table><tr>" + "<td colspan=1000 rowspan=65534>x" * 30 + "<tr>" * 1000)

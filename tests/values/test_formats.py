@@ -1,7 +1,9 @@
 import pickle
+from contextvars import copy_context
 
 import pytest
 
+from loader.limits import Limits
 from loader.values import FORMATS, Kind, PatternTimeout, Setting, ValueType, column_reader, compile_pattern, patterns
 
 # For each format, what has its shape and what has not.
@@ -124,7 +126,8 @@ def test_a_broken_pattern_says_where():
 
 
 @pytest.mark.parametrize("method", ["matches", "find"])
-def test_a_runaway_pattern_is_stopped(method, monkeypatch):
-    monkeypatch.setattr(patterns, "TIME_LIMIT", 0.01)
+def test_a_runaway_pattern_is_stopped(method):
+    context = copy_context()
+    context.run(patterns.renew_allowance, Limits(pattern=0.01))
     with pytest.raises(PatternTimeout, match=r"\(a\|aa\)\+"):
-        getattr(compile_pattern("(a|aa)+"), method)("a" * 80 + "b")
+        context.run(getattr(compile_pattern("(a|aa)+"), method), "a" * 80 + "b")

@@ -77,7 +77,9 @@ def test_a_spot_is_found_in_a_record_that_lies_in_several_tables():
     page = view(f"<title>Lamp</title><h1>Lamp</h1>{pairs}")
     (lamp,) = page.extraction.objects
     for fact in lamp.values.values():
-        assert [one.text() for one in marked(page, Spot(lamp.table, fact.row, fact.column, fact.raw))] == [fact.raw]
+        assert [
+            one.text() for one in marked(page, Spot(fact.table or lamp.table, fact.row, fact.column, fact.raw))
+        ] == [fact.raw]
 
 
 def test_a_spot_whose_text_has_changed_is_not_marked():
@@ -89,7 +91,7 @@ def test_a_spot_whose_text_has_changed_is_not_marked():
 
 def test_a_pattern_that_is_wrong_or_slow_is_an_error():
     assert loader.matching(["a@shop.example", "none"], format="Email") == ["a@shop.example"]
-    for pattern, message in (("(", "no regular expression"), ("(a|aa)+", "took more than")):
+    for pattern, message in (("(", "no regular expression"), ("(a|aa)+", "took too many seconds")):
         with pytest.raises(loader.UsageError, match=message):
             loader.matching(["a" * 80 + "!"], pattern=pattern)
 

@@ -1,0 +1,97 @@
+"""Refuse markup that would take a parser minutes, before it is parsed.
+
+Parsing is quadratic in the elements that are open at once, in those that each new block has to open again, and in one
+element's attributes. This follows the parser's rules only as far as it takes to estimate those.
+"""
+
+import re
+from collections import defaultdict
+
+from loader.errors import SourceError
+from loader.limits import Limits
+
+# Comments, raw text and the commonest elements that hold only text are passed over.
+_TAG = re.compile(
+    r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(td|a|span)\b[^<>]*+>[^<]*+</\2>"
+    r"|(/?)([a-z][^\s/<>]*)([^<>]*))",
+    re.I | re.S,
+)
+_FORMATTING = {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
+_FORMATTED = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(sorted(_FORMATTING))})\s[^<>]*")
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
+_IGNORED = _VOID | {"html", "head", "body", "tbody", "thead", "tfoot", "colgroup", "form"}
+_INLINE = _FORMATTING | {"a", "abbr", "cite", "label", "q", "span", "sub", "sup", "time"}
+# An element ends the last one of its family, unless one of these has been opened since.
+_FAMILIES = {"th": "td", "dd": "dt"}
+_SCOPES = {"td": ("table",), "tr": ("table",), "li": ("ul", "ol", "table"), "dt": ("dl", "table"), "p": ("table",),
+           "a": ("table",), "option": ("table",)}  # fmt: skip
+_LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{50000,}")
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+_REOPENED = 200  # times the limit
+
+
+def check_nesting(html: str, limits: Limits) -> None:
+    opened = html.count("<") - html.count("</")
+    for tag in _LONG_TAG.findall(html) if len(html) > 20 * limits.depth else ():
+        if len(_QUOTED.sub(" ", tag).split()) > limits.depth:
+            raise SourceError(limits.passed("depth", "an element has too many attributes"))
+    # Only formatting elements that differ in their attributes pile up, so few pages need a closer look.
+    if opened > limits.depth or opened * len(set(_FORMATTED.findall(html))) > _REOPENED * limits.depth:
+        _follow(html, limits)
+
+
+def _follow(html: str, limits: Limits) -> None:
+    stack = _Stack()
+    for found in _TAG.finditer(html):
+        closing, tag, attributes = found.group(3, 4, 5)
+        name = (tag or "br").lower()
+        if name in _IGNORED:
+            continue
+        name = _FAMILIES.get(name, name)
+        if closing or name in _SCOPES:
+            stack.close(name, bool(closing))
+        if not closing and not (attributes.endswith("/") and stack.places["svg"]):
+            stack.open(name, attributes)
+            if len(stack.names) > limits.depth or stack.reopened > _REOPENED * limits.depth:
+                line = html.count("\n", 0, found.start()) + 1
+                raise SourceError(limits.passed("depth", f"by line {line} too many of its elements are left open"))
+
+
+class _Stack:
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.places: dict[str, list[int]] = defaultdict(list)
+        self.reopened = 0
+        self._blocks: list[int] = []
+        self._unclosed: dict[str, dict[str, None]] = defaultdict(dict)  # formatting, by name and then by attributes
+        self._carried = 0
+
+    def open(self, name: str, attributes: str) -> None:
+        self.places[name].append(len(self.names))
+        if name not in _INLINE:
+            self._blocks.append(len(self.names))
+            self.reopened += self._carried
+        elif name in _FORMATTING and attributes not in self._unclosed[name]:
+            self._unclosed[name][attributes] = None
+            self._carried += 1
+        self.names.append(name)
+
+    def close(self, name: str, stated: bool) -> None:
+        if name in ("td", "table") and self._carried:
+            self._unclosed.clear()
+            self._carried = 0
+        elif name in _FORMATTING and self._unclosed[name]:
+            self._unclosed[name].popitem()
+            self._carried -= 1
+        if not self.places[name]:
+            return
+        place = self.places[name][-1]
+        bounds = (self.places[scope] for scope in _SCOPES.get(name, () if name == "table" else ("table",)))
+        if any(found and found[-1] > place for found in bounds):
+            return
+        if stated and name in _INLINE and self._blocks and self._blocks[-1] > place:
+            return
+        while len(self.names) > place:
+            self.places[self.names.pop()].pop()
+        while self._blocks and self._blocks[-1] >= place:
+            self._blocks.pop()
