@@ -11,7 +11,7 @@ from loader.match.index import Index
 from loader.match.profile import Profile
 from loader.match.regular import regular
 from loader.match.ruling import Rulebook, Ruled
-from loader.match.screening import Screen
+from loader.match.screening import Loose, Screen
 from loader.match.single import LABEL, page_record, position_of
 from loader.match.slots import Slot
 from loader.page.page import Page
@@ -21,9 +21,11 @@ UNREAD = "no class fits"  # the kind of a table that was ruled out at a glance
 
 DISCARDED = "discarded by a rule"
 
+_SCATTERED = "the labels of what it requires stand too far apart to be of one record"
 _MOST_SECTIONS = 3
 _NEAR_LISTS = 3
 _ROWS_FOR_ADVICE = 6
+_FEW_TABLES = 2  # with more, a table that has one term is not worth reading for advice
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Decision:
     passed_over: str | None = None  # a reason that is no matter of fit
     read_with: str | None = None  # the label of the cards or page record that its cells went to
     table: Table | None = None
+    hint: str | None = None  # why it fell short, where no fit was worked out
 
     @property
     def won(self) -> list[Choice]:
@@ -56,19 +59,24 @@ def decide(
 
     Screening saves time and changes no object; without it, every table's reasons are worked out.
     """
-    screen = Screen(page, index, preset) if screened else None
+    screen = Screen(page, index, preset)
     tables = list(page.tables)
-    decisions = _tables(page, tables, index, preset, book, screen)
-    loose = in_cards = index.profiles
-    if screen and not expected:
-        possible = screen.loose_classes({one.table for one in decisions if one.won})
-        loose, in_cards = ([one for one in loose if one in found or one in book.profiles] for found in possible)
+    decisions = _tables(page, tables, index, preset, book, screen if screened else None)
+    everything = Loose(index.profiles, index.profiles)
+    possible = everything if expected else screen.loose_classes({one.table for one in decisions if one.won})
+    scattered = [one for one in possible.scattered if one not in book.profiles]
+    possible = possible if screened else everything
+    loose, in_cards = (
+        [one for one in index.profiles if one in found or one in book.profiles] for found in possible[:2]
+    )
+    unread = scattered[:1] if screened else []
+    hints = [Decision(LABEL, "record", hint=f"as {one.entity.name}, {_SCATTERED}.") for one in unread]
     if loose:
         tables += (untagged := page.untagged_tables())
         decisions += _tables(page, untagged, index, preset, book, None)
     _pass_over_hidden(tables, decisions)
     if not loose:
-        return decisions
+        return [*decisions, *hints]
     loaded: dict[Profile, set[int]] = {}
     for table, decision in zip(tables, decisions, strict=True):
         for choice in decision.won:
@@ -77,8 +85,16 @@ def decide(
         page.extent(table) for table, one in zip(tables, decisions, strict=True) if _is_discarded(*one.choices)
     )
     taken = set[int]().union(*loaded.values(), *discarded)
-    grids = (regular(grid, index) for grid in (page.cards(taken) if in_cards else ()))
-    cuts = [book.for_grid(grid, choose_class(grid, index, in_cards, preset)) for grid in grids]
+
+    def held_together(choice: Choice) -> Choice:
+        apart = [one for one in choice.fits if one.profile in scattered]
+        for one in apart:
+            one.objection = _SCATTERED
+        return ranked(choice.grid, choice.fits) if apart else choice
+
+    uncut = page.cards(taken, () if book.profiles else possible.card_words) if in_cards else ()
+    grids = (regular(grid, index) for grid in uncut)
+    cuts = [book.for_grid(grid, held_together(choose_class(grid, index, in_cards, preset))) for grid in grids]
     # A heading with a table of the class under it, and a note, is a section and no card.
     cards = [
         one
@@ -89,6 +105,7 @@ def decide(
     def own_record() -> Choice | None:
         listed = taken.union(*map(lines_covered, cards))
         found = page_record(page, listed, index, [expected] if expected else loose, {*preset, *known})
+        found = found and held_together(found)
         if not found or not book.profiles:
             return found
         # Each class has its own idea of which labels are the record's.
@@ -114,7 +131,7 @@ def decide(
         if _is_discarded(*decision.choices):
             decision.passed_over = DISCARDED
     _credit_tables(decisions)
-    return decisions
+    return decisions if own else [*decisions, *hints]
 
 
 def _is_discarded(*choices: Choice) -> bool:
@@ -152,7 +169,11 @@ def _tables(
         terms.append(termed)
     if any(terms) and not any(one.fits or isinstance(one, Ruled) for each in decisions for one in each.choices):
         nearest = terms.index(max(terms, key=len))
-        decisions[nearest] = judge_briefly(tables[nearest], list(dict.fromkeys(terms[nearest])))
+        if len(terms[nearest]) > 1 or len(tables) <= _FEW_TABLES:
+            decisions[nearest] = judge_briefly(tables[nearest], terms[nearest][:1])
+        else:
+            name = terms[nearest][0].entity.name
+            decisions[nearest].hint = f"it has a term of {name}, but not those that it requires."
     return decisions
 
 

@@ -68,6 +68,9 @@ class Harvest:
                 fit.support,
                 f"{'the page itself' if fit.grid.shape == 'record' else f'table {label}'}: {shortfall(fit)}",
             )
+        elif not extraction.objects and (hinted := next((one for one in decisions if one.hint), None)):
+            place = "the page itself" if hinted.kind == "record" else f"table {hinted.label}"
+            extraction.nearest = 0.0, f"{place}: {hinted.hint}"
 
     def detail_links(self) -> Iterator[tuple[str, Referrer]]:
         """The link on each listed record's name, with the values that identify the record."""

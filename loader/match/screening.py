@@ -1,12 +1,14 @@
 """Rule out, at a glance, the classes that a table or a page could not fit. When in doubt they pass."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from loader.lexicon import Hit
+from loader.match import weights
 from loader.match.headings import named_by_markup, read_heading
 from loader.match.index import Index
 from loader.match.pieces import EDGES, MAX_LABEL_WORDS
@@ -39,6 +41,8 @@ class Loose(NamedTuple):
 
     anywhere: list[Profile]
     in_cards: list[Profile]
+    scattered: Sequence[Profile] = ()  # ruled out, though the page has their labels, since those stand far apart
+    card_words: tuple[str, ...] = ()  # a card of any of the classes has one of these, if there are any
 
 
 class Screen:
@@ -101,7 +105,17 @@ class Screen:
             if all(self._spots(keys) or self._in_markup(keys) for keys in needs)
             if all(map(shown, sorted(needs, key=lambda keys: len(self._spots(keys)))))
         ]
-        return Loose(single, [profile for profile in single if all(map(recurs, self._needs[profile]))])
+        # What the markup gives has no place of its own among the record's labels.
+        placed = {one: [keys for keys in self._needs[one] if not self._in_markup(keys)] for one in single}
+        near = [
+            one
+            for one in single
+            if not placed[one][1:] or _stand_together([[*self._labels(keys, taken)] for keys in placed[one]])
+        ]
+        in_cards = [profile for profile in near if all(map(recurs, self._needs[profile]))]
+        own = [[keys for keys in placed[one] if not self._is_titled(keys) or shown(keys) > 1][:1] for one in in_cards]
+        card_words = tuple(start for needs in own for start in self._starts(needs[0])) if all(own) else ()
+        return Loose(near, in_cards, [one for one in single if one not in near], card_words)
 
     def _sorted(self, keys: set[str], profiles: Iterable[Profile]) -> Promise:
         able, near, most = [], [], list[Profile]()
@@ -195,6 +209,16 @@ class Screen:
     def _data_keys(self) -> set[str]:
         things = self._page.document.things
         return self._spotter.keys_in(" ".join(one.label or "" for thing in things for one in thing.fragments))
+
+
+def _stand_together(places: Sequence[Sequence[int]]) -> bool:
+    """Whether one of each lies near one of the first."""
+    ordered = [sorted(found) for found in places[1:]]
+
+    def is_near(start: int, others: Sequence[int]) -> bool:
+        return bisect_left(others, start - weights.APART) < bisect_right(others, start + weights.APART)
+
+    return not ordered or any(all(is_near(start, others) for others in ordered) for start in places[0])
 
 
 @lru_cache(maxsize=16)

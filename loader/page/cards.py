@@ -11,7 +11,7 @@ from loader.page.flow import Flow
 from loader.page.grid import Grid, Lexis, Record, Title
 from loader.page.pairs import MAX_LABEL, Entry, fragments, names_of
 from loader.page.titles import MAX_TITLE, Outline
-from loader.text import words
+from loader.text import fold, words
 
 _MAX_LINES = 60
 
@@ -19,10 +19,14 @@ _MAX_LINES = 60
 class Cards:
     """Every way to cut the free lines of a page into like records. Most are wrong: the matcher picks."""
 
-    def __init__(self, flow: Flow, free: Sequence[Entry], lexis: Lexis, page_titles: Sequence[Title]) -> None:
+    def __init__(
+        self, flow: Flow, free: Sequence[Entry], lexis: Lexis, page_titles: Sequence[Title], wanted: Sequence[str]
+    ) -> None:
         self._flow, self._free, self._lexis, self._page_titles = flow, free, lexis, page_titles
         self._positions = [entry.position for entry in free]
-        self._telling = [entry.position for entry in free if self._is_telling(entry)]
+        self._telling = [
+            entry.position for entry in free if (_has_any(entry, wanted) if wanted else self._is_telling(entry))
+        ]
 
     def grids(self) -> Iterator[Grid]:
         if len(self._telling) < 2:
@@ -103,6 +107,10 @@ class Cards:
         return Grid(
             "", "cards", (), records, lambda: [*outline().notes(whole), *self._page_titles], titles_of=titles_of
         )
+
+
+def _has_any(entry: Entry, wanted: Sequence[str]) -> bool:
+    return any(map(fold(entry.line.text).__contains__, wanted))
 
 
 def _trimmed(extents: list[range]) -> list[range]:

@@ -31,12 +31,14 @@ _REOPENED = 200  # times the limit
 
 
 def check_nesting(html: str, limits: Limits) -> None:
-    opened = html.count("<") - html.count("</")
-    for tag in _LONG_TAG.findall(html) if len(html) > 20 * limits.depth else ():
+    opened = html.count("<")
+    opened -= html.count("</") if opened > limits.depth // 4 else 0
+    for tag in _LONG_TAG.findall(html) if len(html) > 50 * limits.depth else ():
         if len(_QUOTED.sub(" ", tag).split()) > limits.depth:
             raise SourceError(limits.passed("depth", "an element has too many attributes"))
     # Only formatting elements that differ in their attributes pile up, so few pages need a closer look.
-    if opened > limits.depth or opened * len(set(_FORMATTED.findall(html))) > _REOPENED * limits.depth:
+    most = _REOPENED * limits.depth
+    if opened > limits.depth or (opened**2 > 4 * most and opened * len(set(_FORMATTED.findall(html))) > most):
         _follow(html, limits)
 
 

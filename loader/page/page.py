@@ -110,9 +110,9 @@ class Page:
                 self._extents[found[-1]] = extent
         return found
 
-    def cards(self, taken: Container[int]) -> Iterator[Grid]:
-        """Loose grids over the lines that are not `taken`."""
-        return Cards(self._flow, self._free(taken), self._lexis, self._page_titles).grids()
+    def cards(self, taken: Container[int], wanted: Sequence[str] = ()) -> Iterator[Grid]:
+        """Loose grids over the lines that are not `taken`. With folded words `wanted`, most cards must have one."""
+        return Cards(self._flow, self._free(taken), self._lexis, self._page_titles, wanted).grids()
 
     def fragments(self, taken: Container[int]) -> list[Fragment]:
         return fragments(self._free(taken, pairs=True), self._reader, self._lexis)

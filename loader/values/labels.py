@@ -61,6 +61,8 @@ def bracketed(label: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def bare_label(text: str) -> str:
     """A header less its unit, scale, currency, date and footnote sign. Never empty unless the header is."""
+    if text.isascii() and text.isalpha():
+        return text
     name = _BRACKETS.sub(lambda found: "" if _is_date(found[1]) else found[0], _split(text, False)[0])
     name = tidy(name).rstrip(" ,:;-/")
     for gap in list(re.finditer(r"[ ,]+|(?<=[^\x00-\x7f])(?=\d)", name))[-8:]:

@@ -81,3 +81,19 @@ def test_records_that_share_a_key_keep_what_tells_them_apart():
 def test_a_bad_preset_is_a_usage_error(values, message):
     with pytest.raises(loader.UsageError, match=message):
         pages.read("goods", "<p>x", values=values)
+
+
+@pytest.mark.parametrize(("between", "objects"), [(100, 1), (700, 0)])
+def test_required_labels_far_apart_make_no_record(between, objects):
+    html = f"<h1>招聘</h1><p>单位：历史系</p>{'<p>x</p>' * between}<p>专业：考古</p>"
+    extraction = pages.read("posts", html)
+    explained = explain_page(loader.Html(html), pages.model("posts"), loader.Options())
+    assert len(extraction.objects) == explained["objects"] == objects
+    assert objects or ("too far apart" in extraction.nearest[1] and "too far apart" in explained["tables"][0]["reason"])
+
+
+def test_among_many_tables_one_with_a_single_term_is_named():
+    html = (
+        "<table><tr><th>甲<th>乙<tr><td>子<td>1</table>" * 3 + "<table><tr><th>部门<th>电话<tr><td>历史系<td>1</table>"
+    )
+    assert pages.read("posts", html).nearest[1] == "table 4: it has a term of Post, but not those that it requires."
