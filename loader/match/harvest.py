@@ -17,7 +17,7 @@ from loader.match.slots import Slot
 from loader.objects import Extraction, Fact, Notice, Referrer, Reject, SemanticObject
 from loader.page.grid import Record, Title
 from loader.taught import RecordRule
-from loader.text import key_form
+from loader.text import fold, key_form
 
 
 class _Built(NamedTuple):
@@ -158,10 +158,16 @@ class Harvest:
                 fix = f"add `attribute string {slot.attribute.name}_unit;` to the schema, or an ol:unit to the ontology"
                 yield Notice("mixed units", f"{slot.name} mixes {', '.join(sorted(units))}; {fix}")
 
+    def _names_all_differ(self) -> bool:
+        """A quick test, on the first part of each record's key where that is a text."""
+        firsts = [one.object.values.get("".join(one.fit.profile.entity.key[:1])) for one in self._built]
+        texts = [fact[0] for fact in firsts if isinstance(fact, Fact) and isinstance(fact[0], str)]
+        return len(set("".join(fold("\0".join(texts)).split()).split("\0"))) == len(texts) == len(firsts)
+
     def _tell_namesakes_apart(self) -> None:
         """Where records share a key, keep what no attribute holds, so that a warning can name what tells them apart."""
         keys: dict[tuple[object, ...], list[_Built]] = {}
-        for fit, run in groupby(self._built, attrgetter("fit")):
+        for fit, run in groupby(() if self._names_all_differ() else self._built, attrgetter("fit")):
             slots = [slot for name in fit.profile.entity.key for slot in fit.profile.required[name]]
             for built in run if slots else ():
                 facts = [_fact(built.object, slot) for slot in slots]

@@ -55,9 +55,11 @@ class Claim:
 
 def make_claims(bindings: Bindings, source: tuple[str, str], objects: list[SemanticObject]) -> list[Claim]:
     """Raises SourceError if an object cannot be stored."""
-    maker = _Maker(bindings, source, {id(record) for record in objects})
+    linked = any(record.links for record in objects)
+    maker = _Maker(bindings, source, {id(record) for record in objects} if linked else set())
+    add = maker.claim if linked else maker.claim_alone
     for record in objects:
-        maker.claim(record, bindings[record.entity])
+        add(record, bindings[record.entity])
     return maker.claims
 
 
@@ -88,6 +90,13 @@ class _Maker:
         self.claims.append(claim)
         if found.links:
             self._follow(found, claim, owned=True)
+        return claim
+
+    def claim_alone(self, found: SemanticObject, binding: Binding) -> Claim:
+        """Of a record among which none refers to anything, so that nothing need be remembered."""
+        claim = Claim(binding, True, found.table, found.row, _cells(found, binding), found.unmapped)
+        claim.key_hash, claim.position = self._hash(claim, None), len(self.claims)
+        self.claims.append(claim)
         return claim
 
     def _renew(self, found: SemanticObject, claim: Claim) -> None:
