@@ -7,7 +7,8 @@ from functools import cached_property
 from loader.errors import SourceError, UsageError
 from loader.match.aliasing import Aliases
 from loader.match.building import Surroundings
-from loader.match.deciding import DISCARDED, Decision, decide
+from loader.match.deciding import decide
+from loader.match.decisions import DISCARDED, Decision
 from loader.match.harvest import Harvest
 from loader.match.index import Index
 from loader.match.preset import preset_facts

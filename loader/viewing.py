@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from loader.match.choosing import Choice
-from loader.match.deciding import Decision
+from loader.match.decisions import Decision
 from loader.match.explaining import explanation
 from loader.match.looks import field_names
 from loader.match.ruling import Ruled

@@ -6,7 +6,7 @@ from typing import Any
 from loader.match.advice import shortfall
 from loader.match.choosing import Choice
 from loader.match.columns import Column, Option
-from loader.match.deciding import DISCARDED, Decision
+from loader.match.decisions import DISCARDED, Decision
 from loader.match.fitting import Fit
 from loader.match.looks import field_names
 from loader.match.mentions import mentions

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from loader.match.advice import doubts, near_miss, shortfall
 from loader.match.building import Builder, Surroundings
 from loader.match.choosing import Choice, class_of
-from loader.match.deciding import DISCARDED, UNREAD, Decision
+from loader.match.decisions import DISCARDED, UNREAD, Decision
 from loader.match.fitting import Fit
 from loader.match.ruling import Ruled, rule_notices
 from loader.match.slots import Slot

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from loader.errors import UsageError
 from loader.match.choosing import Choice
 from loader.match.columns import Survey
-from loader.match.deciding import Decision
+from loader.match.decisions import Decision
 from loader.match.profile import Profile
 from loader.match.recognising import Seen, likeness
 from loader.match.ruling import Ruled, concept_of, profile_of, slot_of

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from loader.errors import UsageError
-from loader.match.deciding import Decision
+from loader.match.decisions import Decision
 from loader.match.index import Index
 from loader.match.looks import field_names
 from loader.match.profile import Profile

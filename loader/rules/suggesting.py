@@ -7,7 +7,7 @@ from loader.match import weights
 from loader.match.advice import near_miss, shortfall
 from loader.match.choosing import Choice
 from loader.match.columns import Survey
-from loader.match.deciding import Decision
+from loader.match.decisions import Decision
 from loader.match.evidence import Sample
 from loader.match.fitting import Fit
 from loader.match.looks import field_names, shortened

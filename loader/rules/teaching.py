@@ -6,7 +6,7 @@ from functools import partial
 
 from loader.errors import OntologyError, UsageError
 from loader.match.aliasing import comparable, key_parts, typed_key
-from loader.match.deciding import DISCARDED, Decision, lines_covered
+from loader.match.decisions import DISCARDED, Decision, lines_covered
 from loader.match.headings import read_heading
 from loader.match.index import Index
 from loader.match.looks import lead_of
