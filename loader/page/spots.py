@@ -79,6 +79,8 @@ class Spots:
                 return "any" if tag == "dt" or _has_neighbour(holder) else "exact"
             if tag in _HEADINGS:
                 return "any" if _REWORDED(text) else "exact"
+            if linked and tag in ("div", "span") and _is_cell(holder):
+                return "any"  # a header that sorts its column
             in_row = in_row or (tag != "a" and _is_cell(holder))
             if tag in ("p", "li", "caption"):
                 break
