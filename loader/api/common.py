@@ -9,7 +9,7 @@ from loader.errors import SourceError
 from loader.model import Model
 from loader.options import Options
 from loader.run.crawl import Done, crawl
-from loader.run.planning import Inputs, plan
+from loader.run.inputs import Inputs, plan
 from loader.run.visits import Memory, Task
 from loader.sources import Failure
 

@@ -14,8 +14,8 @@ from loader.export import as_dict, distinct_names, with_related
 from loader.model import Model
 from loader.objects import Extraction
 from loader.options import Options, Policy
+from loader.run.inputs import Inputs, plan
 from loader.run.loading import extract_task, run_load
-from loader.run.planning import Inputs, plan
 from loader.run.summary import Report, Summary
 from loader.run.visits import Task
 from loader.sources import Failure, Source, identity

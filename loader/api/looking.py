@@ -12,7 +12,7 @@ from loader.errors import UsageError
 from loader.model import Model
 from loader.options import Html, Options
 from loader.run.crawl import Done, crawl
-from loader.run.planning import Inputs, plan
+from loader.run.inputs import Inputs, plan
 from loader.run.visits import Memory
 from loader.sources import Failure, Source, identity, shown
 from loader.store.browsing import Browser

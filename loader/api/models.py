@@ -15,7 +15,7 @@ from loader.ontology import Reasoning, read_ontology, reason_about
 from loader.ontology.locate import locate
 from loader.options import Options
 from loader.rules.corrections import Files
-from loader.run.planning import Inputs
+from loader.run.inputs import Inputs
 from loader.run.visits import Task
 from loader.schema import bind, read_schema
 from loader.schema.edits import SchemaEdit

@@ -16,7 +16,7 @@ from loader.model import Model
 from loader.ontology import read_ontology
 from loader.options import Options
 from loader.rules.corrections import Correction, Lesson, Suggestion, Taught
-from loader.run.planning import Inputs
+from loader.run.inputs import Inputs
 from loader.run.visits import Task
 from loader.sources import Failure
 

@@ -14,13 +14,13 @@ from distributed import Client, KilledWorker
 from distributed.utils import silence_logging_cmgr
 
 from loader.errors import SourceError
-from loader.run.crew import Answer, WorkerError
+from loader.run.dask_plugins import CleanupPlugin, WorkPlugin, read_chunk
 from loader.run.executors import Executor, Ticket
-from loader.run.station import Station, Sweeper, read_chunk
+from loader.run.processes import Answer, WorkerError
 from loader.version import __version__
 
 CONNECT_SECONDS = 10.0
-_CENSUS_SECONDS = 2.0
+_POLL_SECONDS = 2.0
 _TRANSFER_SECONDS = 120.0
 _TRIES = 3
 
@@ -34,25 +34,25 @@ class Cluster(Executor):
         self._address, self._limit = address, limit
         self._run = f"ontoload-{uuid.uuid4().hex}"
         self._numbers = count()
-        self._threads, self._counted = 0, -_CENSUS_SECONDS
+        self._threads, self._counted = 0, -_POLL_SECONDS
         with ExitStack() as stack:
             stack.enter_context(silence_logging_cmgr(logging.CRITICAL))  # it logs tracebacks of what it recovers from
             with self._failing("no Dask scheduler answers here", "Check the address, as in tcp://HOST:8786."):
                 self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="ontoload")  # type: ignore[no-untyped-call]
             stack.callback(self._disconnect)
             with self._failing("the scheduler cannot run ontoload", f"Install ontoload {__version__} there."):
-                self._client.register_plugin(Sweeper(self._run, self._client.id), name=self._run)
+                self._client.register_plugin(CleanupPlugin(self._run, self._client.id), name=self._run)
             self._stack = stack.pop_all()
 
     @property
     def slots(self) -> int:
-        return max(1, self._census())
+        return max(1, self._thread_count())
 
     def adopt(self, work: bytes) -> None:
         with self._failing("a worker cannot run ontoload", f"Install ontoload {__version__} on every worker."):
             for left in reversed(range(_TRIES)):
                 with suppress(*(OSError,) * bool(left)):  # a worker died meanwhile
-                    self._client.register_plugin(Station(work, self._limit), name=self._run)
+                    self._client.register_plugin(WorkPlugin(work, self._limit), name=self._run)
                     return
 
     def submit(self, tasks: Sequence[bytes]) -> Ticket:
@@ -69,23 +69,23 @@ class Cluster(Executor):
 
     def wait(self, future: Any) -> Answer | None:
         """None if Dask has given up on it. Dask itself moves a dead or silent worker's chunks to the others."""
-        unstaffed = 0.0
+        without_workers = 0.0
         with self._failing(), suppress(KilledWorker):
             while True:
                 with suppress(TimeoutError):
-                    future.exception(timeout=_CENSUS_SECONDS)
+                    future.exception(timeout=_POLL_SECONDS)
                     answer: Answer = future.result(timeout=_TRANSFER_SECONDS)
                     return answer
-                unstaffed = 0.0 if self._census() else unstaffed + _CENSUS_SECONDS
-                if unstaffed >= self._limit:
+                without_workers = 0.0 if self._thread_count() else without_workers + _POLL_SECONDS
+                if without_workers >= self._limit:
                     message = f"the cluster has had no worker for {self._limit:g} seconds. Start one: dask worker"
                     raise WorkerError(message, self._address)
-                if unstaffed == 3 * _CENSUS_SECONDS:
+                if without_workers == 3 * _POLL_SECONDS:
                     _log.warning("the cluster has no worker; waiting up to %g seconds for one", self._limit)
         return None
 
-    def _census(self) -> int:
-        if time.monotonic() - self._counted >= _CENSUS_SECONDS:
+    def _thread_count(self) -> int:
+        if time.monotonic() - self._counted >= _POLL_SECONDS:
             with self._failing():
                 self._threads = sum(self._client.nthreads().values())
             self._counted = time.monotonic()

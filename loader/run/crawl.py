@@ -10,10 +10,10 @@ from loader.errors import SourceError
 from loader.model import Model
 from loader.objects import Extraction
 from loader.options import Html, Options
-from loader.run.errands import Errands
+from loader.run.dispatch import Dispatcher
 from loader.run.frontier import Frontier
-from loader.run.planning import Planned
-from loader.run.staffing import executor_for
+from loader.run.inputs import Planned
+from loader.run.jobs import executor_for
 from loader.run.visits import Arrival, Memory, Route, Task, Visit, arrival
 from loader.sources import Failure, Listing, Reader, Unchanged
 
@@ -49,13 +49,13 @@ def crawl_on(
     model: Model | None,
     memory: Memory,
 ) -> Crawl[Result]:
-    errands = Errands(work, executor, options)
+    dispatcher = Dispatcher(work, executor, options)
     with Reader(options.fetch) as reader:
         frontier = Frontier(reader, options, options.follow, model, memory) if options.follow and model else None
-        named = errands.listed(planned, memory)
+        named = dispatcher.listed(planned, memory)
         wave: Iterable[Arrival] | None = _named(named, reader, options, Memory() if frontier else memory)
         while wave is not None:
-            for (route, item), result in errands.results(_task_for(*one, options, memory) for one in wave):
+            for (route, item), result in dispatcher.results(_task_for(*one, options, memory) for one in wave):
                 if not isinstance(item, Visit):
                     yield route, item
                 elif isinstance(result, SourceError):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
-from loader.run.crew import Answer, Crew
+from loader.run.processes import Answer, Processes
 
 
 class Ticket(Protocol):
@@ -38,22 +38,22 @@ class Executor(ABC):
 
 class Pool(Executor):
     def __init__(self, jobs: int, limit: float) -> None:
-        self._jobs, self._crew = jobs, Crew(limit)
+        self._jobs, self._processes = jobs, Processes(limit)
         self._threads = ThreadPoolExecutor(jobs)
         # Only one, on a core that is idle so far: the sources may all turn out to be unchanged.
-        self._crew.warm_up()
+        self._processes.warm_up()
 
     @property
     def slots(self) -> int:
         return self._jobs
 
     def adopt(self, work: bytes) -> None:
-        self._crew.work = work
+        self._processes.work = work
 
     def submit(self, tasks: Sequence[bytes]) -> Ticket:
-        return self._threads.submit(self._crew.run, tasks)
+        return self._threads.submit(self._processes.run, tasks)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self._crew.close()
+        self._processes.close()
         self._threads.shutdown()

@@ -12,11 +12,11 @@ from loader.objects import Extraction, Notice
 from loader.options import Options, Policy
 from loader.run import frontier
 from loader.run.crawl import Done, crawl_on
-from loader.run.errands import with_content
+from loader.run.dispatch import with_content
 from loader.run.history import History
+from loader.run.inputs import Planned
+from loader.run.jobs import executor_for
 from loader.run.origins import Origins
-from loader.run.planning import Planned
-from loader.run.staffing import executor_for
 from loader.run.summary import Report, Summary
 from loader.run.visits import Route, Task, Visit
 from loader.sources import Failure, Source, Unchanged, identity

@@ -9,8 +9,8 @@ from typing import TypeVar
 import httpx
 
 from loader.errors import SourceError
-from loader.sources.codings import ACCEPTED, DamagedBody
 from loader.sources.connections import Answer, Connections, PassingFault
+from loader.sources.content_encoding import ACCEPTED, DamagedBody
 from loader.sources.options import FetchOptions
 from loader.sources.pacing import Pacer, retry_after
 from loader.sources.system import System

@@ -7,8 +7,8 @@ from protego import Protego
 
 from loader.errors import SourceError
 from loader.sources.client import Client, RedirectLoop, Request, status_text
-from loader.sources.codings import decoded
 from loader.sources.connections import Answer, PrivateAddress
+from loader.sources.content_encoding import decoded
 from loader.sources.streams import as_file
 from loader.sources.system import System
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from loader.errors import SourceError
-from loader.sources.codings import decoded
+from loader.sources.content_encoding import decoded
 from loader.sources.formats import charset, is_page, may_be_page
 from loader.sources.streams import CHUNK, as_file, chunks, failing, peek
 

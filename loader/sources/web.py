@@ -8,8 +8,8 @@ from functools import partial
 from loader.errors import SourceError
 from loader.sources.addresses import site
 from loader.sources.client import Client, Request, parse_url, status_text, validators_of
-from loader.sources.codings import decoded
 from loader.sources.connections import Answer
+from loader.sources.content_encoding import decoded
 from loader.sources.formats import charset, is_page, media_type, sniff
 from loader.sources.items import Document, Failure, Source, Unchanged
 from loader.sources.options import FetchOptions

@@ -10,7 +10,7 @@ from loader.store.loads import ORIGIN, KnownSource, Outcome, Packed, SourceLoad
 from loader.store.migration import Migration, Step, migrate
 from loader.store.packing import Packer
 from loader.store.planning import plan
-from loader.store.reading import Result, query
+from loader.store.queries import Result, query
 from loader.store.session import Store
 
 __all__ = [

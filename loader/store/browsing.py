@@ -9,7 +9,7 @@ from loader.errors import UsageError
 from loader.store.address import redact, sqlite_path
 from loader.store.cells import clean
 from loader.store.database import Row, dialect_of, quoted
-from loader.store.reading import query
+from loader.store.queries import query
 
 _RELATIONS = ("ontoload_rejects", "ontoload_conflicts", "ontoload_provenance", "ontoload_runs")
 _MOST_ORIGINS = 200

@@ -16,8 +16,8 @@ from loader.store.database import Database, Mode, Row, connect
 from loader.store.derive import Touched, recompute
 from loader.store.evolve import restore
 from loader.store.layout import read_layout
+from loader.store.origins import led_to
 from loader.store.sources import erase, source_key
-from loader.store.vanishing import led_to
 
 
 @dataclass(frozen=True)

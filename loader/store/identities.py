@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from loader.store.cells import MEMBER, RAW, VALUE, pack, to_json
 from loader.store.database import Database, Row
-from loader.store.drafts import NewClaim
 from loader.store.layout import Table
+from loader.store.pending import NewClaim
 
 
 @dataclass

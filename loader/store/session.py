@@ -8,14 +8,14 @@ from typing import Self
 from loader.collector import collector_paused
 from loader.errors import DatabaseError
 from loader.model import Model
-from loader.store import bookkeeping, vanishing
+from loader.store import bookkeeping, origins
 from loader.store.changes import Changes, Delta, Ledger
 from loader.store.database import Mode, connect, dialect_of
-from loader.store.drafts import Draft, make_draft
 from loader.store.evolve import evolve
 from loader.store.layout import read_layout
 from loader.store.loads import KnownSource, Outcome, SourceLoad
 from loader.store.packing import Packer
+from loader.store.pending import Pending, prepare_source
 from loader.store.planning import plan
 from loader.store.sources import SourceKey, Sources, source_key
 from loader.store.writer import Writer
@@ -85,7 +85,7 @@ class Store:
         pages: dict[str, list[str]] = {}
         with self._transaction():
             scopes = self._writer.sources.scopes_replaced(self._writer.layout)
-            for page in vanishing.led_to(self._db):
+            for page in origins.led_to(self._db):
                 if page.scope in scopes and (page.name, page.snapshot) == source_key(page.name, snapshot):
                     pages.setdefault(page.origin, []).append(page.name)
         return pages
@@ -97,7 +97,7 @@ class Store:
         going, staying = ([source_key(name, snapshot) for name in names] for names in (gone, kept))
         with self._transaction() as delta:
             writer = self._writer if bookkeeping.revision(self._db) == self._revision else self._fit_tables(delta)[0]
-            refusal = vanishing.withdraw(writer, going, staying, delta, allowed=allow_withdrawal)
+            refusal = origins.withdraw(writer, going, staying, delta, allowed=allow_withdrawal)
             bookkeeping.count_sources(self._db, self.run, failed=int(bool(refusal)))
         return refusal
 
@@ -107,13 +107,13 @@ class Store:
     ) -> list[Outcome]:
         """Store sources in one transaction, each whole or not at all. Give a run's sources in name order."""
         while True:
-            drafts = [make_draft(load, self.packer, strict=strict) for load in batch]
+            pending = [prepare_source(load, self.packer, strict=strict) for load in batch]
             with self._transaction() as delta:
                 if bookkeeping.revision(self._db) == self._revision:
-                    for part in _without_repeats(drafts):
+                    for part in _without_repeats(pending):
                         self._writer.write(part, delta, allow_withdrawal=allow_withdrawal)
-                    return [draft.outcome for draft in drafts]
-                # Another process has changed the tables: fit them again, then redo the drafts.
+                    return [source.outcome for source in pending]
+                # Another process has changed the tables: fit them again, then make the claims again.
                 fitted = self._fit_tables(delta)
             self._writer, self._revision = fitted
 
@@ -153,12 +153,12 @@ class Store:
         return Writer(self._db, packer, sources), bookkeeping.revision(self._db)
 
 
-def _without_repeats(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:
+def _without_repeats(pending: Sequence[Pending]) -> Iterator[list[Pending]]:
     """Cut a batch wherever a source comes again, since its second load replaces its first."""
-    part: dict[SourceKey, Draft] = {}
-    for draft in drafts:
-        if draft.key in part:
+    part: dict[SourceKey, Pending] = {}
+    for source in pending:
+        if source.key in part:
             yield list(part.values())
             part = {}
-        part[draft.key] = draft
+        part[source.key] = source
     yield list(part.values())

@@ -11,11 +11,11 @@ from loader.store.cells import MEMBER, VALUE, Cell, clean, is_inverse, unpack
 from loader.store.changes import Delta
 from loader.store.database import Database, Row
 from loader.store.derive import Touched, confirms, recompute, record_disputes
-from loader.store.drafts import Draft, NewClaim, OldClaim
 from loader.store.identities import Identities
 from loader.store.layout import Layout, Table
 from loader.store.merge import Values, merge
 from loader.store.packing import Packer
+from loader.store.pending import NewClaim, OldClaim, Pending
 from loader.store.rows import fit_keys, insert_rows, read_states
 from loader.store.sources import Sources, erase_loads
 
@@ -42,90 +42,90 @@ class Writer:
     def layout(self) -> Layout:
         return self.packer.layout
 
-    def write(self, drafts: Sequence[Draft], delta: Delta, *, allow_withdrawal: bool) -> None:
-        """Fills in each draft's outcome. No two drafts may be of one source."""
-        sound = [draft for draft in drafts if not draft.outcome.failure]
+    def write(self, batch: Sequence[Pending], delta: Delta, *, allow_withdrawal: bool) -> None:
+        """Fills in each source's outcome. No source may come twice."""
+        sound = [source for source in batch if not source.outcome.failure]
         self._read_earlier(sound)
-        identities = Identities.look_up(self.db, (claim for draft in sound for claim in draft.claims))
-        for draft in sound:
+        identities = Identities.look_up(self.db, (claim for source in sound for claim in source.claims))
+        for source in sound:
             if not allow_withdrawal:
-                draft.outcome.failure = checks.withdrawal(*draft.losses(self.packer.bindings, identities.row_ids))
-            if draft.claims or not draft.outcome.failure:
-                before = (load.columns for load in draft.earlier)
-                draft.outcome.notices += checks.drift(before, draft.load.extraction, self.packer.bindings)
-        for draft in drafts:
-            if draft.outcome.failure:
-                self.sources.fail(draft.key, draft.outcome.failure)
-        accepted = [draft for draft in drafts if not draft.outcome.failure]
-        spellings = identities.assign([claim for draft in accepted for claim in draft.claims])
+                source.outcome.failure = checks.withdrawal(*source.losses(self.packer.bindings, identities.row_ids))
+            if source.claims or not source.outcome.failure:
+                before = (load.columns for load in source.earlier)
+                source.outcome.notices += checks.drift(before, source.load.extraction, self.packer.bindings)
+        for source in batch:
+            if source.outcome.failure:
+                self.sources.fail(source.key, source.outcome.failure)
+        accepted = [source for source in batch if not source.outcome.failure]
+        spellings = identities.assign([claim for source in accepted for claim in source.claims])
         self._replace_sources(accepted)
         self._derive(accepted, spellings, delta)
-        bookkeeping.count_sources(self.db, self.sources.run, loaded=len(accepted), failed=len(drafts) - len(accepted))
+        bookkeeping.count_sources(self.db, self.sources.run, loaded=len(accepted), failed=len(batch) - len(accepted))
 
-    def _read_earlier(self, drafts: Sequence[Draft]) -> None:
-        earlier = self.sources.earlier({draft.key for draft in drafts}, self.layout)
-        owners: dict[int, tuple[Draft, frozenset[int]]] = {}
-        for draft in drafts:
-            draft.earlier = earlier.get(draft.key, [])
-            owners |= {load.id: (draft, load.classes) for load in draft.earlier}
+    def _read_earlier(self, batch: Sequence[Pending]) -> None:
+        earlier = self.sources.earlier({source.key for source in batch}, self.layout)
+        owners: dict[int, tuple[Pending, frozenset[int]]] = {}
+        for source in batch:
+            source.earlier = earlier.get(source.key, [])
+            owners |= {load.id: (source, load.classes) for load in source.earlier}
         select = f"SELECT source_id, {', '.join(OldClaim._fields)} FROM ontoload_claims WHERE source_id"
         for source_id, *columns in self.db.among(select, owners):
-            draft, classes = owners[source_id]
+            source, classes = owners[source_id]
             if (claim := OldClaim(*columns)).class_id in classes:
-                draft.old_claims.append(claim)
+                source.old_claims.append(claim)
 
-    def _replace_sources(self, drafts: Sequence[Draft]) -> None:
+    def _replace_sources(self, batch: Sequence[Pending]) -> None:
         first_id = bookkeeping.next_id(self.db, "ontoload_sources")
-        erase_loads(self.db, [load for draft in drafts for load in draft.earlier])
-        numbered = list(enumerate(drafts, first_id))
+        erase_loads(self.db, [load for source in batch for load in source.earlier])
+        numbered = list(enumerate(batch, first_id))
         self.db.insert("ontoload_sources", _SOURCE_COLUMNS, [self._source_row(*pair) for pair in numbered])
         claims = (
             (source_id, c.position, c.table.id, c.row_id, c.is_record, c.page_table, c.page_row, c.packed)
-            for source_id, draft in numbered
-            for c in draft.claims
+            for source_id, source in numbered
+            for c in source.claims
         )
         self.db.insert("ontoload_claims", CLAIM_COLUMNS, claims)
         refusals = [row for pair in numbered for row in self._refusal_rows(*pair)]
         self.db.insert("ontoload_refusals", REFUSAL_COLUMNS, refusals)
 
-    def _source_row(self, source_id: int, draft: Draft) -> Row:
-        load, run = draft.load, self.sources.run
+    def _source_row(self, source_id: int, source: Pending) -> Row:
+        load, run = source.load, self.sources.run
         return (
             *(
                 source_id,
-                *draft.key,
+                *source.key,
                 self.sources.scope,
                 "loaded",
                 run,
                 run,
-                draft.rank(run).changed_run,
+                source.rank(run).changed_run,
                 load.priority,
             ),
             *(load.content_hash, load.settings_hash, json.dumps(load.validators), json.dumps(load.extraction.columns)),
             *(
-                sum(draft.packed.objects.values()),
+                sum(source.packed.objects.values()),
                 len(load.extraction.rejects),
-                draft.packed.contradictions,
+                source.packed.contradictions,
                 load.extraction.encoding,
             ),
         )
 
-    def _refusal_rows(self, source_id: int, draft: Draft) -> Iterable[Row]:
-        for position, reject in enumerate(draft.load.extraction.rejects):
+    def _refusal_rows(self, source_id: int, source: Pending) -> Iterable[Row]:
+        for position, reject in enumerate(source.load.extraction.rejects):
             binding = self.packer.bindings.get(reject.entity)
             where = (reject.attribute, reject.table, reject.row, reject.column, reject.whole)
             texts = map(clean, (reject.code, reject.reason, reject.raw))
             yield source_id, position, binding and binding.table.id, *where, *texts
 
     def _derive(
-        self, drafts: Sequence[Draft], spellings: Mapping[Table, Mapping[int, list[str]]], delta: Delta
+        self, batch: Sequence[Pending], spellings: Mapping[Table, Mapping[int, list[str]]], delta: Delta
     ) -> None:
         """New objects go straight from memory to their tables. Others are recomputed, if the batch may change them."""
         grouped: defaultdict[Table, defaultdict[int, list[NewClaim]]] = defaultdict(lambda: defaultdict(list))
-        for draft in sorted(drafts, key=lambda draft: draft.rank(self.sources.run)):
-            for claim in sorted(draft.claims, key=attrgetter("position")):
+        for source in sorted(batch, key=lambda source: source.rank(self.sources.run)):
+            for claim in sorted(source.claims, key=attrgetter("position")):
                 grouped[claim.table][claim.row_id].append(claim)
-        touched = self._retracted(drafts)
+        touched = self._retracted(batch)
         fresh = {}
         for table, claims in grouped.items():
             new = spellings.get(table, {})
@@ -165,14 +165,14 @@ class Writer:
             )
         }
 
-    def _retracted(self, drafts: Sequence[Draft]) -> Touched:
+    def _retracted(self, batch: Sequence[Pending]) -> Touched:
         """The objects of which a source no longer says what it said, or says it with less weight."""
         names = {table.id: table.name for table in self.layout.values()}
         touched: Touched = defaultdict(set)
-        for draft in drafts:
-            standing = draft.claims if draft.old_claims and draft.keeps_rank(self.sources.run) else ()
+        for source in batch:
+            standing = source.claims if source.old_claims and source.keeps_rank(self.sources.run) else ()
             said = {(claim.table.id, claim.row_id, _statement(claim.cells)) for claim in standing}
-            for old in draft.old_claims:
+            for old in source.old_claims:
                 if (old.class_id, old.row_id, _statement(unpack(old.cells))) not in said:
                     touched[names[old.class_id]].add(old.row_id)
         return touched

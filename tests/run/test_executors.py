@@ -16,12 +16,13 @@ from distributed import Client, LocalCluster
 import loader
 from loader.api.common import results
 from loader.run import cluster as dask_executor
-from loader.run import errands, staffing
+from loader.run import dispatch
+from loader.run import jobs as job_count
+from loader.run.chunks import TaskQueue
 from loader.run.cluster import Cluster
-from loader.run.crew import WorkerError
 from loader.run.executors import Pool
-from loader.run.planning import plan
-from loader.run.workers import Workers
+from loader.run.inputs import plan
+from loader.run.processes import WorkerError
 from tests.commands import ENVIRONMENT, MODEL, SCHEMA, ontoload, save, table
 from tests.run import faults
 from tests.sources.test_archives import record, tarred, zipped
@@ -110,7 +111,7 @@ def test_every_executor_gives_the_same_tables(pages, model, dask, caplog):
 @pytest.mark.parametrize("db", ["postgres"], indirect=True)
 def test_a_dask_worker_is_killed_in_mid_load(pages, model, dask, db, monkeypatch):
     monkeypatch.setattr("loader.run.loading._BATCH_SOURCES", 5)  # so that the first report comes early
-    monkeypatch.setattr("loader.run.workers._CHUNK_TASKS", 2)
+    monkeypatch.setattr("loader.run.chunks._CHUNK_TASKS", 2)
     victims = [min(dask.run(os.getpid).values())]
 
     def kill(_):
@@ -124,7 +125,7 @@ def test_a_dask_worker_is_killed_in_mid_load(pages, model, dask, db, monkeypatch
 
 def test_a_pools_worker_is_killed_in_mid_load(pages, model, monkeypatch):
     monkeypatch.setattr("loader.run.loading._BATCH_SOURCES", 5)
-    monkeypatch.setattr("loader.run.workers._CHUNK_TASKS", 2)
+    monkeypatch.setattr("loader.run.chunks._CHUNK_TASKS", 2)
     started, popen = [], subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", lambda *given, **how: started.append(popen(*given, **how)) or started[-1])
     killed = outcome(pages, model, "two.db", lambda _: started[0].kill(), jobs=2)
@@ -136,8 +137,8 @@ def test_a_pools_worker_is_killed_in_mid_load(pages, model, monkeypatch):
 @pytest.mark.parametrize("seeing", [0, 1], ids=["none sees them", "one of two does"])
 def test_files_that_workers_do_not_see_are_sent(pages, model, dask, monkeypatch, workplace, seeing):
     """Paths are made relative, so that a worker's folder stands for its machine. Elsewhere is a stale copy."""
-    shared = errands.shared_file
-    monkeypatch.setattr(errands, "shared_file", lambda one, most: shared(one, most)._replace(path=one.location))
+    shared = dispatch.shared_file
+    monkeypatch.setattr(dispatch, "shared_file", lambda one, most: shared(one, most)._replace(path=one.location))
     for number in range(0, 30, 2):
         save(f"elsewhere/pages/{number}.html", table("Stale|1", "Old|2"))
     for number, worker in enumerate(dask.nthreads()):
@@ -149,8 +150,8 @@ def test_files_that_workers_do_not_see_are_sent(pages, model, dask, monkeypatch,
 
 def test_a_file_that_a_pools_worker_cannot_open_is_sent(pages, model, monkeypatch, workplace):
     """The one worker starts elsewhere, and paths are made relative."""
-    shared, popen = errands.shared_file, subprocess.Popen
-    monkeypatch.setattr(errands, "shared_file", lambda one, most: shared(one, most)._replace(path=one.location))
+    shared, popen = dispatch.shared_file, subprocess.Popen
+    monkeypatch.setattr(dispatch, "shared_file", lambda one, most: shared(one, most)._replace(path=one.location))
     monkeypatch.setattr(subprocess, "Popen", lambda *given, **how: popen(*given, **how, cwd=workplace / pages))
     assert outcome("pages/1*", model, "two.db", page_timeout=60) == outcome("pages/1*", model, "one.db")
 
@@ -168,7 +169,7 @@ def test_a_task_that_crashes_or_hangs_gets_one_more_try(request, workplace, kind
     orders = ["hang", "fine", "crash", "crash once", "print"]
     with closing(executor):
         tasks = [(order, (order, workplace / order)) for order in orders]
-        found = dict(Workers(faults.obey, executor).map([*tasks, ("unchanged", None)]))
+        found = dict(TaskQueue(faults.obey, executor).map([*tasks, ("unchanged", None)]))
     assert list(found) == [*orders, "unchanged"]
     assert "more than 1 seconds, twice; raise --page-timeout" in found.pop("hang").message
     assert "died twice" in found.pop("crash").message
@@ -182,7 +183,7 @@ def test_a_restarted_worker_gets_the_work_and_none_keeps_it(dask):
         return sum(map(len, found.values()))
 
     with closing(Cluster(dask.scheduler.address, 60)) as executor:
-        workers = Workers(abs, executor)
+        workers = TaskQueue(abs, executor)
         assert list(workers.map([("before", -1)])) == [("before", 1)]
         dask.restart_workers(list(dask.nthreads()), timeout=120)
         assert list(workers.map([("after", -2)])) == [("after", 2)]
@@ -195,7 +196,7 @@ def test_work_in_flight_is_bounded():
     taken = []
     with closing(Pool(2, 60)) as pool:
         tasks = ((taken.append(number) or number, -number) for number in range(5000))
-        assert max(len(taken) - number for number, _ in Workers(abs, pool).map(tasks)) <= 2000
+        assert max(len(taken) - number for number, _ in TaskQueue(abs, pool).map(tasks)) <= 2000
 
 
 def test_a_fault_in_the_callers_iterator_loses_no_page_in_flight(model):
@@ -230,7 +231,7 @@ def test_a_time_limit_moves_the_work_to_a_worker_if_it_can_go():
 
 def test_work_that_no_worker_can_start_ends_the_run():
     with closing(Pool(1, 60)) as pool, pytest.raises(WorkerError, match=r"cannot start its work.*no number"):
-        list(Workers(faults.Unloadable(), pool).map([("a", 1)]))
+        list(TaskQueue(faults.Unloadable(), pool).map([("a", 1)]))
 
 
 def test_claims_are_made_again_when_the_tables_change_under_a_load(model):
@@ -273,15 +274,15 @@ def test_jobs_are_as_many_as_the_input_pays_for(sizes, jobs):
         with Path(name).open("wb") as file:
             file.truncate(megabytes * 1_000_000)
     planned = plan([*sizes, "https://shop.test/", "missing.html"], loader.Options(), None)
-    assert staffing.jobs_for(planned, 8) == jobs
+    assert job_count.jobs_for(planned, 8) == jobs
 
 
 @pytest.mark.parametrize(("quota", "most"), [("50000 100000", 1), ("max 100000", None)])
 def test_a_containers_quota_bounds_the_cores(monkeypatch, quota, most):
-    monkeypatch.setattr(staffing, "_QUOTA", Path("cpu.max"))
-    unbounded = staffing.cores()
+    monkeypatch.setattr(job_count, "_QUOTA", Path("cpu.max"))
+    unbounded = job_count.cores()
     save("cpu.max", quota)
-    assert staffing.cores() == (most or unbounded)
+    assert job_count.cores() == (most or unbounded)
 
 
 def refusal(*options):
@@ -300,7 +301,7 @@ def test_an_unreachable_scheduler(monkeypatch):
 
 
 def test_a_cluster_with_no_worker(monkeypatch):
-    monkeypatch.setattr(dask_executor, "_CENSUS_SECONDS", 0.05)
+    monkeypatch.setattr(dask_executor, "_POLL_SECONDS", 0.05)
     with local_cluster(0) as empty:
         assert "no worker for 0.2 seconds" in refusal("--scheduler", empty.scheduler_address, "--page-timeout", "0.2")
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from loader.store.database import Dialect, quoted
 from loader.store.layout import Layout, Table, erase_members, read_layout, record_members
 from loader.store.migration.editor import Editor
-from loader.store.migration.requests import Request
+from loader.store.migration.options import Request
 from loader.store.migration.steps import Step
 from loader.store.planning import with_side_table
 

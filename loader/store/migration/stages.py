@@ -9,12 +9,12 @@ from loader.store.database import Database
 from loader.store.derive import Touched, read_keys, recompute
 from loader.store.evolve import restore
 from loader.store.layout import Layout, read_layout
+from loader.store.migration.claims import rewrite_claims
 from loader.store.migration.dropping import drop_tables
 from loader.store.migration.editor import Editor, editor_for
+from loader.store.migration.options import resolve
 from loader.store.migration.renaming import rename
-from loader.store.migration.requests import resolve
 from loader.store.migration.reshaping import reshape
-from loader.store.migration.rewriting import rewrite_claims
 from loader.store.migration.sources import expire_sources, rename_rejects
 from loader.store.migration.steps import Step, counted
 from loader.store.planning import plan

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from loader.collector import collector_paused
 from loader.errors import SourceError
-from loader.run.serving import guarded
+from loader.run.worker import guarded
 
 if TYPE_CHECKING:
     from loader.run.executors import Executor, Ticket
@@ -24,7 +24,7 @@ _TASK_BYTES = 5000  # what any task costs, as a size
 _AHEAD = 4  # chunks in flight for each worker: enough to keep them busy while a batch is written
 
 
-class Workers(Generic[Task, Result]):
+class TaskQueue(Generic[Task, Result]):
     """With no executor, `work` runs here and need not be picklable."""
 
     def __init__(self, work: Callable[[Task], Result], executor: "Executor | None") -> None:

@@ -50,7 +50,7 @@ def guarded(work: Callable[[Task], Result], task: Task) -> Result | SourceError:
         return SourceError(f"a fault in ontoload stopped it being read; please report it ({error!r})")
 
 
-def show_life() -> None:
+def heartbeat() -> None:
     """Start the time limit anew, as after each page of an archive."""
     for pipe in _parent:
         send(pipe)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from loader.errors import SourceError
 from loader.options import Options
-from loader.run.planning import Planned
-from loader.run.serving import show_life
+from loader.run.chunks import TaskQueue
+from loader.run.inputs import Planned
 from loader.run.visits import Arrival, Memory, Route, Task, Visit
-from loader.run.workers import Workers
+from loader.run.worker import heartbeat
 from loader.sources import Cursor, Listing, SharedFile, Source, identity, plain_page, shared_file, survey
 
 if TYPE_CHECKING:
@@ -41,20 +41,20 @@ class _Runner:
         self._work = work
         self._cursor: Cursor | None = None
 
-    def __call__(self, errand: Task | SharedFile) -> Any:
-        if isinstance(errand, SharedFile):
-            return list(_showing_life(survey(errand)))
-        if errand.share is None:
-            return self._work(errand)
-        self._cursor = self._cursor or Cursor(show_life)
-        if (task := filled(errand, self._cursor)) is None:
+    def __call__(self, job: Task | SharedFile) -> Any:
+        if isinstance(job, SharedFile):
+            return list(_with_heartbeats(survey(job)))
+        if job.share is None:
+            return self._work(job)
+        self._cursor = self._cursor or Cursor(heartbeat)
+        if (task := filled(job, self._cursor)) is None:
             return _Unseen()
-        return self._work(task) if errand.share.digest else _Hashed(task.html.digest, self._work(task))
+        return self._work(task) if job.share.digest else _Hashed(task.html.digest, self._work(task))
 
 
-def _showing_life(listings: Iterable[Listing]) -> Iterator[Listing]:
+def _with_heartbeats(listings: Iterable[Listing]) -> Iterator[Listing]:
     for listing in listings:
-        show_life()
+        heartbeat()
         yield listing
 
 
@@ -73,9 +73,9 @@ def with_content(task: Task) -> Task:
     raise SourceError(_CHANGED)
 
 
-class Errands(Generic[Result]):
+class Dispatcher(Generic[Result]):
     def __init__(self, work: Callable[[Task], Result], executor: "Executor | None", options: Options) -> None:
-        self._workers = Workers(_Runner(work), executor)
+        self._queue = TaskQueue(_Runner(work), executor)
         self._max_bytes = options.fetch.max_bytes
         self._remote = self._sharing = executor is not None and executor.is_remote
         self._pooled = executor is not None and not self._remote
@@ -99,9 +99,9 @@ class Errands(Generic[Result]):
 
     def _surveyed(self, planned: Iterable[Planned]) -> Iterator[tuple[Planned, list[Listing] | None]]:
         files = ((one, self._shared(one)) for one in planned)
-        errands = (((one, file), file) for one, file in files)
+        surveys = (((one, file), file) for one, file in files)
         # An archive's listing may be long, so few are held at once.
-        for (one, file), listed in self._workers.map(errands, lambda tag: tag[1].size if tag[1] else 0, ahead=1):
+        for (one, file), listed in self._queue.map(surveys, lambda tag: tag[1].size if tag[1] else 0, ahead=1):
             if file and not listed:
                 self._warn()
             yield one, listed if listed and isinstance(listed, list) else None
@@ -111,7 +111,7 @@ class Errands(Generic[Result]):
     ) -> Iterator[tuple[Arrival, Result | SourceError | None]]:
         with Cursor() as ahead, Cursor() as behind:
             outgoing = ((tag, task and self._outgoing(task, ahead)) for tag, task in tasks)
-            for (route, item), result in self._workers.map(outgoing, _size):
+            for (route, item), result in self._queue.map(outgoing, _size):
                 if isinstance(result, _Unseen) and isinstance(item, Visit):
                     result = self._again(item.task, behind)
                 if isinstance(result, _Hashed) and isinstance(item, Visit) and item.task.share:
@@ -132,7 +132,7 @@ class Errands(Generic[Result]):
             return SourceError(_CHANGED)
         self._sharing = False  # only some workers see the files, and any may be given any page
         self._warn()
-        return _Hashed(whole.html.digest, next(self._workers.map([(None, self._outgoing(whole, cursor))]))[1])
+        return _Hashed(whole.html.digest, next(self._queue.map([(None, self._outgoing(whole, cursor))]))[1])
 
     def _warn(self) -> None:
         if self._remote and not self._warned:

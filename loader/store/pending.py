@@ -38,7 +38,7 @@ class OldClaim(NamedTuple):
 
 
 @dataclass
-class Draft:
+class Pending:
     load: SourceLoad
     key: SourceKey
     packed: Packed
@@ -70,7 +70,7 @@ class Draft:
         return len(had), fall.total() + max(0, gone - self.load.extraction.rekeyed)
 
 
-def make_draft(load: SourceLoad, packer: Packer, *, strict: bool) -> Draft:
+def prepare_source(load: SourceLoad, packer: Packer, *, strict: bool) -> Pending:
     """All that needs no database."""
     packed = _packed(load, packer)
     outcome = Outcome(packed.failure or (checks.strictness(load.extraction, packed.contradicted) if strict else None))
@@ -81,7 +81,7 @@ def make_draft(load: SourceLoad, packer: Packer, *, strict: bool) -> Draft:
         NewClaim(tables[class_id], unpack(cells), key_hash, position, is_record, table, row, cells, references)
         for class_id, key_hash, position, is_record, table, row, cells, references in packed.claims
     ]
-    return Draft(load, source_key(load.name, load.snapshot), packed, outcome, claims)
+    return Pending(load, source_key(load.name, load.snapshot), packed, outcome, claims)
 
 
 def _packed(load: SourceLoad, packer: Packer) -> Packed:

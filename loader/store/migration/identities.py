@@ -7,7 +7,7 @@ from loader.store.cells import MEMBER, VALUE, to_json
 from loader.store.database import Database
 from loader.store.derive import read_keys
 from loader.store.layout import Table
-from loader.store.migration.restating import Stored
+from loader.store.migration.source_claims import Stored
 
 Part = str | tuple[int, int, bytes | None]  # of a key: a value, or a target's class, old row id and hash
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from loader.errors import UsageError
 from loader.options import PAGE_TIMEOUT, Html, Options
-from loader.run.planning import Planned
+from loader.run.inputs import Planned
 from loader.sources import Source, local_size
 
 if TYPE_CHECKING:

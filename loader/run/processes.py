@@ -1,4 +1,4 @@
-"""Worker processes that can each be killed and replaced. The local pool has a crew, and so has each Dask worker.
+"""Worker processes that can each be killed and replaced. The local pool has a set, and so has each Dask worker.
 
 The standard library's pools cannot end one hung task, break whole when a process dies, and import the caller's script
 again; and a Dask worker may not start one.
@@ -14,9 +14,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from loader.errors import OntoloadError, SourceError
-from loader.run.serving import GREETING, receive, send
+from loader.run.worker import GREETING, receive, send
 
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from loader.run.serving import serve; serve()"
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from loader.run.worker import serve; serve()"
 _START_SECONDS = 300.0
 _LOST = (EOFError, OSError, ValueError)  # the last for a pipe that we have closed
 
@@ -30,7 +30,7 @@ class Answer(NamedTuple):
     seconds: float
 
 
-class Crew:
+class Processes:
     """Each thread that calls `run` has a process to itself."""
 
     def __init__(self, limit: float) -> None:

@@ -8,8 +8,8 @@ from loader.store.database import Database, Row
 from loader.store.layout import Layout, Table
 from loader.store.merge import Rank
 from loader.store.migration.editor import Editor
-from loader.store.migration.renumbering import Renumbering
-from loader.store.migration.restating import Change, Refusal, Restatement, Source, Stored
+from loader.store.migration.identities import Renumbering
+from loader.store.migration.source_claims import Change, Refusal, Restatement, Source, Stored
 from loader.store.migration.steps import Step, counted, joined
 from loader.store.writer import CLAIM_COLUMNS, REFUSAL_COLUMNS
 
