@@ -56,6 +56,7 @@ class Notice(NamedTuple):
     code: str
     message: str
     table: str | None = None
+    attribute: str | None = None  # of a drift: the one that no column gives any more
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
 
 from loader.errors import UsageError
@@ -18,6 +18,7 @@ class Html:
     """A page that is already in memory. `url` is the base of its links; `charset`, what an HTTP header said."""
 
     content: str | bytes = field(repr=False)
+    _: KW_ONLY
     source: str | None = None
     url: str | None = field(default=None, repr=False)
     charset: str | None = None
@@ -39,7 +40,7 @@ class Html:
         return url_name(self.url) if self.url and "://" in self.url else f"html:{self.digest[:16]}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Follow:
     """Bounds on following links to next pages and detail pages."""
 
@@ -53,6 +54,8 @@ class Follow:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
+    """How pages are fetched and read."""
+
     locale: str | None = None
     encoding: str | None = None
     parser: Literal["lexbor", "html5lib"] = "lexbor"
@@ -94,7 +97,6 @@ class Policy:
     strict: bool = False
     dry_run: bool = False
     allow_withdrawal: bool = False
-    db_schema: str | None = None
 
     def __post_init__(self) -> None:
         # An unset shell variable would otherwise make each day's load replace the last.

@@ -3,9 +3,10 @@
 import re
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal, NamedTuple
 
+from loader.errors import UsageError
 from loader.match.choosing import Choice
 from loader.match.decisions import Decision
 from loader.match.explaining import explanation
@@ -17,10 +18,12 @@ from loader.options import Html, Options
 from loader.page.grid import Cell, Grid, Record
 from loader.page.marking import SHOWN_ROWS, Marker
 from loader.page.page import Page
-from loader.reading import guarded
+from loader.reading import check_options, guarded
 from loader.understanding import understand
+from loader.values import FORMATS, PatternTimeout, compile_pattern
 
-_NO_MODEL = Model({})
+_NO_MODEL, _DEFAULTS = Model({}), Options()
+_MOST_TRIED = 20_000  # lines
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Spot:
     """A place in a page, as provenance gives it. With `raw`, it is found only if that text is still there."""
 
     table: str
+    _: KW_ONLY
     row: int | None = None
     column: int | None = None
     raw: str = ""
@@ -46,9 +50,11 @@ class Drawn(NamedTuple):
 
 
 class PageView:
-    """`tables` is as in `explain`. With no model, no table has a class. Threads may share it."""
+    """What was understood of one page. With no model, no table has a class. Threads may share it."""
 
-    def __init__(self, html: Html, model: Model | None, options: Options) -> None:
+    def __init__(self, html: Html, model: Model | None, *, options: Options = _DEFAULTS) -> None:
+        check_options(options, model)
+        options = options if model else replace(options, values={})
         with guarded():
             self._found = found = understand(html, model or _NO_MODEL, options, screened=False)
             decisions = found.decisions if model else list(_unmatched(found.page))
@@ -100,13 +106,26 @@ class PageView:
             index, found = self._found.model.index, self._found.page.fragments(())
         return {one.label: one.text for one in found if one.label and not index.is_term(one.label)}
 
-    def cells(self) -> Iterator[str]:
+    def matches(self, *, pattern: str | None = None, format: str | None = None) -> dict[str, bool]:
+        """For each distinct line of its cells, whether an `ol:pattern`, or else an `ol:format`, matches it whole."""
+        lines = list(dict.fromkeys(line for text in self._cells() for line in text.split("\n")))[:_MOST_TRIED]
+        if pattern is None and format not in FORMATS:
+            raise UsageError(f"there is no format {format!r}; there are {', '.join(sorted(FORMATS))}")
+        try:
+            test = FORMATS[format or ""].matches if pattern is None else compile_pattern(pattern).matches
+            return {line: bool(test(line)) for line in lines}
+        except ValueError as error:
+            raise UsageError(f"this is no regular expression: {error}") from None
+        except PatternTimeout as error:
+            raise UsageError(error.message) from None
+
+    def _cells(self) -> Iterator[str]:
         """The text of every cell and labelled value that a class could be given."""
         for decision in self._decisions.values():
             grids = (_grid(choice) for choice in _shown(decision) if not decision.read_with)
             yield from (cell.text for grid in grids for record in grid.records for cell in record.cells if cell.text)
 
-    def draw(self, spot: Spot | None = None) -> Drawn:
+    def draw(self, *, spot: Spot | None = None) -> Drawn:
         """A copy with no script that fetches nothing. What was understood is in `data-ol-` attributes."""
         with self._lock, guarded():
             marker = Marker(self._found.page, (one.table for one in self._decisions.values() if one.table))

@@ -17,7 +17,7 @@ def model(name):
 
 
 def read(name, html, **options):
-    return extract_page(loader.Html(html, "page.html"), model(name), loader.Options(**options))
+    return extract_page(loader.Html(html, source="page.html"), model(name), loader.Options(**options))
 
 
 def values(name, html, **options):

@@ -103,5 +103,5 @@ def test_escapes_in_cells_never_reach_the_terminal(command):
 
 def test_limits_are_options_in_python_too():
     options = loader.Options(limits=loader.Limits(tables=1))
-    (failure,) = loader.tables(loader.Html(GOOD * 2), options)
-    assert "tables=1" in failure.message
+    with pytest.raises(loader.SourceError, match="tables=1"):
+        list(loader.tables(loader.Html(GOOD * 2), options=options))

@@ -1,5 +1,6 @@
 """What the public functions share."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -7,41 +8,50 @@ from typing import TypeVar
 
 from loader.errors import SourceError
 from loader.model import Model
+from loader.objects import Notice
 from loader.options import Options
 from loader.run.crawl import Done, crawl
 from loader.run.inputs import Inputs, plan
 from loader.run.visits import Memory, Task
 from loader.sources import Failure
 
-DEFAULT_DB = "ontoload.db"
 DEFAULTS = Options()
+log = logging.getLogger("loader")
 
 Location = str | os.PathLike[str]
 Locations = Location | Iterable[Location]
+Failed = Callable[[SourceError], object] | None  # hears of each source that fails; with none, the first raises
 Result = TypeVar("Result")
 
 
 def results(
-    sources: Inputs, work: Callable[[Task], Result], options: Options, model: Model | None
-) -> Iterator[Result | Failure]:
+    sources: Inputs, work: Callable[[Task], Result], options: Options, model: Model | None, failed: Failed = None
+) -> Iterator[Result]:
+    """What `work` gives for each page. The options are checked at once, and the pages are read on demand."""
     items = crawl(plan(sources, options, model), work, options, model, Memory())
-    return (item.result if isinstance(item, Done) else item for _, item in items if isinstance(item, Done | Failure))
+
+    def each() -> Iterator[Result]:
+        for _, item in items:
+            if isinstance(item, Done):
+                yield item.result
+            elif isinstance(item, Failure):
+                error = SourceError(item.message, item.shown)
+                if failed is None:
+                    raise error
+                failed(error)
+
+    return each()
 
 
-def raising(results: Iterable[Result | Failure], failed: Callable[[Failure], None] | None = None) -> Iterator[Result]:
-    """The results. A failure raises, unless `failed` is there to hear of it."""
-    for result in results:
-        if not isinstance(result, Failure):
-            yield result
-        elif failed:
-            failed(result)
-        else:
-            raise SourceError(result.message, result.shown)
+def log_notices(source: str, notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        log.warning("%s%s: %s", source, f", table {notice.table}" if notice.table else "", notice.message)
 
 
-def several(given: Location | Iterable[Location]) -> Iterable[Location]:
-    return [given] if isinstance(given, str | os.PathLike) else given
+def several(given: Locations) -> list[str | Path]:
+    return list(map(named, [given] if isinstance(given, str | os.PathLike) else given))
 
 
 def named(location: Location) -> str | Path:
+    """A string stays one, since it may be the name of a bundled file."""
     return location if isinstance(location, str) else Path(location)

@@ -8,7 +8,7 @@ from loader.errors import UsageError
 from loader.version import __version__
 
 LESSONS = ("a table of the page", "the domain; each may be repeated", "the repository")  # groups of `teach`
-_TERMS = {
+TERMS = {
     "synonym": "another term for a class, an attribute or a known value",
     "value": "a known value of a class or an attribute",
     "keyword": "a word that shows the concept and stays in the value",
@@ -73,7 +73,7 @@ def _teach(parser: Parser) -> None:
     add("--header-row", metavar="ROW", help="this row, counted from 0, is the header; `none` if there is none")
     add("--site-locale", metavar="LOCALE", help="how the page's site writes numbers and dates, as in pt_BR")
     add = parser.add_argument_group(LESSONS[1]).add_argument
-    for kind, meaning in _TERMS.items():
+    for kind, meaning in TERMS.items():
         add(f"--add-{kind}", action="append", metavar="CONCEPT=TEXT", help=meaning)
     add("--same", action="append", nargs=3, metavar="TEXT", help="CLASS KEY KEY: store the first key under the second")
     add = parser.add_argument_group(LESSONS[2]).add_argument

@@ -7,29 +7,27 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields
-from typing import Any
+from functools import partial
 
-from loader import api, export, store
+import loader
+from loader import OntoloadError, OntologyError, UsageError, tools
 from loader.cli import FAILED_SOURCES, INTERRUPTED, views
 from loader.cli.console import Console, json_line, print_lines, say
 from loader.cli.given import model_of, ontologies_of, options_of, pairs, require, sources_of
-from loader.errors import OntoloadError, OntologyError, UsageError
-from loader.objects import Notice, SemanticObject
-from loader.ontology import read_ontology
-from loader.options import Policy
-from loader.run.summary import Report, Summary
+from loader.objects import Notice
+from loader.ontology import read_ontology, reason_about
 from loader.schema import describe
-from loader.sources import Failure, expand
+from loader.sources import expand
 
 _SUSPECTS = "Look at disjoint classes, cardinalities, domains and ranges; Protégé can explain the contradiction."
 
 
 def load(given: Namespace) -> int:
     sources, options, model = sources_of(given), options_of(given), model_of(given)
-    policy = Policy(**{field.name: getattr(given, field.name) for field in fields(Policy)})
+    policy = loader.Policy(**{field.name: getattr(given, field.name) for field in fields(loader.Policy)})
     outcomes: Counter[str] = Counter()
 
-    def report(one: Report) -> None:
+    def report(one: loader.Report) -> None:
         outcomes[one.outcome] += 1
         console.warn(one.source, one.notices)
         if one.failure:
@@ -39,7 +37,9 @@ def load(given: Namespace) -> int:
 
     try:
         with Console(verbose=given.verbose, total=len(expand(sources)) if sys.stderr.isatty() else None) as console:
-            counts = api.load(sources, model, given.db, options, policy, report).as_dict()
+            counts = loader.load(
+                sources, model, given.db, db_schema=given.db_schema, options=options, policy=policy, report=report
+            ).as_dict()
     except (OntoloadError, KeyboardInterrupt) as error:
         interrupted = isinstance(error, KeyboardInterrupt)
         if given.dry_run or not (interrupted or outcomes["loaded"]):
@@ -56,49 +56,50 @@ def load(given: Namespace) -> int:
 
 def extract(given: Namespace) -> int:
     sources, options, model = sources_of(given), options_of(given), model_of(given)
-    pages, summary = api.read_pages(sources, model, options), Summary()
+    summary = loader.Summary()
 
-    def objects() -> Iterator[tuple[str, SemanticObject]]:
-        for page in pages:
-            if isinstance(page, Failure):
-                console.fail(page.shown, page.message)
-                continue
+    def pages() -> Iterator[tools.Extraction]:
+        for page in read:
             rejects = (Notice("reject", f"rejected {one.raw[:80]!r}: {one.reason}", one.table) for one in page.rejects)
             console.warn(page.source, (*page.notices, *rejects))
             if given.strict and page.rejects:
                 console.fail(page.source, "it has rejects, which --strict does not allow")
             else:
-                summary.count(Report(page.source, "loaded"), page)
-                yield from ((page.source, found) for found in page.objects)
+                summary.count(loader.Report(page.source, "loaded"), page)
+                yield page
 
     with Console(verbose=given.verbose) as console:
-        export.write(objects(), model, given.format, sys.stdout)
+        read = tools.read_pages(sources, model, options=options, failed=console.failure)
+        tools.write_objects(pages(), model, given.format, sys.stdout)
     for line in views.nothing_matched(summary.as_dict()):
         say(line)
     return FAILED_SOURCES if console.failed else 0
 
 
 def tables(given: Namespace) -> int:
-    return _print_pages(api.tables(sources_of(given), options_of(given), rules=given.rules), views.tables, given.json)
+    read = partial(loader.tables, sources_of(given), options=options_of(given), rules=given.rules)
+    return _print_pages(read, views.tables, given.json)
 
 
 def explain(given: Namespace) -> int:
     sources, options = sources_of(given), options_of(given)
-    return _print_pages(api.explain(sources, model_of(given), options), views.explanation, given.json)
+    return _print_pages(
+        partial(loader.explain, sources, model_of(given), options=options), views.explanation, given.json
+    )
 
 
 def check(given: Namespace) -> int:
     require(given, "ontology", *(["schema"] if given.ddl or given.diagram is not None else []))
     given.ontology = ontologies_of(given)
     vocabulary = read_ontology(given.ontology)
-    model = api.read_model(given.ontology, given.schema, given.rules) if given.schema else None
+    model = loader.read_model(given.ontology, given.schema, rules=given.rules) if given.schema else None
     for warning in dict.fromkeys((*vocabulary.warnings, *(model.warnings if model else ()))):
         say(f"warning: {warning}")
-    statements = store.ddl(model, store.dialect_of(given.db)) if model else ""
+    statements = tools.Database(given.db).ddl(model) if model else ""
     counts = f"The ontology has {len(vocabulary.classes)} classes and {len(vocabulary.properties)} properties."
     print_lines([statements.rstrip()] if given.ddl else [counts, *(["", describe(model).rstrip()] if model else [])])
     if model and given.diagram is not None:
-        api.draw(model, given.diagram)
+        tools.draw(model, given.diagram)
     if given.reason:
         _reason(given)
     return 0
@@ -109,7 +110,7 @@ def draft(given: Namespace) -> int:
         raise UsageError("give --out DIR, the folder to write the ontology and the schema into")
     sources, options, reused = sources_of(given), options_of(given), ontologies_of(given)
     with Console() as console:
-        drafted = api.draft(sources, reused, options, failed=lambda one: console.fail(one.shown, one.message))
+        drafted = loader.draft(sources, ontology=reused, options=options, failed=console.failure)
     ontology, schema = drafted.write(given.out, overwrite=given.force)
     for note in drafted.notes:
         say(f"warning: {note}")
@@ -121,7 +122,7 @@ def draft(given: Namespace) -> int:
 
 
 def _reason(given: Namespace) -> None:
-    found = api.reason(given.ontology)
+    found = reason_about(given.ontology)
     if not found.consistent:
         raise OntologyError(f"the ontology is inconsistent: its statements cannot all be true. {_SUSPECTS}")
     # As comments, so that what --ddl prints is still SQL.
@@ -133,14 +134,13 @@ def _reason(given: Namespace) -> None:
 
 def query(given: Namespace) -> int:
     sql = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if given.sql == "-" else given.sql
-    with store.query(given.db, sql, db_schema=given.db_schema) as result:
-        export.write_rows(result.columns, result.rows, given.format, sys.stdout)
+    tools.Database(given.db, db_schema=given.db_schema).write_query(sql, given.format, sys.stdout)
     return 0
 
 
 def forget(given: Namespace) -> int:
     which = {"snapshot": given.snapshot, "all_snapshots": given.all_snapshots}
-    forgotten = api.forget(given.sources, given.db, db_schema=given.db_schema, dry_run=given.dry_run, **which)
+    forgotten = loader.forget(given.sources, given.db, db_schema=given.db_schema, dry_run=given.dry_run, **which)
     print_lines(f"forgot {name}{f' (snapshot {snapshot})' if snapshot else ''}" for name, snapshot in forgotten.sources)
     print_lines(views.changes({table: counts._asdict() for table, counts in forgotten.changes.items()}, given.dry_run))
     return 0
@@ -148,8 +148,8 @@ def forget(given: Namespace) -> int:
 
 def migrate(given: Namespace) -> int:
     renames = pairs(given.rename, "--rename", "OLD=NEW")
-    how = {"apply": given.apply, "allow_loss": given.allow_data_loss, "db_schema": given.db_schema}
-    migration = api.migrate(model_of(given), given.db, renames=renames, drop=given.drop or (), **how)
+    how = {"apply": given.apply, "allow_data_loss": given.allow_data_loss, "db_schema": given.db_schema}
+    migration = loader.migrate(model_of(given), given.db, renames=renames, drop=given.drop or (), **how)
     if not migration.steps:
         print_lines(["The database already fits the schema."])
         return 0
@@ -160,13 +160,10 @@ def migrate(given: Namespace) -> int:
 
 
 def _print_pages(
-    pages: Iterable[dict[str, Any] | Failure], view: Callable[[views.Data], Iterable[str]], as_json: bool
+    read: Callable[..., Iterable[views.Data]], view: Callable[[views.Data], Iterable[str]], as_json: bool
 ) -> int:
     with Console(verbose=True) as console:
-        for number, page in enumerate(pages):
-            if isinstance(page, Failure):
-                console.fail(page.shown, page.message)
-                continue
+        for number, page in enumerate(read(failed=console.failure)):
             print_lines([json_line(page)] if as_json else [*[""] * (number > 0), *view(page)])
             console.warn(page["source"], () if as_json else (Notice(**warning) for warning in page["warnings"]))
     return FAILED_SOURCES if console.failed else 0

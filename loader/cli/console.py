@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
+from loader import SourceError
 from loader.cli.streams import discard
 from loader.export import printable
 from loader.objects import Notice
@@ -89,6 +90,9 @@ class Console:
     def fail(self, source: str, message: str) -> None:
         self.failed += 1
         say(f"error: {source}: {message}")
+
+    def failure(self, error: SourceError) -> None:
+        self.fail(error.file or "", error.message)
 
     def warn(self, source: str, notices: Iterable[Notice]) -> None:
         for notice in notices:

@@ -4,13 +4,9 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from loader import api
+from loader import FetchOptions, Follow, Limits, Model, Options, Source, UsageError, read_list, read_model, tools
 from loader.cli.console import say
-from loader.errors import UsageError
-from loader.limits import Limits
-from loader.model import Model
-from loader.options import Follow, Options
-from loader.sources import FetchOptions, Source, parse_header, read_list
+from loader.sources import parse_header
 
 
 def require(given: Namespace, *names: str) -> None:
@@ -19,11 +15,7 @@ def require(given: Namespace, *names: str) -> None:
 
 
 def model_of(given: Namespace) -> Model:
-    if given.model and (given.ontology or given.schema or not given.rules):
-        raise UsageError(
-            "--model names one of a repository's models; give it with --rules and no --ontology or --schema"
-        )
-    model = api.read_model(given.ontology, given.schema, given.rules, name=given.model)
+    model = read_model(given.ontology, given.schema, rules=given.rules, name=given.model)
     for warning in model.warnings:
         say(f"warning: {warning}")
     return model
@@ -32,7 +24,8 @@ def model_of(given: Namespace) -> Model:
 def ontologies_of(given: Namespace) -> list[str]:
     """With the overlays that --rules has for them."""
     ontologies = list(given.ontology or ())
-    return [*ontologies, *map(str, api.overlays(given.rules, ontologies))] if given.rules and ontologies else ontologies
+    overlays = tools.Repository(given.rules).overlays(ontologies) if given.rules and ontologies else ()
+    return [*ontologies, *map(str, overlays)]
 
 
 def sources_of(given: Namespace) -> list[Source]:
@@ -59,7 +52,7 @@ def options_of(given: Namespace) -> Options:
         jobs=given.jobs,
         scheduler=getattr(given, "scheduler", None),
         page_timeout=getattr(given, "page_timeout", None),
-        follow=Follow(given.max_depth, given.max_pages) if getattr(given, "follow", False) else None,
+        follow=Follow(depth=given.max_depth, pages=given.max_pages) if getattr(given, "follow", False) else None,
         limits=limits_of(given),
         fetch=fetch,
     )

@@ -4,27 +4,31 @@ import shlex
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from typing import get_args
+from typing import TYPE_CHECKING, cast
 
-from loader import api
+from loader import UsageError
 from loader.cli import FAILED_SOURCES
+from loader.cli.arguments import TERMS
 from loader.cli.console import Console, json_line, print_lines
 from loader.cli.given import each_pair, model_of, options_of, sources_of, spelt
-from loader.errors import UsageError
-from loader.rules.corrections import (
+from loader.tools import (
     AddTerm,
     ClassIs,
     Correction,
+    Database,
     Discard,
     FieldIs,
     HeaderIs,
-    Lesson,
     LocaleIs,
+    Repository,
     Restore,
     SameObject,
     Suggestion,
-    TermKind,
+    suggest,
 )
+
+if TYPE_CHECKING:
+    from loader.rules.corrections import Lesson, TermKind
 
 _PARTS = "|"  # between the parts of a key; `\|` is the sign itself
 _SHOWN = 40
@@ -39,14 +43,15 @@ def teach(given: Namespace) -> int:
         return _suggest(given)
     if not given.rules:
         raise UsageError("give --rules DIR, the folder that keeps what is taught")
+    repository = Repository(given.rules)
     if given.list:
-        _print_lessons(api.lessons(given.rules), "", given.json)
+        _print_lessons(repository.lessons(), "", given.json)
     elif given.remove:
-        _print_lessons(api.unteach(given.rules, given.remove), "removed ", given.json)
+        _print_lessons(repository.remove(given.remove), "removed ", given.json)
     elif corrections or given.ontology or given.schema:
         model = {"ontology": given.ontology, "schema": given.schema, "name": given.model}
         source = sources_of(given) if given.sources else None
-        taught = api.teach(given.rules, corrections, source, **model, options=options_of(given))
+        taught = repository.teach(corrections, source=source, **model, options=options_of(given))
         _print_lessons(taught.lessons, "learnt ", given.json)
         print_lines(() if given.json else taught.notes or ["The repository had that already."] * (not taught.lessons))
     else:
@@ -55,9 +60,9 @@ def teach(given: Namespace) -> int:
 
 
 def _corrections(given: Namespace) -> Iterator[Correction]:
-    for kind in get_args(TermKind):
+    for kind in TERMS:
         pairs = each_pair(getattr(given, f"add_{kind}"), f"--add-{kind}", "CONCEPT=TEXT")
-        yield from (AddTerm(kind, *pair) for pair in pairs)
+        yield from (AddTerm(cast("TermKind", kind), *pair) for pair in pairs)
     about_table = list(_of_table(given))
     if bool(about_table) != bool(given.table):
         what = "--field, --class, --discard, --restore or --header-row"
@@ -80,14 +85,14 @@ def _of_table(given: Namespace) -> Iterator[Correction]:
         if not (row.isdecimal() or row.lower() == "none"):
             raise UsageError(f"--header-row takes a row's number, from 0, or none; not {row!r}")
         yield HeaderIs(table, int(row) if row.isdecimal() else None)
-    yield from [Restore(table, record)] * given.restore + [Discard(table, record)] * given.discard
-    yield from [ClassIs(table, entity, record)] if entity else []
+    yield from [Restore(table, record=record)] * given.restore + [Discard(table, record=record)] * given.discard
+    yield from [ClassIs(table, entity, record=record)] if entity else []
     for text in given.field or ():
         # A header may have an equals sign, and an attribute may not.
         field, _, attribute = (part.strip() for part in spelt(text).rpartition("="))
         if not (field and attribute):
             raise UsageError(f"--field takes FIELD=ATTRIBUTE or FIELD=nothing, not {text!r}")
-        yield FieldIs(table, field, None if attribute == "nothing" else attribute, given.here_only)
+        yield FieldIs(table, field, None if attribute == "nothing" else attribute, here_only=given.here_only)
 
 
 def _split_key(text: str) -> list[str]:
@@ -100,11 +105,8 @@ def _suggest(given: Namespace) -> int:
     model, found = model_of(given), []
     with Console() as console:
         if given.sources or given.from_list:
-            options = options_of(given)
-            found += api.suggest(
-                sources_of(given), model, options, failed=lambda one: console.fail(one.shown, one.message)
-            )
-    found += api.duplicates(model, given.db, db_schema=given.db_schema) if given.db else []
+            found += suggest(sources_of(given), model, options=options_of(given), failed=console.failure)
+    found += Database(given.db, db_schema=given.db_schema).duplicates(model) if given.db else []
     if given.json:
         print_lines(json_line(asdict(one) | {"correction": _flags(one)}) for one in found)
     else:
@@ -138,5 +140,5 @@ def _flags(one: Suggestion) -> list[str] | None:
     return None
 
 
-def _print_lessons(lessons: Iterable[Lesson], verb: str, as_json: bool) -> None:
+def _print_lessons(lessons: Iterable["Lesson"], verb: str, as_json: bool) -> None:
     print_lines(json_line(one._asdict()) if as_json else f"{verb}{one.id}: {one.text}" for one in lessons)

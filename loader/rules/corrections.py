@@ -1,7 +1,7 @@
 """What a user can say about a page or a domain. Tables and fields are named as `explain` names them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -16,6 +16,7 @@ class FieldIs:
     table: str
     field: int | str
     attribute: str | None
+    _: KW_ONLY
     here_only: bool = False
 
 
@@ -23,12 +24,14 @@ class FieldIs:
 class ClassIs:
     table: str
     name: str
+    _: KW_ONLY
     record: RecordName | None = None
 
 
 @dataclass(frozen=True)
 class Discard:
     table: str
+    _: KW_ONLY
     record: RecordName | None = None
 
 
@@ -37,6 +40,7 @@ class Restore:
     """Undoes a discard, or takes what was passed over."""
 
     table: str
+    _: KW_ONLY
     record: RecordName | None = None
 
 

@@ -60,7 +60,7 @@ def arrival(
 ) -> Arrival:
     if not isinstance(item, Document):
         return route, item
-    html = Html(item.content, item.shown, item.url, item.charset)
+    html = Html(item.content, source=item.shown, url=item.url, charset=item.charset)
     task = Task(html, options.for_source(route.source), route.referrer, item.name, share)
     return route, Visit(task, replace(item, content=b""))
 

@@ -1,7 +1,7 @@
 """What a user names, and what reading it gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
 STDIN = "-"
@@ -14,12 +14,13 @@ class Source:
     """A path, folder, glob, URL or "-", with its own settings. The location may hold a password: never print it."""
 
     location: str
+    _: KW_ONLY
     locale: str | None = None
     encoding: str | None = None
     priority: int | None = None
     values: Mapping[str, str] = field(default_factory=dict, hash=False)
     # A location and its identity, noted when a folder is listed, since resolving a path is slow.
-    resolved: tuple[str, str] | None = field(default=None, compare=False, repr=False, kw_only=True)
+    resolved: tuple[str, str] | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

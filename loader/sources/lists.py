@@ -99,10 +99,10 @@ def _table(lines: list[str], start: int, separator: str, name: str, folder: Path
             raise UsageError(f"the priority must be a whole number, not {cells['priority']!r}", name, number)
         yield Source(
             _place(cells["source"], folder),
-            cells.get("locale"),
-            cells.get("encoding"),
-            int(priority[1]) if "priority" in cells else None,
-            {column: cell for column, cell in cells.items() if column not in _SETTINGS},
+            locale=cells.get("locale"),
+            encoding=cells.get("encoding"),
+            priority=int(priority[1]) if "priority" in cells else None,
+            values={column: cell for column, cell in cells.items() if column not in _SETTINGS},
         )
 
 

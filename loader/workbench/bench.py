@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 
 import loader
+from loader import tools
 from loader.workbench.changes import Changes
 from loader.workbench.jobs import Jobs
 from loader.workbench.pages import Pages
@@ -18,15 +19,15 @@ class Bench:
         self.pages, self.changes, self.jobs = Pages(project), Changes(project, scratch), Jobs()
         self.stored_model = self.changes.now.model  # the one that the database is taken to fit
         self.drift: dict[str, list[str]] = {}  # by source: a load tells of it once, and the database does not keep it
-        self._views: list[tuple[loader.Fetched, loader.Model | None, loader.PageView]] = []
+        self._views: list[tuple[tools.Page, loader.Model | None, tools.PageView]] = []
         self._viewing = threading.Lock()
 
-    def view(self, name: str, *, again: bool = False) -> tuple[loader.Fetched, loader.PageView]:
+    def view(self, name: str, *, again: bool = False) -> tuple[tools.Page, tools.PageView]:
         """With the unsaved changes. A page's parts are asked for together, and it is read once for all of them."""
         page, model = self.pages.read(name, again=again), self.changes.now.model
         with self._viewing:
             found = next((view for other, known, view in self._views if known is model and other == page), None)
             if found is None:
-                found = loader.view(page.html, model, page.options)
+                found = tools.PageView(page.html, model, options=page.options)
                 self._views = [*self._views[1 - _VIEWS_KEPT :], (page, model, found)]
         return page, found

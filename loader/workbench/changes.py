@@ -3,12 +3,14 @@
 import os
 import shutil
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
 
 import loader
+from loader import tools
 from loader.workbench.project import Project
 from loader.workbench.refusals import Refusal, Stale
 from loader.workbench.steps import Step
@@ -30,7 +32,7 @@ class Changes:
         self._project, self._scratch, self._lock = project, scratch, threading.RLock()
         self.steps: list[Step] = []
         self.saved: list[Step] = []
-        self.files: list[loader.ModelFiles] = []
+        self.files: list[tools.ModelFiles] = []
         self.revision, self.fault, self.news = 0, "", ""
         self._rebuild()
 
@@ -46,10 +48,10 @@ class Changes:
             return model
         raise Refusal(self.fault or "there is no model yet; draft one under Model")
 
-    def ontology(self) -> list[Path]:
-        """With the terms that were taught."""
-        named = [path for files in self.files for path in files.ontology]
-        return [*named, *loader.overlays(self.now.rules, named)]
+    def taught_files(self) -> list[tools.ModelFiles]:
+        """The models as they now stand."""
+        stage = self.now
+        return [_with_terms(one.ontology, stage.schema or one.schema, stage.rules) for one in self.files]
 
     def apply(self, step: Step, revision: int) -> None:
         with self._lock:
@@ -78,18 +80,19 @@ class Changes:
                     self._write_schema()
                     self.steps = [step for step in self.steps if not step.edit]
                 for step, stage in (pair for pair in stages if not pair[0].edit):
-                    step.teach(rules, self._own_ontology(), stage.schema)
+                    step.teach(rules, self._own_ontology(), stage.schema, self._project.options)
                     self.saved, self.steps = [*self.saved, step], self.steps[1:]
                 if teaches:
                     self._keep_model(self._stages[-1])
             finally:
                 self._rebuild()
 
-    def adopt(self, draft: loader.Draft) -> None:
+    def adopt(self, write: Callable[[Path], tuple[Path, Path]]) -> None:
+        """Take as the model the ontology and the schema that `write` puts into a folder."""
         with self._lock:
             if self.now.model or self.fault:
                 raise Stale("there is a model already")
-            ontology, schema = draft.write(self._project.new_model_folder())
+            ontology, schema = write(self._project.new_model_folder())
             self._project.ontology.append(str(ontology))
             self._project.schema = str(schema)
             self._rebuild()
@@ -112,7 +115,8 @@ class Changes:
 
     def _keep_model(self, stage: Stage) -> None:
         if stage.schema:
-            loader.teach(self._project.rules, [], ontology=self._own_ontology(), schema=stage.schema)
+            rules, options = tools.Repository(self._project.rules), self._project.options
+            rules.teach([], ontology=self._own_ontology(), schema=stage.schema, options=options)
 
     def _rebuild(self, news: str = "") -> None:
         self.fault, self._seen = "", self._marks()
@@ -134,13 +138,15 @@ class Changes:
         self._moved_on(news.strip())
 
     def _as_saved(self, rules: Path) -> Stage:
-        project, name = self._project, self._project.model_name
-        keeps_one = any(lesson.kind == "model" for lesson in loader.lessons(rules))
+        project, name, repository = self._project, self._project.model_name, tools.Repository(rules)
+        keeps_one = any(lesson.kind == "model" for lesson in repository.lessons())
         if not project.schema and (project.ontology or not keeps_one):
             self.files = []
             return Stage(rules)
-        self.files = loader.model_files(project.ontology, project.schema, rules, name=name)
-        model = loader.read_model(project.ontology, project.schema, rules, name=name)
+        self.files = (
+            [tools.ModelFiles(project.ontology, project.schema)] if project.schema else repository.models(name=name)
+        )
+        model = loader.read_model(project.ontology, project.schema, rules=rules, name=name)
         return Stage(rules, self.files[0].schema if len(self.files) == 1 else None, model)
 
     def _after(self, step: Step) -> Stage:
@@ -153,14 +159,12 @@ class Changes:
             schema.parent.mkdir(parents=True)
             schema.write_bytes(before.schema.read_bytes())
             if step.edit:
-                schema.write_bytes(
-                    loader.edit_schema([*ontology, *loader.overlays(rules, ontology)], schema, step.edit)
-                )
+                schema.write_bytes(step.edit(_with_terms(ontology, schema, rules)))
         elif step.edit:
             raise Refusal("the repository keeps several models; start the workbench with --model to edit one")
-        step.teach(rules, ontology, schema)
-        model = loader.read_model(ontology, schema, rules)
-        loader.ddl(model, self._project.db)  # a name may be one that SQL cannot take
+        step.teach(rules, ontology, schema, self._project.options)
+        model = loader.read_model(ontology, schema, rules=rules)
+        self._project.database().ddl(model)  # a name may be one that SQL cannot take
         return Stage(rules, schema, model)
 
     def _write_schema(self) -> None:
@@ -203,6 +207,10 @@ class Changes:
 
     def _new_folder(self) -> Path:
         return Path(mkdtemp(dir=self._scratch))
+
+
+def _with_terms(ontology: list[Path], schema: Path, rules: Path) -> tools.ModelFiles:
+    return tools.ModelFiles([*ontology, *tools.Repository(rules).overlays(ontology)], schema)
 
 
 def _content(path: Path) -> bytes | None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import loader
+from loader import tools
 from loader.workbench.project import Project
 from loader.workbench.refusals import Outside, Refusal
 
@@ -24,8 +25,8 @@ _UPLOADS = "uploads"
 class Entry:
     name: str  # what it is stored under
     shown: str
-    origin: loader.Listed  # the file or URL; for a member, its archive
-    kept: loader.Fetched | None = None  # what is slow to read again: a page from the web or from an archive
+    origin: tools.Resource  # the file or URL; for a member, its archive
+    kept: tools.Page | None = None  # what is slow to read again: a page from the web or from an archive
 
     @property
     def is_web(self) -> bool:
@@ -38,7 +39,7 @@ class Pages:
         self._open: dict[str, Entry] = {}
         self._visited: dict[str, Entry] = {}  # known from the database only, so not part of a load
         self._given = {Path(one.location).expanduser().resolve() for one in project.sources if not _WEB(one.location)}
-        listed = self._listed(project.sources)
+        listed = tools.Resource.find(project.sources)
         self._given.update(Path(one.name) for one in listed if not _WEB(one.name))
         self._add(listed)
 
@@ -54,7 +55,7 @@ class Pages:
         if not location or "\0" in location or location == "-" or location.lower().startswith("file:"):
             raise Refusal("give a path in the project's folder, or an http or https URL")
         self._check(location)
-        listed = self._listed([loader.Source(location)])
+        listed = tools.Resource.find([loader.Source(location)])
         for one in listed:
             self._check(one.name)
         first = self._open.get(listed[0].name) or self._entry(listed[0])
@@ -91,7 +92,7 @@ class Pages:
             origin = self._open[name].origin if name in self._open else None
             self._open = {key: one for key, one in self._open.items() if one.origin is not origin}
 
-    def read(self, name: str, *, again: bool = False) -> loader.Fetched:
+    def read(self, name: str, *, again: bool = False) -> tools.Page:
         """A file as it is now; any other page as it was first read, unless `again`."""
         entry = self._open.get(name) or self._visited.get(name) or self._stored(name)
         if entry.kept and not again:
@@ -156,30 +157,21 @@ class Pages:
         if not self._permits(location):
             raise Outside(location)
 
-    def _listed(self, sources: list[loader.Source]) -> list[loader.Listed]:
-        found = loader.list_sources(sources)
-        listed = [one for one in found if isinstance(one, loader.Listed)]
-        for failure in (one for one in found if isinstance(one, loader.Failure)):
-            raise loader.SourceError(failure.message, failure.shown)
-        return listed
-
-    def _entry(self, listed: loader.Listed) -> Entry:
+    def _entry(self, listed: tools.Resource) -> Entry:
         return Entry(listed.name, self._project.shown(listed.shown), listed)
 
-    def _add(self, listed: Iterable[loader.Listed]) -> None:
+    def _add(self, listed: Iterable[tools.Resource]) -> None:
         known = {one.origin.name for one in self.entries()}
         self._open = self._open | {one.name: self._entry(one) for one in listed if one.name not in known}
 
-    def _read(self, entry: Entry, options: loader.Options) -> list[loader.Fetched]:
+    def _read(self, entry: Entry, options: loader.Options) -> list[tools.Page]:
         self._check(entry.origin.source.location)
-        found = list(loader.fetch(entry.origin.source, options))
-        if pages := [one for one in found if isinstance(one, loader.Fetched)]:
-            return pages
-        raise loader.SourceError(
-            next((one.message for one in found if isinstance(one, loader.Failure)), ""), entry.shown
-        )
+        try:
+            return entry.origin.pages(options=options)
+        except loader.SourceError as error:
+            raise loader.SourceError(error.message, entry.shown) from None
 
-    def _settle(self, entry: Entry, found: list[loader.Fetched]) -> None:
+    def _settle(self, entry: Entry, found: list[tools.Page]) -> None:
         """An archive gives way to its members, once it has been read."""
         origin, keep = entry.origin, entry.is_web or found[0].name != entry.origin.name
         fresh = {one.name: Entry(one.name, self._project.shown(one.html.name), origin, one) for one in found}
@@ -189,14 +181,14 @@ class Pages:
 
     def _stored(self, name: str) -> Entry:
         """A page that is not open is read only if a load has read it."""
-        if name not in self._project.browser().sources():
+        if name not in self._project.database().sources():
             raise Refusal("this page is not open", self._project.shown(name))
         if not (_WEB(name) or Path(name).is_absolute()):
             raise loader.SourceError("it was piped in or handed over in memory, so there is no page to show", name)
         self._check(name)
         archives = (name[: mark.start()] for mark in re.finditer("!", name))
         location = name if _WEB(name) else next((one for one in archives if Path(one).is_file()), name)
-        return Entry(name, self._project.shown(name), loader.Listed(location, location, loader.Source(location)))
+        return Entry(name, self._project.shown(name), tools.Resource(loader.Source(location)))
 
 
 def _has(path: Path, content: bytes) -> bool:

@@ -1,11 +1,13 @@
 """What the workbench was started with."""
 
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 import loader
+from loader import tools
 
 
 @dataclass
@@ -30,5 +32,16 @@ class Project:
         names = ("model" if number == 1 else f"model-{number}" for number in count(1))
         return next(path for name in names if not os.path.lexists(path := self.folder / name))
 
-    def browser(self) -> loader.Browser:
-        return loader.browse(self.db, db_schema=self.db_schema)
+    def load(
+        self,
+        sources: Iterable[loader.Source | loader.Html],
+        model: loader.Model,
+        policy: loader.Policy,
+        report: Callable[[loader.Report], None],
+    ) -> loader.Summary:
+        return loader.load(
+            sources, model, self.db, db_schema=self.db_schema, options=self.options, policy=policy, report=report
+        )
+
+    def database(self) -> tools.Database:
+        return tools.Database(self.db, db_schema=self.db_schema)

@@ -15,7 +15,7 @@ DRAFT = Draft("turtle é\n", "odl\n", ())
 
 
 def test_a_draft_is_the_same_in_any_process_and_with_any_jobs(tmp_path):
-    sketches = [sketch_page(Html(page.read_bytes(), str(page)), Options(), ()) for page in PAGES]
+    sketches = [sketch_page(Html(page.read_bytes(), source=str(page)), Options(), ()) for page in PAGES]
     here = draft_model(pickle.loads(pickle.dumps(sketches)), (), Options())
     ran = finish(start("draft", *PAGES, "--out", tmp_path, "--jobs", 2, env=ENVIRONMENT | {"PYTHONHASHSEED": "7"}))
     assert ran.code == 0
@@ -25,7 +25,7 @@ def test_a_draft_is_the_same_in_any_process_and_with_any_jobs(tmp_path):
 
 
 def test_a_page_with_no_records_says_so():
-    sketch = sketch_page(Html("<h1>Welcome</h1><p>Nothing here yet.</p>", "home.html"), Options(), ())
+    sketch = sketch_page(Html("<h1>Welcome</h1><p>Nothing here yet.</p>", source="home.html"), Options(), ())
     with pytest.raises(UsageError, match=r"nothing to draft a class from in home\.html"):
         draft_model([sketch], (), Options())
 

@@ -23,7 +23,7 @@ def model(domain):
 @pytest.fixture
 def load(db):
     def run(domain, sources=None, **values):
-        summary = loader.load(sources or EXAMPLES / domain, model(domain), db, loader.Options(values=values))
+        summary = loader.load(sources or EXAMPLES / domain, model(domain), db, options=loader.Options(values=values))
         assert not summary.failures
         assert not summary.tally.rows_rejected and not summary.tally.cells_rejected
         return summary
@@ -177,7 +177,7 @@ def test_a_daily_load_of_one_page_keeps_every_day(db, rows, tmp_path):
     options = loader.Options(values={"bank": "Gaviota Exchange", "kind": "standard"})
     for day, price in [(15, "39.30"), (16, "39.45")]:
         page.write_text(text.replace("15 March", f"{day} March").replace("39.30", price), encoding="utf-8")
-        loader.load(page, model("rates"), db, options, loader.Policy(snapshot=f"2027-03-{day}"))
+        loader.load(page, model("rates"), db, options=options, policy=loader.Policy(snapshot=f"2027-03-{day}"))
     assert rows("SELECT date, kind, buy FROM rates WHERE currency = 'USD' ORDER BY date") == [
         ("2027-03-15", "standard", 39.3),
         ("2027-03-16", "standard", 39.45),

@@ -4,6 +4,8 @@ import json
 from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
 from xml.etree import ElementTree
 
 import pytest
@@ -12,9 +14,9 @@ from hypothesis import strategies as st
 from rdflib import RDF, Graph, Literal, Namespace
 
 from loader.errors import UsageError
-from loader.export import as_dict, write
+from loader.export import as_dict, write_objects
 from loader.model import Meaning, Value
-from loader.objects import Fact
+from loader.objects import Extraction, Fact
 from tests.store.builders import entity, model, thing
 
 EX = Namespace("https://example.org/inns#")
@@ -66,7 +68,9 @@ FULL = thing(
 
 def export(format, *records, schema=INNS):
     out = io.StringIO()
-    write((record if isinstance(record, tuple) else ("a.html", record) for record in records), schema, format, out)
+    sourced = (record if isinstance(record, tuple) else ("a.html", record) for record in records)
+    pages = (Extraction(name, "utf-8", [one for _, one in pairs]) for name, pairs in groupby(sourced, itemgetter(0)))
+    write_objects(pages, schema, format, out)
     return out.getvalue().encode().decode()
 
 

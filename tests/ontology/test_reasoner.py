@@ -5,6 +5,7 @@ import os
 import pytest
 
 import loader
+from loader.ontology import Reasoning, reason_about
 from loader.ontology.reasoner import find_java
 from tests.commands import ontoload
 from tests.webserver import WebServer
@@ -29,9 +30,9 @@ def java():
 
 def test_only_what_is_not_stated_is_inferred_and_nothing_is_fetched(java, turtle):
     with WebServer() as site:
-        found = loader.reason(turtle(f"<urn:t> a owl:Ontology ; owl:imports <{site.url('/more')}> . {RESORTS}"))
+        found = reason_about([turtle(f"<urn:t> a owl:Ontology ; owl:imports <{site.url('/more')}> . {RESORTS}")])
         assert not site.requests
-    assert found == loader.Reasoning(True, (), (("model.ttl#Spa", "urn:t:Resort"),))
+    assert found == Reasoning(True, (), (("model.ttl#Spa", "urn:t:Resort"),))
 
 
 def test_an_unsatisfiable_class_is_named(java, turtle):
@@ -65,20 +66,20 @@ def test_owl_xml_keeps_its_logic(java, write):
         + f"<DisjointClasses>{a}{b}</DisjointClasses><SubClassOf>{c}{a}</SubClassOf><SubClassOf>{c}{b}</SubClassOf>"
         + f"<SubClassOf>{a}{four}</SubClassOf><EquivalentClasses>{d}{sized}</EquivalentClasses>"
     )
-    found = loader.reason(write("model.owx", OWL_XML.format(axioms)))
-    assert found == loader.Reasoning(True, ("urn:t:C",), (("urn:t:A", "urn:t:D"),))
+    found = reason_about([write("model.owx", OWL_XML.format(axioms))])
+    assert found == Reasoning(True, ("urn:t:C",), (("urn:t:A", "urn:t:D"),))
 
 
 def test_logic_that_would_be_lost_is_refused(write):
     operands = '<ObjectProperty IRI="urn:p"/><NamedIndividual IRI="urn:a"/><NamedIndividual IRI="urn:b"/>'
     axiom = f"<NegativeObjectPropertyAssertion>{operands}</NegativeObjectPropertyAssertion>"
     with pytest.raises(loader.OntologyError, match=r"model\.owx.*NegativeObjectPropertyAssertion.*Turtle"):
-        loader.reason(write("model.owx", OWL_XML.format(axiom)))
+        reason_about([write("model.owx", OWL_XML.format(axiom))])
 
 
 def test_what_hermit_refuses_is_told_in_the_users_names(java, turtle):
     with pytest.raises(loader.OntologyError, match=r"OWL 2 DL.*urn:t:has") as raised:
-        loader.reason(turtle(RESORTS + ":has a owl:TransitiveProperty, owl:FunctionalProperty ."))
+        reason_about([turtle(RESORTS + ":has a owl:TransitiveProperty, owl:FunctionalProperty .")])
     assert "org.semanticweb" not in str(raised.value)
 
 

@@ -6,19 +6,20 @@ from pathlib import Path
 
 import pytest
 
-import loader
+from loader.tools import AddTerm, Discard, FieldIs, LocaleIs, Repository, SameObject
 from tests.commands import MODEL, ONTOLOGY, SCHEMA, ontoload, save, table
 
 PAGE = "<link rel=canonical href=https://shop.example/>" + table("Lamp|1.250|12", "Gift|1|1", header="Art.|Tag|Left")
 LESSONS = [
-    loader.FieldIs("1", "Art.", "name", here_only=True),
-    loader.FieldIs("1", 1, "price"),
-    loader.Discard("1", "Gift"),
-    loader.LocaleIs("de_DE"),
-    loader.SameObject("Product", ["Lamp"], ["Desk lamp"]),
-    loader.AddTerm("value", "colour", "Sea green"),
+    FieldIs("1", "Art.", "name", here_only=True),
+    FieldIs("1", 1, "price"),
+    Discard("1", record="Gift"),
+    LocaleIs("de_DE"),
+    SameObject("Product", ["Lamp"], ["Desk lamp"]),
+    AddTerm("value", "colour", "Sea green"),
 ]
 HOTEL = table("Sol|Calle 1|4|Rocha", header="Hotel|Address|Stars|City")
+RULES = Repository("rules")
 FORMAT_1 = Path(__file__).parent / "format-1"
 
 
@@ -28,7 +29,7 @@ def files(folder="rules"):
 
 @pytest.fixture
 def taught():
-    return loader.teach("rules", LESSONS, save("a.html", PAGE), ontology="goods.ttl", schema="goods.odl")
+    return RULES.teach(LESSONS, source=save("a.html", PAGE), ontology="goods.ttl", schema="goods.odl")
 
 
 def test_the_users_files_are_untouched_and_no_path_is_kept(taught, workplace):
@@ -38,45 +39,45 @@ def test_the_users_files_are_untouched_and_no_path_is_kept(taught, workplace):
 
 def test_teaching_again_changes_no_byte(taught):
     before = files()
-    loader.teach("rules", LESSONS, "a.html", ontology="goods.ttl", schema="goods.odl")
+    RULES.teach(LESSONS, source="a.html", ontology="goods.ttl", schema="goods.odl")
     assert files() == before
 
 
 def test_every_lesson_can_be_listed_and_removed(taught, read):
-    listed = loader.lessons("rules")
+    listed = RULES.lessons()
     assert sorted(listed) == sorted(taught.lessons)
     assert [one.kind for one in listed] == ["model", "layout", "term", "term", "site", "same"]
     assert read(PAGE).values == [{"name": "Desk lamp", "price": 1250}]
     ran = ontoload("teach", "--rules", "rules", "--remove", listed[-1].id, "--remove", "site-shop.exampel")
-    assert ran.code == 2 and "did you mean site-shop.example?" in ran.err and loader.lessons("rules") == listed
+    assert ran.code == 2 and "did you mean site-shop.example?" in ran.err and RULES.lessons() == listed
     assert ontoload("teach", "--rules", "rules", *(f"--remove={one.id}" for one in listed[1:])).code == 0
-    assert loader.lessons("rules") == listed[:1] and read(PAGE).values == []
-    loader.unteach("rules", listed[0].id)
+    assert RULES.lessons() == listed[:1] and read(PAGE).values == []
+    RULES.remove(listed[0].id)
     assert "keeps no model" in ontoload("extract", "a.html", "--rules", "rules").err
 
 
 def test_a_repository_of_format_1_opens_whole(read):
     shutil.copytree(FORMAT_1, "rules")
-    assert [one.kind for one in loader.lessons("rules")] == ["model", "layout", "term", "term", "site", "same"]
+    assert [one.kind for one in RULES.lessons()] == ["model", "layout", "term", "term", "site", "same"]
     assert read(f"<h2>Sea green</h2>{PAGE}").values == [{"name": "Desk lamp", "price": 1250, "colour": "Sea green"}]
     assert read(table("Sofa|3", header="Product|Tag")).values == [{"name": "Sofa", "price": 3}]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_as_windows_saves_them_give_the_same(taught, read, encoding):
-    before = loader.lessons("rules")
+    before = RULES.lessons()
     for name, content in files().items():
         Path("rules", name).write_bytes(content.decode().replace("\n", "\r\n").encode(encoding))
     save("rules/layouts/._junk.toml", "\0")
-    assert loader.lessons("rules") == before
+    assert RULES.lessons() == before
     assert read(PAGE).values == [{"name": "Desk lamp", "price": 1250}]
 
 
 def test_a_users_own_lines_in_an_overlay_stay(taught, read):
-    (overlay,) = loader.overlays("rules", "goods.ttl")
+    (overlay,) = RULES.overlays("goods.ttl")
     overlay.write_text(overlay.read_text() + '<urn:goods#stock>\n  skos:altLabel "Left" .')
-    loader.teach("rules", loader.AddTerm("synonym", "colour", "hue"))
-    loader.unteach("rules", [one.id for one in loader.lessons("rules") if "colour" in one.text])
+    RULES.teach(AddTerm("synonym", "colour", "hue"))
+    RULES.remove([one.id for one in RULES.lessons() if "colour" in one.text])
     assert read(PAGE).values[0]["stock"] == 12
 
 
@@ -120,8 +121,8 @@ def test_a_folder_that_is_no_repository_is_refused(folder, message):
 
 def test_lessons_taught_at_once_are_all_kept(taught):
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda word: loader.teach("rules", loader.AddTerm("synonym", "price", word)), "abcd"))
-    assert sum("synonym of Product.price" in one.text for one in loader.lessons("rules")) == 5
+        list(pool.map(lambda word: RULES.teach(AddTerm("synonym", "price", word)), "abcd"))
+    assert sum("synonym of Product.price" in one.text for one in RULES.lessons()) == 5
 
 
 class TestKeptModels:
@@ -142,7 +143,7 @@ class TestKeptModels:
         teach(None)
         save("goods.odl", SCHEMA.replace("attribute decimal price;", "attribute string price;"))
         teach(None)
-        assert len(loader.lessons("rules")) == 1 and read(table("Lamp|4")).values[0]["price"] == "4"
+        assert len(RULES.lessons()) == 1 and read(table("Lamp|4")).values[0]["price"] == "4"
 
     def test_each_page_finds_its_model(self, teach, read, db, rows):
         teach(PAGE, "--table", "1", "--field", "0=name", "--field", "Left=stock", "--here-only")

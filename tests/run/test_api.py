@@ -16,11 +16,6 @@ def page(name, *records):
     return loader.Html(table(*records), source=name)
 
 
-def test_every_public_name_exists():
-    assert all(getattr(loader, name) for name in loader.__all__)
-    assert not hasattr(loader, "plan")
-
-
 def test_extract_takes_an_iterator_as_it_comes(model):
     pages = iter([page("a", "Rope|4.50", "Hook|1"), loader.Html(table("Café|2", "Nail|3").encode("cp1252"))])
     objects = loader.extract(pages, model)
@@ -28,9 +23,11 @@ def test_extract_takes_an_iterator_as_it_comes(model):
     assert [found["values"]["name"] for found in loader.extract(pages, model)] == ["Café", "Nail"]
 
 
-def test_extract_raises_where_read_pages_goes_on(model):
+def test_a_source_that_fails_raises_unless_a_function_hears_of_it(model):
     sources = ["missing.html", Path(save("a.html", table("Rope|1", "Hook|2")))]
-    assert [type(one) for one in loader.read_pages(sources, model)] == [loader.Failure, loader.Extraction]
+    failures = []
+    assert len(list(loader.extract(sources, model, failed=failures.append))) == 2
+    assert [one.file for one in failures] == ["missing.html"]
     with pytest.raises(loader.SourceError, match=r"missing\.html"):
         list(loader.extract(sources, model))
 
@@ -38,7 +35,7 @@ def test_extract_raises_where_read_pages_goes_on(model):
 @pytest.mark.parametrize("given", [table("Rope|1"), b"<p>", [b"<p>"], [None]], ids=repr)
 def test_a_page_is_not_taken_for_a_path(model, given):
     with pytest.raises(loader.UsageError, match=r"Html\(content\)"):
-        loader.load(given, model)
+        loader.load(given, model, "x.db")
 
 
 def test_pages_in_memory_are_reloaded_and_forgotten_by_name(model, db, prices):

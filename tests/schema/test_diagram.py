@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 import loader
+from loader.tools import draw
 from tests.commands import ontoload
 
 TURTLE = """
@@ -29,7 +30,7 @@ ODL = """
 
 
 def test_mermaid(model, tmp_path):
-    loader.draw(model(TURTLE, ODL), tmp_path / "my model.MMD")
+    draw(model(TURTLE, ODL), tmp_path / "my model.MMD")
     lines = [line.strip() for line in (tmp_path / "my model.MMD").read_text(encoding="utf-8").splitlines()]
     assert lines[0] == "classDiagram"
     assert 'class `note_`["note"]' in lines
@@ -44,7 +45,7 @@ def test_mermaid(model, tmp_path):
 
 
 def test_in_svg_nothing_crosses_a_box_even_with_circles(model, tmp_path):
-    loader.draw(model(TURTLE, ODL), tmp_path / "model.svg")
+    draw(model(TURTLE, ODL), tmp_path / "model.svg")
     svg = ElementTree.parse(tmp_path / "model.svg").getroot()
     rects = (
         [int(rect.get(name)) for name in ("x", "y", "width", "height")] for rect in svg.findall("{*}rect[@x]")[::2]

@@ -58,7 +58,7 @@ def test_order_and_settings_are_kept_and_duplicates_dropped(here, tmp_path):
     for name in ["d/a b.html", "d/b.html", "z.html"]:
         here(name)
     assert found("z.html", "d/b.html", "d", (tmp_path / "d/a b.html").as_uri()) == ["z.html", "d/b.html", "d/a b.html"]
-    assert {(item.locale, item.priority) for item in expand([Source("d", "es", priority=2)])} == {("es", 2)}
+    assert {(item.locale, item.priority) for item in expand([Source("d", locale="es", priority=2)])} == {("es", 2)}
 
 
 def test_no_settings_are_lost_with_a_duplicate(here):

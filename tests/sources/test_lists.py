@@ -28,7 +28,7 @@ def test_a_plain_list(here):
 )
 def test_csv_as_spreadsheets_save_it(here, text, encoding):
     assert read_list(here("L.CSV", text.encode(encoding))) == [
-        Source("a.html", "es", None, 2, {"bank": "Nación, SA"}),
+        Source("a.html", locale="es", priority=2, values={"bank": "Nación, SA"}),
         Source("b.html"),
     ]
 

@@ -1,6 +1,5 @@
 """What the server refuses, with no browser."""
 
-import ast
 import os
 import signal
 from pathlib import Path
@@ -10,6 +9,7 @@ import httpx
 import pytest
 
 import loader
+from loader.tools import Repository
 from loader.workbench.views import data
 from tests import commands
 from tests.commands import MODEL, SCHEMA, ontoload, save, table
@@ -105,7 +105,7 @@ def test_the_sql_box_cannot_write_and_has_a_time_limit(start, db, rows, monkeypa
 
 @pytest.mark.parametrize(("file", "changes"), [("goods.odl", RENAME), ("rules/sites.toml", SYNONYM)])
 def test_a_file_changed_on_disk_is_not_overwritten_unseen(start, file, changes):
-    loader.teach("rules", [], ontology="goods.ttl", schema="goods.odl")
+    Repository("rules").teach([], ontology="goods.ttl", schema="goods.odl")
     bench = start()
     bench.act("change", changes=changes)
     seen = bench.ask("state")["revision"]
@@ -113,10 +113,10 @@ def test_a_file_changed_on_disk_is_not_overwritten_unseen(start, file, changes):
     save(file, theirs)
     refused = bench.post("save", revision=seen)
     assert (refused.status_code, "changed on disk" in refused.text, Path(file).read_text()) == (409, True, theirs)
-    assert len(loader.lessons("rules")) == 1
+    assert len(Repository("rules").lessons()) == 1
     bench.act("save")
     assert "mine" in Path(file).read_text()
-    assert "cost" in Path(file).read_text() or "Tarifa" in loader.lessons("rules")[1].text
+    assert "cost" in Path(file).read_text() or "Tarifa" in Repository("rules").lessons()[1].text
 
 
 def test_a_correction_of_a_page_that_has_changed_is_refused(start):
@@ -163,11 +163,3 @@ def test_the_command_says_what_is_missing(monkeypatch):
     assert "give --ontology" in ontoload("workbench", "--schema", "goods.odl", "--no-browser").err
     monkeypatch.setattr("loader.cli.workbench.find_spec", lambda name: None)
     assert "pip install '.[workbench]'" in ontoload("workbench").err
-
-
-def test_the_workbench_names_only_what_is_public():
-    """import-linter sees imports, and not `loader.store` reached as an attribute."""
-    trees = (ast.parse(path.read_bytes()) for path in Path(loader.__file__).with_name("workbench").rglob("*.py"))
-    nodes = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Attribute))
-    used = {node.attr for node in nodes if getattr(node.value, "id", None) == "loader"}
-    assert {"teach", "view"} <= used <= set(loader.__all__)

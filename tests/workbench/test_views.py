@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import loader
+from loader.tools import AddTerm, ModelFiles, Repository
 from loader.workbench.jobs import Jobs
 from tests.commands import MODEL, SCHEMA, ontoload, save, table
 
@@ -72,29 +73,29 @@ def test_the_queue_has_drift_and_covers_pages_that_only_the_database_names(start
 
 
 def test_a_bundled_schema_is_edited_as_a_copy(start):
-    bundled = loader.model_files("hotels", "hotels")[0]
+    bundled = ModelFiles("hotels", "hotels").odl
     bench = start(**HOTELS)
     bench.act("change", changes=[{"type": "Rename", "name": "Hotel", "to": "Lodge"}])
     bench.act("change", changes=[{"type": "AddTerm", "kind": "value", "concept": "Lodge.city", "text": "Aguas Dulces"}])
     assert [one["name"] for one in bench.ask("concepts", search="aguas d")["concepts"]] == ["Lodge.city", "City"]
     assert bench.act("save") == {"places": ["rules", str(Path("model/hotels.odl"))]}
-    assert loader.model_files("hotels", "hotels")[0] == bundled
+    assert ModelFiles("hotels", "hotels").odl == bundled
     assert "Lodge" in loader.read_model("hotels", "model/hotels.odl").entities
     assert list(loader.read_model(rules="rules").entities) == ["Region", "City", "Lodge"]
 
 
 def test_a_repository_alone_gives_the_model_and_forgets_a_lesson(start):
-    loader.teach("rules", loader.AddTerm("synonym", "price", "Tarifa"), ontology="goods.ttl", schema="goods.odl")
+    Repository("rules").teach(AddTerm("synonym", "price", "Tarifa"), ontology="goods.ttl", schema="goods.odl")
     bench = start(ontology=[], schema=None)
     (lesson,) = bench.ask("model")["lessons"]
     bench.act("forget", lesson=lesson["id"])
     bench.act("change", changes=[{"type": "CardinalityIs", "name": "Product", "member": "colour", "collection": "set"}])
     assert bench.post("load", dry_run=False).status_code == 409
     bench.act("save")
-    assert [one.kind for one in loader.lessons("rules")] == ["model"]
+    assert [one.kind for one in Repository("rules").lessons()] == ["model"]
     assert loader.read_model(rules="rules").entities["Product"].members["colour"].collection == "set"
 
-    loader.teach("rules", [], ontology="hotels", schema="hotels")
+    Repository("rules").teach([], ontology="hotels", schema="hotels")
     assert not bench.ask("model")["editable"]
     bench.ask("open_page", location=save("a.html", table("Lamp|7", "Desk|9")))
     bench.act("change", page=bench.pages[0], changes=[{"type": "Discard", "table": "1", "record": 1}])

@@ -1,26 +1,28 @@
 """The Data view: loading, the tables, SQL, and the way back from a value to its cell."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import loader
+from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.jobs import Job
 from loader.workbench.refusals import Outside, Refusal, Stale
-from loader.workbench.views.texts import PAGE_SIZE, is_number, sought, text_of
+from loader.workbench.views.texts import PAGE_SIZE, is_number, spot_of, text_of
 
 SQL_SECONDS = 5.0
 _MOST_ROWS, _MOST_REPORTS = 1000, 200
 
 
 def tables(bench: Bench) -> dict[str, Any]:
-    return {"tables": [one._asdict() for one in bench.project.browser().tables()]}
+    return {"tables": [one._asdict() for one in bench.project.database().tables()]}
 
 
 def rows(
     bench: Bench, table: str, offset: int = 0, search: str = "", order: str | None = None, descending: bool = False
 ) -> dict[str, Any]:
-    db, offset = bench.project.browser(), max(0, offset)
+    db, offset = bench.project.database(), max(0, offset)
     statement = db.statement(table, search=search, order=order, descending=descending)
     found = db.select(f"{statement} LIMIT {PAGE_SIZE + 1} OFFSET {offset}", limit=PAGE_SIZE, seconds=6 * SQL_SECONDS)
     labels = {
@@ -28,16 +30,22 @@ def rows(
         for at, name in enumerate(found.columns)
         if name.endswith("_id")
     }
-    return _grid(found) | {"offset": offset, "size": PAGE_SIZE, "labels": labels, "statement": statement}
+    return _grid(found.columns, found.rows, found.more) | {
+        "offset": offset,
+        "size": PAGE_SIZE,
+        "labels": labels,
+        "statement": statement,
+    }
 
 
 def sql(bench: Bench, sql: str) -> dict[str, Any]:
-    return _grid(bench.project.browser().select(sql, limit=_MOST_ROWS, seconds=SQL_SECONDS))
+    found = bench.project.database().select(sql, limit=_MOST_ROWS, seconds=SQL_SECONDS)
+    return _grid(found.columns, found.rows, found.more)
 
 
 def origins(bench: Bench, table: str, row: int, column: str, item: str | None = None) -> dict[str, Any]:
     """`item` picks one value of a collection."""
-    db = bench.project.browser()
+    db = bench.project.database()
     found = db.origins(table, row, column)
     found = [one for one in found if item is not None and _same(one.value, item)] or found
     labels = db.labels(table, column, [int(one.value) for one in found if one.value.isdecimal()])
@@ -52,7 +60,7 @@ def standing(bench: Bench, page: str, digest: str | None, spot: dict[str, Any]) 
         return {"state": "outside" if isinstance(error, Outside) else "gone", "reason": error.message}
     return {
         "state": "same" if fetched.html.digest == digest else "changed",
-        "found": view.draw(loader.Spot(**spot)).found,
+        "found": view.draw(spot=tools.Spot(**spot)).found,
     }
 
 
@@ -74,7 +82,6 @@ def load(
         allow_withdrawal=allow_withdrawal,
         priority=priority,
         snapshot=snapshot or None,
-        db_schema=project.db_schema,
     )
 
     def work(job: Job) -> dict[str, Any]:
@@ -88,7 +95,7 @@ def load(
 
         job.begin("Previewing" if dry_run else "Loading", len(bench.pages.entries()))
         try:
-            summary = loader.load(sources, model, project.db, project.options, policy, report)
+            summary = project.load(sources, model, policy, report)
         except loader.DatabaseError as error:
             with suppress(loader.OntoloadError):
                 if (plan := _migration(bench, model, apply=False))["steps"]:
@@ -126,7 +133,7 @@ def _migration(bench: Bench, model: loader.Model, *, apply: bool, allow_loss: bo
     def run(renames: dict[str, str]) -> dict[str, Any]:
         project = bench.project
         done = loader.migrate(
-            model, project.db, renames=renames, apply=apply, allow_loss=allow_loss, db_schema=project.db_schema
+            model, project.db, renames=renames, apply=apply, allow_data_loss=allow_loss, db_schema=project.db_schema
         )
         return {"steps": list(map(str, done.steps)), "loses_data": done.loses_data}
 
@@ -153,13 +160,13 @@ def _renames(before: loader.Model, after: loader.Model) -> dict[str, str]:
     return renames
 
 
-def _grid(found: loader.Rows) -> dict[str, Any]:
-    numeric = [any(is_number(row[at]) for row in found.rows) for at in range(len(found.columns))]
-    texts = [[None if value is None else text_of(value) for value in row] for row in found.rows]
-    return {"columns": found.columns, "numeric": numeric, "rows": texts, "more": found.more}
+def _grid(columns: list[str], rows: Sequence[Sequence[object]], more: bool) -> dict[str, Any]:
+    numeric = [any(is_number(row[at]) for row in rows) for at in range(len(columns))]
+    texts = [[None if value is None else text_of(value) for value in row] for row in rows]
+    return {"columns": columns, "numeric": numeric, "rows": texts, "more": more}
 
 
-def _origin(bench: Bench, one: loader.Origin, labels: dict[int, str]) -> dict[str, Any]:
+def _origin(bench: Bench, one: tools.Origin, labels: dict[int, str]) -> dict[str, Any]:
     return {
         "page": one.source,
         "shown": bench.project.shown(one.source),
@@ -167,13 +174,7 @@ def _origin(bench: Bench, one: loader.Origin, labels: dict[int, str]) -> dict[st
         "value": text_of(labels.get(int(one.value), one.value) if labels else one.value),
         "evidence": one.evidence,
         "digest": one.digest,
-        "spot": {
-            "table": one.table,
-            "row": one.row,
-            "column": one.column,
-            "raw": sought(one.raw),
-            "record": one.record,
-        },
+        "spot": spot_of(one),
     }
 
 

@@ -9,20 +9,21 @@ from typing import Any, TextIO, cast
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
-import loader
+from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.views import data
 
 
 def export_objects(bench: Bench, format: str) -> FileResponse:
     model, pages, options = bench.changes.model(), list(bench.pages.readable().values()), bench.project.options
-    return _file(bench, lambda out: loader.write_objects(pages, model, cast(Any, format), out, options))
+    read = tools.read_pages(pages, model, options=options)
+    return _file(bench, lambda out: tools.write_objects(read, model, cast(Any, format), out))
 
 
 def export_table(
     bench: Bench, table: str, format: str, search: str = "", order: str | None = None, descending: bool = False
 ) -> FileResponse:
-    sql = bench.project.browser().statement(table, search=search, order=order, descending=descending)
+    sql = bench.project.database().statement(table, search=search, order=order, descending=descending)
     return _rows(bench, sql, format, None)
 
 
@@ -31,8 +32,7 @@ def export_query(bench: Bench, sql: str, format: str) -> FileResponse:
 
 
 def _rows(bench: Bench, sql: str, format: Any, seconds: float | None) -> FileResponse:
-    db, schema = bench.project.db, bench.project.db_schema
-    return _file(bench, lambda out: loader.write_query(sql, format, out, db, db_schema=schema, seconds=seconds))
+    return _file(bench, lambda out: bench.project.database().write_query(sql, format, out, seconds=seconds))
 
 
 def _file(bench: Bench, write: Callable[[TextIO], None]) -> FileResponse:

@@ -7,54 +7,54 @@ from typing import Any
 from starlette.responses import Response
 
 import loader
+from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.jobs import Job
 from loader.workbench.refusals import Refusal
 from loader.workbench.views.texts import text_of
 
-_MOST_CONCEPTS, _MOST_VALUES, _MOST_MATCHES, _MOST_TRIED = 200, 80, 60, 20_000
+_MOST_CONCEPTS, _MOST_VALUES, _MOST_MATCHES = 200, 80, 60
 
 
 def model(bench: Bench) -> dict[str, Any]:
     changes, project = bench.changes, bench.project
     current, stage = changes.model(), changes.now
-    files = loader.model_files(changes.files[0].ontology, stage.schema) if stage.schema else changes.files
     try:
-        sql = loader.ddl(current, project.db)
+        sql = project.database().ddl(current)
     except loader.SchemaError as error:
         sql = f"-- {error}"
     return {
-        "classes": [_class(entity) for entity in current.entities.values()],
+        "classes": [_class(current, name) for name in current.entities],
         "ontology": [_named(path, bench) for one in changes.files for path in one.ontology],
         "schema": [_named(one.schema, bench) for one in changes.files],
         "bundled": changes.is_bundled(),
         "editable": stage.schema is not None,
-        "odl": "\n".join(one.odl for one in files),
+        "odl": "\n".join(one.odl for one in changes.taught_files()),
         "sql": sql,
         "warnings": [one.replace(str(stage.schema), Path(stage.schema or "").name) for one in current.warnings],
-        "lessons": [one._asdict() for one in loader.lessons(stage.rules) if one.kind != "model"],
-        "formats": loader.formats(),
+        "lessons": [one._asdict() for one in tools.Repository(stage.rules).lessons() if one.kind != "model"],
+        "formats": tools.FORMATS,
     }
 
 
 def diagram(bench: Bench, revision: str = "") -> Response:
     """`revision` only makes the browser ask again."""
     with TemporaryDirectory(dir=bench.scratch) as folder:
-        loader.draw(bench.changes.model(), file := Path(folder, "model.svg"))
+        tools.draw(bench.changes.model(), file := Path(folder, "model.svg"))
         return Response(file.read_bytes(), media_type="image/svg+xml")
 
 
 def concepts(bench: Bench, search: str = "") -> dict[str, Any]:
     """Those of the schema first, by the names that a correction takes; then the rest of the ontology."""
-    found: dict[str, tuple[str, str | None, loader.Meaning]] = {}
+    found: dict[str, tuple[str, str | None, tools.Meaning]] = {}
     for entity in sorted(bench.changes.model().entities.values(), key=lambda one: -len(one.members)):
         found[entity.meaning.iri] = ("class", entity.name, entity.meaning)
         for member in entity.members.values():
             if member.meaning:
                 found.setdefault(member.meaning.iri, ("property", f"{entity.name}.{member.name}", member.meaning))
-    rest = loader.concepts(bench.changes.ontology())
-    for kind, meanings in (("class", rest["classes"]), ("property", rest["properties"])):
-        found |= {one.iri: (kind, None, one) for one in meanings if one.iri not in found}
+    for files in bench.changes.taught_files():
+        for kind, meanings in (("class", files.classes()), ("property", files.properties())):
+            found |= {one.iri: (kind, None, one) for one in meanings if one.iri not in found}
     wanted = search.strip().casefold()
     kept = [
         (kind, name, one) for kind, name, one in found.values() if wanted in f"{name or ''}\n{_words(one)}".casefold()
@@ -63,10 +63,8 @@ def concepts(bench: Bench, search: str = "") -> dict[str, Any]:
 
 
 def trial(bench: Bench, page: str, pattern: str | None = None, format: str | None = None) -> dict[str, Any]:
-    cells = list(dict.fromkeys(line for text in bench.view(page)[1].cells() for line in text.split("\n")))[:_MOST_TRIED]
-    matches = loader.matching(cells, pattern=pattern, format=format)
-    matched = set(matches)
-    others = [text for text in cells if text not in matched]
+    cells = bench.view(page)[1].matches(pattern=pattern, format=format)
+    matches, others = ([text for text in cells if cells[text] is wanted] for wanted in (True, False))
     return {
         "tried": len(cells),
         "count": len(matches),
@@ -81,11 +79,11 @@ def draft(bench: Bench) -> dict[str, Any]:
         raise Refusal("open some pages first; the draft is made from them")
 
     def work(job: Job) -> dict[str, Any]:
-        failures: list[loader.Failure] = []
+        failures: list[loader.SourceError] = []
         sources = job.through("Reading pages", pages.values())
-        drafted = loader.draft(sources, project.ontology, project.options, failed=failures.append)
-        bench.changes.adopt(drafted)
-        return {"notes": [*drafted.notes, *(f"{one.shown}: {one.message}" for one in failures)]}
+        drafted = loader.draft(sources, ontology=project.ontology, options=project.options, failed=failures.append)
+        bench.changes.adopt(drafted.write)
+        return {"notes": [*drafted.notes, *map(str, failures)]}
 
     return bench.jobs.start(work).as_json()
 
@@ -97,7 +95,8 @@ def _named(path: Path, bench: Bench) -> str:
     )
 
 
-def _class(entity: loader.Entity) -> dict[str, Any]:
+def _class(model: loader.Model, class_name: str) -> dict[str, Any]:
+    entity = model.entities[class_name]
     types = {one.name: one.type.kind.value for one in entity.attributes}
     types |= {one.name: f"→ {one.target}" for one in entity.relationships}
     units = {one.name: one.unit_of for one in entity.attributes}
@@ -122,12 +121,12 @@ def _class(entity: loader.Entity) -> dict[str, Any]:
     }
 
 
-def _words(meaning: loader.Meaning) -> str:
+def _words(meaning: tools.Meaning) -> str:
     values = (term for value in meaning.values for term in value.terms)
     return "\n".join((*meaning.terms, *meaning.keywords, *meaning.markers, *meaning.formats, *values))
 
 
-def _concept(kind: str, name: str | None, meaning: loader.Meaning, wanted: str) -> dict[str, Any]:
+def _concept(kind: str, name: str | None, meaning: tools.Meaning, wanted: str) -> dict[str, Any]:
     values = sorted(meaning.values, key=lambda value: wanted not in "\n".join(value.terms).casefold())
     return {
         "kind": kind,

@@ -10,6 +10,7 @@ from typing import Any
 from starlette.responses import HTMLResponse
 
 import loader
+from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.guards import PAGE_POLICY
 from loader.workbench.refusals import Refusal
@@ -74,16 +75,16 @@ def findings(bench: Bench, page: str) -> dict[str, Any]:
 
 def frame(bench: Bench, page: str, spot: str = "") -> HTMLResponse:
     try:
-        drawn = bench.view(page)[1].draw(spot_of(spot)).html
+        drawn = bench.view(page)[1].draw(spot=_spot(spot)).html
     except loader.OntoloadError as error:
         drawn = f"<!DOCTYPE html><p data-ol-gap>{escape(str(error))}</p>"
     html = f"{drawn}<style>{_MARKS.read_text(encoding='utf-8')}</style>"
     return HTMLResponse(html.encode(errors="replace"), headers={"Content-Security-Policy": PAGE_POLICY})
 
 
-def spot_of(text: str) -> loader.Spot | None:
+def _spot(text: str) -> tools.Spot | None:
     try:
-        return loader.Spot(**json.loads(text)) if text else None
+        return tools.Spot(**json.loads(text)) if text else None
     except (ValueError, TypeError):
         raise Refusal("this is no place in a page") from None
 
@@ -116,7 +117,7 @@ def rejects(bench: Bench, page: str, offset: int = 0) -> dict[str, Any]:
     return place | {"rows": [one._asdict() | {"raw": text_of(one.raw)} for one in shown]}
 
 
-def _values(found: loader.SemanticObject, member: str, model: loader.Model) -> Iterator[dict[str, Any]]:
+def _values(found: tools.SemanticObject, member: str, model: loader.Model) -> Iterator[dict[str, Any]]:
     """A related object is shown by its name."""
     for other in found.links.get(member, ()):
         entity = model.entities[other.entity]

@@ -7,10 +7,11 @@ from itertools import product
 from typing import Any
 
 import loader
+from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.jobs import Job
 from loader.workbench.steps import as_json
-from loader.workbench.views.texts import sought, text_of
+from loader.workbench.views.texts import spot_of, text_of
 
 _KINDS = {"column": "column", "label": "column", "guess": "guess", "near miss": "near miss", "table": "near miss"}
 _SUGGESTED = ("near miss", "taken by its cells", "near spelling", "like a term")  # warnings that are suggestions too
@@ -38,7 +39,7 @@ def review(bench: Bench) -> dict[str, Any]:
 class _Review:
     def __init__(self, bench: Bench, model: loader.Model, job: Job) -> None:
         self._bench, self._model, self._job, self._project = bench, model, job, bench.project
-        self._db = bench.project.browser()
+        self._db = bench.project.database()
         self._items: dict[object, Item] = {}
         # Results name a page as it was typed, and the views know it by the name that it is stored under.
         self._names = {one.origin.shown: one.origin.name for one in bench.pages.entries()}
@@ -71,7 +72,7 @@ class _Review:
 
     def _suggestions(self, pages: Iterable[loader.Source | loader.Html]) -> None:
         sources = self._job.through("Looking for unmatched columns", pages)
-        for one in loader.suggest(sources, self._model, self._project.options, failed=lambda _: None):
+        for one in tools.suggest(sources, self._model, options=self._project.options, failed=lambda _: None):
             title = one.text or (f"Column {one.field}, with no header" if one.field else f"Table {one.table}")
             place = self._place(one.source or "", table=one.table, field=one.field)
             detail = f"In {one.entity}, {one.reason}" if one.entity and one.field else one.reason
@@ -82,10 +83,11 @@ class _Review:
 
     def _findings(self, pages: Iterable[loader.Source | loader.Html]) -> None:
         sources = self._job.through("Looking for rejects", pages)
-        for page in loader.read_pages(sources, self._model, self._project.options):
-            if isinstance(page, loader.Failure):
-                self._count(Item("warning", "The page cannot be read", page.message), self._place(page.shown))
-                continue
+
+        def failed(error: loader.SourceError) -> None:
+            self._count(Item("warning", "The page cannot be read", error.message), self._place(error.file or ""))
+
+        for page in tools.read_pages(sources, self._model, options=self._project.options, failed=failed):
             self._read.add(self._name(page.source))
             for one in page.rejects:
                 self._reject(page.source, one.code, one.attribute, one.reason, one.raw, one.table, one.row, one.column)
@@ -119,14 +121,9 @@ class _Review:
             )
             item = self._items["conflict", table, column] = Item("conflict", f"{table}.{column}", detail, count, "row")
             for one in {one.value: one for one in self._db.origins(table, row_id, column)}.values():
-                spot = {
-                    "table": one.table,
-                    "row": one.row,
-                    "column": one.column,
-                    "raw": sought(one.raw),
-                    "record": one.record,
-                }
-                item.places.append(self._place(one.source, table=one.table, spot=spot, text=text_of(one.raw)[:80]))
+                item.places.append(
+                    self._place(one.source, table=one.table, spot=spot_of(one), text=text_of(one.raw)[:80])
+                )
 
     def _duplicates(self) -> None:
         changes = self._bench.changes
@@ -135,9 +132,9 @@ class _Review:
         settled = {
             (one["name"], *sorted((tuple(one["key"]), tuple(one["same_as"])))) for one in said if "same_as" in one
         }
-        for one in loader.duplicates(self._model, self._project.db, db_schema=self._project.db_schema):
+        for one in self._db.duplicates(self._model):
             same = one.correction
-            assert isinstance(same, loader.SameObject)
+            assert isinstance(same, tools.SameObject)
             if (same.name, *sorted((tuple(same.key), tuple(same.same_as)))) not in settled:
                 item = Item("duplicate", " ≈ ".join(one.samples), f"{one.entity}: {one.reason}", unit="pair")
                 ways = (same, replace(same, key=same.same_as, same_as=same.key))
@@ -152,9 +149,9 @@ class _Review:
             if one.outcome == "loaded":
                 found[one.source] = [notice.message for notice in one.notices if notice.code == "drift"]
 
-        policy = loader.Policy(dry_run=True, allow_withdrawal=True, db_schema=project.db_schema)
+        policy = loader.Policy(dry_run=True, allow_withdrawal=True)
         sources = self._job.through("Comparing with the last load", pages)
-        loader.load(sources, self._model, project.db, project.options, policy, report)
+        project.load(sources, self._model, policy, report)
         columns = [one for one in self._items.values() if one.kind in ("column", "guess")]
         for source, messages in found.items():
             # An unmatched column of the same page is likely the one that was renamed.
@@ -165,7 +162,7 @@ class _Review:
                 title, _, detail = message.partition("; ")
                 item = Item("drift", title[:1].upper() + title[1:], detail)
                 for attribute, heir in product(_LOST(title), heirs[:_EXAMPLES]):
-                    fix = loader.FieldIs(heir["table"], heir["field"], attribute)
+                    fix = tools.FieldIs(heir["table"], heir["field"], attribute)
                     item.fixes.append(_fix(f"“{heir['text']}” is {attribute}", fix, heir["page"], heir["text"]))
                 self._count(item, *(heirs or [self._place(source)]))
 
@@ -184,15 +181,15 @@ class _Review:
         return {"page": self._name(source), "shown": self._project.shown(source), **where}
 
 
-def _fix(text: str, correction: loader.Correction, page: str = "", header: str = "") -> dict[str, Any]:
+def _fix(text: str, correction: tools.Correction, page: str = "", header: str = "") -> dict[str, Any]:
     return {"text": text, "changes": [as_json(correction)], "page": page, "header": header}
 
 
-def _fixes(one: loader.Suggestion) -> Iterator[tuple[str, loader.Correction]]:
-    if isinstance(one.correction, loader.ClassIs):
+def _fixes(one: tools.Suggestion) -> Iterator[tuple[str, tools.Correction]]:
+    if isinstance(one.correction, tools.ClassIs):
         yield f"It is {one.correction.name}", one.correction
     elif one.table and one.field:
         prefix = f"{one.entity}." if one.kind == "label" else ""
-        yield from ((f"It is {name}", loader.FieldIs(one.table, one.field, prefix + name)) for name, _ in one.likely)
+        yield from ((f"It is {name}", tools.FieldIs(one.table, one.field, prefix + name)) for name, _ in one.likely)
         if one.kind != "label":
-            yield "Leave it out", loader.FieldIs(one.table, one.field, None)
+            yield "Leave it out", tools.FieldIs(one.table, one.field, None)

@@ -3,7 +3,7 @@
 import shlex
 from typing import Any
 
-import loader
+from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.refusals import Stale
 from loader.workbench.steps import Step, step_of
@@ -30,7 +30,7 @@ def state(bench: Bench, page: str = "", listing: str = "") -> dict[str, Any]:
         "stamp": bench.pages.stamp(page),
         "project": project.folder.name,
         "rules": project.shown(project.rules),
-        "db": project.shown(project.browser().name),
+        "db": project.shown(project.database().name),
         "flags": shlex.join(flags),
     }
 
@@ -47,7 +47,8 @@ def change(
 
 
 def forget(bench: Bench, revision: int, lesson: str) -> dict[str, Any]:
-    said = next((one.text for one in loader.lessons(bench.changes.now.rules) if one.id == lesson), lesson)
+    lessons = tools.Repository(bench.changes.now.rules).lessons()
+    said = next((one.text for one in lessons if one.id == lesson), lesson)
     bench.changes.apply(Step(f"Forget {said}", forget=lesson), revision)
     return {}
 

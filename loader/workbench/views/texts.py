@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
-import loader
+from loader import tools
 
 Item = TypeVar("Item")
 
@@ -13,13 +13,19 @@ _LONGEST, _LONGEST_SOUGHT = 2000, 500
 
 
 def text_of(value: object) -> str:
-    text = loader.plain(value)
+    text = tools.plain(value)
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
 
 
 def sought(raw: str) -> str:
     """Enough of a cell's text to find it by, since that travels in an address."""
     return raw if len(raw) <= _LONGEST_SOUGHT else raw[:_LONGEST_SOUGHT].rstrip("0123456789.,")
+
+
+def spot_of(origin: tools.Origin) -> dict[str, Any]:
+    """The fields of a Spot."""
+    place = {"table": origin.table, "row": origin.row, "column": origin.column}
+    return place | {"raw": sought(origin.raw), "record": origin.record}
 
 
 def is_number(value: object) -> bool:

@@ -1,12 +1,14 @@
-"""The public functions that the workbench stands on."""
+"""Viewing a page and editing a schema, as `loader.tools` offers them."""
 
 import re
+from functools import partial
+from operator import methodcaller
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import loader
-from loader import CardinalityIs, KeyIs, Rename, Spot
+from loader.tools import ModelFiles, PageView, Spot
 from tests.commands import ONTOLOGY, SCHEMA, save, table
 
 CARDS = "".join(
@@ -25,15 +27,11 @@ class Gift extends Product (key (name, price)) { attribute long stock; };
 
 
 def view(html):
-    return loader.view(loader.Html(html), loader.read_model("goods.ttl", "goods.odl"))
+    return PageView(loader.Html(html), loader.read_model("goods.ttl", "goods.odl"))
 
 
 def marked(page, spot):
-    return LexborHTMLParser(page.draw(spot).html).css("[data-ol-spot]")
-
-
-def test_every_public_name_is_there_and_is_no_module():
-    assert [name for name in loader.__all__ if type(getattr(loader, name)) is type(loader)] == []
+    return LexborHTMLParser(page.draw(spot=spot).html).css("[data-ol-spot]")
 
 
 def test_the_copy_of_a_page_keeps_its_text_and_nothing_that_acts():
@@ -41,7 +39,7 @@ def test_the_copy_of_a_page_keeps_its_text_and_nothing_that_acts():
         <p onclick="go()" data-ol-spot title='"><i>'>a &lt;script&gt; b<script>go()</script><x-y>kept</x-y>
         <noscript><img src=a.png alt=photo></noscript><svg><style>&lt;/style&gt;<a>x</a></style></svg>
         <textarea></textarea><a href="javascript:go()">link</a><iframe srcdoc="<p>x"></iframe>"""
-    drawn = loader.view(loader.Html(html)).draw().html
+    drawn = PageView(loader.Html(html), None).draw().html
     tree = LexborHTMLParser(drawn)
     assert " ".join(tree.body.text().split()) == "a <script> bkept link"
     assert {name for node in tree.css("body *") for name in node.attributes} == {
@@ -52,7 +50,7 @@ def test_the_copy_of_a_page_keeps_its_text_and_nothing_that_acts():
 
 
 def test_with_no_model_a_page_still_has_its_tables_and_columns():
-    page = loader.view(loader.Html(table("Lamp|7", "Desk|9")))
+    page = PageView(loader.Html(table("Lamp|7", "Desk|9")), None)
     assert [(one["kind"], [column["header"] for column in one["columns"]]) for one in page.tables] == [
         ("data", ["Product", "Price"])
     ]
@@ -61,7 +59,7 @@ def test_with_no_model_a_page_still_has_its_tables_and_columns():
 
 
 def test_a_deeply_nested_page_is_drawn():
-    assert "end" in loader.view(loader.Html("<span>" * 3000 + "end")).draw().html
+    assert "end" in PageView(loader.Html("<span>" * 3000 + "end"), None).draw().html
 
 
 def test_a_spot_is_the_cell_of_its_own_card():
@@ -78,43 +76,48 @@ def test_a_spot_is_found_in_a_record_that_lies_in_several_tables():
     (lamp,) = page.extraction.objects
     for fact in lamp.values.values():
         assert [
-            one.text() for one in marked(page, Spot(fact.table or lamp.table, fact.row, fact.column, fact.raw))
+            one.text()
+            for one in marked(page, Spot(fact.table or lamp.table, row=fact.row, column=fact.column, raw=fact.raw))
         ] == [fact.raw]
 
 
 def test_a_spot_whose_text_has_changed_is_not_marked():
     page = view(table("Lamp|17", "Desk|7", "|3", "Total|27"))
-    assert [page.draw(Spot("1", row, 1, "7")).found for row in (1, 2, 9)] == [False, True, False]
-    assert not view(table("Lamp|7.50")).draw(Spot("1", 1, 1, "7")).found
+    assert [page.draw(spot=Spot("1", row=row, column=1, raw="7")).found for row in (1, 2, 9)] == [False, True, False]
+    assert not view(table("Lamp|7.50")).draw(spot=Spot("1", row=1, column=1, raw="7")).found
     assert [one.state for one in page.records("1")] == ["skipped", "loaded", "loaded", "rejected", "skipped"]
 
 
 def test_a_pattern_that_is_wrong_or_slow_is_an_error():
-    assert loader.matching(["a@shop.example", "none"], format="Email") == ["a@shop.example"]
+    page = view(table("a@shop.example|1", "a" * 80 + "!|2"))
+    assert [line for line, matches in page.matches(format="Email").items() if matches] == ["a@shop.example"]
     for pattern, message in (("(", "no regular expression"), ("(a|aa)+", "took too many seconds")):
         with pytest.raises(loader.UsageError, match=message):
-            loader.matching(["a" * 80 + "!"], pattern=pattern)
+            page.matches(pattern=pattern)
+
+
+renamed, collected, keyed = (partial(methodcaller, name) for name in ("with_name", "with_collection", "with_key"))
 
 
 def edited(schema, edit):
     save("goods.ttl", ONTOLOGY + ":Shop a owl:Class . :Gift a owl:Class ; rdfs:subClassOf :Product .")
-    return loader.edit_schema("goods.ttl", save("goods.odl", schema), edit).decode()
+    return edit(ModelFiles("goods.ttl", save("goods.odl", schema))).decode()
 
 
 @pytest.mark.parametrize(
     ("edit", "old", "new"),
     [
-        (Rename("Product", "preço", "price"), "price;", "preço;"),
-        (Rename("Product", "cost", "price"), "price;", "cost;  // concept: <urn:goods#price>"),
-        (Rename("Product", "store", "shop"), "shop;", "store;"),
+        (renamed("Product", "preço", member="price"), "price;", "preço;"),
+        (renamed("Product", "cost", member="price"), "price;", "cost;  // concept: <urn:goods#price>"),
+        (renamed("Product", "store", member="shop"), "shop;", "store;"),
         (
-            Rename("Product", "Item"),
+            renamed("Product", "Item"),
             "Product (extent products key name) {",
             "Item (extent products key name) {  // concept: <urn:goods#Product>",
         ),
-        (CardinalityIs("Product", "colour", "set"), "string colour", "set<string> colour"),
-        (KeyIs("Product", ["name", "shop"]), "key name", "key (name, shop)"),
-        (KeyIs("Product", []), " key name", ""),
+        (collected("Product", "colour", "set"), "string colour", "set<string> colour"),
+        (keyed("Product", ["name", "shop"]), "key name", "key (name, shop)"),
+        (keyed("Product", []), " key name", ""),
     ],
 )
 def test_an_edit_changes_only_its_own_place(edit, old, new):
@@ -124,16 +127,22 @@ def test_an_edit_changes_only_its_own_place(edit, old, new):
 @pytest.mark.parametrize(
     ("edit", "parts"),
     [
-        (Rename("Product", "Item"), ["set<Item> goods inverse Item::shop", "Gift extends Item"]),
-        (Rename("Shop", "Seller"), ["class Seller {  // concept: <urn:goods#Shop>\n", "Seller shop inverse Seller::"]),
-        (Rename("Gift", "cost", "price"), ["key (name, cost)", "cost;  // concept: <urn:goods#price>\n", "cost_unit;"]),
-        (Rename("Product", "tint", "colour"), ["name, \n    tint;  // as printed  // concept: <urn:goods#colour>"]),
-        (Rename("Product", "seller", "shop"), ["Shop seller inverse", "inverse Product::seller"]),
-        (CardinalityIs("Product", "colour", "list"), ["string name;\n    attribute list<string> colour;  // as"]),
-        (CardinalityIs("Shop", "goods", None), ["relationship Product goods"]),
-        (KeyIs("Shop", ["name"]), ["class Shop (key name) {"]),
-        (KeyIs("Product", []), ["class Product {"]),
-        (KeyIs("Gift", ["stock"]), ["Product (key stock) {"]),
+        (renamed("Product", "Item"), ["set<Item> goods inverse Item::shop", "Gift extends Item"]),
+        (renamed("Shop", "Seller"), ["class Seller {  // concept: <urn:goods#Shop>\n", "Seller shop inverse Seller::"]),
+        (
+            renamed("Gift", "cost", member="price"),
+            ["key (name, cost)", "cost;  // concept: <urn:goods#price>\n", "cost_unit;"],
+        ),
+        (
+            renamed("Product", "tint", member="colour"),
+            ["name, \n    tint;  // as printed  // concept: <urn:goods#colour>"],
+        ),
+        (renamed("Product", "seller", member="shop"), ["Shop seller inverse", "inverse Product::seller"]),
+        (collected("Product", "colour", "list"), ["string name;\n    attribute list<string> colour;  // as"]),
+        (collected("Shop", "goods", None), ["relationship Product goods"]),
+        (keyed("Shop", ["name"]), ["class Shop (key name) {"]),
+        (keyed("Product", []), ["class Product {"]),
+        (keyed("Gift", ["stock"]), ["Product (key stock) {"]),
     ],
 )
 def test_an_edit_follows_inverses_units_and_heirs(edit, parts):
@@ -144,11 +153,11 @@ def test_an_edit_follows_inverses_units_and_heirs(edit, parts):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (Rename("Product", "stock", "price"), "already a member"),
-        (Rename("Product", "a; b"), "is no name"),
-        (Rename("Nothing", "x"), "no class"),
-        (CardinalityIs("Product", "name", "set"), "in the key"),
-        (KeyIs("Product", ["size"]), "no member"),
+        (renamed("Product", "stock", member="price"), "already a member"),
+        (renamed("Product", "a; b"), "is no name"),
+        (renamed("Nothing", "x"), "no class"),
+        (collected("Product", "name", "set"), "in the key"),
+        (keyed("Product", ["size"]), "no member"),
     ],
 )
 def test_an_edit_that_cannot_hold_is_refused(edit, message):
@@ -160,5 +169,5 @@ def test_an_edit_that_cannot_hold_is_refused(edit, message):
 def test_an_edit_keeps_the_files_encoding_and_line_ends(workplace, encoding):
     text = ("// café\n" + SCHEMA).replace("\n", "\r\n")
     (workplace / "goods.odl").write_bytes(text.encode(encoding))
-    content = loader.edit_schema("goods.ttl", "goods.odl", KeyIs("Product", ["shop"]))
+    content = ModelFiles("goods.ttl", "goods.odl").with_key("Product", ["shop"])
     assert content == text.replace("key name", "key shop").encode(encoding)

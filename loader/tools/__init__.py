@@ -1,0 +1,53 @@
+"""The public API for tools such as the workbench: teaching, viewing pages, editing models and browsing data."""
+
+from typing import TYPE_CHECKING
+
+from loader.lazy import lazy_names
+
+__all__ = [
+    "FORMATS", "AddTerm", "ClassIs", "Correction", "Database", "Discard", "Extraction", "FieldIs", "HeaderIs",
+    "LocaleIs", "Meaning", "ModelFiles", "Origin", "Page", "PageView", "Repository", "Resource", "Restore",
+    "SameObject", "SemanticObject", "Spot", "Suggestion", "draw", "plain", "read_pages", "suggest", "write_objects",
+]  # fmt: skip
+
+if TYPE_CHECKING:
+    from loader.api.pages import read_pages
+    from loader.export import plain, write_objects
+    from loader.model import Meaning
+    from loader.objects import Extraction, SemanticObject
+    from loader.rules.corrections import (
+        AddTerm,
+        ClassIs,
+        Correction,
+        Discard,
+        FieldIs,
+        HeaderIs,
+        LocaleIs,
+        Restore,
+        SameObject,
+        Suggestion,
+    )
+    from loader.store.browsing import Origin
+    from loader.tools.database import Database
+    from loader.tools.models import FORMATS, ModelFiles, draw
+    from loader.tools.resources import Page, Resource
+    from loader.tools.teaching import Repository, suggest
+    from loader.viewing import PageView, Spot
+else:
+    __getattr__, __dir__ = lazy_names(
+        __name__,
+        {
+            "api.pages": "read_pages",
+            "export": "plain write_objects",
+            "model": "Meaning",
+            "objects": "Extraction SemanticObject",
+            "rules.corrections": "AddTerm ClassIs Correction Discard FieldIs HeaderIs LocaleIs Restore SameObject"
+            " Suggestion",
+            "store.browsing": "Origin",
+            "tools.database": "Database",
+            "tools.models": "FORMATS ModelFiles draw",
+            "tools.resources": "Page Resource",
+            "tools.teaching": "Repository suggest",
+            "viewing": "PageView Spot",
+        },
+    )

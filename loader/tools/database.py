@@ -1,0 +1,33 @@
+"""A database, as a tool reads it."""
+
+import os
+from typing import TextIO
+
+from loader import export, store
+from loader.model import Model
+from loader.rules.corrections import Suggestion
+from loader.store.browsing import Browser
+
+
+class Database(Browser):
+    """Only reads. Each call opens a connection of its own, so any thread may make it."""
+
+    def __init__(self, db: str | os.PathLike[str], *, db_schema: str | None = None) -> None:
+        super().__init__(os.fspath(db), db_schema)
+
+    def write_query(self, sql: str, format: export.RowFormat, out: TextIO, *, seconds: float | None = None) -> None:
+        """Write what `ontoload query` prints. After `seconds` it raises DatabaseError."""
+        with store.query(self._db, sql, db_schema=self._schema, seconds=seconds) as result:
+            export.write_rows(result.columns, result.rows, format, out)
+
+    def ddl(self, model: Model) -> str:
+        """The SQL that creates the model's tables in this kind of database, which is not opened."""
+        return store.ddl(model, store.dialect_of(self._db))
+
+    def duplicates(self, model: Model) -> list[Suggestion]:
+        """Pairs of stored objects whose keys are so alike that they may be one, likeliest first."""
+        from loader.rules.duplicates import likely_duplicates
+
+        keys = store.stored_keys(self._db, model, db_schema=self._schema)
+        found = (one for name, stored in keys.items() for one in likely_duplicates(model.entities[name], model, stored))
+        return sorted(found, key=lambda one: -one.likely[0][1])

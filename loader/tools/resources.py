@@ -1,0 +1,48 @@
+"""Files and URLs, and the pages that they hold, for a tool that reads them one at a time."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from loader.api.common import DEFAULTS, results
+from loader.errors import SourceError
+from loader.options import Html, Options
+from loader.run.inputs import Inputs, plan
+from loader.sources import Failure, Source, identity, shown
+
+
+class Page(NamedTuple):
+    """A page, undecoded, with the name that it is stored under and the options that it is read with."""
+
+    name: str
+    html: Html
+    options: Options
+
+
+class Resource:
+    """One file or URL, unread. `name` is what it is stored under; `shown` is as it was typed, less any password."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.name, self.shown = source, identity(source), shown(source)
+
+    @classmethod
+    def find(cls, sources: Inputs) -> list["Resource"]:
+        """Those that folders and globs stand for. Pages in memory are left out, and one that is missing raises."""
+        found = list(plan(sources, DEFAULTS, None))
+        for failure in (one for one in found if isinstance(one, Failure)):
+            raise SourceError(failure.message, failure.shown)
+        return [cls(one) for one in found if isinstance(one, Source)]
+
+    def pages(self, *, options: Options = DEFAULTS) -> list[Page]:
+        """As they are now. An archive gives those of its members that can be read. With none, it raises."""
+        failures: list[SourceError] = []
+        here = in_this_process(options)
+        pages = list(
+            results(self.source, lambda one: Page(one.name, one.html, one.options), here, None, failures.append)
+        )
+        if not pages:
+            raise failures[0] if failures else SourceError("it holds no page", self.shown)
+        return pages
+
+
+def in_this_process(options: Options) -> Options:
+    return replace(options, jobs=1, scheduler=None, page_timeout=None, follow=None)

@@ -1,0 +1,94 @@
+"""Teaching a rule repository, and finding what to teach it."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from loader.api.common import DEFAULTS, Failed, Location, Locations, results, several
+from loader.api.models import given_files
+from loader.errors import UsageError
+from loader.limits import reading_ontologies_under
+from loader.model import Model
+from loader.ontology import read_ontology
+from loader.options import Options
+from loader.reading import check_options, guarded
+from loader.rules import listing, overlay, repository, teaching
+from loader.rules.corrections import Correction, Lesson, Suggestion, Taught
+from loader.rules.models import kept_files
+from loader.rules.suggesting import page_suggestions, ranked
+from loader.run.inputs import Inputs
+from loader.run.visits import Task
+from loader.tools.models import ModelFiles
+from loader.tools.resources import in_this_process
+
+
+class Repository:
+    """A folder of rules. It is read at each call, and `teach` makes it if need be."""
+
+    def __init__(self, folder: Location) -> None:
+        self.folder = Path(folder)
+
+    def teach(
+        self,
+        corrections: Correction | Iterable[Correction],
+        *,
+        source: Inputs | None = None,
+        ontology: Locations | None = None,
+        schema: Location | None = None,
+        name: str | None = None,
+        options: Options = DEFAULTS,
+        check: bool = True,
+    ) -> Taught:
+        """Keep corrections, all or none, and a copy of the model. `source` is the one page that they are about.
+
+        With no `ontology` and `schema` the model is one that is kept already: that of `name`, else the one that suits
+        the page. `check` reads the page once more, for notes on what it now gives.
+        """
+        files = given_files(ontology, schema, self.folder, name)
+        said = [corrections] if isinstance(corrections, Correction) else list(corrections)
+        for stray in (one for one in said if not isinstance(one, Correction)):
+            raise UsageError(f"{stray!r} is no correction; give a FieldIs, ClassIs, AddTerm or the like")
+        task = None if source is None else _only_page(source, options)
+        with repository.editing(self.folder) as edited, guarded(), reading_ontologies_under(options.limits):
+            return teaching.teach(
+                edited, said, task and task.html, files, name, task.options if task else options, check
+            )
+
+    def lessons(self) -> list[Lesson]:
+        """All that it holds."""
+        return listing.lessons(self._opened())
+
+    def remove(self, ids: str | Iterable[str]) -> list[Lesson]:
+        """Remove lessons by their ids, all or none."""
+        with repository.editing(self._opened().folder) as edited:
+            return listing.remove(edited, [ids] if isinstance(ids, str) else list(ids))
+
+    def models(self, *, name: str | None = None) -> list[ModelFiles]:
+        """The copies that it keeps: all, or that of `name`."""
+        return [ModelFiles(*files) for files in kept_files(self._opened(), name).values()]
+
+    def overlays(self, ontology: Locations) -> list[Path]:
+        """The Turtle files with the terms that it was taught for an ontology."""
+        return overlay.overlays(self._opened(), read_ontology(several(ontology)))
+
+    def _opened(self) -> repository.Repository:
+        return repository.Repository(self.folder)
+
+
+def suggest(sources: Inputs, model: Model, *, options: Options = DEFAULTS, failed: Failed = None) -> list[Suggestion]:
+    """The pages' unmatched columns and labels, guesses and near misses, most frequent first."""
+    pages = results(sources, partial(_suggest_task, model), options, model, failed)
+    return ranked(one for page in pages for one in page)
+
+
+def _only_page(source: Inputs, options: Options) -> Task:
+    check_options(options, None)
+    tasks = list(islice(results(source, lambda task: task, in_this_process(options), None), 2))
+    if len(tasks) != 1:
+        raise UsageError("a correction is about one page; name just that one")
+    return tasks[0]
+
+
+def _suggest_task(model: Model, task: Task) -> list[Suggestion]:
+    return page_suggestions(task.html, model, task.options)
