@@ -11,6 +11,7 @@ from loader.model import Meaning
 from loader.ontology.graph import Graph, Node, Text
 from loader.ontology.labels import tidy
 from loader.ontology.names import OL, local_name, nearest
+from loader.values.units import target_unit
 
 T = TypeVar("T", str, int, bool)
 
@@ -104,11 +105,7 @@ def _format(node: Node) -> str:
 
 
 def _unit(node: Node) -> str:
-    unit = _phrase(node)
-    try:
-        values.check_unit(unit)
-    except ValueError as fault:
-        raise ValueError(f'"{unit}" cannot be used ({fault}); write a symbol or name such as "km" or "kg"') from None
+    target_unit(unit := _phrase(node))
     return unit
 
 

@@ -7,10 +7,9 @@ from loader.values.patterns import Pattern, PatternTimeout, compile_pattern
 from loader.values.readers import Reader, column_reader, fits, guess_kind
 from loader.values.setting import Setting, check_locale
 from loader.values.types import Kind, Parsed, Refused, Scalar, ValueType
-from loader.values.units import check_unit
 
 __all__ = [
     "FORMATS", "Format", "Kind", "Parsed", "Pattern", "PatternTimeout", "Reader", "Refused", "Scalar", "Setting",
-    "ValueType", "bare_label", "check_locale", "check_unit", "column_reader", "compile_pattern", "fits", "guess_kind",
+    "ValueType", "bare_label", "check_locale", "column_reader", "compile_pattern", "fits", "guess_kind",
     "is_blank", "split_list", "states_measure", "unit_fits",
 ]  # fmt: skip

@@ -10,33 +10,33 @@ from loader.values import numerals, words
 from loader.values.cells import ARROWS, FALLING, LATIN, LONGEST_VALUE, hedges, is_chinese, split_remark, tidy
 from loader.values.currencies import CODES, SIGNS, currency_of, shares_sign
 from loader.values.numerals import DIGITS, VULGAR, Numeral, certain
+from loader.values.regexes import either, lazy
 from loader.values.units import common_unit, convert
-from loader.values.words import either
 
 _END = f"(?![{LATIN}])"
 _SPACED_SCALES = either(word for word in words.SCALES if word.isascii())
 _CHINESE_SCALES = either(word for word in words.SCALES if not word.isascii())
-SCALE = re.compile(rf"({_SPACED_SCALES}{_END}|{_CHINESE_SCALES})\.? ?(?:(?:de|of|des) |d')?")
+SCALE = lazy(rf"({_SPACED_SCALES}{_END}|{_CHINESE_SCALES})\.? ?(?:(?:de|of|des) |d')?")
 
-_NUMBER = re.compile(
+_NUMBER = lazy(
     rf"(?P<fraction>(?:\d+[ -])?\d\d?/\d\d?(?![\d/])|\d* ?[{VULGAR}])"
     rf"|(?P<mixed>\d+[万萬亿億千]\d[\d.万萬亿億千百]*)"
     rf"|(?P<digits>{DIGITS})(?:[eE](?P<e>[-+]?\d{{1,3}})(?!\d)"
     rf"| ?[x×] ?10\^?(?P<power>(?<=\^)-?\d\d?|⁻?[⁰¹²³⁴-⁹]{{1,2}}))?"
 )
-_SPELT = re.compile(rf"(第|负|百分之|人民币)?([{numerals.CHINESE}][{numerals.CHINESE}点]*)(.*)")
-_WHOLE_MONEY = re.compile(r"[.,]-{1,2}")
-_SIGN_AS_MARK = re.compile(r"^(\d+) ?€ ?(\d\d)$")
+_SPELT = lazy(rf"(第|负|百分之|人民币)?([{numerals.CHINESE}][{numerals.CHINESE}点]*)(.*)")
+_WHOLE_MONEY = lazy(r"[.,]-{1,2}")
+_SIGN_AS_MARK = lazy(r"^(\d+) ?€ ?(\d\d)$")
 # Flat 12b and the 2010s. The letters left out are common units, scales and ordinal endings.
-_CODE = re.compile(r"\d+(?![eghklmostxJKLMW])[A-Za-z]|\d{3}0'?s")
-_SIGNED = re.compile(r"([-+负]?) ?([^-+]*?) ?([-+]?) ?")
-_PART = re.compile(r"(\d+(?:[.,]\d+)?) ?([^\d\s,]*),? ?")
-_NOUN = re.compile(r"[^\W\d_]+(?:[ ./'·-]{1,2}[^\W\d_]+){0,3}[23]?\.?")
-_STARS = re.compile(r"([★⭐✭✮✯]{1,10}|\*{1,7})(½?)[☆✩]{0,9}")
-_SHARE_OR_YEAR = re.compile(r"[-+]?[\d.,]+ ?%|(?:1[89]|20)\d\d")
-_CHANGE = re.compile(rf"(?:[{ARROWS}] ?[-+]?|[-+]) ?[$€£¥]?\d[\d.,]* ?[%$€£¥]? ?[{ARROWS}]?")
+_CODE = lazy(r"\d+(?![eghklmostxJKLMW])[A-Za-z]|\d{3}0'?s")
+_SIGNED = lazy(r"([-+负]?) ?([^-+]*?) ?([-+]?) ?")
+_PART = lazy(r"(\d+(?:[.,]\d+)?) ?([^\d\s,]*),? ?")
+_NOUN = lazy(r"[^\W\d_]+(?:[ ./'·-]{1,2}[^\W\d_]+){0,3}[23]?\.?")
+_STARS = lazy(r"([★⭐✭✮✯]{1,10}|\*{1,7})(½?)[☆✩]{0,9}")
+_SHARE_OR_YEAR = lazy(r"[-+]?[\d.,]+ ?%|(?:1[89]|20)\d\d")
+_CHANGE = lazy(rf"(?:[{ARROWS}] ?[-+]?|[-+]) ?[$€£¥]?\d[\d.,]* ?[%$€£¥]? ?[{ARROWS}]?")
 # Only after a decimal or group mark: "1935-" is an open range.
-_TRAILING_MINUS = re.compile(r"([^-+\d]*\d[\d ']*[.,][\d.,]*\d)-( [^-\d]+)?")
+_TRAILING_MINUS = lazy(r"([^-+\d]*\d[\d ']*[.,][\d.,]*\d)-( [^-\d]+)?")
 _NO_NOUNS = words.PARTS.union(words.MONTHS, words.MORNING, words.AFTERNOON, words.DATE_COUNTERS)
 
 

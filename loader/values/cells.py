@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from loader.text import fold
-from loader.values.words import BLANKS, BOUNDS, NAME_SUFFIXES, TYPED_BLANKS, either
+from loader.values.regexes import either, lazy
+from loader.values.words import BLANKS, BOUNDS, NAME_SUFFIXES, TYPED_BLANKS
 
 # No number or date is longer, and the limit bounds the work of every expression that reads one.
 LONGEST_VALUE = 120
@@ -15,6 +16,8 @@ ARROWS = FALLING + "▲△▴▵↑⇑⇧⬆↗⬈🔺🔼📈►▶▸◄◀◂
 
 _DASHES = "-‐‑‒–—―−－﹣─━ー_"
 _FILLERS = _DASHES + " \n\t\xa0\u3000\u200b.…·/／"
+_BLANK_INITIALS = {blank[0] for blank in BLANKS}
+_STARTS_NO_BLANK = {one for one in map(chr, range(128)) if one.isalnum() and one.lower() not in _BLANK_INITIALS}
 # Not NFKC, which would turn "1½" into "11⁄2" and "480³" into "4803".
 _PLAIN = str.maketrans(
     {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
@@ -25,13 +28,13 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff\ufe0e\ufe0f\u061c", "")
     | {"￥": "¥", "￡": "£", "﹪": "%", "⁄": "/", "【": "[", "】": "]"}
 )
-_NOTE = re.compile(r"(?:[*†‡§¶※]|\[[^\[\]]{1,20}\]|(?<=[\d)%])(?<!\b10)[⁰¹²³⁴-⁹]+)$")
-_REMARK = re.compile(r"([^()]+?)\s?\(([^()]*)\)")
-_LETTERS = re.compile(f"[{LATIN}]+")
-_CHINESE_BOUND = re.compile(either(word for word in BOUNDS if not word.isascii()))
-_LIST_MARK = re.compile(r"[(\[（【]|[)\]）】]|[\n;；、，•●▪‣]| [|/·] |,")
+_NOTE = lazy(r"(?:[*†‡§¶※]|\[[^\[\]]{1,20}\]|(?<=[\d)%])(?<!\b10)[⁰¹²³⁴-⁹]+)$")
+_REMARK = lazy(r"([^()]+?)\s?\(([^()]*)\)")
+_LETTERS = lazy(f"[{LATIN}]+")
+_CHINESE_BOUND = lazy(either(word for word in BOUNDS if not word.isascii()))
+_LIST_MARK = lazy(r"[(\[（【]|[)\]）】]|[\n;；、，•●▪‣]| [|/·] |,")
 # Commas that part no members: in a number, in a date, before "Jr.".
-_INNER_COMMA = re.compile(
+_INNER_COMMA = lazy(
     r"(?<![\d,.])(?:\d{1,3}(?:,\d{2,3}){0,8},\d{3}(?:\.\d+)?|(?!\d{4},\d{4})\d[\d.]{0,30},\d+)(?!,?\d)"
     rf"|(?<=[a-z.] )\d\d?, (?:19|20)\d\d\b|, {either(NAME_SUFFIXES)}\b",
     re.I,
@@ -40,6 +43,8 @@ _INNER_COMMA = re.compile(
 
 def is_blank(text: str) -> bool:
     """Nothing, dashes, or n/a and its like."""
+    if text[:1] in _STARTS_NO_BLANK:
+        return False
     bare = text.strip(_FILLERS)
     if not bare or len(bare) >= 15:
         return not bare

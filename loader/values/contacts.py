@@ -4,35 +4,36 @@ import re
 
 from loader.values.cells import LATIN, same_length, tidy
 from loader.values.dates import read_moment
+from loader.values.regexes import lazy
 
 _LETTER = rf"[\d{LATIN}]"
 _LABEL = rf"{_LETTER}(?:{_LETTER}|-){{0,62}}"
-_EMAIL = re.compile(
+_EMAIL = lazy(
     rf"(?<!{_LETTER})(?:{_LETTER}|_)(?:{_LETTER}|[_.%+'-]){{0,63}}@(?:{_LABEL}\.){{1,6}}[a-z]{{2,24}}(?!{_LETTER})",
     re.I,
 )
 _PATH = r"(?::\d{1,5})?(?:[/?#][^\s<>\"，。；、）]*)?"
-_URL = re.compile(rf"(?<!{_LETTER})(?<![@.])(?:(?:https?|ftp)://|www\d?\.){_LABEL}(?:\.{_LABEL}){{0,8}}{_PATH}", re.I)
+_URL = lazy(rf"(?<!{_LETTER})(?<![@.])(?:(?:https?|ftp)://|www\d?\.){_LABEL}(?:\.{_LABEL}){{0,8}}{_PATH}", re.I)
 # With no scheme or www, only the ending tells a host from a file name or an abbreviation.
 _ENDINGS = (
     "com|org|net|edu|gov|mil|int|info|biz|io|app|dev|travel|example|(?:com?|org|net|edu|ac|gov|gob|gub)\\.[a-z]{2}"
 )
 _COUNTRIES = "ar|at|au|be|br|ca|ch|cl|cn|co|de|es|eu|fr|hk|ie|it|jp|mx|nl|nz|pe|pt|ru|se|tv|tw|uk|us|uy"
-_HOST = re.compile(rf"(?:{_LABEL}\.){{1,6}}(?:(?i:{_ENDINGS})|(?<=[a-z\d]{{2}}\.)(?:{_COUNTRIES})){_PATH}")
+_HOST = lazy(rf"(?:{_LABEL}\.){{1,6}}(?:(?i:{_ENDINGS})|(?<=[a-z\d]{{2}}\.)(?:{_COUNTRIES})){_PATH}")
 
 _EXTENSION = r",? ?\(?(?:ext|extn|x|ramal|r|int|interno|anexo|poste|app|转|分机)[.:]? ?\d{1,6}\)?"
 _PHONE = (
     r"(?P<number>(?:\(?\+ ?\d{1,3}\)?[ .-]?|\d{1,4}[ -]?(?=\())?(?:\((?:0 ?xx ?)?\d{1,5}\) ?[.-]? ?|0xx\d\d[ -]?)?"
     r"\d{1,13}+(?:(?:[ ./-]|(?<!-\d{4})(?<!-\d{3}) [-/] (?!\d{5}-\d{3}\b))\d{1,9}+){0,5}?)"
 )
-_WHOLE_PHONE = re.compile(rf"{_PHONE}(?:/\d{{1,4}})??(?:{_EXTENSION})?")
-_PHONE_INSIDE = re.compile(
+_WHOLE_PHONE = lazy(rf"{_PHONE}(?:/\d{{1,4}})??(?:{_EXTENSION})?")
+_PHONE_INSIDE = lazy(
     rf"(?<!{_LETTER})(?<![$€£¥+])(?<![$€£¥] )(?<!\d[-./,])"
     + _PHONE.replace("{0,5}?", "{0,5}")
     + rf"(?:{_EXTENSION})?(?!{_LETTER}|[-./,:]\d)"
 )
-_PHONE_MARK = re.compile(r"(?:tel|phone|fone|fax|cel|mobile|movil|whatsapp|电话|手机|传真)[a-z]{0,5}\W{0,3}$")
-_LOOK_ALIKES = re.compile(
+_PHONE_MARK = lazy(r"(?:tel|phone|fone|fax|cel|mobile|movil|whatsapp|电话|手机|传真)[a-z]{0,5}\W{0,3}$")
+_LOOK_ALIKES = lazy(
     r"(?:1\d|20)\d\d(?: ?[-/ ] ?(?:1\d|20)\d\d)+|(?:(?:19|20)\d\d[-/]\d\d ?)+|.*/\d\d?[-/ ].*/.*|.*/\d\d?/.*"  # dates
     r"|\d\d\.?\d{3}-\d{3}|\d{5}-\d{4}(?<!9\d{4}-\d{4})"  # postal codes; Brazilian mobiles start with 9
     r"|[1-9]\d?(?:[. ]\d{3})+|\d+\.\d+|\d{1,3}(?:\.\d{1,3}){3}"  # amounts and IP addresses
@@ -40,8 +41,8 @@ _LOOK_ALIKES = re.compile(
     r"|\d+ [-/] \d{1,4}|\d+\.\d+ .*|\d{2,4}0-\d{1,4}00"  # ranges
 )
 # Bare digits are an amount, unless they start as no amount does or are a Chinese mobile's.
-_BARE_PHONE = re.compile(r"0\d{8,12}|1[3-9]\d{9}")
-_SURE_PHONE = re.compile(
+_BARE_PHONE = lazy(r"0\d{8,12}|1[3-9]\d{9}")
+_SURE_PHONE = lazy(
     r"[(+]|0\d*[-./ ]|\d{3}[-./ ]\d{3}[-.]\d{4}$|1[-. ]|\d+[ -]?\(|\d{4,5}-\d{4}$|\d{3}-\d{4}(?:-\d{4})?$|1[3-9]\d{9}$"
 )
 

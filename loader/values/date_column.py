@@ -1,23 +1,29 @@
 """Reads the cells of one column as dates, times or timestamps."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime, timedelta
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 from loader.values.cells import is_missing
-from loader.values.dates import Moment, read_moment
+from loader.values.dates import FIGURES, Moment, read_moment, written_day
+from loader.values.regexes import lazy
 from loader.values.setting import Setting
-from loader.values.types import Kind, Parsed, Refused, refuse
+from loader.values.types import Kind, Parsed, Refused, parsed_pair, refuse
 
 _ANY_ORDER = frozenset(("DMY", "MDY", "YMD"))
-_NUMERIC = re.compile(r"(?<!\d)\d\d? ?([-/.－／．]) ?\d\d? ?\1 ?\d\d").search
-_VERSION = re.compile(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d").fullmatch
+_NUMERIC = lazy(r"(?<!\d)\d\d? ?([-/.－／．]) ?\d\d? ?\1 ?\d\d")
+_ISO_TIME = "[0-9]{2}:[0-9]{2}(?::[0-9]{2})?"
+_ISO: dict[Kind, tuple[re.Pattern[str], Callable[[str], date | time]]] = {
+    Kind.TIME: (lazy(_ISO_TIME), time.fromisoformat),
+    Kind.TIMESTAMP: (lazy("[0-9]{4}-[0-9]{2}-[0-9]{2}[ T]" + _ISO_TIME), datetime.fromisoformat),
+}
+_VERSION = lazy(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
 # "dd/mm/yyyy", "TT.MM.JJJJ", "jj/mm/aaaa"
 _STATED_ORDERS = {
-    "DMY": re.compile(r"\b(?:dd?|tt|jj)[-/.]mm?[-/.][yaj]{2}", re.I),
-    "MDY": re.compile(r"\bmm?[-/.](?:dd?|jj)[-/.][ya]{2}", re.I),
-    "YMD": re.compile(r"\b[ya]{2}[-/.]mm?[-/.](?:dd?|jj)\b", re.I),
+    "DMY": lazy(r"\b(?:dd?|tt|jj)[-/.]mm?[-/.][yaj]{2}", re.I),
+    "MDY": lazy(r"\bmm?[-/.](?:dd?|jj)[-/.][ya]{2}", re.I),
+    "YMD": lazy(r"\b[ya]{2}[-/.]mm?[-/.](?:dd?|jj)\b", re.I),
 }
 _ADVICE = {
     Kind.DATE: "it needs one day, month and year that the calendar has; a string attribute would keep the text",
@@ -35,17 +41,40 @@ class DateColumn:
         self._labels = labels
 
     def read(self, text: str) -> Parsed | Refused | None:
-        if self._is_date and len(text) == 10 and text[4] == text[7] == "-":
-            try:
-                return Parsed(date.fromisoformat(text))
-            except ValueError:
-                pass
+        try:
+            if (value := self._shortcut(text)) is not None:
+                return parsed_pair((value, None))
+        except ValueError:
+            pass
         moment = read_moment(text)
         if moment is None:
             if is_missing(text):
                 return None
-            moment = read_moment(text, self._setting.language)
+            translated = (read_moment(text, one.language) for one in self._setting.conventions)
+            moment = next(filter(None, translated), None)
         return (moment and self._value(moment, text)) or refuse(f"not a {self._kind}", _ADVICE[self._kind])
+
+    def _shortcut(self, text: str) -> date | time | None:
+        """For the commonest forms. None, or a ValueError, leaves the text to the long way."""
+        if not self._is_date:
+            form, read = _ISO[self._kind]
+            return read(text) if form.fullmatch(text) else None
+        if len(text) == 10 and text[4] == text[7] == "-":
+            return date.fromisoformat(text)
+        found = FIGURES.fullmatch(text)
+        if not found:
+            return written_day(text)
+        first, second, year = int(found[1]), int(found[3]), int(found[4])
+        day_first = first > 12 or (second <= 12 and (first == second or self._day_first))
+        if day_first is None:
+            return None
+        return date(year, second, first) if day_first else date(year, first, second)
+
+    @cached_property
+    def _day_first(self) -> bool | None:
+        """Of a date in figures that reads both ways. None where nothing tells."""
+        day = self._settle({"DMY": date(2000, 2, 1), "MDY": date(2000, 1, 2)}, "")
+        return None if isinstance(day, Refused) else day.day == 1
 
     def _value(self, moment: Moment, text: str) -> Parsed | Refused | None:
         clock = moment.clock
@@ -108,11 +137,17 @@ class DateColumn:
 def _orders(cells: Iterable[str]) -> frozenset[str]:
     """The orders under which every date among the cells is one."""
     orders = _ANY_ORDER
-    for moment in map(read_moment, filter(_NUMERIC, cells)):
+    heard = set()  # days and months that have had their say, whatever the year
+    for cell in cells:
+        if (figures := FIGURES.fullmatch(cell)) and cell[:-4] in heard:
+            continue
+        moment = read_moment(cell) if _NUMERIC.search(cell) else None
+        if moment and figures:
+            heard.add(cell[:-4])
         if moment and moment.days and "" not in moment.days:
             orders = orders.intersection(moment.days)
     return orders
 
 
 def _table_orders(cells: Iterable[str]) -> frozenset[str]:
-    return _orders(cell for cell in cells if not _VERSION(cell))
+    return _orders(cell for cell in cells if not _VERSION.fullmatch(cell))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from loader.text import fold
 from loader.values import words
 from loader.values.cells import LONGEST_VALUE, hedges, tidy
+from loader.values.regexes import either, lazy
 from loader.values.times import TIME, Clock, clock_of, read_clock, with_digits
-from loader.values.words import either
 
 # With no clock to ask, 49 is 2049 and 50 is 1950.
 _PIVOT = 50
@@ -18,18 +18,18 @@ _PIVOT = 50
 _CHINESE_WEEKDAY = "(?:星期|周|週|礼拜)[一二三四五六日天]"
 DAY_ENDING = r"(?:st|nd|rd|th|er|ro|\.?[o°º])"
 
-_TIME = re.compile(rf"(?:(?<![a-z]){either(words.TIME_LEAD_INS)} |(?<=\d)t)?(?<![\d.+]){TIME}")
+_TIME = lazy(rf"(?:(?<![a-z]){either(words.TIME_LEAD_INS)} |(?<=\d)t)?(?<![\d.+]){TIME}")
 # Spares most text the work: a date has two numbers, and a time with one has a word after it.
-_LIKELY = re.compile(r"\d\D+\d|\d{8}|\d ?(?:[hu]|[ap][. m]|d[aeu] |o'|mo|ab|na)|[年点點时時午]", re.I).search
-_BRACKETS = re.compile(r"\(([^()]*)\)")
-_NOISE = re.compile(rf"{_CHINESE_WEEKDAY}|(?<=\d){DAY_ENDING}(?![a-z])")
-_WORD = re.compile(r"([^\W\d_年月日号號]+)\.?")
-_NUMERIC = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{1,4})")
-_YEAR_FIRST = re.compile(r"(\d{4}|\d\d) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?|(19\d\d|20\d\d)(\d\d)(\d\d)")
+_LIKELY = lazy(r"\d\D+\d|\d{8}|\d ?(?:[hu]|[ap][. m]|d[aeu] |o'|mo|ab|na)|[年点點时時午]", re.I)
+_BRACKETS = lazy(r"\(([^()]*)\)")
+_NOISE = lazy(rf"{_CHINESE_WEEKDAY}|(?<=\d){DAY_ENDING}(?![a-z])")
+_WORD = lazy(r"([^\W\d_年月日号號]+)\.?")
+_NUMERIC = lazy(r"(\d{1,4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{1,4})")
+_YEAR_FIRST = lazy(r"(\d{4}|\d\d) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?|(19\d\d|20\d\d)(\d\d)(\d\d)")
 # The month's name has become its number between < and >.
 _GAP = r"[-/., ]{0,3}"
 _NAMED = tuple(
-    re.compile(form.replace("MONTH", r"<(?P<month>\d+)>").replace("DAY", r"(?P<day>\d\d?)"))
+    lazy(form.replace("MONTH", r"<(?P<month>\d+)>").replace("DAY", r"(?P<day>\d\d?)"))
     for form in (
         rf"DAY{_GAP}MONTH{_GAP}(?P<year>\d{{4}})",
         r"DAY\.?(?P<gap>[-/ ]?)MONTH(?P=gap)'?(?P<year>\d\d)",
@@ -40,6 +40,10 @@ _NAMED = tuple(
         rf"(?P<year>\d{{4}}){_GAP}MONTH{_GAP}DAY",
     )
 )
+# The commonest forms, which take short cuts.
+_DAY_FIRST = lazy(r"([0-9]{1,2})(?: de |\.? |-)([A-Za-z]{3,10})(?: de |\.?,? |-)([0-9]{4})")
+_MONTH_FIRST = lazy(r"([A-Za-z]{3,10})\.? ([0-9]{1,2}),? ([0-9]{4})")
+FIGURES = lazy(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})")
 
 
 class Moment(NamedTuple):
@@ -49,10 +53,26 @@ class Moment(NamedTuple):
     clock: Clock | None = None
 
 
+def written_day(text: str) -> date | None:
+    """A short cut for "5 March 2027" and "Mar 5, 2027". None says nothing of the text."""
+    if found := _DAY_FIRST.fullmatch(text):
+        day, month, year = found.groups()
+    elif found := _MONTH_FIRST.fullmatch(text):
+        month, day, year = found.groups()
+    else:
+        return None
+    try:
+        return date(int(year), words.MONTHS[month.lower()], int(day))
+    except (KeyError, ValueError):
+        return None
+
+
 @lru_cache(maxsize=1 << 14)
 def read_moment(text: str, language: str | None = None) -> Moment | None:
     """None where the text is not one whole date or time. `language` adds its own names of months and days."""
-    if len(text) > LONGEST_VALUE or not (_LIKELY(text) or fold(text) in words.NAMED_HOURS):
+    if day := written_day(text):
+        return Moment({"": day})
+    if len(text) > LONGEST_VALUE or not (_LIKELY.search(text) or fold(text) in words.NAMED_HOURS):
         return None
     text = with_digits(" ".join(fold(tidy(text)).split()))
     if clock := read_clock(text):

@@ -13,8 +13,8 @@ from loader.values.cells import LATIN, is_chinese, same_length
 from loader.values.currencies import CODES, SIGNS
 from loader.values.dates import DAY_ENDING, read_moment
 from loader.values.identifiers import IDENTIFIERS, Identifier
+from loader.values.regexes import either, lazy
 from loader.values.times import TIME
-from loader.values.words import either
 
 Spans = list[tuple[int, int]]
 
@@ -37,15 +37,15 @@ class Format:
 _START = rf"(?<![\d{LATIN}])(?<!\d[-/.,:])"
 _END = rf"(?![\d{LATIN}]|[-/.,:]\d)"
 _DIGIT = re.compile(r"\d").search
-_NAME_WORD = re.compile(r"(?:[dl]['’]|(?:al|el)-|Mc)?[^\W_][\w'’.-]*")
-_NAME_TEXT = re.compile(r"[\w\s'’.,&:!()/·・-]+").fullmatch
-_CENTS = re.compile(r"[.,]\d\d\)?$")
+_NAME_WORD = lazy(r"(?:[dl]['’]|(?:al|el)-|Mc)?[^\W_][\w'’.-]*")
+_NAME_TEXT = lazy(r"[\w\s'’.,&:!()/·・-]+")
+_CENTS = lazy(r"[.,]\d\d\)?$")
 _CEP = r"\d\d\.?\d{3}-\d{3}"
 
 
 def _finder(source: Callable[[], str], accept: Callable[[str], bool]) -> Callable[[str], Spans]:
     """Finds candidates in the folded text with an expression compiled at first use, and keeps the accepted ones."""
-    pattern = cache(lambda: re.compile(f"{_START}(?:{source()}){_END}"))
+    pattern = cache(lambda: lazy(f"{_START}(?:{source()}){_END}"))
 
     def find(text: str) -> Spans:
         if not _DIGIT(text):
@@ -57,7 +57,7 @@ def _finder(source: Callable[[], str], accept: Callable[[str], bool]) -> Callabl
 
 
 def _is_proper_name(text: str) -> bool:
-    if len(text) > 100 or not _NAME_TEXT(text):
+    if len(text) > 100 or not _NAME_TEXT.fullmatch(text):
         return False
     if is_chinese(text):
         return 2 <= len(text) <= 20 and not re.search(r"[,:!]", text) and _is_no_value(text)

@@ -10,23 +10,23 @@ from loader.values.amounts import is_minor, leading_currency, read_amount, sign_
 from loader.values.cells import is_chinese, plain, tidy
 from loader.values.currencies import CODES, currency_of, shares_sign
 from loader.values.dates import read_moment
+from loader.values.regexes import either, lazy
 from loader.values.units import common_unit, target_unit
-from loader.values.words import either
 
 _LONGEST_LABEL = 300
-_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
-_LEAD_IN = re.compile(rf"(?<![^\W\d]){either(words.LEAD_INS)}(?: |:|(?<![a-z])) ?|(?<=[^\x00-\x7f])单位:", re.I)
-_OF = re.compile(rf"{either(words.OF)}(?: |(?<='))", re.I)
-_BREAK = re.compile(r", | ?[;:/] ?| - ")
-_ZEROS = re.compile(r"(?:[x×*] ?1[,. ]?|1[,. ]?|')?(000(?:[,. ']?000){0,2})(?:'?s)?(?![\d,.]\d|\d)")
-_POWER = re.compile(r"[x×]? ?10(?:\^([369])|([³⁶⁹]))")
-_SHORT = re.compile(r"([A-Za-z]{1,3})(?![^\W\d])\.?|([kKMT])(?=[A-Z]{3}\b)")
-_PER = re.compile(r" ?/| (?:per|por|par|pro|je) ")
-_AS_OF = re.compile(rf"(?:(?<![a-z]){either(words.AS_OF)}:? ?)$", re.I)
-_OPENS_AS_OF = re.compile(rf"^{either(words.AS_OF)}(?::? |(?<![a-z]))")
-_ANY_BREAK = re.compile(rf"{_BREAK.pattern}| |(?<=\w)(?=[$€£¥%])")
-_YEAR = re.compile(r"(?:1[89]|20)\d\d(?:[-/]\d\d(?:\d\d)?)?年?")
-_LETTER = re.compile("[A-Za-z]").fullmatch
+_BRACKETS = lazy(r" ?[(\[]([^()\[\]]*)[)\]]")
+_LEAD_IN = lazy(rf"(?<![^\W\d]){either(words.LEAD_INS)}(?: |:|(?<![a-z])) ?|(?<=[^\x00-\x7f])单位:", re.I)
+_OF = lazy(rf"{either(words.OF)}(?: |(?<='))", re.I)
+_BREAK = lazy(r", | ?[;:/] ?| - ")
+_ZEROS = lazy(r"(?:[x×*] ?1[,. ]?|1[,. ]?|')?(000(?:[,. ']?000){0,2})(?:'?s)?(?![\d,.]\d|\d)")
+_POWER = lazy(r"[x×]? ?10(?:\^([369])|([³⁶⁹]))")
+_SHORT = lazy(r"([A-Za-z]{1,3})(?![^\W\d])\.?|([kKMT])(?=[A-Z]{3}\b)")
+_PER = lazy(r" ?/| (?:per|por|par|pro|je) ")
+_AS_OF = lazy(rf"(?:(?<![a-z]){either(words.AS_OF)}:? ?)$", re.I)
+_OPENS_AS_OF = lazy(rf"^{either(words.AS_OF)}(?::? |(?<![a-z]))")
+_ANY_BREAK = lazy(rf"{_BREAK.pattern}| |(?<=\w)(?=[$€£¥%])")
+_YEAR = lazy(r"(?:1[89]|20)\d\d(?:[-/]\d\d(?:\d\d)?)?年?")
+_LETTER = lazy("[A-Za-z]")
 _BY_ZEROS = {3: "thousand", 6: "million", 9: "milliard"}
 
 
@@ -108,7 +108,7 @@ def _split(label: str, title: bool) -> tuple[str, Measure]:
         for part in re.split(r", |; ?", found[1]):
             said = _read_phrase(part) or _read_ending(part, title=True)[1]
             # Most lone letters in brackets are footnotes, sexes or sides.
-            if not _LETTER(said.unit) or said.unit in ("gmt" if title else "ghklmstBCFKLMW"):
+            if not _LETTER.fullmatch(said.unit) or said.unit in ("gmt" if title else "ghklmstBCFKLMW"):
                 measure = measure.over(said)
         return found[0] if measure == before else ""
 

@@ -1,11 +1,9 @@
 """Reads the cells of one column as numbers."""
 
 import math
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from functools import cached_property, lru_cache
-from itertools import product
+from functools import cached_property
 
 from loader.text import fold
 from loader.text import words as words_of
@@ -14,26 +12,18 @@ from loader.values.amounts import Amount, is_minor, read_amount
 from loader.values.cells import hedges, is_chinese, is_missing, plain
 from loader.values.currencies import CODES, currency_of
 from loader.values.labels import Measure, bare_label, bracketed, read_label
+from loader.values.number_shapes import SHAPE, Shortcuts, decimal_marks, is_plain, table_marks
 from loader.values.numerals import shift
+from loader.values.regexes import either, lazy
 from loader.values.setting import Setting
-from loader.values.types import Kind, Parsed, Refused, ValueType, refuse
+from loader.values.types import Kind, Parsed, Refused, ValueType, parsed_pair, refuse
 from loader.values.units import Unit, any_unit, common_unit, convert, target_unit
 
-# Digits that read one way only: a point before exactly three digits may be a group mark.
-_PLAIN = re.compile(r"-?[0-9]{1,18}(?:\.(?:[0-9]{1,2}|[0-9]{4,18}))?").fullmatch
-_DRESSED = re.compile(r"[^\d(.,]{0,6}([1-9][0-9.,' ]{0,24}(?<=[0-9]))(?: ?[%€元]| [^\d(]{1,12})?").fullmatch
-_SEVENS = str.maketrans("0123456789", "7" * 10)
-_TO_PLAIN = (str.maketrans("", "", ",' "), str.maketrans(",", ".", ".' "))
-_MARKED = re.compile(r"[.,．，]\d").search
-_YEAR = re.compile(r"\(?(?:1[5-9]|2[01])\d\d\)?").fullmatch
-_DURATION = re.compile(r"^(\d{1,4}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$")
-_RANGE = re.compile(r"\d[^\d-]{0,6}-\D{0,5}\d|\d[-+]$")
+_YEAR = lazy(r"\(?(?:1[5-9]|2[01])\d\d\)?")
+_DURATION = lazy(r"^(\d{1,4}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$")
+_RANGE = lazy(r"\d[^\d-]{0,6}-\D{0,5}\d|\d[-+]$")
 # "24h" heads changes, but not "24h high", nor the French "taux de change".
-_CHANGE = re.compile(
-    rf"(?<![a-z])(?!(?<=de )change){words.either(words.CHANGES)}(?![a-z])|\+ ?/? ?-|[±∆]|^δ|^\W*\d+ ?[hdw]\W*$"
-).search
-# Days and hours (03.04, 08.30), addresses and telephone numbers (192.168.100.200, 612.345.678).
-_NO_EVIDENCE = re.compile(r"0\d.*|\d{3}\.\d{3}\.\d{3}|[12]?\d?\d(?:\.[12]\d\d){3}").fullmatch
+_CHANGE = lazy(rf"(?<![a-z])(?!(?<=de )change){either(words.CHANGES)}(?![a-z])|\+ ?/? ?-|[±∆]|^δ|^\W*\d+ ?[hdw]\W*$")
 
 
 class NumberColumn:
@@ -63,30 +53,23 @@ class NumberColumn:
         one = self._read_text("1")
         self._direct = isinstance(one, Parsed) and one.value == 1
         self._unit = one.unit if isinstance(one, Parsed) else None
-        self._shortcut = lru_cache(maxsize=256)(self._learn_shortcut)
+        self._shortcuts = Shortcuts(self._read_text, self._make)
 
     def read(self, text: str) -> Parsed | Refused | None:
-        if self._direct and _PLAIN(text):
-            if self._make is not int:
-                return Parsed(self._make(text), self._unit)
-            if "." not in text and self._low <= (value := int(text)) <= self._high:
-                return Parsed(value, self._unit)
-        elif self._direct and (found := _DRESSED(text)) and (shortcut := self._shortcut(text.translate(_SEVENS))):
-            sign, marks, unit = shortcut
-            number = self._make(sign + found[1].translate(marks))
+        if not self._direct:
+            return self._read_text(text)
+        make = self._make
+        if make is not int:
+            if is_plain(text):
+                return parsed_pair((make(text), self._unit))
+        elif text.isdecimal() and len(text) < 19 and self._low <= (value := int(text)) <= self._high:
+            return parsed_pair((value, self._unit))
+        if shortcut := self._shortcuts[text.translate(SHAPE)]:
+            sign, span, group, point, unit = shortcut
+            number = make(sign + text[span].replace(group, "").replace(point, "."))
             if self._low <= number <= self._high:
-                return Parsed(number, unit)
+                return parsed_pair((number, unit))
         return self._read_text(text)
-
-    def _learn_shortcut(self, shape: str) -> tuple[str, Mapping[int, int | None], str | None] | None:
-        """Texts that differ only in their digits, as most of a column's do, read alike: sign, marks and unit."""
-        found, parsed = _DRESSED(shape), self._read_text(shape)
-        if found and isinstance(parsed, Parsed):
-            for sign, marks in product(("", "-"), _TO_PLAIN):
-                digits = sign + found[1].translate(marks)
-                if (digits.count(".") < (1 if self._make is int else 2)) and self._make(digits) == parsed.value:
-                    return sign, marks, parsed.unit
-        return None
 
     def _read_text(self, text: str) -> Parsed | Refused | None:
         if self._target and self._target.dimension == "time1":
@@ -100,7 +83,7 @@ class NumberColumn:
             amount = amount._replace(negative=True)
         elif amount.falling and (not self._name or "%" in (amount.suffix, self._stated.unit)):
             return refuse("ambiguous sign", "the arrow may stand for a minus; a string attribute would keep the text")
-        if self._make is int and not self._money and _YEAR(text):
+        if self._make is int and not self._money and _YEAR.fullmatch(text):
             amount = amount._replace(negative=False)  # "(2010)" is a year: a loss would have its group mark
         said = self._with_short_scale(Measure(amount.scale, amount.currency, amount.suffix))
         measure = self._complete(said, self._header if amount.ordinal else self._stated)
@@ -130,7 +113,8 @@ class NumberColumn:
     def _typed(self, value: Decimal, unit: str | None) -> Parsed | Refused:
         if self._make is int and value != int(value):
             return refuse("not a whole number", f"{value} would need a decimal attribute")
-        if not self._low <= value <= self._high or (self._make is float and math.isinf(value)):
+        beyond_float = self._make is float and value and not 0 < abs(float(value)) < math.inf
+        if beyond_float or not self._low <= value <= self._high:
             return refuse("out of range", f"{value} would need a wider type")
         return Parsed(self._make(value), unit)
 
@@ -138,7 +122,7 @@ class NumberColumn:
 
     @cached_property
     def _holds_changes(self) -> bool:
-        return _CHANGE(fold(plain(self._name))) is not None
+        return _CHANGE.search(fold(plain(self._name))) is not None
 
     def _read_header(self, header: str) -> Measure:
         measure = read_label(header)
@@ -174,7 +158,7 @@ class NumberColumn:
         if header.strip() == "#" or not words.UNSCALED.isdisjoint(name) or any(unspaced):
             return True
         filled = [cell for cell in self._cells[:200] if not is_missing(cell)]
-        return bool(filled) and all(map(_YEAR, filled)) and not self._money
+        return bool(filled) and all(map(_YEAR.fullmatch, filled)) and not self._money
 
     def _with_short_scale(self, measure: Measure) -> Measure:
         """Tells whether "m", or "miles" in Spanish, is a scale or a unit."""
@@ -253,7 +237,7 @@ class NumberColumn:
 
     @cached_property
     def _mark(self) -> str | None:
-        marks = _marks(set(self._cells)) or self._setting.table_shows(_table_marks)
+        marks = decimal_marks(set(self._cells)) or self._setting.table_shows(table_marks)
         if len(marks) == 1:
             return next(iter(marks))
         return next((convention.decimal_mark for convention in self._setting.conventions), None)
@@ -265,29 +249,6 @@ class NumberColumn:
         sign = fold(amount.currency or self._stated.currency)
         mark = "." if is_chinese(sign) else currencies.DECIMAL_MARKS.get(sign)
         return mark if mark == max(".,", key=amount.numeral.under) else None
-
-
-def _marks(cells: Iterable[str]) -> frozenset[str]:
-    """The decimal marks that the cells prove."""
-    found = set()
-    for cell in filter(_MARKED, cells):
-        if _PLAIN(cell):
-            found.add(".")
-        elif (amount := read_amount(cell)) and amount.numeral.mark:
-            found.add(amount.numeral.mark)
-        if len(found) == 2:
-            break
-    return frozenset(found)
-
-
-def _table_marks(cells: Iterable[str]) -> frozenset[str]:
-    """Cells of other columns may be anything, so only those that are plainly quantities count."""
-
-    def is_quantity(cell: str) -> bool:
-        amount = None if _PLAIN(cell) else read_amount(cell)
-        return not _NO_EVIDENCE(cell) and not (amount and amount.suffix and not common_unit(amount.suffix))
-
-    return _marks(filter(is_quantity, filter(_MARKED, cells)))
 
 
 def _not_a_number(text: str) -> Refused:

@@ -6,6 +6,7 @@ from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from loader.values.regexes import lazy
 from loader.values.units import as_decimal
 from loader.values.words import CHINESE_DIGITS, CHINESE_POWERS
 
@@ -16,16 +17,16 @@ CHINESE = "".join((*CHINESE_DIGITS, *CHINESE_POWERS))
 DIGITS = r"[.,]?\d+(?:[.,' ]\d+)*"
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-_FRACTION = re.compile(rf"(?:(\d+)[ -])?(\d\d?)/(\d\d?)|(\d*) ?([{VULGAR}])")
+_FRACTION = lazy(rf"(?:(\d+)[ -])?(\d\d?)/(\d\d?)|(\d*) ?([{VULGAR}])")
 # Other denominators are ratings, seasons and dates: 4/5, 7/10, 99/00.
 _DENOMINATORS = (2, 3, 4, 8, 16, 32, 64)
-_CHINESE_PART = re.compile(r"\d+(?:\.\d+)?|.")
+_CHINESE_PART = lazy(r"\d+(?:\.\d+)?|.")
 
 
 def _grammar(decimal: str, group: str) -> re.Pattern[str]:
     grouped = rf"(?!0)\d{{1,3}}(?P<mark>[{group}' ])\d{{3}}(?:(?P=mark)\d{{3}})*"
     indian = r"|(?!0)\d\d?(?:,\d\d)+,\d{3}" if group == "," else ""
-    return re.compile(rf"(?P<whole>\d*|{grouped}{indian})(?:[{decimal}](?P<part>\d+|\d{{3}}(?: \d{{3}})* \d{{1,3}}))?")
+    return lazy(rf"(?P<whole>\d*|{grouped}{indian})(?:[{decimal}](?P<part>\d+|\d{{3}}(?: \d{{3}})* \d{{1,3}}))?")
 
 
 _GRAMMARS = (_grammar(".", ","), _grammar(",", "."))

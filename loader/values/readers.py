@@ -13,7 +13,7 @@ from loader.values.dates import read_moment
 from loader.values.formats import FORMATS
 from loader.values.number_column import NumberColumn
 from loader.values.setting import Setting
-from loader.values.types import Kind, Parsed, Refused, ValueType, refuse
+from loader.values.types import Kind, Parsed, Refused, ValueType, parsed_pair, refuse
 from loader.values.units import common_unit
 
 Reader = Callable[[str], Parsed | Refused | None]
@@ -54,7 +54,7 @@ def _string_reader(length: int | None) -> Reader:
             return None
         if length is not None and len(text) > length:
             return refuse("too long", f"it has {len(text)} characters and the attribute holds {length}")
-        return Parsed(text.replace("\n", " "))
+        return parsed_pair((text.replace("\n", " "), None))
 
     return read
 
@@ -82,6 +82,7 @@ def _boolean_reader(cells: Sequence[str]) -> Reader:
         """An X is a tick, unless the column has ticks of another kind."""
         return not any(map(_truth, set(cells)))
 
+    @lru_cache(maxsize=64)
     def read(text: str) -> Parsed | Refused | None:
         truth = cross_means_yes() if fold(tidy(text)) in _CROSSES else _truth(text)
         if truth is not None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from loader.values import words
 from loader.values.numerals import read_chinese
-from loader.values.words import either
+from loader.values.regexes import either, lazy
 
 _HALVES = words.MORNING | words.AFTERNOON | words.NIGHT | words.MIDDAY
 _HALF = either(half for half in _HALVES if half.isascii())
@@ -24,9 +24,9 @@ TIME = (
     rf"(?: ?{_HOUR_WORD}\.?)?(?: ?(?P<late>{_HALF}))?(?![\d:])"
     rf"(?: ?\(?{_ZONE}\)?)?(?![a-z\d:])"
 )
-_WHOLE = re.compile(rf"(?:{either(words.TIME_LEAD_INS)} )?{TIME}")
-_POINTED = re.compile(r"(\d\d?)\.(\d\d)")
-_CHINESE_NUMBER = re.compile("[〇零一二两三四五六七八九十]+(?=[年月日号點点时時分秒])")
+_WHOLE = lazy(rf"(?:{either(words.TIME_LEAD_INS)} )?{TIME}")
+_POINTED = lazy(r"(\d\d?)\.(\d\d)")
+_CHINESE_NUMBER = lazy("[〇零一二两三四五六七八九十]+(?=[年月日号點点时時分秒])")
 
 
 class Clock(NamedTuple):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 Scalar = str | int | float | Decimal | bool | date | time | datetime
@@ -34,6 +35,10 @@ class ValueType:
 class Parsed(NamedTuple):
     value: Scalar
     unit: str | None = None  # the unit that `value` is in, or its ISO currency
+
+
+# Parsed from a pair, less the cost of binding its arguments: one is made for every cell.
+parsed_pair = partial(tuple.__new__, Parsed)
 
 
 class Refused(NamedTuple):

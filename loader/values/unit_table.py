@@ -66,6 +66,8 @@ UNITS: dict[str, tuple[tuple[str, str, str], ...]] = {
         ("month", "2629800", "mes|meses|mois|monat|monate|个月"),
         ("year", "31557600", "yr|ano|ans|jahr|jahre|岁"),
     ),
+    # Before speeds, so that "KN" and "Kn" are knots.
+    "length1 mass1 time-2": (("kN", "1e3", "kilonewton"),),
     "length1 time-1": (
         ("m/s", "1", "米/秒"),
         ("km/h", "5/18", "kph|kmh|km/hr|公里/小时|千米/小时"),
@@ -91,6 +93,7 @@ UNITS: dict[str, tuple[tuple[str, str, str], ...]] = {
         ("kJ", "1e3", "kilojoule|千焦"),
         ("kcal", "4184", "kilocalorie|千卡"),
         ("Wh", "3600", ""),
+        ("mWh", "3.6", ""),
         ("kWh", "3.6e6", "千瓦时"),
         ("MWh", "3.6e9", ""),
         ("GWh", "3.6e12", ""),

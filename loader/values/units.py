@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from loader.text import fold
 from loader.values.currencies import CODES, currency_of
+from loader.values.regexes import lazy
 from loader.values.unit_table import OFFSETS, UNITS
 from loader.values.words import COUNTERS
 
@@ -15,7 +16,7 @@ _DIGITS = Context(prec=28)
 _ONE = Fraction(1)
 # Pint evaluates arithmetic, so it is shown only names with small powers.
 _NAME = r"°?[^\W\d]{1,30}(?:(?:\^|\*\*)-?[1-9]|[²³])?"
-_EXPRESSION = re.compile(rf"(?:1/)?{_NAME}(?:(?: ?[/*·] ?| ){_NAME}){{0,3}}")
+_EXPRESSION = lazy(rf"(?:1/)?{_NAME}(?:(?: ?[/*·] ?| ){_NAME}){{0,3}}")
 
 
 class Unit(NamedTuple):
@@ -83,18 +84,13 @@ def _registry() -> Any:
 
 
 def target_unit(text: str) -> Unit:
-    """What an `ol:unit` names."""
+    """What an `ol:unit` names. Raises ValueError where that is nothing."""
     text = text.strip()
     if text in CODES or (common_unit(text) is None and currency_of(text) in CODES):
         return Unit.currency(str(currency_of(text)))
     if unit := any_unit(text):
         return unit._replace(symbol=text)
     raise ValueError(f'{text!r} is not a unit: write one such as "kg", "km/h" or "%", or an ISO currency such as "EUR"')
-
-
-def check_unit(text: str) -> None:
-    """Raises ValueError where the text cannot serve as an `ol:unit`."""
-    target_unit(text)
 
 
 def convert(value: Decimal, source: Unit, target: Unit) -> Decimal:

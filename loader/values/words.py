@@ -4,9 +4,6 @@ Commas part the entries, and `|` the spellings of one entry. All are compared fo
 The names of units and currencies stand beside their definitions, in `unit_table.py` and `currencies.py`.
 """
 
-import re
-from collections.abc import Iterable
-
 
 def _any_of(**languages: str) -> frozenset[str]:
     return frozenset(word.strip() for words in languages.values() for word in words.split(","))
@@ -23,11 +20,6 @@ def _counted(first: int, **languages: str) -> dict[str, int]:
 
 def _valued(**languages: dict[int, str]) -> dict[str, int]:
     return {word: value for table in languages.values() for value, words in table.items() for word in words.split("|")}
-
-
-def either(words: Iterable[str]) -> str:
-    """A regular expression for any of the words, the longest first."""
-    return "(?:" + "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word)))) + ")"
 
 
 BLANKS = _any_of(

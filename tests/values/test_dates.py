@@ -138,3 +138,7 @@ def test_timestamps_make_up_nothing():
     assert [read(text, kind=Kind.TIMESTAMP).code for text in texts] == [*["not a timestamp"] * 4, "ambiguous time zone"]
     assert read("2027-03-05 24:00", kind=Kind.TIMESTAMP).value == datetime(2027, 3, 6)
     assert read("n/a", kind=Kind.TIMESTAMP) is None
+
+
+def test_the_pages_month_names_are_known_under_another_locale():
+    assert read("5 giugno 2027", locale="en_GB", language="it").value == date(2027, 6, 5)

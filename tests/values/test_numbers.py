@@ -5,7 +5,8 @@ from decimal import Decimal
 import pytest
 
 from loader.errors import UsageError
-from loader.values import Kind, Parsed, Refused, Setting, ValueType, check_locale, check_unit, column_reader
+from loader.values import Kind, Parsed, Refused, Setting, ValueType, check_locale, column_reader
+from loader.values.units import target_unit
 
 
 def read(text, *others, kind=Kind.DECIMAL, locale=None, language=None, table=(), **options):
@@ -327,7 +328,20 @@ def test_the_unit_of_a_value(text, options, unit):
 @pytest.mark.parametrize("text", ["", "stars", "9**9**9", "kg +", "pm^0", "3 kg", "$", "in in in /"])
 def test_unusable_units(text):
     with pytest.raises(ValueError, match="is not a unit"):
-        check_unit(text)
+        target_unit(text)
+
+
+def test_symbols_that_differ_only_in_case_stay_apart():
+    assert read("5000 mWh", unit="Wh").value == 5
+    assert read("2 MWH", unit="kWh").value == 2000
+    assert read("3 kN").unit == "kN"
+    assert read("3 kN", unit="km/h").code == "wrong unit"
+    assert read("10 KN", unit="km/h").value == Decimal("18.52")
+
+
+def test_a_number_too_small_for_a_float_is_not_stored_as_zero():
+    assert read("1e-400", kind=Kind.FLOAT).code == "out of range"
+    assert read("0e-400", kind=Kind.FLOAT).value == 0
 
 
 def test_locales():
@@ -342,7 +356,8 @@ def test_common_values_load_no_heavy_library():
     script = """
 import sys
 from loader.values import *
-check_unit("km")
+from loader.values.units import target_unit
+target_unit("km")
 read = column_reader(ValueType(Kind.DECIMAL), [], Setting(language="en"), labels=["Weight (g)"], unit="kg")
 print(read("10 lb").value, read("500").value, *{"babel", "pint", "regex", "stdnum"} & set(sys.modules))
 """

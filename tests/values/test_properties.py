@@ -92,6 +92,18 @@ def test_a_footnote_changes_no_number(groups, mark, form, kind, locale):
 
 
 @seeded
+@given(
+    st.sampled_from(["{0}/{1}/{2}", "{0:02}.{1}.{2}", "{0} {3} {2}", "{3}. {0}, {2}", "{2}-{1:02}-29 {0:02}:{1:02}"]),
+    st.tuples(st.integers(0, 32), st.integers(0, 14), st.integers(2023, 2024), st.sampled_from(["Feb", "mar", "Mon"])),
+    st.sampled_from([Kind.DATE, Kind.TIMESTAMP]),
+    st.none() | locales,
+)
+def test_a_footnote_changes_no_date(form, parts, kind, locale):
+    text = form.format(*parts)
+    assert read(kind, text, locale) == read(kind, text + "†", locale)
+
+
+@seeded
 @given(st.dates(date(1950, 1, 1), date(2049, 12, 31)), st.sampled_from(["short", "medium", "long", "full"]), locales)
 def test_dates_read_back(day, length, locale):
     assert read(Kind.DATE, format_date(day, length, locale=locale), locale) == Parsed(day)
