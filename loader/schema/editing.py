@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from loader.errors import SchemaError, UsageError
 from loader.model import Entity, Model
@@ -13,7 +12,7 @@ from loader.ontology import Vocabulary
 from loader.schema import rewriting
 from loader.schema.binder import bind
 from loader.schema.edits import CardinalityIs, KeyIs, Rename, SchemaEdit
-from loader.schema.reader import read_schema
+from loader.schema.reader import parse_schema, read_schema
 from loader.textfile import read_text
 
 _NAME = re.compile(r"[^\W\d]\w*").fullmatch
@@ -28,7 +27,7 @@ def edited(file: Path, vocabulary: Vocabulary, edit: SchemaEdit) -> bytes:
     fault = ""
     for candidate in _candidates(unicodedata.normalize("NFC", text), model, edit):
         try:
-            fault = _difference(model, _bound(candidate, vocabulary), edit)
+            fault = _difference(model, bind(parse_schema(candidate, str(file)), vocabulary), edit)
         except SchemaError as error:
             fault = error.message
         if not fault:
@@ -78,13 +77,6 @@ def _owners(model: Model, entity: Entity, member: str) -> set[str]:
     sharing = {name for name in lineage if name not in model.entities or member in model.entities[name].members}
     heirs = (one for one in model.entities.values() if member in one.members and not sharing.isdisjoint(one.bases))
     return sharing | {one.name for one in heirs}
-
-
-def _bound(text: str, vocabulary: Vocabulary) -> Model:
-    with TemporaryDirectory(prefix="ontoload-") as folder:
-        file = Path(folder, "schema.odl")
-        file.write_bytes(text.encode())
-        return bind(read_schema(file), vocabulary)
 
 
 def _difference(before: Model, after: Model, edit: SchemaEdit) -> str:

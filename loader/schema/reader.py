@@ -20,21 +20,21 @@ def read_schema(source: str | Path) -> Schema:
     entry = cache.entry_for(str(path), text)
     if entry and (schema := cache.recall(entry)):
         return schema
-    schema = _parsed(text, path)
+    schema = parse_schema(text, str(path))
     if entry:
         cache.keep(entry, schema)
     return schema
 
 
-def _parsed(text: str, path: Path) -> Schema:
+def parse_schema(text: str, file: str) -> Schema:
     from loader.schema.declarations import read_declarations  # Lark is slow to import
 
     try:
-        return _Resolver(read_declarations(text), str(path)).schema()
+        return _Resolver(read_declarations(text), file).schema()
     except RecursionError:
-        raise SchemaError("the schema is nested too deeply to be read", str(path)) from None
+        raise SchemaError("the schema is nested too deeply to be read", file) from None
     except SchemaError as error:
-        raise SchemaError(error.message, str(path), error.line, error.column) from None
+        raise SchemaError(error.message, file, error.line, error.column) from None
 
 
 class _Resolver:
