@@ -13,6 +13,7 @@ WORD = re.compile(rf"[{UNSPACED}]|\d+|(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+")
 # Only Latin, Greek and Cyrillic accents go: the marks of other scripts change the word.
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'", "‘": "'"})
+_UNDECOMPOSED = list(zip("øØłŁđĐı’‘ßẞ", [*"oollddi''", "ss", "ss"], strict=True))
 _SPACING = re.compile(r"(?<!\d) | (?!\d)")
 _HUMPS = re.compile(r"(?<=[a-zà-ÿ\d])(?=[A-ZÀ-Þ])|(?<=[A-ZÀ-Þ])(?=[A-ZÀ-Þ][a-zà-ÿ]{2})")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|es?|(?<![su])s)$|(?<=\w{4})(?:ed|ings?)$")
@@ -34,6 +35,15 @@ def fold(text: str) -> str:
         return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", text).casefold()))
     return unicodedata.normalize("NFC", bare).translate(_STROKES)
+
+
+def latin(text: str) -> bytes:
+    """What is ASCII of a folded text, found several times sooner than by folding it."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text)
+        for letter, plain in _UNDECOMPOSED:
+            text = text.replace(letter, plain)
+    return text.encode("ascii", "ignore").lower()
 
 
 def key_form(text: str) -> str:

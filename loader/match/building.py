@@ -1,7 +1,8 @@
 """Build a record's semantic object from its cells, then its titles, inclusion and --set."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 
 from loader.match.cells import CellReader, Read
 from loader.match.columns import Column
@@ -16,6 +17,8 @@ from loader.page.grid import Cell, Record, Title
 from loader.text import words
 from loader.values import Kind, Refused, Setting, guess_kind, is_blank, states_measure
 from loader.words import EXCEPT, TOTALS
+
+Built = tuple[SemanticObject | None, Sequence[Reject]]  # the object with its refused cells, or no object and why
 
 _MACHINE = Setting(locale="en")
 _SPANNING = Refused("spans several columns", "spans several columns: it reads as a remark, not as the value of each")
@@ -57,15 +60,20 @@ class Builder:
         self._reported: set[Reject] = set()
         self.units: dict[Slot, set[str]] = {}  # of the attributes that have no `x_unit`
 
-    def build(self, record: Record, titles: tuple[Title, ...]) -> tuple[SemanticObject | None, list[Reject]]:
-        """The object with its refused cells, or no object and why."""
+    def build(self, records: Sequence[Record], titles: tuple[Title, ...]) -> Iterator[Built]:
+        """Of records under the same titles."""
         if titles not in self._contexts:
             every = [*titles, *self._titles]
-            readers, levels = self._column_readers(every), [*self._read_titles(every, record.table), *self._preset()]
+            readers, levels = (
+                self._column_readers(every),
+                [*self._read_titles(every, records[0].table), *self._preset()],
+            )
             self._contexts[titles] = readers, levels, self._short_cut(readers, levels)
         readers, levels, plain = self._contexts[titles]
-        if plain and (built := plain.build(record)):
-            return built, []
+        for record, built in zip(records, plain.build(records) if plain else repeat(None), strict=False):
+            yield (built, ()) if built else self._build(record, readers, levels)
+
+    def _build(self, record: Record, readers: Readers, levels: Sequence[_Draft]) -> Built:
         draft = _Draft()
         cells = record.cells
         remark = self._remark(cells)
@@ -224,7 +232,7 @@ class Builder:
         settled = ((outer, iri) for outer, iri in self._profile.including(slot, value) if draft.facts.get(outer))
         return all(outer in draft.known and draft.known[outer].iri == iri for outer, iri in settled)
 
-    def _finish(self, draft: _Draft, record: Record) -> tuple[SemanticObject | None, list[Reject]]:
+    def _finish(self, draft: _Draft, record: Record) -> Built:
         facts, entity = draft.facts, self._profile.entity
         for slot, found in list(facts.items()):
             if found and found[0].unit:

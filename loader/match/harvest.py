@@ -1,14 +1,15 @@
 """Turn a page's decisions into its objects, its rejects and an account of every row."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from loader.match.advice import doubts, near_miss, shortfall
-from loader.match.building import Builder, Surroundings
+from loader.match.building import Builder, Built, Surroundings
 from loader.match.choosing import Choice, class_of
 from loader.match.decisions import DISCARDED, UNREAD, Decision
 from loader.match.fitting import Fit
@@ -20,17 +21,20 @@ from loader.taught import RecordRule
 from loader.text import fold, key_form
 
 
-class _Built(NamedTuple):
+class _Kept(NamedTuple):
     object: SemanticObject
     record: Record
     titles: tuple[Title, ...]
     fit: Fit
 
 
+_kept = partial(tuple.__new__, _Kept)  # less the cost of binding its arguments
+
+
 class Harvest:
     def __init__(self, extraction: Extraction, around: Surroundings, inherited: Mapping[Slot, Sequence[Fact]]) -> None:
         self._extraction, self._around, self._inherited = extraction, around, inherited
-        self._built: list[_Built] = []
+        self._built: list[_Kept] = []
         self._units: dict[Slot, set[str]] = {}
 
     def gather(self, decisions: Sequence[Decision]) -> None:
@@ -96,13 +100,35 @@ class Harvest:
         taught = ruled.by_record if ruled else {}
         builders = {fit: Builder(fit, around, inherited) for fit in (*(kin or [first]), *taught.values())}
         tally.rows_skipped.update(grid.skipped)
-        for record, titles, said in self._records(first, label, ruled):
+
+        def context(
+            found: tuple[Record, tuple[Title, ...], Sequence[RecordRule]],
+        ) -> tuple[Fit | None, tuple[Title, ...]]:
+            record, titles, said = found
             fit = class_of(record, [*titles, *grid.titles()], kin) if kin else first
-            fit = next((taught[one] for one in said if one in taught), fit) if said else fit
-            built, rejects = builders[fit].build(record, titles) if fit else (None, [_classless(record, kin)])
-            extraction.rejects += rejects
-            if built and fit:
-                self._built.append(_Built(built, record, titles, fit))
+            return next((taught[one] for one in said if one in taught), fit) if said else fit, titles
+
+        for (fit, titles), run in groupby(self._records(first, label, ruled), context):
+            records = [found[0] for found in run]
+            if fit:
+                self._keep(records, builders[fit].build(records, titles), titles, fit)
+            else:
+                extraction.rejects += (_classless(record, kin) for record in records)
+                tally.rows_rejected["no class"] += len(records)
+        extraction.notices += doubts(first, label)
+        for fit, builder in builders.items():
+            columns = extraction.columns.setdefault(fit.profile.entity.name, {})
+            columns |= {option.slot.name: column.field.label for column, option in fit.chosen}
+            for slot, units in builder.units.items():
+                self._units.setdefault(slot, set()).update(units)
+
+    def _keep(self, records: Sequence[Record], results: Iterable[Built], titles: tuple[Title, ...], fit: Fit) -> None:
+        extraction, tally = self._extraction, self._extraction.tally
+        for record, (built, rejects) in zip(records, results, strict=True):
+            if rejects:
+                extraction.rejects += rejects
+            if built:
+                self._built.append(_kept((built, record, titles, fit)))
                 tally.rows_loaded += 1
                 for reject in rejects:
                     tally.cells_rejected[reject.code] += 1
@@ -110,12 +136,6 @@ class Harvest:
                 tally.rows_rejected[rejects[0].code] += 1
             else:
                 tally.rows_skipped["blank"] += 1
-        extraction.notices += doubts(first, label)
-        for fit, builder in builders.items():
-            columns = extraction.columns.setdefault(fit.profile.entity.name, {})
-            columns |= {option.slot.name: column.field.label for column, option in fit.chosen}
-            for slot, units in builder.units.items():
-                self._units.setdefault(slot, set()).update(units)
 
     def _records(
         self, fit: Fit, label: str, ruled: Ruled | None
@@ -125,6 +145,7 @@ class Harvest:
         places = [column.place for column, _ in fit.chosen]
         section: tuple[Title, ...] = ()
         irregular = []
+        gapped = any(not all(record.cells[place].text for record in grid.records) for place in places)
         for record in grid.records:
             cells = record.cells
             if grid.shape in ("cards", "record"):
@@ -134,7 +155,7 @@ class Harvest:
             if said and any(one.action == "discard" for one in said):
                 skipped[DISCARDED] += 1
                 continue
-            if not said and "" in [cells[place].text for place in places]:
+            if gapped and not said and "" in [cells[place].text for place in places]:
                 if grid.shape == "rows" and (title := _as_section(record, fit)):
                     section = (title,)
                     skipped["section"] += 1
@@ -166,7 +187,7 @@ class Harvest:
 
     def _tell_namesakes_apart(self) -> None:
         """Where records share a key, keep what no attribute holds, so that a warning can name what tells them apart."""
-        keys: dict[tuple[object, ...], list[_Built]] = {}
+        keys: dict[tuple[object, ...], list[_Kept]] = {}
         for fit, run in groupby(() if self._names_all_differ() else self._built, attrgetter("fit")):
             slots = [slot for name in fit.profile.entity.key for slot in fit.profile.required[name]]
             for built in run if slots else ():

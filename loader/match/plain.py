@@ -3,19 +3,23 @@
 It gives what `Builder` would, in a third of the time, and leaves to it any record that is more than that.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from operator import attrgetter
 
 from loader.match.cells import CellReader
 from loader.match.profile import Profile
 from loader.match.slots import Slot
 from loader.objects import Fact, SemanticObject
 from loader.page.grid import Cell, Record
-from loader.values import Parsed
+from loader.values import Parsed, Refused
 
 Readers = Sequence[tuple[int, Slot, str, CellReader]]  # a field's place, its slot, the evidence for that, its reader
 
 _fact = partial(tuple.__new__, Fact)  # less the cost of binding its arguments
+_UNIT = attrgetter("unit")
+_MORE = Fact("", "", "")  # stands for a cell that gives more than a fact
+_INCLUDED = Refused("", "")  # and this for a value that gives those that include it
 
 
 def is_plain(slot: Slot) -> bool:
@@ -33,42 +37,39 @@ class PlainBuilder:
     ) -> None:
         """`told` fills what the cells leave empty. `units` gathers those of the attributes that have no `x_unit`."""
         self._profile, self._units = profile, units
-        self._readers = [(place, slot.attribute.name, why, read, read.simple) for place, slot, why, read in readers]
-        self._told = [(slot.attribute.name, fact) for slot, fact in told.items()]
+        self._readers = readers
+        self._told = {slot.attribute.name: fact for slot, fact in told.items()}
         self._slots = {slot.attribute.name: slot for slot in profile.slots if not slot.via}
         self._required = set(profile.required)
-        self._has_units = any(fact.unit for fact in told.values())
 
-    def build(self, record: Record) -> SemanticObject | None:
-        cells, table = record.cells, record.table
-        if len(set(cells)) < len(cells):
-            return None  # one spans several columns
-        values: dict[str, Fact | list[Fact]] = {}
-        has_units = self._has_units
-        for place, name, evidence, read, simple in self._readers:
-            cell = cells[place]
-            raw = cell.text
-            if simple and raw and ":" not in raw and "\n" not in raw and "：" not in raw:
-                result = simple(raw)
-            elif reads := read(cell):
-                result, raw, known = reads[0]
-                if known and known.within:
-                    return None
-            else:
+    def build(self, records: Sequence[Record]) -> list[SemanticObject | None]:
+        """None for each record that is more than plain. It reads a column at a time, which is the quicker."""
+        names = [slot.attribute.name for _, slot, _, _ in self._readers]
+        tables = [record.table for record in records]
+        columns = [
+            _read_column([record.cells[place] for record in records], tables, evidence, read)
+            for place, _, evidence, read in self._readers
+        ]
+        whole = all(None not in column and _MORE not in column for column in columns)
+        has_units = any(fact.unit for fact in self._told.values()) or any(
+            any(map(_UNIT, filter(None, column))) for column in columns
+        )
+        entity = self._profile.entity.name
+        built: list[SemanticObject | None] = []
+        for record, *facts in zip(records, *columns, strict=True):
+            values: dict[str, Fact | list[Fact]] = dict(zip(names, facts, strict=True))
+            if not whole:
+                values = {name: fact for name, fact in values.items() if fact}
+            if (not whole and _MORE in facts) or len(set(record.cells)) < len(record.cells):
+                built.append(None)
                 continue
-            if isinstance(result, Parsed):
-                elsewhere = None if cell.table == table else other_table(cell, table)
-                values[name] = _fact((result[0], raw, evidence, cell.row, cell.column, result[1], elsewhere))
-                has_units = has_units or result[1] is not None
-            elif result is not None:
-                return None
-        for name, fact in self._told:
-            values.setdefault(name, fact)
-        if has_units:
-            self._add_units(values)
-        if not values or not self._required.issubset(values):
-            return None
-        return SemanticObject(self._profile.entity.name, record.table, record.row, values)
+            for name, fact in self._told.items():
+                values.setdefault(name, fact)
+            if has_units:
+                self._add_units(values)
+            is_plain = values and self._required <= values.keys()
+            built.append(SemanticObject(entity, record.table, record.row, values) if is_plain else None)
+        return built
 
     def _add_units(self, values: dict[str, Fact | list[Fact]]) -> None:
         for name, fact in list(values.items()):
@@ -77,3 +78,30 @@ class PlainBuilder:
                     values[unit.attribute.name] = _fact((fact.unit, *fact[1:5], None, fact.table))
                 else:
                     self._units.setdefault(self._slots[name], set()).add(fact.unit)
+
+
+def _read_column(cells: Sequence[Cell], tables: Sequence[str], evidence: str, read: CellReader) -> list[Fact | None]:
+    texts = [cell.text for cell in cells]
+    results: Iterable[Parsed | Refused | None]
+    if read.simple and not any(map("".join(texts).__contains__, "\n:：")):
+        results = map(read.simple, texts)
+    else:
+        reads = [found[0] if (found := read(cell)) else None for cell in cells]
+        results = [one and (_INCLUDED if one.known and one.known.within else one.result) for one in reads]
+        texts = [one.raw if one else "" for one in reads]
+    return [
+        _fact(
+            (
+                result[0],
+                raw,
+                evidence,
+                cell.row,
+                cell.column,
+                result[1],
+                None if cell.table == table else cell.table or None,
+            )
+        )
+        if type(result) is Parsed
+        else result and _MORE
+        for result, raw, cell, table in zip(results, texts, cells, tables, strict=True)
+    ]

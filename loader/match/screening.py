@@ -15,11 +15,11 @@ from loader.match.pieces import EDGES, MAX_LABEL_WORDS
 from loader.match.profile import Profile
 from loader.match.slots import Slot
 from loader.match.spotting import Spotter, spotter_of
-from loader.page.glance import glance, header_texts
+from loader.page.glance import Glance, label_beside
 from loader.page.page import Page
-from loader.page.pairs import MAX_LABEL
+from loader.page.pairs import MAX_LABEL, is_anchor, name_as_words
 from loader.page.table import Table
-from loader.text import fold, split_name, words
+from loader.text import fold, words
 
 _MAX_HEADER = 150
 _CLAUSE = re.compile(r"[.,;|•·\n] | [-–—] |\n")
@@ -50,6 +50,7 @@ class Screen:
         self._page, self._index = page, index
         self._needs = _needs(index, frozenset(preset))
         self._spots = cache(lambda keys: page.spots.having(self._starts(keys)))
+        self._names = cache(self._names_for)
         self._is_titled = cache(self._follows_label)
 
     @cached_property
@@ -61,27 +62,26 @@ class Screen:
         index = self._index
         if index.broad:
             return Promise(index.profiles, [], [])  # its likenesses, titles and names need no term in the table
-        headers = header_texts(table.node)
+        seen = Glance(table.node)
+        headers = seen.header()
         said = {
             one.key
             for text in headers
             if len(text) <= 40 and not text[:1].isdigit()
             for one in read_heading((text,), index).said
         }
-        keys = said | self._spotter.keys_in(" ".join([table.node.text(separator=" "), *headers]))
-        able, near, termed = self._sorted(keys, index.profiles)
-        if not able and not near:
-            return Promise([], [], self._sorted(said, index.profiles).termed or termed[:1])
-        seen = glance(table.node)
-        cells = [text for row in seen.top for text in row]
-        short = [text for text in (*cells, *seen.side) if len(text) <= _MAX_HEADER]
+        if not seen.is_narrow:
+            able, near, termed = self._sorted(said | self._spotter.keys_in(" ".join([seen.words(), *headers])))
+            if not able and not near:
+                return Promise([], [], self._sorted(said).termed or termed[:1])
+        short = [text for text in seen.headings() if len(text) <= _MAX_HEADER]
         keys = self._spotter.keys_in(" ".join(short))
         if len(keys) > 1 and not seen.spans:
             keys = {hit.item for text in short for hit in (*index.contained(text), *index.markers.whole(text))}
         keys |= said
-        found = self._sorted(keys, index.profiles)
+        found = self._sorted(keys)
         unheaded = [one for one in found.able if keys.isdisjoint(one.answering)]
-        if unheaded and not any(index.is_telling(" ".join(text.split())[:300]) for text in cells):
+        if unheaded and not any(index.is_telling(" ".join(text.split())[:300]) for text in seen.cells):
             return found._replace(able=[one for one in found.able if one not in unheaded])
         return found
 
@@ -93,8 +93,7 @@ class Screen:
         @cache
         def shown(keys: frozenset[str]) -> int:
             """In how many places, if fewer than two."""
-            named = self._in_markup(keys)
-            return named + len([*islice(self._labels(keys, taken), max(0, 2 - named))])
+            return len([*islice(self._places(keys, taken), 2)]) + self._in_data(keys)
 
         def recurs(keys: frozenset[str]) -> bool:
             return shown(keys) > 1 or self._is_titled(keys)
@@ -102,25 +101,26 @@ class Screen:
         single = [
             profile
             for profile, needs in self._needs.items()
-            if all(self._spots(keys) or self._in_markup(keys) for keys in needs)
+            if all(self._spots(keys) or self._names(keys) or self._in_data(keys) for keys in needs)
             if all(map(shown, sorted(needs, key=lambda keys: len(self._spots(keys)))))
         ]
-        # What the markup gives has no place of its own among the record's labels.
-        placed = {one: [keys for keys in self._needs[one] if not self._in_markup(keys)] for one in single}
+        # Structured data has no place among the record's labels.
+        placed = {one: [keys for keys in self._needs[one] if not self._in_data(keys)] for one in single}
         near = [
             one
             for one in single
-            if not placed[one][1:] or _stand_together([[*self._labels(keys, taken)] for keys in placed[one]])
+            if not placed[one][1:] or _stand_together([[*self._places(keys, taken)] for keys in placed[one]])
         ]
         in_cards = [profile for profile in near if all(map(recurs, self._needs[profile]))]
-        own = [[keys for keys in placed[one] if not self._is_titled(keys) or shown(keys) > 1][:1] for one in in_cards]
+        worded = ([keys for keys in placed[one] if not self._names(keys)] for one in in_cards)
+        own = [[keys for keys in needs if not self._is_titled(keys) or shown(keys) > 1][:1] for needs in worded]
         card_words = tuple(start for needs in own for start in self._starts(needs[0])) if all(own) else ()
         return Loose(near, in_cards, [one for one in single if one not in near], card_words)
 
-    def _sorted(self, keys: set[str], profiles: Iterable[Profile]) -> Promise:
+    def _sorted(self, keys: set[str]) -> Promise:
         able, near, most = [], [], list[Profile]()
-        for profile in profiles:
-            ours, needs = keys & profile.answering.keys(), self._needs[profile]
+        for profile, needs in self._needs.items():
+            ours = keys & profile.answering.keys()
             if needs and not ours:
                 continue
             headed = len({slot for key in ours for slot in profile.answering[key]})
@@ -142,24 +142,26 @@ class Screen:
     def _is_marked(self, number: int, keys: frozenset[str]) -> bool:
         """Whether a colon, a marker or a figure after it makes a label of a term in a text."""
         index, spots = self._index, self._page.spots
-        text = spots.texts[number]
 
         def has_key(hits: Iterable[Hit[str]]) -> bool:
             return any(hit.item in keys for hit in hits)
 
         for place, before in enumerate(spots.before_colons(number)):
-            *earlier, clause = _CLAUSE.split(before[-2 * MAX_LABEL :])
-            said, most = words(clause), MAX_LABEL_WORDS + (0 if clause.isascii() else 3)
-            hits = [hit for hit in index.contained(" ".join(said[-most:])) if hit.item in keys]
-            if any(hit.end == min(len(said), most) for hit in hits):
+            before = before.rstrip()[-2 * MAX_LABEL :]
+            most = MAX_LABEL_WORDS + (0 if before.isascii() else 3)
+            last = words(before)[-most:]
+            hits = [hit for hit in index.contained(" ".join(last)) if hit.item in keys]
+            if any(hit.end == len(last) for hit in hits):
                 return True
-            if hits and len(said) <= most and (earlier or place or spots.opens_line(number)):
+            *earlier, clause = _CLAUSE.split(before)
+            is_short = len(words(clause)) <= most and any(hit.start >= len(last) - len(words(clause)) for hit in hits)
+            if is_short and (earlier or place or spots.opens_line(number)):
                 return True
-        if index.markers and has_key(index.markers.inside(text)):
+        if index.markers and any(has_key(index.markers.inside(text)) for text in spots.spellings(number)):
             return True
-        if not fold(text[:30].lstrip(EDGES + "\n")[:8]).startswith(self._starts(keys)):
-            return False
         line = spots.with_sequel(number).strip().partition("\n")[0]
+        if not fold(line[:30].lstrip(EDGES)[:8]).startswith(self._starts(keys)):
+            return False
         return (
             len(line) < 2 * MAX_LABEL
             and _DIGIT(line) is not None
@@ -167,13 +169,27 @@ class Screen:
             and spots.opens_line(number)
         )
 
+    def _places(self, keys: frozenset[str], taken: Container[Table | None]) -> Iterator[int]:
+        """The texts that a label, or a name in the markup, could show to be a value."""
+        yield from self._labels(keys, taken)
+        page = self._page
+        for name in self._names(keys):
+            elements = page.document.named(name)
+            # A page's own record has no use for a value under a label that is no term.
+            label = label_beside(elements[0]) if len(elements) == 1 else ""
+            for element in elements if not label or read_heading((label,), self._index).said else ():
+                number = None if is_anchor(element, name) else page.spots.within(element)
+                if number is not None and not self._is_closed(page.table_of(number), taken):
+                    yield number
+
     def _labels(self, keys: frozenset[str], taken: Container[Table | None]) -> Iterator[int]:
         page, index = self._page, self._index
         spots = page.spots
         for number in self._spots(keys):
-            text = spots.texts[number].strip()
             if not self._is_marked(number, keys):
-                if len(text) > MAX_LABEL or not any(hit.item in keys for hit in index.contained(text)):
+                texts = (text for text in spots.spellings(number) if len(" ".join(text.split())) <= MAX_LABEL)
+                text = next((one for one in texts if any(hit.item in keys for hit in index.contained(one))), None)
+                if text is None:
                     continue
                 standing = spots.standing(number)
                 if standing == "none" or (standing == "exact" and not index.is_label(text)):
@@ -192,17 +208,18 @@ class Screen:
     def _is_closed(self, table: Table | None, taken: Container[Table | None]) -> bool:
         return table is not None and (table in taken or self._page.holds_no_labels(table))
 
-    def _in_markup(self, keys: frozenset[str]) -> int:
-        """How many elements are named for a term, with one more if structured data has it."""
-        names, starts = self._page.document.names, [start for start in self._starts(keys) if start in self._names]
-        found = (name for name in names if len(name) <= MAX_LABEL and any(map(fold(name).__contains__, starts)))
-        named = (
-            one for one in found if not keys.isdisjoint(named_by_markup(split_name(one).replace("-", " "), self._index))
-        )
-        return (sum(map(names.__getitem__, named)) if starts else 0) + (not keys.isdisjoint(self._data_keys))
+    def _names_for(self, keys: frozenset[str]) -> list[str]:
+        """The names in the markup that are made of a term."""
+        starts = [start for start in self._starts(keys) if start in self._folded_names]
+        names = {name for name in self._page.document.names if len(name) <= MAX_LABEL} if starts else ()
+        found = (name for name in names if any(map(fold(name).__contains__, starts)))
+        return [name for name in found if not keys.isdisjoint(named_by_markup(name_as_words(name), self._index))]
+
+    def _in_data(self, keys: frozenset[str]) -> bool:
+        return not keys.isdisjoint(self._data_keys)
 
     @cached_property
-    def _names(self) -> str:
+    def _folded_names(self) -> str:
         return fold(" ".join(self._page.document.names))
 
     @cached_property

@@ -10,6 +10,7 @@ from loader.match.signs import Evidence
 from loader.text import words
 from loader.values import bare_label
 
+_BRACKET = re.compile(r"[(\[（]").search
 _VOWEL = re.compile("[aeiou]")
 
 
@@ -17,15 +18,22 @@ def resembling(header: str, index: Index) -> Iterator[tuple[str, Evidence]]:
     """Each term's key with its evidence."""
     if len(header) > 40:
         return
+    # Taking a unit or a date off the end is slow, so first see whether anything that it could leave is like a term.
+    said = words(header)
+    if not _BRACKET(header) and not any(any(_like(said[:end], header, True, index)) for end in range(len(said), 0, -1)):
+        return
     bare = bare_label(header)
-    said = words(bare)
+    yield from _like(words(bare), header, "." in bare, index)
+
+
+def _like(said: tuple[str, ...], header: str, dotted: bool, index: Index) -> Iterator[tuple[str, Evidence]]:
     spelt = "".join(said)
     if len(spelt) < 2 or not spelt.isalpha():
         return
     for term, key, phrase in _by_initial(index).get(spelt[0], ()):
         if _is_slip(spelt, "".join(term)):
             yield key, Evidence("spelling", weights.NEAR_SPELLING, f"{header!r} is spelt nearly as {phrase!r}")
-        elif _abbreviates(said, term, "." in bare):
+        elif _abbreviates(said, term, dotted):
             yield key, Evidence("spelling", weights.ABBREVIATION, f"{header!r} is short for {phrase!r}")
     # German writes "Verkaufspreis"; the first part must be long enough to be a word.
     for cut in range(4, len(said[-1]) - 4):

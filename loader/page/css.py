@@ -21,7 +21,7 @@ _LAST_COMPOUND = re.compile(r"[^\s>+~]*$")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _WIDTH = re.compile(r"(min|max)-width\s*:\s*([\d.]+)\s*(px|r?em)")
 _WINDOW_WIDTH = 1280
-_NOTHING: Declared = {}
+NOTHING: Declared = {}
 
 
 class _Rule(NamedTuple):
@@ -44,7 +44,9 @@ class StyleSheet:
 
     def declared(self, node: LexborNode, tag: str, attributes: Attributes) -> Declared:
         style = attributes.get("style")
-        inline = _inline(style) if style else (_NOTHING, _NOTHING)
+        if not style and self.is_empty:
+            return NOTHING
+        inline = _inline(style) if style else (NOTHING, NOTHING)
         rules = self._matching(node, tag, attributes) if self._rules else None
         if not rules:
             return {**inline[0], **inline[1]} if inline[1] else inline[0]
@@ -162,7 +164,7 @@ def _number(text: str) -> float:
 
 @lru_cache(maxsize=4096)
 def _inline(style: str) -> tuple[Declared, Declared]:
-    return _declarations(style) if _RELEVANT.search(style) else (_NOTHING, _NOTHING)
+    return _declarations(style) if _RELEVANT.search(style) else (NOTHING, NOTHING)
 
 
 def _listed(content: Any) -> Iterator[tuple[str, str, bool]]:

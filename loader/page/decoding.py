@@ -31,7 +31,6 @@ _HIRAGANA = re.compile("[\u3041-\u3096]")
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|table|div|meta|p|h1)\b", re.I)
 # Comments and scripts are matched so that a label inside one is passed over.
 _META = re.compile(rb"<(?:!--.*?(?:-->|\Z)|script\b.*?(?:</script|\Z)|(meta[\s/][^<>]*)>)", re.I | re.S)
-_META_TAG = re.compile(rb"<[Mm][Ee][Tt][Aa][\s/][^<>]*?(?i:charset)").search
 _ATTRIBUTE = re.compile(rb"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _CHARSET = re.compile(rb"""charset\s*=\s*["']?\s*([\w:.-]+)""", re.I)
 _XML_LABEL = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w:.-]+)""")
@@ -80,7 +79,7 @@ def decode(content: bytes, *, forced: str | None = None, http: str | None = None
     if encoding == "windows-1252" and not forced and not content.isascii() and _is_utf8(content):
         doubt = f"read as {encoding} (chosen by {basis}), but it looks like UTF-8; if so, use --encoding utf-8"
     start = text[:4096]
-    if len(_CONTROLS.findall(start)) * 50 > len(start) and not _MARKUP.search(start):
+    if not _MARKUP.search(start) and len(_CONTROLS.findall(start)) * 50 > len(start):
         raise SourceError("this is a binary file, not a web page; save the page as HTML")
     return Decoded(text.removeprefix("\ufeff"), encoding, basis, doubt)
 
@@ -111,7 +110,7 @@ def _web_name(label: str) -> str | None:
 
 def _label(content: bytes) -> str | None:
     labels = (_meta_label(found[1]) for found in _META.finditer(content) if found[1])
-    name = next(filter(None, labels), None) if _META_TAG(content) else None
+    name = next(filter(None, labels), None) if b"charset" in content.lower() else None
     if not name and (declaration := _XML_LABEL.match(content)):
         name = _web_name(declaration[1].decode("ascii"))
     # A label that could be read as ASCII is not in UTF-16, whatever it says.

@@ -1,30 +1,35 @@
 """What a page says of itself as a whole, apart from its tables and its text."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain
 from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborNode
 
 from loader.page.marks import tidy
 from loader.page.pagination import next_pages
+from loader.page.pairs import NAMING_ATTRIBUTES
 from loader.page.parsing import Parser, parse
 from loader.page.structured import Thing, things
 
-_TABLE = re.compile(r"<table\b", re.I).search
+_TABLE = re.compile(rb"<table\b", re.I).search
 # One for each, since a search that starts with fixed text is far quicker.
-_NAMES = {key: re.compile(rf"""{key}=["']?([^"'<>]{{1,200}})""") for key in ("class", "itemprop", "data-label")}
+_NAMES = {
+    spelt: re.compile(spelt + rb"""\s*=\s*["']?([^"'<>]{1,200})""")
+    for key in NAMING_ATTRIBUTES
+    for spelt in (key.encode(), key.upper().encode())
+}
+_RUNNING = re.compile(rb"<(?=[sSfFiI][cCrRfF])(?i:script|i?frame)").search
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
 _WRAPPERS = 6
 _LITTLE_TEXT = 400
 
 
 class Document:
-    def __init__(self, html: str, parser: Parser, url: str | None) -> None:
+    def __init__(self, html: bytes, parser: Parser, url: str | None) -> None:
+        """`html` is in UTF-8."""
         self._html, self._url = html, url
         self.tree = parse(html, parser)
 
@@ -59,15 +64,14 @@ class Document:
         return self._meta('meta[http-equiv="content-language" i]') or None
 
     @cached_property
-    def text(self) -> str:
-        """All the text of the body, a line for each text node. Cheap, and good only for ruling things out."""
-        return self.tree.body.text(separator="\n") if self.tree.body else ""
+    def names(self) -> list[str]:
+        """What its markup calls its elements. Cheap, and good only for ruling things out."""
+        found = (pattern.findall(self._html) for spelt, pattern in _NAMES.items() if spelt in self._html)
+        return b" ".join(set[bytes]().union(*found)).decode(errors="ignore").split()
 
-    @cached_property
-    def names(self) -> Counter[str]:
-        """What its markup calls its elements, each as often as it does."""
-        found = (pattern.findall(self._html) for key, pattern in _NAMES.items() if key in self._html)
-        return Counter(" ".join(chain.from_iterable(found)).split())
+    def named(self, name: str) -> list[LexborNode]:
+        quoted = "".join(letter if letter.isalnum() else f"\\{ord(letter):x} " for letter in name)
+        return self.tree.css(", ".join(f'[{key}~="{quoted}"]' for key in NAMING_ATTRIBUTES))
 
     def absolute(self, target: str) -> str:
         try:
@@ -77,7 +81,7 @@ class Document:
 
     @cached_property
     def things(self) -> list[Thing]:
-        return things(self.tree) if "itemscope" in self._html or "ld+json" in self._html else []
+        return things(self.tree) if b"itemscope" in self._html or b"ld+json" in self._html else []
 
     def next_pages(self) -> list[str]:
         return list(dict.fromkeys(map(self.absolute, next_pages(self.tree))))
@@ -100,13 +104,14 @@ class Document:
 
     def why_empty(self) -> str | None:
         """A likely reason that a reader sees data which the HTML does not hold."""
-        if any(_TABLE(comment.partition("-->")[0], 0, 2000) for comment in self._html.split("<!--")[1:]):
+        if any(_TABLE(comment.partition(b"-->")[0], 0, 2000) for comment in self._html.split(b"<!--")[1:]):
             return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
-        if not self.tree.css_first("script, frame, iframe"):
+        if not _RUNNING(self._html):
             return None
         scripted = self.tree.css_first("script:not([type*=json])") is not None
         code = sum(len(node.text().strip()) for node in self.tree.css("body script, body style"))
-        bare = len(" ".join(self.text.split())) - code < _LITTLE_TEXT
+        text = self.tree.body.text(separator=" ") if self.tree.body else ""
+        bare = len(" ".join(text.split())) - code < _LITTLE_TEXT
         filled = any(cell.text().strip() for cell in self.tree.css("td"))
         if scripted and not filled and (bare or self.tree.css_first("th")):
             return "the page seems to be built by scripts, which are not run; save it from a browser once it has loaded"

@@ -75,7 +75,7 @@ class Flow:
             table, start = self._tables[item.mem_id], len(self.entries)
             self._holders[table] = cell
             # Its header says what its cells are, so they are neither titles nor labels, and need not be read.
-            closed = is_headed(item) and item.css_first("td table") is None
+            closed = is_headed(item) and not table.nests
             data = closed or self.kind(table) == "data"
             if data:
                 self._starts[start] = table

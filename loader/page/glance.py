@@ -1,31 +1,61 @@
 """A first look at a table, taken without laying it out. Good only for ruling the table out."""
 
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
 from loader.page.marks import tidy
+from loader.page.pairs import MAX_LABEL
 
 _TOP_ROWS = 10
 _SIDE_ROWS = 60
 _SPANS = frozenset({"colspan", "rowspan"})
 
 
-class Glance(NamedTuple):
-    top: list[list[str]]  # the texts of its first rows
-    side: list[str]  # those that start each later row
-    spans: bool  # so that a term may be shared between two cells
+class Glance:
+    """The texts in which a table's headers could be."""
 
+    def __init__(self, table: LexborNode) -> None:
+        self._table = table
+        self._rows = [list(row.iter()) for row in islice(_rows(table), _TOP_ROWS + _SIDE_ROWS)]
+        self.is_narrow = max(map(len, self._rows), default=0) < 3
 
-def header_texts(table: LexborNode) -> list[str]:
-    """Of the first row that has several cells, unless it is plainly a label with its value."""
-    for row in islice(_rows(table), _TOP_ROWS):
-        cells = list(row.iter())
-        if len(cells) > 1:
-            return [] if [cell.tag for cell in cells] == ["th", "td"] else list(map(_text, cells))
-    return []
+    def header(self) -> list[str]:
+        """Of the first row that has several cells, unless it is plainly a label with its value."""
+        cells = next((cells for cells in self._rows[:_TOP_ROWS] if len(cells) > 1), [])
+        return [] if _is_pair(cells) else list(map(_text, cells))
+
+    def words(self) -> str:
+        """All that it says, of which this costs less than a part would."""
+        return self._table.text(separator=" ")
+
+    def headings(self) -> list[str]:
+        """A table of two columns has no records down its columns, nor a header in a later row of label and value."""
+        if self.is_narrow:
+            full = [cells for cells in self._rows if len(cells) > 1][:_TOP_ROWS]
+            rows = [*full[:1], *(cells for cells in full[1:] if not _is_pair(cells))]
+            above = takewhile(lambda cells: len(cells) < 2, self._rows[:_TOP_ROWS])
+            return [_text(cell) for cells in (*above, *rows) for cell in cells]
+        later = self._rows[self._top[-1][0] + 1 :] if self._top else []
+        return [*self.cells, *(_text(cells[0]) for cells in later if cells)]
+
+    @property
+    def cells(self) -> list[str]:
+        """Of its first rows."""
+        return [text for _, texts in self._top for text in texts]
+
+    @property
+    def spans(self) -> bool:
+        """Whether a term may be shared between two cells."""
+        rows = (cells for cells in self._rows[:_TOP_ROWS] if len(cells) > 1)
+        return not all(_SPANS.isdisjoint(cell.attributes) for cells in rows for cell in cells)
+
+    @cached_property
+    def _top(self) -> list[tuple[int, list[str]]]:
+        rows = ((number, list(map(_text, cells))) for number, cells in enumerate(self._rows))
+        return list(islice((row for row in rows if any(row[1])), _TOP_ROWS))
 
 
 def plain_rows(table: LexborNode, count: int) -> list[list[str]] | None:
@@ -46,20 +76,15 @@ def is_headed(table: LexborNode) -> bool:
     return all(len(cells) > 2 for cells in rows) and sum(bool(cell.text().strip()) for cell in rows[0]) > 2
 
 
-def glance(table: LexborNode) -> Glance:
-    rows = _rows(table)
-    top: list[list[str]] = []
-    spans = False
-    for row in rows:
-        cells = list(row.iter())
-        texts = [_text(cell) for cell in cells]
-        if any(texts):
-            top.append(texts)
-            spans = spans or (len(cells) > 1 and not all(_SPANS.isdisjoint(cell.attributes) for cell in cells))
-            if len(top) == _TOP_ROWS:
-                break
-    side = [_text(cell) for row in islice(rows, _SIDE_ROWS) for cell in islice(row.iter(), 1)]
-    return Glance(top, side, spans)
+def label_beside(cell: LexborNode) -> str:
+    """The `<th>` that a `<td>` is alone in its row with, if it is short enough for a label."""
+    cells = list(islice(cell.parent.iter(), 3)) if cell.tag == "td" and cell.parent else []
+    text = tidy(cells[0].text()) if _is_pair(cells) else ""
+    return text if len(text) <= MAX_LABEL else ""
+
+
+def _is_pair(cells: Sequence[LexborNode]) -> bool:
+    return len(cells) == 2 and cells[0].tag == "th" and cells[1].tag == "td"
 
 
 def _rows(table: LexborNode) -> Iterator[LexborNode]:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.limits import Limits
-from loader.page.css import Attributes, StyleSheet
+from loader.page.css import NOTHING, Attributes, Declared, StyleSheet
 from loader.page.look import BASE_SIZE, BUTTON, HEADINGS, Look, absent, unseen, within
 from loader.page.marks import cents, superscript, tidy
 
@@ -30,6 +30,8 @@ _WORDED = re.compile(r"[^\W_]").search
 _CENTS = re.compile(r"fraction|cents|centavos|decimals")
 _ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)")  # its words are drawn as pictures
 _CONTROLS = {"input", "select", "textarea"}
+_USUAL = Look()
+_UNUSUAL = {"sup", "img", "svg", "hr", *_CONTROLS}
 _BUTTON_TYPES = {"hidden", "submit", "button", "image", "reset", "checkbox"}
 
 
@@ -41,6 +43,9 @@ class Run(NamedTuple):
     element: LexborNode
 
 
+_run = partial(tuple.__new__, Run)  # less the cost of binding its arguments
+
+
 class Line:
     __slots__ = ("look", "runs", "text", "worded")
 
@@ -48,7 +53,7 @@ class Line:
         self.text, self.runs = text, runs
         # The runs that hold more than spaces and punctuation.
         self.worded = runs if len(runs) < 2 else [run for run in runs if _WORDED(run.text)] or runs
-        self.look = self.worded[0].look if runs else Look()
+        self.look = self.worded[0].look if runs else _USUAL
 
     @property
     def linked(self) -> bool:
@@ -75,6 +80,36 @@ class Content:
     items: list[Line | LexborNode] = field(default_factory=list)
     pictures: list[Run] = field(default_factory=list)  # each with its alt text, which may be empty
     controls: int = 0
+    runs: list[Run] = field(default_factory=list)  # of the line that is being read
+
+    @property
+    def tail(self) -> str:
+        return "".join([run.text for run in self.runs[-4:]])
+
+    def add(self, item: Line | LexborNode) -> None:
+        self.end_line()
+        self.items.append(item)
+
+    def skip(self) -> None:
+        self.end_line()
+        if not self.items or self.items[-1] is not SKIPPED:
+            self.items.append(SKIPPED)
+
+    def add_preformatted(self, run: Run) -> None:
+        for index, part in enumerate(run.text.split("\n")):
+            if index:
+                self.end_line()
+            self.runs.append(run._replace(text=part))
+
+    def end_line(self) -> None:
+        runs = self.runs
+        if len(runs) > 1 or (runs and not runs[0].text.isspace()):
+            # A button beside other text is something to press, not something said.
+            said = [run for run in runs if run.look.link is not BUTTON]
+            said = said if len(said) == len(runs) or any(_WORDED(run.text) for run in said) else runs.copy()
+            if text := tidy("".join([run.text for run in said])):
+                self.items.append(Line(text, said))
+        runs.clear()
 
 
 class LineReader:
@@ -105,7 +140,7 @@ class LineReader:
         while node is not None and node.is_element_node and node.mem_id not in self._looks:
             unknown.append(node)
             node = node.parent
-        look = self._looks.get(node.mem_id, Look()) if node is not None else Look()
+        look = self._looks.get(node.mem_id, _USUAL) if node is not None else _USUAL
         for node in reversed(unknown):
             tag, attributes = node.tag or "", node.attributes
             look = self._looks[node.mem_id] = within(look, tag, attributes, self.styles.declared(node, tag, attributes))
@@ -125,97 +160,88 @@ class LineReader:
                 said = declared(node, tag, attributes)
                 if "display" in said or unseen(attributes, said):
                     return ""
-            if "hidden" in attributes or ("class" in attributes and is_special(attributes["class"] or "")):
+            if _is_marked(attributes):
                 return ""
         text = root.text()
         return "" if "\n" in text.strip() and self.look(root).preformatted else tidy(text)
 
     def content(self, root: LexborNode, steer: Steer | None = None) -> Content:
         """Walks without recursion: old pages leave thousands of tags open."""
-        content, runs = Content(), list[Run]()
-
-        def end_line() -> None:
-            if len(runs) < 2 and (not runs or runs[0].text.isspace()):
-                runs.clear()
-                return
-            # A button beside other text is something to press, not something said.
-            said = [run for run in runs if run.look.link is not BUTTON]
-            said = said if len(said) == len(runs) or any(_WORDED(run.text) for run in said) else runs.copy()
-            if said and (text := tidy("".join([run.text for run in said]))):
-                content.items.append(Line(text, said))
-            runs.clear()
-
+        content, styled = Content(), not self.styles.is_empty
+        runs = content.runs
         element, look, node = root, self.look(root), root.first_child
         entered: list[tuple[LexborNode, Look, bool]] = []
         while node is not None or entered:
             if node is None:
                 node = element.next
                 element, look, block = entered.pop()
-                if block:
-                    end_line()
+                if block and runs:
+                    content.end_line()
                 continue
             tag = node.tag or ""
-            step = Step.READ
-            if steer and tag in _STEERED:
-                step = steer(node, content.items)
             if tag == "-text":
-                text = node.text_content or ""
-                if not look.preformatted:
-                    runs.append(Run(text, look, element))
-                for index, part in enumerate(text.split("\n")) if look.preformatted else ():
-                    if index:
-                        end_line()
-                    runs.append(Run(part, look, element))
-            elif step is Step.STOP:
-                break
-            elif step is Step.SKIP:
-                end_line()
-                if not content.items or content.items[-1] is not SKIPPED:
-                    content.items.append(SKIPPED)
-            elif tag == "table":
-                end_line()
-                content.items.append(node)
-            elif tag not in _SILENT:
-                attributes = node.attributes
-                declared = self.styles.declared(node, tag, attributes)
-                if (attributes or declared) and (absent(attributes, declared) or unseen(attributes, declared)):
-                    # A hidden table still has its place among the titles.
-                    content.items += _outer_tables(node)
-                elif tag == "input" and ("readonly" in attributes or "disabled" in attributes):
-                    content.pictures.append(Run(_filled_in(attributes), look, node))
-                elif tag in _CONTROLS:
-                    if (attributes.get("type") or "").lower() not in _BUTTON_TYPES:
-                        content.controls += 1
-                        end_line()
-                        content.items.append(RULE)
-                elif tag == "sup":
-                    runs.append(Run(_raised(node, runs), look, node))
-                elif tag == "span" and _CENTS.search(attributes.get("class") or "") and len(node.text().strip()) == 2:
-                    runs.append(Run(cents(node.text(), "".join(run.text for run in runs[-4:])), look, element))
-                elif tag == "img" and (attributes.get("width") in ("0", "1") or attributes.get("height") in ("0", "1")):
-                    pass  # a spacer
-                elif tag == "hr":
-                    end_line()
-                    content.items.append(RULE)
-                elif tag == "img" and look.heading and not element.text().strip():
-                    runs.append(Run(attributes.get("alt") or "", look, node))
-                elif "material-" in (attributes.get("class") or "") and _ICON_FONT.search(attributes["class"] or ""):
-                    content.pictures.append(Run(tidy(node.text()), look, node))
-                elif tag in ("img", "svg") or (node.first_child is None and _spoken(attributes)):
-                    content.pictures.append(Run(tidy(attributes.get("alt") or _spoken(attributes)), look, node))
+                if look.preformatted:
+                    content.add_preformatted(Run(node.text_content or "", look, element))
                 else:
+                    runs.append(_run((node.text_content or "", look, element)))
+            elif steer and tag in _STEERED and (step := steer(node, content.items)) is not Step.READ:
+                if step is Step.STOP:
+                    break
+                content.skip()
+            elif tag == "table":
+                content.add(node)
+            elif tag not in _SILENT:
+                attributes, child = node.attributes, node.first_child
+                declared = self.styles.declared(node, tag, attributes) if styled or "style" in attributes else NOTHING
+                usual = child is not None and tag not in _UNUSUAL and not (declared or _is_marked(attributes))
+                if usual or not _add_unusual(content, node, attributes, declared, Run("", look, element)):
                     display = declared.get("display")
                     block = tag == "br" or (display in _BLOCK_DISPLAYS if display else tag in _BLOCKS)
-                    if block:
-                        end_line()
-                    elif tag in _BLOCKS:
+                    if block and runs:
+                        content.end_line()
+                    elif not block and tag in _BLOCKS:
                         runs.append(Run(" ", look, element))
                     entered.append((element, look, block))
-                    element, look, node = node, within(look, tag, attributes, declared), node.first_child
+                    element, look, node = node, within(look, tag, attributes, declared), child
                     continue
             node = node.next
-        end_line()
+        content.end_line()
         return content
+
+
+def _is_marked(attributes: Attributes) -> bool:
+    return "hidden" in attributes or ("class" in attributes and is_special(attributes["class"] or ""))
+
+
+def _add_unusual(content: Content, node: LexborNode, attributes: Attributes, declared: Declared, around: Run) -> bool:
+    """Add an element that is not read as the text inside it, if this is one."""
+    tag, names, look = node.tag, attributes.get("class") or "", around.look
+    if (attributes or declared) and (absent(attributes, declared) or unseen(attributes, declared)):
+        # A hidden table still has its place among the titles.
+        content.items += _outer_tables(node)
+    elif tag == "input" and ("readonly" in attributes or "disabled" in attributes):
+        content.pictures.append(Run(_filled_in(attributes), look, node))
+    elif tag in _CONTROLS:
+        if (attributes.get("type") or "").lower() not in _BUTTON_TYPES:
+            content.controls += 1
+            content.add(RULE)
+    elif tag == "sup":
+        content.runs.append(Run(_raised(node, content.tail), look, node))
+    elif tag == "span" and _CENTS.search(names) and len(node.text().strip()) == 2:
+        content.runs.append(around._replace(text=cents(node.text(), content.tail)))
+    elif tag == "img" and (attributes.get("width") in ("0", "1") or attributes.get("height") in ("0", "1")):
+        pass  # a spacer
+    elif tag == "hr":
+        content.add(RULE)
+    elif tag == "img" and look.heading and not around.element.text().strip():
+        content.runs.append(Run(attributes.get("alt") or "", look, node))
+    elif "material-" in names and _ICON_FONT.search(names):
+        content.pictures.append(Run(tidy(node.text()), look, node))
+    elif tag in ("img", "svg") or (node.first_child is None and _spoken(attributes)):
+        content.pictures.append(Run(tidy(attributes.get("alt") or _spoken(attributes)), look, node))
+    else:
+        return False
+    return True
 
 
 @lru_cache(maxsize=256)
@@ -242,14 +268,18 @@ def _spoken(attributes: Attributes) -> str:
     return attributes.get("aria-label") or attributes.get("title") or ""
 
 
-def _raised(node: LexborNode, before: list[Run]) -> str:
+def _raised(node: LexborNode, before: str) -> str:
     parent = node.parent
-    in_link = parent is not None and parent.tag == "a" and (parent.attributes.get("href") or "").startswith("#")
-    links_within_page = in_link or node.css_first('a[href^="#"]') is not None
-    return superscript(node.text(), "".join(run.text for run in before[-4:]), links_within_page)
+    in_link = parent is not None and _leads_within_page(parent)
+    links_within_page = in_link or any(map(_leads_within_page, node.traverse()))
+    return superscript(node.text(), before, links_within_page)
+
+
+def _leads_within_page(node: LexborNode) -> bool:
+    return node.tag == "a" and (node.attributes.get("href") or "").startswith("#")
 
 
 def _outer_tables(node: LexborNode) -> list[LexborNode]:
-    tables = node.css("table") if node.first_child is not None else []
+    tables = [one for one in node.traverse() if one.tag == "table"]
     inner = {nested.mem_id for nested in node.css("table table") if len(tables) > 1}
     return [table for table in tables if table.mem_id not in inner] or tables[:1]

@@ -1,6 +1,7 @@
 """How an element's text looks to a reader: its type face, its weight as a title, and whether it shows at all."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -29,6 +30,8 @@ _FONT_SIZE = re.compile(r"\s*([+-]?)(\d{1,3})")
 _BOLD_TAGS = {"b", "strong", "th", "dt", "legend", "summary", *HEADINGS}
 _ZONE_TAGS = {"nav", "footer", "aside", "header", "article"}
 _STYLING_TAGS = _BOLD_TAGS | _ZONE_TAGS | {"i", "em", "u", "font", "big", "small", "a", "button", "pre"}
+
+_PLACING = {"role", "id", "class"}
 
 _UNSEEN_CLASSES = {"sortkey", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "invisible"}
 _ABSENT_CLASSES = {"hidden", "hide", "d-none", "is-hidden"}
@@ -69,7 +72,7 @@ def within(look: Look, tag: str, attributes: Attributes, declared: Declared) -> 
     outer_size = look.size
     if tag in _STYLING_TAGS:
         look = _by_tag(look, tag, attributes)
-    if attributes and tag not in ("html", "body"):
+    if not _PLACING.isdisjoint(attributes) and tag not in ("html", "body"):
         look = _by_role(look, attributes)
     if declared:
         look = _by_style(look, declared, outer_size)
@@ -107,7 +110,14 @@ def unseen(attributes: Attributes, declared: Declared) -> bool:
 def _by_tag(look: Look, tag: str, attributes: Attributes) -> Look:
     if tag == "a":
         # Most elements are links, and `_replace` is slow.
-        return Look._make((*look[:6], attributes["href"] or "", *look[7:])) if "href" in attributes else look
+        return tuple.__new__(Look, (*look[:6], attributes["href"] or "", *look[7:])) if "href" in attributes else look
+    if tag == "font":
+        return look._replace(font=True, size=_font_size(attributes.get("size") or "") or look.size)
+    return _by_name(look, tag)
+
+
+@lru_cache(maxsize=1024)
+def _by_name(look: Look, tag: str) -> Look:
     if tag in HEADINGS:
         return look._replace(bold=True, heading=HEADINGS[tag], size=look.size * _HEADING_SCALES[HEADINGS[tag]])
     if tag in _BOLD_TAGS:
@@ -117,8 +127,6 @@ def _by_tag(look: Look, tag: str, attributes: Attributes) -> Look:
             return look._replace(italic=True)
         case "u":
             return look._replace(underline=True)
-        case "font":
-            return look._replace(font=True, size=_font_size(attributes.get("size") or "") or look.size)
         case "big" | "small":
             return look._replace(size=look.size * 1.2 if tag == "big" else look.size / 1.2)
         case "button":

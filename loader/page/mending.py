@@ -14,7 +14,8 @@ def mend(fields: list[Field], records: list[Record]) -> tuple[list[Field], list[
     """Join the columns that are one under one header, and drop a header that each cell repeats."""
     if not records:
         return fields, records
-    records = [row for record in records for row in _by_lines(record)]
+    if any("\n" in record.cells[0].text or "\n" in record.cells[-1].text for record in records):
+        records = [row for record in records for row in _by_lines(record)]
     groups: list[list[Field]] = []
     for field in fields:
         if groups and field.header == groups[-1][-1].header and _belongs(field, groups[-1], records):

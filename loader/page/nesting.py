@@ -11,13 +11,14 @@ from loader.errors import SourceError
 from loader.limits import Limits
 
 # Comments, raw text and the commonest elements that hold only text are passed over.
+_LEAF = rb"<td\b[^<>]*+>[^<]*+</td>|<a\b[^<>]*+>[^<]*+</a>|<span\b[^<>]*+>[^<]*+</span>"
 _TAG = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(td|a|span)\b[^<>]*+>[^<]*+</\2>"
-    r"|(/?)([a-z][^\s/<>]*)([^<>]*))",
+    rb"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|(?:<tr>(?:%s|[^<]++)*+</tr>\s*+|%s)++"
+    rb"|<(/?)([a-z][^\s/<>]*)([^<>]*)" % (_LEAF, _LEAF),
     re.I | re.S,
 )
 _FORMATTING = {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
-_FORMATTED = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(sorted(_FORMATTING))})\s[^<>]*")
+_FORMATTED = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(sorted(_FORMATTING))})\s[^<>]*".encode())
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 _IGNORED = _VOID | {"html", "head", "body", "tbody", "thead", "tfoot", "colgroup", "form"}
 _INLINE = _FORMATTING | {"a", "abbr", "cite", "label", "q", "span", "sub", "sup", "time"}
@@ -25,16 +26,16 @@ _INLINE = _FORMATTING | {"a", "abbr", "cite", "label", "q", "span", "sub", "sup"
 _FAMILIES = {"th": "td", "dd": "dt"}
 _SCOPES = {"td": ("table",), "tr": ("table",), "li": ("ul", "ol", "table"), "dt": ("dl", "table"), "p": ("table",),
            "a": ("table",), "option": ("table",)}  # fmt: skip
-_LONG_TAG = re.compile(r"<[a-zA-Z][^<>]{50000,}")
-_QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+_LONG_TAG = re.compile(rb"<[a-zA-Z][^<>]{50000,}")
+_QUOTED = re.compile(rb""""[^"]*"|'[^']*'""")
 _REOPENED = 200  # times the limit
 
 
-def check_nesting(html: str, limits: Limits) -> None:
-    opened = html.count("<")
-    opened -= html.count("</") if opened > limits.depth // 4 else 0
+def check_nesting(html: bytes, limits: Limits) -> None:
+    opened = html.count(b"<")
+    opened -= html.count(b"</") if opened > limits.depth // 4 else 0
     for tag in _LONG_TAG.findall(html) if len(html) > 50 * limits.depth else ():
-        if len(_QUOTED.sub(" ", tag).split()) > limits.depth:
+        if len(_QUOTED.sub(b" ", tag).split()) > limits.depth:
             raise SourceError(limits.passed("depth", "an element has too many attributes"))
     # Only formatting elements that differ in their attributes pile up, so few pages need a closer look.
     most = _REOPENED * limits.depth
@@ -42,20 +43,20 @@ def check_nesting(html: str, limits: Limits) -> None:
         _follow(html, limits)
 
 
-def _follow(html: str, limits: Limits) -> None:
+def _follow(html: bytes, limits: Limits) -> None:
     stack = _Stack()
     for found in _TAG.finditer(html):
-        closing, tag, attributes = found.group(3, 4, 5)
-        name = (tag or "br").lower()
+        closing, tag, attributes = found.group(2, 3, 4)
+        name = (tag or b"br").decode().lower()
         if name in _IGNORED:
             continue
         name = _FAMILIES.get(name, name)
         if closing or name in _SCOPES:
             stack.close(name, bool(closing))
-        if not closing and not (attributes.endswith("/") and stack.places["svg"]):
+        if not closing and not (attributes.endswith(b"/") and stack.places["svg"]):
             stack.open(name, attributes)
             if len(stack.names) > limits.depth or stack.reopened > _REOPENED * limits.depth:
-                line = html.count("\n", 0, found.start()) + 1
+                line = html.count(b"\n", 0, found.start()) + 1
                 raise SourceError(limits.passed("depth", f"by line {line} too many of its elements are left open"))
 
 
@@ -65,10 +66,10 @@ class _Stack:
         self.places: dict[str, list[int]] = defaultdict(list)
         self.reopened = 0
         self._blocks: list[int] = []
-        self._unclosed: dict[str, dict[str, None]] = defaultdict(dict)  # formatting, by name and then by attributes
+        self._unclosed: dict[str, dict[bytes, None]] = defaultdict(dict)  # formatting, by name and then by attributes
         self._carried = 0
 
-    def open(self, name: str, attributes: str) -> None:
+    def open(self, name: str, attributes: bytes) -> None:
         self.places[name].append(len(self.names))
         if name not in _INLINE:
             self._blocks.append(len(self.names))

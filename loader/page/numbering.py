@@ -32,6 +32,8 @@ def number_tables(tree: LexborHTMLParser, reader: LineReader) -> dict[int, Table
             raise SourceError(limits.passed("depth", f"its tables are nested more than {outer.count('.')} deep"))
         table = tables[node.mem_id] = Table(f"{outer}{counts[outer]}", node, reader, tables, hidden=hidden)
         prefixes[node.mem_id] = f"{table.label}."
+    for table in tables.values():
+        table.nests = f"{table.label}." in counts
     return tables
 
 

@@ -35,8 +35,9 @@ class Page:
     def __init__(
         self, html: str, lexis: Lexis, *, parser: Parser = "lexbor", url: str | None = None, limits: Limits = _USUAL
     ) -> None:
-        check_nesting(html, limits)
-        self.document = Document(html, parser, url)
+        markup = html.encode(errors="replace")  # the parser takes UTF-8, and bytes are the quicker to search
+        check_nesting(markup, limits)
+        self.document = Document(markup, parser, url)
         self._lexis = lexis
         self._reader = LineReader(self.document.tree, limits)
         self._by_node = number_tables(self.document.tree, self._reader)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from loader.page.table import TableCell
 
 MAX_LABEL = 50
+NAMING_ATTRIBUTES = ("itemprop", "data-label", "id", "class")
 _COLONS = (":", "：")
 _MAX_LIST = 30
 _EDGES = " :：|»›·•"
@@ -116,9 +118,21 @@ def _path(element: LexborNode) -> str:
 
 def names_of(element: LexborNode) -> Iterator[str]:
     attributes = element.attributes
-    for key in ("itemprop", "data-label", "id", "class"):
+    for key in NAMING_ATTRIBUTES if attributes else ():
         for name in (attributes.get(key) or "").split():
-            yield split_name(name).replace("-", " ")
+            if key != "id" or not is_anchor(element, name):
+                yield name_as_words(name)
+
+
+@lru_cache(maxsize=4096)
+def name_as_words(name: str) -> str:
+    return split_name(name).replace("-", " ")
+
+
+def is_anchor(element: LexborNode, name: str) -> bool:
+    """An id that only spells the element's text is there to be linked to, and says nothing of that text."""
+    first = element.first_child
+    return first is not None and first.next is None and words(name) == words(first.text_content or "")
 
 
 def _line(runs: Sequence[Run]) -> Line:

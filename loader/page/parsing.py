@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 Parser = Literal["lexbor", "html5lib"]
 
 
-def parse(text: str, parser: Parser) -> LexborHTMLParser:
-    return LexborHTMLParser(_mended_by_html5lib(text) if parser == "html5lib" else text)
+def parse(html: bytes, parser: Parser) -> LexborHTMLParser:
+    return LexborHTMLParser(_mended_by_html5lib(html.decode()) if parser == "html5lib" else html)
 
 
 def _mended_by_html5lib(text: str) -> str:

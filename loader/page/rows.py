@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from loader.page.grid import Cell, Lexis, Record, Title
 from loader.page.headers import Header, is_labelled, is_marked, is_number
@@ -12,6 +13,9 @@ from loader.text import words
 from loader.words import DITTOS, NOTES
 
 _DITTOS = {spelt for mark in DITTOS for spelt in (mark, mark.capitalize(), mark.upper())}
+
+_record = partial(tuple.__new__, Record)  # less the cost of binding its arguments
+_NOWHERE = range(0)
 
 Test = Callable[[Sequence[str]], bool]  # of the texts of a row
 
@@ -37,7 +41,7 @@ def sort_rows(
     """`borrowed` is the header of the table before, for one that has none."""
     rows = table.shown
     start, stop = (header.start, header.stop) if header else (0, 0)
-    unseen = set(table.rows).difference(rows)
+    unseen = set(table.rows).difference(rows) if len(rows) < len(table.rows) else ()
     skipped = ["hidden" if row.hidden else "blank" for row in table.rows if row in unseen]
     body = Body([Block(rows[start:stop] or list(borrowed))], [], skipped + ["header"] * (stop - start))
     kept = {row for row in rows if is_record(row.texts)} if is_record else set()
@@ -80,7 +84,7 @@ class _Sorter:
         self._every: list[Row] = []
         self._since: list[Row] = []
         self._remarked = False
-        self._nests = table.node.css_first("td table") is not None
+        self._nests = table.nests
         full = [row for row in rows[:50] if len(row.filled) > 1]
         self._model = full[0] if full else None
         self._wide = bool(full) or any(len(row.filled) > 1 for row in body.blocks[0].header)
@@ -105,8 +109,8 @@ class _Sorter:
         self._sections = (*reversed(titles), *kept)
 
     def run(self) -> None:
-        body, rows = self._body, self._rows
-        last = max((index for index, row in enumerate(rows) if row not in self._lone), default=-1)
+        body, rows, label = self._body, self._rows, self._table.label
+        last = next((index for index in reversed(range(len(rows))) if rows[index] not in self._lone), -1)
         pending: list[Title] = []
         for index, row in enumerate(rows):
             if row in self._lone:
@@ -127,7 +131,7 @@ class _Sorter:
             if row not in self._kept and (reason := self._why_no_record(row, index == last)):
                 body.skipped.append(reason)
             else:
-                body.blocks[-1].records.append(Record(self._table.label, row.index, self._cells(row), self._sections))
+                body.blocks[-1].records.append(_record((label, row.index, self._cells(row), self._sections, _NOWHERE)))
                 self._every.append(row)
                 self._since.append(row)
 

@@ -1,27 +1,32 @@
 """Where a page has a word in a place that a label could have. Cheap, and good only for ruling things out."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import compress, count, islice
-from operator import attrgetter, not_
+from itertools import accumulate, count, islice
+from operator import attrgetter
 from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
 from loader.page.lines import INLINE
 from loader.page.pairs import MAX_LABEL
-from loader.text import fold
+from loader.text import fold, latin
 
 Standing = Literal["none", "exact", "any"]  # no label; one only if it is a term and no more; one with other words too
 
 _BREAK = "\0"  # no parser leaves it in a text
 _COLON = re.compile("[:：]")
+_LOOSE_COLON = re.compile(r"\s{1,200}+:")
 _WORDED = re.compile(r"[^\W_]").search
 _REWORDED = re.compile(r"[()]| of ").search
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _IN_LINE = {"-text", *INLINE, "sup", "sub", "cite", "q", "code"}
 _WRAPPERS = 6
+_MOST_PIECES = 8  # of a label that tags split
+
+_Run = tuple[bytes, list[int]]  # all the texts, folded and run together, and where each ends
 
 
 class Spots:
@@ -31,24 +36,45 @@ class Spots:
         self._body = body
         self._text = body.text(separator=_BREAK) if body else ""
         self.texts = self._text.split(_BREAK)
-        self._lower = self._text.lower()
 
     def having(self, starts: Iterable[str]) -> set[int]:
-        """The texts that have any of these folded strings."""
-        numbers, folded = self._folded
-        found = {number for start in starts for number in _places(start, self._lower)}
-        return found.union(numbers[place] for start in starts for place in _places(start, folded))
+        """The texts in which any of these folded strings begins. Tags may split it."""
+        found: set[int] = set()
+        for start in starts:
+            (text, ends), sought = self._latin if start.isascii() else self._folded, start.encode()
+            at = text.find(sought)
+            while at >= 0:
+                found.add(bisect_right(ends, at))
+                at = text.find(sought, at + len(sought))
+        return found
+
+    def spellings(self, number: int) -> Iterator[str]:
+        """A text, and then that with more and more of its line, since tags may split a label."""
+        text = self.texts[number]
+        yield text.strip()
+        for later in range(number + 1, min(number + _MOST_PIECES, len(self.texts))):
+            text += self.texts[later]
+            if len(" ".join(text.split())) > MAX_LABEL or not self._in_one_line(number, later):
+                return
+            yield text.strip()
+
+    def within(self, element: LexborNode) -> int | None:
+        """The first text in an element."""
+        texts = (
+            node for node in element.traverse(include_text=True) if node.is_text_node and not node.is_empty_text_node
+        )
+        return next((self._numbers.get(node.mem_id) for node in texts), None)
 
     def before_colons(self, number: int) -> list[str]:
         """What may be a label in a text, since a colon follows in it or just after it."""
         text, sequel = self.texts[number], self.with_sequel(number)
         if ":" not in sequel and "：" not in sequel:
             return []
-        after = sequel[len(text) :][:MAX_LABEL].partition("\n")[0]
+        after = _LOOSE_COLON.sub(":", sequel[len(text) :])[:MAX_LABEL].partition("\n")[0]
         return _COLON.split(text + after)[:-1][: len(_COLON.findall(text)) + 1]
 
     def with_sequel(self, number: int) -> str:
-        return "".join(self.texts[number : number + 4])
+        return "".join(self.texts[number : number + _MOST_PIECES])
 
     def opens_line(self, number: int) -> bool:
         """Whether a text has no words before it in its line, or starts one of a row of elements."""
@@ -76,7 +102,7 @@ class Spots:
             if len(text := holder.text().strip()) > MAX_LABEL:
                 break
             if tag in ("dt", "th", "td") or holder.attributes.get("role") == "columnheader":
-                return "any" if tag == "dt" or _has_neighbour(holder) else "exact"
+                return "any" if tag == "dt" or _heads_cell(holder) else "exact"
             if tag in _HEADINGS:
                 return "any" if _REWORDED(text) else "exact"
             if linked and tag in ("div", "span") and _is_cell(holder):
@@ -85,14 +111,12 @@ class Spots:
             if tag in ("p", "li", "caption"):
                 break
             holder = holder.parent
-        if linked or not self.opens_line(number):
+        if linked or not (in_row or self.opens_line(number)):
             return "none"
         return "any" if in_row else "exact"
 
     def heading_of(self, number: int) -> LexborNode | None:
-        node = self._nodes[number].parent
-        while node is not None and node.tag in _IN_LINE:
-            node = node.parent
+        node = self._block_of(number)
         return node if node is not None and node.tag in _HEADINGS else None
 
     def after_heading(self, number: int) -> int | None:
@@ -110,26 +134,47 @@ class Spots:
             node = node.parent
         return node if node is not None and node.tag == "table" else None
 
+    def _block_of(self, number: int) -> LexborNode | None:
+        node = self._nodes[number].parent
+        while node is not None and node.tag in _IN_LINE:
+            node = node.parent
+        return node
+
+    def _in_one_line(self, one: int, other: int) -> bool:
+        blocks = self._block_of(one), self._block_of(other)
+        return len({block.mem_id for block in blocks if block}) == 1
+
     @cached_property
     def _nodes(self) -> list[LexborNode]:
         nodes = self._body.traverse(include_text=True) if self._body else ()
         return list(filter(attrgetter("is_text_node"), nodes))
 
     @cached_property
-    def _folded(self) -> tuple[list[int], str]:
-        """Folding is slow, and only texts that are not ASCII need it."""
-        texts = self.texts if not self._text.isascii() else ()
-        others = compress(count(), map(not_, map(str.isascii, texts)))
-        numbers = [at for at in others if len(texts[at]) <= 2 * MAX_LABEL or _COLON.search(texts[at])]
-        return numbers, fold(_BREAK.join([texts[number] for number in numbers]))
+    def _numbers(self) -> dict[int, int]:
+        return dict(zip(map(attrgetter("mem_id"), self._nodes), count()))
+
+    @cached_property
+    def _latin(self) -> _Run:
+        return _run_together(latin(self._text))
+
+    @cached_property
+    def _folded(self) -> _Run:
+        return _run_together(fold(self._text).encode())
 
 
-def _places(sought: str, text: str) -> Iterator[int]:
-    number, counted, at = 0, 0, text.find(sought)
-    while at >= 0:
-        number += text.count(_BREAK, counted, at)
-        yield number
-        counted, at = at, text.find(sought, at + len(sought))
+def _run_together(text: bytes) -> _Run:
+    parts = text.split(_BREAK.encode())
+    return b"".join(parts), list(accumulate(map(len, parts)))
+
+
+def _heads_cell(cell: LexborNode) -> bool:
+    """The last cell of a row has nothing to label."""
+    if cell.tag not in ("td", "th"):
+        return _has_neighbour(cell)
+    later = cell.next
+    while later is not None and not later.is_element_node:
+        later = later.next
+    return later is not None
 
 
 def _has_neighbour(cell: LexborNode) -> bool:

@@ -37,20 +37,23 @@ class Markup(NamedTuple):
 
 
 class TableCell(Cell):
-    __slots__ = ("_content", "_marked_up", "header", "node", "owner", "width")
+    __slots__ = ("_content", "header", "node", "owner", "width")
 
     def __init__(self, owner: "Table", node: LexborNode | None, row: int, column: int, header: bool = False) -> None:
-        self.owner, self.node, self.header = owner, node, header
-        self.table, self.row, self.column, self.width = owner.label, row, column, 1
+        self.owner = owner
+        self.node = node
+        self.header = header
+        self.table = owner.label
+        self.row = row
+        self.column = column
+        self.width = 1
         self._content: Content | None = None
-        self._marked_up = False
         child = node.first_child if node is not None else None
         if child is not None and child.next is None and (text := child.text_content) is not None:
-            self.text = tidy(text)
+            self.text = text if text.isalnum() and text.isascii() else tidy(text)
         elif node is None or (child is None and node.tag != "img"):
             self.text = ""
         else:
-            self._marked_up = True
             self.text = (child is not None and owner.reader.plain_text(node)) or self._read()
         if len(self.text) > owner.longest:
             self._check_length()
@@ -111,7 +114,7 @@ class TableCell(Cell):
 
     @property
     def linked(self) -> bool:
-        if not self._marked_up:
+        if self.node is None or next(self.node.iter(), None) is None:
             return False
         return all(line.linked for line in self.lines) and bool(self.links)
 
@@ -172,9 +175,16 @@ class Table:
     def hidden(self) -> bool:
         return self._hidden is not None and self._hidden(self.node)
 
+    @cached_property
+    def nests(self) -> bool:
+        """Whether it has a table inside. Numbering knows that of a `<table>`, at no cost."""
+        return self.node.css_first("td table") is not None
+
     def head(self, count: int) -> "Table":
         """Its first rows, as a table."""
-        return Table(self.label, self.node, self.reader, self.others, markup=lambda: islice(self._markup(), count))
+        head = Table(self.label, self.node, self.reader, self.others, markup=lambda: islice(self._markup(), count))
+        head.nests = self.nests
+        return head
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -11,6 +11,8 @@ from loader.words import AVERAGES, TOTALS
 
 _FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
 _LAST_WORDS = {phrase[-1] for phrase in TOTALS}
+_TOTAL_WORD = re.compile("|".join(sorted(word for word in _FIRST_WORDS | _LAST_WORDS if word.isascii()))).search
+_NO_DIGITS = re.compile("[^0-9]+")
 _REMARK = re.compile(r"\s*[(（].*")
 _MAX_LABEL = 60
 _BEYOND_CHANCE = 100
@@ -26,13 +28,15 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -
     label = _label(row)
     if label is None and row.group != "tfoot":
         return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every)
-    said = words(label.text) if label and len(label.text) <= _MAX_LABEL else ()
+    said = words(label.text) if label and len(label.text) <= _MAX_LABEL and _may_say_total(label.text) else ()
     worded = bool(said) and (said[0] in _FIRST_WORDS or said[-1] in _LAST_WORDS)
     if not (worded or last or row.group == "tfoot"):
         return False
-    sums = _adds_up(row, since) or _adds_up(row, every)
     if label is None:
         return True
+    if not worded and row.group != "tfoot" and not is_total_label(label.text):
+        return _sums_exactly(row, every)
+    sums = _adds_up(row, since) or _adds_up(row, every)
     set_apart = row.group == "tfoot" or _stands_out(row, label, every)
     if not is_total_label(label.text):
         # "Total Care Soap" is a product; "Total for March" shows itself by its figures or its type face.
@@ -54,6 +58,11 @@ def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
     return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
 
 
+def _may_say_total(text: str) -> bool:
+    """Most rows are plainly no total, and finding their words would cost more than all else."""
+    return not text.isascii() or _TOTAL_WORD(text.lower()) is not None
+
+
 def _label(row: Row) -> TableCell | None:
     for cell in row.cells:
         if cell.text and not cell.text[-1].isdigit():
@@ -63,6 +72,8 @@ def _label(row: Row) -> TableCell | None:
 
 def _sums_exactly(row: Row, records: Sequence[Row]) -> bool:
     """Every figure is its column's sum, and one is too large for that to be chance."""
+    if not any(_sums_to(figure, cell.column or 0, records) for cell in row.filled if (figure := _figure(cell))):
+        return False
     figures = [
         (cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell) and "%" not in cell.text
     ]
@@ -95,7 +106,7 @@ def _gaps(row: Row, record: Row) -> bool:
 
 def _figure(cell: Cell) -> int | None:
     """A number's digits, whatever its marks: sums of numbers written alike still agree."""
-    digits = re.sub(r"[^0-9]", "", cell.text)
+    digits = _NO_DIGITS.sub("", cell.text)
     return int(digits) if 0 < len(digits) < 19 else None
 
 
