@@ -1,4 +1,7 @@
-"""What a repository has been taught about layouts, sites and keys, as the matcher needs it. Immutable and picklable."""
+"""What a repository has been taught about layouts, sites and keys, as the matcher needs it. Immutable and picklable.
+
+The fields' names are the keys of the rule files, which are a released format.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,7 +17,7 @@ class FieldLook:
     """What a field looks like, and what it was said to be."""
 
     header: str = ""
-    role: str = "column"
+    role: Literal["column", "part", "axis", "measure", "name", "data"] = "column"
     kind: str = ""  # of most of its cells; none where they are empty
     marks: tuple[str, ...] = ()  # what sets its cells apart from others of that kind: "word street", "pattern A-9"
     length: int = 0  # of its median cell
@@ -39,7 +42,7 @@ class Layout:
     id: str
     entity: str
     concept: str  # of the class; the rule sleeps under a model that lacks it
-    shape: str
+    shape: Literal["rows", "columns", "cross", "cards", "record"]
     fields: tuple[FieldLook, ...]
     action: Literal["read", "class", "discard"] = "read"  # "read" lets keywords choose among kindred classes
     taught_on: str = ""

@@ -26,7 +26,7 @@ def read_text(path: str | Path, error: type[OntoloadError]) -> str:
     if Path(path).is_dir():
         raise error("this is a folder; name a file in it", name)
     try:
-        text = _decode(Path(path).read_bytes())
+        text = decode(Path(path).read_bytes())
     except FileNotFoundError:
         raise error("there is no such file; check the path", name) from None
     except UnicodeDecodeError as fault:
@@ -39,7 +39,7 @@ def read_text(path: str | Path, error: type[OntoloadError]) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return data.decode(encoding)

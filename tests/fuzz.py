@@ -59,9 +59,9 @@ def odl():
     """A schema that is read can be bound, described and drawn."""
     from loader.ontology import read_ontology
     from loader.schema import bind, describe
-    from loader.schema.mermaid import as_mermaid
+    from loader.schema.diagram.mermaid import as_mermaid
+    from loader.schema.diagram.svg import as_svg
     from loader.schema.reader import parse_schema
-    from loader.schema.svg import as_svg
 
     vocabulary = read_ontology(["hotels"])
 
@@ -164,12 +164,12 @@ def rules():
     """A rule file with any setting changed is refused by name, or is listed and applied."""
     from loader.options import Html, Options
     from loader.reading import extract_page
-    from loader.rules.listing import alias_lesson, layout_lesson
+    from loader.rules.folder import RuleFolder
+    from loader.rules.lessons import alias_lesson, layout_lesson
     from loader.rules.models import kept_files, overlaid, with_rules
-    from loader.rules.repository import Repository
-    from loader.rules.storing import read_rules
+    from loader.rules.rule_files import read_rules
 
-    stored = Repository(TESTS / "rules" / "format-1")
+    stored = RuleFolder(TESTS / "rules" / "format-1")
     model, options, layouts = overlaid(stored, kept_files(stored)["goods"]), Options(), stored.names("layouts/*")
     files = {name: stored.toml(name) for name in (*layouts, "keys.toml", "sites.toml")}
     html = Html("<h2>Lamps</h2><table><tr><th>Art.<th>Tag<th>Left<tr><td>Lamp<td>1.250<td>12<tr><td>Gift<td>1<td>1")
@@ -182,7 +182,7 @@ def rules():
         "samples attribute has under key same_as same"
     ).split()
 
-    class Changed(Repository):
+    class Changed(RuleFolder):
         def names(self, pattern):
             return layouts
 

@@ -36,10 +36,10 @@ def read_model(
     with reading_ontologies_under(limits or ontology_limits()):
         if files and rules is None:
             return bind(read_schema(files.schema), read_ontology(files.ontology))
+        from loader.rules.folder import RuleFolder
         from loader.rules.models import taught_model
-        from loader.rules.repository import Repository
 
-        return taught_model(Repository(Path(rules or "")), files, name)
+        return taught_model(RuleFolder(Path(rules or "")), files, name)
 
 
 def given_files(

@@ -51,10 +51,10 @@ def tables(
     """
     layouts: tuple[Layout, ...] = ()
     if rules is not None:
-        from loader.rules.repository import Repository
-        from loader.rules.storing import read_rules
+        from loader.rules.folder import RuleFolder
+        from loader.rules.rule_files import read_rules
 
-        layouts = read_rules(Repository(Path(rules))).layouts
+        layouts = read_rules(RuleFolder(Path(rules))).layouts
     return results(sources, partial(_tables_task, layouts), options, None, failed)
 
 

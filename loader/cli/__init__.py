@@ -13,7 +13,7 @@ from loader.collector import collector_paused
 from loader.errors import OntoloadError
 
 FAILED_SOURCES, NOTHING_RAN, INTERRUPTED = 1, 2, 130
-_MODULES = {"teach": "teaching", "workbench": "workbench"}
+_OWN_MODULE = ("teach", "workbench")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -60,8 +60,8 @@ def _run(arguments: list[str]) -> int:
         typed = getattr(given, name) or []
         setattr(given, name, default + typed if name in ("set", "header", "limit") else typed or default)
     with collector_paused():
-        module = import_module(f"loader.cli.{_MODULES.get(command, 'commands')}")
-    from loader.cli.given import limits_of
+        module = import_module(f"loader.cli.{command if command in _OWN_MODULE else 'commands'}")
+    from loader.cli.inputs import limits_of
     from loader.limits import reading_ontologies_under
 
     with reading_ontologies_under(limits_of(given)):

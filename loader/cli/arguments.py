@@ -56,7 +56,7 @@ def _tables(parser: Parser) -> None:
 
 def _draft(parser: Parser) -> None:
     parser.add_argument("--out", metavar="DIR", help="the folder for ontology.ttl and schema.odl")
-    parser.add_argument("--force", action="store_true", help="replace those files if they exist")
+    parser.add_argument("--overwrite", action="store_true", help="replace those files if they exist")
     parser.add_argument("--ontology", action="append", help="reuse its concepts, and draft the rest; may be repeated")
     parser.add_argument("--rules", metavar="DIR", help="reuse the terms that this repository was taught for them")
 

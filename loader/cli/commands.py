@@ -11,13 +11,14 @@ from functools import partial
 
 import loader
 from loader import OntoloadError, OntologyError, UsageError, tools
-from loader.cli import FAILED_SOURCES, INTERRUPTED, views
+from loader.cli import FAILED_SOURCES, INTERRUPTED, reports
 from loader.cli.console import Console, json_line, print_lines, say
-from loader.cli.given import model_of, ontologies_of, options_of, pairs, require, sources_of
+from loader.cli.inputs import check_model_name, model_of, ontologies_of, options_of, pairs, require, sources_of, spelt
 from loader.objects import Notice
 from loader.ontology import read_ontology, reason_about
 from loader.schema import describe
 from loader.sources import expand
+from loader.textfile import decode
 
 _SUSPECTS = "Look at disjoint classes, cardinalities, domains and ranges; Protégé can explain the contradiction."
 
@@ -47,10 +48,10 @@ def load(given: Namespace) -> int:
         say(f"error: {'interrupted.' if interrupted else error}")
         say("Each source is stored whole or not at all. Run the same command again to load the rest.")
         return INTERRUPTED if interrupted else FAILED_SOURCES
-    for line in views.nothing_matched(counts):
+    for line in reports.nothing_matched(counts):
         say(line)
     with suppress(BrokenPipeError):  # the exit code still tells whether a source failed
-        print_lines([json_line(counts)] if given.json else views.summary(counts))
+        print_lines([json_line(counts)] if given.json else reports.summary(counts))
     return FAILED_SOURCES if console.failed else 0
 
 
@@ -71,24 +72,30 @@ def extract(given: Namespace) -> int:
     with Console(verbose=given.verbose) as console:
         read = tools.read_pages(sources, model, options=options, failed=console.failure)
         tools.write_objects(pages(), model, given.format, sys.stdout)
-    for line in views.nothing_matched(summary.as_dict()):
+    for line in reports.nothing_matched(summary.as_dict()):
         say(line)
     return FAILED_SOURCES if console.failed else 0
 
 
 def tables(given: Namespace) -> int:
     read = partial(loader.tables, sources_of(given), options=options_of(given), rules=given.rules)
-    return _print_pages(read, views.tables, given.json)
+    return _print_pages(read, reports.tables, given.json)
 
 
 def explain(given: Namespace) -> int:
     sources, options = sources_of(given), options_of(given)
     return _print_pages(
-        partial(loader.explain, sources, model_of(given), options=options), views.explanation, given.json
+        partial(loader.explain, sources, model_of(given), options=options), reports.explanation, given.json
     )
 
 
 def check(given: Namespace) -> int:
+    check_model_name(given)
+    if given.rules and not (given.ontology or given.schema):
+        kept, *others = tools.Repository(given.rules).models(name=given.model)
+        if others:
+            raise UsageError("the repository keeps several models; name one with --model. `teach --list` shows them")
+        given.ontology, given.schema = kept.ontology, kept.schema
     require(given, "ontology", *(["schema"] if given.ddl or given.diagram is not None else []))
     given.ontology = ontologies_of(given)
     vocabulary = read_ontology(given.ontology)
@@ -111,7 +118,7 @@ def draft(given: Namespace) -> int:
     sources, options, reused = sources_of(given), options_of(given), ontologies_of(given)
     with Console() as console:
         drafted = loader.draft(sources, ontology=reused, options=options, failed=console.failure)
-    ontology, schema = drafted.write(given.out, overwrite=given.force)
+    ontology, schema = drafted.write(given.out, overwrite=given.overwrite)
     for note in drafted.notes:
         say(f"warning: {note}")
     flags = [part for one in (*(given.ontology or ()), ontology) for part in ("--ontology", str(one))]
@@ -126,14 +133,17 @@ def _reason(given: Namespace) -> None:
     if not found.consistent:
         raise OntologyError(f"the ontology is inconsistent: its statements cannot all be true. {_SUSPECTS}")
     # As comments, so that what --ddl prints is still SQL.
-    print_lines(f"-- {line}".rstrip() if given.ddl else line for line in views.inferences(found.subclasses))
+    print_lines(f"-- {line}".rstrip() if given.ddl else line for line in reports.inferences(found.subclasses))
     if found.unsatisfiable:
         classes = ", ".join(f"<{iri}>" for iri in found.unsatisfiable)
         raise OntologyError(f"these classes are unsatisfiable, so they can have no member: {classes}. {_SUSPECTS}")
 
 
 def query(given: Namespace) -> int:
-    sql = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if given.sql == "-" else given.sql
+    try:
+        sql = decode(sys.stdin.buffer.read()) if given.sql == "-" else spelt(given.sql)
+    except UnicodeDecodeError as fault:
+        raise UsageError(f"the query starts as {fault.encoding} and then is not; save it again as UTF-8") from None
     tools.Database(given.db, db_schema=given.db_schema).write_query(sql, given.format, sys.stdout)
     return 0
 
@@ -142,7 +152,9 @@ def forget(given: Namespace) -> int:
     which = {"snapshot": given.snapshot, "all_snapshots": given.all_snapshots}
     forgotten = loader.forget(given.sources, given.db, db_schema=given.db_schema, dry_run=given.dry_run, **which)
     print_lines(f"forgot {name}{f' (snapshot {snapshot})' if snapshot else ''}" for name, snapshot in forgotten.sources)
-    print_lines(views.changes({table: counts._asdict() for table, counts in forgotten.changes.items()}, given.dry_run))
+    print_lines(
+        reports.changes({table: counts._asdict() for table, counts in forgotten.changes.items()}, given.dry_run)
+    )
     return 0
 
 
@@ -160,7 +172,7 @@ def migrate(given: Namespace) -> int:
 
 
 def _print_pages(
-    read: Callable[..., Iterable[views.Data]], view: Callable[[views.Data], Iterable[str]], as_json: bool
+    read: Callable[..., Iterable[reports.Data]], view: Callable[[reports.Data], Iterable[str]], as_json: bool
 ) -> int:
     with Console(verbose=True) as console:
         for number, page in enumerate(read(failed=console.failure)):

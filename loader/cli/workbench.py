@@ -9,9 +9,9 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from loader import UsageError
 from loader.cli.console import print_lines, say
-from loader.cli.given import options_of, require, sources_of
-from loader.errors import UsageError
+from loader.cli.inputs import check_model_name, options_of, require, sources_of
 
 
 def workbench(given: Namespace) -> int:
@@ -22,8 +22,7 @@ def workbench(given: Namespace) -> int:
 
     if given.schema:
         require(given, "ontology")
-    if given.model and (given.ontology or given.schema):
-        raise UsageError("--model names one of a repository's models; give it with no --ontology or --schema")
+    check_model_name(given)
     sources = sources_of(given) if given.sources or given.from_list else []
     if any(source.location == "-" for source in sources):
         raise UsageError("the workbench reads its pages again and again, so it takes no pipe; save the page first")

@@ -22,7 +22,7 @@ class Draft:
             if path.is_dir():
                 raise UsageError("this is a folder, where the draft needs a file; choose another --out", str(path))
             if path.exists() and not overwrite:
-                raise UsageError("this file exists; choose another --out, or pass --force to replace it", str(path))
+                raise UsageError("this file exists; choose another --out, or pass --overwrite to replace it", str(path))
         partial = [path.with_name(f".{path.name}.partial") for path in paths]
         try:
             Path(folder).mkdir(parents=True, exist_ok=True)

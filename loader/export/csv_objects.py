@@ -2,7 +2,7 @@
 
 from typing import TextIO
 
-from loader.export.records import Sourced, attributes, relationships, with_related
+from loader.export.records import Sourced, attributes, relationships, value_of, with_related
 from loader.export.rows import distinct_names, write_rows
 from loader.export.text import plain
 from loader.model import Model
@@ -19,9 +19,7 @@ def write_csv(objects: Sourced, model: Model, out: TextIO) -> None:
 
 
 def _cells(obj: SemanticObject, model: Model) -> dict[str, object]:
-    cells: dict[str, object] = {}
-    for attribute, facts in attributes(obj, model):
-        cells[attribute.name] = [fact.value for fact in facts] if attribute.collection else facts[0].value
+    cells = {attribute.name: value_of(attribute, facts) for attribute, facts in attributes(obj, model)}
     for relationship, targets in relationships(obj, model):
         labels = [_label(target, model) for target in targets]
         cells[relationship.name] = labels if relationship.collection else labels[0]

@@ -1,6 +1,6 @@
 """Objects as plain Python values, and the related objects that stand beside a source's records."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -21,6 +21,22 @@ def attributes(obj: SemanticObject, model: Model) -> Iterator[tuple[Attribute, l
     for attribute in model.entities[obj.entity].attributes:
         if given := obj.values.get(attribute.name):
             yield attribute, given if isinstance(given, list) else [given]
+
+
+def by_struct(obj: SemanticObject, model: Model, held: Callable[[Attribute, list[Fact]], object]) -> dict[str, Any]:
+    """What `held` gives for each attribute, with a struct's fields nested under its name."""
+    tree: dict[str, Any] = {}
+    for attribute, facts in attributes(obj, model):
+        *structs, name = attribute.name.split(".")
+        holder = tree
+        for struct in structs:
+            holder = holder.setdefault(struct, {})
+        holder[name] = held(attribute, facts)
+    return tree
+
+
+def value_of(attribute: Attribute, facts: list[Fact]) -> object:
+    return [fact.value for fact in facts] if attribute.collection else facts[0].value
 
 
 def relationships(obj: SemanticObject, model: Model) -> Iterator[tuple[Relationship, list[SemanticObject]]]:
@@ -52,13 +68,7 @@ def identity(found: SemanticObject, owner: SemanticObject, relationship: Relatio
 
 
 def _values(obj: SemanticObject, model: Model) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for attribute, facts in attributes(obj, model):
-        *structs, name = attribute.name.split(".")
-        holder = values
-        for struct in structs:
-            holder = holder.setdefault(struct, {})
-        holder[name] = [fact.value for fact in facts] if attribute.collection else facts[0].value
+    values = by_struct(obj, model, value_of)
     for relationship, targets in relationships(obj, model):
         nested = [_values(target, model) for target in targets]
         values[relationship.name] = nested if relationship.collection else nested[0]

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, TextIO
 from xml.parsers import expat
 
-from loader.export.records import Sourced, attributes, relationships
+from loader.export.records import Sourced, by_struct, relationships
 from loader.export.text import LAYOUT, plain, visible_escape
 from loader.model import Model
 from loader.objects import SemanticObject
@@ -26,14 +26,7 @@ def write_xml(objects: Sourced, model: Model, out: TextIO) -> None:
 
 
 def _object(obj: SemanticObject, model: Model, place: str = "") -> list[str]:
-    tree: dict[str, Any] = {}
-    for attribute, facts in attributes(obj, model):
-        *structs, name = attribute.name.split(".")
-        holder = tree
-        for struct in structs:
-            holder = holder.setdefault(struct, {})
-        holder[name] = facts
-    lines = list(_fields(tree))
+    lines = list(_fields(by_struct(obj, model, lambda _, facts: facts)))
     for relationship, targets in relationships(obj, model):
         lines += _element(relationship.name, [line for target in targets for line in _object(target, model)])
     return _element(obj.entity, lines, place)

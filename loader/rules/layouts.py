@@ -15,10 +15,10 @@ from loader.match.slots import Slot
 from loader.page.grid import Grid
 from loader.page.rows import Test
 from loader.page.shapes import Guide
-from loader.rules import naming
+from loader.rules import lookup
 from loader.rules.corrections import ClassIs, Discard, FieldIs, HeaderIs, RecordName, TableCorrection
+from loader.rules.folder import digest, slug
 from loader.rules.records import Line, line_named, lines_of, with_line
-from loader.rules.repository import digest, slug
 from loader.taught import NOTHING, Layout
 from loader.text import words
 from loader.understanding import Understanding
@@ -26,7 +26,7 @@ from loader.understanding import Understanding
 Shown = tuple[Choice | None, Grid]
 
 
-class Lessoned:
+class RuleBuilder:
     """One table on its way to a rule. The corrections are of its fields, header and class, or one of a record."""
 
     def __init__(self, page: Understanding, decision: Decision, corrections: Sequence[TableCorrection]) -> None:
@@ -53,7 +53,7 @@ class Lessoned:
             elif isinstance(one, HeaderIs):
                 rule = replace(rule, header="none" if one.row is None else "taught")
             elif self._line:
-                entity = naming.class_named(one.name, self._index).entity if isinstance(one, ClassIs) else None
+                entity = lookup.class_named(one.name, self._index).entity if isinstance(one, ClassIs) else None
                 records = with_line(rule.records, self._line, self._lines, not isinstance(one, Discard), entity)
                 rule = replace(rule, records=records)
             elif isinstance(one, Discard):
@@ -79,11 +79,11 @@ class Lessoned:
         for name in (name for one in self._corrections if (name := getattr(one, "record", None)) is not None):
             return self._with_record(name, found)
         for choice, grid in found:
-            if all(naming.field_named(one.field, grid) is not None for one in self._fields):
+            if all(lookup.field_named(one.field, grid) is not None for one in self._fields):
                 return choice, grid
-        lacking = [one.field for one in self._fields if naming.field_named(one.field, found[0][1]) is None]
+        lacking = [one.field for one in self._fields if lookup.field_named(one.field, found[0][1]) is None]
         raise UsageError(
-            f"table {decision.label} has no field {lacking[0]!r}; it has {naming.fields_listed(found[0][1])}"
+            f"table {decision.label} has no field {lacking[0]!r}; it has {lookup.fields_listed(found[0][1])}"
         )
 
     def _with_record(self, name: RecordName, found: Sequence[Shown]) -> Shown:
@@ -113,12 +113,12 @@ class Lessoned:
         index = self._index
         said = [one.name for one in self._corrections if isinstance(one, ClassIs) and one.record is None]
         if said:
-            return naming.class_named(said[-1], index)
+            return lookup.class_named(said[-1], index)
         taught = profile_of(self._ruled.rule.entity, self._ruled.rule.concept, index) if self._ruled else None
         if known := taught or self._was:
             return known
         attributes = [one.attribute for one in self._fields if one.attribute]
-        able = [one for one in index.profiles if all(naming.slots_named(name, [one]) for name in attributes)]
+        able = [one for one in index.profiles if all(lookup.slots_named(name, [one]) for name in attributes)]
         choices = [choice] if choice else self._decision.choices
         nearest = [fit.profile for one in choices for fit in one.fits if fit.profile in able]
         main = [one for one in able if not one.is_lookup] or able or index.profiles
@@ -167,11 +167,11 @@ class Lessoned:
         return any(grid.shape == "rows" and grid.records for reading in readings for grid in reading.grids)
 
     def _with_field(self, rule: Layout, said: FieldIs) -> Layout:
-        place = naming.field_named(said.field, self._grid)
-        slot = naming.slot_named(said.attribute, self.profile) if said.attribute else None
+        place = lookup.field_named(said.field, self._grid)
+        slot = lookup.slot_named(said.attribute, self.profile) if said.attribute else None
         for other in self._fields:
-            rival = other.attribute and naming.field_named(other.field, self._grid) != place
-            if slot and not slot.many and rival and naming.slot_named(other.attribute or "", self.profile) is slot:
+            rival = other.attribute and lookup.field_named(other.field, self._grid) != place
+            if slot and not slot.many and rival and lookup.slot_named(other.attribute or "", self.profile) is slot:
                 raise UsageError(
                     f"{slot.name} holds one value, so {said.field!r} and {other.field!r} cannot both be it"
                 )

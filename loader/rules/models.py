@@ -4,15 +4,15 @@ import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from loader.bundled import folder
+from loader import bundled
 from loader.errors import RuleError, SchemaError
 from loader.model import Model
 from loader.ontology import read_ontology
 from loader.ontology.locate import locate
 from loader.rules.corrections import Files, Lesson
+from loader.rules.folder import RuleFolder, slug
 from loader.rules.overlay import overlays
-from loader.rules.repository import Repository, slug
-from loader.rules.storing import read_rules, typed
+from loader.rules.rule_files import read_rules, typed
 from loader.rules.union import united
 from loader.schema import bind, read_schema
 from loader.taught import Rules, TaughtModel
@@ -30,7 +30,7 @@ class Kept:
     classes: tuple[str, ...]  # IRIs
 
 
-def taught_model(repository: Repository, files: Files | None, name: str | None = None) -> TaughtModel:
+def taught_model(repository: RuleFolder, files: Files | None, name: str | None = None) -> TaughtModel:
     """With no files, the kept model of that name, else all that are kept."""
     chosen = {"": files} if files else kept_files(repository, name)
     model = with_rules({key: overlaid(repository, one) for key, one in chosen.items()}, read_rules(repository))
@@ -56,14 +56,14 @@ def with_rules(models: dict[str, Model], rules: Rules) -> TaughtModel:
     return replace(TaughtModel(**vars(model), rules=rules, parts=parts), fingerprint=fingerprint)
 
 
-def overlaid(repository: Repository, files: Files) -> Model:
+def overlaid(repository: RuleFolder, files: Files) -> Model:
     schema, vocabulary = read_schema(files.schema), read_ontology(files.ontology)
     if more := overlays(repository, vocabulary):
         vocabulary = read_ontology([*files.ontology, *more])
     return bind(schema, vocabulary)
 
 
-def kept_files(repository: Repository, name: str | None = None) -> dict[str, Files]:
+def kept_files(repository: RuleFolder, name: str | None = None) -> dict[str, Files]:
     kept = _kept(repository)
     if not kept:
         raise RuleError("the repository keeps no model; give --ontology and --schema", str(repository.folder))
@@ -79,7 +79,7 @@ def kept_files(repository: Repository, name: str | None = None) -> dict[str, Fil
     }
 
 
-def keep(repository: Repository, files: Files, model: Model) -> Lesson | None:
+def keep(repository: RuleFolder, files: Files, model: Model) -> Lesson | None:
     """Copy a model's files, its imports too. Returns the lesson unless the copy was there already."""
     schema, kept = locate(files.schema, "schemas", SchemaError).resolve(), _kept(repository)
     classes = tuple(sorted({entity.meaning.iri for entity in model.entities.values()}))
@@ -87,7 +87,7 @@ def keep(repository: Repository, files: Files, model: Model) -> Lesson | None:
     names = (stem + (f"-{number}" if number > 1 else "") for number in range(1, len(kept) + 2))
     # An edited model takes its own place, but never that of another domain's namesake.
     name = next(one for one in names if one not in kept or not set(classes).isdisjoint(kept[one].classes))
-    own = (folder("ontologies") / "ol.ttl").resolve()
+    own = (bundled.folder("ontologies") / "ol.ttl").resolve()
     paths = [path for path in (Path(one).resolve() for one in read_ontology(files.ontology).files) if path != own]
     copies: dict[str, bytes] = {}
     for path in (*paths, schema):
@@ -105,17 +105,17 @@ def keep(repository: Repository, files: Files, model: Model) -> Lesson | None:
     return _lesson(name, entry)
 
 
-def kept_models(repository: Repository) -> list[Lesson]:
+def kept_models(repository: RuleFolder) -> list[Lesson]:
     return [_lesson(name, entry) for name, entry in _kept(repository).items()]
 
 
-def drop_model(repository: Repository, name: str) -> None:
+def drop_model(repository: RuleFolder, name: str) -> None:
     if entry := _kept(repository).get(name):
         for file in ("model.toml", *entry.ontology, entry.schema):
             repository.drop(f"models/{name}/{file}")
 
 
-def _kept(repository: Repository) -> dict[str, Kept]:
+def _kept(repository: RuleFolder) -> dict[str, Kept]:
     found = {}
     for file in repository.names(_entry("*")):
         entry = found[PurePosixPath(file).parent.name] = typed(Kept, repository.toml(file), repository, file)

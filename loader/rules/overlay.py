@@ -7,7 +7,7 @@ from pathlib import Path
 
 from loader.ontology import Vocabulary
 from loader.rules.corrections import Lesson, TermKind
-from loader.rules.repository import Repository, digest, slug
+from loader.rules.folder import RuleFolder, digest, slug
 
 _HEAD = """\
 # Terms that were taught for <{namespace}>. Each line is one lesson.
@@ -23,7 +23,7 @@ _UNSAFE_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 _LINE_BREAKS = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
-def overlays(repository: Repository, vocabulary: Vocabulary) -> list[Path]:
+def overlays(repository: RuleFolder, vocabulary: Vocabulary) -> list[Path]:
     """Those that speak of any of its namespaces."""
     stored = repository.names("overlay/*.ttl")
     iris = (*vocabulary.classes, *vocabulary.properties)
@@ -31,28 +31,29 @@ def overlays(repository: Repository, vocabulary: Vocabulary) -> list[Path]:
     return [repository.path(name) for name in stored if name in wanted]
 
 
-def add_term(repository: Repository, kind: TermKind, iri: str, text: str, name: str, home: str) -> Lesson:
+def add_term(repository: RuleFolder, kind: TermKind, iri: str, text: str, name: str, home: str) -> Lesson:
     """`name` is what the user calls the concept at `iri`. `home` is a concept of the ontology that it is in."""
     statement = _statement(kind, iri, text)
     line = f"{statement}  # {kind} of {' '.join(name.replace('#', ' ').split())}"
     file = _file(_namespace(home))
     before = repository.text(file) or _HEAD.format(namespace=_UNSAFE_IN_IRI.sub(_escaped, _namespace(home)))
-    if statement not in before:
+    lesson = next(_lessons([line], file))
+    if lesson.id not in (one.id for one in _lessons(before.split("\n"), file)):
         repository.put(file, (before + "\n" * (not before.endswith("\n")) + line + "\n").encode())
-    return next(_lessons([line], file))
+    return lesson
 
 
-def taught_synonym(repository: Repository, iri: str, text: str) -> Lesson | None:
+def taught_synonym(repository: RuleFolder, iri: str, text: str) -> Lesson | None:
     wanted = f"term-{digest(_statement('synonym', iri, text))}"
     return next((one for one in terms(repository) if one.id == wanted), None)
 
 
-def terms(repository: Repository) -> Iterator[Lesson]:
+def terms(repository: RuleFolder) -> Iterator[Lesson]:
     for file in repository.names("overlay/*.ttl"):
         yield from _lessons(repository.text(file).split("\n"), file)
 
 
-def remove_term(repository: Repository, lesson: Lesson) -> None:
+def remove_term(repository: RuleFolder, lesson: Lesson) -> None:
     """Whatever a user wrote into the file stays."""
     lines = repository.text(lesson.file).split("\n")
     kept = [line for line in lines if lesson.id not in (one.id for one in _lessons([line], lesson.file))]

@@ -1,6 +1,6 @@
 """Find the record that a user named, and say what becomes of it by cells that will tell it again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,12 +8,14 @@ from loader.errors import UsageError
 from loader.match.fitting import Fit
 from loader.match.ruling import attributes_of, holds_for
 from loader.model import Entity
-from loader.page.grid import Grid
+from loader.page.grid import Grid, Record
 from loader.page.table import Table
 from loader.rules.corrections import RecordName
-from loader.rules.naming import listed
+from loader.rules.lookup import listed
 from loader.taught import NOTHING, RecordRule
 from loader.text import key_form
+
+_BY_ROWS = ("rows", "cross")
 
 
 class Line(NamedTuple):
@@ -26,23 +28,32 @@ class Line(NamedTuple):
     key: Sequence[str] = ()  # the attributes that name it
 
 
+def numbered(grid: Grid) -> Iterator[tuple[int, Record]]:
+    """The records, each with the number that a correction names it by."""
+    for place, record in enumerate(grid.records):
+        yield record.row if grid.shape in _BY_ROWS and record.row is not None else place, record
+
+
+def rows_of(table: Table | None, grids: Iterable[Grid]) -> list[Line]:
+    """All the rows of a table whose records go by their rows, so that one that was skipped can be named too."""
+    by_rows = table and all(grid.shape in _BY_ROWS for grid in grids)
+    return [Line(row.index, row.texts) for row in table.shown] if table and by_rows else []
+
+
 def lines_of(grids: Sequence[tuple[Grid, Fit | None]], table: Table | None) -> list[Line]:
     lines: list[Line] = []
     for grid, fit in grids:
         under = attributes_of(fit) if fit else []
         slots = [option.slot for _, option in fit.chosen] if fit else []
         key = [slot.name for slot in slots if slot.naming or (fit and slot.name in fit.profile.entity.key)]
-        for place, record in enumerate(grid.records):
-            number = record.row if grid.shape in ("rows", "cross") and record.row is not None else place
+        for number, record in numbered(grid):
             texts = [cell.text for cell in record.cells]
             if grid.shape == "cross" and lines and lines[-1].number == number:
                 # A row of a cross table is several records: what they share stands for it.
                 texts = [text * (text == other) for text, other in zip(texts, lines.pop().texts, strict=True)]
             lines.append(Line(number, texts, grid, under, key))
-    if table and all(grid.shape in ("rows", "cross") for grid, _ in grids):
-        numbers = {line.number for line in lines}
-        lines += (Line(row.index, row.texts) for row in table.shown if row.index not in numbers)
-    return lines
+    numbers = {line.number for line in lines}
+    return lines + [line for line in rows_of(table, (grid for grid, _ in grids)) if line.number not in numbers]
 
 
 def line_named(name: RecordName, lines: Sequence[Line], label: str) -> Line:

@@ -29,10 +29,11 @@ if TYPE_CHECKING:
     )
     from loader.store.browsing import Origin
     from loader.tools.database import Database
+    from loader.tools.drawing import Spot
     from loader.tools.models import FORMATS, ModelFiles, draw
+    from loader.tools.page_view import PageView
     from loader.tools.resources import Page, Resource
     from loader.tools.teaching import Repository, suggest
-    from loader.viewing import PageView, Spot
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
@@ -45,9 +46,10 @@ else:
             " Suggestion",
             "store.browsing": "Origin",
             "tools.database": "Database",
+            "tools.drawing": "Spot",
             "tools.models": "FORMATS ModelFiles draw",
+            "tools.page_view": "PageView",
             "tools.resources": "Page Resource",
             "tools.teaching": "Repository suggest",
-            "viewing": "PageView Spot",
         },
     )

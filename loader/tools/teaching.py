@@ -13,10 +13,11 @@ from loader.model import Model
 from loader.ontology import read_ontology
 from loader.options import Options
 from loader.reading import check_options, guarded
-from loader.rules import listing, overlay, repository, teaching
+from loader.rules import lessons, overlay, teaching
 from loader.rules.corrections import Correction, Lesson, Suggestion, Taught
+from loader.rules.folder import RuleFolder, editing
 from loader.rules.models import kept_files
-from loader.rules.suggesting import page_suggestions, ranked
+from loader.rules.suggestions import page_suggestions, ranked
 from loader.run.inputs import Inputs
 from loader.run.visits import Task
 from loader.tools.models import ModelFiles
@@ -50,19 +51,19 @@ class Repository:
         for stray in (one for one in said if not isinstance(one, Correction)):
             raise UsageError(f"{stray!r} is no correction; give a FieldIs, ClassIs, AddTerm or the like")
         task = None if source is None else _only_page(source, options)
-        with repository.editing(self.folder) as edited, guarded(), reading_ontologies_under(options.limits):
+        with editing(self.folder) as edited, guarded(), reading_ontologies_under(options.limits):
             return teaching.teach(
                 edited, said, task and task.html, files, name, task.options if task else options, check
             )
 
     def lessons(self) -> list[Lesson]:
         """All that it holds."""
-        return listing.lessons(self._opened())
+        return lessons.lessons(self._opened())
 
     def remove(self, ids: str | Iterable[str]) -> list[Lesson]:
         """Remove lessons by their ids, all or none."""
-        with repository.editing(self._opened().folder) as edited:
-            return listing.remove(edited, [ids] if isinstance(ids, str) else list(ids))
+        with editing(self._opened().folder) as edited:
+            return lessons.remove(edited, [ids] if isinstance(ids, str) else list(ids))
 
     def models(self, *, name: str | None = None) -> list[ModelFiles]:
         """The copies that it keeps: all, or that of `name`."""
@@ -72,8 +73,8 @@ class Repository:
         """The Turtle files with the terms that it was taught for an ontology."""
         return overlay.overlays(self._opened(), read_ontology(several(ontology)))
 
-    def _opened(self) -> repository.Repository:
-        return repository.Repository(self.folder)
+    def _opened(self) -> RuleFolder:
+        return RuleFolder(self.folder)
 
 
 def suggest(sources: Inputs, model: Model, *, options: Options = DEFAULTS, failed: Failed = None) -> list[Suggestion]:

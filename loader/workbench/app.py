@@ -15,8 +15,8 @@ from starlette.types import ASGIApp
 
 import loader
 from loader.workbench.bench import Bench
+from loader.workbench.errors import Refusal
 from loader.workbench.guards import Guard
-from loader.workbench.refusals import Refusal
 from loader.workbench.views import data, downloads, model, page, review, session
 
 _STATIC = Path(__file__).with_name("static")

@@ -18,7 +18,7 @@ class Bench:
         self.project, self.scratch = project, scratch
         self.pages, self.changes, self.jobs = Pages(project), Changes(project, scratch), Jobs()
         self.stored_model = self.changes.now.model  # the one that the database is taken to fit
-        self.drift: dict[str, list[str]] = {}  # by source: a load tells of it once, and the database does not keep it
+        self.loaded: dict[str, loader.Report] = {}  # by source: a load tells of drift once, and no table keeps it
         self._views: list[tuple[tools.Page, loader.Model | None, tools.PageView]] = []
         self._viewing = threading.Lock()
 

@@ -11,8 +11,8 @@ from tempfile import mkdtemp
 
 import loader
 from loader import tools
+from loader.workbench.errors import Refusal, Stale
 from loader.workbench.project import Project
-from loader.workbench.refusals import Refusal, Stale
 from loader.workbench.steps import Step
 
 

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 import loader
-from loader.workbench.refusals import Refusal, Stale
+from loader.workbench.errors import Refusal, Stale
 
 Item = TypeVar("Item")
 

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 import loader
 from loader import tools
+from loader.workbench.errors import Outside, Refusal
 from loader.workbench.project import Project
-from loader.workbench.refusals import Outside, Refusal
 
 _WEB = re.compile(r"https?://", re.I).match
 _PAGE_FILE = re.compile(r"\.([sxm]?html?|xht|mht|warc|zip|wacz|tar|tgz|gz|bz2|xz)$", re.I).search

@@ -7,7 +7,7 @@ from typing import Any, assert_never, get_args
 
 import loader
 from loader import tools
-from loader.workbench.refusals import Refusal
+from loader.workbench.errors import Refusal
 
 _CORRECTIONS = {kind.__name__: kind for kind in get_args(tools.Correction)}
 

@@ -1,6 +1,7 @@
 """The commands that need no database, the settings file, and bad input."""
 
 import csv
+import io
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -177,3 +178,11 @@ def test_a_bad_settings_file(text, words):
     assert ran.err.startswith("error: ontoload.toml: ")
     assert words in ran.err
     assert "hunter2" not in ran.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_piped_query_is_read_however_it_was_saved(monkeypatch, encoding):
+    assert ontoload("load", save("a.html", table("Café|4", "Tea|2")), *MODEL).code == 0
+    sql = "select price\r\nfrom products where name = 'Café'"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(sql.encode(encoding))))
+    assert ontoload("query", "-", "--format", "json").json == [{"price": 4}]

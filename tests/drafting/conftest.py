@@ -41,7 +41,7 @@ def draft(tmp_path, monkeypatch):
     def run(*pages, ontology=None):
         names = [str(page) if isinstance(page, Path) else save(f"p{at}.html", page) for at, page in enumerate(pages)]
         given = ["--ontology", ontology] if ontology else []
-        ran = ontoload("draft", *names, "--out", "model", "--force", *given)
+        ran = ontoload("draft", *names, "--out", "model", "--overwrite", *given)
         assert ran.code == 0, ran.err
         files = Path("model/ontology.ttl"), Path("model/schema.odl")
         options = [*given, "--ontology", str(files[0]), "--schema", str(files[1])]

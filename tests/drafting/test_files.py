@@ -32,7 +32,7 @@ def test_a_page_with_no_records_says_so():
 
 def test_an_edited_file_is_kept_unless_forced(tmp_path):
     (tmp_path / "schema.odl").write_text("mine")
-    with pytest.raises(UsageError, match="--force"):
+    with pytest.raises(UsageError, match="--overwrite"):
         DRAFT.write(tmp_path)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"schema.odl": "mine"}
     paths = DRAFT.write(tmp_path, overwrite=True)

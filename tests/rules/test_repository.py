@@ -2,10 +2,13 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 
+from loader.rules.folder import RuleFolder
+from loader.rules.rule_files import read_rules
 from loader.tools import AddTerm, Discard, FieldIs, LocaleIs, Repository, SameObject
 from tests.commands import MODEL, ONTOLOGY, SCHEMA, ontoload, save, table
 
@@ -21,6 +24,35 @@ LESSONS = [
 HOTEL = table("Sol|Calle 1|4|Rocha", header="Hotel|Address|Stars|City")
 RULES = Repository("rules")
 FORMAT_1 = Path(__file__).parent / "format-1"
+EVERY_KEY = """
+class = "Product"
+concept = "urn:goods#Product"
+shape = "cross"
+action = "discard"
+taught_on = "a.html, table 2"
+title = ["bars"]
+needs = "title"
+titles = ["Bars of Rocha"]
+rows = 7
+header = "taught"
+untidy = true
+locale = "de_DE"
+[[field]]
+header = "Size"
+role = "axis"
+kind = "text"
+marks = ["word box"]
+length = 5
+samples = ["A box"]
+attribute = "colour"
+concept = "urn:goods#colour"
+[[record]]
+has = ["Lamp"]
+action = "class"
+class = "Gift"
+concept = "urn:goods#Gift"
+under = ["name"]
+"""
 
 
 def files(folder="rules"):
@@ -63,6 +95,18 @@ def test_a_repository_of_format_1_opens_whole(read):
     assert read(table("Sofa|3", header="Product|Tag")).values == [{"name": "Sofa", "price": 3}]
 
 
+def test_every_key_of_a_format_1_rule_keeps_its_meaning():
+    shutil.copytree(FORMAT_1, "rules")
+    save("rules/layouts/all.toml", EVERY_KEY)
+    layout = read_rules(RuleFolder(Path("rules"))).layouts[0]
+    assert astuple(layout) == (
+        "all", "Product", "urn:goods#Product", "cross",
+        (("Size", "axis", "text", ("word box",), 5, ("A box",), "colour", "urn:goods#colour"),),
+        "discard", "a.html, table 2", ("bars",), "title", ("Bars of Rocha",), 7, "taught", True, "de_DE",
+        ((("Lamp",), "class", "Gift", "urn:goods#Gift", ("name",)),),
+    )  # fmt: skip
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_as_windows_saves_them_give_the_same(taught, read, encoding):
     before = RULES.lessons()
@@ -81,12 +125,25 @@ def test_a_users_own_lines_in_an_overlay_stay(taught, read):
     assert read(PAGE).values[0]["stock"] == 12
 
 
+def test_a_term_that_was_commented_out_can_be_taught_again(taught, read):
+    (overlay,) = RULES.overlays("goods.ttl")
+    overlay.write_text(overlay.read_text().replace("<urn:goods#price>", "# <urn:goods#price>"))
+    RULES.teach(AddTerm("synonym", "price", "Tag"))
+    assert read(table("Sofa|3", header="Product|Tag")).values == [{"name": "Sofa", "price": 3}]
+
+
+def test_notes_are_not_lost_beside_json(taught):
+    ran = ontoload("teach", "a.html", "--rules", "rules", "--table", "1", "--field", "Left=stock", "--json")
+    assert ran.lines[0]["kind"] == "layout" and "The page now gives 1 objects" in ran.err
+
+
 @pytest.mark.parametrize(
     ("pattern", "old", "new", "message"),
     [
         ("repository.toml", "format = 1", "format = 2", "has format 2, and this version knows only 1"),
         ("layouts/*", 'shape = "rows"', "shape = rows", "not valid TOML"),
         ("layouts/*", 'shape = "rows"', "", "lacks 'shape'"),
+        ("layouts/*", 'shape = "rows"', 'shape = "row"', "shape must be 'rows' or 'columns'"),
         ("layouts/*", "attribute =", "atribute =", "field 1 has 'atribute', which is none of header,"),
         (
             "layouts/*",
@@ -144,6 +201,15 @@ class TestKeptModels:
         save("goods.odl", SCHEMA.replace("attribute decimal price;", "attribute string price;"))
         teach(None)
         assert len(RULES.lessons()) == 1 and read(table("Lamp|4")).values[0]["price"] == "4"
+
+    def test_check_takes_a_kept_model(self, teach):
+        teach(None)
+        assert "CREATE TABLE products" in ontoload("check", "--rules", "rules", "--ddl").out.replace('"', "")
+        teach(None, model=("--ontology", "hotels", "--schema", "hotels"))
+        assert "name one with --model" in ontoload("check", "--rules", "rules").err
+        assert "Hotel" in ontoload("check", "--rules", "rules", "--model", "hotels").out
+        for command in ("check", "teach"):
+            assert "no --ontology" in ontoload(command, *MODEL, "--rules", "rules", "--model", "hotels").err
 
     def test_each_page_finds_its_model(self, teach, read, db, rows):
         teach(PAGE, "--table", "1", "--field", "0=name", "--field", "Left=stock", "--here-only")

@@ -132,7 +132,7 @@ def test_a_model_is_drafted_from_an_upload_then_edited_and_migrated(tab, start):
     click(tab, "Save and load")
     click(tab, "Migrate and load")
     expect(tab.get_by_text("Loaded.")).to_be_visible()
-    assert loader.query("select sum(metres) total from trees") == [{"total": 48}]
+    assert loader.query("select sum(metres) total from trees", "ontoload.db") == [{"total": 48}]
     with tab.expect_download() as download:
         click(tab, "↓ JSON Lines")
     assert json.loads(Path(download.value.path()).read_text().splitlines()[0])["values"]["metres"] == 12

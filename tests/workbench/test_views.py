@@ -66,7 +66,8 @@ def test_the_queue_has_drift_and_covers_pages_that_only_the_database_names(start
     }
     for _ in ("before the load", "and after it"):
         (drift,) = (one for one in bench.finish("review")["items"] if one["kind"] == "drift")
-        assert ("Product.stock" in drift["title"], drift["places"][0]["text"]) == (True, "Left")
+        assert (drift["title"], drift["places"][0]["text"]) == ("The column of stock is gone", "Left")
+        assert "Product.stock" in drift["detail"]
         bench.finish("load", dry_run=False)
     bench.act("change", page=drift["fixes"][0]["page"], changes=drift["fixes"][0]["changes"])
     assert "drift" not in [one["kind"] for one in bench.finish("review")["items"]]

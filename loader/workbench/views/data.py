@@ -7,8 +7,8 @@ from typing import Any
 import loader
 from loader import tools
 from loader.workbench.bench import Bench
+from loader.workbench.errors import Outside, Refusal, Stale
 from loader.workbench.jobs import Job
-from loader.workbench.refusals import Outside, Refusal, Stale
 from loader.workbench.views.texts import PAGE_SIZE, is_number, spot_of, text_of
 
 SQL_SECONDS = 5.0
@@ -90,7 +90,7 @@ def load(
         def report(one: loader.Report) -> None:
             warnings.extend({"source": project.shown(one.source), **notice._asdict()} for notice in one.notices)
             if one.outcome == "loaded" and not dry_run:
-                bench.drift[one.source] = [notice.message for notice in one.notices if notice.code == "drift"]
+                bench.loaded[one.source] = one
             job.advance()
 
         job.begin("Previewing" if dry_run else "Loading", len(bench.pages.entries()))

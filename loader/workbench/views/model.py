@@ -9,8 +9,8 @@ from starlette.responses import Response
 import loader
 from loader import tools
 from loader.workbench.bench import Bench
+from loader.workbench.errors import Refusal
 from loader.workbench.jobs import Job
-from loader.workbench.refusals import Refusal
 from loader.workbench.views.texts import text_of
 
 _MOST_CONCEPTS, _MOST_VALUES, _MOST_MATCHES = 200, 80, 60

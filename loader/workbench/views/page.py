@@ -12,8 +12,8 @@ from starlette.responses import HTMLResponse
 import loader
 from loader import tools
 from loader.workbench.bench import Bench
+from loader.workbench.errors import Refusal
 from loader.workbench.guards import PAGE_POLICY
-from loader.workbench.refusals import Refusal
 from loader.workbench.views.texts import PAGE_SIZE, is_number, paged, sought, text_of
 
 _MARKS = Path(__file__).parents[1] / "static" / "css" / "marks.css"

@@ -1,9 +1,7 @@
 """The Review view: one queue of all that wants a look, over the open pages and the database."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
-from itertools import product
 from typing import Any
 
 import loader
@@ -15,7 +13,6 @@ from loader.workbench.views.texts import spot_of, text_of
 
 _KINDS = {"column": "column", "label": "column", "guess": "guess", "near miss": "near miss", "table": "near miss"}
 _SUGGESTED = ("near miss", "taken by its cells", "near spelling", "like a term")  # warnings that are suggestions too
-_LOST = re.compile(r"gives \w+\.(\S+)").findall  # the attribute that a warning of drift is about
 _EXAMPLES, _MOST_ITEMS, _MOST_ROWS = 3, 500, 100_000
 
 
@@ -128,14 +125,12 @@ class _Review:
     def _duplicates(self) -> None:
         changes = self._bench.changes
         # A pair stays in the database until the next load.
-        said = [as_json(one) for step in (*changes.saved, *changes.steps) for one in step.corrections]
-        settled = {
-            (one["name"], *sorted((tuple(one["key"]), tuple(one["same_as"])))) for one in said if "same_as" in one
-        }
+        said = (one for step in (*changes.saved, *changes.steps) for one in step.corrections)
+        settled = {_pair(one) for one in said if isinstance(one, tools.SameObject)}
         for one in self._db.duplicates(self._model):
             same = one.correction
             assert isinstance(same, tools.SameObject)
-            if (same.name, *sorted((tuple(same.key), tuple(same.same_as)))) not in settled:
+            if _pair(same) not in settled:
                 item = Item("duplicate", " ≈ ".join(one.samples), f"{one.entity}: {one.reason}", unit="pair")
                 ways = (same, replace(same, key=same.same_as, same_as=same.key))
                 item.fixes = [_fix(f"Keep as “{', '.join(way.same_as)}”", way) for way in ways]
@@ -143,25 +138,25 @@ class _Review:
 
     def _drift(self, pages: Iterable[loader.Source | loader.Html]) -> None:
         """What a load would warn of, and what the workbench's own last load did."""
-        project, found = self._project, dict(self._bench.drift)
+        project, found = self._project, dict(self._bench.loaded)
 
         def report(one: loader.Report) -> None:
             if one.outcome == "loaded":
-                found[one.source] = [notice.message for notice in one.notices if notice.code == "drift"]
+                found[one.source] = one
 
         policy = loader.Policy(dry_run=True, allow_withdrawal=True)
         sources = self._job.through("Comparing with the last load", pages)
         project.load(sources, self._model, policy, report)
         columns = [one for one in self._items.values() if one.kind in ("column", "guess")]
-        for source, messages in found.items():
+        for source, loaded in found.items():
             # An unmatched column of the same page is likely the one that was renamed.
             heirs = [
                 one.places[0] | {"text": one.title} for one in columns if one.places[0]["page"] == self._name(source)
             ]
-            for message in messages:
-                title, _, detail = message.partition("; ")
-                item = Item("drift", title[:1].upper() + title[1:], detail)
-                for attribute, heir in product(_LOST(title), heirs[:_EXAMPLES]):
+            for notice in (one for one in loaded.notices if one.code == "drift"):
+                attribute = notice.attribute
+                item = Item("drift", f"The column of {attribute} is gone", notice.message)
+                for heir in heirs[:_EXAMPLES]:
                     fix = tools.FieldIs(heir["table"], heir["field"], attribute)
                     item.fixes.append(_fix(f"“{heir['text']}” is {attribute}", fix, heir["page"], heir["text"]))
                 self._count(item, *(heirs or [self._place(source)]))
@@ -179,6 +174,10 @@ class _Review:
 
     def _place(self, source: str, **where: Any) -> dict[str, Any]:
         return {"page": self._name(source), "shown": self._project.shown(source), **where}
+
+
+def _pair(same: tools.SameObject) -> object:
+    return same.name, frozenset((tuple(same.key), tuple(same.same_as)))
 
 
 def _fix(text: str, correction: tools.Correction, page: str = "", header: str = "") -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from loader import tools
 from loader.workbench.bench import Bench
-from loader.workbench.refusals import Stale
+from loader.workbench.errors import Stale
 from loader.workbench.steps import Step, step_of
 
 _WAIT = 0.25  # seconds; most jobs are over by then

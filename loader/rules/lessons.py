@@ -6,14 +6,14 @@ from difflib import get_close_matches
 from loader.errors import RuleError
 from loader.match.looks import lead_of
 from loader.rules.corrections import Lesson
+from loader.rules.folder import RuleFolder, digest
 from loader.rules.models import drop_model, kept_models
 from loader.rules.overlay import remove_term, terms
-from loader.rules.repository import Repository, digest
-from loader.rules.storing import KEYS, SITES, layout_file, put_aliases, put_sites, read_rules
+from loader.rules.rule_files import KEYS, SITES, layout_file, put_aliases, put_sites, read_rules
 from loader.taught import Alias, Layout
 
 
-def lessons(repository: Repository) -> list[Lesson]:
+def lessons(repository: RuleFolder) -> list[Lesson]:
     rules = read_rules(repository)
     return [
         *kept_models(repository),
@@ -24,7 +24,7 @@ def lessons(repository: Repository) -> list[Lesson]:
     ]
 
 
-def remove(repository: Repository, ids: Sequence[str]) -> list[Lesson]:
+def remove(repository: RuleFolder, ids: Sequence[str]) -> list[Lesson]:
     known = {lesson.id: lesson for lesson in lessons(repository)}
     for unknown in (one for one in ids if one not in known):
         advice = "".join(f"did you mean {one}? " for one in get_close_matches(unknown, known, 1))

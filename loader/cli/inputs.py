@@ -14,6 +14,12 @@ def require(given: Namespace, *names: str) -> None:
         raise UsageError(f"give {' and '.join(missing)}: a file, or the name of a bundled one such as hotels")
 
 
+def check_model_name(given: Namespace) -> None:
+    """For the commands that may never hand it to `read_model`."""
+    if given.model and (given.ontology or given.schema):
+        raise UsageError("--model names one of a repository's models; give it with no --ontology or --schema")
+
+
 def model_of(given: Namespace) -> Model:
     model = read_model(given.ontology, given.schema, rules=given.rules, name=given.model)
     for warning in model.warnings:

@@ -8,7 +8,7 @@ from types import UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from loader.errors import UsageError
-from loader.rules.repository import Repository
+from loader.rules.folder import RuleFolder
 from loader.taught import Alias, Layout, Rules
 
 SITES, KEYS = "sites.toml", "keys.toml"
@@ -23,7 +23,7 @@ def layout_file(id: str) -> str:
     return f"layouts/{id}.toml"
 
 
-def read_rules(repository: Repository) -> Rules:
+def read_rules(repository: RuleFolder) -> Rules:
     layouts = tuple(_read_layout(repository, name) for name in repository.names(layout_file("*")))
     keys = repository.toml(KEYS)
     aliases = typed(tuple[Alias, ...], keys.pop("same", []), repository, KEYS, "same")
@@ -35,21 +35,21 @@ def read_rules(repository: Repository) -> Rules:
     return Rules(layouts, aliases, sites)
 
 
-def put_layout(repository: Repository, layout: Layout) -> None:
+def put_layout(repository: RuleFolder, layout: Layout) -> None:
     data = {key: value for key, value in _plain(layout).items() if key != "id"}
     repository.put_toml(layout_file(layout.id), data, "A rule for the tables that look like this one.")
 
 
-def put_sites(repository: Repository, locales: Mapping[str, str]) -> None:
+def put_sites(repository: RuleFolder, locales: Mapping[str, str]) -> None:
     repository.put_toml(SITES, dict(sorted(locales.items())), "How each site writes numbers and dates.")
 
 
-def put_aliases(repository: Repository, aliases: Iterable[Alias]) -> None:
+def put_aliases(repository: RuleFolder, aliases: Iterable[Alias]) -> None:
     ordered = sorted(aliases, key=lambda one: (one.entity, one.key))
     repository.put_toml(KEYS, {"same": list(map(_plain, ordered))}, "Keys that are stored under another.")
 
 
-def typed(kind: type[T], data: object, repository: Repository, name: str, place: str = "the file") -> T:
+def typed(kind: type[T], data: object, repository: RuleFolder, name: str, place: str = "the file") -> T:
     """TOML data as a dataclass, a tuple or a plain value, with whatever is amiss named."""
     try:
         found: T = _typed(kind, data, place)
@@ -58,7 +58,7 @@ def typed(kind: type[T], data: object, repository: Repository, name: str, place:
     return found
 
 
-def _read_layout(repository: Repository, name: str) -> Layout:
+def _read_layout(repository: RuleFolder, name: str) -> Layout:
     layout = typed(Layout, repository.toml(name) | {"id": PurePosixPath(name).stem}, repository, name)
     if not any(one.header or one.kind for one in layout.fields):
         raise repository.fault(name, "a rule needs a [[field]] with a header or a kind")
@@ -69,7 +69,7 @@ def _read_layout(repository: Repository, name: str) -> Layout:
     return layout
 
 
-def _check_locale(locale: str, repository: Repository, name: str) -> None:
+def _check_locale(locale: str, repository: RuleFolder, name: str) -> None:
     from loader.values import check_locale
 
     try:

@@ -1,4 +1,4 @@
-"""The files of a rule repository. Changes are staged, so that a correction that fails leaves nothing behind."""
+"""The folder of a rule repository. Changes are staged, so that a correction that fails leaves nothing behind."""
 
 import hashlib
 import os
@@ -19,7 +19,7 @@ _LOCK = ".lock"
 _LOCK_SECONDS = 60
 
 
-class Repository:
+class RuleFolder:
     """Files are named by their path within it, with "/"."""
 
     def __init__(self, folder: Path, scratch: Path | None = None) -> None:
@@ -108,7 +108,7 @@ class Repository:
 
 
 @contextmanager
-def editing(folder: Path) -> Iterator[Repository]:
+def editing(folder: Path) -> Iterator[RuleFolder]:
     """Makes the repository if need be. One process edits it at a time, and nothing is written if the block raises."""
     from tempfile import TemporaryDirectory
 
@@ -118,7 +118,7 @@ def editing(folder: Path) -> Iterator[Repository]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK, timeout=_LOCK_SECONDS), TemporaryDirectory(prefix="ontoload-") as scratch:
-            repository = Repository(folder, Path(scratch))
+            repository = RuleFolder(folder, Path(scratch))
             if not repository.has(_MARKER):
                 repository.put_toml(_MARKER, {"format": FORMAT}, "Rules for ontoload, written by `ontoload teach`.")
             if not repository.has(".gitignore"):

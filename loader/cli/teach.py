@@ -4,13 +4,13 @@ import shlex
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from typing import TYPE_CHECKING, cast
+from typing import Any, cast
 
 from loader import UsageError
 from loader.cli import FAILED_SOURCES
 from loader.cli.arguments import TERMS
-from loader.cli.console import Console, json_line, print_lines
-from loader.cli.given import each_pair, model_of, options_of, sources_of, spelt
+from loader.cli.console import Console, json_line, print_lines, say
+from loader.cli.inputs import each_pair, model_of, options_of, sources_of, spelt
 from loader.tools import (
     AddTerm,
     ClassIs,
@@ -26,9 +26,6 @@ from loader.tools import (
     Suggestion,
     suggest,
 )
-
-if TYPE_CHECKING:
-    from loader.rules.corrections import Lesson, TermKind
 
 _PARTS = "|"  # between the parts of a key; `\|` is the sign itself
 _SHOWN = 40
@@ -53,7 +50,8 @@ def teach(given: Namespace) -> int:
         source = sources_of(given) if given.sources else None
         taught = repository.teach(corrections, source=source, **model, options=options_of(given))
         _print_lessons(taught.lessons, "learnt ", given.json)
-        print_lines(() if given.json else taught.notes or ["The repository had that already."] * (not taught.lessons))
+        for note in taught.notes or ["The repository had that already."] * (not taught.lessons):
+            say(note) if given.json else print_lines([note])
     else:
         raise UsageError("say what to teach, or give --list or --suggest. See `ontoload teach --help`.")
     return 0
@@ -62,7 +60,7 @@ def teach(given: Namespace) -> int:
 def _corrections(given: Namespace) -> Iterator[Correction]:
     for kind in TERMS:
         pairs = each_pair(getattr(given, f"add_{kind}"), f"--add-{kind}", "CONCEPT=TEXT")
-        yield from (AddTerm(cast("TermKind", kind), *pair) for pair in pairs)
+        yield from (AddTerm(cast(Any, kind), *pair) for pair in pairs)
     about_table = list(_of_table(given))
     if bool(about_table) != bool(given.table):
         what = "--field, --class, --discard, --restore or --header-row"
@@ -140,5 +138,5 @@ def _flags(one: Suggestion) -> list[str] | None:
     return None
 
 
-def _print_lessons(lessons: Iterable["Lesson"], verb: str, as_json: bool) -> None:
+def _print_lessons(lessons: Iterable[Any], verb: str, as_json: bool) -> None:
     print_lines(json_line(one._asdict()) if as_json else f"{verb}{one.id}: {one.text}" for one in lessons)

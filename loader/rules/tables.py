@@ -1,0 +1,174 @@
+"""Apply the corrections of a page's tables, one step at a time, each to the page as it then reads."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from loader.errors import UsageError
+from loader.match.decisions import DISCARDED, Decision, lines_covered
+from loader.match.looks import lead_of
+from loader.match.profile import Profile
+from loader.match.ruling import Ruled
+from loader.match.slots import Slot
+from loader.rules import lookup
+from loader.rules.corrections import (
+    ClassIs,
+    Discard,
+    FieldIs,
+    HeaderIs,
+    Restore,
+    TableCorrection,
+)
+from loader.rules.layouts import RuleBuilder, grids_of
+from loader.rules.lessons import layout_lesson
+from loader.rules.rule_files import layout_file, put_layout
+from loader.rules.session import Session
+from loader.rules.terms import add_synonym, learn_term, withdraw_synonym
+from loader.taught import Layout
+from loader.text import words
+from loader.understanding import Understanding
+from loader.values import bare_label
+
+Found = tuple[Understanding, Decision | None]
+
+
+def correct_tables(session: Session, by_table: dict[str, list[TableCorrection]]) -> None:
+    """Tables are named as they were before any of these corrections, which may number lists anew."""
+    first = session.page() if by_table else None
+    synonyms: list[tuple[str, Slot, Profile]] = []
+    for label, corrections in by_table.items():
+        assert first is not None
+        named = lookup.table_named(label, first.decisions)
+        if named and named.read_with and not _speak_of_columns(corrections, first, named):
+            raise UsageError(f"table {label} is read as a part of {named.read_with}; give that as --table")
+        find = partial(_found_again, session, label, named)
+        corrections = _labels_as_terms(session, find, _undiscarded(session, find, corrections))
+        for step in _steps(corrections):
+            page, decision = find()
+            if decision is None:
+                raise UsageError("the page has no record of its own yet; first say what its labels are, with --field")
+            builder = RuleBuilder(page, decision, step)
+            put_rule(session, builder.rule())
+            rereads = any(isinstance(one, FieldIs | HeaderIs) for one in step)
+            if rereads and (before := discarded_records(page)) and discarded_records(session.page()) < before:
+                session.notes.append("A record that was discarded now reads otherwise, and loads; discard it again.")
+            for header, slot in builder.withdrawn:
+                withdraw_synonym(session, header, slot, builder.profile)
+            synonyms += ((header, slot, builder.profile) for header, slot in builder.headers)
+    for header, slot, profile in synonyms:
+        add_synonym(session, header, slot, profile)
+
+
+def put_rule(session: Session, rule: Layout) -> None:
+    if rule.titles:
+        rule = _generalised(session, rule)
+    pinned = any(one.attribute is not None for one in rule.fields)
+    stored = session.repository.has(layout_file(rule.id))
+    if stored and rule.action == "read" and not (pinned or rule.records or rule.locale or rule.header != "found"):
+        _drop(session, rule)
+    else:
+        put_layout(session.repository, rule)
+        session.learn(layout_lesson(rule))
+
+
+def discarded_records(page: Understanding) -> int:
+    """Building the objects is slow, so it waits for a table that has a rule."""
+    ruled = any(isinstance(choice, Ruled) for decision in page.decisions for choice in decision.choices)
+    return page.extraction.tally.rows_skipped[DISCARDED] if ruled else 0
+
+
+def _found_again(session: Session, label: str, named: Decision | None) -> Found:
+    """As the page now reads. A list is known by its lines, since its number may have changed."""
+    page = session.page()
+    if named and named.kind == "cards":
+        lists = (one for one in page.decisions if one.kind == "cards")
+        lines = lines_covered(named.choices[0])
+        label = next((one.label for one in lists if lines & lines_covered(one.choices[0])), f"{label} any more")
+    return page, lookup.table_named(label, page.decisions)
+
+
+def _undiscarded(
+    session: Session, find: Callable[[], Found], corrections: list[TableCorrection]
+) -> list[TableCorrection]:
+    """Take away the rules that discard the table, and return what is left to do."""
+    whole = [one for one in corrections if isinstance(one, Discard | Restore | ClassIs) and one.record is None]
+    decision, restored = find()[1], False
+    while decision and decision.passed_over == DISCARDED:
+        rule = next(one.rule for one in decision.choices if isinstance(one, Ruled) and not one.fits)
+        if all(isinstance(one, Discard) for one in whole):
+            if whole == corrections:
+                session.notes.append(f"Rule {rule.id} discards it already.")
+                return []
+            raise UsageError(f"rule {rule.id} discards table {decision.label}; add --restore")
+        _drop(session, rule)
+        decision, restored = find()[1], True
+    undone: list[TableCorrection] = [one for one in whole[:-1] if isinstance(one, Discard) and one != whole[-1]]
+    undone += (one for one in whole if restored and isinstance(one, Restore))
+    return [one for one in corrections if one not in undone]
+
+
+def _drop(session: Session, rule: Layout) -> None:
+    session.repository.drop(layout_file(rule.id))
+    session.lessons.pop(rule.id, None)
+    session.notes.append(f"Rule {rule.id} was removed: {layout_lesson(rule).text}")
+
+
+def _generalised(session: Session, rule: Layout) -> Layout:
+    """Discarding "Bars of Rocha" and then "Bars of Salto" discards the bars of any place."""
+    headers = [words(one.header) for one in rule.fields]
+    for old in session.rules().layouts:
+        alike = old.concept == rule.concept and headers == [words(one.header) for one in old.fields]
+        if alike and any(headers) and old.titles and lead_of(titles := (*old.titles, *rule.titles)):
+            return replace(old, titles=titles)
+    return rule
+
+
+def _labels_as_terms(
+    session: Session, find: Callable[[], Found], corrections: list[TableCorrection]
+) -> list[TableCorrection]:
+    """A label that is no term may have no field, as on a single-record page. Only the ontology can learn it."""
+    page, decision = find()
+    has_fields = decision and (decision.kind == "cards" or (decision.table and decision.won))
+    if has_fields or any(isinstance(one, HeaderIs) for one in corrections):
+        return corrections
+    table, index = decision.table if decision else None, page.model.index
+    grids = [grid for _, grid in grids_of(page, decision)] if decision else []
+    if table:
+        texts = [text for row in table.shown for text in row.texts if any(map(str.isalpha, text))]
+    else:
+        texts, grids = [one.label for one in page.page.fragments(()) if one.label], grids[:1]
+    labels = {words(text): bare_label(text) for text in texts}
+    said = [lookup.class_named(one.name, index) for one in corrections if isinstance(one, ClassIs)]
+    named = {
+        one: label for one in corrections if isinstance(one, FieldIs) and (label := labels.get(words(str(one.field))))
+    }
+    learnt = [one for one in named if all(lookup.field_named(one.field, grid) is None for grid in grids)]
+    if table and learnt:  # the first label down its side may pass for a header
+        learnt += (one for one, label in named.items() if one not in learnt and not index.is_label(label))
+    for one in learnt:
+        if one.attribute and one.here_only:
+            raise UsageError(f"the label {named[one]!r} can only be learnt as a synonym; leave out --here-only")
+        if one.attribute:
+            name = f"{said[-1].entity.name}.{one.attribute}" if said else one.attribute
+            learn_term(session, "synonym", lookup.concept_named(name, index, "synonym"), named[one])
+    # Where the table is still read as one, it must now have those fields: the text may have been a value.
+    if table and learnt and not any(one.label == table.label and one.read_with for one in session.page().decisions):
+        return corrections
+    return [one for one in corrections if one not in learnt]
+
+
+def _speak_of_columns(corrections: Sequence[TableCorrection], page: Understanding, decision: Decision) -> bool:
+    """Whether they say that a table has a header and records of its own, though its cells went to another record."""
+    fields = [one.field for one in corrections if isinstance(one, FieldIs)]
+    headed = (grid for _, grid in grids_of(page, decision) if fields and any(one.header for one in grid.fields))
+    return any(isinstance(one, HeaderIs) for one in corrections) or any(
+        all(lookup.field_named(name, grid) is not None for name in fields) for grid in headed
+    )
+
+
+def _steps(corrections: Sequence[TableCorrection]) -> list[list[TableCorrection]]:
+    """First what says how the table is read, then each record, which may be of any block, and last its discard."""
+    of_records = [one for one in corrections if getattr(one, "record", None) is not None]
+    discards: list[TableCorrection] = [one for one in corrections if isinstance(one, Discard) and one.record is None]
+    reading = [one for one in corrections if one not in (*of_records, *discards)]
+    return list(filter(None, (reading, *([one] for one in of_records), discards[:1])))

@@ -1,0 +1,75 @@
+"""Teach the terms of a domain: those that a user names, and corrected headers as synonyms."""
+
+from collections.abc import Iterable
+
+from loader.errors import OntologyError, UsageError
+from loader.match.headings import read_heading
+from loader.match.index import Index
+from loader.match.profile import Profile
+from loader.match.slots import Slot
+from loader.rules import lookup
+from loader.rules.corrections import (
+    AddTerm,
+    TermKind,
+)
+from loader.rules.overlay import add_term, remove_term, taught_synonym
+from loader.rules.session import Session
+from loader.text import words
+from loader.values import FORMATS, bare_label
+
+_LONGEST_SYNONYM = 6  # words
+
+
+def add_terms(session: Session, terms: Iterable[AddTerm]) -> None:
+    for term in terms:
+        text = term.text if term.kind == "pattern" else " ".join(term.text.split())
+        if not (text and (term.kind == "pattern" or words(text))):
+            raise UsageError(f"a {term.kind} needs a word or a figure, and {term.text!r} has none")
+        if term.kind == "format" and (text := text.removeprefix("ol:")) not in FORMATS:
+            raise UsageError(f"there is no format {text!r}; there are {', '.join(sorted(FORMATS))}")
+        learn_term(session, term.kind, lookup.concept_named(term.concept, session.prepared().index, term.kind), text)
+
+
+def add_synonym(session: Session, header: str, slot: Slot, profile: Profile) -> None:
+    """A header that means nothing yet holds for the whole domain. One that is a term means it only here."""
+    index, text = session.prepared().index, bare_label(header)
+    concept = lookup.concept_of_slot(slot, profile, index, "synonym")
+    if concept and _may_be_synonym(text, index) and ":" in concept.iri:
+        learn_term(session, "synonym", concept, text)
+
+
+def withdraw_synonym(session: Session, header: str, slot: Slot, profile: Profile) -> None:
+    """What a header was taught to be goes from the ontology too, once no rule says so."""
+    looks = (look for rule in session.rules().layouts for look in rule.fields)
+    concept = lookup.concept_of_slot(slot, profile, session.prepared().index, "synonym")
+    if not concept or any((look.header, look.attribute) == (header, slot.name) for look in looks):
+        return
+    if lesson := taught_synonym(session.repository, concept.iri, bare_label(header)):
+        remove_term(session.repository, lesson)
+        session.read_model()
+        session.notes.append(f"Lesson {lesson.id} was removed: {lesson.text}")
+
+
+def learn_term(session: Session, kind: TermKind, concept: lookup.Concept, text: str) -> None:
+    if ":" not in concept.iri or concept.iri.startswith(("_:", "data:")):
+        raise UsageError(f"{concept.name} has no full IRI to add a {kind} to; give it one in the ontology")
+    before = session.model.fingerprint
+    lesson = add_term(session.repository, kind, concept.iri, text, concept.name, concept.home)
+    try:
+        session.read_model()
+    except OntologyError as error:
+        raise UsageError(f"that {kind} cannot be added: {error.message}") from None
+    session.learn(lesson)
+    if session.model.fingerprint == before:
+        session.notes.append(f"The model had {lesson.text} already.")
+
+
+def _may_be_synonym(text: str, index: Index) -> bool:
+    said = words(text)
+    plain = all(word.isalpha() for word in said) and (len("".join(said)) > 2 or not text.isascii())
+    return (
+        plain
+        and 0 < len(said) <= _LONGEST_SYNONYM
+        and not read_heading((text,), index).known
+        and not index.is_value(text)
+    )

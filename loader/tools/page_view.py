@@ -1,0 +1,118 @@
+"""One page as a person looks at it: its tables, its records and its objects."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from loader.api.common import DEFAULTS
+from loader.errors import UsageError
+from loader.match.choosing import Choice
+from loader.match.decisions import Decision
+from loader.match.explaining import explanation
+from loader.model import Model
+from loader.objects import Extraction
+from loader.options import Html, Options
+from loader.page.page import Page
+from loader.reading import check_options, guarded
+from loader.rules.records import numbered, rows_of
+from loader.tools.drawing import Drawing, Drawn, Spot, grid_of, is_discarded, shown_choices
+from loader.understanding import understand
+from loader.values import FORMATS, PatternTimeout, compile_pattern
+
+_NO_MODEL = Model({})
+_MOST_TRIED = 20_000  # lines
+
+
+class RecordView(NamedTuple):
+    number: int  # what Discard, Restore and ClassIs take
+    texts: list[str]
+    state: Literal["loaded", "rejected", "discarded", "skipped"]
+
+
+class PageView:
+    """What was understood of one page. With no model, no table has a class. Threads may share it."""
+
+    def __init__(self, html: Html, model: Model | None, *, options: Options = DEFAULTS) -> None:
+        check_options(options, model)
+        options = options if model else replace(options, values={})
+        with guarded():
+            self._found = found = understand(html, model or _NO_MODEL, options, screened=False)
+            decisions = found.decisions if model else list(_unmatched(found.page))
+            self.tables = explanation(decisions)
+        self.text, self.encoding, self.title = found.decoded.text, found.decoded.encoding, found.page.document.title
+        self._decisions = {decision.label: decision for decision in decisions}
+        self._lock = threading.Lock()
+
+    @property
+    def extraction(self) -> Extraction:
+        """Built when first asked for, since on a long table it takes most of the time."""
+        with self._lock, guarded():
+            return self._found.extraction
+
+    def records(self, table: str) -> list[RecordView]:
+        """A table's records, and its rows that are none."""
+        decision = self._decisions.get(table)
+        if decision is None:
+            return []
+        loaded = {(one.table, one.row) for one in self.extraction.objects}
+        rejected = {(one.table, one.row) for one in self.extraction.rejects if one.whole}
+        found: dict[int, RecordView] = {}
+        choices = shown_choices(decision)
+        for choice in choices:
+            grid = grid_of(choice)
+            for number, record in numbered(grid):
+                places = {(label, record.row) for label in (table, record.table, *(one.table for one in record.cells))}
+                view = RecordView(number, [cell.text for cell in record.cells], "skipped")
+                if is_discarded(choice, record):
+                    view = view._replace(state="discarded")
+                elif decision.won and not loaded.isdisjoint(places):
+                    view = view._replace(state="loaded")
+                elif decision.won and not rejected.isdisjoint(places):
+                    view = view._replace(state="rejected")
+                found.setdefault(number, view)
+        for row in rows_of(decision.table, map(grid_of, choices)):
+            found.setdefault(row.number, RecordView(row.number, list(row.texts), "skipped"))
+        return [found[number] for number in sorted(found)]
+
+    def attributes(self, name: str) -> list[str]:
+        """What a field of a class can be said to be."""
+        profiles = (one for one in self._found.model.index.profiles if one.entity.name == name)
+        return list(dict.fromkeys(slot.name for profile in profiles for slot in profile.slots))
+
+    def labels(self) -> dict[str, str]:
+        """The labels outside tables of records that are no term, each with its value."""
+        with self._lock, guarded():
+            index, found = self._found.model.index, self._found.page.fragments(())
+        return {one.label: one.text for one in found if one.label and not index.is_term(one.label)}
+
+    def matches(self, *, pattern: str | None = None, format: str | None = None) -> dict[str, bool]:
+        """For each distinct line of its cells, whether an `ol:pattern`, or else an `ol:format`, matches it whole."""
+        lines = list(dict.fromkeys(line for text in self._cells() for line in text.split("\n")))[:_MOST_TRIED]
+        if pattern is None and format not in FORMATS:
+            raise UsageError(f"there is no format {format!r}; there are {', '.join(sorted(FORMATS))}")
+        try:
+            test = FORMATS[format or ""].matches if pattern is None else compile_pattern(pattern).matches
+            return {line: bool(test(line)) for line in lines}
+        except ValueError as error:
+            raise UsageError(f"this is no regular expression: {error}") from None
+        except PatternTimeout as error:
+            raise UsageError(error.message) from None
+
+    def _cells(self) -> Iterator[str]:
+        """The text of every cell and labelled value that a class could be given."""
+        for decision in self._decisions.values():
+            grids = (grid_of(choice) for choice in shown_choices(decision) if not decision.read_with)
+            yield from (cell.text for grid in grids for record in grid.records for cell in record.cells if cell.text)
+
+    def draw(self, *, spot: Spot | None = None) -> Drawn:
+        """A copy with no script that fetches nothing. What was understood is in `data-ol-` attributes."""
+        with self._lock, guarded():
+            return Drawing(self._found.page, self._decisions).draw(self.tables, spot)
+
+
+def _unmatched(page: Page) -> Iterator[Decision]:
+    """Each table in its likeliest reading."""
+    for table in page.tables:
+        choices = [Choice(grid) for reading in page.readings(table)[:1] for grid in reading.grids]
+        yield Decision(table.label, page.kind(table), choices, table=table)
