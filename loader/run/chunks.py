@@ -50,7 +50,7 @@ class TaskQueue(Generic[Task, Result]):
             if chunk.size >= pace.chunk_size or len(chunk.tags) >= _CHUNK_TASKS:
                 flying.append(self._sent(chunk, self._executor))
                 chunk = _Chunk()
-            while flying and (len(flying) > ahead * self._executor.slots or flying[0].is_done()):
+            while flying and (flying[0].is_done() or _is_full(flying, self._executor, ahead)):
                 yield from flying.popleft().results(pace)
         flying.append(self._sent(chunk, self._executor))
         while flying:
@@ -108,6 +108,18 @@ class _Chunk(Generic[Tag]):
             with collector_paused():
                 result = pickle.loads(next(results)) if has_task else None
             yield tag, result
+
+
+def _is_full(flying: "deque[_Chunk[Tag]]", executor: "Executor", ahead: int) -> bool:
+    """Whether to wait for the oldest chunk before sending another."""
+    usual = ahead * executor.slots
+    if len(flying) <= usual:
+        return False
+    # Behind a slow page more may finish and wait, within what the usual number could hold at their largest.
+    size, tasks = sum(chunk.size for chunk in flying), sum(len(chunk.tags) for chunk in flying)
+    if size > usual * _CHUNK_BYTES or tasks > usual * _CHUNK_TASKS:
+        return True
+    return not executor.runs_dry([chunk.ticket for chunk in flying if chunk.ticket])
 
 
 def _until_fault(items: Iterable[Result], faults: list[Exception]) -> Iterator[Result]:

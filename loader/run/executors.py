@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import Protocol, cast
 
 from loader.run.processes import Answer, Processes
 
@@ -31,6 +31,10 @@ class Executor(ABC):
     @abstractmethod
     def submit(self, tasks: Sequence[bytes]) -> Ticket: ...
 
+    def runs_dry(self, tickets: Sequence[Ticket]) -> bool:
+        """Wait for the first ticket, but give True as soon as the workers have nearly finished all the others."""
+        return False
+
     @abstractmethod
     def close(self) -> None:
         """Drop whatever is unfinished."""
@@ -40,8 +44,7 @@ class Pool(Executor):
     def __init__(self, jobs: int, limit: float) -> None:
         self._jobs, self._processes = jobs, Processes(limit)
         self._threads = ThreadPoolExecutor(jobs)
-        # Only one, on a core that is idle so far: the sources may all turn out to be unchanged.
-        self._processes.warm_up()
+        self._threads.submit(self._processes.warm_up, jobs)
 
     @property
     def slots(self) -> int:
@@ -52,6 +55,15 @@ class Pool(Executor):
 
     def submit(self, tasks: Sequence[bytes]) -> Ticket:
         return self._threads.submit(self._processes.run, tasks)
+
+    def runs_dry(self, tickets: Sequence[Ticket]) -> bool:
+        futures = cast("Sequence[Future[Answer]]", tickets)
+        while not futures[0].done():
+            unfinished = [future for future in futures if not future.done()]
+            if len(unfinished) < 2 * self._jobs:
+                return not futures[0].done()
+            wait(unfinished, return_when=FIRST_COMPLETED)
+        return False
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

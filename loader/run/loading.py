@@ -1,7 +1,7 @@
 """A load: skip what is unchanged, read the rest, and store it in batches."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
 
@@ -20,7 +20,7 @@ from loader.run.origins import Origins
 from loader.run.summary import Report, Summary
 from loader.run.visits import Route, Task, Visit
 from loader.sources import Failure, Source, Unchanged, identity
-from loader.store import ORIGIN, Packed, Packer, SourceLoad, Store
+from loader.store import Packed, Packer, SourceLoad, Store
 
 # A batch is one transaction: large enough to be quick, and small enough that little is redone after a crash.
 _BATCH_OBJECTS = 5000
@@ -53,6 +53,7 @@ def run_load(
     planned: Iterable[Planned],
     model: Model,
     db: str,
+    db_schema: str | None,
     options: Options,
     policy: Policy,
     report: Callable[[Report], None],
@@ -62,7 +63,7 @@ def run_load(
         planned = sorted(planned, key=lambda one: identity(one) if isinstance(one, Source) else one.name)
     with (
         executor_for(planned, options) as executor,
-        Store(db, model, db_schema=policy.db_schema, dry_run=policy.dry_run) as store,
+        Store(db, model, db_schema=db_schema, dry_run=policy.dry_run) as store,
     ):
         history = History(store, model, options, policy)
         load = _Load(store, model, history, Origins(following=options.follow is not None), policy, report)
@@ -148,7 +149,7 @@ class _Load:
 
     def _skip(self, route: Route, page: Visit | Unchanged, notices: tuple[Notice, ...]) -> None:
         self._history.resumed_run(page.name)
-        self._store.skip(page.name, self._policy.snapshot, self._with_origin(route, page.name, page.validators))
+        self._store.skip(page.name, self._policy.snapshot, page.validators, self._origins.reach(route, page.name))
         self._tell(Report(page.shown, "unchanged", notices=notices))
 
     def _add(self, route: Route, visit: Visit, extraction: Extraction, packed: Packed | None) -> None:
@@ -160,7 +161,8 @@ class _Load:
             history.settings_hash(route),
             history.priority(route),
             extraction,
-            self._with_origin(route, visit.name, visit.validators),
+            dict(visit.validators),
+            self._origins.reach(route, visit.name),
             history.resumed_run(visit.name, digest),
             packed,
             partial(_reread, self._model, visit.task) if packed else None,
@@ -169,10 +171,6 @@ class _Load:
             self._opened = time.monotonic()
         self._batch.append((route, visit.shown, load))
         self._objects += len(packed.claims if packed else extraction.objects)
-
-    def _with_origin(self, route: Route, name: str, validators: Mapping[str, str]) -> dict[str, str]:
-        origin = self._origins.reach(route, name)
-        return {key: value for key, value in {**validators, ORIGIN: origin}.items() if value is not None}
 
     def _tell(self, report: Report, load: SourceLoad | None = None) -> None:
         self.summary.count(

@@ -41,8 +41,15 @@ class Processes:
         self._lock = threading.Lock()
         self._closed = False
 
-    def warm_up(self) -> None:
-        self._idle.append(self._start())
+    def warm_up(self, count: int) -> None:
+        """Start processes until there is work. One at a time, since the sources may all turn out to be unchanged."""
+        with suppress(WorkerError, *_LOST):  # `run` meets the same fault, and reports it
+            for _ in range(count):
+                if self.work:
+                    return
+                process = self._start()
+                process.await_greeting()
+                self._idle.append(process)
 
     def run(self, tasks: Sequence[bytes]) -> Answer:
         """A task that kills or hangs its process is tried once more in another, and then fails alone."""
@@ -120,19 +127,25 @@ class _Process:
         self._in, self._out = self._process.stdin, self._process.stdout
         self._wait: tuple[object, float] | None = None  # what we are waiting for, and for how long we will
         self._ended = threading.Event()
-        self.adopted = self.overdue = False
+        self.adopted = self.overdue = self._greeted = False
         threading.Thread(target=self._watch, daemon=True).start()
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
+    def await_greeting(self) -> None:
+        if not self._greeted:
+            self._wait = object(), _START_SECONDS
+            # Whatever the interpreter printed as it started comes first.
+            next((line for line in self._out if line.endswith(GREETING)), None)
+            self._wait, self._greeted = None, True
+
     def adopt(self, work: bytes) -> None:
         if self.adopted:
             return
+        self.await_greeting()
         self._wait = object(), _START_SECONDS
         send(self._in, work)
-        # Whatever the interpreter printed as it started comes first.
-        next((line for line in self._out if line.endswith(GREETING)), None)
         if fault := receive(self._out):
             raise WorkerError(f"a worker process cannot start its work: {fault[0].decode()}")
         self._wait, self.adopted = None, True

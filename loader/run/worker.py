@@ -6,6 +6,7 @@ import pickle
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from queue import SimpleQueue
@@ -63,7 +64,12 @@ def serve() -> None:
     messages: SimpleQueue[list[bytes]] = SimpleQueue()
     threading.Thread(target=_listen, args=(messages,), daemon=True).start()
     try:
+        gc.disable()
+        with suppress(Exception):  # the work imports them too, and its fault is reported
+            for module in ("loader.reading", "loader.run.loading"):
+                import_module(module)  # while the parent may still be opening the database
         answers.write(GREETING)
+        answers.flush()
         work = _adopt(messages, answers)
         while work:
             for task in messages.get():
@@ -84,9 +90,7 @@ def _listen(messages: "SimpleQueue[list[bytes]]") -> None:
 
 def _adopt(messages: "SimpleQueue[list[bytes]]", answers: IO[bytes]) -> Callable[[Any], Any] | None:
     """Answers with what went wrong, if anything."""
-    gc.disable()
     try:
-        import_module("loader.reading")  # while the parent may still be opening the database
         work: Callable[[Any], Any] = pickle.loads(messages.get()[0])
     except Exception as error:
         send(answers, ascii(error).encode())

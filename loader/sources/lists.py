@@ -4,6 +4,8 @@ import csv
 import io
 import os
 import re
+import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from unicodedata import normalize
@@ -19,6 +21,7 @@ _SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 _LOCATION = re.compile(r"://|^[^\s#]+\.(html?|zip|gz)\b", re.IGNORECASE)
 _TRAILING_COMMENT = re.compile(r"\s+#(\s.*)?$")
+_FENCE = re.compile(r"```\w*\s*")  # pasted with the list, from Markdown
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})([.,]0{1,2})?")
 
 
@@ -30,7 +33,7 @@ def read_list(path: str | Path) -> list[Source]:
         name, folder, text = str(path), Path(path).parent, read_text(path, UsageError)
     if re.match(r"\s*<(!doctype|html|\?xml|head|body|table)", text, re.IGNORECASE):
         raise UsageError("this is a page, not a list of sources; give it without --from-list", name)
-    lines = text.split("\n")
+    lines = ["" if _FENCE.fullmatch(line) else line for line in text.split("\n")]
     header = _find_header(lines)
     sources = list(_table(lines, *header, name, folder) if header else _plain(lines, name, folder))
     if not sources:
@@ -39,9 +42,6 @@ def read_list(path: str | Path) -> list[Source]:
 
 
 def _piped_text() -> str:
-    import sys
-    import tempfile
-
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "list")
         copy.write_bytes(sys.stdin.buffer.read())

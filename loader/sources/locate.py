@@ -11,18 +11,23 @@ from urllib.parse import urlsplit
 
 from loader.sources.filenames import EXTENSIONS, is_hidden, is_wanted, printable, saved_page
 from loader.sources.items import STDIN, Failure, Source
-from loader.sources.urls import is_web, scheme, shown_url, url_name
+from loader.sources.urls import is_web, login_of, scheme, shown_url, url_name
 
 _MAGIC = re.compile(r"[*?\[]")
 _PIPED = re.compile(r"stdin:[0-9a-f]+(!.*)?")
 _ARCHIVED_URL = re.compile(r"![a-z]+://.*")
 _HOST = re.compile(r"www\.|[\w.-]+\.(com|org|net|gov|edu)(\.\w\w)?(/|$)")
+_TWO_LOGINS = (
+    "two URLs differ only in a user name or in what looks like a password, which a stored name leaves out;"
+    " load each with a --snapshot of its own"
+)
 
 
 def expand(sources: Iterable[Source]) -> list[Source | Failure]:
     """One source for each file or URL, in the order given. A file's own settings outrank its folder's."""
     found: dict[str, Source | Failure] = {}
     own_settings: dict[str, Source] = {}
+    logins: dict[str, list[str]] = {}
     for source in sources:
         for item in _expand(source):
             name = item.name if isinstance(item, Failure) else identity(item)
@@ -32,6 +37,12 @@ def expand(sources: Iterable[Source]) -> list[Source | Failure]:
                     own_settings[name], found[name] = settings, source
                 elif own_settings[name] != settings:
                     found[name] = failure(source, "it is named twice with different settings; keep one")
+            if (
+                is_web(source.location)
+                and (login := login_of(source.location))
+                and logins.setdefault(name, login) != login
+            ):
+                found[name] = failure(source, _TWO_LOGINS)
     return list(found.values())
 
 

@@ -48,6 +48,15 @@ def url_name(url: str) -> str:
     return _hide(f"{kind}://{host}/{rest.removeprefix('/')}", _digest)
 
 
+def login_of(url: str) -> list[str]:
+    """The user name and passwords of a URL, which its name leaves out."""
+    bare = without_user(url)
+    start = url.find("://") + 3
+    user = url[start : start + len(url) - len(bare)]
+    passwords = [value for name, value in _PARAMETER.findall(bare) if _PASSWORD.search(unquote_plus(name).lower())]
+    return [user, *passwords] if user else passwords
+
+
 def without_user(url: str) -> str:
     start = url.find("://") + 3
     user = _USER.match(url, start) or _BROKEN_USER.match(url, start)

@@ -6,7 +6,7 @@ from loader.store.changes import Changes
 from loader.store.database import Dialect, dialect_of
 from loader.store.forgetting import Forgotten, forget
 from loader.store.keys import stored_keys
-from loader.store.loads import ORIGIN, KnownSource, Outcome, Packed, SourceLoad
+from loader.store.loads import KnownSource, Outcome, Packed, SourceLoad
 from loader.store.migration import Migration, Step, migrate
 from loader.store.packing import Packer
 from loader.store.planning import plan
@@ -14,7 +14,6 @@ from loader.store.queries import Result, query
 from loader.store.session import Store
 
 __all__ = [
-    "ORIGIN",
     "Changes",
     "Dialect",
     "Forgotten",

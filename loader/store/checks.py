@@ -20,7 +20,7 @@ Headers = Mapping[str, Mapping[str, str]]  # by class and attribute
 
 def contradictions(claims: Sequence[Claim], headers: Headers) -> tuple[int, list[Notice]]:
     """How many objects the source's own records disagree on, and a notice for each class and set of attributes."""
-    counts = Counter(claim.key_hash for claim in claims)
+    counts = Counter([claim.key_hash for claim in claims])
     by_object = defaultdict(list)
     for claim in claims:
         if counts[claim.key_hash] > 1 or len(claim.references) > 1:
@@ -90,6 +90,7 @@ def drift(before: Iterable[Headers], extraction: Extraction, bindings: Bindings)
             "drift",
             f"no column gives {entity}.{name} any more; at the last load {repr(header) if header else 'one'} did."
             " If the site renamed it, add the new header to the ontology.",
+            attribute=name,
         )
         for (entity, name), header in lost.items()
     ]

@@ -30,8 +30,9 @@ class Claim:
     page_table: str
     page_row: int | None
     cells: list[Cell]
+    values: dict[int, str]  # by member id; of a collection, its last
     unmapped: tuple[tuple[str, str], ...]
-    references: list[Reference] = field(default_factory=list)
+    references: list[Reference]
     key_hash: bytes = b""
     position: int = 0  # within its source, the greater wins
 
@@ -55,12 +56,17 @@ class Claim:
 
 def make_claims(bindings: Bindings, source: tuple[str, str], objects: list[SemanticObject]) -> list[Claim]:
     """Raises SourceError if an object cannot be stored."""
-    linked = any(record.links for record in objects)
-    maker = _Maker(bindings, source, {id(record) for record in objects} if linked else set())
-    add = maker.claim if linked else maker.claim_alone
-    for record in objects:
-        add(record, bindings[record.entity])
-    return maker.claims
+    if any(record.links for record in objects):
+        maker = _Maker(bindings, source, {id(record) for record in objects})
+        for record in objects:
+            maker.claim(record, bindings[record.entity])
+        return maker.claims
+    # Where no record refers to anything, nothing need be remembered.
+    hash_of = _Maker(bindings, source, set()).hash
+    claims = [_claim(record, bindings[record.entity], True) for record in objects]
+    for position, claim in enumerate(claims):
+        claim.key_hash, claim.position = hash_of(claim, None), position
+    return claims
 
 
 @dataclass
@@ -81,22 +87,15 @@ class _Maker:
             if not is_record:
                 self._renew(found, made)
             return made
-        claim = Claim(binding, is_record, found.table, found.row, _cells(found, binding), found.unmapped)
+        claim = _claim(found, binding, is_record)
         self.made[memo] = claim
         if found.links:
             self._follow(found, claim, owned=False)
-        claim.key_hash = self._hash(claim, owner)
+        claim.key_hash = self.hash(claim, owner)
         claim.position = next(self.positions)
         self.claims.append(claim)
         if found.links:
             self._follow(found, claim, owned=True)
-        return claim
-
-    def claim_alone(self, found: SemanticObject, binding: Binding) -> Claim:
-        """Of a record among which none refers to anything, so that nothing need be remembered."""
-        claim = Claim(binding, True, found.table, found.row, _cells(found, binding), found.unmapped)
-        claim.key_hash, claim.position = self._hash(claim, None), len(self.claims)
-        self.claims.append(claim)
         return claim
 
     def _renew(self, found: SemanticObject, claim: Claim) -> None:
@@ -122,14 +121,14 @@ class _Maker:
         if back:
             target.references.append(back)
 
-    def _hash(self, claim: Claim, owner: Reference | None) -> bytes:
+    def hash(self, claim: Claim, owner: Reference | None) -> bytes:
         table = claim.binding.table
         references = [*claim.references, owner] if owner else claim.references
         targets = [(member.id, target.key_hash) for member, target, _ in references] if references else ()
         if not table.key:
             counted = self.occurrences if claim.is_record or owner else None
             return content_hash(table, self.source, claim.cells, targets, counted)
-        found = key_hash(table, claim.cells, targets)
+        found = key_hash(table, claim.values, targets)
         if isinstance(found, Member):
             raise SourceError(
                 f"{place(claim.page_table, claim.page_row)}: a {claim.binding.entity.name} lacks"
@@ -138,8 +137,9 @@ class _Maker:
         return found
 
 
-def _cells(found: SemanticObject, binding: Binding) -> list[Cell]:
+def _claim(found: SemanticObject, binding: Binding, is_record: bool) -> Claim:
     cells: list[Cell] = []
+    values = {}
     attributes = binding.attributes
     for name, given in found.values.items():
         if name not in attributes:
@@ -147,14 +147,15 @@ def _cells(found: SemanticObject, binding: Binding) -> list[Cell]:
         member_id, canonical = attributes[name]
         for value, raw, evidence, row, column, unit, table in given if isinstance(given, list) else (given,):
             try:
-                cell = (member_id, canonical(value), raw, evidence, row, column, unit)
-                cells.append((*cell, table) if table else cell)
+                text = values[member_id] = canonical(value)
             except (ValueError, OverflowError) as error:
                 raise SourceError(
                     f"{place(found.table, found.row)}: {found.entity}.{name} cannot hold {raw[:60]!r}: {error}."
                     " Give it a wider type in the schema."
                 ) from None
-    return cells
+            cell = (member_id, text, raw, evidence, row, column, unit)
+            cells.append((*cell, table) if table else cell)
+    return Claim(binding, is_record, found.table, found.row, cells, values, found.unmapped, [])
 
 
 def place(table: str, row: int | None) -> str:

@@ -1,7 +1,7 @@
-"""The hash by which an object is known. It is stored, so a change here is a change of format."""
+"""The hash by which an object is known. It is stored, so a change here or in `key_form` is a change of format."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 
 from loader.store.cells import MEMBER, VALUE, Cell, to_json
@@ -11,20 +11,18 @@ from loader.text import key_form
 Targets = Sequence[tuple[int, bytes]]  # for each reference, its member's id and its target's hash
 
 
-def key_hash(table: Table, cells: Sequence[Cell], targets: Targets) -> bytes | Member:
-    """Or else the part of the key that is missing. `cells` holds no references."""
-    parts = [str(table.id)]
+def key_hash(table: Table, values: Mapping[int, str], targets: Targets) -> bytes | Member:
+    """Or else the part of the key that is missing. `values` are by member id, and hold no references."""
+    text = str(table.id)
     for member in table.key:
-        for cell in cells:
-            if cell[MEMBER] == member.id:
-                parts.append(key_form(cell[VALUE]) if member.type == "text" else cell[VALUE])
-                break
+        if (value := values.get(member.id)) is not None:
+            part = key_form(value) if member.type == "text" else value
+        elif target := next((found for member_id, found in targets if member_id == member.id), None):
+            part = target.hex()
         else:
-            target = next((found for member_id, found in targets if member_id == member.id), None)
-            if target is None:
-                return member
-            parts.append(target.hex())
-    return _digest("\0".join(parts))
+            return member
+        text = f"{text}\0{part}"
+    return _digest(text)
 
 
 def content_hash(

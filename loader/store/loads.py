@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from loader.objects import Extraction, Notice
 
-ORIGIN = "origin"  # the key, among a page's validators, of the archive or followed list that led to it
-
-# Class id, key hash, position, whether it is a record, page table, page row, packed cells, and reference cells that
-# hold their targets' key hashes in place of row ids. Plain tuples pickle ten times as fast as objects do.
-PackedClaim = tuple[int, bytes, int, bool, str, int | None, str, Sequence[Sequence[Any]]]
+# Class id, key hash, position, whether it is a record, page table, page row, packed cells, reference cells that hold
+# their targets' key hashes in place of row ids, and the cells' values by member id. Plain tuples pickle ten times as
+# fast as objects do.
+PackedClaim = tuple[int, bytes, int, bool, str, int | None, str, Sequence[Sequence[Any]], dict[int, str]]
 
 
 class Packed(NamedTuple):
@@ -34,6 +33,7 @@ class SourceLoad:
     priority: int
     extraction: Extraction
     validators: dict[str, str] = field(default_factory=dict)  # ETag and the like, to be given back at the next load
+    origin: str | None = None  # the archive or followed list that led to it
     resumed_run: int | None = None  # a broken run that this load completes, and ranks with
     # With these the extraction need not hold its objects. They are read again if the tables have changed meanwhile.
     packed: Packed | None = None

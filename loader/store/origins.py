@@ -1,6 +1,5 @@
 """The pages that an archive or a followed list led to, and withdrawing those that it no longer does."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -9,7 +8,6 @@ from loader.store import checks
 from loader.store.changes import Delta
 from loader.store.database import Database
 from loader.store.derive import Touched, recompute
-from loader.store.loads import ORIGIN
 from loader.store.sources import Earlier, SourceKey, erase_loads
 from loader.store.writer import Writer
 
@@ -24,10 +22,8 @@ class Page(NamedTuple):
 
 def led_to(db: Database) -> Iterator[Page]:
     """Every stored page that has an origin."""
-    select = "SELECT id, name, snapshot, scope_id, validators FROM ontoload_sources WHERE validators LIKE ?"
-    for source_id, name, snapshot, scope, validators in db.execute(select, f'%"{ORIGIN}":%'):
-        if origin := json.loads(validators).get(ORIGIN):
-            yield Page(source_id, name, snapshot, scope, origin)
+    select = "SELECT id, name, snapshot, scope_id, origin FROM ontoload_sources WHERE origin IS NOT NULL"
+    return map(Page._make, db.execute(select))
 
 
 def withdraw(

@@ -55,6 +55,7 @@ class Packer:
                 c.page_row,
                 pack(c.cells),
                 c.reference_cells() if c.references else (),
+                c.values,
             )
             for c in claims
         ]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from loader.errors import SourceError
 from loader.store import checks
 from loader.store.binding import Bindings
-from loader.store.cells import Cell, unpack
+from loader.store.cells import MEMBER, RAW, VALUE, Cell, pack, unpack
 from loader.store.layout import Table
 from loader.store.loads import Outcome, Packed, SourceLoad
 from loader.store.merge import Rank
@@ -18,16 +18,29 @@ from loader.store.sources import Earlier, SourceKey, source_key
 
 @dataclass(slots=True)
 class NewClaim:
+    """A PackedClaim, with its table and its row."""
+
     table: Table
-    cells: list[Cell]
     key_hash: bytes
     position: int
     is_record: bool
     page_table: str
     page_row: int | None
     packed: str
-    references: Sequence[Cell]  # not yet among the cells
+    references: Sequence[Cell]
+    values: dict[int, str]
     row_id: int = 0
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Most claims are the only one on a new object, and are never unpacked."""
+        return unpack(self.packed)
+
+    def resolve(self, row_ids: Mapping[bytes, int]) -> None:
+        """Put its references among its cells, now that their targets have row ids."""
+        cells: list[Cell] = [(cell[MEMBER], str(row_ids[cell[VALUE]]), *cell[RAW:]) for cell in self.references]
+        self.packed = pack([*self.cells, *cells])
+        self.values = {cell[MEMBER]: cell[VALUE] for cell in reversed(cells)} | self.values
 
 
 class OldClaim(NamedTuple):
@@ -78,8 +91,8 @@ def prepare_source(load: SourceLoad, packer: Packer, *, strict: bool) -> Pending
         outcome.notices = [*packed.contradicted, *packed.rounded]
     tables = {binding.table.id: binding.table for binding in packer.bindings.values()}
     claims = [
-        NewClaim(tables[class_id], unpack(cells), key_hash, position, is_record, table, row, cells, references)
-        for class_id, key_hash, position, is_record, table, row, cells, references in packed.claims
+        NewClaim(tables[class_id], key_hash, position, is_record, table, row, cells, references, values)
+        for class_id, key_hash, position, is_record, table, row, cells, references, values in packed.claims
     ]
     return Pending(load, source_key(load.name, load.snapshot), packed, outcome, claims)
 

@@ -24,6 +24,11 @@ _CONNECT_SECONDS = 10
 _KEY_BYTES = 2000  # an index entry holds 2,704, with its headers
 _ADVISORY_LOCKS = 0x6F6E746F  # "onto": the first half of every lock that we take
 _LOST = "The connection was lost. Run this again once the server is back; what was committed is kept."
+# Claims are most of what is sent. In binary, neither side has to look through their cells for what to escape.
+_CLAIM_TYPES = {
+    "source_id": "int8", "row_id": "int8", "class_id": "int4", "position": "int4", "is_record": "bool",
+    "page_row": "int4", "page_table": "text", "cells": "text",
+}  # fmt: skip
 # By SQLSTATE, or by its class.
 _FIXES = {
     "53100": DISK_FULL,
@@ -135,7 +140,10 @@ class PostgreSQL(Database):
         if (first := next(rest, None)) is None:
             return
         statement = f"COPY {quoted(table)} ({', '.join(map(quoted, columns))}) FROM STDIN"
-        with self._connection.cursor().copy(statement) as copy:
+        types = [_CLAIM_TYPES[column] for column in columns] if table == "ontoload_claims" else None
+        with self._connection.cursor().copy(f"{statement} (FORMAT BINARY)" if types else statement) as copy:
+            if types:
+                copy.set_types(types)
             for row in chain([first], rest):
                 copy.write_row(row)
 

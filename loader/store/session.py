@@ -17,7 +17,7 @@ from loader.store.loads import KnownSource, Outcome, SourceLoad
 from loader.store.packing import Packer
 from loader.store.pending import Pending, prepare_source
 from loader.store.planning import plan
-from loader.store.sources import SourceKey, Sources, source_key
+from loader.store.sources import Skipped, SourceKey, Sources, source_key
 from loader.store.writer import Writer
 
 
@@ -35,7 +35,7 @@ class Store:
         self._db_schema = db_schema
         self._dry_run = dry_run
         self._ledger = Ledger()
-        self._skipped: dict[SourceKey, dict[str, str] | None] = {}
+        self._skipped: dict[SourceKey, Skipped] = {}
 
     @collector_paused()  # for the imports of the driver and SQLAlchemy
     def __enter__(self) -> Self:
@@ -123,9 +123,9 @@ class Store:
             self._writer.sources.fail(source_key(name, snapshot), message)
             bookkeeping.count_sources(self._db, self.run, failed=1)
 
-    def skip(self, name: str, snapshot: str | None, validators: dict[str, str] | None = None) -> None:
-        """Record that a source is unchanged, with its new validators if any. This joins the next transaction."""
-        self._skipped[source_key(name, snapshot)] = validators
+    def skip(self, name: str, snapshot: str | None, validators: Mapping[str, str], origin: str | None = None) -> None:
+        """Record that a source is unchanged, and how it was reached this time. This joins the next transaction."""
+        self._skipped[source_key(name, snapshot)] = dict(validators), origin
 
     def conflicts(self) -> int:
         """The rows of ontoload_conflicts for this model's tables, from any run."""

@@ -15,14 +15,15 @@ from loader.store.layout import Layout
 from loader.store.loads import KnownSource
 
 SourceKey = tuple[str, str]  # name and snapshot, as they are stored
+Skipped = tuple[dict[str, str], str | None]  # the validators and the origin that an unchanged source has now
 
 
 def source_key(name: str, snapshot: str | None) -> SourceKey:
+    return storable(name), storable(snapshot or "")
+
+
+def storable(text: str) -> str:
     """A file name that is not valid Unicode is stored with escapes, which keep two such names apart."""
-    return _storable(name), _storable(snapshot or "")
-
-
-def _storable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode().replace("\0", "\\x00")
 
 
@@ -89,7 +90,7 @@ class Sources:
 
     def earlier(self, keys: Collection[SourceKey], layout: Layout) -> dict[SourceKey, list[Earlier]]:
         rows = self._db.among(
-            "SELECT name, snapshot, scope_id, id, content_hash, priority, changed_run, headers"
+            "SELECT name, snapshot, scope_id, id, content_hash, priority, changed_run, column_headers"
             " FROM ontoload_sources WHERE name",
             {name for name, _ in keys},
         )
@@ -132,11 +133,14 @@ class Sources:
                 *(next_id(self._db, "ontoload_sources"), *key, self.scope, clean(message), self.run),
             )
 
-    def skip(self, skipped: Mapping[SourceKey, dict[str, str] | None]) -> None:
+    def skip(self, skipped: Mapping[SourceKey, Skipped]) -> None:
         self._db.execute_many(
             "UPDATE ontoload_sources SET outcome = 'unchanged', message = NULL, last_run = ?,"
-            " validators = coalesce(?, validators) WHERE name = ? AND snapshot = ? AND scope_id = ?",
-            [(self.run, None if new is None else json.dumps(new), *key, self.scope) for key, new in skipped.items()],
+            " validators = ?, origin = ? WHERE name = ? AND snapshot = ? AND scope_id = ?",
+            [
+                (self.run, json.dumps(validators), origin and storable(origin), *key, self.scope)
+                for key, (validators, origin) in skipped.items()
+            ],
         )
 
 

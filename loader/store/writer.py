@@ -1,7 +1,7 @@
 """Storing a batch of sources. Every statement goes by an index, so the cost does not grow with the database."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -17,12 +17,8 @@ from loader.store.merge import Values, merge
 from loader.store.packing import Packer
 from loader.store.pending import NewClaim, OldClaim, Pending
 from loader.store.rows import fit_keys, insert_rows, read_states
-from loader.store.sources import Sources, erase_loads
+from loader.store.sources import Sources, erase_loads, storable
 
-_SOURCE_COLUMNS = (
-    "id", "name", "snapshot", "scope_id", "outcome", "last_run", "loaded_run", "changed_run", "priority",
-    "content_hash", "settings_hash", "validators", "headers", "objects", "rejects", "contradictions", "encoding",
-)  # fmt: skip
 CLAIM_COLUMNS = ("source_id", "position", "class_id", "row_id", "is_record", "page_table", "page_row", "cells")
 REFUSAL_COLUMNS = (
     "source_id", "position", "class_id", "attribute", "page_table", "page_row", "page_column", "whole", "code",
@@ -57,9 +53,9 @@ class Writer:
             if source.outcome.failure:
                 self.sources.fail(source.key, source.outcome.failure)
         accepted = [source for source in batch if not source.outcome.failure]
-        spellings = identities.assign([claim for source in accepted for claim in source.claims])
+        firsts = identities.assign([claim for source in accepted for claim in source.claims])
         self._replace_sources(accepted)
-        self._derive(accepted, spellings, delta)
+        self._derive(accepted, firsts, delta)
         bookkeeping.count_sources(self.db, self.sources.run, loaded=len(accepted), failed=len(batch) - len(accepted))
 
     def _read_earlier(self, batch: Sequence[Pending]) -> None:
@@ -78,7 +74,8 @@ class Writer:
         first_id = bookkeeping.next_id(self.db, "ontoload_sources")
         erase_loads(self.db, [load for source in batch for load in source.earlier])
         numbered = list(enumerate(batch, first_id))
-        self.db.insert("ontoload_sources", _SOURCE_COLUMNS, [self._source_row(*pair) for pair in numbered])
+        if rows := [self._source_row(*pair) for pair in numbered]:
+            self.db.insert("ontoload_sources", list(rows[0]), [tuple(row.values()) for row in rows])
         claims = (
             (source_id, c.position, c.table.id, c.row_id, c.is_record, c.page_table, c.page_row, c.packed)
             for source_id, source in numbered
@@ -88,27 +85,28 @@ class Writer:
         refusals = [row for pair in numbered for row in self._refusal_rows(*pair)]
         self.db.insert("ontoload_refusals", REFUSAL_COLUMNS, refusals)
 
-    def _source_row(self, source_id: int, source: Pending) -> Row:
+    def _source_row(self, source_id: int, source: Pending) -> dict[str, object]:
         load, run = source.load, self.sources.run
-        return (
-            *(
-                source_id,
-                *source.key,
-                self.sources.scope,
-                "loaded",
-                run,
-                run,
-                source.rank(run).changed_run,
-                load.priority,
-            ),
-            *(load.content_hash, load.settings_hash, json.dumps(load.validators), json.dumps(load.extraction.columns)),
-            *(
-                sum(source.packed.objects.values()),
-                len(load.extraction.rejects),
-                source.packed.contradictions,
-                load.extraction.encoding,
-            ),
-        )
+        return {
+            "id": source_id,
+            "name": source.key[0],
+            "snapshot": source.key[1],
+            "scope_id": self.sources.scope,
+            "outcome": "loaded",
+            "last_run": run,
+            "loaded_run": run,
+            "changed_run": source.rank(run).changed_run,
+            "priority": load.priority,
+            "content_hash": load.content_hash,
+            "settings_hash": load.settings_hash,
+            "validators": json.dumps(load.validators),
+            "origin": load.origin and storable(load.origin),
+            "column_headers": json.dumps(load.extraction.columns),
+            "objects": sum(source.packed.objects.values()),
+            "rejects": len(load.extraction.rejects),
+            "contradictions": source.packed.contradictions,
+            "encoding": load.extraction.encoding,
+        }
 
     def _refusal_rows(self, source_id: int, source: Pending) -> Iterable[Row]:
         for position, reject in enumerate(source.load.extraction.rejects):
@@ -117,22 +115,24 @@ class Writer:
             texts = map(clean, (reject.code, reject.reason, reject.raw))
             yield source_id, position, binding and binding.table.id, *where, *texts
 
-    def _derive(
-        self, batch: Sequence[Pending], spellings: Mapping[Table, Mapping[int, list[str]]], delta: Delta
-    ) -> None:
+    def _derive(self, batch: Sequence[Pending], firsts: Mapping[Table, Mapping[int, NewClaim]], delta: Delta) -> None:
         """New objects go straight from memory to their tables. Others are recomputed, if the batch may change them."""
-        grouped: defaultdict[Table, defaultdict[int, list[NewClaim]]] = defaultdict(lambda: defaultdict(list))
-        for source in sorted(batch, key=lambda source: source.rank(self.sources.run)):
-            for claim in sorted(source.claims, key=attrgetter("position")):
-                grouped[claim.table][claim.row_id].append(claim)
+        grouped = self._to_merge(batch, firsts)
         touched = self._retracted(batch)
-        fresh = {}
-        for table, claims in grouped.items():
-            new = spellings.get(table, {})
-            fresh[table] = self._merge_new(table, claims, new)
+        fresh: dict[Table, dict[int, Values]] = {}
+        for table in dict.fromkeys([*firsts, *grouped]):
+            claims, new = grouped[table], firsts.get(table, {})
+            merged = {
+                row_id: merge(table, [claim.cells for claim in own], [new[row_id].values[m.id] for m in table.key])
+                for row_id, own in claims.items()
+                if row_id in new
+            }
+            record_disputes(self.db, table, merged)
+            fresh[table] = {row_id: first.values for row_id, first in new.items()}
+            fresh[table] |= {row_id: found.values for row_id, found in merged.items()}
             fit_keys(self.db, table, fresh[table].values())
             if table.mirrored:  # a one-to-one reference depends on its partner's claims too
-                touched[table.name].update(claims)
+                touched[table.name].update(claims, new)
             else:
                 touched[table.name] |= self._unconfirmed(table, claims, claims.keys() - new - touched[table.name])
         for table, objects in fresh.items():
@@ -141,17 +141,24 @@ class Writer:
                 delta.fresh.append((table.name, range(min(objects), max(objects) + 1)))
         recompute(self.db, self.layout, touched, delta)
 
-    def _merge_new(self, table: Table, claims: ClaimsByRow, spellings: Mapping[int, list[str]]) -> dict[int, Values]:
-        objects, merged = {}, {}
-        for row_id, spelling in spellings.items():
-            own = claims[row_id]
-            values = {cell[MEMBER]: cell[VALUE] for cell in own[0].cells}
-            if len(own) > 1 or table.collections or len(values) < len(own[0].cells):
-                merged[row_id] = merge(table, [claim.cells for claim in own], spelling)
-                values = merged[row_id].values
-            objects[row_id] = values
-        record_disputes(self.db, table, merged)
-        return objects
+    def _to_merge(
+        self, batch: Sequence[Pending], firsts: Mapping[Table, Mapping[int, NewClaim]]
+    ) -> Mapping[Table, ClaimsByRow]:
+        """Each object's claims, the winner last; but not for a new object whose one claim is its row as it stands."""
+        counts = Counter([claim.key_hash for source in batch for claim in source.claims])
+        new = {table: rows for table, rows in firsts.items() if not table.collections}
+        grouped: defaultdict[Table, defaultdict[int, list[NewClaim]]] = defaultdict(lambda: defaultdict(list))
+        for source in sorted(batch, key=lambda source: source.rank(self.sources.run)):
+            merging = [
+                claim
+                for claim in source.claims
+                if counts[claim.key_hash] > 1
+                or len(claim.references) > 1
+                or claim.row_id not in new.get(claim.table, ())
+            ]
+            for claim in sorted(merging, key=attrgetter("position")):
+                grouped[claim.table][claim.row_id].append(claim)
+        return grouped
 
     def _unconfirmed(self, table: Table, claims: ClaimsByRow, ids: set[int]) -> set[int]:
         stored = read_states(self.db, table, ids)
@@ -161,7 +168,7 @@ class Writer:
             if row_id not in stored
             or not all(
                 confirms(self.db, table, cells, stored[row_id])
-                for cells in {_statement(claim.cells): claim.cells for claim in claims[row_id]}.values()
+                for cells in {_statement(own): own for own in map(attrgetter("cells"), claims[row_id])}.values()
             )
         }
 

@@ -63,8 +63,9 @@ CREATE TABLE ontoload_sources (
     priority       BIGINT NOT NULL DEFAULT 0,
     content_hash   TEXT,
     settings_hash  TEXT,
-    validators     TEXT NOT NULL DEFAULT '{}',
-    headers        TEXT NOT NULL DEFAULT '{}',
+    validators     TEXT NOT NULL DEFAULT '{}',  -- JSON: its HTTP validators
+    origin         TEXT,                        -- the archive or followed list that led to it
+    column_headers TEXT NOT NULL DEFAULT '{}',  -- JSON: by class and attribute
     objects        INTEGER NOT NULL DEFAULT 0,
     rejects        INTEGER NOT NULL DEFAULT 0,
     contradictions INTEGER NOT NULL DEFAULT 0,
@@ -82,7 +83,7 @@ CREATE TABLE ontoload_claims (
     is_record  BOOLEAN NOT NULL,
     page_row   INTEGER,
     page_table TEXT NOT NULL,
-    cells      TEXT NOT NULL  -- JSON: [[member id, value, raw, evidence, row, column, unit], ...]
+    cells      TEXT NOT NULL  -- JSON: [[member id, value, raw, evidence, row, column, unit, ...], ...]
 );
 CREATE INDEX ontoload_claims_source ON ontoload_claims (source_id);
 CREATE INDEX ontoload_claims_object ON ontoload_claims (row_id, class_id);

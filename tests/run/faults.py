@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from pathlib import Path
 
 
@@ -17,6 +18,16 @@ def obey(order):
             re.match("(a*)*b", "a" * 100)
         if what == "print":
             print("noise", flush=True)
+    return what
+
+
+def wait_for_file(order):
+    """Makes one file, or waits until it is there."""
+    what, path = order
+    if what == "make":
+        Path(path).touch()
+    while what == "wait" and not Path(path).exists():
+        time.sleep(0.01)
     return what
 
 

@@ -17,11 +17,11 @@ import loader
 from loader.api.common import results
 from loader.run import cluster as dask_executor
 from loader.run import dispatch
-from loader.run import jobs as job_count
 from loader.run.chunks import TaskQueue
 from loader.run.cluster import Cluster
 from loader.run.executors import Pool
 from loader.run.inputs import plan
+from loader.run.jobs import cores, jobs_for
 from loader.run.processes import WorkerError
 from tests.commands import ENVIRONMENT, MODEL, SCHEMA, ontoload, save, table
 from tests.run import faults
@@ -32,7 +32,7 @@ RELATIONS = (
     "select * from ontoload_conflicts order by row_id, column_name",
     "select source, raw, reason from ontoload_rejects order by source, raw",
     "select row_id, column_name, value, source, page_row from ontoload_provenance order by 1, 2, 4, 5",
-    "select name, outcome, message, content_hash, objects, validators from ontoload_sources order by name",
+    "select name, outcome, message, content_hash, objects, origin from ontoload_sources order by name",
 )
 LOCAL = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
 
@@ -89,7 +89,7 @@ def pages():
 
 
 def outcome(pages, model, db, report=None, **options):
-    summary = loader.load(pages, model, db, loader.Options(**options), report=report or (lambda _: None))
+    summary = loader.load(pages, model, db, options=loader.Options(**options), report=report or (lambda _: None))
     return summary.as_dict(), *(loader.query(sql, db) for sql in RELATIONS)
 
 
@@ -199,13 +199,22 @@ def test_work_in_flight_is_bounded():
         assert max(len(taken) - number for number, _ in TaskQueue(abs, pool).map(tasks)) <= 2000
 
 
+def test_workers_read_on_behind_a_slow_page(monkeypatch, workplace):
+    """The first task ends only once the fortieth has run."""
+    monkeypatch.setattr("loader.run.chunks._CHUNK_SECONDS", 0)  # a chunk for each task
+    orders = ["wait", *["pass"] * 38, "make", "pass"]
+    with closing(Pool(2, 10)) as pool:
+        found = TaskQueue(faults.wait_for_file, pool).map((None, (order, workplace / "file")) for order in orders)
+        assert [result for _, result in found] == orders
+
+
 def test_a_fault_in_the_callers_iterator_loses_no_page_in_flight(model):
     def pages():
-        yield from (loader.Html(page(number), f"{number}") for number in (1, 5))
+        yield from (loader.Html(page(number), source=f"{number}") for number in (1, 5))
         raise ConnectionError
 
     with pytest.raises(ConnectionError):
-        loader.load(pages(), model, "x.db", loader.Options(jobs=2))
+        loader.load(pages(), model, "x.db", options=loader.Options(jobs=2))
     assert len(loader.query("select * from products", "x.db")) == 5
 
 
@@ -215,7 +224,7 @@ def test_an_iterator_may_delete_each_file_once_it_has_moved_on(model):
             yield save(f"{number}.html", page(number).decode())
             Path(f"{number}.html").unlink()
 
-    assert loader.load(files(), model, "x.db", loader.Options(jobs=2)).sources == {"loaded": 2}
+    assert loader.load(files(), model, "x.db", options=loader.Options(jobs=2)).sources == {"loaded": 2}
 
 
 def test_headers_are_not_sent_to_the_cluster(dask):
@@ -239,7 +248,7 @@ def test_claims_are_made_again_when_the_tables_change_under_a_load(model):
     save("other.odl", SCHEMA.replace("long stock", "string stock"))
 
     def pages():
-        yield loader.Html(table("Rope|5", "Hook|6", header="Product|Stock"), "a")
+        yield loader.Html(table("Rope|5", "Hook|6", header="Product|Stock"), source="a")
         loader.load([], loader.read_model("goods.ttl", "other.odl"), "x.db")
 
     loader.load(pages(), model, "x.db")
@@ -252,7 +261,7 @@ def test_a_script_needs_no_main_guard():
     save("a.html", table("Rope|1", "Hook|2"))
     script = """import loader
 model = loader.read_model("goods.ttl", "goods.odl")
-print(len(list(loader.extract("a.html", model, loader.Options(jobs=2)))))"""
+print(len(list(loader.extract("a.html", model, options=loader.Options(jobs=2)))))"""
     ran = subprocess.run([sys.executable, save("script.py", script)], capture_output=True, text=True, env=ENVIRONMENT)
     assert (ran.stdout, ran.stderr) == ("2\n", "")
 
@@ -274,15 +283,15 @@ def test_jobs_are_as_many_as_the_input_pays_for(sizes, jobs):
         with Path(name).open("wb") as file:
             file.truncate(megabytes * 1_000_000)
     planned = plan([*sizes, "https://shop.test/", "missing.html"], loader.Options(), None)
-    assert job_count.jobs_for(planned, 8) == jobs
+    assert jobs_for(planned, 8) == jobs
 
 
 @pytest.mark.parametrize(("quota", "most"), [("50000 100000", 1), ("max 100000", None)])
 def test_a_containers_quota_bounds_the_cores(monkeypatch, quota, most):
-    monkeypatch.setattr(job_count, "_QUOTA", Path("cpu.max"))
-    unbounded = job_count.cores()
+    monkeypatch.setattr("loader.run.jobs._QUOTA", Path("cpu.max"))
+    unbounded = cores()
     save("cpu.max", quota)
-    assert job_count.cores() == (most or unbounded)
+    assert cores() == (most or unbounded)
 
 
 def refusal(*options):

@@ -1,6 +1,6 @@
 """Real processes that are killed, interrupted, raced, and left without a server or disk space.
 
-Each break comes at a point of progress, never after a time. A batch is at most 100 sources.
+Each break comes at a point of progress, never after a time. A batch is cut to ten sources, so a few pages make several.
 """
 
 import os
@@ -9,6 +9,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -25,7 +26,14 @@ from tests.webserver import Reply, WebServer
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these use POSIX signals")
 
-ITEMS = 120
+ITEMS = 24
+PROGRAM = """
+from loader.cli import main
+from loader.run import loading
+assert loading._BATCH_SOURCES
+loading._BATCH_SOURCES = 10
+raise SystemExit(main())
+"""
 RELATIONS = (
     "select * from products",
     "select * from ontoload_conflicts",
@@ -69,6 +77,11 @@ class Shop:
         more = table(*(f"Spare {spare}|3" for spare in range(300))) if number == ITEMS - 1 else ""
         body = f"<h1>Item {number}</h1><dl><dt>Price<dd>2<dt>Stock<dd>{number}</dl>{more}"
         return Reply(body, headers={"ETag": '"1"'})
+
+
+@pytest.fixture(autouse=True)
+def _small_batches(monkeypatch):
+    monkeypatch.setattr("tests.commands.COMMAND", (sys.executable, "-c", PROGRAM))
 
 
 @pytest.fixture
@@ -129,7 +142,7 @@ def kill(process):
     assert finish(process).code == -signal.SIGKILL
 
 
-@pytest.mark.parametrize(("jobs", "points"), [(1, (0, 30, 105)), (2, (20,))])
+@pytest.mark.parametrize(("jobs", "points"), [(1, (0, 4, 12)), (2, (4,))])
 def test_a_load_that_is_killed_again_and_again_ends_as_an_unbroken_one(shop, db, jobs, points):
     """At these items, and at last inside a transaction."""
     for item in points:
@@ -167,7 +180,7 @@ def test_two_jobs_give_the_tables_of_one(db):
     assert contents(db) == contents("one.db")
 
 
-@pytest.mark.parametrize(("db", "jobs", "item"), [("sqlite", 2, 25), ("postgres", 1, 15)], indirect=["db"])
+@pytest.mark.parametrize(("db", "jobs", "item"), [("sqlite", 2, 21), ("postgres", 1, 15)], indirect=["db"])
 def test_ctrl_c_keeps_what_was_read(shop, db, rows, jobs, item):
     process = shop.start_until(item, db, "--jobs", jobs)
     os.killpg(process.pid, signal.SIGINT)  # as a terminal does
@@ -189,16 +202,16 @@ def test_two_loads_at_once_with_shared_keys(site, db, rows):
         names = [f"Item {int(number) + step}|7" for step in range(5)]
         return Reply(table(*(names if column == "Price" else names[::-1]), header=f"Product|{column}"))
 
-    lists = {column: [site.route(f"/{column}/{n:03}", answer) for n in range(110)] for column in ("Price", "Stock")}
+    lists = {column: [site.route(f"/{column}/{n:03}", answer) for n in range(25)] for column in ("Price", "Stock")}
     processes = [start("load", *urls, *MODEL, "--db", db, "--delay", "0") for urls in lists.values()]
     assert [(ran.code, ran.err) for ran in map(finish, processes)] == [(0, "")] * 2
-    assert rows("select price, stock, count(*), max(id) from products group by 1, 2") == [(7, 7, 114, 114)]
+    assert rows("select price, stock, count(*), max(id) from products group by 1, 2") == [(7, 7, 29, 29)]
 
 
 def test_postgresql_restarts_in_mid_load(shop, postgres_binaries):
     with postgres.Server(postgres_binaries) as server:
         db = f"{server.url}&options=-csynchronous_commit%3Don"  # the tests' server has it off, for speed
-        process = shop.start_until(105, db)
+        process = shop.start_until(12, db)
         kept = stocked(db)
         server.stop()
         server.start()
@@ -239,7 +252,7 @@ def db_on_small_disk(request, small_disk):
 
 def test_a_full_disk(shop, small_disk, db_on_small_disk):
     db, filler = db_on_small_disk, small_disk / "filler"
-    process = shop.start_until(105, db)
+    process = shop.start_until(12, db)
     kept = stocked(db)
     filler.write_bytes(bytes(shutil.disk_usage(small_disk).free))
     shop.go_on()

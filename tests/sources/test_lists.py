@@ -23,6 +23,7 @@ def test_a_plain_list(here):
         'source,locale,priority,bank\na.html,es,2,"Nación, SA"\nb.html,,,\n',
         "sep=;\r\nSource;LOCALE;Priority;bank;\r\na.html;es;2,0;Nación, SA;\r\n;;;;\r\nb.html\r\n",
         "Our banks\t\t\n\nbank\tsource \tlocale\tpriority\nNación, SA\ta.html\tes\t2\n# off\n\tb.html\n",
+        '```csv\nsource,locale,priority,bank\na.html,es,2,"Nación, SA"\nb.html\n```\n',
         'Banks of shop.test,,\n"source", "locale", priority, bank\n a.html , es, +2, "Nación, SA" \n\nb.html',
     ],
 )

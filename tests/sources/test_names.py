@@ -1,7 +1,7 @@
 import pytest
 
 from loader.errors import UsageError
-from loader.sources import FetchOptions, Source, identity, parse_header
+from loader.sources import FetchOptions, Source, expand, identity, parse_header
 from loader.sources.addresses import network_of, site
 from loader.sources.urls import shown_url
 
@@ -75,3 +75,12 @@ def test_headers():
 def test_bad_options_name_their_flag(option, flag):
     with pytest.raises(UsageError, match=flag):
         FetchOptions(**option)
+
+
+@pytest.mark.parametrize("form", ["https://alps.test/road?pass={}", "https://{}:pw@alps.test/road"])
+def test_urls_that_share_a_name_are_not_taken_for_one(form):
+    first, second = Source(form.format("furka")), Source(form.format("stelvio"))
+    assert expand([first, first]) == [first]
+    (failure,) = expand([first, second])
+    assert "--snapshot" in failure.message
+    assert "furka" not in repr(failure) and "stelvio" not in repr(failure)

@@ -4,12 +4,13 @@ import sqlite3
 from contextlib import closing
 from datetime import date, datetime, time
 from decimal import Decimal
+from hashlib import blake2b
 from pathlib import Path
 
 import pytest
 
 from loader.store import Changes, Store, dialect_of, forget, migrate
-from tests.store.builders import entity, model, page, product, reject, thing
+from tests.store.builders import entity, load, model, page, product, reject, thing
 
 SAMPLE = model(
     entity(
@@ -76,6 +77,25 @@ def test_format_1_opens_whole(old, rows):
     assert rows("select column_name from ontoload_conflicts order by 1") == [("price",), ("price_unit",)]
     assert rows("select source, raw from ontoload_rejects") == [("a.html", "ask")]
     assert rows("select raw from ontoload_provenance where column_name = 'price' order by 1") == [("1.50",), ("2",)]
+
+
+@pytest.mark.parametrize(
+    ("key", "hashed"),
+    [
+        ("Café  ROPE", "caferope"),
+        ("Calle 1 23", "calle1 23"),
+        ("Ｌ’Ørsted-Łódź\u00ad", "l'orsted-lodz"),
+        ("Straße №\u00a05", "strasseno5"),
+        ("İzmir ΆΣ Йод", "izmirασиод"),
+        ("ｶﾞス 서울 हिंदी", "ガス서울हिंदी"),
+    ],
+)
+def test_format_1_knows_a_key_by_this_hash(sqlite_db, key, hashed):
+    """If folding changed, the next load would add a second row for an object that is stored."""
+    load(sqlite_db, model(entity("Thing", "name", key="name")), page("a", thing("Thing", name=key)))
+    with closing(sqlite3.connect(sqlite_db)) as connection:
+        [(stored,)] = connection.execute("select key_hash from ontoload_identities")
+    assert stored == blake2b(f"1\0{hashed}".encode(), digest_size=16).digest()
 
 
 def test_format_1_takes_further_loads(old, rows):

@@ -299,10 +299,13 @@ def test_a_view_on_a_retyped_column_survives_or_is_named(db, rows):
     load(db, SMALL, page("a", product("Rope", "1")))
     rows("create view prices as select price from products")
     if db.startswith("postgres"):
-        with pytest.raises(DatabaseError, match=r"retype products\.price would break your own view prices"):
+        with pytest.raises(DatabaseError, match=r"retype products\.price .* view prices.* drop it, .* create it again"):
             migrate(db, products("name, price integer"), apply=True)
-    else:
-        assert migrate(db, products("name, price integer"), apply=True).applied
+        [(saved,)] = rows("select pg_get_viewdef('prices')")
+        rows("drop view prices")
+    assert migrate(db, products("name, price integer"), apply=True).applied
+    if db.startswith("postgres"):
+        rows(f"create view prices as {saved}")
     assert rows("select * from prices") == [(1,)]
 
 

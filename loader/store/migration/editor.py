@@ -14,6 +14,12 @@ from loader.store.statements import Statements
 
 Harm = Literal["drop", "rename", "retype"]
 
+_FIX = "Drop or change what is named, then run this again."
+_RETYPE_FIX = (
+    "PostgreSQL cannot retype a column that is in use: save the SQL of what is named (pg_get_viewdef gives a view's),"
+    " drop it, run this again, and create it again."
+)
+
 
 class Editor(ABC):
     """One migration's DDL, and its account of what it did. SQLite and PostgreSQL each fill this in."""
@@ -54,7 +60,7 @@ class Editor(ABC):
         if names := sorted(set(self._dependents(harm, table, column, self._own_tables()))):
             raise self.db.error(
                 f"nothing was changed: to {harm} {table}{'.' + column if column else ''} would break your own"
-                f" {', '.join(names)}. Drop or change what is named, then run this again."
+                f" {', '.join(names)}. {_RETYPE_FIX if harm == 'retype' else _FIX}"
             )
 
     def protect_storage(self, table: Table, member: Member) -> None:

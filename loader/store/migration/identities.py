@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from loader.store.cells import MEMBER, VALUE, to_json
 from loader.store.database import Database
 from loader.store.derive import read_keys
+from loader.store.identities import IDENTITY_COLUMNS
 from loader.store.layout import Table
 from loader.store.migration.source_claims import Stored
 
@@ -51,7 +52,7 @@ class Renumbering:
             spelling = [part if isinstance(part, str) else str(row_id_of(*part)) for part in key]
             rows.append((found, self._table.id, self.row_ids[found], to_json(spelling)))
         self._db.execute("DELETE FROM ontoload_identities WHERE class_id = ?", self._table.id)
-        self._db.insert("ontoload_identities", ("key_hash", "class_id", "row_id", "spelling"), rows)
+        self._db.insert("ontoload_identities", IDENTITY_COLUMNS, rows)
 
     @property
     def retired(self) -> set[int]:

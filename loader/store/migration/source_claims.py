@@ -162,7 +162,7 @@ class Restatement:
         targets = [(cell[MEMBER], known) for cell, target in parts if (known := self._hash(target))]
         found: bytes | Member
         if table.key:
-            found = key_hash(table, claim.cells, targets)
+            found = key_hash(table, {cell[MEMBER]: cell[VALUE] for cell in reversed(claim.cells)}, targets)
         elif owners and owners[0][1].lacks and not claim.is_record:
             found = table.by_id[owners[0][0][MEMBER]]
         else:
