@@ -3,24 +3,24 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from loader.drafting.likeness import SAME, SURE, UNLIKE, Judge, Likeness, stems
-from loader.drafting.sketch import Column, Listing
-from loader.drafting.strands import Group, Strand
+from loader.drafting.groups import Cluster, Group
+from loader.drafting.listing import Column, Listing
+from loader.drafting.synonyms import SAME, SURE, UNLIKE, Comparer, Likeness, stems
 
-Alignment = dict[Column, tuple[Strand, Likeness]]
+Alignment = dict[Column, tuple[Cluster, Likeness]]
 
-_COMPARED = 3  # of a strand's columns, besides one for each other header
+_COMPARED = 3  # of a cluster's columns, besides one for each other header
 _RARE = 5  # a label on fewer than one in this many of a kind's pages is the page's own, not the kind's
 
 
-def grouped(listings: Sequence[Listing], judge: Judge) -> list[Group]:
+def grouped(listings: Sequence[Listing], comparer: Comparer) -> list[Group]:
     """In the order of the pages. The widest listings found the groups, so that narrower ones have one to join."""
     groups: list[Group] = []
     by_clue: dict[str, dict[Group, None]] = {}
     for listing in sorted(listings, key=lambda one: (one.shape == "record", not one.headed, -len(one.columns))):
         clues = _clues(listing)
         near = Counter(group for clue in clues for group in by_clue.get(clue, ()))
-        fits = [(group, _aligned(group, listing, judge)) for group, _ in near.most_common(12)]
+        fits = [(group, _aligned(group, listing, comparer)) for group, _ in near.most_common(12)]
         fits = [(group, found) for group, found in fits if _belongs(group, listing, found)]
         if not fits:
             groups.append(Group())
@@ -31,16 +31,16 @@ def grouped(listings: Sequence[Listing], judge: Judge) -> list[Group]:
     order = {listing: place for place, listing in enumerate(listings)}
     for group in groups:
         group.listings.sort(key=order.__getitem__)
-        for strand in group.strands:
-            strand.columns = dict(sorted(strand.columns.items(), key=lambda pair: order[pair[0]]))
+        for cluster in group.clusters:
+            cluster.columns = dict(sorted(cluster.columns.items(), key=lambda pair: order[pair[0]]))
         _drop_rare_labels(group)
     return sorted((group for group in groups if not _is_fixture(group)), key=lambda group: order[group.listings[0]])
 
 
-def absorb(group: Group, other: Group, judge: Judge, *, named: bool) -> None:
+def absorb(group: Group, other: Group, comparer: Comparer, *, named: bool) -> None:
     """Join two groups that are known to be of one class. If its things are `named`, their subjects are one."""
     for listing in other.listings:
-        found = _aligned(group, listing, judge)
+        found = _aligned(group, listing, comparer)
         subject = group.subject if named else None
         if (
             subject
@@ -60,56 +60,56 @@ def _clues(listing: Listing) -> list[str]:
     return list(dict.fromkeys(filter(None, [*found, None if listing.headed else "no header"])))
 
 
-def _aligned(group: Group, listing: Listing, judge: Judge) -> Alignment:
+def _aligned(group: Group, listing: Listing, comparer: Comparer) -> Alignment:
     subject = group.subject
     pairs = []
-    for strand in group.strands:
-        others = {one.label: one for one in strand.columns.values()}
-        compared = list(dict.fromkeys([*others.values(), *list(strand.columns.values())[:_COMPARED]]))
+    for cluster in group.clusters:
+        others = {one.label: one for one in cluster.columns.values()}
+        compared = list(dict.fromkeys([*others.values(), *list(cluster.columns.values())[:_COMPARED]]))
         # "Name" is a synonym of "County" and of "School", but that makes them none of each other.
         specific = any(one.label and one.called != "name" for one in compared)
         for column in listing.columns:
-            subjects = strand is subject and column is listing.subject
+            subjects = cluster is subject and column is listing.subject
             subjects = subjects and not (specific and column.label and column.called != "name")
-            best = max((judge.likeness(column, other, subjects) for other in compared), default=UNLIKE)
-            if best.score >= SAME or (best.score and all(judge.may_be_synonyms(column, one) for one in compared)):
-                pairs.append((column, strand, best))
+            best = max((comparer.likeness(column, other, subjects) for other in compared), default=UNLIKE)
+            if best.score >= SAME or (best.score and all(comparer.may_be_synonyms(column, one) for one in compared)):
+                pairs.append((column, cluster, best))
     found: Alignment = {}
-    for column, strand, likeness in sorted(pairs, key=lambda pair: -pair[2].score):
+    for column, cluster, likeness in sorted(pairs, key=lambda pair: -pair[2].score):
         taken = {one for one, _ in found.values()}
         free = [pair for pair in pairs if pair[0] not in found and pair[1] not in taken]
-        rivals = sum(pair[2].score == likeness.score and (pair[0] is column or pair[1] is strand) for pair in free)
+        rivals = sum(pair[2].score == likeness.score and (pair[0] is column or pair[1] is cluster) for pair in free)
         guessed = bool(column.label) and likeness.score < SAME
         if (
             column not in found
-            and strand not in taken
+            and cluster not in taken
             and not (guessed and (rivals > 1 or (listing.shape == "record" and likeness.score <= SURE)))
         ):
-            found[column] = strand, likeness
-    return found | _by_place(group, listing, found, judge)
+            found[column] = cluster, likeness
+    return found | _by_place(group, listing, found, comparer)
 
 
-def _by_place(group: Group, listing: Listing, found: Alignment, judge: Judge) -> Alignment:
+def _by_place(group: Group, listing: Listing, found: Alignment, comparer: Comparer) -> Alignment:
     """Where another page has the same table under a like title, with a header reworded, its place tells."""
     twins = (one for one in group.listings[:_COMPARED] if one.source != listing.source and one.headed)
     for twin in (one for one in twins if len(one.columns) == len(listing.columns) and one.shape != "record"):
-        strands = {strand.columns.get(twin): strand for strand in group.strands}
-        taken = {strand for strand, _ in found.values()}
+        clusters = {cluster.columns.get(twin): cluster for cluster in group.clusters}
+        taken = {cluster for cluster, _ in found.values()}
         left = [pair for pair in zip(listing.columns, twin.columns, strict=True) if pair[0] not in found]
         if len(found) < max(2, len(left)) or not _titled_alike(listing, twin):
             continue
         if all(
-            ours.label and strands.get(theirs) not in (None, *taken) and _may_replace(ours, theirs, judge)
+            ours.label and clusters.get(theirs) not in (None, *taken) and _may_replace(ours, theirs, comparer)
             for ours, theirs in left
         ):
             reason = "they stand in the same place of like tables"
-            return {ours: (strands[theirs], Likeness(0.3, reason)) for ours, theirs in left}
+            return {ours: (clusters[theirs], Likeness(0.3, reason)) for ours, theirs in left}
     return {}
 
 
-def _may_replace(one: Column, other: Column, judge: Judge) -> bool:
+def _may_replace(one: Column, other: Column, comparer: Comparer) -> bool:
     """Plain figures and categories look alike whatever they mean; names and amounts of money less so."""
-    if not judge.may_be_synonyms(one, other) or one.shown != other.shown:
+    if not comparer.may_be_synonyms(one, other) or one.shown != other.shown:
         return False
     if one.face == "text":
         return all(len(column.distinct) == len(column.texts) and not column.called for column in (one, other))
@@ -144,7 +144,7 @@ def _belongs(group: Group, listing: Listing, found: Alignment) -> bool:
         return False
     # Cases by county and cases by age are two kinds.
     lead = listing.subject or listing.columns[0]
-    if lead not in found and (listing.subject or all(group.subject is not strand for strand, _ in found.values())):
+    if lead not in found and (listing.subject or all(group.subject is not cluster for cluster, _ in found.values())):
         return False
     # So are "Name, Address, Stars" and "Name, Address, Cuisine", unless their titles say otherwise.
     generic = lead.called == "name" or lead not in found or found[lead][1].score < SURE
@@ -166,21 +166,21 @@ def _add(group: Group, listing: Listing, found: Alignment) -> None:
     group.listings.append(listing)
     for column in listing.columns:
         if column in found:
-            strand, likeness = found[column]
-            if likeness.reason and column.label not in strand.labels:
-                strand.guesses[column.label] = likeness.reason
+            cluster, likeness = found[column]
+            if likeness.reason and column.label not in cluster.labels:
+                cluster.guesses[column.label] = likeness.reason
         else:
-            strand = Strand()
-            group.strands.append(strand)
-        strand.columns[listing] = column
+            cluster = Cluster()
+            group.clusters.append(cluster)
+        cluster.columns[listing] = column
 
 
 def _drop_rare_labels(group: Group) -> None:
     pages = sum(listing.shape == "record" for listing in group.listings)
-    group.strands = [
-        strand
-        for strand in group.strands
-        if _RARE * len(strand.columns) >= pages or any(listing.shape != "record" for listing in strand.columns)
+    group.clusters = [
+        cluster
+        for cluster in group.clusters
+        if _RARE * len(cluster.columns) >= pages or any(listing.shape != "record" for listing in cluster.columns)
     ]
 
 
@@ -190,5 +190,5 @@ def _is_fixture(group: Group) -> bool:
         one.label and one.headed for one in group.listings
     ):
         return False
-    told = (strand for strand in group.strands if strand.first.role != "name")
-    return all(len({column.texts for column in strand.columns.values()}) == 1 for strand in told)
+    told = (cluster for cluster in group.clusters if cluster.first.role != "name")
+    return all(len({column.texts for column in cluster.columns.values()}) == 1 for cluster in told)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from loader.drafting.plan import Blueprint, Trait
+from loader.drafting.blueprint import Blueprint, Member
 from loader.text import key_form
 
 _LEAST_RECORDS = 3
@@ -10,7 +10,7 @@ _IDENTIFIERS = ("ISBN", "EAN", "CNPJ", "CPF", "IBAN")
 
 
 def infer_key(blueprint: Blueprint, *, wanted: bool) -> None:
-    held = {trait.given.iri for trait in blueprint.traits if trait.given}
+    held = {member.given.iri for member in blueprint.members if member.given}
     if blueprint.given and any(held.issuperset(key) for key in blueprint.given.keys):
         blueprint.key_remark = "Your ontology gives its key."
         return
@@ -21,63 +21,63 @@ def infer_key(blueprint: Blueprint, *, wanted: bool) -> None:
         blueprint.key_remark = "No key is sure to tell its records apart, so each record of each page is a row."
 
 
-def _candidates(blueprint: Blueprint) -> Iterator[list[Trait]]:
+def _candidates(blueprint: Blueprint) -> Iterator[list[Member]]:
     """A title is never part of a key: one that the ontology lacks would cost a page all of its records."""
     group = blueprint.group
     able = [
-        trait
-        for trait in blueprint.traits
-        if not (trait.form.many or trait.form.unread or trait.form.ambiguous or trait.strand.titled)
-        if group.always_has(trait.strand)
+        member
+        for member in blueprint.members
+        if not (member.form.many or member.form.unread or member.form.ambiguous or member.cluster.titled)
+        if group.always_has(member.cluster)
     ]
     if group.size < _LEAST_RECORDS:
         return
     # A date that a whole table shares says when its figures held: the next page's must not replace them.
-    dates = [trait for trait in blueprint.traits if _is_moment(trait)]
+    dates = [member for member in blueprint.members if _is_moment(member)]
     stamps = [
-        trait
-        for trait in dates
-        if all(len(one.distinct) == 1 < len(one.texts) for one in trait.strand.columns.values())
+        member
+        for member in dates
+        if all(len(one.distinct) == 1 < len(one.texts) for one in member.cluster.columns.values())
     ]
-    if any(trait not in able for trait in stamps):
+    if any(member not in able for member in stamps):
         return
-    codes = [trait for trait in able if trait.form.format in _IDENTIFIERS or trait.strand.called == "code"]
+    codes = [member for member in able if member.form.format in _IDENTIFIERS or member.cluster.called == "code"]
     yield from ([code, *stamps] for code in codes)
-    name = next((trait for trait in able if trait.strand is group.subject), None)
+    name = next((member for member in able if member.cluster is group.subject), None)
     if name is None:
         return
     addresses = [
-        trait for trait in able if trait is not name and "address" in (trait.strand.called, trait.strand.shown)
+        member for member in able if member is not name and "address" in (member.cluster.called, member.cluster.shown)
     ]
     yield from ([name, address, *stamps] for address in addresses[:1])
     # Under another title, the same name may be another thing.
-    if not any(trait.strand.titled for trait in blueprint.traits):
+    if not any(member.cluster.titled for member in blueprint.members):
         yield [name, *stamps]
         yield from ([name, date] for date in dates if date in able and not stamps)
 
 
-def _is_moment(trait: Trait) -> bool:
-    strand = trait.strand
-    year = strand.shown == "year" and (strand.called == "year" or not strand.labels)
-    return year or trait.form.type in ("date", "time", "timestamp")
+def _is_moment(member: Member) -> bool:
+    cluster = member.cluster
+    year = cluster.shown == "year" and (cluster.called == "year" or not cluster.labels)
+    return year or member.form.type in ("date", "time", "timestamp")
 
 
-def _identifies(key: Sequence[Trait], blueprint: Blueprint) -> bool:
+def _identifies(key: Sequence[Member], blueprint: Blueprint) -> bool:
     """Two pages may share a key only where they say the same of it."""
-    seen: dict[tuple[str, ...], tuple[str, dict[Trait, str]]] = {}
+    seen: dict[tuple[str, ...], tuple[str, dict[Member, str]]] = {}
     for listing in blueprint.group.listings:
         columns = {
-            trait: trait.strand.columns[listing] for trait in blueprint.traits if listing in trait.strand.columns
+            member: member.cluster.columns[listing] for member in blueprint.members if listing in member.cluster.columns
         }
         for row in range(listing.size):
-            said = {trait: key_form(column.texts[row]) for trait, column in columns.items() if column.texts[row]}
-            identity = tuple(said.pop(trait) for trait in key)
+            said = {member: key_form(column.texts[row]) for member, column in columns.items() if column.texts[row]}
+            identity = tuple(said.pop(member) for member in key)
             if any(len(part) > 200 for part in identity):
                 return False
             if identity in seen:
                 source, before = seen[identity]
                 shared = said.keys() & before.keys()
-                if source == listing.source or any(said[trait] != before[trait] for trait in shared):
+                if source == listing.source or any(said[member] != before[member] for member in shared):
                     return False
                 said |= before
             seen[identity] = listing.source, said

@@ -2,29 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
-from loader.drafting.plan import Blueprint
+from loader.drafting.blueprint import Blueprint
+from loader.drafting.listing import Listing, Sketch
 from loader.drafting.quoting import listed, some
-from loader.drafting.sketch import Listing, Sketch
 from loader.drafting.trial import Trial
 
 
 def model_notes(blueprints: Sequence[Blueprint], trial: Trial) -> Iterator[str]:
     tables = {(one.source, one.label): other for other in blueprints for one in other.group.listings if one.label}
     for blueprint in blueprints:
-        for trait in blueprint.traits:
-            name, form = f"{blueprint.name}.{trait.name}", trait.form
+        for member in blueprint.members:
+            name, form = f"{blueprint.name}.{member.name}", member.form
             if form.ambiguous:
                 yield f"{name} has values that read two ways ({some(form.ambiguous)}); pass --locale when loading"
             if form.unread:
                 yield f"{name} is a {form.type}, so {some(form.unread)} will be rejected; make it a string to keep all"
         around = (tables.get((one.source, one.label.rpartition(".")[0])) for one in blueprint.group.listings)
         outer = next((one for one in around if one and one is not blueprint), None)
-        if outer and not any(trait.target or trait.strand.titled for trait in blueprint.traits):
+        if outer and not any(member.target or member.cluster.titled for member in blueprint.members):
             yield f"{blueprint.name} is nested in the rows of {outer.name}, but no title or column links the two"
-    untried = [
-        one.name for one in blueprints if one.group.listings and trial.outcomes.keys().isdisjoint(one.group.listings)
-    ]
-    if untried:
+    if untried := [one.name for one in trial.untried(blueprints)]:
         yield f"too many classes to try each on its pages; {listed(untried)} may load only in part"
     if short := [listing for listing, outcome in trial.outcomes.items() if outcome.falls_short(listing)]:
         yield f"the draft loads only part of {listed(one.place for one in short)}; `ontoload explain` says why"

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-from loader.drafting.forms import NUMERIC
+from loader.drafting.datatypes import NUMERIC
+from loader.drafting.groups import Cluster, Group
 from loader.drafting.stock import Stock
-from loader.drafting.strands import Group, Strand
 from loader.match.headings import read_heading
 from loader.ontology import OntologyClass, Property
 from loader.ontology.names import local_name
 from loader.text import split_name, words
 
-Offers = dict[Strand, list[tuple[float, Property]]]
+Offers = dict[Cluster, list[tuple[float, Property]]]
 
 _CONTAINED = 0.62  # the least score of a header that has a term among other words
 _BY_CELLS = 0.6
@@ -18,32 +18,32 @@ _BROAD = 300  # properties
 
 
 def reused(
-    group: Group, strands: Sequence[Strand], stock: Stock
-) -> tuple[OntologyClass | None, dict[Strand, Property]]:
-    """`strands` are the group's, and those of its titles."""
+    group: Group, clusters: Sequence[Cluster], stock: Stock
+) -> tuple[OntologyClass | None, dict[Cluster, Property]]:
+    """`clusters` are the group's, and those of its titles."""
     if not stock.given.properties and not stock.given.classes:
         return None, {}
-    offers = {strand: _offers(strand, stock) for strand in strands}
+    offers = {cluster: _offers(cluster, stock) for cluster in clusters}
     named = _named(group, stock)
     domains = (iri for found in offers.values() for _, one in found for iri in one.domains)
     classes = stock.given.classes
     ranges = {iri for one in stock.given.properties.values() for iri in one.meaning.ranges}
     # With no domains, a property serves any class: then those that demand it, or that are no mere values, may be meant.
     free = [iri for iri, one in classes.items() if one.required or (iri not in ranges and not one.meaning.values)]
-    best: tuple[float, OntologyClass | None, dict[Strand, Property]] = 0.0, None, {}
+    best: tuple[float, OntologyClass | None, dict[Cluster, Property]] = 0.0, None, {}
     for owner in (classes[iri] for iri in dict.fromkeys([*named, *domains, *free[:50]]) if iri in classes):
         found = _assigned(group, offers, owner, stock)
         demanded = {*owner.required, *(owner.keys[0] if owner.keys else ())}
         own = sum(bool(one.domains) or one.iri in demanded or len(free) == 1 for one in found.values())
-        enough = len(found) > 1 and own > 1 and 2 * len(found) >= len(group.strands)
+        enough = len(found) > 1 and own > 1 and 2 * len(found) >= len(group.clusters)
         if not (enough or (named.get(owner.iri, 0) > 1) or (owner.iri in named and len(found) > 1)):
             continue
         if set(owner.required) - {one.iri for one in found.values()} or (
-            owner.iri in ranges and len(found) < 2 < len(group.strands)
+            owner.iri in ranges and len(found) < 2 < len(group.clusters)
         ):
             continue
         # A table with a column of currencies is no table of currencies.
-        if any(owner.iri in one.meaning.ranges for strand, one in found.items() if strand is group.subject):
+        if any(owner.iri in one.meaning.ranges for cluster, one in found.items() if cluster is group.subject):
             continue
         # Of classes that explain as much, the most general is the least presumed.
         score = len(found) + named.get(owner.iri, 0) - len(owner.meaning.parents) / 100
@@ -53,15 +53,17 @@ def reused(
 
 
 def join_synonyms(group: Group, owner: OntologyClass, stock: Stock) -> None:
-    """Strands of different tables that have one property of the user's become one."""
-    holders: dict[str, Strand] = {}
-    offers = {strand: [pair for pair in _offers(strand, stock) if pair[1].serves(owner)] for strand in group.strands}
-    best = {strand: max(found, key=lambda pair: pair[0]) for strand, found in offers.items() if found}
-    for strand, (_, offered) in sorted(best.items(), key=lambda pair: -pair[1][0]):
-        first = holders.setdefault(offered.iri, strand)
-        if first is not strand and first.columns.keys().isdisjoint(strand.columns):
-            first.columns |= strand.columns
-            group.strands.remove(strand)
+    """Clusters of different tables that have one property of the user's become one."""
+    holders: dict[str, Cluster] = {}
+    offers = {
+        cluster: [pair for pair in _offers(cluster, stock) if pair[1].serves(owner)] for cluster in group.clusters
+    }
+    best = {cluster: max(found, key=lambda pair: pair[0]) for cluster, found in offers.items() if found}
+    for cluster, (_, offered) in sorted(best.items(), key=lambda pair: -pair[1][0]):
+        first = holders.setdefault(offered.iri, cluster)
+        if first is not cluster and first.columns.keys().isdisjoint(cluster.columns):
+            first.columns |= cluster.columns
+            group.clusters.remove(cluster)
 
 
 def implied(group: Group, owner: OntologyClass, used: Collection[Property], stock: Stock) -> list[Property]:
@@ -84,13 +86,13 @@ def _named(group: Group, stock: Stock) -> dict[str, float]:
     return named | {one.iri: 2.0 for label in labels for one in stock.classes_called(label)}
 
 
-def _offers(strand: Strand, stock: Stock) -> list[tuple[float, Property]]:
+def _offers(cluster: Cluster, stock: Stock) -> list[tuple[float, Property]]:
     properties = stock.given.properties
-    headers = dict.fromkeys(column.levels for column in strand.columns.values() if column.levels)
+    headers = dict.fromkeys(column.levels for column in cluster.columns.values() if column.levels)
     found = [(1.0, one) for levels in headers for one in stock.properties_called(*levels)]
     if len(properties) > _BROAD:
         # Among thousands of terms, some are in any header. A property's own name outranks another's label.
-        names = {words(label) for label in strand.labels}
+        names = {words(label) for label in cluster.labels}
         return [pair for pair in found if words(split_name(local_name(pair[1].iri))) in names] or found
     for levels in headers if not found else ():
         heading = read_heading(levels, stock.index)
@@ -98,25 +100,25 @@ def _offers(strand: Strand, stock: Stock) -> list[tuple[float, Property]]:
         keys = ((one.evidence.score, one.key.removeprefix("range ")) for one in said)
         found += [(score, properties[key]) for score, key in keys if key in properties]
     # The starter stock may know the header for a synonym of one of the user's terms.
-    if not found and strand.called:
-        terms = stock.starter[strand.called].terms
+    if not found and cluster.called:
+        terms = stock.starter[cluster.called].terms
         found += [(_CONTAINED, one) for term in terms for one in stock.properties_called(term)]
     if (
-        strand.shown
-        and strand.shown in properties
-        and (not found or strand.titled)
-        and (strand.first.face == "text" or not strand.labels)
+        cluster.shown
+        and cluster.shown in properties
+        and (not found or cluster.titled)
+        and (cluster.first.face == "text" or not cluster.labels)
     ):
-        found.append((_BY_CELLS, properties[strand.shown]))
-    wordy = strand.first.face == "text"
+        found.append((_BY_CELLS, properties[cluster.shown]))
+    wordy = cluster.first.face == "text"
     return [(score, one) for score, one in found if not (wordy and score < 1 and one.meaning.datatype in NUMERIC)]
 
 
-def _assigned(group: Group, offers: Offers, owner: OntologyClass | None, stock: Stock) -> dict[Strand, Property]:
+def _assigned(group: Group, offers: Offers, owner: OntologyClass | None, stock: Stock) -> dict[Cluster, Property]:
     """A class of the draft's own may use another class's property, where a header is its term and only its."""
     pairs = [
-        (score, strand, one)
-        for strand, found in offers.items()
+        (score, cluster, one)
+        for cluster, found in offers.items()
         for score, one in found
         if (one.serves(owner) if owner else not one.domains or (score == 1 and len(found) == 1 and not one.naming))
     ]
@@ -129,8 +131,8 @@ def _assigned(group: Group, offers: Offers, owner: OntologyClass | None, stock: 
             for one in namers
             if one.serves(owner) and (called or subject.headless or not subject.labels)
         ]
-    found: dict[Strand, Property] = {}
-    for _, strand, one in sorted(pairs, key=lambda pair: (-pair[0], not pair[2].domains)):
-        if strand not in found and all(one is not other for other in found.values()):
-            found[strand] = one
+    found: dict[Cluster, Property] = {}
+    for _, cluster, one in sorted(pairs, key=lambda pair: (-pair[0], not pair[2].domains)):
+        if cluster not in found and all(one is not other for other in found.values()):
+            found[cluster] = one
     return found

@@ -1,111 +1,64 @@
-"""What one page gives to a draft: its runs of like records, as plain text. No DOM, so that it pickles."""
+"""Sketch a page: first its tables, then its cards, then the record that it is about."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import replace
 
+from loader.drafting.from_grids import ListingMaker
+from loader.drafting.from_tables import is_navigation, is_pairs, table_listings
+from loader.drafting.from_text import card_listings, page_listing
+from loader.drafting.listing import Listing, Sketch
+from loader.drafting.stock import stock_of
 from loader.options import Html, Options
-from loader.page.grid import Shape
-from loader.text import key_form, words
-from loader.values import Kind, Setting, bare_label, guess_kind
-
-_PROBED = 40
+from loader.reading import guarded
+from loader.understanding import decoded_text, open_page
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
-    label: str  # its header, with the levels joined; empty where it has none
-    texts: tuple[str, ...]  # one for each record; a blank cell is empty
-    called: str | None = None  # the starter concept that its header is a term of
-    shown: str | None = None  # the concept that its cells show
-    markup: str = ""  # what a card's markup calls it
-    levels: tuple[str, ...] = ()  # of its header, top first
-    role: str = "column"  # or a cross table's "axis" or "measure", a single record's "name", or a "title"
-
-    @cached_property
-    def filled(self) -> list[str]:
-        return [text for text in self.texts if text]
-
-    @cached_property
-    def distinct(self) -> frozenset[str]:
-        return frozenset(map(key_form, self.filled))
-
-    @cached_property
-    def term(self) -> tuple[str, ...]:
-        """The header's words, less any unit or date."""
-        return words(bare_label(self.label)) or ((self.label,) if self.label else ())
-
-    @cached_property
-    def face(self) -> str:
-        """What most cells look like: "number", "date", "time", "boolean" or "text"; empty if all are blank."""
-        faces = [face_of(text) for text in self.filled[:: max(1, len(self.filled) // _PROBED)]]
-        return max(sorted(set(faces), reverse=True), key=faces.count, default="")
+def sketch(html: Html, options: Options, ontology: tuple[str, ...]) -> Sketch:
+    stock = stock_of(ontology)
+    with guarded():
+        page = open_page(html, decoded_text(html, options), stock.index, options)
+        maker = ListingMaker(html.name, page, stock, options.locale)
+        listings = _listings(maker)
+        tag = page.language() or options.locale
+        language = tag[:2].lower() if tag else stock.language_of(_texts(listings))
+        named = tuple(_in_language(one, language) for one in listings)
+        return Sketch(html.name, named, html, options, None if listings else page.document.why_empty())
 
 
-@dataclass(frozen=True, eq=False)
-class Listing:
-    """A table, a list of cards, or the one record that a page is about."""
-
-    source: str
-    label: str  # a table's number; empty outside tables
-    shape: Shape
-    columns: tuple[Column, ...]
-    titles: tuple[tuple[str, ...], ...]  # for each record, the titles over it, nearest first
-    page_title: str = ""
-    locale: str | None = None
-    declared: str | None = None  # the language tag that the page gives
-    language: str = "en"  # the one to name things in
-    declared_type: str = ""  # what the page's structured data says that its record is
-    fallback: "Listing | None" = None  # a plainer reading, should the matcher not take this one
-
-    @property
-    def size(self) -> int:
-        return len(self.titles)
-
-    @property
-    def headed(self) -> bool:
-        return any(column.label for column in self.columns)
-
-    @property
-    def place(self) -> str:
-        """Where it stands, for a person to read."""
-        page = self.source.rstrip("/").replace("\\", "/").rpartition("/")[2]
-        part = f"table {self.label}" if self.label else "the labelled text" if self.shape == "record" else "a list"
-        return f"{part} of {page}"
-
-    @cached_property
-    def subject(self) -> Column | None:
-        """The column that says what each record is about: its first of words that mostly differ."""
-        named = [column for column in self.columns if column.role == "name"]
-        if named or self.shape == "record":
-            return next(iter(named), None)
-        able = [
-            column
-            for column in self.columns
-            if column.face == "text" and 2 * len(column.filled) > self.size
-            if 2 * len(column.distinct) > len(column.filled) or column is self.columns[0]
-            if column.called in (None, "name") or column is self.columns[0]
-            if not column.shown or column.label or column is self.columns[0]
-        ]
-        return next((column for column in able if column.called == "name"), next(iter(able), None))
-
-    def setting(self) -> Setting:
-        figures = [column for column in self.columns if column.face != "text"]
-        return Setting(
-            locale=self.locale, language=self.declared, table=lambda: (text for one in figures for text in one.filled)
-        )
+def _listings(maker: ListingMaker) -> list[Listing]:
+    page = maker.page
+    tables = [*page.tables, *page.untagged_tables()]
+    menus = [table for table in tables if is_navigation(table)]
+    pairs = [table for table in tables if table not in menus and is_pairs(table, maker)]
+    headers: set[str] = set()
+    found = {table: table_listings(table, maker, headers) for table in tables if table not in (*menus, *pairs)}
+    # A hidden table beside one like it is a template, and a lone column beside wider tables is a legend.
+    shown = {_headers(one) for table, listed in found.items() if not table.hidden for one in listed}
+    wide = any(len(one.columns) > 1 for listed in found.values() for one in listed)
+    found = {
+        table: listed
+        for table, listed in found.items()
+        if listed and not (table.hidden and _headers(listed[0]) in shown) and not (wide and len(listed[0].columns) == 1)
+    }
+    headless = [table for table, listed in found.items() if not listed[0].headed]
+    taken = {position for table in (*menus, *found) if table not in headless for position in page.extent(table)}
+    before = set(taken)
+    cards = card_listings(maker, taken, headless)
+    displaced = [table for table in headless if not (taken - before).isdisjoint(page.extent(table))]
+    listings = [one for table, listed in found.items() if table not in displaced for one in listed] + cards
+    taken.update(position for table in headless for position in page.extent(table))
+    record = page_listing(maker, taken, pairs, alone=not listings)
+    return [record, *listings] if record else listings
 
 
-@dataclass(frozen=True)
-class Sketch:
-    source: str
-    listings: tuple[Listing, ...]
-    html: Html = field(repr=False)  # kept so that the draft can be tried on it
-    options: Options = field(repr=False)
-    hint: str | None = None  # why the page seems empty
+def _headers(listing: Listing) -> tuple[str, ...]:
+    return tuple(column.label for column in listing.columns)
 
 
-def face_of(text: str) -> str:
-    kind = guess_kind(text)
-    if kind in (Kind.INTEGER, Kind.DECIMAL):
-        return "number"
-    return {Kind.STRING: "text", Kind.TIMESTAMP: "date"}.get(kind, kind.value)
+def _texts(listings: list[Listing]) -> list[str]:
+    texts = [text for one in listings for text in (one.page_title, *one.titles[0], *_headers(one))]
+    return texts + [text for one in listings for column in one.columns for text in column.filled[:20]]
+
+
+def _in_language(listing: Listing, language: str) -> Listing:
+    fallback = listing.fallback and _in_language(listing.fallback, language)
+    return replace(listing, language=language, fallback=fallback)

@@ -58,7 +58,7 @@ class Stock:
         self._classes = Lexicon((term, one) for one in given.classes.values() for term in one.meaning.terms)
 
     def name(self, key: str, language: str) -> str:
-        return spoken(self._entries[key]["name"], language)
+        return in_language(self._entries[key]["name"], language)
 
     def is_plain_name(self, label: str) -> bool:
         """Whether a header says "name" and no more, in any language."""
@@ -104,7 +104,7 @@ class Stock:
         return list(self._entries[key].get("keywords", {}).get(language, ()))
 
 
-def spoken(names: Mapping[str, str], language: str) -> str:
+def in_language(names: Mapping[str, str], language: str) -> str:
     return names.get(language, names["en"])
 
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from loader.drafting.sketch import Column, Listing
+from loader.drafting.groups import Cluster, Group
+from loader.drafting.listing import Column, Listing
 from loader.drafting.stock import Stock
-from loader.drafting.strands import Group, Strand
 from loader.text import WORD, key_form, words
 from loader.values import FORMATS
 from loader.words import FILLERS
@@ -21,12 +21,12 @@ _YEAR = re.compile(r"(?<!\d)(?:18|19|20)\d\d(?![\d/–-])")
 _EDGES = " ,;:：-–—|"
 
 
-class Level(NamedTuple):
-    strand: Strand
+class TitleLevel(NamedTuple):
+    cluster: Cluster
     lead: str  # the words that every title has before its value, with any colon
 
 
-def title_levels(group: Group, stock: Stock) -> list[Level]:
+def title_levels(group: Group, stock: Stock) -> list[TitleLevel]:
     """The outermost first."""
     listings = [listing for listing in group.listings if listing.shape != "record"]
     varying = _varying(listings)
@@ -68,7 +68,7 @@ def _varying(listings: Sequence[Listing]) -> dict[Listing, list[Chain]]:
     return found | {one: [one.titles[0][:depth][::-1]] * one.size for one in series if len(one.titles[0]) >= depth}
 
 
-def _level(titles: Mapping[Listing, Sequence[str]], group: Group, stock: Stock) -> Level | None:
+def _level(titles: Mapping[Listing, Sequence[str]], group: Group, stock: Stock) -> TitleLevel | None:
     every = [title for found in titles.values() for title in found]
     distinct = list(dict.fromkeys(filter(None, every)))
     of_cards = any(listing.shape == "cards" for listing in titles)
@@ -80,7 +80,7 @@ def _level(titles: Mapping[Listing, Sequence[str]], group: Group, stock: Stock) 
     kept = set(map(key_form, values.values()))
     if len(kept) < 2 or any(len(value) > _LONGEST_VALUE or not words(value) for value in values.values()):
         return None
-    if any(kept <= set(map(key_form, strand.texts)) for strand in group.strands):
+    if any(kept <= set(map(key_form, cluster.texts)) for cluster in group.clusters):
         return None  # a column says it already
     shown = shown or stock.shown_by(list(values.values()))
     said = lead.strip(_EDGES).split()
@@ -95,7 +95,7 @@ def _level(titles: Mapping[Listing, Sequence[str]], group: Group, stock: Stock) 
         )
         for listing, found in titles.items()
     }
-    return Level(Strand(columns), lead)
+    return TitleLevel(Cluster(columns), lead)
 
 
 def _values(titles: Sequence[str]) -> tuple[str, dict[str, str], str | None]:

@@ -6,19 +6,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from loader.drafting.blueprint import Blueprint, Member
 from loader.drafting.draft import ONTOLOGY_FILE, SCHEMA_FILE
+from loader.drafting.listing import Listing, Sketch
 from loader.drafting.odl import write_odl
-from loader.drafting.plan import Blueprint, Trait
-from loader.drafting.sketch import Listing, Sketch
 from loader.errors import OntologyError
 from loader.model import Model
 from loader.objects import Extraction, Fact, SemanticObject
 from loader.ontology.compiler import compile_graph
 from loader.ontology.files import read_graph
-from loader.ontology.inputs import Inputs
+from loader.ontology.footprint import Footprint
 from loader.ontology.locate import locate
 from loader.reading import extract_page
-from loader.schema import bind, read_schema
+from loader.schema import bind
+from loader.schema.reader import parse_schema
 from loader.text import key_form
 from loader.values.cells import is_missing
 
@@ -55,17 +56,19 @@ class Trial:
         shares = (one.cells / max(1, one.wanted) - 0.5 * one.misread for one in self.outcomes.values())
         return sum(shares) - 0.001 * min(100, self.surplus.total())
 
+    def untried(self, blueprints: Sequence[Blueprint]) -> list[Blueprint]:
+        return [one for one in blueprints if one.group.listings and self.outcomes.keys().isdisjoint(one.group.listings)]
+
 
 def assemble(blueprints: Sequence[Blueprint], turtle: str, ontology: Sequence[str]) -> tuple[str, Model]:
     """The schema, and the model that a load would read from the two texts. The cache is kept clear of drafts."""
     with TemporaryDirectory(prefix="ontoload-draft-") as folder:
-        drafted, schema = Path(folder, ONTOLOGY_FILE), Path(folder, SCHEMA_FILE)
+        drafted = Path(folder, ONTOLOGY_FILE)
         drafted.write_text(turtle, encoding="utf-8")
         given = [locate(source, "ontologies", OntologyError) for source in ontology]
-        vocabulary = compile_graph(read_graph([*given, drafted], Inputs()))
-        odl = write_odl(blueprints, vocabulary)
-        schema.write_text(odl, encoding="utf-8")
-        return odl, bind(read_schema(schema), vocabulary)
+        vocabulary = compile_graph(read_graph([*given, drafted], Footprint()))
+    odl = write_odl(blueprints, vocabulary)
+    return odl, bind(parse_schema(odl, SCHEMA_FILE), vocabulary)
 
 
 def pages_to_try(blueprints: Sequence[Blueprint], sketches: Sequence[Sketch]) -> list[Sketch]:
@@ -99,21 +102,21 @@ def try_out(blueprints: Sequence[Blueprint], model: Model, sketches: Sequence[Sk
 def _outcome(listing: Listing, blueprint: Blueprint, objects: Sequence[SemanticObject], page: Extraction) -> Outcome:
     lost = (one for one in page.rejects if one.whole and one.entity == blueprint.name)
     outcome = Outcome(len(objects), rejected=len(objects) < listing.size and not blueprint.given and any(lost))
-    for trait in blueprint.traits:
-        if (column := trait.strand.columns.get(listing)) is None:
+    for member in blueprint.members:
+        if (column := member.cluster.columns.get(listing)) is None:
             continue
-        given = [facts for one in objects if (facts := list(_facts(one, trait)))]
+        given = [facts for one in objects if (facts := list(_facts(one, member)))]
         refused = sum(
-            one.attribute == trait.name and one.table == listing.label and not one.whole for one in page.rejects
+            one.attribute == member.name and one.table == listing.label and not one.whole for one in page.rejects
         )
-        expected = refused if trait.form.unread or trait.form.ambiguous else 0
+        expected = refused if member.form.unread or member.form.ambiguous else 0
         wanted = (
-            len(column.filled) if trait.form.type == "string" else sum(not is_missing(text) for text in column.filled)
+            len(column.filled) if member.form.type == "string" else sum(not is_missing(text) for text in column.filled)
         )
-        outcome.untitled |= bool(objects) and trait.strand.titled and 2 * len(given) < min(wanted, len(objects))
+        outcome.untitled |= bool(objects) and member.cluster.titled and 2 * len(given) < min(wanted, len(objects))
         outcome.wanted += wanted
         outcome.cells += min(wanted, len(given) + expected)
-        if trait.values and not (trait.strand.titled or trait.form.many):
+        if member.values and not (member.cluster.titled or member.form.many):
             outcome.misread |= any(
                 key_form(str(facts[0].value)) != key_form(facts[0].raw)
                 for facts in given
@@ -122,8 +125,8 @@ def _outcome(listing: Listing, blueprint: Blueprint, objects: Sequence[SemanticO
     return outcome
 
 
-def _facts(record: SemanticObject, trait: Trait) -> Iterator[Fact]:
-    holders: Iterable[Fact | list[Fact]] = [record.values[trait.name]] if trait.name in record.values else []
-    linked = (value for one in record.links.get(trait.name, ()) for value in one.values.values())
+def _facts(record: SemanticObject, member: Member) -> Iterator[Fact]:
+    holders: Iterable[Fact | list[Fact]] = [record.values[member.name]] if member.name in record.values else []
+    linked = (value for one in record.links.get(member.name, ()) for value in one.values.values())
     for held in (*holders, *linked):
         yield from held if isinstance(held, list) else [held]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from loader.drafting.naming import Names, class_name, member_name, name_words
-from loader.drafting.plan import Blueprint, Trait
+from loader.drafting.blueprint import Blueprint, Member
+from loader.drafting.identifiers import Names, class_name, member_name, name_words
 from loader.drafting.quoting import comment, literal
 from loader.drafting.stock import Stock
 from loader.model import Meaning
@@ -24,12 +24,12 @@ _UNSAFE = re.compile(r'[\x00- <>"{}|^`\\]')
 class _Property:
     """Classes share a property where they would say the very same of it."""
 
-    trait: Trait
+    member: Member
     owners: list[Blueprint] = field(default_factory=list)
 
 
 def write_turtle(blueprints: Sequence[Blueprint], stock: Stock, heading: Sequence[str]) -> str:
-    """Gives each class and trait its IRI on the way. An indented line of the `heading` is not wrapped."""
+    """Gives each class and member its IRI on the way. An indented line of the `heading` is not wrapped."""
     writer = _Writer(blueprints, stock)
     body: list[list[str]] = []
     for blueprint in blueprints:
@@ -48,25 +48,25 @@ class _Writer:
     def __init__(self, blueprints: Sequence[Blueprint], stock: Stock) -> None:
         given = (*stock.given.classes, *stock.given.properties, *stock.index.known)
         # Its own, so that what is taught for one draft is not taken for another's.
-        outline = ascii([(one.name, [trait.name for trait in one.traits]) for one in blueprints])
+        outline = ascii([(one.name, [member.name for member in one.members]) for one in blueprints])
         self.namespace = f"https://example.org/draft-{sha256(outline.encode()).hexdigest()[:6]}#"
         self._taken = {iri.removeprefix(self.namespace) for iri in given}
         self.prefixes = {iri: name for name, iri in {"": self.namespace, **_PREFIXES}.items()}
         self._properties: dict[object, _Property] = {}
-        self._schemes: dict[Trait, str] = {}
+        self._schemes: dict[Member, str] = {}
         for blueprint in blueprints:
             blueprint.iri = blueprint.given.iri if blueprint.given else self._claim(blueprint.name)
         for blueprint in blueprints:
-            for trait in blueprint.traits:
-                shared = self._properties.setdefault(_signature(trait), _Property(trait))
+            for member in blueprint.members:
+                shared = self._properties.setdefault(_signature(member), _Property(member))
                 shared.owners.append(blueprint)
-                if shared.trait is not trait:
-                    trait.iri = shared.trait.iri
-                    limits = [one.lengths[1] for one in (trait, shared.trait)]
-                    shared.trait.lengths = trait.lengths[0], None if None in limits else max(filter(None, limits))
+                if shared.member is not member:
+                    member.iri = shared.member.iri
+                    limits = [one.lengths[1] for one in (member, shared.member)]
+                    shared.member.lengths = member.lengths[0], None if None in limits else max(filter(None, limits))
                 else:
-                    prefixed = f"{member_name(blueprint.terms[0], 'of')}_{trait.name}"
-                    trait.iri = trait.given.iri if trait.given else self._claim(trait.name, prefixed)
+                    prefixed = f"{member_name(blueprint.terms[0], 'of')}_{member.name}"
+                    member.iri = member.given.iri if member.given else self._claim(member.name, prefixed)
         self._individuals = {
             (one, value): self._claim_value(value, one.name) for one in blueprints for value in one.values
         }
@@ -76,9 +76,9 @@ class _Writer:
             yield self._class(blueprint)
         for shared in self._properties.values():
             if shared.owners[0] is blueprint:
-                yield self._addition(shared.trait, blueprint) if shared.trait.given else self._property(shared)
-                yield self._values(shared.trait)
-        outer = next((trait.target for trait in blueprint.traits if trait.target), None)
+                yield self._addition(shared.member, blueprint) if shared.member.given else self._property(shared)
+                yield self._values(shared.member)
+        outer = next((member.target for member in blueprint.members if member.target), None)
         lines = []
         for value, within in blueprint.values.items():
             inclusion = f" ; ol:within {self._name(self._individuals[outer, within])}" if outer and within else ""
@@ -90,9 +90,9 @@ class _Writer:
 
     def _class(self, blueprint: Blueprint) -> list[str]:
         restrictions = [
-            f"[ a owl:Restriction ; owl:onProperty {self._name(trait.iri)} ; owl:minCardinality 1 ]"
-            for trait in blueprint.traits
-            if trait.required and trait not in blueprint.key
+            f"[ a owl:Restriction ; owl:onProperty {self._name(member.iri)} ; owl:minCardinality 1 ]"
+            for member in blueprint.members
+            if member.required and member not in blueprint.key
         ]
         remarks = ["Guess: what every record had is required; one without it is rejected."] if restrictions else []
         return _statement(
@@ -105,60 +105,60 @@ class _Writer:
         )
 
     def _property(self, shared: _Property) -> list[str]:
-        trait, owners = shared.trait, [self._name(owner.iri) for owner in shared.owners]
-        kind = "Object" if trait.target or trait.values else "Datatype"
-        held = f"xsd:{_RANGES.get(trait.form.type, trait.form.type)}"
-        held = self._name(trait.target.iri) if trait.target else "skos:Concept" if trait.values else held
+        member, owners = shared.member, [self._name(owner.iri) for owner in shared.owners]
+        kind = "Object" if member.target or member.values else "Datatype"
+        held = f"xsd:{_RANGES.get(member.form.type, member.form.type)}"
+        held = self._name(member.target.iri) if member.target else "skos:Concept" if member.values else held
         domain = owners[0] if len(owners) == 1 else f"[ a owl:Class ; owl:unionOf ({' '.join(owners)}) ]"
         return _statement(
-            trait.remarks,
-            f"{self._name(trait.iri)} a owl:{kind}Property ; rdfs:domain {domain} ; rdfs:range {held}",
-            ("skos:prefLabel", map(literal, trait.terms[:1])),
-            ("skos:altLabel", map(literal, trait.terms[1:])),
-            ("ol:naming", ["true"] * trait.naming),
-            ("ol:format", (f"ol:{name}" for name in trait.formats)),
-            ("ol:unit", map(literal, filter(None, [trait.form.unit]))),
-            ("ol:pattern", map(literal, trait.patterns)),
-            ("ol:keyword", map(literal, trait.keywords)),
-            ("ol:marker", map(literal, trait.markers)),
-            ("ol:minLength", map(str, filter(None, trait.lengths[:1]))),
-            ("ol:maxLength", map(str, filter(None, trait.lengths[1:]))),
-            ("ol:values", [self._scheme(trait)] if trait.values else []),
+            member.remarks,
+            f"{self._name(member.iri)} a owl:{kind}Property ; rdfs:domain {domain} ; rdfs:range {held}",
+            ("skos:prefLabel", map(literal, member.terms[:1])),
+            ("skos:altLabel", map(literal, member.terms[1:])),
+            ("ol:naming", ["true"] * member.naming),
+            ("ol:format", (f"ol:{name}" for name in member.formats)),
+            ("ol:unit", map(literal, filter(None, [member.form.unit]))),
+            ("ol:pattern", map(literal, member.patterns)),
+            ("ol:keyword", map(literal, member.keywords)),
+            ("ol:marker", map(literal, member.markers)),
+            ("ol:minLength", map(str, filter(None, member.lengths[:1]))),
+            ("ol:maxLength", map(str, filter(None, member.lengths[1:]))),
+            ("ol:values", [self._scheme(member)] if member.values else []),
         )
 
-    def _addition(self, trait: Trait, owner: Blueprint) -> list[str]:
+    def _addition(self, member: Member, owner: Blueprint) -> list[str]:
         """What the pages have and a property of the user's lacks."""
-        assert trait.given
-        meaning = trait.given.meaning
+        assert member.given
+        meaning = member.given.meaning
         known = [*meaning.terms, *meaning.range_terms, *meaning.markers]
-        known += owner.given.meaning.terms if owner.given and trait.given.naming else ()
-        unseen = trait.strand.headless and not _has_signs(meaning)
+        known += owner.given.meaning.terms if owner.given and member.given.naming else ()
+        unseen = member.cluster.headless and not _has_signs(meaning)
         pairs = {
-            "skos:altLabel": map(literal, _new(trait.terms if trait.strand.labels else (), known)),
-            "ol:format": (f"ol:{name}" for name in trait.formats if unseen),
-            "ol:pattern": map(literal, trait.patterns if unseen else ()),
-            "ol:keyword": map(literal, trait.keywords if unseen else ()),
-            "ol:marker": map(literal, _new(trait.markers, meaning.markers)),
-            "ol:values": [self._scheme(trait)] if trait.values and not meaning.ranges else [],
+            "skos:altLabel": map(literal, _new(member.terms if member.cluster.labels else (), known)),
+            "ol:format": (f"ol:{name}" for name in member.formats if unseen),
+            "ol:pattern": map(literal, member.patterns if unseen else ()),
+            "ol:keyword": map(literal, member.keywords if unseen else ()),
+            "ol:marker": map(literal, _new(member.markers, meaning.markers)),
+            "ol:values": [self._scheme(member)] if member.values and not meaning.ranges else [],
         }
         added = [(predicate, found) for predicate, objects in pairs.items() if (found := list(objects))]
         remark = "Guess: the pages have this property of your ontology in these forms too."
-        return _statement([remark], self._name(trait.iri), *added) if added else []
+        return _statement([remark], self._name(member.iri), *added) if added else []
 
-    def _values(self, trait: Trait) -> list[str]:
-        if not trait.values:
+    def _values(self, member: Member) -> list[str]:
+        if not member.values:
             return []
-        ranges = trait.given.meaning.ranges if trait.given else ()
-        kind = self._name(ranges[0]) if ranges else f"skos:Concept ; skos:inScheme {self._scheme(trait)}"
+        ranges = member.given.meaning.ranges if member.given else ()
+        kind = self._name(ranges[0]) if ranges else f"skos:Concept ; skos:inScheme {self._scheme(member)}"
         lines = (
             comment("Guess: titles have these values, which your ontology lacks.", "# ")
             if ranges
-            else [f"{self._scheme(trait)} a skos:ConceptScheme ."]
+            else [f"{self._scheme(member)} a skos:ConceptScheme ."]
         )
-        owner = class_name(name_words(trait.name))
+        owner = class_name(name_words(member.name))
         return lines + [
             f"{self._name(self._claim_value(value, owner))} a {kind} ; skos:prefLabel {literal(value)} ."
-            for value in trait.values
+            for value in member.values
         ]
 
     def _name(self, iri: str) -> str:
@@ -168,14 +168,14 @@ class _Writer:
         if not (_LOCAL(local) and namespace) or _UNSAFE.search(namespace):
             return "<" + _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04X}", iri) + ">"
         if namespace not in self.prefixes:
-            wish = "".join(re.findall("[a-z]", local_name(namespace).lower())) or "given"
-            self.prefixes[namespace] = Names(self.prefixes.values()).claim(wish, joiner="")
+            candidate = "".join(re.findall("[a-z]", local_name(namespace).lower())) or "given"
+            self.prefixes[namespace] = Names(self.prefixes.values()).claim(candidate, joiner="")
         return f"{self.prefixes[namespace]}:{local}"
 
-    def _scheme(self, trait: Trait) -> str:
-        if trait not in self._schemes:
-            self._schemes[trait] = self._claim(class_name([*name_words(trait.name), "values"]))
-        return self._name(self._schemes[trait])
+    def _scheme(self, member: Member) -> str:
+        if member not in self._schemes:
+            self._schemes[member] = self._claim(class_name([*name_words(member.name), "values"]))
+        return self._name(self._schemes[member])
 
     def _claim_value(self, value: str, owner: str) -> str:
         """An IRI's last part is a term too, so it says no less than the label."""
@@ -183,27 +183,27 @@ class _Writer:
         whole = name[:1].isalpha() and "".join(words(value)) == "".join(words(name))
         return self._claim(*([name] if whole else []), f"{owner}{name}")
 
-    def _claim(self, *wishes: str) -> str:
-        numbered = (f"{wishes[-1]}_{number}" for number in range(2, len(self._taken) + 3))
-        name = next((wish for wish in wishes if wish not in self._taken), None) or next(
-            wish for wish in numbered if wish not in self._taken
+    def _claim(self, *candidates: str) -> str:
+        numbered = (f"{candidates[-1]}_{number}" for number in range(2, len(self._taken) + 3))
+        name = next((candidate for candidate in candidates if candidate not in self._taken), None) or next(
+            candidate for candidate in numbered if candidate not in self._taken
         )
         self._taken.add(name)
         return self.namespace + name
 
 
-def _signature(trait: Trait) -> object:
-    signs = trait.formats, trait.patterns, trait.keywords, trait.markers, trait.values
-    said = frozenset(map(words, trait.terms))
+def _signature(member: Member) -> object:
+    signs = member.formats, member.patterns, member.keywords, member.markers, member.values
+    said = frozenset(map(words, member.terms))
     return (
-        trait.name,
+        member.name,
         said,
-        trait.given and trait.given.iri,
-        trait.naming,
-        trait.form.type,
-        trait.form.unit,
-        trait.target,
-        trait.lengths[0],
+        member.given and member.given.iri,
+        member.naming,
+        member.form.type,
+        member.form.unit,
+        member.target,
+        member.lengths[0],
         *map(tuple, signs),
     )
 

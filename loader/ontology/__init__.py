@@ -5,7 +5,7 @@ from pathlib import Path
 
 from loader.errors import OntologyError
 from loader.ontology import cache
-from loader.ontology.inputs import Inputs
+from loader.ontology.footprint import Footprint
 from loader.ontology.locate import locate
 from loader.ontology.reasoner import Reasoning, reason_over
 from loader.ontology.vocabulary import Concept, OntologyClass, Property, Vocabulary
@@ -23,10 +23,10 @@ def read_ontology(sources: Sequence[str | Path]) -> Vocabulary:
     from loader.ontology.compiler import compile_graph
     from loader.ontology.files import read_graph
 
-    inputs = Inputs()
-    vocabulary = compile_graph(read_graph(paths, inputs))
+    footprint = Footprint()
+    vocabulary = compile_graph(read_graph(paths, footprint))
     if entry:
-        cache.keep(entry, vocabulary, inputs)
+        cache.keep(entry, vocabulary, footprint)
     return vocabulary
 
 
@@ -34,7 +34,7 @@ def reason_about(sources: Sequence[str | Path]) -> Reasoning:
     """Run HermiT over the merged ontologies. Needs Java, and never touches the network."""
     from loader.ontology.files import read_graph
 
-    return reason_over(read_graph(_located(sources), Inputs()))
+    return reason_over(read_graph(_located(sources), Footprint()))
 
 
 def _located(sources: Sequence[str | Path]) -> list[Path]:

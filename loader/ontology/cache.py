@@ -1,29 +1,17 @@
-"""Compiled vocabularies and schemas, kept on the disk. Whatever goes wrong here costs time and changes no result."""
+"""Compiled vocabularies, kept on the disk as JSON, which unlike a pickle runs nothing when it is read."""
 
-import hashlib
-import json
-import os
-import re
-import stat
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.util import find_spec
+from dataclasses import fields
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from loader.collector import collector_paused
-from loader.ontology.inputs import Inputs
-from loader.ontology.packing import pack, unpack
-from loader.ontology.vocabulary import Vocabulary
-from loader.version import __version__
-
-VARIABLE = "ONTOLOAD_CACHE"
-MOST_ENTRIES = 100
-MOST_BYTES = 100_000_000
-
-_OURS = re.compile(r"[0-9a-f]{64}\.\w+")
-_PACKAGE = Path(__file__).parents[1]
+from loader.model import Meaning, Value
+from loader.ontology import disk_cache
+from loader.ontology.footprint import Footprint
+from loader.ontology.vocabulary import Concept, OntologyClass, Property, Vocabulary
 
 
 def entry_for(paths: Sequence[Path]) -> Path | None:
@@ -32,15 +20,7 @@ def entry_for(paths: Sequence[Path]) -> Path | None:
         if all(path.is_file() for path in paths):
             # Warnings name the files as they were given.
             names = [(str(path), str(path.resolve())) for path in paths]
-            return entry_named(names, ("ontology", "values"), ("rdflib", "owlready2"))
-    return None
-
-
-def entry_named(key: object, parts: Sequence[str], libraries: Sequence[str]) -> Path | None:
-    """Where to keep what these folders of ours, and these libraries, make of `key`."""
-    with suppress(OSError, RuntimeError):  # the latter where the user has no home
-        if folder := _folder():
-            return folder / f"{_digest(ascii((_compiler(parts, libraries), key)).encode()).decode()}.entry"
+            return disk_cache.entry_named(names, ("ontology", "values"), ("rdflib", "owlready2"))
     return None
 
 
@@ -48,73 +28,53 @@ def entry_named(key: object, parts: Sequence[str], libraries: Sequence[str]) -> 
 def recall(entry: Path) -> Vocabulary | None:
     """What was kept, if every file behind it is as it was."""
     with suppress(OSError):
-        if (data := read(entry)) and Inputs(**data[0]).unchanged():
-            return unpack(data[1])
+        if (data := disk_cache.read(entry)) and Footprint(**data[0]).unchanged():
+            return _unpack(data[1])
     return None
 
 
-def keep(entry: Path, vocabulary: Vocabulary, inputs: Inputs) -> None:
+def keep(entry: Path, vocabulary: Vocabulary, footprint: Footprint) -> None:
     with suppress(OSError):
-        if inputs.unchanged():  # a file may have been saved while it was read
-            write(entry, [vars(inputs), pack(vocabulary)])
+        if footprint.unchanged():  # a file may have been saved while it was read
+            disk_cache.write(entry, [vars(footprint), _pack(vocabulary)])
 
 
-def read(entry: Path) -> Any:
-    """None unless it is there, and whole."""
-    with suppress(OSError):
-        checksum, _, body = entry.read_bytes().partition(b"\n")
-        if checksum == _digest(body):
-            with suppress(OSError):
-                os.utime(entry)  # the least recently used go first
-            return json.loads(body)
-    return None
+def _pack(vocabulary: Vocabulary) -> list[Any]:
+    stocks: dict[tuple[Value, ...], int] = {}  # many concepts may share one long tuple of values
+
+    def packed(concept: Concept) -> list[Any]:
+        meaning = concept.meaning
+        stated = {name: part for name, part in vars(meaning).items() if part not in (None, ()) or name == "terms"}
+        stated["values"] = stocks.setdefault(meaning.values, len(stocks))
+        return [stated, *_parts(concept)[1:]]
+
+    classes, properties = (list(map(packed, kind.values())) for kind in (vocabulary.classes, vocabulary.properties))
+    return [[list(map(_parts, stock)) for stock in stocks], classes, properties, *_parts(vocabulary)[2:]]
 
 
-def write(entry: Path, data: object) -> None:
-    body = json.dumps(data, separators=(",", ":")).encode()
-    draft = entry.with_suffix("." + os.urandom(8).hex())
-    with suppress(OSError):
-        if len(body) < MOST_BYTES:
-            try:
-                draft.write_bytes(_digest(body) + b"\n" + body)
-                draft.replace(entry)
-            finally:
-                draft.unlink(missing_ok=True)
-            _trim(entry.parent)
+def _unpack(data: list[Any]) -> Vocabulary:
+    values, classes, properties, *notes = data
+    stocks = [tuple(starmap(_value, stock)) for stock in values]
+
+    def meaning(stated: dict[str, Any]) -> Meaning:
+        parts: dict[str, Any] = {name: tuple(part) if type(part) is list else part for name, part in stated.items()}
+        parts["values"] = stocks[stated["values"]]
+        return Meaning(**parts)
+
+    return Vocabulary(
+        {stated["iri"]: OntologyClass(meaning(stated), *_frozen(rest)) for stated, *rest in classes},
+        {stated["iri"]: Property(meaning(stated), *_frozen(rest)) for stated, *rest in properties},
+        *_frozen(notes),
+    )
 
 
-def _folder() -> Path | None:
-    root = os.environ.get(VARIABLE)
-    if root is None:
-        from platformdirs import user_cache_dir
-
-        root = user_cache_dir("ontoload", appauthor=False)
-    if not root or root.startswith("~"):
-        return None
-    folder = Path(root, "compiled")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    status = folder.lstat()
-    # Whoever can write here can change what is loaded. Windows keeps a user's own folders private by itself.
-    shared = sys.platform != "win32" and (status.st_uid != os.getuid() or status.st_mode & 0o022)
-    return folder if stat.S_ISDIR(status.st_mode) and not shared else None
+def _value(iri: str, label: str, terms: list[str], within: list[str]) -> Value:
+    return Value(iri, label, tuple(terms), tuple(within))
 
 
-def _compiler(parts: Sequence[str], libraries: Sequence[str]) -> object:
-    """The code that compiles. The version alone would miss an edit in a checkout, or a new parser."""
-    ours = sorted(path for part in ("", *parts) for path in (_PACKAGE / part).glob("*.*"))
-    theirs = [Path(spec.origin) for spec in map(find_spec, libraries) if spec and spec.origin]
-    stamps = [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, ours + theirs)]
-    return __version__, sys.version, str(_PACKAGE), stamps
+def _parts(item: Concept | Value | Vocabulary) -> list[Any]:
+    return [getattr(item, field.name) for field in fields(item)]
 
 
-def _trim(folder: Path) -> None:
-    files = [(path.stat(), path) for path in folder.iterdir() if _OURS.fullmatch(path.name)]
-    total = 0
-    for count, (status, path) in enumerate(sorted(files, key=lambda file: -file[0].st_mtime_ns), 1):
-        total += status.st_size
-        if count > MOST_ENTRIES or total > MOST_BYTES:
-            path.unlink(missing_ok=True)
-
-
-def _digest(data: bytes) -> bytes:
-    return hashlib.sha256(data).hexdigest().encode()
+def _frozen(parts: list[Any]) -> tuple[Any, ...]:
+    return tuple([_frozen(part) if type(part) is list else part for part in parts])

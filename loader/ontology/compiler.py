@@ -6,8 +6,7 @@ from loader.errors import OntologyError
 from loader.model import Meaning
 from loader.ontology.annotations import annotated, is_naming
 from loader.ontology.graph import Graph, reach
-from loader.ontology.hierarchy import Hierarchy
-from loader.ontology.inclusion import read_inclusion
+from loader.ontology.hierarchy import Hierarchy, read_inclusion
 from loader.ontology.individuals import Individuals
 from loader.ontology.labels import read_terms, read_translations
 from loader.ontology.lint import doubts, idle_statements, misspelt_terms

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 from loader.bundled import folder
 from loader.errors import OntologyError
+from loader.ontology.footprint import Footprint
 from loader.ontology.graph import Graph, Triple, is_blank
-from loader.ontology.inputs import Inputs
 from loader.ontology.names import BUILT_IN, HOME, OWL, TYPE, local_name
 from loader.ontology.syntax import parse_file
 from loader.ontology.xmlguard import checked_xml
@@ -19,9 +19,9 @@ _SUFFIXES = (".ttl", ".owl", ".rdf", ".owx", ".xml", ".jsonld", ".json", ".nt", 
 _CATALOG = "catalog-v001.xml"
 
 
-def read_graph(paths: Sequence[Path], inputs: Inputs) -> Graph:
-    """`inputs` is told of each look at the disk."""
-    reader = _Reader(paths[0].resolve().parent, inputs)
+def read_graph(paths: Sequence[Path], footprint: Footprint) -> Graph:
+    """`footprint` is told of each look at the disk."""
+    reader = _Reader(paths[0].resolve().parent, footprint)
     for path in paths:
         reader.read(path)
     reader.follow_imports()
@@ -29,9 +29,9 @@ def read_graph(paths: Sequence[Path], inputs: Inputs) -> Graph:
 
 
 class _Reader:
-    def __init__(self, home: Path, inputs: Inputs) -> None:
+    def __init__(self, home: Path, footprint: Footprint) -> None:
         self.graph = Graph()
-        self._inputs = inputs
+        self._footprint = footprint
         self._home = home.as_uri().rstrip("/") + "/"
         self._parsed: dict[Path, list[Triple]] = {}
         self._read: set[Path] = set()
@@ -67,14 +67,14 @@ class _Reader:
 
     def _find(self, iri: str, importer: Path) -> Path | None:
         beside = importer.resolve().parent
-        listed = _catalogued(iri, beside / _CATALOG) if self._inputs.has_file(beside / _CATALOG) else []
+        listed = _catalogued(iri, beside / _CATALOG) if self._footprint.has_file(beside / _CATALOG) else []
         for address in (*listed, iri):
-            if (path := _local_file(address)) and self._inputs.has_file(path):
+            if (path := _local_file(address)) and self._footprint.has_file(path):
                 return path
         name = local_name(iri).lower()
         names = {name, *(stem + suffix for stem in (name, name.rpartition(".")[0]) if stem for suffix in _SUFFIXES)}
         for place in (beside, folder("ontologies")) if iri.startswith(HOME) else (beside,):
-            for path in self._inputs.search(place, names):
+            for path in self._footprint.search(place, names):
                 if path.resolve() != importer.resolve():
                     # A file of the same name may be another ontology altogether.
                     declared = _ontology_iris(self._parse(path))
@@ -84,7 +84,7 @@ class _Reader:
 
     def _parse(self, path: Path) -> list[Triple]:
         if path.resolve() not in self._parsed:
-            self._inputs.has_file(path)
+            self._footprint.has_file(path)
             self._parsed[path.resolve()] = parse_file(path)
         return self._parsed[path.resolve()]
 

@@ -1,11 +1,14 @@
-"""What classes inherit: their parents, keys and restrictions, through equivalences and intersections too."""
+"""What classes inherit: parents, keys and restrictions, through equivalences too; and what lies within what."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 
-from loader.ontology.graph import is_blank, reach
-from loader.ontology.names import OWL, RDFS
-from loader.ontology.structure import Structure
+from loader.errors import OntologyError
+from loader.ontology.annotations import targets
+from loader.ontology.graph import Graph, is_blank, reach
+from loader.ontology.names import OL, OWL, RDFS
+from loader.ontology.structure import Groups, Structure
 
 _AT_LEAST = ("minCardinality", "minQualifiedCardinality", "cardinality", "qualifiedCardinality")
 _FILLERS = (OWL + "someValuesFrom", OWL + "allValuesFrom", OWL + "onClass", OWL + "onDataRange")
@@ -75,3 +78,21 @@ class Hierarchy:
             yield from ((whole, part) for part in graph.listed(whole, OWL + "intersectionOf"))
         for union in (OWL + "unionOf", OWL + "disjointUnionOf"):
             yield from ((part, whole) for whole in graph.subjects(union) for part in graph.listed(whole, union))
+
+
+def read_inclusion(graph: Graph, groups: Groups) -> dict[str, list[str]]:
+    """For each member of `groups` that is within others of them, those that directly include it."""
+    outer = {
+        head: groups.heads(targets(graph, groups.members[head], "within"))
+        for head in groups.heads(graph.subjects(OL + "within"))
+    }
+    try:
+        TopologicalSorter(outer).prepare()
+    except CycleError as fault:
+        cycle = fault.args[1][::-1]
+        stated = next(iri for iri in groups.members[cycle[0]] if graph.objects(iri, OL + "within"))
+        raise OntologyError(
+            f"ol:within goes in a circle: {' within '.join(f'<{iri}>' for iri in cycle)}; remove one of these links",
+            graph.file_of(stated, OL + "within"),
+        ) from None
+    return outer

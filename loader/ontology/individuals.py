@@ -7,8 +7,7 @@ from urllib.parse import quote
 from loader.model import Value
 from loader.ontology.annotations import is_naming, targets
 from loader.ontology.graph import Text, is_blank, is_named, reach
-from loader.ontology.hierarchy import Hierarchy
-from loader.ontology.inclusion import read_inclusion
+from loader.ontology.hierarchy import Hierarchy, read_inclusion
 from loader.ontology.labels import read_terms, tidy
 from loader.ontology.names import OL, OWL, SKOS
 from loader.ontology.structure import Groups, Structure

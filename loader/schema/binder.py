@@ -11,11 +11,11 @@ from loader.errors import SchemaError
 from loader.model import Attribute, Entity, Meaning, Model, Relationship
 from loader.ontology import Concept, OntologyClass, Property, Vocabulary
 from loader.schema.classes import NO_CONCEPT, Member, Place, Schema, SchemaClass
-from loader.schema.concepts import Unmapped
 from loader.schema.fingerprint import fingerprint
 from loader.schema.identity import Identity
+from loader.schema.lookup import Unmapped
 from loader.schema.mapping import Mapper
-from loader.schema.setting import in_their_setting, other_terms
+from loader.schema.surroundings import in_their_setting, other_terms
 from loader.text import split_name
 from loader.values.types import Kind
 

@@ -4,22 +4,22 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from loader.ontology import cache
+from loader.ontology import disk_cache
 from loader.schema.classes import Enclosure, Member, Place, Schema, SchemaClass
 from loader.values.types import Kind, ValueType
 
 
 def entry_for(file: str, text: str) -> Path | None:
     """Warnings name the file as it was given."""
-    return cache.entry_named((file, text), ("schema", "values"), ("lark",))
+    return disk_cache.entry_named((file, text), ("schema", "values"), ("lark",))
 
 
 def keep(entry: Path, schema: Schema) -> None:
-    cache.write(entry, astuple(schema))
+    disk_cache.write(entry, astuple(schema))
 
 
 def recall(entry: Path) -> Schema | None:
-    if (data := cache.read(entry)) is None:
+    if (data := disk_cache.read(entry)) is None:
         return None
     file, classes, warnings = data
     return Schema(file, tuple(_class(*parts) for parts in classes), tuple(warnings))

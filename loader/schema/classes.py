@@ -61,6 +61,6 @@ def fault(message: str, place: Place) -> SchemaError:
     return SchemaError(message, None, *place)
 
 
-def either(choices: Iterable[str]) -> str:
+def one_of(choices: Iterable[str]) -> str:
     *first, last = choices
     return f"{', '.join(first)} or {last}" if first else last

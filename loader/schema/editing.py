@@ -86,6 +86,9 @@ def _difference(before: Model, after: Model, edit: SchemaEdit) -> str:
             return f"{old.name} would no longer have the same concepts; {_BY_EDITOR}"
         if isinstance(edit, Rename) and old.naming and not new.naming:
             return f"only its name shows that {old.naming} names a {old.name}; first mark it `ol:naming true`"
+        for was, now in zip(old.members.values(), new.members.values(), strict=True):
+            if was.collection != now.collection and not (isinstance(edit, CardinalityIs) and was.name == edit.member):
+                return f"{was.name} is declared with it and would change too; {_BY_EDITOR}"
     if isinstance(edit, KeyIs) and set(key := after.entities[edit.name].key) != set(edit.members):
         return f"with no key of its own, {edit.name} takes ({', '.join(key)}) from the ontology or from its base"
     if isinstance(edit, CardinalityIs) and after.entities[edit.name].members[edit.member].collection != edit.collection:

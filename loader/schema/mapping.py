@@ -7,8 +7,8 @@ from typing import NoReturn
 from loader.lexicon import Lexicon
 from loader.ontology import Concept, OntologyClass, Property, Vocabulary
 from loader.ontology.names import local_name
-from loader.schema.classes import NO_CONCEPT, Enclosure, Member, SchemaClass, either
-from loader.schema.concepts import Index, Unmapped, nearest_terms, only
+from loader.schema.classes import NO_CONCEPT, Enclosure, Member, SchemaClass, one_of
+from loader.schema.lookup import ConceptIndex, Unmapped, nearest_terms, only
 from loader.text import split_name
 
 _BY_HAND = "add the name as a skos:altLabel, or end the line with `// concept: <IRI>`"
@@ -16,8 +16,8 @@ _BY_HAND = "add the name as a skos:altLabel, or end the line with `// concept: <
 
 class Mapper:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self.classes = Index(vocabulary.classes.values())
-        self.properties = Index(vocabulary.properties.values())
+        self.classes = ConceptIndex(vocabulary.classes.values())
+        self.properties = ConceptIndex(vocabulary.properties.values())
 
     @cached_property
     def _by_range(self) -> Lexicon[Property]:
@@ -51,7 +51,7 @@ class Mapper:
             if classes := self.classes.named(name):
                 return only(classes)
         if elsewhere := self.properties.named(names[-1]):
-            domains = either(local_name(domain) for domain in elsewhere[0].domains)
+            domains = one_of(local_name(domain) for domain in elsewhere[0].domains)
             raise Unmapped(
                 f"matches <{elsewhere[0].iri}>, but that is a property of {domains}. "
                 f"Widen its rdfs:domain, or end the line with `// concept: <{elsewhere[0].iri}>`"

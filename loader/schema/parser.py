@@ -8,7 +8,7 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from loader.errors import SchemaError
-from loader.schema.classes import Place, either, fault
+from loader.schema.classes import Place, fault, one_of
 
 _DESCRIPTIONS = {
     "NAME": "a name",
@@ -50,7 +50,7 @@ def _syntax_error(accepted: set[str], found: str | None, place: Place, last: Tok
         place = Place(last.end_line or 1, last.end_column or 1)
     if "WORDS" in accepted:
         accepted = accepted - {"NAME"}
-    expected = either(sorted({_describe(name) for name in accepted - _RARE}))
+    expected = one_of(sorted({_describe(name) for name in accepted - _RARE}))
     message = f"expected {expected}, but found {f'{found!r}' if found else _DESCRIPTIONS['$END']}"
     if accepted == {"LPAR"}:
         message += "; a member starts with 'attribute' or 'relationship', unless it is an operation"

@@ -7,7 +7,7 @@ from loader.errors import SchemaError
 from loader.ontology.graph import reach
 from loader.ontology.locate import locate
 from loader.schema import cache
-from loader.schema.classes import Member, Schema, SchemaClass, either, fault
+from loader.schema.classes import Member, Schema, SchemaClass, fault, one_of
 from loader.schema.syntax import Class, Declaration, Name
 from loader.schema.types import Types
 from loader.textfile import read_text
@@ -115,7 +115,7 @@ class _Resolver:
         if back and on_target and back.target in (owner, *self._ancestors(owner)):
             return back
         choices = [f"{target}::{member.name}" for member in self._members[target].values() if member.target == owner]
-        advice = f"write {either(choices)}" if choices else f"declare one in {target}, or remove the inverse"
+        advice = f"write {one_of(choices)}" if choices else f"declare one in {target}, or remove the inverse"
         raise fault(f"{inverse.text} is no relationship from {target} back to {owner}; {advice}", inverse.place)
 
     def _ancestors(self, name: str) -> tuple[str, ...]:

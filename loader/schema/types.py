@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from loader.model import Collection
 from loader.ontology.names import nearest
-from loader.schema.classes import NO_CONCEPT, Enclosure, Member, either, fault
+from loader.schema.classes import NO_CONCEPT, Enclosure, Member, fault, one_of
 from loader.schema.syntax import Class, Constant, Declaration, Enum, Field, Name, Scope, Struct, Typedef, TypeUse
 from loader.values.types import Kind, ValueType
 
@@ -61,7 +61,7 @@ class Types:
                 return found
         elsewhere = [declared for known, declared in self._declared.items() if known[-len(path) :] == path]
         if len(elsewhere) > 1:
-            choices = either("::".join(declared.path) for declared in elsewhere)
+            choices = one_of("::".join(declared.path) for declared in elsewhere)
             raise fault(f"{name.text} is declared more than once; write {choices}", name.place)
         return elsewhere[0] if elsewhere else None
 

@@ -148,3 +148,18 @@ def test_a_key_merges_and_rejects_no_distinct_row(draft, header, pages, key):
     drafted = draft(*(table(*page, header=header) for page in pages))
     assert [one.key for one in drafted.model.entities.values()] == [key]
     assert len(drafted.records()) == sum(map(len, pages))
+
+
+@pytest.mark.parametrize(
+    ("names", "label", "expected"),
+    [
+        (["Lake Orta", "Lake Iseo (Italy)", "Loch Ness"], "Depth", "Lake"),
+        (["Orta Airport", "Iseo Airport"], "Runways", "Airport"),
+        (["Ana Paz", "Luis Rey"], "Born", "Person"),
+        (["Ana Paz", "Ana Rey"], "Goals", "Record"),
+    ],
+)
+def test_the_class_of_pages_about_one_thing(draft, names, label, expected):
+    facts = "<h1>{0}</h1><dl><dt>{1}<dd>19{2}5<dt>Visits<dd>{2}2<dt>Rank<dd>{2}</dl>"
+    drafted = draft(*(facts.format(name, label, at) for at, name in enumerate(names, 1)))
+    assert [record["name"] for record in drafted.records(expected)] == names

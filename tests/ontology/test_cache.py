@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from loader.errors import OntologyError
-from loader.ontology import cache, read_ontology
+from loader.ontology import cache, disk_cache, read_ontology
 
 IMPORTER = "<urn:main> a owl:Ontology ; owl:imports <https://example.org/more> . :Inn a owl:Class ."
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and pipes")
@@ -14,7 +14,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes an
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv(cache.VARIABLE, str(tmp_path / "cache"))
+    monkeypatch.setenv(disk_cache.VARIABLE, str(tmp_path / "cache"))
     return tmp_path / "cache" / "compiled"
 
 
@@ -69,7 +69,7 @@ def test_imports_and_catalogs_that_come_change_and_go(turtle, write):
 def test_another_version_has_its_own_entry(turtle, monkeypatch):
     paths = [turtle(IMPORTER)]
     entry = cache.entry_for(paths)
-    monkeypatch.setattr(cache, "__version__", "99")
+    monkeypatch.setattr(disk_cache, "__version__", "99")
     assert cache.entry_for(paths) != entry
 
 
@@ -90,7 +90,7 @@ def test_a_cache_that_cannot_be_written_or_is_off(turtle, write, folder, monkeyp
     assert classes(path) == ["Inn"]
     assert list(folder.iterdir()) == [entry]
     for root in (write("a file", ""), ""):
-        monkeypatch.setenv(cache.VARIABLE, str(root))
+        monkeypatch.setenv(disk_cache.VARIABLE, str(root))
         assert (cache.entry_for([path]), classes(path)) == (None, ["Inn"])
 
 
@@ -110,7 +110,7 @@ def test_a_pipe_is_not_cached(tmp_path):
 
 @pytest.mark.parametrize(("bound", "most"), [("MOST_ENTRIES", 2), ("MOST_BYTES", 2000)])
 def test_the_size_is_bounded(bound, most, turtle, write, folder, monkeypatch):
-    monkeypatch.setattr(cache, bound, most)
+    monkeypatch.setattr(disk_cache, bound, most)
     for number in range(9):
         classes(turtle(":A a owl:Class .", f"{number}.ttl"))
         notes = write("cache/compiled/notes.txt", "")

@@ -167,7 +167,7 @@ def test_inclusion_is_transitive_and_inherited(compiled):
         (':p ol:pattern "(a"', r'ol:pattern of <urn:t:p>: "\(a" cannot be used'),
         (r':p ol:pattern "\bx"', "backspace"),
         (":p ol:format ol:Emial", "Emial is not a built-in format; did you mean ol:Email"),
-        (':p ol:unit "blorps"', 'ol:unit of <urn:t:p>: "blorps" cannot be used'),
+        (':p ol:unit "blorps"', "ol:unit of <urn:t:p>: 'blorps' is not a unit"),
         (':p ol:unit "km", "m"', "km and as m; keep one"),
         (':p ol:minLength "few"', "write a whole number"),
         (":p ol:maxLength -1", "write a whole number"),

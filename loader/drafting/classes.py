@@ -3,37 +3,37 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from loader.drafting.christening import starter_class, wishes
+from loader.drafting.attributes import add_shape, add_spellings, add_value_set, column_attribute, title_attribute
+from loader.drafting.blueprint import Blueprint, Caution, Member
+from loader.drafting.class_names import name_candidates, starter_class
 from loader.drafting.grouping import absorb
+from loader.drafting.groups import Cluster, Group
+from loader.drafting.identifiers import Names, class_name, may_name_class, member_name, name_words, plural
 from loader.drafting.keys import infer_key
-from loader.drafting.likeness import Judge, stems
-from loader.drafting.naming import Names, class_name, may_name_class, member_name, name_words, plural
-from loader.drafting.plan import Blueprint, Caution, Trait
 from loader.drafting.quoting import listed
-from loader.drafting.relating import link_to_named, nest_titles
+from loader.drafting.relationships import link_to_named, nest_titles
 from loader.drafting.reuse import implied, join_synonyms, reused
-from loader.drafting.stock import Stock, spoken
-from loader.drafting.strands import Group, Strand
-from loader.drafting.titles import Level, title_levels
-from loader.drafting.traits import add_shape, add_spellings, add_value_set, column_trait, title_trait
+from loader.drafting.stock import Stock, in_language
+from loader.drafting.synonyms import Comparer, stems
+from loader.drafting.titles import TitleLevel, title_levels
 from loader.lexicon import Lexicon
 from loader.ontology import OntologyClass, Property
 from loader.ontology.names import local_name
-from loader.text import split_name
+from loader.text import key_form, split_name
 from loader.values import bare_label
 
 
-def one_for_each_class(groups: Sequence[Group], judge: Judge, stock: Stock) -> list[Group]:
+def one_for_each_class(groups: Sequence[Group], comparer: Comparer, stock: Stock) -> list[Group]:
     """Groups that are of one class of the user's ontology become one."""
     kept: dict[object, Group] = {}
     named: set[Group] = set()
     for group in groups:
-        _, owner, given = _surveyed(group, stock)
+        _, owner, given = _known_concepts(group, stock)
         if group.subject in given:
             named.add(group)
         first = kept.setdefault(owner.iri if owner else group, group)
         if first is not group:
-            absorb(first, group, judge, named=named >= {first, group})
+            absorb(first, group, comparer, named=named >= {first, group})
         if owner:
             join_synonyms(first, owner, stock)
     return list(kept.values())
@@ -45,25 +45,28 @@ def plan(groups: Sequence[Group], stock: Stock, caution: Caution) -> list[Bluepr
     # The largest choose their names first.
     made = {group: planner.blueprint(group) for group in sorted(groups, key=lambda group: -group.size)}
     blueprints = [made[group] for group in groups]
+    names = {one: set(map(key_form, one.key[0].cluster.texts)) for one in blueprints if one.key == [one.naming]}
     found = []
     for blueprint in blueprints:
         free = caution.plain.isdisjoint(blueprint.group.listings)
         if free:
-            link_to_named(blueprint, blueprints)
+            link_to_named(blueprint, names)
         found += [blueprint, *planner.subclasses(blueprint)]
         found += nest_titles(blueprint, planner.classes, planner.extents) if free else []
     for blueprint in found:
-        for trait in (trait for trait in blueprint.traits if trait.target):
-            assert trait.target
-            taken = [one.name for one in trait.target.traits]
-            taken += (one.inverse for other in found for one in other.traits if one.target is trait.target)
-            trait.inverse = Names(taken).claim(blueprint.extent, f"{blueprint.extent}_by_{trait.name}")
+        for member in (member for member in blueprint.members if member.target):
+            assert member.target
+            taken = [one.name for one in member.target.members]
+            taken += (one.inverse for other in found for one in other.members if one.target is member.target)
+            member.inverse = Names(taken).claim(blueprint.extent, f"{blueprint.extent}_by_{member.name}")
     return found
 
 
-def _surveyed(group: Group, stock: Stock) -> tuple[list[Level], OntologyClass | None, dict[Strand, Property]]:
+def _known_concepts(
+    group: Group, stock: Stock
+) -> tuple[list[TitleLevel], OntologyClass | None, dict[Cluster, Property]]:
     levels = title_levels(group, stock)
-    return levels, *reused(group, [*group.strands, *(level.strand for level in levels)], stock)
+    return levels, *reused(group, [*group.clusters, *(level.cluster for level in levels)], stock)
 
 
 def _some_have(keywords: Sequence[str], group: Group) -> bool:
@@ -82,25 +85,27 @@ class _Planner:
 
     def blueprint(self, group: Group) -> Blueprint:
         stock = self._stock
-        levels, owner, given = _surveyed(group, stock)
+        levels, owner, given = _known_concepts(group, stock)
         owner = owner if owner and owner.iri not in self._used else None
         blueprint = self._given(group, owner) if owner else self._named(group, levels)
         blueprint.remarks.insert(
             0, f"{group.size} record{'s' * (group.size > 1)}, from {listed(one.place for one in group.listings)}."
         )
         names = Names()
-        blueprint.traits = [column_trait(strand, group, given.get(strand), stock, names) for strand in group.strands]
+        blueprint.members = [
+            column_attribute(cluster, group, given.get(cluster), stock, names) for cluster in group.clusters
+        ]
         about = set(stems(blueprint.terms[0]))
         # Titles fill a column's attribute too, where a table lacks the column.
-        filled = {one.iri for strand, one in given.items() if not strand.titled}
-        blueprint.traits += [
-            title_trait(level, group, given.get(level.strand), stock, names, about)
+        filled = {one.iri for cluster, one in given.items() if not cluster.titled}
+        blueprint.members += [
+            title_attribute(level, group, given.get(level.cluster), stock, names, about)
             for level in levels
-            if level.strand.shown not in filled and self._caution.untitled.isdisjoint(group.listings)
+            if level.cluster.shown not in filled and self._caution.untitled.isdisjoint(group.listings)
         ]
         for one in implied(group, owner, given.values(), stock) if owner else ():
-            blueprint.traits.append(Trait(names.claim(member_name(one.meaning.label, "field")), given=one))
-        self._heed(blueprint)
+            blueprint.members.append(Member(names.claim(member_name(one.meaning.label, "field")), given=one))
+        self._apply_caution(blueprint)
         infer_key(blueprint, wanted=self._caution.lax.isdisjoint(group.listings))
         return blueprint
 
@@ -117,7 +122,7 @@ class _Planner:
         else:
             key = starter_class(group, stock)
             known = (one for one in stock.classes.values() if key and one.parent == key)
-            kin = [(spoken(one.names, group.language), one.keywords, None) for one in known]
+            kin = [(in_language(one.names, group.language), one.keywords, None) for one in known]
         found = []
         for name, keywords, given in kin:
             said = name_words(split_name(name))
@@ -140,21 +145,25 @@ class _Planner:
         blueprint.remarks = ["Guess: they are of this class of your ontology."]
         return blueprint
 
-    def _named(self, group: Group, levels: Sequence[Level]) -> Blueprint:
-        found = wishes(
+    def _named(self, group: Group, levels: Sequence[TitleLevel]) -> Blueprint:
+        found = name_candidates(
             group,
             self._stock,
-            sorted({text for level in levels for text in level.strand.texts}, key=lambda text: (-len(text), text)),
+            sorted({text for level in levels for text in level.cluster.texts}, key=lambda text: (-len(text), text)),
         )
         # A class of the user's by that name did not fit, so the name would mean two things.
-        free = [wish for wish in found if not self._stock.classes_called(" ".join(wish.said))]
+        free = [candidate for candidate in found if not self._stock.classes_called(" ".join(candidate.said))]
         # Nor may it be what heads the names in another's tables, and not in its own.
         others = set[frozenset[str]]().union(*self._subjects.values()) - self._subjects.get(group, set())
-        free = [wish for wish in free if stems(" ".join(wish.said)) not in others]
+        free = [candidate for candidate in free if stems(" ".join(candidate.said)) not in others]
         free = free or [found[0]._replace(said=["other", *found[0].said])]
-        blueprint = self._claimed(group, [wish.said for wish in free if wish.reason] or [free[-1].said], group.language)
-        wish = next((wish for wish in free if class_name(wish.said) == blueprint.name), free[0])
-        blueprint.remarks = [f"Guess: named after {wish.reason}." if wish.reason else "Nothing names it; rename it."]
+        blueprint = self._claimed(
+            group, [candidate.said for candidate in free if candidate.reason] or [free[-1].said], group.language
+        )
+        candidate = next((candidate for candidate in free if class_name(candidate.said) == blueprint.name), free[0])
+        blueprint.remarks = [
+            f"Guess: named after {candidate.reason}." if candidate.reason else "Nothing names it; rename it."
+        ]
         return blueprint
 
     def _claimed(self, group: Group, able: Sequence[list[str]], language: str) -> Blueprint:
@@ -162,24 +171,26 @@ class _Planner:
         name = self.classes.claim(class_name(said), joiner="")
         return Blueprint(name, self.extents.claim(plural(said, language)), group, [split_name(name).lower()])
 
-    def _heed(self, blueprint: Blueprint) -> None:
+    def _apply_caution(self, blueprint: Blueprint) -> None:
         """Add what is safe, and what trials have shown the class to need."""
         group, caution = blueprint.group, self._caution
-        for trait in blueprint.traits:
+        for member in blueprint.members:
             if caution.plain.isdisjoint(group.listings):
-                add_value_set(trait)
+                add_value_set(member)
             if not caution.shaped.isdisjoint(group.listings):
-                add_shape(trait)
-            if not caution.spelt.isdisjoint(group.listings) and trait.naming and trait.strand.headless:
-                add_spellings(trait)
+                add_shape(member)
+            if not caution.spelt.isdisjoint(group.listings) and member.naming and member.cluster.headless:
+                add_spellings(member)
             sound = (
-                bool(trait.strand.columns)
-                and group.always_has(trait.strand)
-                and not (trait.form.unread or trait.form.ambiguous or trait.strand.titled)
+                bool(member.cluster.columns)
+                and group.always_has(member.cluster)
+                and not (member.form.unread or member.form.ambiguous or member.cluster.titled)
             )
             sound = sound and caution.lax.isdisjoint(group.listings)
             strict = not caution.strict.isdisjoint(group.listings)
-            trait.required = sound and not blueprint.given and (strict or (trait.naming and len(blueprint.traits) > 1))
-        if not caution.shaped.isdisjoint(group.listings) and not any(one.strand.titled for one in blueprint.traits):
+            member.required = (
+                sound and not blueprint.given and (strict or (member.naming and len(blueprint.members) > 1))
+            )
+        if not caution.shaped.isdisjoint(group.listings) and not any(one.cluster.titled for one in blueprint.members):
             titles = (next(iter(one.titles[0]), one.page_title) for one in group.listings if not one.headed)
             blueprint.terms += dict.fromkeys(bare_label(title) for title in titles if title)

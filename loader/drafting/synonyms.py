@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from loader.drafting.sketch import Column, Listing
+from loader.drafting.listing import Column, Listing
 from loader.drafting.stock import Stock
 from loader.text import singulars, words
 from loader.words import DERIVED, FILLERS, FORMER, PER, VARIANTS
@@ -26,7 +26,7 @@ class Likeness(NamedTuple):
 UNLIKE = Likeness(0.0)
 
 
-class Judge:
+class Comparer:
     def __init__(self, listings: Iterable[Listing], stock: Stock) -> None:
         self._stock = stock
         # Two headers of one table are no synonyms, in any table.

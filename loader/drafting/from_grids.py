@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from loader.drafting.sketch import Column, Listing
+from loader.drafting.listing import Column, Listing
 from loader.drafting.stock import Stock
 from loader.page.grid import Cell, Field, Grid, Title
 from loader.page.page import Page
@@ -19,7 +19,7 @@ _MOST_COLUMNS = 200
 
 
 @dataclass(frozen=True)
-class Tracer:
+class ListingMaker:
     source: str
     page: Page
     stock: Stock

@@ -3,18 +3,18 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from loader.drafting.forms import Form
-from loader.drafting.sketch import Listing
-from loader.drafting.strands import Group, Strand
+from loader.drafting.datatypes import Form
+from loader.drafting.groups import Cluster, Group
+from loader.drafting.listing import Listing
 from loader.ontology import OntologyClass, Property
 
 
 @dataclass(eq=False)
-class Trait:
+class Member:
     """An attribute or a relationship, and the property behind it."""
 
     name: str
-    strand: Strand = field(default_factory=Strand)
+    cluster: Cluster = field(default_factory=Cluster)
     terms: list[str] = field(default_factory=list)  # the preferred label first
     form: Form = field(default_factory=Form)
     given: Property | None = None  # of the user's ontology; then only what that lacks is drafted
@@ -35,15 +35,15 @@ class Trait:
 
 @dataclass(eq=False)
 class Blueprint:
-    """A class."""
+    """A class being drafted."""
 
     name: str
     extent: str
     group: Group = field(default_factory=Group)
     terms: list[str] = field(default_factory=list)
-    traits: list[Trait] = field(default_factory=list)
+    members: list[Member] = field(default_factory=list)
     given: OntologyClass | None = None
-    key: list[Trait] = field(default_factory=list)
+    key: list[Member] = field(default_factory=list)
     key_remark: str = ""
     parent: "Blueprint | None" = None
     keywords: list[str] = field(default_factory=list)
@@ -52,8 +52,8 @@ class Blueprint:
     iri: str = ""
 
     @property
-    def naming(self) -> Trait | None:
-        return next((trait for trait in self.traits if trait.naming), None)
+    def naming(self) -> Member | None:
+        return next((member for member in self.members if member.naming), None)
 
 
 class Caution(NamedTuple):

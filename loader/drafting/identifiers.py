@@ -47,12 +47,12 @@ class Names:
     def __contains__(self, name: str) -> bool:
         return name.casefold() in self._taken
 
-    def claim(self, *wishes: str, joiner: str = "_") -> str:
+    def claim(self, *candidates: str, joiner: str = "_") -> str:
         """The first that is free, else the first with a number."""
-        name = next((wish for wish in wishes if wish not in self), wishes[0])
+        name = next((candidate for candidate in candidates if candidate not in self), candidates[0])
         number = 2
         while name in self:
-            name, number = f"{wishes[0]}{joiner}{number}", number + 1
+            name, number = f"{candidates[0]}{joiner}{number}", number + 1
         self._taken.add(name.casefold())
         return name
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from loader.drafting.sketch import face_of
-from loader.drafting.strands import Strand
+from loader.drafting.groups import Cluster
+from loader.drafting.listing import face_of
 from loader.model import Meaning
 from loader.text import key_form, words
 from loader.values import FORMATS, Kind, Parsed, Refused, ValueType, column_reader, guess_kind, split_list
@@ -27,6 +27,8 @@ _FORMATS = ("Email", "Url", "CNPJ", "CPF", "ISBN", "IBAN", "EAN", "CEP", "Phone"
 
 @dataclass(frozen=True)
 class Form:
+    """How an attribute's values are written."""
+
     type: str = "string"  # as ODL writes it
     format: str | None = None
     unit: str | None = None  # that all its values are converted to
@@ -36,10 +38,10 @@ class Form:
     ambiguous: tuple[str, ...] = ()  # cells that read two ways
 
 
-def form_of(strand: Strand, given: Meaning | None = None, *, as_text: bool = False) -> Form:
+def form_of(cluster: Cluster, given: Meaning | None = None, *, as_text: bool = False) -> Form:
     """`given` is what the user's ontology says of it."""
     datatype = given.datatype if given else None
-    texts = list(dict.fromkeys(strand.texts))
+    texts = list(dict.fromkeys(cluster.texts))
     stated = [text for text in texts if not is_missing(text)]
     faces = Counter(map(_face, stated[:: max(1, len(stated) // 200)]))
     face = next((face for face, _ in faces.most_common() if face != "text"), "text")
@@ -49,15 +51,15 @@ def form_of(strand: Strand, given: Meaning | None = None, *, as_text: bool = Fal
     as_text = as_text or bool(text_format and (face != "number" or text_format != "Phone"))
     typed = None
     if stated and datatype in NUMERIC:
-        typed = _number(strand, stated, fractional=datatype in _FRACTIONAL)
+        typed = _number(cluster, stated, fractional=datatype in _FRACTIONAL)
     elif stated and not as_text and faces[face] >= _LEAST_READ * faces.total():
-        typed = _number(strand, stated, fractional=False) if face == "number" else _other(strand, stated, face)
-    if typed and len(typed.unread) <= (1 - _LEAST_READ) * len(strand.texts) + 1e-9:
+        typed = _number(cluster, stated, fractional=False) if face == "number" else _other(cluster, stated, face)
+    if typed and len(typed.unread) <= (1 - _LEAST_READ) * len(cluster.texts) + 1e-9:
         return typed
-    members = [split_list(text) for text in strand.texts[:500]]
+    members = [split_list(text) for text in cluster.texts[:500]]
     known = {key_form(term) for value in given.values for term in value.terms} if given else set()
     several = any(len(known.intersection(map(key_form, cell))) > 1 for cell in members)
-    if (several or _are_lists(members)) and not strand.titled:
+    if (several or _are_lists(members)) and not cluster.titled:
         return Form(format=_text_format([one for listed in members for one in listed]), many=True)
     return Form(format=text_format)
 
@@ -69,9 +71,9 @@ def _face(text: str) -> str:
     return "number" if amount and not amount.glued and amount.suffix.islower() else face
 
 
-def _read(strand: Strand, kind: Kind, unit: str | None = None) -> list[tuple[str, Parsed | Refused]]:
+def _read(cluster: Cluster, kind: Kind, unit: str | None = None) -> list[tuple[str, Parsed | Refused]]:
     found = []
-    for listing, column in strand.columns.items():
+    for listing, column in cluster.columns.items():
         read = column_reader(ValueType(kind), column.texts, listing.setting(), labels=[column.label], unit=unit)
         results = {text: read(text) for text in column.filled}
         found += [(text, result) for text in column.filled if (result := results[text]) is not None]
@@ -87,7 +89,7 @@ def _with_refusals(form: Form, results: Sequence[tuple[str, Parsed | Refused]]) 
     )
 
 
-def _number(strand: Strand, texts: Sequence[str], *, fractional: bool) -> Form | None:
+def _number(cluster: Cluster, texts: Sequence[str], *, fractional: bool) -> Form | None:
     amounts = [amount for text in texts[:500] if (amount := read_amount(text))]
     nouns = {words(one.suffix)[0][:3] for one in amounts if words(one.suffix) and not common_unit(one.suffix)}
     # Leading zeros make a code. In "1 USD", "1 EUR" and in "2 beds", "2 baths" the words are the point.
@@ -95,7 +97,7 @@ def _number(strand: Strand, texts: Sequence[str], *, fractional: bool) -> Form |
         return None
     if len({one.numeral for one in amounts}) < len({one.currency for one in amounts}) / 2:
         return None
-    results = _read(strand, Kind.DECIMAL)
+    results = _read(cluster, Kind.DECIMAL)
     parsed = [result for _, result in results if isinstance(result, Parsed)]
     units = Counter(one.unit for one in parsed if one.unit)
     measures = [common_unit(unit) for unit in units]
@@ -113,19 +115,19 @@ def _number(strand: Strand, texts: Sequence[str], *, fractional: bool) -> Form |
     whole = all(value == value.to_integral_value() for value in values)
     # Beside "96", "2,686" is a count. With no such cell to tell, it stays in doubt.
     if values and whole and not (money or unit or fractional) and Kind.DECIMAL not in map(guess_kind, texts[:500]):
-        counted = _read(strand, Kind.INTEGER)
+        counted = _read(cluster, Kind.INTEGER)
         largest = max(abs(one.value) for _, one in counted if isinstance(one, Parsed) and isinstance(one.value, int))
         if largest < 10**18:
             return _with_refusals(replace(form, type="long" if largest < _LONG else "long long"), counted)
-    return _with_refusals(form, _read(strand, Kind.DECIMAL, unit) if unit else results)
+    return _with_refusals(form, _read(cluster, Kind.DECIMAL, unit) if unit else results)
 
 
-def _other(strand: Strand, texts: Sequence[str], face: str) -> Form | None:
+def _other(cluster: Cluster, texts: Sequence[str], face: str) -> Form | None:
     if face == "text":
         return None
     kinds = Counter(map(guess_kind, texts[:500]))
     kind = Kind.TIMESTAMP if face == "date" and kinds[Kind.TIMESTAMP] else Kind(face)
-    form = _with_refusals(Form(kind.value, {"date": "Date", "time": "Time"}.get(face)), _read(strand, kind))
+    form = _with_refusals(Form(kind.value, {"date": "Date", "time": "Time"}.get(face)), _read(cluster, kind))
     # A lap's "1:23.4" and a song's "3:45" are no times of day.
     if face == "time" and not all(re.match(r"\d\d[:h.]|.*[aApP]\.?[mM]|\dh", text) for text in texts):
         hours = [int(found[0]) for text in texts if (found := re.match(r"\d+", text))]

@@ -7,7 +7,7 @@ from html import escape
 from unicodedata import east_asian_width
 
 from loader.model import Model
-from loader.schema.conceptual import Link, Row, links, rows
+from loader.schema.diagram.elements import Link, Row, links, rows
 
 # In pixels. The font is monospaced, so that a text's width is known without measuring it.
 _LETTER, _ROW, _PAD, _GAP, _LANE, _END = 8, 20, 10, 28, 12, 56

@@ -1,19 +1,18 @@
 """Draft a model, try it on its pages, and draft it again more warily where it fell short."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from loader.drafting.blueprint import Blueprint, Caution
+from loader.drafting.classes import one_for_each_class, plan
 from loader.drafting.draft import ONTOLOGY_FILE, SCHEMA_FILE, Draft
 from loader.drafting.grouping import grouped
-from loader.drafting.likeness import Judge
-from loader.drafting.mending import mended
+from loader.drafting.listing import Listing, Sketch
 from loader.drafting.notes import left_out_notes, model_notes
-from loader.drafting.plan import Blueprint, Caution
-from loader.drafting.planning import one_for_each_class, plan
 from loader.drafting.quoting import GUESSES, listed
-from loader.drafting.sketch import Listing, Sketch
 from loader.drafting.stock import stock_of
+from loader.drafting.synonyms import Comparer
 from loader.drafting.trial import Trial, assemble, pages_to_try, try_out
 from loader.drafting.turtle import write_turtle
 from loader.errors import UsageError
@@ -34,13 +33,13 @@ class _Attempt:
     left_out: int  # kinds of listing beyond the most that a draft takes
 
 
-def model(sketches: Sequence[Sketch], ontology: tuple[str, ...], options: Options) -> Draft:
+def draft_in_rounds(sketches: Sequence[Sketch], ontology: tuple[str, ...], options: Options) -> Draft:
     sketches = list({sketch.source: sketch for sketch in sketches}.values())
     stock = stock_of(ontology)
 
     def attempt(listings: list[Listing], caution: Caution) -> _Attempt:
-        judge = Judge(listings, stock)
-        groups = one_for_each_class(grouped(listings, judge), judge, stock)
+        comparer = Comparer(listings, stock)
+        groups = one_for_each_class(grouped(listings, comparer), comparer, stock)
         if not groups:
             raise _nothing(sketches)
         largest = set(sorted(groups, key=lambda group: -group.size)[:_MOST_CLASSES])
@@ -62,8 +61,9 @@ def model(sketches: Sequence[Sketch], ontology: tuple[str, ...], options: Option
     best = latest = attempt([listing for sketch in sketches for listing in sketch.listings], Caution())
     left_out = best.left_out
     for _ in range(_ROUNDS - 1):
-        again = mended(latest.listings, latest.blueprints, latest.caution, latest.trial)
-        if again == (latest.listings, latest.caution):
+        again = _more_warily(latest.listings, latest.blueprints, latest.caution, latest.trial)
+        # With too many classes to try each, another round would cost as much again and mend few.
+        if again == (latest.listings, latest.caution) or latest.trial.untried(latest.blueprints):
             break
         latest = attempt(*again)
         best = latest if latest.trial.score > best.trial.score else best
@@ -82,6 +82,43 @@ def model(sketches: Sequence[Sketch], ontology: tuple[str, ...], options: Option
         best = attempt([listing for listing in best.listings if listing not in idle], best.caution)
     notes = (*model_notes(best.blueprints, best.trial), *left_out_notes(idle, left_out, sketches))
     return Draft(best.turtle, best.odl, tuple(blueprint.name for blueprint in best.blueprints), notes)
+
+
+def _more_warily(
+    listings: Sequence[Listing], blueprints: Sequence[Blueprint], caution: Caution, trial: Trial
+) -> tuple[list[Listing], Caution]:
+    """One step more for each: its plainer reading if it has one, else whatever its fault calls for."""
+    short = {listing: one for listing, one in trial.outcomes.items() if one.falls_short(listing)}
+    plain, untitled, lax, strict, shaped, spelt = map(set, caution)
+    for blueprint in blueprints:
+        own = [listing for listing in blueprint.group.listings if listing in short and not listing.fallback]
+        tried = sum(listing in trial.outcomes for listing in blueprint.group.listings)
+        if 2 * sum(short[listing].untitled for listing in own) >= tried:
+            untitled.update(own)
+        for listing in own:
+            outcome = short[listing]
+            if outcome.rejected:
+                lax.add(listing)
+                continue
+            if any(not column.label and column.role == "column" for column in listing.columns):
+                (spelt if listing in caution.shaped else shaped).add(listing)
+            if outcome.misread or (listing.label and listing.headed and not outcome.untitled):
+                plain.add(listing)
+            for rival in _rivals(listing, blueprint, blueprints) if not outcome.rows else ():
+                linked = any(member.target is blueprint for member in rival.members)
+                (plain if linked else strict).add(rival.group.listings[0])
+    chosen = [one.fallback if one.fallback and one in short else one for one in listings]
+    return chosen, Caution(*map(frozenset, (plain, untitled, lax, strict, shaped, spelt)))
+
+
+def _rivals(listing: Listing, own: Blueprint, blueprints: Sequence[Blueprint]) -> Iterator[Blueprint]:
+    """The classes that could take a listing from its own, or tie with it."""
+    terms = {column.term for column in listing.columns if column.label}
+    for other in (one for one in blueprints if one is not own and one.group.listings):
+        theirs = {column.term for member in other.members for column in member.cluster.columns.values()}
+        alike = 2 * len(terms & theirs) > len(terms) if terms else not other.group.listings[0].headed
+        if alike or any(member.target is own for member in other.members):
+            yield other
 
 
 def _heading(pages: int, ontology: Sequence[str], options: Options) -> list[str]:

@@ -1,7 +1,7 @@
 """The conceptual model as a Mermaid class diagram."""
 
 from loader.model import Model
-from loader.schema.conceptual import links, rows
+from loader.schema.diagram.elements import links, rows
 
 
 def as_mermaid(model: Model) -> str:

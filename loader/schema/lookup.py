@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from loader.lexicon import Hit, Lexicon
 from loader.ontology import Concept
 from loader.ontology.names import local_name
-from loader.schema.classes import either
+from loader.schema.classes import one_of
 from loader.text import fold, split_name
 
 C = TypeVar("C", bound=Concept)
@@ -19,7 +19,7 @@ class Unmapped(Exception):
     """A name has no concept, or more than one. The message says what would mend it."""
 
 
-class Index(Generic[C]):
+class ConceptIndex(Generic[C]):
     """The classes or the properties of a vocabulary, by IRI, name and synonym."""
 
     def __init__(self, concepts: Iterable[C]) -> None:
@@ -57,7 +57,7 @@ def _closest(name: str, found: list[C]) -> list[C]:
 
 def only(found: Sequence[C]) -> C:
     if len(found) > 1:
-        choices = either(f"<{concept.iri}>" for concept in found)
+        choices = one_of(f"<{concept.iri}>" for concept in found)
         raise Unmapped(f"could be {choices}; choose one by ending the line with `// concept: <IRI>`")
     return found[0]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 @dataclass
-class Inputs:
+class Footprint:
     """What was looked for and not found counts too: a missing import or catalog may turn up."""
 
     files: dict[str, str | None] = field(default_factory=dict)

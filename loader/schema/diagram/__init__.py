@@ -4,8 +4,8 @@ from pathlib import Path
 
 from loader.errors import UsageError
 from loader.model import Model
-from loader.schema.mermaid import as_mermaid
-from loader.schema.svg import as_svg
+from loader.schema.diagram.mermaid import as_mermaid
+from loader.schema.diagram.svg import as_svg
 
 _FORMS = {".svg": as_svg, ".mmd": as_mermaid, ".mermaid": as_mermaid}
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from loader.drafting.likeness import stems
-from loader.drafting.naming import may_name_class, name_words, singular
+from loader.drafting.groups import Group
+from loader.drafting.identifiers import may_name_class, name_words, singular
 from loader.drafting.quoting import quoted
-from loader.drafting.stock import Stock, spoken
-from loader.drafting.strands import Group
+from loader.drafting.stock import Stock, in_language
+from loader.drafting.synonyms import stems
 from loader.text import UNSPACED, split_name, words
 from loader.values import bare_label
 from loader.words import FILLERS, PARTS
@@ -25,20 +25,22 @@ _LISTS = frozenset(words("list lists table tables top all lista listado tabla ta
 )
 
 
-class Wish(NamedTuple):
+class Candidate(NamedTuple):
     said: list[str]  # in the singular
     reason: str
 
 
-def wishes(group: Group, stock: Stock, values: Sequence[str]) -> list[Wish]:
+def name_candidates(group: Group, stock: Stock, values: Sequence[str]) -> list[Candidate]:
     """The best first. `values` are those that its titles give: they name some of its records, not the class."""
     language, subject = group.language, group.subject
     labels = subject.labels if subject else []
     header = next((bare_label(label) for label in labels if stock.starter_called(label) not in _GENERIC), "")
-    by_header = [Wish(_noun(header, language), f"its column {quoted(header)}")] if header else []
+    by_header = [Candidate(_noun(header, language), f"its column {quoted(header)}")] if header else []
     key = starter_class(group, stock)
     known = (
-        [Wish(name_words(spoken(stock.classes[key].names, language)), "a known class with such fields")] if key else []
+        [Candidate(name_words(in_language(stock.classes[key].names, language)), "a known class with such fields")]
+        if key
+        else []
     )
     listing, titled = _by_titles(group, values, bool(known), reach=1 if header else 2)
     titles = (title for one in group.listings[:20] for title in one.titles[0][:2])
@@ -46,7 +48,7 @@ def wishes(group: Group, stock: Stock, values: Sequence[str]) -> list[Wish]:
     # A known class of one field, such as any with a price, says less than a header does.
     telling = key and all(len(needs) > 1 for needs in stock.classes[key].has)
     types = Counter(one.declared_type for one in group.listings if one.declared_type).most_common(1)
-    typed = [Wish(name_words(split_name(name)), "the pages' structured data") for name, _ in types]
+    typed = [Candidate(name_words(split_name(name)), "the pages' structured data") for name, _ in types]
     ranked = [
         *typed,
         *(by_header if agreed else []),
@@ -55,21 +57,22 @@ def wishes(group: Group, stock: Stock, values: Sequence[str]) -> list[Wish]:
         *by_header,
         *known,
         *titled,
+        *_by_names(group),
     ]
-    fields = [label for strand in group.strands if strand is not subject for label in strand.labels]
+    fields = [label for cluster in group.clusters if cluster is not subject for label in cluster.labels]
     able = [one for one in ranked if may_name_class(one.said) and stems(" ".join(one.said)) not in map(stems, fields)]
     if not able:
-        return [Wish(name_words(spoken(stock.classes["record"].names, language)), "")]
+        return [Candidate(name_words(in_language(stock.classes["record"].names, language)), "")]
     # Should another class have the name, a field tells this one from it.
     longer = [able[0]._replace(said=[*able[0].said, *name_words(bare_label(label))[:2]]) for label in fields[:3]]
     return [*(one for one in able if one not in titled), *able[:1], *longer]
 
 
 def starter_class(group: Group, stock: Stock) -> str | None:
-    has = {key for strand in group.strands for key in (strand.called, strand.shown)}
+    has = {key for cluster in group.clusters for key in (cluster.called, cluster.shown)}
     fits = [(len(needs), key) for key, one in stock.classes.items() for needs in one.has if has.issuperset(needs)]
     titles = [words(title) for one in group.listings[:5] for title in (*one.titles[0][:1], one.page_title)]
-    endings = {(key, words(spoken(one.names, group.language))) for key, one in stock.classes.items() if one.has}
+    endings = {(key, words(in_language(one.names, group.language))) for key, one in stock.classes.items() if one.has}
     fits += sorted((0, key) for key, said in endings if any(title[-len(said) :] == said for title in titles))
     return max(fits, key=lambda fit: fit[0], default=(0, None))[1]
 
@@ -80,7 +83,7 @@ def _repeats(group: Group) -> bool:
     return subject is None or 2 * len(set(subject.texts)) <= len(subject.texts)
 
 
-def _by_titles(group: Group, values: Sequence[str], known: bool, reach: int) -> tuple[list[Wish], list[Wish]]:
+def _by_titles(group: Group, values: Sequence[str], known: bool, reach: int) -> tuple[list[Candidate], list[Candidate]]:
     """Those from a title within `reach` and in the plural, as the title of a list is; and the rest.
 
     A page's own title may be the site's, so it yields to a `known` class.
@@ -107,13 +110,25 @@ def _by_titles(group: Group, values: Sequence[str], known: bool, reach: int) -> 
         if 2 * len(pages[said]) < len(set(chains.values())):
             continue
         title, near = sources[said]
-        wish = Wish(singular(list(said), group.language), f"the title {quoted(title)}")
+        candidate = Candidate(singular(list(said), group.language), f"the title {quoted(title)}")
         noun = -1 if group.language == "en" else 0
-        if near and (wish.said[noun] != said[noun] or not said[0].isascii()):
-            listing.append(wish)
+        if near and (candidate.said[noun] != said[noun] or not said[0].isascii()):
+            listing.append(candidate)
         else:
-            rest.append(wish)
+            rest.append(candidate)
     return listing[:1], listing[1:] + rest
+
+
+def _by_names(group: Group) -> list[Candidate]:
+    """The word that most names of single records end or start with: "Lake Erie" and "Lake Huron" give "lake"."""
+    pages = (listing.subject for listing in group.listings if listing.shape == "record")
+    names = {words(_ASIDE.sub(" ", text)) for subject in pages if subject for text in subject.filled}
+    ends = Counter(word for name in sorted(names) if name[1:] for word in dict.fromkeys((name[-1], name[0])))
+    return [
+        Candidate(name_words(word), f"the word {quoted(word)} in its records' names")
+        for word, count in ends.most_common(2)
+        if 2 * count > len(names) > 1 and len(word) > 3 and word not in FILLERS
+    ]
 
 
 def _noun(text: str, language: str) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from loader.drafting.sketch import Column, Listing, face_of
-from loader.drafting.tracing import Tracer, is_action
+from loader.drafting.from_grids import ListingMaker, is_action
+from loader.drafting.listing import Column, Listing, face_of
 from loader.match.regular import parts_of, regular
 from loader.page.grid import Field, Fragment, Grid
 from loader.page.table import Table
@@ -21,16 +21,16 @@ _LEAST_LABELS = 3
 _BRIEF = 60
 
 
-def card_listings(tracer: Tracer, taken: set[int], headless: Sequence[Table]) -> list[Listing]:
+def card_listings(maker: ListingMaker, taken: set[int], headless: Sequence[Table]) -> list[Listing]:
     """Of the ways to cut the same lines, the one that gives most values. The lines used are added to `taken`.
 
     Cards displace a table with no header only where they reach beyond it.
     """
-    tables = [set(tracer.page.extent(table)) for table in headless]
+    tables = [set(maker.page.extent(table)) for table in headless]
     found = []
-    for loose in tracer.page.cards(taken):
-        grid = regular(loose, tracer.stock.index)
-        if rated := _rated(grid, tracer):
+    for loose in maker.page.cards(taken):
+        grid = regular(loose, maker.stock.index)
+        if rated := _rated_cards(grid, maker):
             found.append((*rated, {position for record in grid.records for position in record.extent}))
     kept = []
     for _, listing, lines in sorted(found, key=lambda one: -one[0]):
@@ -40,7 +40,7 @@ def card_listings(tracer: Tracer, taken: set[int], headless: Sequence[Table]) ->
     return [listing for _, listing in sorted(kept, key=lambda one: one[0])]
 
 
-def _rated(grid: Grid, tracer: Tracer) -> tuple[float, Listing] | None:
+def _rated_cards(grid: Grid, maker: ListingMaker) -> tuple[float, Listing] | None:
     """Cards need a name and a value that shows what it is, and little else."""
     size = len(grid.records)
     counts = [sum(bool(record.cells[place].text) for record in grid.records) for place in range(len(grid.fields))]
@@ -53,7 +53,7 @@ def _rated(grid: Grid, tracer: Tracer) -> tuple[float, Listing] | None:
     stray = sum(counts) - sum(counts[place] for place in usual)
     if len(usual) < 2 or 3 * stray > sum(counts):
         return None
-    listing = tracer.listing(grid, usual)
+    listing = maker.listing(grid, usual)
     name = listing.subject
     sure = [column for column in listing.columns if column is not name and (column.label or column.shown)]
     others = [column for column in listing.columns if column is not name and column not in sure]
@@ -67,12 +67,12 @@ def _rated(grid: Grid, tracer: Tracer) -> tuple[float, Listing] | None:
     return worth - 0.5 * stray, listing
 
 
-def page_listing(tracer: Tracer, taken: set[int], tables: Sequence[Table], alone: bool) -> Listing | None:
+def page_listing(maker: ListingMaker, taken: set[int], tables: Sequence[Table], alone: bool) -> Listing | None:
     """`tables` are those of labels beside values. Other labels count where several stand close together.
 
     Unless they are `alone` on a page with no list, they must look like facts, and not like notes on the list.
     """
-    page = tracer.page
+    page = maker.page
     tabled = [
         Fragment(row.filled[1].text, row.filled[1], label=row.filled[0].text, position=page.extent(table).start)
         for table in tables
@@ -81,24 +81,24 @@ def page_listing(tracer: Tracer, taken: set[int], tables: Sequence[Table], alone
         if len(row.filled) == 2
     ]
     inside = {position for table in tables for position in page.extent(table)}
-    loose = [one for one in _labelled(page.fragments(taken | inside), tracer) if _is_stated(one)]
-    found = [one for run in _runs(loose) if _are_facts(run, tracer, alone) for one in run]
+    loose = [one for one in _labelled(page.fragments(taken | inside), maker) if _is_stated(one)]
+    found = [one for run in _runs(loose) if _are_facts(run, maker, alone) for one in run]
     found = sorted([*filter(_is_stated, tabled), *found], key=lambda one: one.position)
     by_label = {words(one.label or ""): one for one in reversed(found)}
     found = [one for one in found if by_label[words(one.label or "")] is one]
     if len(found) < 2:
         return None
-    columns: list[Column] = [tracer.column(Field(0, ((one.label or "").strip(" :："),)), [one]) for one in found]
+    columns: list[Column] = [maker.column(Field(0, ((one.label or "").strip(" :："),)), [one]) for one in found]
     if names := page.names(found[0].position)[:1]:
-        labelled = any(tracer.stock.is_plain_name(column.label) for column in columns)
-        columns[:0] = [] if labelled else [tracer.column(Field(0, role="name"), names)]
+        labelled = any(maker.stock.is_plain_name(column.label) for column in columns)
+        columns[:0] = [] if labelled else [maker.column(Field(0, role="name"), names)]
     called = [words(text) for column in columns[:1] for text in column.filled]
     types = (name for thing in page.document.things if words(thing.name or "") in called for name in thing.types)
-    return replace(tracer.of(Grid("", "record", (), ()), columns, [()]), declared_type=next(types, ""))
+    return replace(maker.of(Grid("", "record", (), ()), columns, [()]), declared_type=next(types, ""))
 
 
-def _labelled(fragments: Sequence[Fragment], tracer: Tracer) -> Iterator[Fragment]:
-    yield from (part.fragment for part in parts_of(fragments, tracer.stock.index) if part.fragment.label)
+def _labelled(fragments: Sequence[Fragment], maker: ListingMaker) -> Iterator[Fragment]:
+    yield from (part.fragment for part in parts_of(fragments, maker.stock.index) if part.fragment.label)
     for term, definition in pairwise(fragments):
         if not (term.label or definition.label) and [one.path.partition(".")[0] for one in (term, definition)] == [
             "dt",
@@ -114,11 +114,11 @@ def _is_stated(fragment: Fragment) -> bool:
     return len(fragment.text) <= _LONGEST_VALUE and not is_blank(fragment.text) and not is_action(fragment)
 
 
-def _are_facts(run: Sequence[Fragment], tracer: Tracer, alone: bool) -> bool:
+def _are_facts(run: Sequence[Fragment], maker: ListingMaker, alone: bool) -> bool:
     labels = {one.label or "" for one in run}
     if len(labels) < _LEAST_LABELS - alone or 2 * len(labels) <= len(run):
         return False
-    known = sum(map(tracer.stock.index.is_label, labels))
+    known = sum(map(maker.stock.index.is_label, labels))
     brief = sum(len(one.text) <= _BRIEF for one in run)
     return 2 * brief > len(run) and (alone or known > 1 or any(face_of(one.text) != "text" for one in run))
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from loader.drafting.sketch import Column, Listing
+from loader.drafting.listing import Column, Listing
 
 
 @dataclass(eq=False)
-class Strand:
-    """What becomes one attribute: at most one column of each listing."""
+class Cluster:
+    """Columns that hold the same thing, at most one of each listing. It becomes one attribute."""
 
     columns: dict[Listing, Column] = field(default_factory=dict)
     guesses: dict[str, str] = field(default_factory=dict)  # by header: why it was taken for a synonym
@@ -47,8 +47,10 @@ class Strand:
 
 @dataclass(eq=False)
 class Group:
+    """Listings of one kind. It becomes one class."""
+
     listings: list[Listing] = field(default_factory=list)
-    strands: list[Strand] = field(default_factory=list)
+    clusters: list[Cluster] = field(default_factory=list)
 
     @property
     def size(self) -> int:
@@ -59,12 +61,12 @@ class Group:
         return Counter(listing.language for listing in self.listings).most_common(1)[0][0]
 
     @property
-    def subject(self) -> Strand | None:
-        """The strand that most of the listings have their subject in."""
+    def subject(self) -> Cluster | None:
+        """The cluster that most of the listings have their subject in."""
         votes = Counter(
-            strand for strand in self.strands for listing, one in strand.columns.items() if one is listing.subject
+            cluster for cluster in self.clusters for listing, one in cluster.columns.items() if one is listing.subject
         )
-        return next((strand for strand, _ in votes.most_common(1)), None)
+        return next((cluster for cluster, _ in votes.most_common(1)), None)
 
-    def always_has(self, strand: Strand) -> bool:
-        return len(strand.texts) == self.size
+    def always_has(self, cluster: Cluster) -> bool:
+        return len(cluster.texts) == self.size

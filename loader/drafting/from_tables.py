@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from loader.drafting.sketch import Column, Listing, face_of
-from loader.drafting.tracing import Tracer
+from loader.drafting.from_grids import ListingMaker
+from loader.drafting.listing import Column, Listing, face_of
 from loader.match.columns import Survey
 from loader.match.splitting import split_columns
 from loader.page.grid import Cell, Field, Grid
@@ -19,25 +19,25 @@ _LEAST_YEARS = 3
 _MIXED = 0.8  # a line of cells is of one type if more than this share of them are
 
 
-def table_listings(table: Table, tracer: Tracer, headers: set[str]) -> list[Listing]:
+def table_listings(table: Table, maker: ListingMaker, headers: set[str]) -> list[Listing]:
     """`headers` are those of the page's earlier tables, and gain this one's."""
-    readings = [one for one in tracer.page.readings(table) if not _has_wordy_side(one.grids[0])]
-    if not readings or not (tracer.page.kind(table) == "data" or readings[0].header):
+    readings = [one for one in maker.page.readings(table) if not _has_wordy_side(one.grids[0])]
+    if not readings or not (maker.page.kind(table) == "data" or readings[0].header):
         return []
-    reading = next((one for one in readings[:2] if _is_headed(one, tracer, headers)), readings[0])
+    reading = next((one for one in readings[:2] if _is_headed(one, maker, headers)), readings[0])
     headers.update(field.label for grid in reading.grids for field in grid.fields if field.header)
-    found = [_listing(grid, tracer) for grid in reading.grids if grid.records]
+    found = [_listing(grid, maker) for grid in reading.grids if grid.records]
     found = [one for one in found if _has_records(one)]
     if len(found) == 1 and found[0].shape == "rows":
-        other = _by_years(found[0], readings, tracer) or _turned(found[0], table, tracer)
+        other = _by_years(found[0], readings, maker) or _turned(found[0], table, maker)
         return [replace(other, fallback=found[0])] if other else found
     return found
 
 
-def is_pairs(table: Table, tracer: Tracer) -> bool:
+def is_pairs(table: Table, maker: ListingMaker) -> bool:
     """Whether a table is labels beside single values, and so tells of one thing."""
     rows = [row.filled for row in table.shown[: _MOST_LABELS + 1] if len(row.filled) > 1]
-    if tracer.page.kind(table) not in ("data", "layout") or not 1 < len(rows) <= _MOST_LABELS:
+    if maker.page.kind(table) not in ("data", "layout") or not 1 < len(rows) <= _MOST_LABELS:
         return False
     if any(len(row) != 2 for row in rows) or all(cell.header for cell in rows[0]):
         return False
@@ -46,8 +46,8 @@ def is_pairs(table: Table, tracer: Tracer) -> bool:
         return False
     if 2 * sum(cell.text.endswith((":", "：")) for cell in labels) > len(labels):
         return True
-    terms = [sum(tracer.stock.index.is_label(row[side].text) for row in rows) for side in (0, 1)]
-    if tracer.stock.index.is_label(rows[0][1].text) and terms[0] < 2:
+    terms = [sum(maker.stock.index.is_label(row[side].text) for row in rows) for side in (0, 1)]
+    if maker.stock.index.is_label(rows[0][1].text) and terms[0] < 2:
         return False
     values = [row[1].text for row in rows[0 if labels[-1].bold else 1 :]]
     return (
@@ -64,9 +64,9 @@ def _has_wordy_side(grid: Grid) -> bool:
     )
 
 
-def _is_headed(reading: Reading, tracer: Tracer, headers: set[str]) -> bool:
+def _is_headed(reading: Reading, maker: ListingMaker, headers: set[str]) -> bool:
     """A first row that nothing marks is a header where it has known terms, or lacks the form of the cells below."""
-    grid, stock = reading.grids[0], tracer.stock
+    grid, stock = reading.grids[0], maker.stock
     labels = [field.label for field in grid.fields]
     if not grid.doubtful or not grid.records:
         return bool(reading.header) or grid.shape == "columns"
@@ -90,10 +90,10 @@ def _may_label(cell: Cell) -> bool:
     return len(cell.text) <= _SHORT and "\n" not in cell.text and face_of(cell.text) == "text"
 
 
-def _listing(grid: Grid, tracer: Tracer) -> Listing:
+def _listing(grid: Grid, maker: ListingMaker) -> Listing:
     if grid.shape == "rows" and not any(field.header for field in grid.fields):
-        grid = split_columns(Survey(grid, tracer.stock.index)) or grid
-    return tracer.listing(grid)
+        grid = split_columns(Survey(grid, maker.stock.index)) or grid
+    return maker.listing(grid)
 
 
 def _has_records(listing: Listing) -> bool:
@@ -116,12 +116,12 @@ def _is_calendar(columns: Sequence[Column]) -> bool:
     return len(columns) == 7 and " ".join(map(str, range(1, 29))) in " ".join(days)
 
 
-def _by_years(wide: Listing, readings: Sequence[Reading], tracer: Tracer) -> Listing | None:
+def _by_years(wide: Listing, readings: Sequence[Reading], maker: ListingMaker) -> Listing | None:
     """Years over columns are values of one attribute, where something says what the figures under them are."""
     grid = next((one.grids[0] for one in readings if len(one.grids) == 1 and one.grids[0].shape == "cross"), None)
     if grid is None or not grid.records:
         return None
-    listing = tracer.listing(grid)
+    listing = maker.listing(grid)
     years = [column for column in listing.columns if column.role == "axis" and column.shown == "year"]
     unnamed = [column for column in listing.columns if column.role == "measure"]
     if len(years) != 1 or len(years[0].distinct) < _LEAST_YEARS:
@@ -129,7 +129,7 @@ def _by_years(wide: Listing, readings: Sequence[Reading], tracer: Tracer) -> Lis
     return None if unnamed and not (unnamed[0].face == "number" and (wide.titles[0] or wide.page_title)) else listing
 
 
-def _turned(listing: Listing, table: Table, tracer: Tracer) -> Listing | None:
+def _turned(listing: Listing, table: Table, maker: ListingMaker) -> Listing | None:
     """A comparison has its things along the top. Its `<th>` run down the side alone, or only its rows keep a type."""
     side, *rest = listing.columns
     if len(rest) < 2 or listing.size > _MOST_LABELS or not all(column.label for column in rest):
@@ -145,7 +145,7 @@ def _turned(listing: Listing, table: Table, tracer: Tracer) -> Listing | None:
     if not (marked or by_type or numbered):
         return None
     columns = [
-        tracer.column(Field(0, (label,) if label else ()), [Cell(text) for text in texts])
+        maker.column(Field(0, (label,) if label else ()), [Cell(text) for text in texts])
         for label, texts in zip((side.label, *side.texts), ([one.label for one in rest], *rows), strict=True)
     ]
     return replace(listing, shape="columns", columns=tuple(columns), titles=(listing.titles[0],) * len(rest))

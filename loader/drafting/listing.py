@@ -1,0 +1,111 @@
+"""What one page gives to a draft: its runs of like records, as plain text. No DOM, so that it pickles."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from loader.options import Html, Options
+from loader.page.grid import Shape
+from loader.text import key_form, words
+from loader.values import Kind, Setting, bare_label, guess_kind
+
+_PROBED = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    label: str  # its header, with the levels joined; empty where it has none
+    texts: tuple[str, ...]  # one for each record; a blank cell is empty
+    called: str | None = None  # the starter concept that its header is a term of
+    shown: str | None = None  # the concept that its cells show
+    markup: str = ""  # what a card's markup calls it
+    levels: tuple[str, ...] = ()  # of its header, top first
+    role: str = "column"  # or a cross table's "axis" or "measure", a single record's "name", or a "title"
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return [text for text in self.texts if text]
+
+    @cached_property
+    def distinct(self) -> frozenset[str]:
+        return frozenset(map(key_form, self.filled))
+
+    @cached_property
+    def term(self) -> tuple[str, ...]:
+        """The header's words, less any unit or date."""
+        return words(bare_label(self.label)) or ((self.label,) if self.label else ())
+
+    @cached_property
+    def face(self) -> str:
+        """What most cells look like: "number", "date", "time", "boolean" or "text"; empty if all are blank."""
+        faces = [face_of(text) for text in self.filled[:: max(1, len(self.filled) // _PROBED)]]
+        return max(sorted(set(faces), reverse=True), key=faces.count, default="")
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """A table, a list of cards, or the one record that a page is about."""
+
+    source: str
+    label: str  # a table's number; empty outside tables
+    shape: Shape
+    columns: tuple[Column, ...]
+    titles: tuple[tuple[str, ...], ...]  # for each record, the titles over it, nearest first
+    page_title: str = ""
+    locale: str | None = None
+    declared: str | None = None  # the language tag that the page gives
+    language: str = "en"  # the one to name things in
+    declared_type: str = ""  # what the page's structured data says that its record is
+    fallback: "Listing | None" = None  # a plainer reading, should the matcher not take this one
+
+    @property
+    def size(self) -> int:
+        return len(self.titles)
+
+    @property
+    def headed(self) -> bool:
+        return any(column.label for column in self.columns)
+
+    @property
+    def place(self) -> str:
+        """Where it stands, for a person to read."""
+        page = self.source.rstrip("/").replace("\\", "/").rpartition("/")[2]
+        part = f"table {self.label}" if self.label else "the labelled text" if self.shape == "record" else "a list"
+        return f"{part} of {page}"
+
+    @cached_property
+    def subject(self) -> Column | None:
+        """The column that says what each record is about: its first of words that mostly differ."""
+        named = [column for column in self.columns if column.role == "name"]
+        if named or self.shape == "record":
+            return next(iter(named), None)
+        able = [
+            column
+            for column in self.columns
+            if column.face == "text" and 2 * len(column.filled) > self.size
+            if 2 * len(column.distinct) > len(column.filled) or column is self.columns[0]
+            if column.called in (None, "name") or column is self.columns[0]
+            if not column.shown or column.label or column is self.columns[0]
+        ]
+        return next((column for column in able if column.called == "name"), next(iter(able), None))
+
+    def setting(self) -> Setting:
+        figures = [column for column in self.columns if column.face != "text"]
+        return Setting(
+            locale=self.locale, language=self.declared, table=lambda: (text for one in figures for text in one.filled)
+        )
+
+
+@dataclass(frozen=True)
+class Sketch:
+    source: str
+    listings: tuple[Listing, ...]
+    html: Html = field(repr=False)  # kept so that the draft can be tried on it
+    options: Options = field(repr=False)
+    hint: str | None = None  # why the page seems empty
+
+
+def face_of(text: str) -> str:
+    kind = guess_kind(text)
+    if kind in (Kind.INTEGER, Kind.DECIMAL):
+        return "number"
+    return {Kind.STRING: "text", Kind.TIMESTAMP: "date"}.get(kind, kind.value)
