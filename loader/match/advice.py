@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from loader.match import weights
 from loader.match.choosing import Choice
 from loader.match.columns import Column, Option
+from loader.match.evidence import Sample
 from loader.match.fitting import Fit
 from loader.match.signs import either
 from loader.match.slots import Slot
@@ -141,15 +142,16 @@ def _hint(fit: Fit, name: str) -> str | None:
     for slot in fit.profile.required[name][:1]:
         if slot.signs is None:
             return f"Give it with --set {slot.name}=VALUE."
-        able = [
-            column.field.label
-            for column in fit.columns
-            if not column.chosen and column.field.header and column.sample.texts and not column.heading.known
-            if (
-                column.sample.worded if slot.kind is Kind.STRING else column.sample.reads_as(slot.kind, slot.many) > 0.8
-            )
-        ]
+        idle = (one for one in fit.columns if not one.chosen and one.field.header and not one.heading.known)
+        able = list(dict.fromkeys(one.field.label for one in idle if _could_hold(one.sample, slot)))
         if able and fit.grid.shape != "record":
             labels = " or ".join(map(repr, able[:3]))
             return f"If column {labels} holds it, add that as a skos:altLabel of <{slot.signs.meaning.iri}>."
     return None
+
+
+def _could_hold(sample: Sample, slot: Slot) -> bool:
+    if slot.kind is Kind.STRING:
+        return sample.worded
+    patterned = not (slot.signs and slot.signs.tight) or bool(sample.shows(slot.signs))
+    return bool(sample.texts) and patterned and sample.reads_as(slot.kind, slot.many) > 0.8

@@ -72,6 +72,7 @@ LEAST_FILLED = 0.1
 UNEXPLAINED = 0.1  # taken off for each column that fits nothing
 MOST_UNEXPLAINED = 0.6
 COVERED = 0.4  # a page that gives this share of a class's attributes may have any number of other labels
+MENU_LINKS = 4  # from so many links, each on a line of its own, a text is a menu and no single value
 UNLABELLED = 0.5  # factor for a value that is found somewhere in a page, with no label
 
 # Choosing a class under a broad ontology

@@ -30,7 +30,8 @@ PLACES = {
 TABLES = {
     "rows": "<table><tr><th>Hall<th>{}<th>Audience<tr><td>Odeon<td>Ada Lind<td>420<tr><td>Arena<td>Bo Ek<td>90</table>",
     "narrow": "<table><tr><td colspan=2>May<tr><td>{}<td>Audience<tr><td>Ada Lind<td>420<tr><td>Bo Ek<td>90</table>",
-    "columns": "<table><tr><th>Hall<td>Odeon<td>Arena<tr><th>{}<td>Ada Lind<td>Bo Ek<tr><th>Audience<td>420<td>90</table>",
+    "columns": "<table><tr><th>Hall<td>Odeon<td>Arena<tr><th>{}<td>Ada Lind<td>Bo Ek"
+    "<tr><th>Audience<td>420<td>90</table>",
     "divs": "<div><div><div>Hall</div><div>{}</div><div>Audience</div></div>"
     "<div><div>Odeon</div><div>Ada Lind</div><div>420</div></div>"
     "<div><div>Arena</div><div>Bo Ek</div><div>90</div></div></div>",
