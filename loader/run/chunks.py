@@ -1,4 +1,4 @@
-"""Run a page function here or on an executor. Results come in the order of the tasks, whatever the workers."""
+"""Tasks sent to an executor in chunks, or run here. Results come in the order of the tasks."""
 
 import pickle
 from collections import deque

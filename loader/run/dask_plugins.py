@@ -1,4 +1,4 @@
-"""What a run installs on a Dask cluster. Imported by its scheduler and its workers."""
+"""The plugins that a run installs on a Dask cluster. Imported by its scheduler and its workers."""
 
 import pickle
 from contextlib import suppress

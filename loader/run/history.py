@@ -60,8 +60,5 @@ class History(Memory):
             return None
         if self._policy.strict and (known.rejects or known.contradictions):
             return None
-        return (
-            known
-            if (known.settings_hash, known.priority) == (self.settings_hash(route), self.priority(route))
-            else None
-        )
+        same = (known.settings_hash, known.priority) == (self.settings_hash(route), self.priority(route))
+        return known if same else None

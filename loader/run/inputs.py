@@ -1,4 +1,4 @@
-"""What a caller named, checked and expanded before anything runs."""
+"""The sources that a caller named, checked and expanded before anything runs."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Choosing where a run reads its pages."""
+"""Choosing the executor of a run, and its number of jobs."""
 
 import os
 from collections.abc import Iterable, Iterator

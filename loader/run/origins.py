@@ -1,4 +1,4 @@
-"""Archives and followed lists lead to other pages. When they no longer lead to one, it has vanished."""
+"""The pages that each archive or followed list led to in this run, and those that have gone from it."""
 
 from collections.abc import Iterator, Mapping
 

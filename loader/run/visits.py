@@ -1,4 +1,4 @@
-"""A page on its way through a run."""
+"""A page's record during a run: how it was reached, and the task of reading it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""What a user names, and what reading it gives."""
+"""The types of sources: what a user names, and what reading it gives."""
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field

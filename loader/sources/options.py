@@ -1,4 +1,4 @@
-"""Limits and manners for reading sources."""
+"""The options for fetching and reading sources."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""When a host may next be asked."""
+"""The delay between requests to a host."""
 
 import math
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What fetching asks of the machine, in one place so that tests can replace it."""
+"""The clock and the resolver that fetching uses, in one place so that tests can replace them."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What is worth saying about a source before it is stored."""
+"""The warnings and refusals of a load: contradictions, lost columns, rounding, withdrawal and --strict."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -17,6 +17,15 @@ _CHUNK = 10_000  # objects in memory at once
 Touched = defaultdict[str, set[int]]  # row ids by table
 
 
+def touched_by(layout: Layout, objects: Iterable[Sequence[int]]) -> Touched:
+    """From pairs of a class id and a row id."""
+    names = {table.id: table.name for table in layout.values()}
+    touched: Touched = defaultdict(set)
+    for class_id, row_id in objects:
+        touched[names[class_id]].add(row_id)
+    return touched
+
+
 def recompute(db: Database, layout: Layout, touched: Touched, delta: Delta) -> None:
     """Bring these objects in line with all their claims. One that has none left loses its row."""
     for name, ids in _partners(db, layout, touched):

@@ -2,7 +2,6 @@
 
 import os
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from loader.errors import UsageError
 from loader.store import bookkeeping
 from loader.store.changes import Changes, Delta, Ledger
 from loader.store.database import Database, Mode, Row, connect
-from loader.store.derive import Touched, recompute
+from loader.store.derive import recompute, touched_by
 from loader.store.evolve import restore
 from loader.store.layout import read_layout
 from loader.store.origins import led_to
@@ -50,13 +49,10 @@ def forget(
             found |= catalogue.find(stored, snapshot, all_snapshots=all_snapshots)
         run = bookkeeping.start_run(database, "forget")
         layout = read_layout(database)
-        names = {table.id: table.name for table in layout.values()}
-        touched: Touched = defaultdict(set)
-        for class_id, row_id in database.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", found):
-            touched[names[class_id]].add(row_id)
+        claimed = database.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", found)
         restore(database, layout, list(layout.values()), Delta())
         erase(database, found)
-        recompute(database, layout, touched, delta)
+        recompute(database, layout, touched_by(layout, claimed), delta)
         bookkeeping.finish_run(database, run)
     ledger.add(delta)
     return Forgotten(list(dict.fromkeys(found.values())), ledger.totals())

@@ -1,4 +1,4 @@
-"""What the store is given about a source, and what it says back."""
+"""The types that the store takes and gives for a source."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

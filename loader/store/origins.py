@@ -1,13 +1,12 @@
 """The pages that an archive or a followed list led to, and withdrawing those that it no longer does."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from loader.store import checks
 from loader.store.changes import Delta
 from loader.store.database import Database
-from loader.store.derive import Touched, recompute
+from loader.store.derive import recompute, touched_by
 from loader.store.sources import Earlier, SourceKey, erase_loads
 from loader.store.writer import Writer
 
@@ -39,12 +38,8 @@ def withdraw(
         had, has = ({row for row, is_record in some if is_record} for some in (claims, _claims(writer.db, staying)))
         if refusal := checks.withdrawal(len(had | has), len(had - has)):
             return refusal
-    names = {table.id: table.name for table in writer.layout.values()}
-    touched: Touched = defaultdict(set)
-    for (class_id, row_id), _ in claims:
-        touched[names[class_id]].add(row_id)
     erase_loads(writer.db, going)
-    recompute(writer.db, writer.layout, touched, delta)
+    recompute(writer.db, writer.layout, touched_by(writer.layout, (row for row, _ in claims)), delta)
     return None
 
 

@@ -1,4 +1,4 @@
-"""All the work on a source that needs no database, done wherever the page is read, with a result that travels well."""
+"""A source's objects as packed claims. It needs no database, so it runs wherever the page is read."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A source on its way in: its claims, what they replace, and whether they may."""
+"""A source that waits to be written: its claims, those that they replace, and what it would lose."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

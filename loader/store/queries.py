@@ -1,4 +1,4 @@
-"""A user's own SQL, read-only."""
+"""Running a user's own SQL, read-only and within a time limit."""
 
 import threading
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""One run of loading."""
+"""The Store: a database that is open for one run of loading."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress

@@ -1,4 +1,4 @@
-"""SQLite."""
+"""SQLite, through the standard library's driver."""
 
 import os
 import sqlite3

@@ -10,7 +10,7 @@ from loader.store import bookkeeping, checks
 from loader.store.cells import MEMBER, VALUE, Cell, clean, is_inverse, unpack
 from loader.store.changes import Delta
 from loader.store.database import Database, Row
-from loader.store.derive import Touched, confirms, recompute, record_disputes
+from loader.store.derive import Touched, confirms, recompute, record_disputes, touched_by
 from loader.store.identities import Identities
 from loader.store.layout import Layout, Table
 from loader.store.merge import Values, merge
@@ -174,15 +174,13 @@ class Writer:
 
     def _retracted(self, batch: Sequence[Pending]) -> Touched:
         """The objects of which a source no longer says what it said, or says it with less weight."""
-        names = {table.id: table.name for table in self.layout.values()}
-        touched: Touched = defaultdict(set)
+        objects = []
         for source in batch:
             standing = source.claims if source.old_claims and source.keeps_rank(self.sources.run) else ()
             said = {(claim.table.id, claim.row_id, _statement(claim.cells)) for claim in standing}
-            for old in source.old_claims:
-                if (old.class_id, old.row_id, _statement(unpack(old.cells))) not in said:
-                    touched[names[old.class_id]].add(old.row_id)
-        return touched
+            old = ((claim.class_id, claim.row_id, _statement(unpack(claim.cells))) for claim in source.old_claims)
+            objects += [claim[:2] for claim in old if claim not in said]
+        return touched_by(self.layout, objects)
 
 
 def _statement(cells: Sequence[Cell]) -> tuple[object, ...]:

@@ -1,13 +1,15 @@
 """Loads, changes, reloads and forgetting in any order, against the merge rules written out over plain dictionaries."""
 
 import uuid
+from contextlib import closing
 from typing import NamedTuple
 
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from loader.store import Changes, Store, dialect_of, forget, query
+from loader.store import Changes, Store, dialect_of, forget
+from loader.store.database import Mode, connect
 from tests.store.builders import entity, model, page, thing
 
 SCHEMA = model(
@@ -91,17 +93,21 @@ class Machine(RuleBasedStateMachine):
     @precondition(lambda self: self.runs)
     @invariant()
     def the_tables_follow_the_rules(self):
+        with closing(connect(self.db, self.place["db_schema"], Mode())) as database, database.transaction():
+            self.check_tables(database.execute)
+
+    def check_tables(self, read):
         expected = self.expected_rows()
-        tags, steps = self.read("select * from item_tags"), self.read("select * from item_steps order by position")
+        tags, steps = read("select * from item_tags"), read("select * from item_steps order by position")
         items = "select i.id, i.name, size, size_unit, m.name from item i left join maker m on m.id = maker_id"
         assert expected == {
             i: (*values, sorted(tag for own, tag in tags if own == i), [step for own, step, _ in steps if own == i])
-            for i, *values in self.read(items)
+            for i, *values in read(items)
         }
         said = {row_id: self.records_of(key) for key, (row_id, _) in self.identities.items()}
         makers = {record["maker"] for records in said.values() for record in records if "maker" in record}
-        assert sorted(self.read("select name from maker")) == [(name,) for name in sorted(makers)]
-        assert sorted(self.read("select row_id, column_name, variants from ontoload_conflicts")) == [
+        assert sorted(read("select name from maker")) == [(name,) for name in sorted(makers)]
+        assert sorted(read("select row_id, column_name, variants from ontoload_conflicts")) == [
             (row_id, column, len(values))
             for row_id, records in said.items()
             for name, column in (("maker", "maker_id"), ("size", "size"), ("size_unit", "size_unit"))
@@ -131,10 +137,6 @@ class Machine(RuleBasedStateMachine):
         changed = sum(before[row_id] != after[row_id] for row_id in before.keys() & after.keys())
         added, withdrawn = len(after.keys() - before.keys()), len(before.keys() - after.keys())
         assert changes.get("item", Changes()) == Changes(added, changed, withdrawn)
-
-    def read(self, sql):
-        with query(self.db, sql, **self.place) as result:
-            return list(result.rows)
 
 
 def test_the_store_agrees_with_a_simple_model(db):

@@ -1,4 +1,4 @@
-"""PostgreSQL alters tables in place, and its catalogue tells what depends on them."""
+"""Altering tables in PostgreSQL, whose catalogue tells what depends on them."""
 
 import re
 from collections.abc import Sequence

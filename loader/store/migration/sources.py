@@ -1,4 +1,4 @@
-"""What a migration means for the record of sources and of their rejects."""
+"""Updating the record of sources, and their rejects, after a migration."""
 
 import json
 

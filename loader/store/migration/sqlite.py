@@ -1,4 +1,4 @@
-"""SQLite cannot alter a column, so its table is made again. Foreign keys are off meanwhile."""
+"""Altering tables in SQLite, which must make one again to change a column. Foreign keys are off meanwhile."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What a migration says of itself."""
+"""A migration's plan: its steps, their losses and its SQL."""
 
 from dataclasses import dataclass
 
