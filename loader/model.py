@@ -65,7 +65,7 @@ class Relationship:
 
 
 @dataclass(frozen=True)
-class Setting:
+class Neighbourhood:
     """Where a class stands in a broad ontology, such as a published one. It makes up for the lack of synonyms."""
 
     broader: tuple[str, ...] = ()  # the terms of its superclasses
@@ -88,7 +88,7 @@ class Entity:
     required: frozenset[str] = frozenset()  # names; the key is among them
     naming: str | None = None  # the attribute that holds a thing's name
     bases: tuple[str, ...] = ()  # the classes and interfaces that it inherits from, nearest first
-    setting: Setting | None = None  # None unless the ontology is broad
+    neighbourhood: Neighbourhood | None = None  # None unless the ontology is broad
 
     @cached_property
     def members(self) -> Mapping[str, Attribute | Relationship]:

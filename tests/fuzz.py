@@ -141,7 +141,7 @@ def page():
 def grids():
     """As `page`, over generated tables. Of a plain one, rows seen = loaded + skipped + rejected."""
     check_page = page()
-    header = "<tr><th>Hotel<th>Address<th>Stars<th>Price"
+    header = "<tr><th>Hotel<th>Address<th>Stars<th>Price<tr><td>Hotel Uno<td>1 Main Street<td>3<td>$50"
 
     def check(data):
         dice = Dice(data)
@@ -155,7 +155,7 @@ def grids():
         html = f"<table>{header * (plain or len(data) % 2)}{''.join(rows)}</table>"
         found = check_page(html)
         if plain and found.objects and all(one.table == "1" for one in found.objects):
-            assert found.tally.rows_seen in (len(rows), len(rows) + 1), (html, found.tally)
+            assert found.tally.rows_seen == len(rows) + 1, (html, found.tally)
 
     return check
 

@@ -7,14 +7,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from loader.bundled import folder
+from loader.bundled import folder, locate
 from loader.errors import OntologyError
 from loader.lexicon import Lexicon
 from loader.match.headings import read_heading
 from loader.match.index import Index
 from loader.model import Attribute, Entity, Meaning, Model
 from loader.ontology import OntologyClass, Property, Vocabulary, read_ontology
-from loader.ontology.locate import locate
 from loader.text import words
 from loader.values import Kind, ValueType, bare_label
 

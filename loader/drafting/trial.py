@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from loader.bundled import locate
 from loader.drafting.blueprint import Blueprint, Member
 from loader.drafting.draft import ONTOLOGY_FILE, SCHEMA_FILE
 from loader.drafting.listing import Listing, Sketch
@@ -16,7 +17,6 @@ from loader.objects import Extraction, Fact, SemanticObject
 from loader.ontology.compiler import compile_graph
 from loader.ontology.files import read_graph
 from loader.ontology.footprint import Footprint
-from loader.ontology.locate import locate
 from loader.reading import extract_page
 from loader.schema import bind
 from loader.schema.reader import parse_schema

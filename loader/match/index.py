@@ -27,7 +27,7 @@ _CODE = re.compile(r"[A-Z]{3}")
 class Index:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.broad = any(entity.setting for entity in model.entities.values())
+        self.broad = any(entity.neighbourhood for entity in model.entities.values())
         # From 0 with one class to 1 with many: how likely it is that some class fits a table by chance.
         self.chance = min(1.0, math.log(max(1, len(model.entities)), weights.MANY_CLASSES))
         self._signs: dict[tuple[str, str], Signs] = {}

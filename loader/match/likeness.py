@@ -10,7 +10,7 @@ from loader.match.evidence import Sample
 from loader.match.profile import Profile
 from loader.match.signs import Evidence
 from loader.match.slots import Slot
-from loader.model import Meaning, Setting
+from loader.model import Meaning, Neighbourhood
 from loader.text import stem, words
 from loader.values import bare_label
 from loader.words import DERIVED, FILLERS, FORMER, FORMS, GENITIVES, PER
@@ -142,7 +142,7 @@ def _terms(meaning: Meaning, slot: Slot, profile: Profile) -> Iterator[_Term]:
         phrase = phrase_of(text)
         return phrase._replace(forms=phrase.forms | implied)
 
-    for name, text in (profile.entity.setting or Setting()).kindred:
+    for name, text in (profile.entity.neighbourhood or Neighbourhood()).kindred:
         if name == slot.name:
             yield _Term(read(text), text, "kindred")
     yield from (_Term(read(text), text, "translation") for text in meaning.translations)
@@ -168,4 +168,6 @@ def _class_stems(profile: Profile) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 10)
 def _aspects(profile: Profile) -> frozenset[tuple[str, ...]]:
-    return frozenset(words(_BRACKETED.sub(" ", term)) for term in (profile.entity.setting or Setting()).aspects)
+    return frozenset(
+        words(_BRACKETED.sub(" ", term)) for term in (profile.entity.neighbourhood or Neighbourhood()).aspects
+    )

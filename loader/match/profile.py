@@ -17,8 +17,8 @@ class Profile:
         # Such as cities: other classes refer to it, and it has little more than a name.
         self.is_lookup = referred_to and len(self.fillable) <= 2
         self.naming = next((slot for slot in slots if slot.naming), None)
-        self.broad = entity.setting is not None
-        self.rarity = dict(entity.setting.rarity) if entity.setting else {}
+        self.broad = entity.neighbourhood is not None
+        self.rarity = dict(entity.neighbourhood.rarity) if entity.neighbourhood else {}
         self.keywords = Lexicon((keyword, None) for keyword in entity.meaning.keywords)
         self.answering: dict[str, list[Slot]] = {}
         for slot in slots:

@@ -11,7 +11,7 @@ from loader.match.index import Index
 from loader.match.likeness import header_phrase, native_terms, phrase_of
 from loader.match.profile import Profile
 from loader.match.signs import Evidence
-from loader.model import Setting
+from loader.model import Neighbourhood
 from loader.page.grid import Title
 from loader.text import words
 
@@ -97,7 +97,7 @@ def topic(titles: Sequence[Title], profile: Profile, listed: bool) -> Evidence |
 @lru_cache(maxsize=1 << 10)
 def _terms(profile: Profile) -> Lexicon[bool]:
     """True for the class's own. A short translation is a word of other languages too: "See" is a lake."""
-    meaning, setting = profile.entity.meaning, profile.entity.setting or Setting()
+    meaning, setting = profile.entity.meaning, profile.entity.neighbourhood or Neighbourhood()
     own = [one for one in meaning.terms if one not in meaning.translations or len(one) > _SHORT or not one.isascii()]
     return Lexicon([*((term, True) for term in own), *((term, False) for term in setting.narrower)])
 
@@ -109,7 +109,7 @@ def _last_words(profile: Profile) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 10)
 def _relatives(profile: Profile) -> list[_Relative]:
-    meaning, setting = profile.entity.meaning, profile.entity.setting or Setting()
+    meaning, setting = profile.entity.meaning, profile.entity.neighbourhood or Neighbourhood()
 
     def by_stems(terms: Iterable[str]) -> dict[frozenset[str], str]:
         return {phrase_of(term).about: term for term in terms}

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from loader.bundled import locate
 from loader.errors import OntologyError
 from loader.ontology import cache
 from loader.ontology.footprint import Footprint
-from loader.ontology.locate import locate
 from loader.ontology.reasoner import Reasoning, reason_over
 from loader.ontology.vocabulary import Concept, OntologyClass, Property, Vocabulary
 

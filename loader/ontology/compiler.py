@@ -20,9 +20,8 @@ _ANY_CLASS = {OWL + "Thing", RDFS + "Resource"}
 def compile_graph(graph: Graph) -> Vocabulary:
     structure = Structure(graph)
     if not structure.classes.members and not structure.properties.members:
-        raise OntologyError(
-            "the ontology has no classes or properties; declare some, as in: :Product a owl:Class .", graph.files[0]
-        )
+        message = "the ontology has no classes or properties; declare some, as in: :Product a owl:Class ."
+        raise OntologyError("\n".join((message, *graph.warnings)), graph.files[0])
     compiler = _Compiler(structure)
     properties = {iri: compiler.property(iri) for iri in structure.properties.members}
     faults = [*graph.warnings, *misspelt_terms(graph), *idle_statements(structure, compiler.individuals.groups)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import urljoin, urlsplit
 from urllib.request import url2pathname
 from xml.etree import ElementTree
@@ -89,11 +90,14 @@ class _Reader:
         return self._parsed[path.resolve()]
 
     def _portable(self, triples: list[Triple]) -> Iterator[Triple]:
-        """Keeps one file's blank nodes from another's, and the folder's path out of relative IRIs."""
+        """Keeps one file's blank nodes from another's, and the folder's path out of relative IRIs.
+
+        Accents are composed, as they are in a schema.
+        """
         blank = f"_:{len(self._read)}"
 
         def rename(node: str) -> str:
-            return blank + node if is_blank(node) else node.removeprefix(self._home)
+            return blank + node if is_blank(node) else normalize("NFC", node).removeprefix(self._home)
 
         for subject, predicate, value in triples:
             yield rename(subject), rename(predicate), rename(value) if isinstance(value, str) else value
@@ -106,7 +110,7 @@ def _bare(iri: str) -> str:
 def _plain_name(iri: str) -> str:
     """An ontology is often imported by its address, which adds a file's suffix or changes the scheme."""
     name = _bare(iri).partition(":")[2]
-    return name.rpartition(".")[0] if name.endswith(_SUFFIXES) else name
+    return name.rpartition(".")[0] if name.lower().endswith(_SUFFIXES) else name
 
 
 def _without_login(iri: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
+from unicodedata import normalize
 
 from loader.ontology.names import BUILT_IN, RDF
 
@@ -20,6 +21,7 @@ class Typed(Text):
 
 
 def literal(text: str, language: str, datatype: str | None) -> Text:
+    text = normalize("NFC", text)  # some systems save accents apart from their letters
     if language or not datatype or datatype == RDF + "PlainLiteral":
         return Text(text, language.lower())
     typed = Typed(text)

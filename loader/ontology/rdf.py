@@ -117,4 +117,5 @@ def _without_remote_context(pairs: list[tuple[str, Any]], text: str) -> dict[str
                 "put the context itself in its place, or save the ontology as Turtle",
                 line=_line_at(text, offset) if offset >= 0 else None,
             )
-    return dict(pairs)
+    # rdflib silently drops a label whose language has a space.
+    return {key: value.strip() if key == "@language" and isinstance(value, str) else value for key, value in pairs}

@@ -49,7 +49,7 @@ def _parse(text: str, base: str, suffix: str) -> list[Triple]:
             raise OntologyError(f"this file is in {syntax}, which cannot be read; {_SAVE_AS}")
     if _HTML.match(start):
         raise OntologyError("this is a web page, not an ontology; give the file in Turtle, RDF/XML, JSON-LD or OWL/XML")
-    if _JSON.match(start) or (suffix in (".json", ".jsonld") and start.startswith("[")):
+    if _JSON.match(start) or (suffix in (".json", ".jsonld") and start.startswith(("[", "/", "`"))):
         return rdf.parse_json_ld(text, base)
     if not _XML.match(start):
         return rdf.parse_turtle(text, base)

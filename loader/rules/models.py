@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from loader import bundled
+from loader.bundled import locate
 from loader.errors import RuleError, SchemaError
 from loader.model import Model
 from loader.ontology import read_ontology
-from loader.ontology.locate import locate
 from loader.rules.corrections import Files, Lesson
 from loader.rules.folder import RuleFolder, slug
 from loader.rules.overlay import overlays

@@ -15,7 +15,7 @@ from loader.schema.fingerprint import fingerprint
 from loader.schema.identity import Identity
 from loader.schema.lookup import Unmapped
 from loader.schema.mapping import Mapper
-from loader.schema.surroundings import in_their_setting, other_terms
+from loader.schema.neighbourhood import other_terms, with_neighbourhoods
 from loader.text import split_name
 from loader.values.types import Kind
 
@@ -33,7 +33,7 @@ def bind(schema: Schema, vocabulary: Vocabulary) -> Model:
     }
     _check_keys(schema, entities)
     warnings = dict.fromkeys((*vocabulary.faults, *schema.warnings, *binder.warnings))
-    entities, others = in_their_setting(entities, vocabulary), other_terms(entities, vocabulary)
+    entities, others = with_neighbourhoods(entities, vocabulary), other_terms(entities, vocabulary)
     return Model(entities, fingerprint(entities.values(), others), tuple(warnings), others)
 
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from loader.bundled import locate
 from loader.errors import SchemaError
 from loader.ontology.graph import reach
-from loader.ontology.locate import locate
 from loader.schema import cache
 from loader.schema.classes import Member, Schema, SchemaClass, fault, one_of
 from loader.schema.syntax import Class, Declaration, Name

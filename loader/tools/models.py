@@ -5,10 +5,10 @@ from pathlib import Path
 
 from loader import values
 from loader.api.common import Location, Locations, named, several
+from loader.bundled import locate
 from loader.errors import OntologyError, SchemaError
 from loader.model import Collection, Meaning, Model
 from loader.ontology import read_ontology
-from loader.ontology.locate import locate
 from loader.schema.diagram import write_diagram
 from loader.schema.editing import edited
 from loader.schema.edits import CardinalityIs, KeyIs, Rename

@@ -1,3 +1,4 @@
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -75,3 +76,29 @@ def test_a_folder_does_not_hide_a_bundled_name_but_a_file_does(tmp_path, monkeyp
     assert "https://ontoload.example/hotels#Hotel" in read_ontology(["hotels"]).classes
     monkeypatch.chdir(turtle(BASE, "own/hotels").parent)
     assert list(read_ontology(["hotels"]).classes) == ["urn:t:Base"]
+
+
+def test_an_import_is_found_whatever_the_case_of_its_extension(turtle):
+    turtle("<http://example.org/base> a owl:Ontology . :Base a owl:Class .", "BASE.OWL")
+    assert "urn:t:Base" in read_ontology([turtle(IMPORTER.format("https://example.org/base.OWL"))]).classes
+
+
+def test_an_ontology_that_is_empty_for_lack_of_an_import_says_so(turtle):
+    with pytest.raises(OntologyError, match="the import <urn:gone> was not read"):
+        read_ontology([turtle("<urn:t:main> owl:imports <urn:gone> .")])
+
+
+def test_accents_that_were_saved_apart_are_composed(compiled):
+    text = ':Región a owl:Class . :sj a :Región ; skos:prefLabel "São João" .'
+    assert compiled(unicodedata.normalize("NFD", text)) == compiled(text)
+
+
+def test_a_comment_before_json_is_not_blamed_on_turtle(write):
+    with pytest.raises(OntologyError, match="not valid JSON"):
+        read_ontology([write("a.JSONLD", "// ours\n{}")])
+
+
+def test_a_json_label_is_kept_with_spaces_around_its_language(write):
+    label = '"http://www.w3.org/2000/01/rdf-schema#label": {"@value": "auberge", "@language": " fr "}'
+    file = write("a.jsonld", f'{{"@id": "urn:t:Inn", "@type": "http://www.w3.org/2002/07/owl#Class", {label}}}')
+    assert read_ontology([file]).classes["urn:t:Inn"].meaning.label == "auberge"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from loader.model import Entity, Meaning, Setting
+from loader.model import Entity, Meaning, Neighbourhood
 from loader.ontology import Concept, Property, Vocabulary
 
 # With this many concepts left out, an ontology was not written for these pages, and has a concept for most words.
@@ -21,16 +21,16 @@ def other_terms(entities: Mapping[str, Entity], vocabulary: Vocabulary) -> tuple
     return tuple(sorted(terms - used))
 
 
-def in_their_setting(entities: dict[str, Entity], vocabulary: Vocabulary) -> dict[str, Entity]:
-    """The entities, each with its setting if the ontology is broad."""
+def with_neighbourhoods(entities: dict[str, Entity], vocabulary: Vocabulary) -> dict[str, Entity]:
+    """The entities, each with its neighbourhood if the ontology is broad."""
     used = {meaning.iri for meaning in _meanings(entities)}
     if sum(concept.declared and concept.iri not in used for concept in _concepts(vocabulary)) < BROAD:
         return entities
-    around = _Surroundings(vocabulary, {entity.meaning.iri for entity in entities.values()})
-    return {name: replace(entity, setting=around.setting(entity)) for name, entity in entities.items()}
+    whole = _Ontology(vocabulary, {entity.meaning.iri for entity in entities.values()})
+    return {name: replace(entity, neighbourhood=whole.neighbourhood(entity)) for name, entity in entities.items()}
 
 
-class _Surroundings:
+class _Ontology:
     def __init__(self, vocabulary: Vocabulary, stored: set[str]) -> None:
         self._classes, self._properties = vocabulary.classes, vocabulary.properties
         declared = [kind.meaning for kind in self._classes.values() if kind.declared]
@@ -49,14 +49,14 @@ class _Surroundings:
             for term in _translations(role):
                 self._by_translation.setdefault(term, []).append(role.iri)
 
-    def setting(self, entity: Entity) -> Setting:
+    def neighbourhood(self, entity: Entity) -> Neighbourhood:
         kind = entity.meaning
         above = (self._classes[iri] for iri in kind.parents)
         meanings = {name: member.meaning for name, member in entity.members.items() if member.meaning}
         roles = {name: self._properties[one.iri] for name, one in meanings.items() if one.iri in self._properties}
         own = {role.iri for role in roles.values()}
         serving = (role for iri in (kind.iri, *kind.parents) for role in self._by_domain.get(iri, ()))
-        return Setting(
+        return Neighbourhood(
             broader=tuple(parent.meaning.label for parent in above if parent.declared),
             narrower=_terms(self._narrower.get(kind.iri, ())),
             aspects=_terms(role for role in serving if role.iri not in own),
