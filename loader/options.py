@@ -70,6 +70,9 @@ class Options:
     def __post_init__(self) -> None:
         if self.parser not in ("lexbor", "html5lib"):
             raise UsageError(f"there is no parser {self.parser!r}; choose lexbor or html5lib")
+        for name, value in self.values.items():
+            if not isinstance(value, str):
+                raise UsageError(f"give the value of {name} as a string, the way a page would write it; not {value!r}")
         if self.jobs is not None and self.jobs < 1:
             raise UsageError(f"--jobs must be 1 or more, not {self.jobs}")
         if self.scheduler is not None and not self.scheduler.strip():

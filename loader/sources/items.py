@@ -1,5 +1,6 @@
 """The types of sources: what a user names, and what reading it gives."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
@@ -21,6 +22,9 @@ class Source:
     values: Mapping[str, str] = field(default_factory=dict, hash=False)
     # A location and its identity, noted when a folder is listed, since resolving a path is slow.
     resolved: tuple[str, str] | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "location", os.fspath(self.location))  # callers give a Path too
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,13 @@ def test_a_page_is_not_taken_for_a_path(model, given):
         loader.load(given, model, "x.db")
 
 
+def test_a_source_takes_a_path_and_its_values_are_text(model):
+    path = Path(save("a.html", table("Rope|1", "Hook|2")))
+    assert next(loader.extract(loader.Source(path, values={"stock": "4"}), model))["values"]["stock"] == 4
+    with pytest.raises(loader.UsageError, match="stock as a string"):
+        next(loader.extract(loader.Source(path, values={"stock": 4}), model))
+
+
 def test_pages_in_memory_are_reloaded_and_forgotten_by_name(model, db, prices):
     url = "https://ann:hunter2@shop.example/?token=hunter2"
     loader.load([page("a", "Rope|1", "Hook|2"), loader.Html(table("Nail|3", "Lamp|4"), url=url)], model, db)

@@ -23,22 +23,27 @@ def start():
 
 # Not for the whole session: while Playwright runs, no other test on this worker could start an event loop.
 @pytest.fixture(scope="module")
-def browser():
+def window():
+    """One tab at a laptop's size for all the tests, since each new one starts several processes."""
+    from playwright.sync_api import expect
+
     if serving.find_chromium() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(serving.NO_CHROMIUM)
+    expect.set_options(timeout=30_000)
     with serving.chromium() as browser:
-        yield browser
+        yield browser.new_page(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
 
 
 @pytest.fixture
-def tab(browser):
-    """At a laptop's size. An error in the app's scripts fails the test."""
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=30_000)
+def tab(window):
+    """Each workbench has a port of its own, so nothing is left of the last. An error in a script fails the test."""
     errors = []
-    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
-        tab = context.new_page()
-        tab.on("pageerror", lambda error: errors.append(error))
-        yield tab
+
+    def note(error):
+        errors.append(error)
+
+    window.on("pageerror", note)
+    yield window
+    window.goto("about:blank")
+    window.remove_listener("pageerror", note)
     assert errors == []
