@@ -11,6 +11,7 @@ from operator import attrgetter
 from pathlib import Path
 
 import pytest
+from dask import config
 from distributed import Client, LocalCluster
 
 import loader
@@ -50,7 +51,9 @@ def local_cluster(workers):
 
 @pytest.fixture(scope="module")
 def _cluster():
-    with local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client:
+    # Dask may try to reach a killed worker until this time is up, which by default is 30 seconds.
+    impatient = config.set({"distributed.comm.timeouts.connect": "5s"})
+    with impatient, local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client:
         yield client
 
 
