@@ -6,10 +6,10 @@ from typing import Any
 
 from loader.collector import collector_paused
 from loader.errors import SourceError
+from loader.match.building.preset import preset_facts
 from loader.match.explaining import explanation
 from loader.match.index import Index
-from loader.match.preset import preset_facts
-from loader.match.ruling import guide_of
+from loader.match.taught.rulebook import guide_of
 from loader.model import Model
 from loader.objects import Extraction, Notice, Referrer
 from loader.options import Html, Options

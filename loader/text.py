@@ -10,6 +10,11 @@ UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uf
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 WORD = re.compile(rf"[{UNSPACED}]|\d+|(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+")
 
+COLONS = (":", "：")
+BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
+has_digit = re.compile(r"\d").search
+has_word = re.compile(r"[^\W_]").search  # a letter or a digit
+
 # Only Latin, Greek and Cyrillic accents go: the marks of other scripts change the word.
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'", "‘": "'"})
@@ -35,6 +40,10 @@ def fold(text: str) -> str:
         return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", text).casefold()))
     return unicodedata.normalize("NFC", bare).translate(_STROKES)
+
+
+def has_colon(text: str) -> bool:
+    return ":" in text or "：" in text
 
 
 def latin(text: str) -> bytes:

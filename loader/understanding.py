@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from loader.errors import SourceError, UsageError
-from loader.match.aliasing import Aliases
-from loader.match.building import Surroundings
+from loader.match.building.builder import Surroundings
+from loader.match.building.harvest import Harvest
+from loader.match.building.preset import preset_facts
 from loader.match.deciding import decide
 from loader.match.decisions import DISCARDED, Decision
-from loader.match.harvest import Harvest
 from loader.match.index import Index
-from loader.match.preset import preset_facts
-from loader.match.ruling import Rulebook, Ruled
+from loader.match.taught.aliases import Aliases
+from loader.match.taught.rulebook import Rulebook, Ruled
 from loader.model import Model
 from loader.objects import Extraction, Fact, Notice, Referrer
 from loader.options import Html, Options

@@ -16,6 +16,7 @@ from tests import postgres
 # Set on import, since modules that start commands copy the environment when they are collected.
 _CACHE = tempfile.TemporaryDirectory(prefix="ontoload-cache-")
 os.environ["ONTOLOAD_CACHE"] = _CACHE.name
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them would compile the package anew
 
 
 def pytest_unconfigure():

@@ -8,7 +8,7 @@ from loader.drafting.listing import Column, Listing
 from loader.drafting.stock import Stock
 from loader.page.grid import Cell, Field, Grid, Title
 from loader.page.page import Page
-from loader.page.table import TableCell
+from loader.page.tables.cell import TableCell
 from loader.text import words
 from loader.values import is_blank
 from loader.words import ACTIONS

@@ -9,8 +9,8 @@ from loader.drafting.listing import Column, Listing, face_of
 from loader.match.columns import Survey
 from loader.match.splitting import split_columns
 from loader.page.grid import Cell, Field, Grid
-from loader.page.shapes import Reading
-from loader.page.table import Table
+from loader.page.tables.shapes import Reading
+from loader.page.tables.table import Table
 from loader.text import words
 
 _SHORT = 60

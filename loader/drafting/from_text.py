@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from loader.drafting.from_grids import ListingMaker, is_action
 from loader.drafting.listing import Column, Listing, face_of
-from loader.match.regular import parts_of, regular
+from loader.match.alignment import parts_of, regular
 from loader.page.grid import Field, Fragment, Grid
-from loader.page.table import Table
+from loader.page.tables.table import Table
 from loader.text import words
 from loader.values import is_blank
 

@@ -6,7 +6,7 @@ from loader.match import weights
 from loader.match.choosing import Choice
 from loader.match.columns import Column, Option
 from loader.match.evidence import Sample
-from loader.match.fitting import Fit
+from loader.match.fit import Fit
 from loader.match.signs import either
 from loader.match.slots import Slot
 from loader.objects import Notice

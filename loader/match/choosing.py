@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from loader.match import weights
 from loader.match.columns import Survey
-from loader.match.fitting import Fit, fit
+from loader.match.fit import Fit
+from loader.match.fitting import fit
 from loader.match.index import Index
 from loader.match.profile import Profile
 from loader.match.slots import Slot

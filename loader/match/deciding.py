@@ -10,11 +10,14 @@ from loader.match.fitting import fit
 from loader.match.index import Index
 from loader.match.outside import Outside
 from loader.match.profile import Profile
-from loader.match.ruling import Rulebook, Ruled
-from loader.match.screening import Loose, Screen
+from loader.match.screen.labels import Labels
+from loader.match.screen.needs import needs_of
+from loader.match.screen.outside import Loose, screen_outside
+from loader.match.screen.tables import TableScreen
 from loader.match.slots import Slot
+from loader.match.taught.rulebook import Rulebook, Ruled
 from loader.page.page import Page
-from loader.page.table import Table
+from loader.page.tables.table import Table
 
 _ROWS_FOR_ADVICE = 6
 _FEW_TABLES = 2  # with more, a table that has one term is not worth reading for advice
@@ -34,11 +37,11 @@ def decide(
 
     Screening saves time and changes no object; without it, every table's reasons are worked out.
     """
-    screen = Screen(page, index, preset)
+    labels, needs = Labels(page, index), needs_of(index, frozenset(preset))
     tables = list(page.tables)
-    decisions = _tables(page, tables, index, preset, book, screen if screened else None)
+    decisions = _tables(page, tables, index, preset, book, TableScreen(labels, index, needs) if screened else None)
     taken = {one.table for one in decisions if one.won}
-    possible = Loose(index.profiles, index.profiles) if expected else screen.loose_classes(taken)
+    possible = Loose(index.profiles, index.profiles) if expected else screen_outside(labels, index, needs, taken)
     outside = Outside(page, index, preset, book, possible, expected, known, screened)
     if outside.classes:
         tables += (untagged := page.untagged_tables())
@@ -53,7 +56,7 @@ def decide(
 
 
 def _tables(
-    page: Page, tables: list[Table], index: Index, preset: Collection[Slot], book: Rulebook, screen: Screen | None
+    page: Page, tables: list[Table], index: Index, preset: Collection[Slot], book: Rulebook, screen: TableScreen | None
 ) -> list[Decision]:
     def judge(table: Table, profiles: Sequence[Profile]) -> Decision:
         choices = choose_reading((one.grids for one in page.readings(table)), index, profiles, preset)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from loader.match.choosing import Choice
-from loader.match.ruling import Ruled
-from loader.page.table import Table
+from loader.match.taught.rulebook import Ruled
+from loader.page.tables.table import Table
 
 UNREAD = "no class fits"  # the kind of a table that was ruled out at a glance
 DISCARDED = "discarded by a rule"

@@ -7,11 +7,11 @@ from loader.match.advice import shortfall
 from loader.match.choosing import Choice
 from loader.match.columns import Column, Option
 from loader.match.decisions import DISCARDED, Decision
-from loader.match.fitting import Fit
-from loader.match.looks import field_names
+from loader.match.fit import Fit
 from loader.match.mentions import mentions
-from loader.match.ruling import Ruled
 from loader.match.signs import Evidence
+from loader.match.taught.looks import field_names
+from loader.match.taught.rulebook import Ruled
 from loader.page.grid import Grid
 
 _RUNNERS_UP = 3

@@ -1,53 +1,22 @@
-"""How well a grid fits a class, and why it falls short where it does."""
+"""Work out how well a grid fits a class, from its columns and then its titles."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 
-from loader.match import broad, weights
-from loader.match.columns import Column, Option, Pins, Survey, assign
+from loader.match import weights
+from loader.match.assignment import Pins, assign
+from loader.match.broad import support as broad
+from loader.match.broad.subject import topic
+from loader.match.columns import Column, Option, Survey
+from loader.match.fit import Fit
 from loader.match.mentions import mentions, names_class
 from loader.match.objections import objection
 from loader.match.profile import Profile
 from loader.match.signs import Evidence
 from loader.match.slots import Slot
-from loader.match.subject import topic
-from loader.page.grid import Grid, Title
+from loader.page.grid import Title
 from loader.values import Kind
 
 _TITLED_RECORDS = 50
-
-
-@dataclass(eq=False)
-class Fit:
-    survey: Survey
-    profile: Profile
-    columns: list[Column]
-    support: float = 0.0
-    missing: list[str] = field(default_factory=list)  # required, and given by nothing
-    objection: str | None = None
-    evidence: list[Evidence] = field(default_factory=list)  # for the class, beyond its columns
-
-    @property
-    def grid(self) -> Grid:
-        return self.survey.grid
-
-    @property
-    def chosen(self) -> list[tuple[Column, Option]]:
-        return [(column, column.chosen) for column in self.columns if column.chosen]
-
-    @property
-    def needed(self) -> float:
-        """A class with one attribute cannot show two."""
-        if self.profile.broad:
-            return round(
-                weights.ENOUGH + weights.ONE_RECORD * self.survey.index.chance * (self.grid.shape == "record"), 2
-            )
-        lone = len(self.profile.slots) == 1 and not self.profile.is_lookup
-        return weights.CONTAINED if lone else weights.ENOUGH
-
-    @property
-    def accepted(self) -> bool:
-        return not self.missing and not self.objection and self.support >= self.needed
 
 
 def fit(

@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 from loader.lexicon import Hit
 from loader.match import weights
+from loader.match.broad.likeness import like_slot
 from loader.match.index import OTHER, Index
-from loader.match.likeness import like_slot
 from loader.match.profile import Profile
 from loader.match.signs import Evidence
 from loader.match.slots import Slot, own_terms
 from loader.match.spelling import resembling
-from loader.text import words
+from loader.text import BRACKETED, words
 from loader.words import CONJUNCTIONS, DERIVED, FILLERS, FORMER, LOOKALIKES, PER, TOTALS, VARIANTS
 
-_BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 _SHARE_OF = re.compile(r"^\s*%|%\s*(?:of|de|do|du|der)\b|[+±]/?[-−]")
 _LISTED = re.compile(r"[/&+,]")
 
@@ -64,18 +63,18 @@ def read_heading(levels: tuple[str, ...], index: Index) -> Heading:
     if words(levels[-1]) in LOOKALIKES and not every:
         return Heading((Said(OTHER, Evidence("header", weights.TERM, f"{label!r} names something else")),), exact=True)
     for depth, text in enumerate(reversed(levels)):
-        aside = [hit for part in _BRACKETED.findall(text) for hit in index.terms.whole(part)]
-        main = index.terms.whole(_BRACKETED.sub(" ", text)) if aside else []
+        aside = [hit for part in BRACKETED.findall(text) for hit in index.terms.whole(part)]
+        main = index.terms.whole(BRACKETED.sub(" ", text)) if aside else []
         if main and {hit.item for hit in main}.isdisjoint(hit.item for hit in aside):
             # "Cases (deaths)" heads two figures.
             return _containing(text, index.contained(text), label, factor)._replace(listed=True)
-        outside = {hit.item for hit in index.contained(_BRACKETED.sub(" ", text))}
+        outside = {hit.item for hit in index.contained(BRACKETED.sub(" ", text))}
         # "Retail price (MSRP)" says the same thing twice.
         if hits := [hit for hit in aside if hit.item in outside]:
             return Heading(tuple(_exact(hit, label, True, factor) for hit in hits))
         # Under a group's header, the words of the lower levels count against the term too.
         whole = " ".join(levels[-1 - depth :])
-        for part in (_BRACKETED.sub(" ", whole), whole):
+        for part in (BRACKETED.sub(" ", whole), whole):
             if hits := index.contained(part):
                 return _containing(part, hits, label, factor * (weights.GROUP_HEADER if depth else 1.0))
     near = tuple(Said(key, evidence) for key, evidence in resembling(levels[-1], index))

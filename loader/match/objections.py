@@ -1,16 +1,14 @@
 """Reasons why a grid is not of a class, however well its columns fit."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from loader.match import broad, weights
+from loader.match import weights
+from loader.match.broad import support as broad
 from loader.match.columns import Column, Option
-
-if TYPE_CHECKING:
-    from loader.match.fitting import Fit
+from loader.match.fit import Fit
 
 
-def objection(result: "Fit") -> str | None:
+def objection(result: Fit) -> str | None:
     chosen, grid = result.chosen, result.grid
     if not chosen:
         return None
@@ -41,14 +39,14 @@ def objection(result: "Fit") -> str | None:
     return None
 
 
-def _only_mentions(result: "Fit") -> bool:
+def _only_mentions(result: Fit) -> bool:
     """A timetable is full of cities, but it is no table of cities."""
     headed = [column for column in result.columns if column.field.header and column.field.role == "column"]
     by_values = all(option.evidence[0].kind == "values" for _, option in result.chosen)
     return by_values and (len(headed) > len(result.chosen) or len(result.columns) > 2 * len(result.chosen))
 
 
-def _given_by_menu(result: "Fit") -> str | None:
+def _given_by_menu(result: Fit) -> str | None:
     """A box of links has terms over its groups, but a group is no single value."""
     for column, option in result.chosen:
         if option.slot.name in result.profile.required and not option.slot.many:
@@ -58,7 +56,7 @@ def _given_by_menu(result: "Fit") -> str | None:
     return None
 
 
-def _unlike_records(result: "Fit") -> str | None:
+def _unlike_records(result: Fit) -> str | None:
     """With no header to vouch for them, cards must be alike, and most must have a name and a value."""
     records, chosen = result.grid.records, result.chosen
     filled = [sum(bool(record.cells[place].text) for record in records) for place in range(len(result.columns))]
@@ -83,7 +81,7 @@ def _unlike_records(result: "Fit") -> str | None:
     return None if whole >= max(2, len(records) / 2) else "few of its records have both a name and a value"
 
 
-def _holds_several_records(result: "Fit") -> bool:
+def _holds_several_records(result: Fit) -> bool:
     """With no header, whatever one column shows, another shows again."""
     shown = [option for _, option in result.chosen if option.score >= weights.STRONG and not option.slot.naming]
     spare = [column for column in result.columns if not column.chosen and column.sample.filled >= weights.LEAST_SHARE]
@@ -93,19 +91,19 @@ def _holds_several_records(result: "Fit") -> bool:
     return not headed and names_again and bool(shown) and all(option.slot in again for option in shown)
 
 
-def _lists_class(column: Column, result: "Fit") -> bool:
+def _lists_class(column: Column, result: Fit) -> bool:
     """ "Hotels:" leads a list of names, not one."""
     return any(
         hit.inflected and hit.item == result.profile.key for hit in result.survey.index.exact(column.field.label)
     )
 
 
-def _header_is_data(chosen: Sequence[tuple[Column, Option]], result: "Fit") -> bool:
+def _header_is_data(chosen: Sequence[tuple[Column, Option]], result: Fit) -> bool:
     unsure = [(column, option) for column, option in chosen if column.field.role != "axis" and not column.heading.exact]
     return any(_shows(column.field.label, option, result) for column, option in unsure if column.field.header)
 
 
-def _first_record_is_header(chosen: Sequence[tuple[Column, Option]], result: "Fit") -> bool:
+def _first_record_is_header(chosen: Sequence[tuple[Column, Option]], result: Fit) -> bool:
     """It shows nothing in the columns where the other records do."""
     grid = result.grid
     if grid.shape != "rows" or len(grid.records) < 2 or any(one.header for one in grid.fields if one.role == "column"):
@@ -119,7 +117,7 @@ def _first_record_is_header(chosen: Sequence[tuple[Column, Option]], result: "Fi
     return not any(shown) and len(shown) >= (1 if grid.first_stands_out else 2)
 
 
-def _shows(text: str, option: Option, result: "Fit") -> bool:
+def _shows(text: str, option: Option, result: Fit) -> bool:
     signs = option.slot.signs
     return bool(
         signs and (result.survey.index.value_in(text, signs) or signs.shape_score(text) or signs.has_keyword(text))

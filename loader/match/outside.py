@@ -3,16 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from loader.match.alignment import regular
 from loader.match.choosing import Choice, choose_class, ranked
 from loader.match.decisions import Decision, is_discarded, lines_covered
-from loader.match.fitting import Fit
+from loader.match.fit import Fit
 from loader.match.index import Index
+from loader.match.page_record import LABEL, page_record, position_of
 from loader.match.profile import Profile
-from loader.match.regular import regular
-from loader.match.ruling import Rulebook, Ruled
-from loader.match.screening import Loose
-from loader.match.single import LABEL, page_record, position_of
+from loader.match.screen.outside import Loose
 from loader.match.slots import Slot
+from loader.match.taught.rulebook import Rulebook, Ruled
 from loader.page.page import Page
 
 _SCATTERED = "the labels of what it requires stand too far apart to be of one record"
@@ -36,7 +36,8 @@ class Outside:
     def __post_init__(self) -> None:
         every, taught = self.index.profiles, self.book.profiles
         self.classes, self._in_cards = (
-            [one for one in every if one in found or one in taught or not self.screened] for found in self.possible[:2]
+            [one for one in every if one in found or one in taught or not self.screened]
+            for found in (self.possible.anywhere, self.possible.in_cards)
         )
         self._scattered = [one for one in self.possible.scattered if one not in taught]
 

@@ -6,20 +6,20 @@ from dataclasses import replace
 from itertools import islice
 
 from loader.match import weights
+from loader.match.alignment import Part, align, parts_of
 from loader.match.columns import Survey
 from loader.match.headings import Heading, read_heading
 from loader.match.index import Index
 from loader.match.pieces import EDGES, Piece, cut
-from loader.match.regular import Part, align, parts_of
 from loader.match.signs import Signs
 from loader.page.grid import BLANK, Cell, Field, Fragment, Grid
+from loader.text import has_colon, has_digit
 
 Columns = tuple[list[Field], list[list[Cell]]]
 
 _PROBED = 8
 _LONGEST = 10_000  # a longer cell is an article, not a few values
 _SEPARATED = re.compile(r"[-–—|·•/;；,，.]").search
-_DIGIT = re.compile(r"\d").search
 
 
 def split_columns(survey: Survey) -> Grid | None:
@@ -35,7 +35,7 @@ def split_columns(survey: Survey) -> Grid | None:
         probe = lined[:_PROBED] + [cell for cell in survey.samples[place].cells[:_PROBED] if not cell.text.isalnum()]
         # A few cells of a column of words may have a figure too, as "100 JPY" has.
         rare = (
-            [cell for cell in cells if _DIGIT(cell.text)][:_PROBED]
+            [cell for cell in cells if has_digit(cell.text)][:_PROBED]
             if heading.said and survey.samples[place].worded
             else []
         )
@@ -69,7 +69,7 @@ def split_columns(survey: Survey) -> Grid | None:
 
 def _may_hold_more(text: str, others: Sequence[Signs], index: Index) -> bool:
     """A quick test, which `_foreign` would only bear out."""
-    if "\n" in text or ":" in text or "：" in text or index.markers.inside(text):
+    if "\n" in text or has_colon(text) or index.markers.inside(text):
         return True
     return (
         bool(others)

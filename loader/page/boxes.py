@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 from loader.page.lines import Line
-from loader.page.pairs import Entry, classes
+from loader.page.markup import classes
+from loader.page.pairs import Entry
+from loader.page.tree import way_up
 
 
 @dataclass(eq=False, slots=True)
@@ -42,12 +44,8 @@ def repeated(entries: Iterable[Entry]) -> Iterator[list[Box]]:
 def _roots(entries: Iterable[Entry]) -> list[Box]:
     boxes: dict[int, Box] = {}
     for line, _, position in entries:
-        unknown = []
-        node = _holder(line)
-        while node is not None and node.mem_id not in boxes:
-            unknown.append(node)
-            node = node.parent
-        box = boxes[node.mem_id] if node is not None else None
+        unknown, known = way_up(_holder(line), boxes)
+        box = boxes[known] if known else None
         for node in reversed(unknown):
             box = boxes[node.mem_id] = Box(node, position, position, box)
             if box.parent:

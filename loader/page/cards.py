@@ -9,9 +9,10 @@ from itertools import pairwise
 from loader.page.boxes import repeated
 from loader.page.flow import Flow
 from loader.page.grid import Grid, Lexis, Record, Title
-from loader.page.pairs import MAX_LABEL, Entry, fragments, names_of
+from loader.page.markup import names_of
+from loader.page.pairs import MAX_LABEL, Entry, fragments
 from loader.page.titles import MAX_TITLE, Outline
-from loader.text import fold, words
+from loader.text import COLONS, fold, words
 
 _MAX_LINES = 60
 
@@ -73,7 +74,7 @@ class Cards:
     def _is_prompt(self, entry: Entry) -> bool:
         in_row = entry.cell is not None and len(entry.cell.owner.rows[entry.cell.row or 0].filled) > 1
         text = entry.line.text
-        return text.endswith((":", "：")) or self._lexis.is_label(text) or (in_row and not entry.line.look.heading)
+        return text.endswith(COLONS) or self._lexis.is_label(text) or (in_row and not entry.line.look.heading)
 
     def _between_labels(self) -> Iterator[list[range]]:
         starts: dict[tuple[str, ...], list[int]] = {}

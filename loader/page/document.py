@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from loader.page.marks import tidy
+from loader.page.markup import NAMING_ATTRIBUTES
 from loader.page.pagination import next_pages
-from loader.page.pairs import NAMING_ATTRIBUTES
 from loader.page.parsing import Parser, parse
 from loader.page.structured import Thing, things
+from loader.page.tidying import tidy
+from loader.page.tree import lineage
 
 _TABLE = re.compile(rb"<table\b", re.I).search
 # One for each, since a search that starts with fixed text is far quicker.
@@ -56,11 +58,9 @@ class Document:
 
     def language(self, element: LexborNode | None = None) -> str | None:
         """The one declared nearest to an element, else the page's."""
-        node = element or self.tree.body
-        while node is not None and node.is_element_node:
+        for node in lineage(element or self.tree.body):
             if declared := node.attributes.get("lang") or node.attributes.get("xml:lang"):
                 return declared
-            node = node.parent
         return self._meta('meta[http-equiv="content-language" i]') or None
 
     @cached_property
@@ -88,10 +88,7 @@ class Document:
 
     def labels_of(self, table: LexborNode) -> Iterator[str]:
         """What names a table from elsewhere: the caption of its figure, or the tab that opens its panel."""
-        node: LexborNode | None = table
-        for _ in range(_WRAPPERS):
-            if node is None or not node.is_element_node:
-                return
+        for node in islice(lineage(table), _WRAPPERS):
             attributes = node.attributes
             names = [f'[id="{name}"]' for name in (attributes.get("aria-labelledby") or "").split() if _PLAIN_ID(name)]
             is_panel = attributes.get("role") == "tabpanel" or "tab-pane" in (attributes.get("class") or "")
@@ -100,7 +97,6 @@ class Document:
             found = [self.tree.css_first(name) for name in names if is_panel or node is table]
             found += [node.css_first("figcaption")] if node.tag == "figure" else []
             yield from (tidy(one.text()) for one in found if one)
-            node = node.parent
 
     def why_empty(self) -> str | None:
         """A likely reason that a reader sees data which the HTML does not hold."""

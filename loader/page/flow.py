@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from selectolax.lexbor import LexborNode
 
-from loader.page.glance import is_headed
-from loader.page.kinds import TableKind
 from loader.page.lines import Line, LineReader
 from loader.page.pairs import Entry
-from loader.page.table import Table, TableCell
+from loader.page.tables.cell import TableCell
+from loader.page.tables.glance import is_headed
+from loader.page.tables.kinds import TableKind
+from loader.page.tables.table import Table
+from loader.page.tree import lineage
 from loader.page.window import Window
 
 # A longer data table is neither a source of titles nor a list of labels, so its lines are left out.
@@ -40,12 +42,8 @@ class Flow:
 
     def extent(self, table: Table) -> range:
         """Where a table's lines are. One that is not in the flow takes the place of the nearest around it."""
-        node: LexborNode | None = table.node
-        while node is not None:
-            if (around := self._tables.get(node.mem_id)) in self._extents and around:
-                return self._extents[around]
-            node = node.parent
-        return range(0)
+        around = (self._tables.get(node.mem_id) for node in lineage(table.node))
+        return next((self._extents[one] for one in around if one and one in self._extents), range(0))
 
     def table_at(self, position: int) -> Table:
         """The table that starts at a position, or whose cell or caption has the line there."""

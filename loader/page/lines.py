@@ -12,7 +12,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from loader.limits import Limits
 from loader.page.css import NOTHING, Attributes, Declared, StyleSheet
 from loader.page.look import BASE_SIZE, BUTTON, HEADINGS, Look, absent, unseen, within
-from loader.page.marks import cents, superscript, tidy
+from loader.page.tidying import cents, superscript, tidy
+from loader.page.tree import way_up
+from loader.text import has_word
 
 _BLOCKS = {
     "address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "dir", "div", "dl", "dt",
@@ -26,7 +28,6 @@ _SILENT = {
     "script", "style", "template", "title", "head", "s", "strike", "del", "rt", "rp", "iframe", "noembed", "noframes",
     "datalist", "audio", "video", "canvas", "-comment", "-doctype",
 }  # fmt: skip
-_WORDED = re.compile(r"[^\W_]").search
 _CENTS = re.compile(r"fraction|cents|centavos|decimals")
 _ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)")  # its words are drawn as pictures
 _CONTROLS = {"input", "select", "textarea"}
@@ -52,7 +53,7 @@ class Line:
     def __init__(self, text: str, runs: list[Run]) -> None:
         self.text, self.runs = text, runs
         # The runs that hold more than spaces and punctuation.
-        self.worded = runs if len(runs) < 2 else [run for run in runs if _WORDED(run.text)] or runs
+        self.worded = runs if len(runs) < 2 else [run for run in runs if has_word(run.text)] or runs
         self.look = self.worded[0].look if runs else _USUAL
 
     @property
@@ -106,7 +107,7 @@ class Content:
         if len(runs) > 1 or (runs and not runs[0].text.isspace()):
             # A button beside other text is something to press, not something said.
             said = [run for run in runs if run.look.link is not BUTTON]
-            said = said if len(said) == len(runs) or any(_WORDED(run.text) for run in said) else runs.copy()
+            said = said if len(said) == len(runs) or any(has_word(run.text) for run in said) else runs.copy()
             if text := tidy("".join([run.text for run in said])):
                 self.items.append(Line(text, said))
         runs.clear()
@@ -135,12 +136,8 @@ class LineReader:
         return all(look.bold or look.underline for look in looks)
 
     def look(self, element: LexborNode) -> Look:
-        unknown = []
-        node: LexborNode | None = element
-        while node is not None and node.is_element_node and node.mem_id not in self._looks:
-            unknown.append(node)
-            node = node.parent
-        look = self._looks.get(node.mem_id, _USUAL) if node is not None else _USUAL
+        unknown, known = way_up(element, self._looks)
+        look = self._looks[known] if known else _USUAL
         for node in reversed(unknown):
             tag, attributes = node.tag or "", node.attributes
             look = self._looks[node.mem_id] = within(look, tag, attributes, self.styles.declared(node, tag, attributes))

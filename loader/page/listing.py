@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from loader.page.page import Page
-from loader.page.shapes import Guide
-from loader.page.table import Table
+from loader.page.tables.shapes import Guide
+from loader.page.tables.table import Table
 
 
 def listing(page: Page, guides: Sequence[Guide] = ()) -> list[dict[str, Any]]:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from loader.page.grid import Cell, Fragment
 from loader.page.lines import Line
-from loader.page.marks import tidy
 from loader.page.page import Page
 from loader.page.preview import Mark, Marks, preview
-from loader.page.table import Table, TableCell
+from loader.page.tables.cell import TableCell
+from loader.page.tables.table import Table
+from loader.page.tidying import tidy
 
 SHOWN_ROWS = 200  # a browser takes seconds to lay out a table of thousands
 _VALUE_LINES = 4  # how far after its label a value may start
@@ -19,7 +20,7 @@ class Marker:
     def __init__(self, page: Page, tables: Iterable[Table]) -> None:
         self._page, self._marks = page, Marks()
         self._tables = {table.label: table for table in (*page.tables, *tables)}
-        self._entries = page._flow.entries
+        self._entries = page.flow.entries
 
     def html(self) -> str:
         return preview(self._page.document.tree, self._marks)

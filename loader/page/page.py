@@ -5,23 +5,24 @@ from functools import cache, cached_property
 from itertools import pairwise
 
 from loader.limits import Limits
-from loader.page import divs, subject
+from loader.page import subject
 from loader.page.cards import Cards
-from loader.page.continuation import borrowed_header
 from loader.page.document import Document
 from loader.page.flow import Flow
-from loader.page.glance import is_headed, plain_rows
 from loader.page.grid import Cell, Field, Fragment, Grid, Lexis, Record, Title
-from loader.page.kinds import TableKind, kind_of
 from loader.page.lines import LineReader
 from loader.page.look import Zone
 from loader.page.nesting import check_nesting
-from loader.page.numbering import number_tables
 from loader.page.pairs import Entry, fragments
 from loader.page.parsing import Parser
-from loader.page.shapes import Guide, Reading, guided, readings
 from loader.page.spots import Spots
-from loader.page.table import Row, Table
+from loader.page.tables.continuation import borrowed_header
+from loader.page.tables.glance import is_headed, plain_rows
+from loader.page.tables.kinds import TableKind, kind_of
+from loader.page.tables.numbering import number_tables
+from loader.page.tables.shapes import Guide, Reading, guided, readings
+from loader.page.tables.table import Row, Table
+from loader.page.tables.untagged import untagged
 from loader.page.titles import Outline
 from loader.page.window import Weighty, Window
 
@@ -98,13 +99,13 @@ class Page:
 
     def extent(self, table: Table) -> range:
         """Where a table stands in the page's flow."""
-        return self._extents.get(table) or self._flow.extent(table)
+        return self._extents.get(table) or self.flow.extent(table)
 
     def untagged_tables(self) -> list[Table]:
         """Tables made of other elements, labelled "grid-1" and so on."""
         found: list[Table] = []
         taken: set[int] = set()
-        for node, rows, extent in divs.untagged(self.document.tree, self._flow, self._lexis):
+        for node, rows, extent in untagged(self.document.tree, self.flow, self._lexis):
             if taken.isdisjoint(extent):
                 taken.update(extent)
                 found.append(Table(f"grid-{len(found) + 1}", node, self._reader, self._by_node, markup=rows.copy))
@@ -113,20 +114,20 @@ class Page:
 
     def cards(self, taken: Container[int], wanted: Sequence[str] = ()) -> Iterator[Grid]:
         """Loose grids over the lines that are not `taken`. With folded words `wanted`, most cards must have one."""
-        return Cards(self._flow, self._free(taken), self._lexis, self._page_titles, wanted).grids()
+        return Cards(self.flow, self._free(taken), self._lexis, self._page_titles, wanted).grids()
 
     def fragments(self, taken: Container[int]) -> list[Fragment]:
         return fragments(self._free(taken, pairs=True), self._reader, self._lexis)
 
     def names(self, position: int) -> list[Fragment]:
         """What a record whose values start at a position could be called."""
-        return subject.names(self._flow, position, self.document.title, self.document.shared_title)
+        return subject.names(self.flow, position, self.document.title, self.document.shared_title)
 
     def titles_at(self, position: int) -> list[Title]:
         return [*self._outline("aside").chain(position), *self._page_titles]
 
     @cached_property
-    def _flow(self) -> Flow:
+    def flow(self) -> Flow:
         return Flow(self.document.tree.body, self._reader, self._by_node, self.kind)
 
     @cached_property
@@ -135,7 +136,7 @@ class Page:
 
     def _outline(self, zone: Zone) -> Outline:
         if zone not in self._outlines:
-            self._outlines[zone] = Outline(self._flow, zone)
+            self._outlines[zone] = Outline(self.flow, zone)
         return self._outlines[zone]
 
     def _titles_around(self, first: Table, last: Table, zone: Zone) -> list[Title]:
@@ -149,8 +150,8 @@ class Page:
 
     def _window(self, first: Table, last: Table) -> tuple[Flow, Window | None]:
         """The part of the flow about some tables, unless the whole has been read or would now cost less."""
-        if "_flow" in vars(self) or self._extents or len(self._windows) >= _MOST_WINDOWS:
-            return self._flow, None
+        if "flow" in vars(self) or self._extents or len(self._windows) >= _MOST_WINDOWS:
+            return self.flow, None
         if (first, last) not in self._windows:
             window = Window(first.node, last.node, self._weighty)
             self._windows[first, last] = (
@@ -171,7 +172,7 @@ class Page:
         closed = cache(lambda table: self._is_closed(table) and not (pairs and self._may_be_pairs(table)))
         return [
             entry
-            for entry in self._flow.entries
+            for entry in self.flow.entries
             if entry.line.text and entry.position not in taken and entry.line.look.zone != "margin"
             if not (entry.cell and closed(entry.cell.owner))
         ]

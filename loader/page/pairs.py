@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import groupby, islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,20 +10,20 @@ from selectolax.lexbor import LexborNode
 from loader.page.grid import Cell, Fragment, Lexis, Link
 from loader.page.lines import Line, LineReader, Run
 from loader.page.look import BUTTON
-from loader.page.marks import tidy
-from loader.text import split_name, words
+from loader.page.markup import names_of, path_of
+from loader.page.tidying import tidy
+from loader.page.tree import lineage
+from loader.text import COLONS, has_colon, words
 from loader.words import ACTIONS
 
 if TYPE_CHECKING:
-    from loader.page.table import TableCell
+    from loader.page.tables.cell import TableCell
 
 MAX_LABEL = 50
-NAMING_ATTRIBUTES = ("itemprop", "data-label", "id", "class")
-_COLONS = (":", "：")
+
 _MAX_LIST = 30
 _EDGES = " :：|»›·•"
 _YEAR = re.compile(r"\d{4}")
-_STATES = re.compile(r"odd|even|alt|first|last|active|selected|current|featured|highlight|\d")
 
 
 class Entry(NamedTuple):
@@ -42,11 +41,6 @@ def links_of(runs: Sequence[Run]) -> list[Link]:
         for target, group in linked
         if target and target is not BUTTON
     ]
-
-
-def classes(element: LexborNode) -> list[str]:
-    """An element's classes, less those that only tell one of its kind from the next."""
-    return [name for name in (element.attributes.get("class") or "").split() if not _STATES.search(name)]
 
 
 def fragments(entries: Sequence[Entry], reader: LineReader, lexis: Lexis) -> list[Fragment]:
@@ -75,7 +69,7 @@ def fragments(entries: Sequence[Entry], reader: LineReader, lexis: Lexis) -> lis
             if partners:
                 label, values = line.text.strip(_EDGES), [entries[i] for i in partners]
                 taken.update(partners)
-            elif line.text.endswith(_COLONS):
+            elif line.text.endswith(COLONS):
                 continue
         if fragment := _fragment(values, label, entry.position, reader):
             found.append(fragment)
@@ -95,7 +89,7 @@ def _fragment(values: Sequence[Entry], label: str | None, position: int, reader:
         text,
         first.cell or Cell(""),
         label=label,
-        path=_path(element),
+        path=path_of(element),
         names=tuple(name for node in named for name in names_of(node)),
         weight=reader.weight(first.line),
         linked=first.line.linked,
@@ -109,32 +103,6 @@ def _wraps_little(node: LexborNode, line: Line) -> bool:
     return next(islice(node.iter(), _MAX_LIST, None), None) is None and len(node.text()) < 3 * len(line.text) + 200
 
 
-def _path(element: LexborNode) -> str:
-    """Whether a text happens to be a link says little about its field."""
-    if element.tag == "a" and not classes(element) and element.parent is not None:
-        element = element.parent
-    return ".".join([element.tag or "", *classes(element)[:1]])
-
-
-def names_of(element: LexborNode) -> Iterator[str]:
-    attributes = element.attributes
-    for key in NAMING_ATTRIBUTES if attributes else ():
-        for name in (attributes.get(key) or "").split():
-            if key != "id" or not is_anchor(element, name):
-                yield name_as_words(name)
-
-
-@lru_cache(maxsize=4096)
-def name_as_words(name: str) -> str:
-    return split_name(name).replace("-", " ")
-
-
-def is_anchor(element: LexborNode, name: str) -> bool:
-    """An id that only spells the element's text is there to be linked to, and says nothing of that text."""
-    first = element.first_child
-    return first is not None and first.next is None and words(name) == words(first.text_content or "")
-
-
 def _line(runs: Sequence[Run]) -> Line:
     return Line(tidy("".join(run.text for run in runs)), list(runs))
 
@@ -145,7 +113,7 @@ def _at_labels(line: Line) -> list[Line]:
     starts = [
         at
         for at in range(1, len(runs))
-        if runs[at].look.bold and not runs[at - 1].look.bold and runs[at].text.rstrip().endswith(_COLONS)
+        if runs[at].look.bold and not runs[at - 1].look.bold and runs[at].text.rstrip().endswith(COLONS)
     ]
     return (
         [part for start, stop in pairwise([0, *starts, len(runs)]) if (part := _line(runs[start:stop])).text]
@@ -172,7 +140,7 @@ def _put_labels_first(entries: list[Entry], lexis: Lexis) -> None:
             first = entry.line.worded[0]
             if first.element.parent == tile and first.element != last.element and not lexis.is_label(first.text):
                 entries[at : at + 1] = [entry._replace(line=_line([run])) for run in (last, first)]
-        elif at and not entry.line.text.endswith(_COLONS) and not lexis.is_label(entries[at - 1].line.text):
+        elif at and not entry.line.text.endswith(COLONS) and not lexis.is_label(entries[at - 1].line.text):
             before = entries[at - 1]
             if (
                 "".join(tile.text().split()) == "".join((before.line.text + entry.line.text).split())
@@ -187,7 +155,7 @@ def _parts(line: Line) -> list[Line]:
         return [line]
     groups: list[tuple[str, list[Run]]] = []
     for run in line.runs:
-        path = _path(run.element) if any(map(str.isalnum, run.text)) else None
+        path = path_of(run.element) if any(map(str.isalnum, run.text)) else None
         if groups and path in (None, groups[-1][0]):
             groups[-1][1].append(run)
         elif path is not None:
@@ -200,7 +168,7 @@ def _parts(line: Line) -> list[Line]:
         return [line]
     parts = [_line(runs) for _, runs in groups]
     # "$" and "4.50", or "12" and "kg", are one value however they are marked up.
-    if any(len(part.text) < 4 and not part.text.isdigit() and not part.text.endswith(_COLONS) for part in parts):
+    if any(len(part.text) < 4 and not part.text.isdigit() and not part.text.endswith(COLONS) for part in parts):
         return [line]
     return parts
 
@@ -214,10 +182,10 @@ def _leading_label(line: Line, lexis: Lexis) -> tuple[str, Line] | None:
     if end == len(line.runs):
         return None
     label, rest = _line(line.runs[:end]).text, _line(line.runs[end:])
-    colon = label.endswith(_COLONS) or rest.text.startswith(_COLONS)
+    colon = label.endswith(COLONS) or rest.text.startswith(COLONS)
     if len(label) > MAX_LABEL or not any(map(str.isalnum, rest.text)):
         return None
-    inner_colon = any(mark in label[:-1] for mark in _COLONS)
+    inner_colon = has_colon(label[:-1])
     if (colon and not inner_colon) or (lexis.is_label(label) and first.look.link is None and not first.look.heading):
         return label.strip(_EDGES), rest
     return None
@@ -227,7 +195,7 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
     line, cell = entry.line, entry.cell
     if len(line.text) > MAX_LABEL:
         return False
-    if line.text.endswith(_COLONS):
+    if line.text.endswith(COLONS):
         return True
     if (term := line.worded[0].element).tag == "dt" and term.parent is not None:
         # A list of definitions may as well be one of names.
@@ -237,7 +205,7 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
         return cell.header or lexis.is_term(line.text) or _in_label_column(cell, lexis)
     # "Posted 3 March 2011" would head a column, but on a line of its own it is a label with its value.
     # So is "Currency: USD".
-    if line.linked or _YEAR.search(line.text) or any(colon in line.text for colon in _COLONS):
+    if line.linked or _YEAR.search(line.text) or has_colon(line.text):
         return False
     return lexis.is_label(line.text) or (line.look.heading > 1 and _in_brackets_or_of(line.text, lexis))
 
@@ -270,7 +238,7 @@ def _values_for(index: int, entries: Sequence[Entry], in_cell: dict[int, list[in
     following = entries[index + 1 : index + 1 + _MAX_LIST]
     if not following or following[0].position > label.position + 1 or _starts_another(following[0], lexis):
         return []
-    if following[0].line.look.heading and not label.line.text.endswith(_COLONS):
+    if following[0].line.look.heading and not label.line.text.endswith(COLONS):
         return []
     holder = _holder(following[0].line, label.line)
     count = 1
@@ -283,7 +251,7 @@ def _partner(cell: "TableCell", lexis: Lexis) -> "TableCell | None":
     """The cell beside a label, or under it where labels make a row of their own over one row of values."""
     rows = cell.owner.rows
     row = rows[cell.row or 0]
-    after = [other for other in row.own[row.own.index(cell) + 1 :] if other.text not in _COLONS][:2]
+    after = [other for other in row.own[row.own.index(cell) + 1 :] if other.text not in COLONS][:2]
     # One blank cell may be a spacer or an empty value; what follows it tells which.
     beside = next((other for other in after if other.text), None)
     others = [other for other in row.filled if other is not cell]
@@ -296,12 +264,12 @@ def _partner(cell: "TableCell", lexis: Lexis) -> "TableCell | None":
 
 
 def _labels(cell: "TableCell", lexis: Lexis) -> bool:
-    return cell.header or cell.text.endswith(_COLONS) or lexis.is_label(cell.text)
+    return cell.header or cell.text.endswith(COLONS) or lexis.is_label(cell.text)
 
 
 def _starts_another(entry: Entry, lexis: Lexis) -> bool:
     line = entry.line
-    if line.text.endswith(_COLONS) or line.worded[0].element.tag == "dt" or lexis.is_label(line.text):
+    if line.text.endswith(COLONS) or line.worded[0].element.tag == "dt" or lexis.is_label(line.text):
         return True
     head, colon, _ = line.text.replace("：", ":").partition(":")
     return bool(colon) and (lexis.is_label(head) or _leading_label(line, lexis) is not None)
@@ -321,11 +289,7 @@ def _continues(entry: Entry, holder: LexborNode, lexis: Lexis) -> bool:
 
 
 def _ancestors(element: LexborNode) -> Iterator[LexborNode]:
-    node: LexborNode | None = element
-    for _ in range(8):
-        if node is not None and node.is_element_node:
-            yield node
-            node = node.parent
+    return islice(lineage(element), 8)
 
 
 def _without_action(line: Line) -> Line:

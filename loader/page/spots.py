@@ -11,17 +11,17 @@ from typing import Literal
 from selectolax.lexbor import LexborNode
 
 from loader.page.lines import INLINE
+from loader.page.look import HEADINGS
 from loader.page.pairs import MAX_LABEL
-from loader.text import fold, latin
+from loader.page.tree import lineage
+from loader.text import fold, has_colon, has_word, latin
 
 Standing = Literal["none", "exact", "any"]  # no label; one only if it is a term and no more; one with other words too
 
 _BREAK = "\0"  # no parser leaves it in a text
 _COLON = re.compile("[:：]")
 _LOOSE_COLON = re.compile(r"\s{1,200}+:")
-_WORDED = re.compile(r"[^\W_]").search
 _REWORDED = re.compile(r"[()]| of ").search
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _IN_LINE = {"-text", *INLINE, "sup", "sub", "cite", "q", "code"}
 _WRAPPERS = 6
 _MOST_PIECES = 8  # of a label that tags split
@@ -68,7 +68,7 @@ class Spots:
     def before_colons(self, number: int) -> list[str]:
         """What may be a label in a text, since a colon follows in it or just after it."""
         text, sequel = self.texts[number], self.with_sequel(number)
-        if ":" not in sequel and "：" not in sequel:
+        if not has_colon(sequel):
             return []
         after = _LOOSE_COLON.sub(":", sequel[len(text) :])[:MAX_LABEL].partition("\n")[0]
         return _COLON.split(text + after)[:-1][: len(_COLON.findall(text)) + 1]
@@ -81,7 +81,7 @@ class Spots:
         node = self._nodes[number]
         for _ in range(_WRAPPERS):
             before = node.prev
-            while before is not None and before.tag in _IN_LINE and not _WORDED(before.text()):
+            while before is not None and before.tag in _IN_LINE and not has_word(before.text()):
                 before = before.prev
             if before is not None and before.tag in _IN_LINE:
                 return node.is_element_node and _is_cell(node)
@@ -92,32 +92,28 @@ class Spots:
 
     def standing(self, number: int) -> Standing:
         """Of a short text. Among other words, a term labels something only from a cell, a `<dt>` or their like."""
-        holder = self._nodes[number].parent
         linked = in_row = False
-        for _ in range(_WRAPPERS):
-            if holder is None:
-                break
+        for holder in islice(self._around(number), _WRAPPERS):
             tag = holder.tag
             linked = linked or (tag == "a" and "href" in holder.attributes)
             if len(text := holder.text().strip()) > MAX_LABEL:
                 break
             if tag in ("dt", "th", "td") or holder.attributes.get("role") == "columnheader":
                 return "any" if tag == "dt" or _heads_cell(holder) else "exact"
-            if tag in _HEADINGS:
+            if tag in HEADINGS:
                 return "any" if _REWORDED(text) else "exact"
             if linked and tag in ("div", "span") and _is_cell(holder):
                 return "any"  # a header that sorts its column
             in_row = in_row or (tag != "a" and _is_cell(holder))
             if tag in ("p", "li", "caption"):
                 break
-            holder = holder.parent
         if linked or not (in_row or self.opens_line(number)):
             return "none"
         return "any" if in_row else "exact"
 
     def heading_of(self, number: int) -> LexborNode | None:
         node = self._block_of(number)
-        return node if node is not None and node.tag in _HEADINGS else None
+        return node if node is not None and node.tag in HEADINGS else None
 
     def after_heading(self, number: int) -> int | None:
         """The first text after the heading that this one is, if it is one."""
@@ -129,16 +125,14 @@ class Spots:
 
     def table_of(self, number: int) -> LexborNode | None:
         """The innermost that has the text in a cell."""
-        node = self._nodes[number].parent
-        while node is not None and node.tag not in ("table", "caption"):
-            node = node.parent
+        node = next((one for one in self._around(number) if one.tag in ("table", "caption")), None)
         return node if node is not None and node.tag == "table" else None
 
+    def _around(self, number: int) -> Iterator[LexborNode]:
+        return lineage(self._nodes[number].parent)
+
     def _block_of(self, number: int) -> LexborNode | None:
-        node = self._nodes[number].parent
-        while node is not None and node.tag in _IN_LINE:
-            node = node.parent
-        return node
+        return next((one for one in self._around(number) if one.tag not in _IN_LINE), None)
 
     def _in_one_line(self, one: int, other: int) -> bool:
         blocks = self._block_of(one), self._block_of(other)
@@ -184,6 +178,6 @@ def _has_neighbour(cell: LexborNode) -> bool:
 def _is_cell(element: LexborNode) -> bool:
     """One of several elements with no words between them, as in a row that is made of `<div>`s."""
     parent = element.parent
-    if parent is None or parent.tag in ("p", "td", "th", *_HEADINGS) or not _has_neighbour(element):
+    if parent is None or parent.tag in ("p", "td", "th", *HEADINGS) or not _has_neighbour(element):
         return False
-    return not _WORDED(parent.text(deep=False)) and element.tag not in ("p", "dd")
+    return not has_word(parent.text(deep=False)) and element.tag not in ("p", "dd")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.page.grid import BLANK, Fragment
-from loader.page.marks import tidy
+from loader.page.tidying import tidy
 from loader.text import split_name
 
 # schema.org's wrappers, whose properties are those of the thing that holds them.

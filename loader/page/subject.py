@@ -8,8 +8,8 @@ from itertools import takewhile
 from loader.page.flow import Flow
 from loader.page.grid import BLANK, Fragment
 from loader.page.lines import Line
-from loader.page.marks import tidy
 from loader.page.pairs import Entry
+from loader.page.tidying import tidy
 from loader.page.titles import MAX_TITLE, Outline
 from loader.text import words
 from loader.words import PARTS

@@ -10,7 +10,9 @@ from loader.page.flow import Flow
 from loader.page.grid import Title
 from loader.page.lines import SKIPPED, Line
 from loader.page.look import Zone
-from loader.page.table import Table, TableCell
+from loader.page.tables.cell import TableCell
+from loader.page.tables.table import Table
+from loader.page.tree import lineage
 from loader.text import words
 
 MAX_TITLE = 120
@@ -191,13 +193,4 @@ def _of_row(holder: TableCell) -> list[Title]:
 
 
 def _shared_depth(one: LexborNode, other: LexborNode) -> int:
-    return len(_lineage(one) & _lineage(other))
-
-
-def _lineage(element: LexborNode) -> set[int]:
-    found = set()
-    node: LexborNode | None = element
-    while node is not None:
-        found.add(node.mem_id)
-        node = node.parent
-    return found
+    return len({node.mem_id for node in lineage(one)} & {node.mem_id for node in lineage(other)})

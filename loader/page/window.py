@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.page.lines import Line, LineReader, Step
 from loader.page.look import MOST_FACE_WEIGHT, may_enlarge
+from loader.page.tree import lineage
 
 _ANCHORS = ("h1", "h2", "h3", "h4")  # heavier than any text of the usual size
 _HEAVY = "h1, h2, h3, h4, h5, h6, [role=heading], big, font[size], [style*=font i]"
@@ -32,7 +33,7 @@ class Weighty:
         if least not in self._ids:
             found = self._ids[least] = set()
             for node in (node for node, most in self._candidates if most >= least):
-                found.update(one.mem_id for one in _lineage(node))
+                found.update(one.mem_id for one in lineage(node))
                 found.update(one.mem_id for one in node.traverse())
         return self._ids[least]
 
@@ -51,7 +52,7 @@ class Window:
     """Tells a reader of the page's body which blocks to read. `first` and `last` are one table, or one that goes on."""
 
     def __init__(self, first: LexborNode, last: LexborNode, weighty: Weighty) -> None:
-        self.around = {node.mem_id for table in (first, last) for node in [*_lineage(table)][1:]}
+        self.around = {node.mem_id for table in (first, last) for node in [*lineage(table)][1:]}
         holder, heading = next(_headings_before(_outermost(first)), (None, None))
         self.weight = weighty.weight(heading) if heading else None  # what a title in the window must reach
         self._start, self._end = holder.mem_id if holder else None, _outermost(last).mem_id
@@ -73,20 +74,13 @@ class Window:
         return Step.READ if self._start is None or here in self._wanted else Step.SKIP
 
 
-def _lineage(element: LexborNode) -> Iterator[LexborNode]:
-    node: LexborNode | None = element
-    while node is not None:
-        yield node
-        node = node.parent
-
-
 def _outermost(table: LexborNode) -> LexborNode:
-    return [node for node in _lineage(table) if node.tag == "table"][-1]
+    return [node for node in lineage(table) if node.tag == "table"][-1]
 
 
 def _headings_before(table: LexborNode) -> Iterator[tuple[LexborNode, LexborNode]]:
     """Nearest first, each with the element beside the table, or beside one around it, that is it or holds it."""
-    for around in _lineage(table):
+    for around in lineage(table):
         node = around.prev if around.tag not in ("body", "html") else None
         while node is not None:
             if node.tag in _ANCHORS:

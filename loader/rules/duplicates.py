@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from loader.match.aliasing import Part, key_parts
+from loader.match.taught.aliases import Part, key_parts
 from loader.model import Entity, Model
 from loader.rules.corrections import SameObject, Suggestion
 from loader.text import words

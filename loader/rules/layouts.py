@@ -9,12 +9,12 @@ from loader.match.choosing import Choice
 from loader.match.columns import Survey
 from loader.match.decisions import Decision
 from loader.match.profile import Profile
-from loader.match.recognising import Seen, likeness
-from loader.match.ruling import Ruled, concept_of, profile_of, slot_of
 from loader.match.slots import Slot
+from loader.match.taught.recognition import Seen, likeness
+from loader.match.taught.rulebook import Ruled, concept_of, profile_of, slot_of
 from loader.page.grid import Grid
-from loader.page.rows import Test
-from loader.page.shapes import Guide
+from loader.page.tables.rows import Test
+from loader.page.tables.shapes import Guide
 from loader.rules import lookup
 from loader.rules.corrections import ClassIs, Discard, FieldIs, HeaderIs, RecordName, TableCorrection
 from loader.rules.folder import digest, slug
@@ -139,7 +139,7 @@ class RuleBuilder:
             shape=grid.shape,
             fields=self._seen.fields,
             taught_on=f"{source or 'a page'}, {'table ' * self._decision.label[0].isdigit()}{self._decision.label}",
-            title=self._seen.heading.words,
+            title=self._seen.title.words,
             untidy=bool(table and grid.shape == "rows" and not self._is_read_by_rows()),
         )
         if self._ruled is None:
@@ -189,7 +189,7 @@ class RuleBuilder:
 
     def _discarding(self, rule: Layout) -> Layout:
         """A rule of its own, so that any that reads the table goes on serving its like."""
-        title = self._seen.heading.text if rule.shape != "record" else ""
+        title = self._seen.title.text if rule.shape != "record" else ""
         fields = tuple(replace(one, attribute=None, concept="") for one in rule.fields)
         rule = replace(rule, action="discard", fields=fields, records=(), locale="")
         tried = [replace(rule, needs="title", titles=(title,))] if words(title) else []

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from loader.errors import RuleError
-from loader.match.looks import lead_of
+from loader.match.taught.looks import lead_of
 from loader.rules.corrections import Lesson
 from loader.rules.folder import RuleFolder, digest
 from loader.rules.models import drop_model, kept_models

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from loader.errors import UsageError
 from loader.match.decisions import Decision
 from loader.match.index import Index
-from loader.match.looks import field_names
 from loader.match.profile import Profile
 from loader.match.slots import Slot
+from loader.match.taught.looks import field_names
 from loader.page.grid import Grid
 from loader.rules.corrections import TermKind
 from loader.text import key_form, split_name, words

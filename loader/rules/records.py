@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from loader.errors import UsageError
-from loader.match.fitting import Fit
-from loader.match.ruling import attributes_of, holds_for
+from loader.match.fit import Fit
+from loader.match.taught.rulebook import attributes_of, holds_for
 from loader.model import Entity
 from loader.page.grid import Grid, Record
-from loader.page.table import Table
+from loader.page.tables.table import Table
 from loader.rules.corrections import RecordName
 from loader.rules.lookup import listed
 from loader.taught import NOTHING, RecordRule

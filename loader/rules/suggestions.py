@@ -9,12 +9,12 @@ from loader.match.choosing import Choice
 from loader.match.columns import Survey
 from loader.match.decisions import Decision
 from loader.match.evidence import Sample
-from loader.match.fitting import Fit
-from loader.match.looks import field_names, shortened
+from loader.match.fit import Fit
 from loader.match.mentions import mentions
-from loader.match.ruling import Ruled
 from loader.match.signs import either
 from loader.match.slots import Slot
+from loader.match.taught.looks import field_names, shortened
+from loader.match.taught.rulebook import Ruled
 from loader.model import Model
 from loader.options import Html, Options
 from loader.page.grid import Field, Grid, Record

@@ -6,10 +6,10 @@ from functools import partial
 
 from loader.errors import UsageError
 from loader.match.decisions import DISCARDED, Decision, lines_covered
-from loader.match.looks import lead_of
 from loader.match.profile import Profile
-from loader.match.ruling import Ruled
 from loader.match.slots import Slot
+from loader.match.taught.looks import lead_of
+from loader.match.taught.rulebook import Ruled
 from loader.rules import lookup
 from loader.rules.corrections import (
     ClassIs,

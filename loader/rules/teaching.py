@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from loader.errors import UsageError
-from loader.match.aliasing import comparable, key_parts, typed_key
-from loader.match.ruling import Ruled
+from loader.match.taught.aliases import comparable, key_parts, typed_key
+from loader.match.taught.rulebook import Ruled
 from loader.options import Html, Options
 from loader.rules import lookup
 from loader.rules.corrections import (

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from loader.match.choosing import Choice
 from loader.match.decisions import Decision
-from loader.match.looks import field_names
-from loader.match.ruling import Ruled
+from loader.match.taught.looks import field_names
+from loader.match.taught.rulebook import Ruled
 from loader.page.grid import Cell, Grid, Record
 from loader.page.marking import SHOWN_ROWS, Marker
 from loader.page.page import Page

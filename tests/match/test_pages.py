@@ -12,7 +12,7 @@ import pytest
 
 from loader import Html, Options
 from loader.export import as_dict
-from loader.match.building import Builder
+from loader.match.building.builder import Builder
 from loader.page import page
 from loader.page.lines import LineReader
 from loader.understanding import understand

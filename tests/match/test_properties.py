@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import loader
-from loader.match.assignment import best_pairing
+from loader.match.pairing import best_pairing
 from loader.page.grid import NoLexis
 from loader.page.page import Page
 from loader.reading import explain_page

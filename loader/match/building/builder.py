@@ -1,0 +1,325 @@
+"""Build a record's semantic object from its cells, then its titles, inclusion and --set."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
+
+from loader.match.building.cells import CellReader, Read
+from loader.match.building.plain import PlainBuilder, Readers, is_plain, other_table
+from loader.match.building.units import unit_columns, with_unit
+from loader.match.columns import Column
+from loader.match.fit import Fit
+from loader.match.mentions import mentions
+from loader.match.slots import Slot
+from loader.model import Entity, Model, Relationship, Value
+from loader.objects import Fact, Reject, SemanticObject
+from loader.page.grid import Cell, Record, Title
+from loader.text import words
+from loader.values import Kind, Refused, Setting, guess_kind, is_blank, states_measure
+from loader.words import EXCEPT, TOTALS
+
+Built = tuple[SemanticObject | None, Sequence[Reject]]  # the object with its refused cells, or no object and why
+
+_MACHINE = Setting(locale="en")
+_SPANNING = Refused("spans several columns", "spans several columns: it reads as a remark, not as the value of each")
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a page and the user add to a grid."""
+
+    locale: str | None
+    language: Callable[[str], str | None]  # of a table, by its label
+    absolute: Callable[[str], str]
+    preset: Mapping[Slot, Sequence[Fact]]
+    sited: bool = False  # the page's site is known, so a locale that was taught for a layout is not for it
+
+
+@dataclass(slots=True)
+class _Draft:
+    facts: dict[Slot, list[Fact]] = field(default_factory=dict)
+    known: dict[Slot, Value] = field(default_factory=dict)
+    refused: dict[Slot, list[Reject]] = field(default_factory=dict)
+
+
+class Builder:
+    """Builds the records of one grid as one class."""
+
+    def __init__(self, fit: Fit, around: Surroundings, inherited: Mapping[Slot, Sequence[Fact]]) -> None:
+        """`inherited` values outrank the page's: they make it the record that linked to it."""
+        self._fit, self._around, self._inherited = fit, around, inherited
+        self._grid, self._profile, self._index = fit.grid, fit.profile, fit.survey.index
+        self._setting = Setting(locale=around.locale, language=around.language(fit.grid.label), table=self._figures)
+        headers = dict.fromkeys(column.field.label for column in fit.columns if column.field.role == "column")
+        dated = " | ".join(label for label in headers if any(map(str.isdigit, label)))
+        self._titles = [*([Title(dated, "note")] if dated else []), *self._grid.titles()]
+        self._readers: dict[tuple[str, ...], Readers] = {}
+        self._contexts: dict[tuple[Title, ...], tuple[Readers, list[_Draft], PlainBuilder | None]] = {}
+        self._name_place = next((column.place for column, option in fit.chosen if option.slot.naming), None)
+        self._unit_columns = unit_columns(fit)
+        self._reported: set[Reject] = set()
+        self.units: dict[Slot, set[str]] = {}  # of the attributes that have no `x_unit`
+
+    def build(self, records: Sequence[Record], titles: tuple[Title, ...]) -> Iterator[Built]:
+        """Of records under the same titles."""
+        if titles not in self._contexts:
+            every = [*titles, *self._titles]
+            readers, levels = (
+                self._column_readers(every),
+                [*self._read_titles(every, records[0].table), *self._preset()],
+            )
+            self._contexts[titles] = readers, levels, self._short_cut(readers, levels)
+        readers, levels, plain = self._contexts[titles]
+        for record, built in zip(records, plain.build(records) if plain else repeat(None), strict=False):
+            yield (built, ()) if built else self._build(record, readers, levels)
+
+    def _build(self, record: Record, readers: Readers, levels: Sequence[_Draft]) -> Built:
+        draft = _Draft()
+        cells = record.cells
+        remark = self._remark(cells)
+        if remark:
+            self._add(
+                draft,
+                next(slot for place, slot, *_ in readers if cells[place] is remark),
+                [Read(_SPANNING, remark.text)],
+                "",
+                remark,
+                record.table,
+            )
+        for place, slot, evidence, read in readers:
+            cell = cells[place]
+            if cell is remark:
+                draft.refused.setdefault(slot, [])
+            elif place in self._unit_columns:
+                self._add(
+                    draft, slot, read(with_unit(cell, cells[self._unit_columns[place]])), evidence, cell, record.table
+                )
+            elif slot.naming or self._name_place is None or cell is not cells[self._name_place]:
+                self._add(draft, slot, read(cell), evidence, cell, record.table)
+        self._include(draft, list(draft.known))
+        for level in levels:
+            self._fill(draft, level)
+        for slot, facts in self._inherited.items():
+            draft.facts[slot] = list(facts)
+        return self._finish(draft, record)
+
+    def _short_cut(self, readers: Readers, levels: Sequence[_Draft]) -> PlainBuilder | None:
+        slots = [*(slot for _, slot, _, _ in readers), *(slot for level in levels for slot in level.facts)]
+        included = any(value.within for level in levels for value in level.known.values())
+        if self._unit_columns or self._inherited or included or any(level.refused for level in levels):
+            return None
+        told: dict[Slot, list[Fact]] = {}
+        for level in levels:
+            told |= {slot: facts for slot, facts in level.facts.items() if slot not in told}
+        given = {slot: facts[0] for slot, facts in told.items() if facts}
+        return PlainBuilder(self._profile, readers, given, self.units) if all(map(is_plain, slots)) else None
+
+    def _remark(self, cells: Sequence[Cell]) -> Cell | None:
+        """Words that span three columns, such as "Closed", are the value of none of them."""
+        for cell, second, third in zip(cells, cells[1:], cells[2:], strict=False):
+            if cell is second is third and not is_blank(cell.text) and guess_kind(cell.text) is Kind.STRING:
+                under = [column for column in self._fit.columns if cells[column.place] is cell]
+                if len({column.field.header for column in under}) > 1 and any(column.chosen for column in under):
+                    return cell
+        return None
+
+    def _figures(self) -> Iterable[str]:
+        """The cells that may show how the table writes numbers and dates. Codes and names do not."""
+        places = [
+            column.place
+            for column in self._fit.columns
+            if not column.chosen or column.chosen.slot.kind is not Kind.STRING
+        ]
+        return (record.cells[place].text for record in self._grid.records for place in places)
+
+    def _column_readers(self, titles: Sequence[Title]) -> Readers:
+        measures = tuple(
+            title.text for title in titles if title.kind != "page" and title.adjacent and states_measure(title.text)
+        )
+        if measures not in self._readers:
+            self._readers[measures] = [
+                (column.place, option.slot, option.evidence[0].kind, self._column_reader(column, option.slot, measures))
+                for column, option in self._fit.chosen
+            ]
+        return self._readers[measures]
+
+    def _column_reader(self, column: Column, slot: Slot, measures: Sequence[str]) -> CellReader:
+        texts = [record.cells[column.place].text for record in self._grid.records]
+        if column.field.role == "measure":
+            measures = [*(one.label for one in self._grid.fields if one.role == "axis" and one.header), *measures]
+        label = column.field.label or slot.attribute.name
+        labels = [label, *(text for text in measures if self._measures(text, slot) and column.field.role != "axis")]
+        setting = _MACHINE if column.field.role == "data" else self._setting
+        return CellReader(slot, texts, labels, setting, self._index, self._around.absolute)
+
+    def _measures(self, title: str, slot: Slot) -> bool:
+        """ "Revenue (in thousands)" scales the revenue, and not the staff beside it."""
+        said = words(title)
+        exception = next((place for place, word in enumerate(said) if word in EXCEPT), len(said))
+        hits = self._index.terms.inside(title)
+        named = {one: hit.start for hit in hits for one in self._profile.answering.get(hit.item, ()) if one.numeric}
+        if slot in named:
+            return named[slot] < exception
+        return not any(one.signs and not one.signs.patterns and start < exception for one, start in named.items())
+
+    def _read_titles(self, titles: Sequence[Title], table: str) -> list[_Draft]:
+        levels = []
+        for title in titles:
+            level = _Draft()
+            for slot, text, _ in mentions(title, self._profile, self._index, len(self._grid.records) == 1):
+                if slot.numeric and self._sums_up(title, slot):
+                    continue
+                level.facts[slot] = []
+                if text is not None:
+                    read = CellReader(slot, [text], [""], self._setting, self._index, self._around.absolute)
+                    reads = [one._replace(raw=title.text) for one in read(Cell(text))]
+                    self._add(level, slot, reads, "title", Cell(text, table, title.row), table)
+            if level.facts:
+                levels.append(level)
+        return levels
+
+    def _preset(self) -> list[_Draft]:
+        level = _Draft()
+        for slot, facts in self._around.preset.items():
+            if slot in self._profile.slots and facts[0].evidence == "set":
+                level.facts[slot] = list(facts)
+                if slot.signs and not slot.many and (value := self._index.value_in(facts[0].raw, slot.signs)):
+                    level.known[slot] = value
+        return [level] if level.facts else []
+
+    def _sums_up(self, title: Title, slot: Slot) -> bool:
+        """A figure in the text by a table that has totals, or one called a total, is not each record's."""
+        if title.kind not in ("note", "text") or len(self._grid.records) == 1 or (slot.signs and slot.signs.patterns):
+            return False
+        return "total" in self._grid.skipped or any((word,) in TOTALS for word in words(title.text))
+
+    def _add(self, draft: _Draft, slot: Slot, reads: Sequence[Read], evidence: str, cell: Cell, table: str) -> None:
+        for result, raw, known in reads:
+            if isinstance(result, Refused):
+                entity = self._profile.entity.name
+                reject = Reject(
+                    result.code, result.reason, raw, entity, slot.name, cell.table or table, cell.row, cell.column
+                )
+                draft.refused.setdefault(slot, []).append(reject)
+                continue
+            draft.facts.setdefault(slot, []).append(
+                Fact(result.value, raw, evidence, cell.row, cell.column, result.unit, other_table(cell, table))
+            )
+            if known and not slot.many:
+                draft.known[slot] = known
+
+    def _include(self, draft: _Draft, slots: Sequence[Slot]) -> None:
+        for slot in slots:
+            source = draft.facts[slot][0]
+            for outer, iri in self._profile.including(slot, draft.known[slot]):
+                if outer not in draft.facts and outer not in draft.refused and outer.kind is Kind.STRING:
+                    draft.known[outer] = self._index.known[iri]
+                    draft.facts[outer] = [source._replace(value=draft.known[outer].label, evidence="inclusion")]
+
+    def _fill(self, draft: _Draft, level: _Draft) -> None:
+        """Add what a title says, where nothing nearer has spoken or contradicts it."""
+        fresh = [slot for slot in level.facts if slot not in draft.facts and slot not in draft.refused]
+        fresh = [slot for slot in fresh if slot not in level.known or self._agrees(draft, slot, level.known[slot])]
+        for slot in fresh:
+            draft.facts[slot] = level.facts[slot]
+            if slot in level.refused:
+                draft.refused[slot] = level.refused[slot]
+            if slot in level.known:
+                draft.known[slot] = level.known[slot]
+        self._include(draft, [slot for slot in fresh if slot in level.known])
+
+    def _agrees(self, draft: _Draft, slot: Slot, value: Value) -> bool:
+        settled = ((outer, iri) for outer, iri in self._profile.including(slot, value) if draft.facts.get(outer))
+        return all(outer in draft.known and draft.known[outer].iri == iri for outer, iri in settled)
+
+    def _finish(self, draft: _Draft, record: Record) -> Built:
+        facts, entity = draft.facts, self._profile.entity
+        for slot, found in list(facts.items()):
+            if found and found[0].unit:
+                if unit := self._profile.unit_slot(slot):
+                    facts[unit] = [found[0]._replace(value=found[0].unit, unit=None)]
+                else:
+                    self.units.setdefault(slot, set()).add(found[0].unit)
+        rejects = [reject for refused in draft.refused.values() for reject in refused]
+        built = _assemble(entity, (), facts, record, self._index.model, rejects)
+        lacking = [name for name in self._profile.required if name not in built.values and name not in built.links]
+        if lacking or not (built.values or built.links or rejects):
+            return None, [self._reject_record(record, lacking[0], rejects)] if lacking else []
+        # A refused title is refused once, not for each record under it.
+        rejects = [reject for reject in rejects if reject.column is not None or reject not in self._reported]
+        self._reported.update(reject for reject in rejects if reject.column is None)
+        return built, rejects
+
+    def _reject_record(self, record: Record, name: str, refused: Sequence[Reject]) -> Reject:
+        cause = next(
+            (
+                reject
+                for reject in refused
+                if (reject.attribute or "").partition(".")[0] == name or reject.attribute == name
+            ),
+            None,
+        )
+        reason = f"missing {name}: it is required, and " + (
+            f"{cause.raw!r} is {cause.reason}" if cause else "the record has none"
+        )
+        raw = " | ".join(cell.text.replace("\n", " ") for cell in dict.fromkeys(record.cells) if cell.text)
+        return Reject(
+            f"missing {name}", reason, raw, self._profile.entity.name, name, record.table, record.row, None, True
+        )
+
+
+def _assemble(
+    entity: Entity,
+    via: tuple[Relationship, ...],
+    facts: Mapping[Slot, list[Fact]],
+    record: Record,
+    model: Model,
+    rejects: list[Reject],
+) -> SemanticObject:
+    """The object at the end of a path of relationships, with those that hang from it."""
+    built = SemanticObject(entity.name, record.table, record.row, {})
+    onward: dict[str, tuple[Relationship, dict[Slot, list[Fact]]]] = {}
+    for slot, found in facts.items():
+        if not found:
+            continue
+        if len(slot.via) > len(via):
+            step = slot.via[len(via)]
+            onward.setdefault(step.name, (step, {}))[1][slot] = found
+        else:
+            built.values[slot.attribute.name] = _collected(found, slot.attribute.collection)
+    for step, theirs in onward.values():
+        target = model.entities[step.target]
+        each = [{slot: [fact]} for slot, found in theirs.items() for fact in found] if step.collection else [theirs]
+        for own in each:
+            related = _assemble(target, (*via, step), own, record, model, rejects)
+            lacking = sorted(target.required - related.values.keys() - related.links.keys())
+            if not lacking and related.values:
+                built.links.setdefault(step.name, []).append(related)
+            elif lacking:
+                rejects += (
+                    Reject(
+                        f"missing {lacking[0]}",
+                        f"missing {lacking[0]}: the related {target.name} needs it",
+                        fact.raw,
+                        target.name,
+                        slot.name,
+                        record.table,
+                        fact.row,
+                        fact.column,
+                    )
+                    for slot, found in own.items()
+                    for fact in found
+                    if fact.column is not None and fact.evidence != "inclusion"
+                )
+    return built
+
+
+def _collected(facts: list[Fact], collection: str | None) -> Fact | list[Fact]:
+    if collection is None:
+        return facts[0]
+    if collection != "set":
+        return facts
+    first: dict[object, Fact] = {}
+    for fact in facts:
+        first.setdefault(fact.value, fact)
+    return list(first.values())

@@ -1,0 +1,48 @@
+"""The values that --set gives, checked against the model and typed."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from loader.errors import UsageError
+from loader.match.building.cells import CellReader
+from loader.match.index import Index
+from loader.match.slots import Slot
+from loader.objects import Fact
+from loader.page.grid import Cell
+from loader.text import split_name, words
+from loader.values import Refused, Setting
+
+
+@lru_cache(maxsize=64)
+def preset_facts(values: tuple[tuple[str, str], ...], locale: str | None, index: Index) -> dict[Slot, list[Fact]]:
+    """A name is an attribute's, in the schema's or the table's spelling, with or without its class."""
+    facts: dict[Slot, list[Fact]] = {}
+    for name, text in values:
+        slots = [
+            slot
+            for profile in index.profiles
+            for slot in profile.slots
+            if _plain(name) in (_plain(slot.name), _plain(f"{profile.entity.name}.{slot.name}"))
+        ]
+        if not slots:
+            known = sorted({slot.name for profile in index.profiles for slot in profile.slots})
+            raise UsageError(f"cannot set {name!r}: the schema has no such attribute. It has {', '.join(known)}.")
+        facts |= {slot: list(_read(slot, text, locale, index)) for slot in slots}
+    for profile in index.profiles:
+        for slot in [slot for slot in profile.slots if facts.get(slot) and slot.signs and not slot.many]:
+            fact = facts[slot][0]
+            value = slot.signs and index.value_in(fact.raw, slot.signs)
+            for outer, iri in profile.including(slot, value) if value else ():
+                facts.setdefault(outer, [Fact(index.known[iri].label, fact.raw, "inclusion")])
+    return {slot: found for slot, found in facts.items() if found}
+
+
+def _read(slot: Slot, text: str, locale: str | None, index: Index) -> Iterable[Fact]:
+    for result, _, _ in CellReader(slot, [text], [""], Setting(locale=locale), index, str)(Cell(text.strip())):
+        if isinstance(result, Refused):
+            raise UsageError(f"cannot set {slot.name} to {text!r}: {result.reason}")
+        yield Fact(result.value, text, "set", unit=result.unit)
+
+
+def _plain(name: str) -> tuple[str, ...]:
+    return words(split_name(name))

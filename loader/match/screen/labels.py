@@ -1,0 +1,122 @@
+"""Where a page may have a label for an attribute. Each method takes the keys of that attribute's terms."""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from functools import cache, cached_property
+
+from loader.lexicon import Hit
+from loader.match.headings import named_by_markup, read_heading
+from loader.match.index import Index
+from loader.match.pieces import EDGES, MAX_LABEL_WORDS
+from loader.match.screen.spotter import spotter_of
+from loader.page.markup import is_anchor, name_as_words
+from loader.page.page import Page
+from loader.page.pairs import MAX_LABEL
+from loader.page.tables.glance import label_beside
+from loader.page.tables.table import Table
+from loader.text import fold, has_digit, words
+
+_CLAUSE = re.compile(r"[.,;|•·\n] | [-–—] |\n")
+
+
+class Labels:
+    def __init__(self, page: Page, index: Index) -> None:
+        self._page, self._index = page, index
+        self.spots = cache(lambda keys: page.spots.having(self.starts(keys)))  # the texts that may have a term
+        self.names = cache(self._names)
+        self.is_titled = cache(self._is_titled)
+
+    def starts(self, keys: frozenset[str]) -> tuple[str, ...]:
+        return spotter_of(self._index).starts(keys)
+
+    def _is_titled(self, keys: frozenset[str]) -> bool:
+        """Whether any text of the page could give the attribute as a title does: "Venue: Oslo", "Updated 9 March"."""
+        return any(self._is_marked(number, keys) for number in self.spots(keys))
+
+    def _is_marked(self, number: int, keys: frozenset[str]) -> bool:
+        """Whether a colon, a marker or a figure after it makes a label of a term in a text."""
+        index, spots = self._index, self._page.spots
+
+        def has_key(hits: Iterable[Hit[str]]) -> bool:
+            return any(hit.item in keys for hit in hits)
+
+        for place, before in enumerate(spots.before_colons(number)):
+            before = before.rstrip()[-2 * MAX_LABEL :]
+            most = MAX_LABEL_WORDS + (0 if before.isascii() else 3)
+            last = words(before)[-most:]
+            hits = [hit for hit in index.contained(" ".join(last)) if hit.item in keys]
+            if any(hit.end == len(last) for hit in hits):
+                return True
+            *earlier, clause = _CLAUSE.split(before)
+            is_short = len(words(clause)) <= most and any(hit.start >= len(last) - len(words(clause)) for hit in hits)
+            if is_short and (earlier or place or spots.opens_line(number)):
+                return True
+        if index.markers and any(has_key(index.markers.inside(text)) for text in spots.spellings(number)):
+            return True
+        line = spots.with_sequel(number).strip().partition("\n")[0]
+        if not fold(line[:30].lstrip(EDGES)[:8]).startswith(self.starts(keys)):
+            return False
+        return (
+            len(line) < 2 * MAX_LABEL
+            and has_digit(line) is not None
+            and has_key(index.contained(line))
+            and spots.opens_line(number)
+        )
+
+    def places(self, keys: frozenset[str], taken: Container[Table | None]) -> Iterator[int]:
+        """The texts that a label, or a name in the markup, could show to be a value."""
+        yield from self._labels(keys, taken)
+        page = self._page
+        for name in self.names(keys):
+            elements = page.document.named(name)
+            # A page's own record has no use for a value under a label that is no term.
+            label = label_beside(elements[0]) if len(elements) == 1 else ""
+            for element in elements if not label or read_heading((label,), self._index).said else ():
+                number = None if is_anchor(element, name) else page.spots.within(element)
+                if number is not None and not self._is_closed(page.table_of(number), taken):
+                    yield number
+
+    def _labels(self, keys: frozenset[str], taken: Container[Table | None]) -> Iterator[int]:
+        page, index = self._page, self._index
+        spots = page.spots
+        for number in self.spots(keys):
+            if not self._is_marked(number, keys):
+                texts = (text for text in spots.spellings(number) if len(" ".join(text.split())) <= MAX_LABEL)
+                text = next((one for one in texts if any(hit.item in keys for hit in index.contained(one))), None)
+                if text is None:
+                    continue
+                standing = spots.standing(number)
+                if standing == "none" or (standing == "exact" and not index.is_label(text)):
+                    continue
+                if page.table_of(number) is None and not self._has_value(number, taken):
+                    continue
+            if not self._is_closed(page.table_of(number), taken):
+                yield number
+
+    def _has_value(self, number: int, taken: Container[Table | None]) -> bool:
+        """A heading over a table of records, or over another heading, labels nothing."""
+        spots = self._page.spots
+        after = spots.after_heading(number)
+        return after is None or not (spots.heading_of(after) or self._is_closed(self._page.table_of(after), taken))
+
+    def _is_closed(self, table: Table | None, taken: Container[Table | None]) -> bool:
+        return table is not None and (table in taken or self._page.holds_no_labels(table))
+
+    def _names(self, keys: frozenset[str]) -> list[str]:
+        """The names in the markup that are made of a term."""
+        starts = [start for start in self.starts(keys) if start in self._folded_names]
+        names = {name for name in self._page.document.names if len(name) <= MAX_LABEL} if starts else ()
+        found = (name for name in names if any(map(fold(name).__contains__, starts)))
+        return [name for name in found if not keys.isdisjoint(named_by_markup(name_as_words(name), self._index))]
+
+    def in_data(self, keys: frozenset[str]) -> bool:
+        return not keys.isdisjoint(self._data_keys)
+
+    @cached_property
+    def _folded_names(self) -> str:
+        return fold(" ".join(self._page.document.names))
+
+    @cached_property
+    def _data_keys(self) -> set[str]:
+        things = self._page.document.things
+        return spotter_of(self._index).keys_in(" ".join(one.label or "" for thing in things for one in thing.fragments))

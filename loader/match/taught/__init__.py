@@ -1,0 +1,1 @@
+"""Applying the rules that users have taught."""

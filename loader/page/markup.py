@@ -1,0 +1,43 @@
+"""What the markup calls an element: its classes, its id and their like."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+from loader.text import split_name, words
+
+NAMING_ATTRIBUTES = ("itemprop", "data-label", "id", "class")
+_STATES = re.compile(r"odd|even|alt|first|last|active|selected|current|featured|highlight|\d")
+
+
+def classes(element: LexborNode) -> list[str]:
+    """An element's classes, less those that only tell one of its kind from the next."""
+    return [name for name in (element.attributes.get("class") or "").split() if not _STATES.search(name)]
+
+
+def path_of(element: LexborNode) -> str:
+    """Whether a text happens to be a link says little about its field."""
+    if element.tag == "a" and not classes(element) and element.parent is not None:
+        element = element.parent
+    return ".".join([element.tag or "", *classes(element)[:1]])
+
+
+def names_of(element: LexborNode) -> Iterator[str]:
+    attributes = element.attributes
+    for key in NAMING_ATTRIBUTES if attributes else ():
+        for name in (attributes.get(key) or "").split():
+            if key != "id" or not is_anchor(element, name):
+                yield name_as_words(name)
+
+
+@lru_cache(maxsize=4096)
+def name_as_words(name: str) -> str:
+    return split_name(name).replace("-", " ")
+
+
+def is_anchor(element: LexborNode, name: str) -> bool:
+    """An id that only spells the element's text is there to be linked to, and says nothing of that text."""
+    first = element.first_child
+    return first is not None and first.next is None and words(name) == words(first.text_content or "")

@@ -1,0 +1,134 @@
+"""Tell a row of totals from a record."""
+
+import re
+from collections.abc import Sequence
+
+from loader.page.grid import Cell
+from loader.page.tables.cell import TableCell
+from loader.page.tables.headers import is_number
+from loader.page.tables.table import Row
+from loader.text import words
+from loader.words import AVERAGES, TOTALS
+
+_FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
+_LAST_WORDS = {phrase[-1] for phrase in TOTALS}
+_TOTAL_WORD = re.compile("|".join(sorted(word for word in _FIRST_WORDS | _LAST_WORDS if word.isascii()))).search
+_NO_DIGITS = re.compile("[^0-9]+")
+_REMARK = re.compile(r"\s*[(（].*")
+_MAX_LABEL = 60
+_BEYOND_CHANCE = 100
+
+
+def is_total_label(text: str) -> bool:
+    said = words(_REMARK.sub("", text))
+    return said in TOTALS or said in AVERAGES
+
+
+def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -> bool:
+    """`since` are the records after the previous total or section, and `every` all of the table's so far."""
+    label = _label(row)
+    if label is None and row.group != "tfoot":
+        return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every)
+    said = words(label.text) if label and len(label.text) <= _MAX_LABEL and _may_say_total(label.text) else ()
+    worded = bool(said) and (said[0] in _FIRST_WORDS or said[-1] in _LAST_WORDS)
+    if not (worded or last or row.group == "tfoot"):
+        return False
+    if label is None:
+        return True
+    if not worded and row.group != "tfoot" and not is_total_label(label.text):
+        return _sums_exactly(row, every)
+    sums = _adds_up(row, since) or _adds_up(row, every)
+    set_apart = row.group == "tfoot" or _stands_out(row, label, every)
+    if not is_total_label(label.text):
+        # "Total Care Soap" is a product; "Total for March" shows itself by its figures or its type face.
+        if worded and _has_total_word(said):
+            return set_apart or (sums and len(every) > 1)
+        return (row.group == "tfoot" and sums) or _sums_exactly(row, every)
+    if sums or set_apart:
+        return True
+    # A firm may be called Total: then it has words of its own, or figures too small for a sum.
+    described = any(cell is not label and len(cell.text) > 3 and not is_number(cell) for cell in row.filled)
+    if words(label.text) in AVERAGES:
+        return last and not described
+    return not described and (last or not _below_some(row, since))
+
+
+def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
+    """A first row such as "All regions", or one that can only be the sum of the rest."""
+    label = words(row.filled[0].text)
+    return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
+
+
+def _may_say_total(text: str) -> bool:
+    """Most rows are plainly no total, and finding their words would cost more than all else."""
+    return not text.isascii() or _TOTAL_WORD(text.lower()) is not None
+
+
+def _label(row: Row) -> TableCell | None:
+    for cell in row.cells:
+        if cell.text and not cell.text[-1].isdigit():
+            return cell
+    return None
+
+
+def _sums_exactly(row: Row, records: Sequence[Row]) -> bool:
+    """Every figure is its column's sum, and one is too large for that to be chance."""
+    if not any(_sums_to(figure, cell.column or 0, records) for cell in row.filled if (figure := _figure(cell))):
+        return False
+    figures = [
+        (cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell) and "%" not in cell.text
+    ]
+    sums = [figure for column, figure in figures if _sums_to(figure, column, records)]
+    large = sum(figure >= _BEYOND_CHANCE for figure in sums)
+    whole = all(cell.text[-3:-2] not in ".," or len(cell.text) < 3 for cell in row.filled if is_number(cell))
+    return len(records) > 2 and (
+        large > 1 or (large == 1 and len(sums) == len(figures) and (len(sums) > 1 or (whole and sums[0] % 5 > 0)))
+    )
+
+
+def _has_total_word(said: tuple[str, ...]) -> bool:
+    return any(
+        said[: len(phrase)] == phrase or said[-len(phrase) :] == phrase for phrase in TOTALS if phrase != ("all",)
+    )
+
+
+def _stands_out(row: Row, label: TableCell, records: Sequence[Row]) -> bool:
+    if not records:
+        return False
+    above = records[-1].cells[label.column or 0]
+    return (label.bold and not above.bold) or label.width > above.width or _gaps(row, records[-1])
+
+
+def _gaps(row: Row, record: Row) -> bool:
+    """Whether a row lacks the words that a record starts with."""
+    worded = [column for column, cell in enumerate(record.cells) if cell.text and not is_number(cell)]
+    return bool(worded) and not row.cells[worded[0]].text
+
+
+def _figure(cell: Cell) -> int | None:
+    """A number's digits, whatever its marks: sums of numbers written alike still agree."""
+    digits = _NO_DIGITS.sub("", cell.text)
+    return int(digits) if 0 < len(digits) < 19 else None
+
+
+def _adds_up(row: Row, records: Sequence[Row]) -> bool:
+    if len(records) < 2:
+        return False
+    figures = [(cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell)]
+    agreeing = sum(figure > 0 and _sums_to(figure, column, records) for column, figure in figures)
+    return agreeing > 0 and 2 * agreeing >= sum(figure > 0 for _, figure in figures)
+
+
+def _sums_to(figure: int, column: int, records: Sequence[Row]) -> bool:
+    total = 0
+    for record in records:
+        total += _figure(record.cells[column]) or 0
+        if total > figure:
+            return False
+    return total == figure
+
+
+def _below_some(row: Row, records: Sequence[Row]) -> bool:
+    figures = [(cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell)]
+    smaller = [any(figure < (_figure(other.cells[column]) or 0) for other in records) for column, figure in figures]
+    return bool(smaller) and all(smaller)

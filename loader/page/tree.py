@@ -1,0 +1,23 @@
+"""Walking up a page's tree."""
+
+from collections.abc import Container, Iterator
+
+from selectolax.lexbor import LexborNode
+
+
+def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
+    """An element and all those around it, innermost first."""
+    while node is not None and node.is_element_node:
+        yield node
+        node = node.parent
+
+
+def way_up(element: LexborNode | None, known: Container[int]) -> tuple[list[LexborNode], int | None]:
+    """The elements from this one up to the first whose `mem_id` is known, and that id."""
+    unknown: list[LexborNode] = []
+    while element is not None and element.is_element_node:
+        if element.mem_id in known:
+            return unknown, element.mem_id
+        unknown.append(element)
+        element = element.parent
+    return unknown, None
