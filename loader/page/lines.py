@@ -159,7 +159,7 @@ class LineReader:
                     return ""
             if _is_marked(attributes):
                 return ""
-        text = root.text()
+        text = root.text_lexbor()
         return "" if "\n" in text.strip() and self.look(root).preformatted else tidy(text)
 
     def content(self, root: LexborNode, steer: Steer | None = None) -> Content:

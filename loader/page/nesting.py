@@ -18,7 +18,7 @@ _TAG = re.compile(
     re.I | re.S,
 )
 _FORMATTING = {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
-_FORMATTED = re.compile(rf"<(?=[bcefinstuBCEFINSTU])(?i:{'|'.join(sorted(_FORMATTING))})\s[^<>]*".encode())
+_FORMATTED = re.compile(rf"<(?=[bcefinsuBCEFINSTU]|[tT][tT])(?i:{'|'.join(sorted(_FORMATTING))})\s[^<>]*".encode())
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 _IGNORED = _VOID | {"html", "head", "body", "tbody", "thead", "tfoot", "colgroup", "form"}
 _INLINE = _FORMATTING | {"a", "abbr", "cite", "label", "q", "span", "sub", "sup", "time"}

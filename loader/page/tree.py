@@ -1,8 +1,11 @@
-"""Walking up a page's tree."""
+"""Finding the way in a page's tree."""
 
 from collections.abc import Container, Iterator
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+# For the hottest loops, since an element's `tag_id` costs a third of its `tag`.
+TR, TD, TH = (node.tag_id for node in LexborHTMLParser("<table><tr><td><th>").css("tr, td, th"))
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:

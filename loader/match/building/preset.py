@@ -1,5 +1,6 @@
 """The values that --set gives, checked against the model and typed."""
 
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -17,7 +18,9 @@ from loader.values import Refused, Setting
 def preset_facts(values: tuple[tuple[str, str], ...], locale: str | None, index: Index) -> dict[Slot, list[Fact]]:
     """A name is an attribute's, in the schema's or the table's spelling, with or without its class."""
     facts: dict[Slot, list[Fact]] = {}
-    for name, text in values:
+    for name, typed in values:
+        # The same however an editor saved it.
+        text = unicodedata.normalize("NFC", "\n".join(" ".join(line.split()) for line in typed.strip().splitlines()))
         slots = [
             slot
             for profile in index.profiles
@@ -38,7 +41,7 @@ def preset_facts(values: tuple[tuple[str, str], ...], locale: str | None, index:
 
 
 def _read(slot: Slot, text: str, locale: str | None, index: Index) -> Iterable[Fact]:
-    for result, _, _ in CellReader(slot, [text], [""], Setting(locale=locale), index, str)(Cell(text.strip())):
+    for result, _, _ in CellReader(slot, [text], [""], Setting(locale=locale), index, str)(Cell(text)):
         if isinstance(result, Refused):
             raise UsageError(f"cannot set {slot.name} to {text!r}: {result.reason}")
         yield Fact(result.value, text, "set", unit=result.unit)

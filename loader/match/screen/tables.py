@@ -40,7 +40,7 @@ class TableScreen:
             if len(text) <= 40 and not text[:1].isdigit()
             for one in read_heading((text,), index).said
         }
-        if not seen.is_narrow:
+        if not (seen.is_narrow or seen.is_long):
             able, near, termed = self._sorted(said | spotter_of(index).keys_in(" ".join([seen.words(), *headers])))
             if not able and not near:
                 return Promise([], [], self._sorted(said).termed or termed[:1])

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from loader.page.pairs import MAX_LABEL
 from loader.page.tidying import tidy
+from loader.page.tree import TD, TH
 
 _TOP_ROWS = 10
 _SIDE_ROWS = 60
@@ -21,6 +22,7 @@ class Glance:
         self._table = table
         self._rows = [list(row.iter()) for row in islice(_rows(table), _TOP_ROWS + _SIDE_ROWS)]
         self.is_narrow = max(map(len, self._rows), default=0) < 3
+        self.is_long = len(self._rows) == _TOP_ROWS + _SIDE_ROWS
 
     def header(self) -> list[str]:
         """Of the first row that has several cells, unless it is plainly a label with its value."""
@@ -28,7 +30,7 @@ class Glance:
         return [] if _is_pair(cells) else list(map(_text, cells))
 
     def words(self) -> str:
-        """All that it says, of which this costs less than a part would."""
+        """All that it says. Unless it is long or narrow, that costs less than its `headings`."""
         return self._table.text(separator=" ")
 
     def headings(self) -> list[str]:
@@ -84,7 +86,7 @@ def label_beside(cell: LexborNode) -> str:
 
 
 def _is_pair(cells: Sequence[LexborNode]) -> bool:
-    return len(cells) == 2 and cells[0].tag == "th" and cells[1].tag == "td"
+    return len(cells) == 2 and cells[0].tag_id == TH and cells[1].tag_id == TD
 
 
 def _rows(table: LexborNode) -> Iterator[LexborNode]:
@@ -99,5 +101,5 @@ def _text(cell: LexborNode) -> str:
         return next(
             (text for name in ("alt", "aria-label", "title") if picture and (text := picture.attributes.get(name))), ""
         )
-    together = cell.text().strip() if " " in apart and len(apart) < 30 else apart
+    together = cell.text_lexbor().strip() if " " in apart and len(apart) < 30 else apart
     return apart if together.split() == apart.split() else f"{apart} {together}"

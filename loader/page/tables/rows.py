@@ -86,6 +86,7 @@ class _Sorter:
         self._since: list[Row] = []
         self._remarked = False
         self._nests = table.nests
+        self._has_dittos = not _DITTOS.isdisjoint([cell.text for row in rows for cell in row.own])
         full = [row for row in rows[:50] if len(row.filled) > 1]
         self._model = full[0] if full else None
         self._wide = bool(full) or any(len(row.filled) > 1 for row in body.blocks[0].header)
@@ -150,7 +151,7 @@ class _Sorter:
         if self._nests and any(cell.holds_records for cell in row.cells):
             return [Cell("", cell.table, cell.row, cell.column) if cell.holds_records else cell for cell in row.cells]
         records = self._body.blocks[-1].records
-        if not records or _DITTOS.isdisjoint([cell.text for cell in row.cells]):
+        if not (records and self._has_dittos) or _DITTOS.isdisjoint([cell.text for cell in row.cells]):
             return row.cells
         return [
             above if cell.text in _DITTOS else cell for cell, above in zip(row.cells, records[-1].cells, strict=True)

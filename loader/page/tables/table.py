@@ -16,11 +16,13 @@ from loader.page.css import Attributes
 from loader.page.lines import Line, LineReader, is_special
 from loader.page.look import absent, unseen
 from loader.page.tables.cell import TableCell
+from loader.page.tree import TD, TH, TR
 
 _WIDE = 100  # columns
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
 _NEUTRAL = frozenset({"align", "valign", "width", "height", "bgcolor", "scope", "nowrap", "title", "class"})
 _ATTRIBUTES = attrgetter("attributes")
+_CELLS = {TD, TH}
 _GROUP_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
 
 
@@ -129,11 +131,12 @@ class Table:
         groups.sort(key=lambda group: 0 if group.mem_id == head else max(1, _GROUP_ORDER[group.tag or ""]))
         for group in groups:
             # A hidden header still says what the columns are.
-            gone = group.tag != "thead" and self._gone(group)
+            tag, group_id = group.tag or "", group.mem_id
+            gone = tag != "thead" and self._gone(group)
             for row in group.iter():
-                if row.tag == "tr":
-                    cells = [cell for cell in row.iter() if cell.tag in ("td", "th")]
-                    yield Markup(cells, group.tag or "", group.mem_id, gone or self._gone(row))
+                if row.tag_id == TR:
+                    cells = [cell for cell in row.iter() if cell.tag_id in _CELLS]
+                    yield Markup(cells, tag, group_id, gone or self._gone(row))
 
     def _gone(self, node: LexborNode) -> bool:
         attributes = node.attributes
@@ -174,7 +177,7 @@ class Table:
         nodes = markup.cells
         if not self.reader.styles.is_empty or not all(map(_is_neutral, filter(None, map(_ATTRIBUTES, nodes)))):
             return None
-        cells = [TableCell(self, node, index, column, node.tag == "th") for column, node in enumerate(nodes)]
+        cells = [TableCell(self, node, index, column, node.tag_id == TH) for column, node in enumerate(nodes)]
         return Row(index, cells, cells, markup.group)
 
     def _place(self, node: LexborNode, row: Row, carried: dict[int, tuple[TableCell, int]]) -> None:

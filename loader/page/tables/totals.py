@@ -12,7 +12,6 @@ from loader.words import AVERAGES, TOTALS
 
 _FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
 _LAST_WORDS = {phrase[-1] for phrase in TOTALS}
-_TOTAL_WORD = re.compile("|".join(sorted(word for word in _FIRST_WORDS | _LAST_WORDS if word.isascii()))).search
 _NO_DIGITS = re.compile("[^0-9]+")
 _REMARK = re.compile(r"\s*[(（].*")
 _MAX_LABEL = 60
@@ -29,7 +28,7 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -
     label = _label(row)
     if label is None and row.group != "tfoot":
         return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every)
-    said = words(label.text) if label and len(label.text) <= _MAX_LABEL and _may_say_total(label.text) else ()
+    said = _words(label.text) if label and len(label.text) <= _MAX_LABEL else ()
     worded = bool(said) and (said[0] in _FIRST_WORDS or said[-1] in _LAST_WORDS)
     if not (worded or last or row.group == "tfoot"):
         return False
@@ -59,9 +58,9 @@ def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
     return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
 
 
-def _may_say_total(text: str) -> bool:
-    """Most rows are plainly no total, and finding their words would cost more than all else."""
-    return not text.isascii() or _TOTAL_WORD(text.lower()) is not None
+def _words(text: str) -> tuple[str, ...]:
+    """Most rows start with a plain name, which would only crowd the cache of `words`."""
+    return tuple(text.lower().split()) if text.isascii() and text.replace(" ", "").isalpha() else words(text)
 
 
 def _label(row: Row) -> TableCell | None:
