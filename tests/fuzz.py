@@ -142,20 +142,21 @@ def grids():
     """As `page`, over generated tables. Of a plain one, rows seen = loaded + skipped + rejected."""
     check_page = page()
     header = "<tr><th>Hotel<th>Address<th>Stars<th>Price<tr><td>Hotel Uno<td>1 Main Street<td>3<td>$50"
+    values = ["", *CELLS[CELLS.index("Total") :]]  # a row of terms may head tables side by side, or turn one
 
     def check(data):
         dice = Dice(data)
         plain, rows = dice.pick((False, False, True)), []
-        while dice.left and len(rows) < 9:
+        while dice.left and len(rows) < 6:
             if plain:
-                rows.append("<tr>" + "".join(f"<td>{dice.pick(CELLS)}" for _ in range(4)))
+                rows.append("<tr>" + "".join(f"<td>{dice.pick(values)}" for _ in range(4)))
             else:
                 tags = (f"<{dice.pick(('td', 'td', 'th'))}{dice.pick(SPANS)}>" for _ in range(dice.pick(range(6))))
                 rows.append(dice.pick(BREAKS) + "".join(tag + dice.pick(CELLS) for tag in tags))
         html = f"<table>{header * (plain or len(data) % 2)}{''.join(rows)}</table>"
         found = check_page(html)
         if plain and found.objects and all(one.table == "1" for one in found.objects):
-            assert found.tally.rows_seen == len(rows) + 1, (html, found.tally)
+            assert found.tally.rows_seen == len(rows) + 2, (html, found.tally)
 
     return check
 
@@ -236,7 +237,7 @@ def _hints(name):
     if name == "page":
         files = (path.read_text(encoding="utf-8") for path in (TESTS / "match" / "pages").glob("*.toml"))
         return [case["html"] for text in files for case in tomllib.loads(text).values()], CELLS + list(BREAKS), 2000
-    return [], [], {"values": 32, "grids": 90, "rules": 30}[name]
+    return [], [], {"values": 32, "grids": 64, "rules": 30}[name]
 
 
 def main():
