@@ -10,7 +10,7 @@ from loader.errors import UsageError
 from loader.export import distinct_names
 from loader.model import Model
 from loader.options import Options, Policy
-from loader.run.inputs import Inputs, plan
+from loader.run.inputs import Inputs, expect, plan
 from loader.run.loading import run_load
 from loader.run.summary import Report, Summary
 from loader.sources import Source, identity
@@ -29,6 +29,7 @@ def load(
     report: Callable[[Report], None] | None = None,
 ) -> Summary:
     """Store the sources' objects. One that fails is in the summary, and the rest load. `report` hears of each."""
+    expect("policy", policy, Policy, "a Policy(...)")
     planned = plan(sources, options, model)
     return run_load(planned, model, os.fspath(db), db_schema, options, policy, report or _log_report)
 

@@ -13,7 +13,17 @@ import loader
 from loader import OntoloadError, OntologyError, UsageError, tools
 from loader.cli import FAILED_SOURCES, INTERRUPTED, reports
 from loader.cli.console import Console, json_line, print_lines, say
-from loader.cli.inputs import check_model_name, model_of, ontologies_of, options_of, pairs, require, sources_of, spelt
+from loader.cli.inputs import (
+    check_model_name,
+    model_of,
+    ontologies_of,
+    options_of,
+    pages_of,
+    pairs,
+    require,
+    sources_of,
+    spelt,
+)
 from loader.objects import Notice
 from loader.ontology import read_ontology, reason_about
 from loader.schema import describe
@@ -48,7 +58,7 @@ def load(given: Namespace) -> int:
         say(f"error: {'interrupted.' if interrupted else error}")
         say("Each source is stored whole or not at all. Run the same command again to load the rest.")
         return INTERRUPTED if interrupted else FAILED_SOURCES
-    for line in reports.nothing_matched(counts):
+    for line in reports.nothing_matched(counts, given.sources):
         say(line)
     with suppress(BrokenPipeError):  # the exit code still tells whether a source failed
         print_lines([json_line(counts)] if given.json else reports.summary(counts))
@@ -56,7 +66,7 @@ def load(given: Namespace) -> int:
 
 
 def extract(given: Namespace) -> int:
-    sources, options, model = sources_of(given), options_of(given), model_of(given)
+    sources, options, model = pages_of(given), options_of(given), model_of(given)
     summary = loader.Summary()
 
     def pages() -> Iterator[tools.Extraction]:
@@ -72,18 +82,20 @@ def extract(given: Namespace) -> int:
     with Console(verbose=given.verbose) as console:
         read = tools.read_pages(sources, model, options=options, failed=console.failure)
         tools.write_objects(pages(), model, given.format, sys.stdout)
-    for line in reports.nothing_matched(summary.as_dict()):
+    for line in reports.nothing_matched(counts := summary.as_dict(), given.sources):
         say(line)
+    for line in reports.empty_sources(counts):
+        say(f"warning: {line}")
     return FAILED_SOURCES if console.failed else 0
 
 
 def tables(given: Namespace) -> int:
-    read = partial(loader.tables, sources_of(given), options=options_of(given), rules=given.rules)
+    read = partial(loader.tables, pages_of(given), options=options_of(given), rules=given.rules)
     return _print_pages(read, reports.tables, given.json)
 
 
 def explain(given: Namespace) -> int:
-    sources, options = sources_of(given), options_of(given)
+    sources, options = pages_of(given), options_of(given)
     return _print_pages(
         partial(loader.explain, sources, model_of(given), options=options), reports.explanation, given.json
     )
@@ -151,10 +163,13 @@ def query(given: Namespace) -> int:
 def forget(given: Namespace) -> int:
     which = {"snapshot": given.snapshot, "all_snapshots": given.all_snapshots}
     forgotten = loader.forget(given.sources, given.db, db_schema=given.db_schema, dry_run=given.dry_run, **which)
-    print_lines(f"forgot {name}{f' (snapshot {snapshot})' if snapshot else ''}" for name, snapshot in forgotten.sources)
+    verb = "would forget" if given.dry_run else "forgot"
+    print_lines(f"{verb} {name}{f' (snapshot {snapshot})' if snapshot else ''}" for name, snapshot in forgotten.sources)
     print_lines(
         reports.changes({table: counts._asdict() for table, counts in forgotten.changes.items()}, given.dry_run)
     )
+    if forgotten.remaining and given.snapshot is None:
+        say("warning: snapshots of it remain, with their rows; --all-snapshots forgets those too")
     return 0
 
 

@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from loader import FetchOptions, Follow, Limits, Model, Options, Source, UsageError, read_list, read_model, tools
+from loader import FetchOptions, Follow, Html, Limits, Model, Options, Source, UsageError, read_list, read_model, tools
 from loader.cli.console import say
-from loader.sources import parse_header
+from loader.sources import Document, Failure, Reader, archive_of, parse_header
 
 
 def require(given: Namespace, *names: str) -> None:
@@ -39,6 +39,23 @@ def sources_of(given: Namespace) -> list[Source]:
     if not sources:
         raise UsageError("name a source: a file, a folder, a glob, a URL, - for standard input, or --from-list FILE")
     return sources
+
+
+def pages_of(given: Namespace) -> list[Source | Html]:
+    """For the commands that store nothing. They also take one member of an archive, by the name that output gives."""
+    return [_member(one, given) or one for one in sources_of(given)]
+
+
+def _member(source: Source, given: Namespace) -> Html | None:
+    if source != Source(source.location) or not (archive := archive_of(source.location)):
+        return None
+    with Reader(options_of(given).fetch) as reader:
+        for item in reader.read(Source(archive)):
+            if isinstance(item, Failure) and item.shown in (archive, source.location):
+                raise UsageError(item.message, item.shown)
+            if isinstance(item, Document) and item.shown == source.location:
+                return Html(item.content, source=item.shown, url=item.url, charset=item.charset)
+    raise UsageError(f"the archive has no such page; `ontoload tables {archive}` names its pages", source.location)
 
 
 def options_of(given: Namespace) -> Options:

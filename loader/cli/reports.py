@@ -9,6 +9,7 @@ from loader.export import write_rows
 _OUTCOMES = ("seen", "loaded", "skipped", "rejected", "failed")
 _ROWS_SHOWN = 5
 _CELL_SHOWN = 40
+_LIST_ENDINGS = (".csv", ".tsv", ".txt")
 
 Data = Mapping[str, Any]
 
@@ -34,6 +35,7 @@ def summary(counts: Data) -> Iterator[str]:
     yield ""
     if sources["unchanged"]:
         yield f"sources skipped: {sources['unchanged']} unchanged (--force reads them again)"
+    yield from empty_sources(counts)
     for name, reasons in counts["reasons"].items():
         if reasons:
             yield f"{name.replace('_', ' ')}: " + ", ".join(f"{count} {reason}" for reason, count in reasons.items())
@@ -53,7 +55,15 @@ def changes(by_table: Mapping[str, Mapping[str, int]], dry_run: bool) -> Iterato
         yield "This was a dry run: nothing was stored."
 
 
-def nothing_matched(counts: Data) -> Iterator[str]:
+def empty_sources(counts: Data) -> Iterator[str]:
+    """Among others that gave objects; `nothing_matched` speaks where none did."""
+    count, first = counts["empty"]["sources"], counts["empty"]["first"]
+    if count and counts["objects"]:
+        more = f" and {count - len(first)} more" if count > len(first) else ""
+        yield f"sources with no object: {', '.join(first)}{more} (`ontoload explain` says why)"
+
+
+def nothing_matched(counts: Data, named: Sequence[str]) -> Iterator[str]:
     if counts["sources"]["loaded"] and not counts["objects"] and not counts["rows"]["rejected"]:
         if counts["nearest"]:
             yield "warning: nothing matched the schema. What came nearest:"
@@ -61,6 +71,8 @@ def nothing_matched(counts: Data) -> Iterator[str]:
         else:
             yield "warning: nothing matched the schema: no header is a term, and no cell shows a concept."
         yield "`ontoload tables` shows what a page holds, and `ontoload explain` each decision."
+        if lists := [name for name in named if name.lower().endswith(_LIST_ENDINGS) and "://" not in name]:
+            yield f"{lists[0]} was read as an HTML page. If it lists sources, give it with --from-list."
 
 
 def tables(page: Data) -> Iterator[str]:

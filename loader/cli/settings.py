@@ -55,6 +55,8 @@ def _name(key: str) -> str:
 
 def _check_names(settings: dict[str, Any], known: set[str]) -> None:
     for key in settings:
+        if _name(key) in ("source", "sources"):
+            raise UsageError("it takes no sources; put them in a file, one a line, and name that as from-list", FILE)
         if _name(key) not in known:
             near = get_close_matches(_name(key), known, 1)
             raise UsageError(f"there is no option {key!r}" + (f"; did you mean {near[0]!r}?" if near else ""), FILE)

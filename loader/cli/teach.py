@@ -10,7 +10,7 @@ from loader import UsageError
 from loader.cli import FAILED_SOURCES
 from loader.cli.arguments import TERMS
 from loader.cli.console import Console, json_line, print_lines, say
-from loader.cli.inputs import each_pair, model_of, options_of, sources_of, spelt
+from loader.cli.inputs import each_pair, model_of, options_of, pages_of, spelt
 from loader.tools import (
     AddTerm,
     ClassIs,
@@ -47,7 +47,7 @@ def teach(given: Namespace) -> int:
         _print_lessons(repository.remove(given.remove), "removed ", given.json)
     elif corrections or given.ontology or given.schema:
         model = {"ontology": given.ontology, "schema": given.schema, "name": given.model}
-        source = sources_of(given) if given.sources else None
+        source = pages_of(given) if given.sources else None
         taught = repository.teach(corrections, source=source, **model, options=options_of(given))
         _print_lessons(taught.lessons, "learnt ", given.json)
         for note in taught.notes or ["The repository had that already."] * (not taught.lessons):
@@ -103,7 +103,7 @@ def _suggest(given: Namespace) -> int:
     model, found = model_of(given), []
     with Console() as console:
         if given.sources or given.from_list:
-            found += suggest(sources_of(given), model, options=options_of(given), failed=console.failure)
+            found += suggest(pages_of(given), model, options=options_of(given), failed=console.failure)
     found += Database(given.db, db_schema=given.db_schema).duplicates(model) if given.db else []
     if given.json:
         print_lines(json_line(asdict(one) | {"correction": _flags(one)}) for one in found)

@@ -118,10 +118,12 @@ class RuleBuilder:
         if known := taught or self._was:
             return known
         attributes = [one.attribute for one in self._fields if one.attribute]
-        able = [one for one in index.profiles if all(lookup.slots_named(name, [one]) for name in attributes)]
+        # Of the classes that have the most of them, so that a misspelt attribute is reported as one.
+        had = {one: sum(bool(lookup.slots_named(name, [one])) for name in attributes) for one in index.profiles}
+        able = [one for one, count in had.items() if count == max(had.values())]
         choices = [choice] if choice else self._decision.choices
         nearest = [fit.profile for one in choices for fit in one.fits if fit.profile in able]
-        main = [one for one in able if not one.is_lookup] or able or index.profiles
+        main = [one for one in able if not one.is_lookup] or able
         nearest = [one for one in nearest if one in main] or nearest[: len(main) - 1]
         if nearest or len(main) == 1 or any(isinstance(one, Discard) for one in self._corrections):
             return (nearest or main)[0]

@@ -166,6 +166,7 @@ class _Load:
             history.resumed_run(visit.name, digest),
             packed,
             partial(_reread, self._model, visit.task) if packed else None,
+            tuple(visit.task.options.values),
         )
         if not self._batch:
             self._opened = time.monotonic()

@@ -10,7 +10,7 @@ from loader.objects import Extraction, Notice, Tally
 if TYPE_CHECKING:
     from loader.store import Changes
 
-_NEAREST_KEPT = 3
+_KEPT = 3  # of the sources that gave nothing
 
 
 class Report(NamedTuple):
@@ -32,6 +32,8 @@ class Summary:
     warnings: Counter[str] = field(default_factory=Counter)  # by code
     failures: list[Report] = field(default_factory=list)
     nearest: list[tuple[float, str]] = field(default_factory=list)  # of the sources that gave nothing
+    empty: int = 0  # loaded sources with no object
+    first_empty: list[str] = field(default_factory=list)
     dry_run: bool = False
 
     def count(
@@ -46,10 +48,13 @@ class Summary:
         elif extraction:
             self.tally.add(extraction.tally)
             self.objects.update(objects or [found.entity for found in extraction.objects])
+            if not (objects or extraction.objects):
+                self.empty += 1
+                self.first_empty = [*self.first_empty, report.source][:_KEPT]
             if extraction.nearest:
                 support, why = extraction.nearest
                 nearest = [*self.nearest, (support, f"{report.source}, {why}")]
-                self.nearest = sorted(nearest, key=lambda pair: -pair[0])[:_NEAREST_KEPT]
+                self.nearest = sorted(nearest, key=lambda pair: -pair[0])[:_KEPT]
 
     def as_dict(self) -> dict[str, Any]:
         tally, sources = self.tally, self.sources
@@ -76,6 +81,7 @@ class Summary:
             "conflicts": self.conflicts,
             "warnings": dict(sorted(self.warnings.items())),
             "failures": [{"source": report.source, "reason": report.failure} for report in self.failures],
+            "empty": {"sources": self.empty, "first": self.first_empty},
             "nearest": [] if self.objects else [why for _, why in self.nearest],
             "dry_run": self.dry_run,
         }

@@ -2,7 +2,7 @@
 
 from loader.sources.items import Document, Failure, Source, Unchanged
 from loader.sources.lists import read_list
-from loader.sources.locate import expand, identity, shown
+from loader.sources.locate import archive_of, expand, identity, shown
 from loader.sources.options import FetchOptions, parse_header
 from loader.sources.reader import Reader
 from loader.sources.shares import Cursor, Listing, Share, SharedFile, local_size, plain_page, shared_file, survey
@@ -21,6 +21,7 @@ __all__ = [
     "Source",
     "System",
     "Unchanged",
+    "archive_of",
     "expand",
     "identity",
     "local_size",

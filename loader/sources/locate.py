@@ -16,7 +16,7 @@ from loader.sources.urls import is_web, login_of, scheme, shown_url, url_name
 _MAGIC = re.compile(r"[*?\[]")
 _PIPED = re.compile(r"stdin:[0-9a-f]+(!.*)?")
 _ARCHIVED_URL = re.compile(r"![a-z]+://.*")
-_HOST = re.compile(r"www\.|[\w.-]+\.(com|org|net|gov|edu)(\.\w\w)?(/|$)")
+_HOST = re.compile(r"www\.|(localhost|\d+(\.\d+){3})(:\d+)?(/|$)|[\w.-]+\.(com|org|net|gov|edu)(\.\w\w)?(/|$)")
 _TWO_LOGINS = (
     "two URLs differ only in a user name or in what looks like a password, which a stored name leaves out;"
     " load each with a --snapshot of its own"
@@ -94,14 +94,24 @@ def local_path(location: str) -> str:
     return location
 
 
+def archive_of(location: str) -> str | None:
+    """The local archive, for a name such as `site.zip!a.html` that is no file's own."""
+    if "!" not in location or os.path.lexists(local_path(location)):
+        return None
+    starts = (location[: mark.start()] for mark in re.finditer("!", location))
+    return next((start for start in starts if os.path.isfile(local_path(start))), None)  # noqa: PTH113 - never raises
+
+
 def missing(path: str) -> str:
     """Say that a file is not there, and what may have been meant."""
     if Path(path).is_symlink():
         return "this is a link to a file that is not there"
+    if archive := archive_of(path):
+        return f"a member is not read alone here; name its archive, {printable(archive)}"
     if near := _near(Path(path)):
         return f"there is no such file or folder; did you mean {printable(str(near))}?"
     if _HOST.match(path):
-        return "there is no such file or folder; a web address starts with https://"
+        return "there is no such file or folder; a web address starts with https:// or http://"
     return "there is no such file or folder; check the path"
 
 
@@ -133,7 +143,7 @@ def _expand_path(source: Source, path: str) -> Iterator[Source | Failure]:
     elif Path(path).exists():
         yield source
         return
-    elif _MAGIC.search(path):
+    elif _MAGIC.search(path) and not archive_of(path):
         found, lack = list(_matches(Path(path))), "no page matches this pattern; check the folder and the extension"
     else:
         found, lack = [], missing(path)

@@ -8,7 +8,9 @@ from loader.objects import Extraction, Notice
 from loader.store.binding import Bindings
 from loader.store.cells import EVIDENCE, MEMBER, RAW, VALUE, Cell
 from loader.store.claims import Claim, place
+from loader.store.loads import SourceLoad
 from loader.store.merge import can_conflict
+from loader.store.names import snake
 from loader.store.sqlite import number
 
 _MANY = 10  # from this many objects on, losing more than half is refused
@@ -16,6 +18,7 @@ _NAMED = 3  # unmapped columns in one notice
 _EXACT_DIGITS = 15  # what a double always keeps
 
 Headers = Mapping[str, Mapping[str, str]]  # by class and attribute
+_PRESET = "--set"  # in place of a class, which cannot have this name
 
 
 def contradictions(claims: Sequence[Claim], headers: Headers) -> tuple[int, list[Notice]]:
@@ -89,11 +92,30 @@ def drift(before: Iterable[Headers], extraction: Extraction, bindings: Bindings)
         Notice(
             "drift",
             f"no column gives {entity}.{name} any more; at the last load {repr(header) if header else 'one'} did."
-            " If the site renamed it, add the new header to the ontology.",
+            " If the site renamed it, add the new header to the ontology, or `ontoload teach` it.",
             attribute=name,
         )
         for (entity, name), header in lost.items()
     ]
+
+
+def remembered(load: SourceLoad) -> Headers:
+    """What the next load is compared with."""
+    return load.extraction.columns | ({_PRESET: dict.fromkeys(load.preset, "")} if load.preset else {})
+
+
+def unset(before: Iterable[Headers], load: SourceLoad) -> list[Notice]:
+    """A --set that is left out takes its values with it, though the page is the same."""
+    given = {_bare(name) for names in (load.preset, *load.extraction.columns.values()) for name in names}
+    lost = dict.fromkeys(name for headers in before for name in headers.get(_PRESET, ()) if _bare(name) not in given)
+    message = (
+        "its last load had --set {0}, and this one does not, so that value is withdrawn. To keep it, set {0} again."
+    )
+    return [Notice("unset", message.format(name)) for name in lost]
+
+
+def _bare(name: str) -> str:
+    return snake(name.rpartition(".")[2])
 
 
 def rounding(claims: Sequence[Claim], bindings: Bindings) -> list[Notice]:
@@ -126,8 +148,8 @@ def withdrawal(had: int, lost: int) -> str | None:
         f"{lost} of its {had} objects" if lost < had else "its only object" if had == 1 else f"all its {had} objects"
     )
     return (
-        f"it would lose {share}, so nothing of it was changed. Use --snapshot LABEL to keep both loads,"
-        " or --allow-withdrawal if the objects are really gone."
+        f"it would lose {share}, so nothing of it was changed. `ontoload explain` shows how it reads now."
+        " Use --snapshot LABEL to keep both loads, or --allow-withdrawal if the objects are really gone."
     )
 
 

@@ -23,6 +23,7 @@ from loader.store.sources import erase, source_key
 class Forgotten:
     sources: list[tuple[str, str | None]]  # names and snapshots
     changes: Mapping[str, Changes]
+    remaining: int = 0  # other loads of those sources, under other snapshots
 
 
 def forget(
@@ -43,10 +44,11 @@ def forget(
     with closing(connect(db, db_schema, Mode(rehearse=dry_run))) as database, database.transaction():
         bookkeeping.prepare_existing(database)
         found: dict[int, tuple[str, str | None]] = {}
-        catalogue = _Catalogue(database)
+        catalogue, loads = _Catalogue(database), set[tuple[str, str | None]]()
         for name in sources:
             stored = name if catalogue.knows(name) else resolve(name)
             found |= catalogue.find(stored, snapshot, all_snapshots=all_snapshots)
+            loads.update(catalogue.find(stored, None, all_snapshots=True).values())
         run = bookkeeping.start_run(database, "forget")
         layout = read_layout(database)
         claimed = database.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", found)
@@ -55,7 +57,7 @@ def forget(
         recompute(database, layout, touched_by(layout, claimed), delta)
         bookkeeping.finish_run(database, run)
     ledger.add(delta)
-    return Forgotten(list(dict.fromkeys(found.values())), ledger.totals())
+    return Forgotten(list(dict.fromkeys(found.values())), ledger.totals(), len(loads.difference(found.values())))
 
 
 class _Catalogue:
@@ -77,9 +79,10 @@ class _Catalogue:
         if found := {number: (page, own or None) for number, page, own in loads if all_snapshots or own == label}:
             return found
         if loads:
-            labels = ", ".join(sorted({own or "(none)" for _, _, own in loads}))
+            labels = ", ".join(sorted({own for _, _, own in loads if own}))
             missing = f"no snapshot {label}" if label else "only snapshots"
-            raise UsageError(f"{name} has {missing}. Name one with --snapshot: {labels}.", self._db.name)
+            fix = f"Give --all-snapshots, or name one with --snapshot: {labels}" if labels else "Leave out --snapshot"
+            raise UsageError(f"{name} has {missing}. {fix}.", self._db.name)
         near = get_close_matches(name, {row[1] for row in self._rows})
         hint = f"The nearest are: {', '.join(near)}." if near else "ontoload_sources lists those that were."
         raise UsageError(f"no source called {name} was loaded. {hint}", self._db.name)

@@ -1,6 +1,6 @@
 """The types that the store takes and gives for a source."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ class SourceLoad:
     # With these the extraction need not hold its objects. They are read again if the tables have changed meanwhile.
     packed: Packed | None = None
     reread: Callable[[], Extraction] | None = None
+    preset: Collection[str] = ()  # the names given to --set
 
 
 @dataclass

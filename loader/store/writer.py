@@ -47,8 +47,9 @@ class Writer:
             if not allow_withdrawal:
                 source.outcome.failure = checks.withdrawal(*source.losses(self.packer.bindings, identities.row_ids))
             if source.claims or not source.outcome.failure:
-                before = (load.columns for load in source.earlier)
+                before = [load.columns for load in source.earlier]
                 source.outcome.notices += checks.drift(before, source.load.extraction, self.packer.bindings)
+                source.outcome.notices += [] if source.outcome.failure else checks.unset(before, source.load)
         for source in batch:
             if source.outcome.failure:
                 self.sources.fail(source.key, source.outcome.failure)
@@ -101,7 +102,7 @@ class Writer:
             "settings_hash": load.settings_hash,
             "validators": json.dumps(load.validators),
             "origin": load.origin and storable(load.origin),
-            "column_headers": json.dumps(load.extraction.columns),
+            "column_headers": json.dumps(checks.remembered(load)),
             "objects": sum(source.packed.objects.values()),
             "rejects": len(load.extraction.rejects),
             "contradictions": source.packed.contradictions,

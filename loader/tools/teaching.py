@@ -87,7 +87,7 @@ def _only_page(source: Inputs, options: Options) -> Task:
     check_options(options, None)
     tasks = list(islice(results(source, lambda task: task, in_this_process(options), None), 2))
     if len(tasks) != 1:
-        raise UsageError("a correction is about one page; name just that one")
+        raise UsageError("a correction is about one page; name just that one, in an archive as site.zip!page.html")
     return tasks[0]
 
 

@@ -204,3 +204,50 @@ def test_the_ready_queries(db, load, pytestconfig, name):
     sql = (pytestconfig.rootpath / "sql" / "queries" / f"{name}.sql").read_text(encoding="utf-8")
     found = ontoload("query", "--db", db, "--format", "json", sql).json
     assert len(found) == {"provenance": 9, "conflicts": 2, "rejects_by_reason": 1}[name]
+
+
+def test_a_set_that_is_left_out_is_warned_of(load, rows):
+    save("a.html", table("Rope|4.50", "Hook|1.20"))
+    load("a.html", "--set", "shop=North", "--set", "colour=red")
+    assert load("a.html", "--set", "shop=South", "--set", "colour=red").err == ""
+    save("a.html", table("Rope|4.50|blue", "Hook|1.20|blue", header="Product|Price|Colour"))
+    (warning,) = load("a.html").err.splitlines()
+    assert "a.html: its last load had --set shop" in warning
+    assert rows("select distinct shop, colour from products") == [(None, "blue")]
+    assert load("a.html", "--force").err == ""
+
+
+def test_sources_that_give_nothing_among_others_are_named(load):
+    archive("all.zip", good=table("Rope|4.50", "Hook|1.20"), **dict.fromkeys("abcd", "<p>Closed today"))
+    line = "sources with no object: all.zip!a.html, all.zip!b.html, all.zip!c.html and 1 more"
+    assert line in load("all.zip").out
+    assert line in ontoload("extract", "all.zip", *MODEL).err
+    assert load("all.zip", "--force", "--json").json["empty"]["sources"] == 4
+    assert "no object" not in load(save("a.html", table("Rope|4.50", "Hook|1.20"))).out
+
+
+def test_forget_says_that_snapshots_remain(db, load):
+    load(save("a.html", table("Rope|4.50", "Hook|1.20")))
+    assert "Leave out --snapshot" in ontoload("forget", "a.html", "--db", db, "--snapshot", "monday").err
+    tried = ontoload("forget", "a.html", "--db", db, "--dry-run")
+    assert (tried.out.startswith("would forget"), tried.err) == (True, "")
+    load("a.html", "--snapshot", "monday")
+    assert "snapshots of it remain" in ontoload("forget", "a.html", "--db", db).err
+
+
+def test_one_member_of_an_archive_can_be_explained_and_taught():
+    odd = table("Rope|4.50", "Hook|1.20", header="Thing|Asked")
+    member = archive("all.zip", a=table("Nail|1", "Pin|2"), b=odd) + "!b.html"
+    assert [page["source"] for page in ontoload("explain", member, *MODEL, "--json").lines] == [member]
+    fields = ("--table", "1", "--field", "Thing=name", "--field", "Asked=price")
+    assert ontoload("teach", member, *MODEL, "--rules", "rules", *fields).code == 0
+    assert [one["values"]["name"] for one in ontoload("extract", member, "--rules", "rules").lines] == ["Rope", "Hook"]
+    assert "the archive has no such page" in ontoload("tables", "all.zip!c.html").err
+    assert "name its archive, all.zip" in ontoload("load", member, *MODEL).err
+
+
+def test_a_source_given_in_the_wrong_way_gets_the_right_one():
+    assert "give it with --from-list" in ontoload("load", save("all.csv", "source\na.html\n"), *MODEL).err
+    assert "a web address starts with" in ontoload("load", "localhost:8000/a.html", *MODEL).err
+    save("ontoload.toml", 'sources = ["a.html"]')
+    assert "name that as from-list" in ontoload("load", *MODEL).err

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.commands import MODEL, ontoload, save, table
+from tests.commands import MODEL, SCHEMA, ontoload, save, table
 
 HOTELS = ("--ontology", "hotels", "--schema", "hotels")
 KINDS = """\
@@ -257,3 +257,12 @@ def test_a_bad_correction_says_why_and_leaves_nothing(workplace, arguments, mess
     ran = ontoload("teach", page, *MODEL, "--rules", "rules", "--add-synonym", "price=tag", *arguments)
     assert ran.code == 2 and message in ran.err
     assert not (workplace / "rules").exists()
+
+
+def test_a_misspelt_attribute_is_named_where_no_class_is_known():
+    save("two.ttl", "@prefix : <urn:goods#> . :Shop a <http://www.w3.org/2002/07/owl#Class> .")
+    save("two.odl", SCHEMA + "class Shop (key name) { attribute string name; };")
+    page = save("odd.html", table("Rope|long", "Hook|short", header="Thing|Look"))
+    model = ("--ontology", "goods.ttl", "--ontology", "two.ttl", "--schema", "two.odl", "--rules", "rules")
+    ran = ontoload("teach", page, *model, "--table", "1", "--field", "Thing=colour", "--field", "Look=stok")
+    assert "Product has no attribute 'stok'" in ran.err

@@ -91,3 +91,17 @@ def test_query_and_migrate_take_paths(model, workplace):
     loader.load(page("a", "Rope|1", "Hook|2"), model, workplace / "x.db")
     assert loader.query("select 1 as n, 2 as n", workplace / "x.db") == [{"n": 1, "n_2": 2}]
     assert loader.migrate(model, workplace / "x.db").steps == []
+
+
+@pytest.mark.parametrize(
+    ("wrong", "words"),
+    [
+        ({"model": "goods.ttl"}, "model takes what read_model"),
+        ({"options": {"locale": "es"}}, "options takes an Options"),
+        ({"options": loader.Options(follow=True)}, "follow takes a Follow"),
+        ({"policy": {"force": True}}, "policy takes a Policy"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(wrong, words):
+    with pytest.raises(loader.UsageError, match=words):
+        loader.load("a.html", db="a.db", **{"model": loader.read_model("goods.ttl", "goods.odl")} | wrong)

@@ -86,6 +86,12 @@ def test_renames_carry_side_tables_references_and_bookkeeping(db, rows):
     load(db, model(entity("Other", "name, tags list string, maker Other", key="name", extent="products")))
 
 
+def test_a_unit_follows_its_renamed_attribute(db, rows):
+    load(db, products("name, a, a_unit"), page("a", product("Rope", a="1", a_unit="kg")))
+    migrate(db, products("name, b, b_unit"), renames={"products.a": "b"}, apply=True)
+    assert rows("select b, b_unit from products") == [("1", "kg")]
+
+
 def test_names_can_be_swapped(db, rows):
     schema = products("name, a, b")
     load(db, schema, page("a", product("Rope", a="1", b="2")))
@@ -100,6 +106,7 @@ def test_names_can_be_swapped(db, rows):
         ({"renames": {"mine": "products"}}, "mine is not among the tables"),
         ({"drop": ["products"]}, "the schema still has this table"),
         ({"renames": {"products": "goods"}}, "goods is not among the schema's tables: products"),
+        ({"renames": {"price": "cost"}}, "as in --rename products.price=cost"),
         ({"renames": {"products.prize": "name"}}, "prize is not among the columns of products: name, price"),
         ({"renames": {"products.price": "name"}}, "two things the name products.name"),
     ],

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import loader
-from tests.commands import SCHEMA, ontoload, save, table
+from tests.commands import MODEL, SCHEMA, ontoload, save, table
 
 ODD = "Art.|Tarifa|Obs."
 
@@ -239,3 +239,12 @@ def test_ten_thousand_rows_are_paged_searched_queried_and_traced(tab, start):
     tab.get_by_role("textbox", name="SQL").fill("select count(*) from products")
     click(tab, "Run")
     expect(tab.get_by_role("table", name="Result").locator("td")).to_have_text("10000")
+
+
+def test_a_preview_tells_of_an_empty_page_and_of_a_set_that_is_left_out(tab, start):
+    save("a.html", table("Rope|4.50", "Hook|1.20"))
+    ontoload("load", "a.html", *MODEL, "--set", "shop=North")
+    tab.goto(start("a.html", save("b.html", "<p>Closed today")).address + "#data")
+    click(tab, "Preview")
+    expect(tab.get_by_role("region", name="Outcome")).to_contain_text("No object came from b.html.")
+    expect(tab.get_by_role("list", name="Warnings")).to_contain_text("its last load had --set shop")

@@ -26,6 +26,11 @@ def resolve(db: Database, model: Model, layout: Layout, renames: Mapping[str, st
     for old, new in renames.items():
         if "." not in old:
             option = f"--rename {old}={new}"
+            holders = (name for name in kept if snake(old) not in layout and column_name(old) in layout[name].by_name)
+            if holder := next(holders, None):
+                raise UsageError(
+                    f"{option}: a column goes with its table, as in --rename {holder}.{old}={new}.", db.name
+                )
             request.tables[_find(db, option, old, kept, ours)] = _find(db, option, new, wanted, "schema's tables")
     final = {name: request.tables.get(name, name) for name in kept}
     _refuse_clash(db, list(final.values()), "Add --drop for the one that you do not want.")
@@ -43,6 +48,10 @@ def resolve(db: Database, model: Model, layout: Layout, renames: Mapping[str, st
             target = wanted[_find(db, option, final[table.name], wanted, "schema's tables")]
             member = table.by_name[_find(db, option, column, table.by_name, f"columns of {table.name}")]
             request.members[member.id] = _new_column(db, option, new, table, target)
+            # `x_unit` follows `x`, unless it stays or is renamed itself.
+            unit, heir = table.by_name.get(f"{member.name}_unit"), f"{request.members[member.id]}_unit"
+            if unit and unit.name not in target.by_name and heir in target.by_name and heir not in table.by_name:
+                request.members.setdefault(unit.id, heir)
     for table in map(layout.__getitem__, kept):
         columns = [f"{table.name}.{request.members.get(member.id, member.name)}" for member in table.members]
         _refuse_clash(db, columns, "Rename the other too, or first migrate to a schema without it.")

@@ -8,7 +8,7 @@ import { href } from "../route.js";
 const CHANGES = ["added", "changed", "withdrawn"];
 
 export function summary({ summary: counts, warnings }, withdraw) {
-  const { sources, rows, cells, failures, conflicts, dry_run } = counts;
+  const { sources, rows, cells, failures, conflicts, empty, dry_run } = counts;
   const changes = Object.entries(counts.changes);
   const tile = (title, number, detail) => h(".card.padded.tile", h("h3", title), h("b", figure(number)), h("p.faint.small", detail));
   const rejects = rows.rejected + cells.rejected;
@@ -23,6 +23,7 @@ export function summary({ summary: counts, warnings }, withdraw) {
     note(dry_run ? "info" : failures.length ? "warn" : "good", h("b", headline), !changes.length && ` No row ${dry_run ? "would change" : "changed"}.`),
     failures.map(failure),
     counts.nearest.map((text) => note("warn", `Nothing matched. Nearest: ${text}`)),
+    rows.loaded > 0 && empty.sources > 0 && note("warn", `No object came from ${empty.first.map(fileName).join(", ")}${empty.sources > empty.first.length ? " and more" : ""}.`),
     h(".tiles",
       tile("Pages read", sources.loaded, `${figure(sources.unchanged)} unchanged, ${figure(sources.failed)} failed`),
       tile("Records", rows.loaded, `${figure(rows.skipped)} other rows skipped`),

@@ -24,9 +24,10 @@ export function modelView(root, { tab = "classes", concept }) {
   function show(next, iri) {
     remember("model", { tab: (tab = next) });
     fill(bar, tabs("Model", [["classes", "Classes", model.classes.length], ["concepts", "Concepts"], ["code", "ODL and SQL"], ["lessons", "Lessons", model.lessons.length]], tab, show));
-    if (tab === "concepts") concepts.read(model, iri);
-    if (tab === "concepts" && body.contains(concepts.element)) return;
-    fill(body, tab === "concepts" ? concepts.element : tab === "code" ? texts(model) : tab === "lessons" ? lessons(model) : classes(model, (one) => show("concepts", one)));
+    if (tab === "concepts") {
+      concepts.read(model, iri);
+      if (!body.contains(concepts.element)) fill(body, concepts.element);
+    } else fill(body, tab === "code" ? texts(model) : tab === "lessons" ? lessons(model) : classes(model, (one) => show("concepts", one)));
   }
 
   async function changed() {
