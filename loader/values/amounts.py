@@ -32,11 +32,13 @@ _CODE = lazy(r"\d+(?![eghklmostxJKLMW])[A-Za-z]|\d{3}0'?s")
 _SIGNED = lazy(r"([-+负]?) ?([^-+]*?) ?([-+]?) ?")
 _PART = lazy(r"(\d+(?:[.,]\d+)?) ?([^\d\s,]*),? ?")
 _NOUN = lazy(r"[^\W\d_]+(?:[ ./'·-]{1,2}[^\W\d_]+){0,3}[23]?\.?")
+_QUALIFIED = lazy(r"(%|\S+(?= )) ?(.+?)\.?")
 _STARS = lazy(r"([★⭐✭✮✯]{1,10}|\*{1,7})(½?)[☆✩]{0,9}")
 _SHARE_OR_YEAR = lazy(r"[-+]?[\d.,]+ ?%|(?:1[89]|20)\d\d")
 _CHANGE = lazy(rf"(?:[{ARROWS}] ?[-+]?|[-+]) ?[$€£¥]?\d[\d.,]* ?[%$€£¥]? ?[{ARROWS}]?")
 # Only after a decimal or group mark: "1935-" is an open range.
 _TRAILING_MINUS = lazy(r"([^-+\d]*\d[\d ']*[.,][\d.,]*\d)-( [^-\d]+)?")
+_ROUNDING = Decimal("0.05")  # how far apart two statements of one measure may be
 _NO_NOUNS = words.PARTS.union(words.MONTHS, words.MORNING, words.AFTERNOON, words.DATE_COUNTERS)
 
 
@@ -74,7 +76,7 @@ def _read_bracketed(text: str) -> Amount | None:
             return None
         text = text.replace("\n", " ")
     if "(" not in text:
-        return None if _CODE.fullmatch(text) else _read_bare(text)
+        return None if _CODE.fullmatch(text) else _read_bare(text) or _read_twice(text)
     before, _, rest = text.partition("(")
     inside, closed, after = rest.partition(")")
     if closed and (not before or currency_of(before.strip())) and not any(map(str.isdecimal, after)):
@@ -99,7 +101,24 @@ def _read_with_remark(text: str) -> Amount | None:
         return (goes_on and not amount.suffix and _read_bare(f"{main} {remark}")) or amount
     if _SHARE_OR_YEAR.fullmatch(remark):
         return None if _SHARE_OR_YEAR.fullmatch(main) and ("%" in main) == ("%" in remark) else amount
-    other = _read_bare(remark.partition(";")[0])
+    return _with_equivalent(amount, _read_bare(remark.partition(";")[0]))
+
+
+def _read_twice(text: str) -> Amount | None:
+    """One measure in two units: "1,480 ft / 451 m". A slash may also part two values, so these must agree."""
+    first, slash, second = text.partition("/")
+    if not slash or not (one := _read_bare(first.strip())) or not (other := _read_bare(second.strip())):
+        return None
+    ours, theirs = common_unit(one.suffix), common_unit(other.suffix)
+    if not ours or not theirs or ours.dimension != theirs.dimension or one[1:4] != other[1:4]:
+        return None
+    sign = -1 if one.negative else 1
+    pairs = ((sign * one.numeral.under(mark), sign * other.numeral.under(mark)) for mark in ".,")
+    agree = any(abs(convert(value, ours, theirs) - stated) <= _ROUNDING * abs(stated) for value, stated in pairs)
+    return _with_equivalent(one, other) if agree else None
+
+
+def _with_equivalent(amount: Amount, other: Amount | None) -> Amount | None:
     if other and ((amount.currency and other.currency) or (common_unit(amount.suffix) and common_unit(other.suffix))):
         return None if _measure(amount) == _measure(other) else amount._replace(equivalent=other)
     return None
@@ -194,6 +213,9 @@ def _read_after(amount: Amount, text: str) -> Amount | None:
         return amount if _NOUN.fullmatch(text) and not hedges(text) and not _has_scale(text) else None
     if common_unit(text) or fold(text) in words.SHORT_SCALES:
         return amount._replace(suffix=text)
+    qualified = _QUALIFIED.fullmatch(text)
+    if qualified and fold(qualified[2]) in words.UNIT_QUALIFIERS and common_unit(qualified[1]):
+        return amount._replace(suffix=qualified[1])
     return amount._replace(suffix=text, glued=glued and not is_chinese(text)) if _is_noun(text) else None
 
 

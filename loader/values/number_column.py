@@ -17,10 +17,12 @@ from loader.values.numerals import shift
 from loader.values.regexes import either, lazy
 from loader.values.setting import Setting
 from loader.values.types import Kind, Parsed, Refused, ValueType, parsed_pair, refuse
+from loader.values.unit_table import TWO_MEANINGS
 from loader.values.units import Unit, any_unit, common_unit, convert, target_unit
 
 _YEAR = lazy(r"\(?(?:1[5-9]|2[01])\d\d\)?")
 _DURATION = lazy(r"^(\d{1,4}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$")
+_SHORT_DURATION = lazy(r"(\d{1,4}):([0-5]\d) ?([^\W\d]*\.?)")
 _RANGE = lazy(r"\d[^\d-]{0,6}-\D{0,5}\d|\d[-+]$")
 # "24h" heads changes, but not "24h high", nor the French "taux de change".
 _CHANGE = lazy(rf"(?<![a-z])(?!(?<=de )change){either(words.CHANGES)}(?![a-z])|\+ ?/? ?-|[±∆]|^δ|^\W*\d+ ?[hdw]\W*$")
@@ -74,6 +76,8 @@ class NumberColumn:
     def _read_text(self, text: str) -> Parsed | Refused | None:
         if self._target and self._target.dimension == "time1":
             text = _DURATION.sub(r"\1 h \2 min \3 s", text)
+            if short := _SHORT_DURATION.fullmatch(text):
+                return self._read_short_duration(*short.groups())
         amount = read_amount(text)
         if amount is None or (amount.spelt and is_missing(text)):
             return None if is_missing(text) else _not_a_number(text)
@@ -109,6 +113,13 @@ class NumberColumn:
             value = values[mark]
         named = self._target or source
         return self._typed(value, named.symbol if named else None)
+
+    def _read_short_duration(self, first: str, second: str, written: str) -> Parsed | Refused | None:
+        """Only the page's unit tells whether 3:30 is hours and minutes, or minutes and seconds."""
+        unit = common_unit(written or self._stated.unit)
+        if unit and (smaller := {"h": "min", "min": "s"}.get(unit.symbol)):
+            return self._read_text(f"{first} {unit.symbol} {second} {smaller}")
+        return refuse("ambiguous number", "it may start with hours or with minutes; a string attribute would keep it")
 
     def _typed(self, value: Decimal, unit: str | None) -> Parsed | Refused:
         if self._make is int and value != int(value):
@@ -211,6 +222,8 @@ class NumberColumn:
             return common_unit(measure.unit)
         elif measure.unit == target.symbol:
             return target
+        elif (meanings := TWO_MEANINGS.get(measure.unit.lower())) and not (measure.unit == "nm" and target.size < 1):
+            return refuse("wrong unit", f"{measure.unit} may mean {meanings}; with no ol:unit, nothing is converted")
         else:
             unit = common_unit(measure.unit) if self._wanted_currency else any_unit(measure.unit)
         if target is None or self._measures_target(unit):

@@ -20,7 +20,7 @@ UNITS: dict[str, tuple[tuple[str, str, str], ...]] = {
     # Short, long or metric: the word does not say, so it converts to nothing.
     "ton": (("ton", "1", ""),),
     "length1": (
-        ("m", "1", "meter|metre|metro|metern|mts|米|公尺"),
+        ("m", "1", "meter|metre|metro|metern|hohenmeter|mts|msnm|masl|米|公尺"),
         ("km", "1000", "kilometer|kilometre|kilometro|quilometro|kilometern|千米|公里"),
         ("cm", "0.01", "centimeter|centimetre|centimetro|zentimeter|厘米|公分"),
         ("mm", "0.001", "millimeter|millimetre|milimetro|毫米"),
@@ -110,11 +110,18 @@ UNITS: dict[str, tuple[tuple[str, str, str], ...]] = {
         ("GiB", "1073741824", ""),
     ),
     "proportion": (
-        ("%", "1e-2", "percent|per cent|pct|por ciento|por cento|pour cent|prozent"),
+        ("%", "1e-2", "percent|per cent|pct|por ciento|por cento|pour cent|prozent|vol.-%|vol-%|vol%|vol %"),
         ("‰", "1e-3", "permille|per mille|promille"),
         ("ppm", "1e-6", ""),
     ),
 }  # fmt: skip
+
+# Pint knows the first meaning of each, and pages more often have the second.
+TWO_MEANINGS = {
+    "hm": "hectometres or metres of ascent",
+    "nm": "nanometres or nautical miles",
+    "cal": "calories or kilocalories",
+}
 
 # Where zero lies, in kelvins.
 OFFSETS = {"°C": "273.15", "°F": "45967/180"}

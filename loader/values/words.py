@@ -119,6 +119,14 @@ PARTS = _any_of(
     de="dutzend, ct",
     zh="角, 毛, 打, 成",
 )
+# After a unit they say what was measured, and change nothing: "12% vol", "650 m D+".
+UNIT_QUALIFIERS = _any_of(
+    en="vol, abv, alc, v/v, net, gross, asl, a.s.l, amsl, p.a",
+    es="neto, netos, snm, s.n.m",
+    pt="liquido, a.a",
+    fr="d+, d'altitude",
+    de="netto, brutto, u. nn, u. nhn, u. m, u.m",
+)
 # They head a column of changes, where an arrow is the sign.
 CHANGES = _any_of(
     en="change, changes, chg, chng, diff, difference, delta, gain, loss, growth, move, movement, trend, return, "

@@ -269,6 +269,19 @@ def test_scale_words_that_languages_share():
         ("5", ["Price/kg"], "EUR", "5"),
         ("5m", [], "EUR", "5000000"),
         ("$6 (€5)", [], "EUR", "5"),
+        ("12,5 % vol.", [], "%", "12.5"),
+        ("40%ABV", [], "%", "40"),
+        ("11,5 Vol.-%", [], "%", "11.5"),
+        ("650 m D+", [], "km", "0.65"),
+        ("820 m ü. NN", [], "m", "820"),
+        ("500 g net", [], "kg", "0.5"),
+        ("1,480ft / 451m", [], "m", "451"),
+        ("-4 °F/-20 °C", [], "°C", "-20"),
+        ("3:30 h", [], "min", "210"),
+        ("3:30 Min.", [], "s", "210"),
+        ("0:20", ["Time (h)"], "min", "20"),
+        ("500 nm", [], "µm", "0.5"),
+        ("200 cal", [], "cal", "200"),
     ],
 )
 def test_units_are_converted(text, labels, unit, value):
@@ -294,6 +307,23 @@ def test_units_are_converted(text, labels, unit, value):
 )
 def test_another_dimension_is_refused(text, header, unit):
     assert read(text, labels=[header], unit=unit).code == "wrong unit"
+
+
+@pytest.mark.parametrize(
+    ("text", "header", "unit", "says"),
+    [
+        ("320 hm", "", "m", "metres of ascent"),
+        ("320", "Aufstieg (hm)", "m", "metres of ascent"),
+        ("5 nm", "", "km", "nautical miles"),
+        ("200 cal", "", "kcal", "calories or kilocalories"),
+        ("3:30", "Time", "min", "with hours or with minutes"),
+        ("500 g / 1 kg", "", "kg", "not a number"),
+        ("5 kg / 5 m", "", "kg", "not a number"),
+        ("10 m cubed", "", "m", "cannot be converted"),
+    ],
+)
+def test_a_measure_that_reads_two_ways_is_refused(text, header, unit, says):
+    assert says in read(text, labels=[header], unit=unit).reason
 
 
 @pytest.mark.parametrize(
