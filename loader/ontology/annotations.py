@@ -40,7 +40,7 @@ def is_naming(graph: Graph, iris: Sequence[str]) -> bool:
 
 def targets(graph: Graph, iris: Sequence[str], term: str) -> tuple[str, ...]:
     """What `ol:values` or `ol:within` points to."""
-    return _all(graph, iris, term, _resource)
+    return _all(graph, iris, term, _scheme if term == "values" else _resource)
 
 
 def _all(graph: Graph, iris: Sequence[str], term: str, read: Callable[[Node], T]) -> tuple[T, ...]:
@@ -77,6 +77,15 @@ def _text(node: Node) -> str:
 def _resource(node: Node) -> str:
     if isinstance(node, Text):
         raise ValueError(f'"{node.text}" is a text; name the resource itself, without quotes')
+    return node
+
+
+def _scheme(node: Node) -> str:
+    if isinstance(node, Text):
+        raise ValueError(
+            f'"{node.text}" is a text; name a scheme without quotes, as in ol:values :Sizes, and put each value in '
+            'it, as in :small skos:inScheme :Sizes ; skos:prefLabel "small" .'
+        )
     return node
 
 

@@ -9,7 +9,7 @@ from loader.ontology.graph import Graph, reach
 from loader.ontology.hierarchy import Hierarchy, read_inclusion
 from loader.ontology.individuals import Individuals
 from loader.ontology.labels import read_terms, read_translations
-from loader.ontology.lint import doubts, idle_statements, misspelt_terms
+from loader.ontology.lint import doubts, idle_labels, idle_statements, misspelt_terms
 from loader.ontology.names import OWL, RDFS, TYPE
 from loader.ontology.structure import DOMAINS, RANGES, Structure
 from loader.ontology.vocabulary import OntologyClass, Property, Vocabulary
@@ -24,7 +24,13 @@ def compile_graph(graph: Graph) -> Vocabulary:
         raise OntologyError("\n".join((message, *graph.warnings)), graph.files[0])
     compiler = _Compiler(structure)
     properties = {iri: compiler.property(iri) for iri in structure.properties.members}
-    faults = [*graph.warnings, *misspelt_terms(graph), *idle_statements(structure, compiler.individuals.groups)]
+    values = compiler.individuals.groups
+    faults = [
+        *graph.warnings,
+        *misspelt_terms(graph),
+        *idle_statements(structure, values),
+        *idle_labels(structure, values),
+    ]
     return Vocabulary(
         compiler.classes,
         properties,

@@ -7,7 +7,7 @@ from itertools import combinations
 import rdflib
 
 from loader.lexicon import spelling
-from loader.ontology.graph import Graph, is_blank
+from loader.ontology.graph import Graph, is_blank, is_named
 from loader.ontology.labels import PREFERRED
 from loader.ontology.names import OL, OL_TERMS, OWL, RDFS, SKOS, TYPE, local_name, nearest
 from loader.ontology.structure import DOMAINS, RANGES, Groups, Structure
@@ -62,6 +62,29 @@ def idle_statements(structure: Structure, individuals: Groups) -> Iterator[str]:
             )
 
 
+def idle_labels(structure: Structure, individuals: Groups) -> Iterator[str]:
+    """A synonym that is no text, or whose owner is misspelt, would be missed only when a page failed to load."""
+    graph = structure.graph
+    known = {*structure.classes.head, *structure.properties.head, *individuals.head}
+    for predicate in (SKOS + "prefLabel", SKOS + "altLabel", SKOS + "hiddenLabel"):
+        for subject in graph.subjects(predicate):
+            if graph.nodes(subject, predicate):
+                why = "it must be a text in quotes; give several with commas, not as a list"
+            elif subject not in known and is_named(subject) and not _is_placed(graph, subject):
+                why = "no ontology that was given has that class, property or value; check its spelling"
+            else:
+                continue
+            place = f"{graph.file_of(subject, predicate)}: skos:{local_name(predicate)} of {_show(subject)}"
+            yield f"{place} has no effect, since {why}"
+
+
+def _is_placed(graph: Graph, node: str) -> bool:
+    """Whether it has a type, or is a scheme."""
+    if graph.objects(node, TYPE) or graph.objects(node, SKOS + "hasTopConcept") or graph.objects(node, SKOS + "member"):
+        return True
+    return any(node == scheme for _, scheme in graph.links(OL + "values", SKOS + "inScheme", SKOS + "topConceptOf"))
+
+
 def doubts(
     structure: Structure, classes: Mapping[str, OntologyClass], properties: Mapping[str, Property]
 ) -> tuple[str, ...]:
@@ -69,7 +92,7 @@ def doubts(
     found = []
     for kind, messages in (
         ("terms have two meanings", _clashing_terms(classes, properties)),
-        ("domains or ranges are not declared", sorted(_undeclared_classes(structure))),
+        ("classes or schemes are not declared", sorted({*_undeclared_classes(structure), *_stray_schemes(structure)})),
     ):
         found += messages[:_MOST_SHOWN]
         if len(messages) > _MOST_SHOWN:
@@ -78,19 +101,35 @@ def doubts(
 
 
 def _undeclared_classes(structure: Structure) -> Iterator[str]:
-    """A domain or range in the property's own namespace that nothing declares, and that is nearly a class's IRI."""
+    """A class in the namespace of what names it, that nothing declares, and that is nearly a declared class's IRI."""
     graph, classes = structure.graph, structure.classes.head
     declared = {local_name(iri) for iri in classes if _described(graph, iri)}
-    for predicate in (*DOMAINS, *RANGES):
+    ranges = {kind for _, kind in graph.links(*DOMAINS, *RANGES)}
+    for predicate in (*DOMAINS, *RANGES, TYPE, RDFS + "subClassOf"):
         for subject, kind in graph.links(predicate):
             name = local_name(kind)
-            if kind not in classes or _described(graph, kind) or structure.instances(kind):
+            is_property = kind in structure.properties.head and kind not in classes
+            is_used = kind in ranges and structure.instances(kind)
+            if not is_property and (kind not in classes or _described(graph, kind) or is_used):
                 continue
             if subject.startswith(kind.removesuffix(name)) and (guess := nearest(name, declared)):
                 yield (
                     f"{graph.file_of(subject, predicate)}: the {local_name(predicate)} of <{subject}> is <{kind}>, "
-                    f"which is not declared; did you mean {guess}?"
+                    f"which is not declared as a class; did you mean {guess}?"
                 )
+
+
+def _stray_schemes(structure: Structure) -> Iterator[str]:
+    """A value in a scheme that nothing declares or uses, and that is nearly one in use."""
+    graph = structure.graph
+    used = {scheme for _, scheme in graph.links(OL + "values")}
+    for subject, scheme in graph.links(SKOS + "inScheme") if used else ():
+        stray = scheme not in used and not _described(graph, scheme)
+        if stray and (guess := nearest(local_name(scheme), map(local_name, used))):
+            yield (
+                f"{graph.file_of(subject, SKOS + 'inScheme')}: {_show(subject)} is in the scheme <{scheme}>, "
+                f"which is not declared; did you mean {guess}?"
+            )
 
 
 def _described(graph: Graph, node: str) -> bool:

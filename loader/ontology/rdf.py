@@ -12,10 +12,13 @@ from rdflib.store import Store
 
 from loader.errors import OntologyError
 from loader.ontology.graph import Node, Triple, literal
+from loader.ontology.names import OL, OWL, RDF, RDFS, SKOS, XSD
 
 # rdflib meets much bad input with whatever Python raises where it trips.
 _FAULTS = (rdflib.exceptions.Error, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 _UNBOUND = re.compile(r'Prefix "(.*):" not bound')
+_CURLY_QUOTE = re.compile(r'(?:[ \t,]|"[^"\n]*"(?:@[\w-]+)?)*+[“”„‘’«]')
+_USUAL_PREFIXES = {"rdf": RDF, "rdfs": RDFS, "owl": OWL, "xsd": XSD, "skos": SKOS, "ol": OL}
 
 
 class _Collector(Store):
@@ -52,7 +55,7 @@ def parse_turtle(text: str, base: str) -> list[Triple]:
     except BadSyntax as fault:
         # Its own count of lines runs ahead whenever the parser backs up; -1 is the end of the text.
         offset = fault._i if fault._i >= 0 else len(text)
-        raise OntologyError(_turtle_advice(fault._why), line=_line_at(text, offset)) from None
+        raise OntologyError(_turtle_advice(fault._why, text[offset:]), line=_line_at(text, offset)) from None
     except _FAULTS as fault:
         why = str(fault) if isinstance(fault, ValueError) else "look for a missing quote, bracket or full stop"
         raise OntologyError(f"this is not valid Turtle: {why}", line=_line_at(text, parser.startOfLine)) from None
@@ -63,9 +66,17 @@ def _line_at(text: str, offset: int) -> int:
     return text.rstrip().count("\n", 0, offset) + 1
 
 
-def _turtle_advice(why: str) -> str:
+def _turtle_advice(why: str, rest: str) -> str:
+    """`rest` is the text from the fault on."""
     if unbound := _UNBOUND.match(why):
-        return f"the prefix {unbound[1]}: is not declared; add a line such as: @prefix {unbound[1]}: <IRI> ."
+        iri = _USUAL_PREFIXES.get(unbound[1], "https://example.org/terms#")
+        return f"the prefix {unbound[1]}: is not declared; add a line such as: @prefix {unbound[1]}: <{iri}> ."
+    if _CURLY_QUOTE.match(rest):
+        return 'this is not valid Turtle: a text needs straight quotes, as in "inn"'
+    if why.startswith("expected '.'") and rest.lstrip().startswith('"'):
+        return """this is not valid Turtle: a ',' is missing between two texts, as in "inn", "lodge\""""
+    if why == "objectList expected":
+        return "this is not valid Turtle: a value is missing; write a text in quotes, or a name with its prefix"
     if why == "bad escape":
         return r'a string has a bad escape; in Turtle each backslash of a pattern is doubled, as in "\\d+"'
     if why.startswith(("expected '.'", "EOF found")):

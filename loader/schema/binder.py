@@ -17,7 +17,7 @@ from loader.schema.lookup import Unmapped
 from loader.schema.mapping import Mapper
 from loader.schema.neighbourhood import other_terms, with_neighbourhoods
 from loader.text import split_name
-from loader.values.types import Kind
+from loader.values import Kind, Parsed, Setting, column_reader
 
 _UNIT = "_unit"
 
@@ -127,7 +127,26 @@ class _Binder:
                     "cannot tell them apart; give each a property of its own",
                 )
             meanings[member.name] = meaning
+            self._check_enum(member, meaning)
         return meanings
+
+    def _check_enum(self, member: Member, meaning: Meaning) -> None:
+        """An enum may be narrower or wider than the known values. Where it is both, the two are likely at odds."""
+        if not member.type or not member.type.choices:
+            return
+        read = column_reader(member.type, (), Setting())
+        given = {
+            value.label: {one.value for one in map(read, value.terms) if isinstance(one, Parsed)}
+            for value in meaning.values
+        }
+        lost = [label for label, members in given.items() if not members]
+        unused = [choice for choice in member.type.choices if all(choice not in members for members in given.values())]
+        if lost and unused:
+            self._warn(
+                member.place,
+                f'the known value "{lost[0]}" is not in the enum of {member.name}, so it will be rejected, and the '
+                f"member {unused[0]} is no known value; if they are one, rename the member or make it a skos:altLabel",
+            )
 
     def _leading_to(self, member: Member, concept: Concept) -> Meaning:
         """A relationship's property answers to its target's terms and values, even if it has no range."""

@@ -54,6 +54,10 @@ def _syntax_error(accepted: set[str], found: str | None, place: Place, last: Tok
     message = f"expected {expected}, but found {f'{found!r}' if found else _DESCRIPTIONS['$END']}"
     if accepted == {"LPAR"}:
         message += "; a member starts with 'attribute' or 'relationship', unless it is an operation"
+    elif found == "(" and "LESSTHAN" in accepted:
+        message += "; a type takes no size in brackets, so write string<20> or plain decimal"
+    elif found == '"' and "NAME" in accepted:
+        message += "; names, and the members of an enum, are written without quotes"
     elif found == "union":
         message += "; unions are not supported, so give each case an attribute of its own"
     elif found == "#":

@@ -1,6 +1,7 @@
 """The mapping of a model, as text for a person."""
 
 from loader.model import Attribute, Entity, Model, Relationship
+from loader.values import Kind
 
 
 def describe(model: Model) -> str:
@@ -38,6 +39,8 @@ def _notes(member: Attribute | Relationship, entity: Entity) -> str:
     ]
     if meaning := member.meaning:
         count = len(meaning.values)
-        notes.append(f"in {meaning.unit}" if meaning.unit else "")
+        if meaning.unit:
+            converted = isinstance(member, Attribute) and member.type.kind in (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
+            notes.append(f"in {meaning.unit}" if converted else f"no number, so not converted to {meaning.unit}")
         notes.append(f"{count} known value{'s' * (count > 1)}" if count else "")
     return ", ".join(filter(None, notes))

@@ -199,6 +199,13 @@ def test_an_unusable_statement_is_an_error(compiled, said, says):
         (":a a :Hotel ; ol:within :nowhere", "not declared"),
         (":Hotel owl:hasKey :p", "it takes a list"),
         (":p rdfs:domain :Hotle", "did you mean Hotel?"),
+        (":a a :Hotle", "did you mean Hotel?"),
+        (":Inn rdfs:subClassOf :Hotle", "did you mean Hotel?"),
+        (":hotel a rdf:Property ; rdfs:range :hotel", "not declared as a class; did you mean Hotel?"),
+        (":p ol:values :Sizes . :a skos:inScheme :Sizes . :b skos:inScheme :Size", "did you mean Sizes?"),
+        (':Hotle skos:altLabel "inn"', "skos:altLabel of <urn:t:Hotle> has no effect, since no ontology"),
+        (":Hotel skos:altLabel :inn", "it must be a text in quotes"),
+        (':Hotel skos:altLabel ("inn" "lodge")', "not as a list"),
         (':q a rdf:Property ; skos:altLabel "P"', "is a term of both <urn:t:p> and <urn:t:q>"),
         (':p rdfs:label "e-mail" . :email a rdf:Property', "is a term of both <urn:t:email> and <urn:t:p>"),
         (':Inn a owl:Class ; rdfs:label "hôtel"', "is a term of both <urn:t:Hotel> and <urn:t:Inn>"),
@@ -208,6 +215,16 @@ def test_an_unusable_statement_is_an_error(compiled, said, says):
 def test_a_doubtful_statement_is_a_warning(compiled, said, says):
     [warning] = compiled(f":p a rdf:Property . :Hotel a owl:Class . {said} .").warnings
     assert says in warning
+
+
+def test_values_given_as_texts_are_refused_with_an_example(compiled):
+    with pytest.raises(OntologyError, match="name a scheme without quotes, as in ol:values :Sizes"):
+        compiled(':p a rdf:Property ; ol:values "small", "large" .')
+
+
+def test_a_scheme_may_have_a_label_and_no_type(compiled):
+    said = ':p a rdf:Property ; ol:values :Sizes . :Sizes skos:prefLabel "sizes" . :a skos:inScheme :Sizes .'
+    assert compiled(said).warnings == ()
 
 
 def test_properties_of_unrelated_classes_may_share_a_term(compiled):

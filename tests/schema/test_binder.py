@@ -186,3 +186,19 @@ def test_describe(model):
         "  title  string  <urn:t:title>  naming",
         "  key: none, so each record of each source is a row",
     ]
+
+
+def test_describe_says_that_a_string_is_not_converted(model):
+    turtle = ':Trail a owl:Class . :length a owl:DatatypeProperty ; ol:unit "km" .'
+    assert "not converted to km" in describe(model(turtle, "class Trail { attribute string length; };"))
+
+
+@pytest.mark.parametrize(
+    ("members", "warned"),
+    [("easy, medium", True), ("easy", False), ("easy, moderate, hard", False), ("Easy, mittel", False)],
+)
+def test_an_enum_at_odds_with_the_known_values_is_a_warning(model, members, warned):
+    turtle = """:Trail a owl:Class . :grade rdfs:range :Level . :easy a :Level .
+        :moderate a :Level ; rdfs:label "moderate"@en, "mittel"@de ."""
+    warnings = model(turtle, f"enum E {{ {members} }}; class Trail {{ attribute E grade; }};").warnings
+    assert ['"moderate" is not in the enum of grade' in one for one in warnings] == [True] * warned

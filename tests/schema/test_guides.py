@@ -15,7 +15,10 @@ def examples(page, language):
 
 def test_the_examples_of_the_two_guides_make_a_model(tmp_path, schema):
     (tmp_path / "inns.ttl").write_text(examples("ontology.md", "turtle"), encoding="utf-8")
-    model = bind(schema(examples("schema.md", "odl")), read_ontology([tmp_path / "inns.ttl"]))
+    # One example adds a synonym to a published ontology.
+    published = "<http://dbpedia.org/ontology/Mountain> a <http://www.w3.org/2002/07/owl#Class> ."
+    (tmp_path / "published.ttl").write_text(published, encoding="utf-8")
+    model = bind(schema(examples("schema.md", "odl")), read_ontology(sorted(tmp_path.glob("*.ttl"))))
     assert model.entities["Inn"].required == {"name", "address", "phones"}
     assert model.warnings == ()
 
