@@ -82,6 +82,14 @@ def title_attribute(
     return member
 
 
+def drop_known_titles(members: Sequence[Member], stock: Stock) -> None:
+    """A title that is a value of two attributes gives neither, so the user's own keeps it."""
+    given = [member.given for member in members if member.given]
+    for member in members:
+        if member.values and member.cluster.titled and not member.given:
+            member.values = [text for text in member.values if not any(_is_known(text, one, stock) for one in given)]
+
+
 def add_value_set(member: Member) -> None:
     """A few plain words that each recur. Codes are left alone, since "A+" would be read as a known "A"."""
     texts = member.cluster.texts

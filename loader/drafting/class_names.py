@@ -23,6 +23,9 @@ _GENERIC = ("name", "description", "code", "kind", "number", "text", "value")
 _LISTS = frozenset(words("list lists table tables top all lista listado tabla tabela liste tableau tabelle")).union(
     words("nossos nossas nuestros nuestras nos unsere")
 )
+_AFTER_NOUN = FILLERS.union(
+    words("near around with para cerca perto con com dans sur pour près avec autour bei für mit")
+)
 
 
 class Candidate(NamedTuple):
@@ -143,5 +146,5 @@ def _head(title: str) -> list[str]:
     said = [word for word in words(part) if not word.isdigit()]
     while said and (said[0] in _LISTS or said[0] in FILLERS):
         said.pop(0)
-    head = [word for word in takewhile(lambda word: word not in FILLERS, said) if word not in _LISTS]
+    head = [word for word in takewhile(lambda word: word not in _AFTER_NOUN, said) if word not in _LISTS]
     return name_words(" ".join(head)) if len(head) <= _MOST_WORDS else []

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from loader.drafting.attributes import add_shape, add_spellings, add_value_set, column_attribute, title_attribute
+from loader.drafting.attributes import (
+    add_shape,
+    add_spellings,
+    add_value_set,
+    column_attribute,
+    drop_known_titles,
+    title_attribute,
+)
 from loader.drafting.blueprint import Blueprint, Caution, Member
 from loader.drafting.class_names import name_candidates, starter_class
 from loader.drafting.grouping import absorb
@@ -105,6 +112,7 @@ class _Planner:
         ]
         for one in implied(group, owner, given.values(), stock) if owner else ():
             blueprint.members.append(Member(names.claim(member_name(one.meaning.label, "field")), given=one))
+        drop_known_titles(blueprint.members, stock)
         self._apply_caution(blueprint)
         infer_key(blueprint, wanted=self._caution.lax.isdisjoint(group.listings))
         return blueprint

@@ -9,6 +9,7 @@ from loader.drafting.listing import Column, Listing, face_of
 from loader.match.columns import Survey
 from loader.match.splitting import split_columns
 from loader.page.grid import Cell, Field, Grid
+from loader.page.tables.cell import TableCell
 from loader.page.tables.shapes import Reading
 from loader.page.tables.table import Table
 from loader.text import words
@@ -39,6 +40,8 @@ def is_pairs(table: Table, maker: ListingMaker) -> bool:
     rows = [row.filled for row in table.shown[: _MOST_LABELS + 1] if len(row.filled) > 1]
     if maker.page.kind(table) not in ("data", "layout") or not 1 < len(rows) <= _MOST_LABELS:
         return False
+    if all(map(_is_marked_pairs, rows)) and any(len(row) > 2 for row in rows):
+        return True
     if any(len(row) != 2 for row in rows) or all(cell.header for cell in rows[0]):
         return False
     labels = [row[0] for row in rows]
@@ -55,6 +58,12 @@ def is_pairs(table: Table, maker: ListingMaker) -> bool:
         or _sameness([values]) <= _MIXED
         or (all(cell.header for cell in labels) and "text" in map(face_of, values))
     )
+
+
+def _is_marked_pairs(row: Sequence[TableCell]) -> bool:
+    """Label, value, label, value."""
+    marks = [cell.header or cell.text.endswith((":", "：")) for cell in row]
+    return marks == [True, False] * (len(row) // 2)
 
 
 def _has_wordy_side(grid: Grid) -> bool:

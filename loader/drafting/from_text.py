@@ -74,11 +74,12 @@ def page_listing(maker: ListingMaker, taken: set[int], tables: Sequence[Table], 
     """
     page = maker.page
     tabled = [
-        Fragment(row.filled[1].text, row.filled[1], label=row.filled[0].text, position=page.extent(table).start)
+        Fragment(value.text, value, label=label.text, position=page.extent(table).start)
         for table in tables
         if not table.hidden and taken.isdisjoint(page.extent(table))
         for row in table.shown
-        if len(row.filled) == 2
+        if len(row.filled) % 2 == 0
+        for label, value in zip(row.filled[::2], row.filled[1::2], strict=True)
     ]
     inside = {position for table in tables for position in page.extent(table)}
     loose = [one for one in _labelled(page.fragments(taken | inside), maker) if _is_stated(one)]

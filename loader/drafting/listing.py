@@ -6,7 +6,7 @@ from functools import cached_property
 from loader.options import Html, Options
 from loader.page.grid import Shape
 from loader.text import key_form, words
-from loader.values import Kind, Setting, bare_label, guess_kind
+from loader.values import FORMATS, Kind, Setting, bare_label, guess_kind
 
 _PROBED = 40
 
@@ -86,6 +86,16 @@ class Listing:
             if column.called in (None, "name") or column is self.columns[0]
             if not column.shown or column.label or column is self.columns[0]
         ]
+        # In "Author | Novel", a first column that repeats only groups the records that the second tells apart.
+        if able[:2] == list(self.columns[:2]) and len(able) > 1 and able[1].label and not able[1].shown:
+            repeats, differs = len(able[0].distinct) < len(able[0].filled), len(able[1].distinct) == self.size
+            if (
+                repeats
+                and differs
+                and able[0].called != "name"
+                and all(map(FORMATS["ProperName"].matches, able[1].filled[:20]))
+            ):
+                return able[1]
         return next((column for column in able if column.called == "name"), next(iter(able), None))
 
     def setting(self) -> Setting:

@@ -6,6 +6,7 @@ from loader.drafting.from_grids import ListingMaker
 from loader.drafting.from_tables import is_navigation, is_pairs, table_listings
 from loader.drafting.from_text import card_listings, page_listing
 from loader.drafting.listing import Listing, Sketch
+from loader.drafting.own_labels import WithLabels, recurring_labels
 from loader.drafting.stock import stock_of
 from loader.options import Html, Options
 from loader.reading import guarded
@@ -15,9 +16,14 @@ from loader.understanding import decoded_text, open_page
 def sketch(html: Html, options: Options, ontology: tuple[str, ...]) -> Sketch:
     stock = stock_of(ontology)
     with guarded():
-        page = open_page(html, decoded_text(html, options), stock.index, options)
-        maker = ListingMaker(html.name, page, stock, options.locale)
-        listings = _listings(maker)
+        decoded = decoded_text(html, options)
+        page = open_page(html, decoded, stock.index, options)
+        listings = _listings(ListingMaker(html.name, page, stock, options.locale))
+        # Outside tables, a label with no colon is told only by being a term, and a draft has few terms yet.
+        untabled = all(one.shape in ("cards", "record") for one in listings)
+        if untabled and (labels := recurring_labels(page, stock.index)):
+            taught = open_page(html, decoded, WithLabels(stock.index, labels), options)
+            listings = max(listings, _listings(ListingMaker(html.name, taught, stock, options.locale)), key=_labelled)
         tag = page.language() or options.locale
         language = tag[:2].lower() if tag else stock.language_of(_texts(listings))
         named = tuple(_in_language(one, language) for one in listings)
@@ -48,6 +54,10 @@ def _listings(maker: ListingMaker) -> list[Listing]:
     taken.update(position for table in headless for position in page.extent(table))
     record = page_listing(maker, taken, pairs, alone=not listings)
     return [record, *listings] if record else listings
+
+
+def _labelled(listings: list[Listing]) -> int:
+    return sum(len(column.filled) for one in listings for column in one.columns if column.label)
 
 
 def _headers(listing: Listing) -> tuple[str, ...]:

@@ -163,3 +163,8 @@ def test_the_class_of_pages_about_one_thing(draft, names, label, expected):
     facts = "<h1>{0}</h1><dl><dt>{1}<dd>19{2}5<dt>Visits<dd>{2}2<dt>Rank<dd>{2}</dl>"
     drafted = draft(*(facts.format(name, label, at) for at, name in enumerate(names, 1)))
     assert [record["name"] for record in drafted.records(expected)] == names
+
+
+def test_a_title_s_noun_ends_at_a_preposition(draft):
+    page = "<html lang=fr><h1>Randonnées dans le parc</h1>" + table("Lac Blanc|9", "Col Vert|14", header="Nom|Km")
+    assert list(draft(page).model.entities) == ["Randonnee"]

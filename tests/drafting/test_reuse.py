@@ -58,3 +58,14 @@ def test_keywords_of_a_sibling_class_take_their_records(draft):
 def test_drafts_of_other_pages_share_no_concept(draft):
     first, second = (draft(table("Nile|6650", "Po|652", header=header)) for header in ("River|Length", "River|Flow"))
     assert first.model.entities["River"].meaning.iri != second.model.entities["River"].meaning.iri
+
+
+def test_a_title_that_the_ontology_knows_still_gives_its_value(draft):
+    titles = ["Punta del Este", "Far Hills", "Low Fields", "Old Port"]
+    pages = (
+        f"<h2>{title}</h2>" + table(f"Alba {at}|Rua Alta {at}", f"Brisa {at}|Rua Baixa {at}", header="Hotel|Address")
+        for at, title in enumerate(titles, 1)
+    )
+    records = draft("".join(pages), ontology="hotels").records("Hotel")
+    assert [one.get("city") or one.get("category") for one in records[::2]] == titles
+    assert records[0]["city"] == "Punta del Este"

@@ -128,3 +128,27 @@ def test_tables_inside_a_tables_rows_are_a_class_of_their_own(draft):
     drafted = draft("<h1>Suppliers</h1>" + table(*rows, header="Supplier|City|Range"))
     assert [one["part"] for one in drafted.records("Part")] == ["Acme bolt", "Acme nut", "Borg bolt", "Borg nut"]
     assert drafted.records("Supplier")[:2] == [{"supplier": name, "city": "Leeds"} for name in ("Acme", "Borg")]
+
+
+def test_two_labels_and_values_to_a_row_are_one_record(draft):
+    rows = "<tr><th>Distance<td>5.7 km<th>Ascent<td>451 m<tr><th>Grade<td>Moderate<th>Park<td>Lakes"
+    assert draft(f"<h1>Cat Bells</h1><table>{rows}</table>").records() == [
+        {"name": "Cat Bells", "distance": 5.7, "ascent": 451, "grade": "Moderate", "park": "Lakes"}
+    ]
+
+
+def test_labels_with_no_colon_are_told_by_their_markup(draft):
+    walks = [("Mirror Lake", "9.5", "Easy"), ("Eagle Peak", "14", "Hard"), ("Fern Falls", "6.2", "Moderate")]
+    cards = (
+        f"<article><h2>{name}</h2><ul><li><span>Reach</span> <b>{reach} km</b><li><span>Going</span> <b>{going}</b>"
+        "</ul></article>"
+        for name, reach, going in walks
+    )
+    assert draft("".join(cards)).records() == [
+        {"name": name, "reach": float(reach), "going": going} for name, reach, going in walks
+    ]
+
+
+def test_a_first_column_that_repeats_does_not_name_the_records(draft):
+    page = table("Ann Lee|Salt Road|310", "Ann Lee|Winter Tide|280", "Bo Kim|Low Sun|190", header="Writer|Novel|Pages")
+    assert draft(page).model.entities["Novel"].naming == "novel"
