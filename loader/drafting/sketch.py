@@ -57,7 +57,8 @@ def _listings(maker: ListingMaker) -> list[Listing]:
 
 
 def _labelled(listings: list[Listing]) -> int:
-    return sum(len(column.filled) for one in listings for column in one.columns if column.label)
+    """The labelled values of cards. A label that recurs says nothing of the page's own record."""
+    return sum(len(column.filled) for one in listings if one.shape == "cards" for column in one.columns if column.label)
 
 
 def _headers(listing: Listing) -> tuple[str, ...]:

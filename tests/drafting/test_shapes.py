@@ -152,3 +152,11 @@ def test_labels_with_no_colon_are_told_by_their_markup(draft):
 def test_a_first_column_that_repeats_does_not_name_the_records(draft):
     page = table("Ann Lee|Salt Road|310", "Ann Lee|Winter Tide|280", "Bo Kim|Low Sun|190", header="Writer|Novel|Pages")
     assert draft(page).model.entities["Novel"].naming == "novel"
+
+
+def test_labels_that_recur_outside_cards_do_not_join_the_page_s_record(draft):
+    facts = "<h1>Salt Road</h1><p>Publisher: Low Sun<p>Pages: 310<p>Binding: Cloth"
+    offers = "".join(f"<p><span>Was</span> <b>${n}.50</b><p><span>Now</span> <b>${n}.25</b>" for n in (7, 8, 9))
+    assert draft(facts + offers).records() == [
+        {"name": "Salt Road", "publisher": "Low Sun", "pages": 310, "binding": "Cloth"}
+    ]
