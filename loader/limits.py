@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, fields
 
 from loader.errors import UsageError
+from loader.typecheck import check_fields
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +21,7 @@ class Limits:
     ontology: float = 100.0  # megabytes of one file
 
     def __post_init__(self) -> None:
+        check_fields(self)
         for name in self.names():
             if not 0 < getattr(self, name) < math.inf:
                 raise UsageError(f"the limit {name} must be more than 0, not {getattr(self, name):g}")

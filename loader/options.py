@@ -2,13 +2,16 @@
 
 import hashlib
 import math
+import os
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
+from datetime import date
 from typing import Literal
 
 from loader.errors import UsageError
 from loader.limits import Limits
-from loader.sources import FetchOptions, Source, url_name
+from loader.sources import FetchOptions, Source, check_priority, url_name
+from loader.typecheck import check_fields, check_texts, expect
 
 PAGE_TIMEOUT = 300.0
 
@@ -26,6 +29,9 @@ class Html:
     def __post_init__(self) -> None:
         if not isinstance(self.content, str | bytes):
             raise UsageError(f"Html takes a page as str or bytes, not {type(self.content).__name__}")
+        if isinstance(self.source, os.PathLike):
+            object.__setattr__(self, "source", os.fspath(self.source))
+        check_fields(self)
 
     @property
     def digest(self) -> str:
@@ -48,6 +54,7 @@ class Follow:
     pages: int = 1000  # in the whole run
 
     def __post_init__(self) -> None:
+        check_fields(self)
         if min(self.depth, self.pages) < 1:
             raise UsageError("--max-depth and --max-pages must be 1 or more")
 
@@ -68,11 +75,10 @@ class Options:
     fetch: FetchOptions = field(default_factory=FetchOptions)
 
     def __post_init__(self) -> None:
+        check_fields(self)
+        check_texts("values", self.values)
         if self.parser not in ("lexbor", "html5lib"):
             raise UsageError(f"there is no parser {self.parser!r}; choose lexbor or html5lib")
-        for name, value in self.values.items():
-            if not isinstance(value, str):
-                raise UsageError(f"give the value of {name} as a string, the way a page would write it; not {value!r}")
         if self.jobs is not None and self.jobs < 1:
             raise UsageError(f"--jobs must be 1 or more, not {self.jobs}")
         if self.scheduler is not None and not self.scheduler.strip():
@@ -102,8 +108,14 @@ class Policy:
     allow_withdrawal: bool = False
 
     def __post_init__(self) -> None:
-        # An unset shell variable would otherwise make each day's load replace the last.
-        if self.snapshot is not None and not self.snapshot.strip():
-            raise UsageError("--snapshot takes a label, such as the day; this one is empty")
-        if abs(self.priority) >= 10**9:
-            raise UsageError("--priority takes a whole number of up to nine digits")
+        object.__setattr__(self, "snapshot", snapshot_label(self.snapshot))
+        check_fields(self)
+        check_priority(self.priority)
+
+
+def snapshot_label(given: str | date | None) -> str | None:
+    expect(str | date | None, snapshot=given)
+    # An unset shell variable would otherwise make each day's load replace the last.
+    if given is not None and not str(given).strip():
+        raise UsageError("--snapshot takes a label, such as the day; this one is empty")
+    return None if given is None else str(given)

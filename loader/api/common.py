@@ -14,6 +14,7 @@ from loader.run.crawl import Done, crawl
 from loader.run.inputs import Inputs, plan
 from loader.run.visits import Memory, Task
 from loader.sources import Failure
+from loader.typecheck import expect, expect_function, path_text
 
 DEFAULTS = Options()
 log = logging.getLogger("loader")
@@ -28,6 +29,7 @@ def results(
     sources: Inputs, work: Callable[[Task], Result], options: Options, model: Model | None, failed: Failed = None
 ) -> Iterator[Result]:
     """What `work` gives for each page. The options are checked at once, and the pages are read on demand."""
+    expect_function(failed=failed)
     items = crawl(plan(sources, options, model), work, options, model, Memory())
 
     def each() -> Iterator[Result]:
@@ -48,10 +50,16 @@ def log_notices(source: str, notices: Iterable[Notice]) -> None:
         log.warning("%s%s: %s", source, f", table {notice.table}" if notice.table else "", notice.message)
 
 
-def several(given: Locations) -> list[str | Path]:
-    return list(map(named, [given] if isinstance(given, str | os.PathLike) else given))
+def several(argument: str, given: Locations) -> list[str | Path]:
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    return [named(argument, one) for one in listed]
 
 
-def named(location: Location) -> str | Path:
+def named(argument: str, location: Location) -> str | Path:
     """A string stays one, since it may be the name of a bundled file."""
-    return location if isinstance(location, str) else Path(location)
+    return location if isinstance(location, str) else Path(path_text(argument, location))
+
+
+def address(db: Location, db_schema: str | None) -> str:
+    expect(str | None, db_schema=db_schema)
+    return path_text("db", db)

@@ -1,19 +1,19 @@
 """The public functions that work on a database."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from loader import store
-from loader.api.common import DEFAULTS, Location, Locations, log, log_notices, several
+from loader.api.common import DEFAULTS, Location, Locations, address, log, log_notices, several
 from loader.errors import UsageError
 from loader.export import distinct_names
 from loader.model import Model
-from loader.options import Options, Policy
-from loader.run.inputs import Inputs, expect, plan
+from loader.options import Options, Policy, snapshot_label
+from loader.run.inputs import Inputs, expect_model, plan
 from loader.run.loading import run_load
 from loader.run.summary import Report, Summary
 from loader.sources import Source, identity
+from loader.typecheck import check_texts, expect, expect_function
 
 _DEFAULT_POLICY = Policy()
 
@@ -29,14 +29,17 @@ def load(
     report: Callable[[Report], None] | None = None,
 ) -> Summary:
     """Store the sources' objects. One that fails is in the summary, and the rest load. `report` hears of each."""
-    expect("policy", policy, Policy, "a Policy(...)")
+    expect_model(model)
+    expect(Policy, policy=policy)
+    expect_function(report=report)
     planned = plan(sources, options, model)
-    return run_load(planned, model, os.fspath(db), db_schema, options, policy, report or _log_report)
+    return run_load(planned, model, address(db, db_schema), db_schema, options, policy, report or _log_report)
 
 
 def query(sql: str, db: Location, *, db_schema: str | None = None) -> list[dict[str, Any]]:
     """The rows of a read-only query. A repeated column name is numbered: id, id_2."""
-    with store.query(os.fspath(db), sql, db_schema=db_schema) as result:
+    expect(str, sql=sql)
+    with store.query(address(db, db_schema), sql, db_schema=db_schema) as result:
         names = distinct_names(result.columns)
         return [dict(zip(names, row, strict=True)) for row in result.rows]
 
@@ -51,13 +54,14 @@ def forget(
     dry_run: bool = False,
 ) -> store.Forgotten:
     """Withdraw all that the sources said, with their members, files and followed pages. They need not exist."""
-    names = [os.fspath(one) for one in several(sources)]
+    expect(bool, all_snapshots=all_snapshots, dry_run=dry_run)
+    names = [str(one) for one in several("sources", sources)]
     if not all(map(str.strip, names)):  # as a path it would be the working folder, with all that is under it
         raise UsageError("name the source to forget; this name is empty")
     return store.forget(
-        os.fspath(db),
+        address(db, db_schema),
         names,
-        snapshot=snapshot,
+        snapshot=snapshot_label(snapshot),
         all_snapshots=all_snapshots,
         db_schema=db_schema,
         dry_run=dry_run,
@@ -76,11 +80,18 @@ def migrate(
     db_schema: str | None = None,
 ) -> store.Migration:
     """The steps and SQL that fit stored tables to a changed model. Only `apply` carries them out."""
+    expect_model(model)
+    expect(bool, apply=apply, allow_data_loss=allow_data_loss)
+    expect(Mapping | None, renames=renames)
+    check_texts("renames", renames or {})
+    dropped = list(drop) if isinstance(drop, Iterable) and not isinstance(drop, str) else [drop]
+    for table in dropped:
+        expect(str, "a table's name or a list of them", drop=table)
     return store.migrate(
-        os.fspath(db),
+        address(db, db_schema),
         model,
         renames=renames or {},
-        drop=[drop] if isinstance(drop, str) else drop,
+        drop=dropped,
         apply=apply,
         allow_loss=allow_data_loss,
         db_schema=db_schema,

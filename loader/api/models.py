@@ -14,6 +14,7 @@ from loader.rules.corrections import Files
 from loader.run.inputs import Inputs
 from loader.run.visits import Task
 from loader.schema import bind, read_schema
+from loader.typecheck import expect
 
 if TYPE_CHECKING:
     from loader.drafting import Draft, Sketch
@@ -32,6 +33,8 @@ def read_model(
     `rules` adds what that repository was taught. With it alone, the model is the one that it keeps under `name`, or
     else all that it keeps, of which each page is read with the best.
     """
+    expect(Limits | None, limits=limits)
+    folder = None if rules is None else named("rules", rules)
     files = given_files(ontology, schema, rules, name)
     with reading_ontologies_under(limits or ontology_limits()):
         if files and rules is None:
@@ -39,20 +42,21 @@ def read_model(
         from loader.rules.folder import RuleFolder
         from loader.rules.models import taught_model
 
-        return taught_model(RuleFolder(Path(rules or "")), files, name)
+        return taught_model(RuleFolder(Path(folder or "")), files, name)
 
 
 def given_files(
     ontology: Locations | None, schema: Location | None, rules: Location | None, name: str | None
 ) -> Files | None:
     """None where the repository's own are meant."""
-    ontologies = [] if ontology is None else several(ontology)
+    expect(str | None, name=name)
+    ontologies = [] if ontology is None else several("ontology", ontology)
     if name is not None and (ontologies or schema or rules is None):
         raise UsageError(
             "--model names one of a repository's models; give it with --rules and no --ontology or --schema"
         )
     if ontologies and schema:
-        return Files(ontologies, named(schema))
+        return Files(ontologies, named("schema", schema))
     if rules is None or ontologies or schema:
         missing = " and ".join(flag for flag, given in (("--ontology", ontologies), ("--schema", schema)) if not given)
         raise UsageError(f"give {missing}: a file, or the name of a bundled one such as hotels")
@@ -63,7 +67,8 @@ def draft(sources: Inputs, *, ontology: Locations = (), options: Options = DEFAU
     """An ontology and a schema that load these pages. With `ontology`, only what that lacks is drafted."""
     from loader.drafting import draft_model
 
-    reused = tuple(map(str, several(ontology)))
+    expect(Options, options=options)
+    reused = tuple(map(str, several("ontology", ontology)))
     if reused:
         with reading_ontologies_under(options.limits):
             read_ontology(reused)  # its faults are not any page's

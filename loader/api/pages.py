@@ -10,16 +10,18 @@ from loader.export import as_dict, with_related
 from loader.model import Model
 from loader.objects import Extraction
 from loader.options import Options
-from loader.run.inputs import Inputs
+from loader.run.inputs import Inputs, expect_model
 from loader.run.loading import extract_task
 from loader.run.visits import Task
 from loader.taught import Layout
+from loader.typecheck import path_text
 
 
 def read_pages(
     sources: Inputs, model: Model, *, options: Options = DEFAULTS, failed: Failed = None
 ) -> Iterator[Extraction]:
     """For each page its objects, with the cells and evidence behind them, and its rejects and warnings."""
+    expect_model(model)
     return results(sources, partial(extract_task, model), options, model, failed)
 
 
@@ -39,6 +41,7 @@ def explain(
     sources: Inputs, model: Model, *, options: Options = DEFAULTS, failed: Failed = None
 ) -> Iterator[dict[str, Any]]:
     """For each page, every decision with its evidence and runners-up."""
+    expect_model(model)
     return results(sources, partial(_explain_task, model), options, model, failed)
 
 
@@ -54,7 +57,7 @@ def tables(
         from loader.rules.folder import RuleFolder
         from loader.rules.rule_files import read_rules
 
-        layouts = read_rules(RuleFolder(Path(rules))).layouts
+        layouts = read_rules(RuleFolder(Path(path_text("rules", rules)))).layouts
     return results(sources, partial(_tables_task, layouts), options, None, failed)
 
 

@@ -73,7 +73,7 @@ def _corrections(given: Namespace) -> Iterator[Correction]:
 
 
 def _of_table(given: Namespace) -> Iterator[Correction]:
-    table, entity, row = given.table, getattr(given, "class"), given.header_row
+    table, entity, row = given.table or "", getattr(given, "class"), given.header_row
     record = int(given.record) if given.record and given.record.isdecimal() else given.record and spelt(given.record)
     if given.discard and (given.restore or entity):
         raise UsageError("--discard cannot go with --restore or --class")

@@ -3,14 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
+
+from loader.errors import UsageError
+from loader.typecheck import check_fields
 
 TermKind = Literal["synonym", "value", "keyword", "marker", "format", "pattern"]
 RecordName = int | str  # its row in the table, or its place among cards, from 0; or the text of one of its cells
 
 
+class _OfTable:
+    table: object
+
+    def __post_init__(self) -> None:
+        if type(self.table) is int:  # not a float, for 2.1 and 2.10 are different tables
+            object.__setattr__(self, "table", str(self.table))
+        check_fields(self)
+
+
 @dataclass(frozen=True)
-class FieldIs:
+class FieldIs(_OfTable):
     """`field` is a number or a header. An `attribute` of None is nothing. `here_only` makes the header no synonym."""
 
     table: str
@@ -21,7 +33,7 @@ class FieldIs:
 
 
 @dataclass(frozen=True)
-class ClassIs:
+class ClassIs(_OfTable):
     table: str
     name: str
     _: KW_ONLY
@@ -29,14 +41,14 @@ class ClassIs:
 
 
 @dataclass(frozen=True)
-class Discard:
+class Discard(_OfTable):
     table: str
     _: KW_ONLY
     record: RecordName | None = None
 
 
 @dataclass(frozen=True)
-class Restore:
+class Restore(_OfTable):
     """Undoes a discard, or takes what was passed over."""
 
     table: str
@@ -45,7 +57,7 @@ class Restore:
 
 
 @dataclass(frozen=True)
-class HeaderIs:
+class HeaderIs(_OfTable):
     """A `row` of None says that there is no header."""
 
     table: str
@@ -58,6 +70,9 @@ class LocaleIs:
 
     locale: str
 
+    def __post_init__(self) -> None:
+        check_fields(self)
+
 
 @dataclass(frozen=True)
 class SameObject:
@@ -67,6 +82,9 @@ class SameObject:
     key: Sequence[str]
     same_as: Sequence[str]
 
+    def __post_init__(self) -> None:
+        check_fields(self)
+
 
 @dataclass(frozen=True)
 class AddTerm:
@@ -75,6 +93,11 @@ class AddTerm:
     kind: TermKind
     concept: str
     text: str
+
+    def __post_init__(self) -> None:
+        check_fields(self)
+        if self.kind not in get_args(TermKind):
+            raise UsageError(f"there is no kind of term {self.kind!r}; there are {', '.join(get_args(TermKind))}")
 
 
 TableCorrection = FieldIs | ClassIs | Discard | Restore | HeaderIs

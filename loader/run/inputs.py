@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from types import UnionType
 
 from loader.errors import UsageError
 from loader.model import Model
-from loader.options import Follow, Html, Options
+from loader.options import Html, Options
 from loader.sources import Failure, Source, expand, identity
+from loader.typecheck import expect
 
 Input = str | os.PathLike[str] | Source | Html
 Inputs = Input | Iterable[Input]
@@ -16,21 +16,20 @@ Planned = Source | Html | Failure
 
 def plan(inputs: Inputs, options: Options, model: Model | None) -> Iterable[Planned]:
     """A list, with folders and globs expanded and every option checked. An iterator is taken as it comes."""
-    expect("model", model, Model | None, "what read_model() gives")
-    expect("options", options, Options, "an Options(...)")
-    expect("follow", options.follow, Follow | None, "a Follow(), or None")
+    if model is not None:
+        expect_model(model)
+    expect(Options, options=options)
     _check(options, model)
     if isinstance(inputs, Iterator):
         return (item for one in inputs for item in _expanded([one], options, model))
     if isinstance(inputs, str | bytes | os.PathLike | Source | Html):
         return _expanded([inputs], options, model)
+    expect(Iterable, "a path, a URL, a Source, an Html or a list of them", sources=inputs)
     return _expanded(list(inputs), options, model)
 
 
-def expect(name: str, given: object, kind: type | UnionType, wanted: str) -> None:
-    """For the arguments that a program gets wrong most, which would otherwise fail far from the call."""
-    if not isinstance(given, kind):
-        raise UsageError(f"{name} takes {wanted}, not a {type(given).__name__}")
+def expect_model(model: Model) -> None:
+    expect(Model, "what read_model() gives", model=model)
 
 
 def _expanded(given: Sequence[Input], options: Options, model: Model | None) -> list[Planned]:

@@ -1,6 +1,6 @@
 """Paths, URLs and archives as documents: bytes with a name."""
 
-from loader.sources.items import Document, Failure, Source, Unchanged
+from loader.sources.items import Document, Failure, Source, Unchanged, check_priority
 from loader.sources.lists import read_list
 from loader.sources.locate import archive_of, expand, identity, shown
 from loader.sources.options import FetchOptions, parse_header
@@ -22,6 +22,7 @@ __all__ = [
     "System",
     "Unchanged",
     "archive_of",
+    "check_priority",
     "expand",
     "identity",
     "local_size",

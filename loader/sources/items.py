@@ -1,9 +1,11 @@
 """The types of sources: what a user names, and what reading it gives."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
+
+from loader.errors import UsageError
+from loader.typecheck import check_fields, check_texts, path_text
 
 STDIN = "-"
 
@@ -24,7 +26,15 @@ class Source:
     resolved: tuple[str, str] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "location", os.fspath(self.location))  # callers give a Path too
+        object.__setattr__(self, "location", path_text("location", self.location))  # callers give a Path too
+        check_fields(self)
+        check_texts("values", self.values)
+        check_priority(self.priority or 0)
+
+
+def check_priority(priority: int) -> None:
+    if abs(priority) >= 10**9:
+        raise UsageError("--priority takes a whole number of up to nine digits")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from loader.sources.items import STDIN, Source
 from loader.sources.locate import local_path
 from loader.sources.urls import scheme
 from loader.textfile import read_text
+from loader.typecheck import path_text
 
 _SETTINGS = ("source", "locale", "encoding", "priority")
 _SEPARATORS = ",;\t|"
@@ -27,7 +28,7 @@ _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})([.,]0{1,2})?")
 
 def read_list(path: str | Path) -> list[Source]:
     """The sources that a file lists; "-" reads the list from standard input."""
-    if str(path) == STDIN:
+    if path_text("path", path) == STDIN:
         name, folder, text = "stdin", Path(), _piped_text()
     else:
         name, folder, text = str(path), Path(path).parent, read_text(path, UsageError)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from loader.errors import UsageError
+from loader.typecheck import check_fields, check_texts
 
 MEGABYTE = 1_000_000
 
@@ -25,6 +26,8 @@ class FetchOptions:
     robots: bool = True
 
     def __post_init__(self) -> None:
+        check_fields(self)
+        check_texts("headers", self.headers)
         if not 0 < self.timeout < math.inf:
             raise UsageError(f"--timeout must be more than 0 seconds, not {self.timeout:g}")
         if self.retries < 0:

@@ -4,6 +4,7 @@ import os
 from typing import TextIO
 
 from loader import export, store
+from loader.api.common import address
 from loader.model import Model
 from loader.rules.corrections import Suggestion
 from loader.store.browsing import Browser
@@ -13,7 +14,7 @@ class Database(Browser):
     """Only reads. Each call opens a connection of its own, so any thread may make it."""
 
     def __init__(self, db: str | os.PathLike[str], *, db_schema: str | None = None) -> None:
-        super().__init__(os.fspath(db), db_schema)
+        super().__init__(address(db, db_schema), db_schema)
 
     def write_query(self, sql: str, format: export.RowFormat, out: TextIO, *, seconds: float | None = None) -> None:
         """Write what `ontoload query` prints. After `seconds` it raises DatabaseError."""

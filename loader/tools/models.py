@@ -9,6 +9,7 @@ from loader.bundled import locate
 from loader.errors import OntologyError, SchemaError
 from loader.model import Collection, Meaning, Model
 from loader.ontology import read_ontology
+from loader.run.inputs import expect_model
 from loader.schema.diagram import write_diagram
 from loader.schema.editing import edited
 from loader.schema.edits import CardinalityIs, KeyIs, Rename
@@ -24,11 +25,11 @@ class ModelFiles:
     """
 
     def __init__(self, ontology: Locations, schema: Location) -> None:
-        given = several(ontology)
+        given = several("ontology", ontology)
         self._vocabulary = read_ontology(given)
         self.ontology = [locate(one, "ontologies", OntologyError).resolve() for one in given]
         self.imports = [path for one in self._vocabulary.files if (path := Path(one).resolve()) not in self.ontology]
-        self.schema = locate(named(schema), "schemas", SchemaError).resolve()
+        self.schema = locate(named("schema", schema), "schemas", SchemaError).resolve()
         self.odl = read_text(self.schema, SchemaError)
 
     def classes(self) -> list[Meaning]:
@@ -52,4 +53,5 @@ class ModelFiles:
 
 def draw(model: Model, file: Location) -> None:
     """Write the conceptual model to a file: SVG if its name ends in .svg, Mermaid if in .mmd or .mermaid."""
-    write_diagram(model, Path(file))
+    expect_model(model)
+    write_diagram(model, Path(named("file", file)))

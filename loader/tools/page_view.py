@@ -17,6 +17,7 @@ from loader.page.page import Page
 from loader.reading import check_options, guarded
 from loader.rules.records import numbered, rows_of
 from loader.tools.drawing import Drawing, Drawn, Spot, grid_of, is_discarded, shown_choices
+from loader.typecheck import expect
 from loader.understanding import understand
 from loader.values import FORMATS, PatternTimeout, compile_pattern
 
@@ -34,6 +35,9 @@ class PageView:
     """What was understood of one page. With no model, no table has a class. Threads may share it."""
 
     def __init__(self, html: Html, model: Model | None, *, options: Options = DEFAULTS) -> None:
+        expect(Html, html=html)
+        expect(Model | None, model=model)
+        expect(Options, options=options)
         check_options(options, model)
         options = options if model else replace(options, values={})
         with guarded():

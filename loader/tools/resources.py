@@ -8,6 +8,7 @@ from loader.errors import SourceError
 from loader.options import Html, Options
 from loader.run.inputs import Inputs, plan
 from loader.sources import Failure, Source, identity, shown
+from loader.typecheck import expect
 
 
 class Page(NamedTuple):
@@ -22,6 +23,7 @@ class Resource:
     """One file or URL, unread. `name` is what it is stored under; `shown` is as it was typed, less any password."""
 
     def __init__(self, source: Source) -> None:
+        expect(Source, source=source)
         self.source, self.name, self.shown = source, identity(source), shown(source)
 
     @classmethod
@@ -45,4 +47,5 @@ class Resource:
 
 
 def in_this_process(options: Options) -> Options:
+    expect(Options, options=options)
     return replace(options, jobs=1, scheduler=None, page_timeout=None, follow=None)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from loader.api.common import DEFAULTS, Failed, Location, Locations, results, several
+from loader.api.common import DEFAULTS, Failed, Location, Locations, named, results, several
 from loader.api.models import given_files
 from loader.errors import UsageError
 from loader.limits import reading_ontologies_under
@@ -18,17 +18,18 @@ from loader.rules.corrections import Correction, Lesson, Suggestion, Taught
 from loader.rules.folder import RuleFolder, editing
 from loader.rules.models import kept_files
 from loader.rules.suggestions import page_suggestions, ranked
-from loader.run.inputs import Inputs
+from loader.run.inputs import Inputs, expect_model
 from loader.run.visits import Task
 from loader.tools.models import ModelFiles
 from loader.tools.resources import in_this_process
+from loader.typecheck import expect
 
 
 class Repository:
     """A folder of rules. It is read at each call, and `teach` makes it if need be."""
 
     def __init__(self, folder: Location) -> None:
-        self.folder = Path(folder)
+        self.folder = Path(named("folder", folder))
 
     def teach(
         self,
@@ -46,8 +47,10 @@ class Repository:
         With no `ontology` and `schema` the model is one that is kept already: that of `name`, else the one that suits
         the page. `check` reads the page once more, for notes on what it now gives.
         """
+        expect(Options, options=options)
+        expect(bool, check=check)
         files = given_files(ontology, schema, self.folder, name)
-        said = [corrections] if isinstance(corrections, Correction) else list(corrections)
+        said = list(corrections) if isinstance(corrections, Iterable) else [corrections]
         for stray in (one for one in said if not isinstance(one, Correction)):
             raise UsageError(f"{stray!r} is no correction; give a FieldIs, ClassIs, AddTerm or the like")
         task = None if source is None else _only_page(source, options)
@@ -71,7 +74,7 @@ class Repository:
 
     def overlays(self, ontology: Locations) -> list[Path]:
         """The Turtle files with the terms that it was taught for an ontology."""
-        return overlay.overlays(self._opened(), read_ontology(several(ontology)))
+        return overlay.overlays(self._opened(), read_ontology(several("ontology", ontology)))
 
     def _opened(self) -> RuleFolder:
         return RuleFolder(self.folder)
@@ -79,6 +82,7 @@ class Repository:
 
 def suggest(sources: Inputs, model: Model, *, options: Options = DEFAULTS, failed: Failed = None) -> list[Suggestion]:
     """The pages' unmatched columns and labels, guesses and near misses, most frequent first."""
+    expect_model(model)
     pages = results(sources, partial(_suggest_task, model), options, model, failed)
     return ranked(one for page in pages for one in page)
 

@@ -98,7 +98,9 @@ def test_query_and_migrate_take_paths(model, workplace):
     [
         ({"model": "goods.ttl"}, "model takes what read_model"),
         ({"options": {"locale": "es"}}, "options takes an Options"),
-        ({"options": loader.Options(follow=True)}, "follow takes a Follow"),
+        ({"model": None}, "model takes what read_model"),
+        ({"report": []}, "report takes a function"),
+        ({"db_schema": 1}, "db_schema takes a string"),
         ({"policy": {"force": True}}, "policy takes a Policy"),
     ],
 )
