@@ -32,6 +32,6 @@ def _class(name: str, place: Any, members: Any, extent: Any, key: Any, bases: An
 def _member(parts: list[Any]) -> Member:
     name, place, typed, target, collection, inverse, concept, enclosure = parts
     if typed:
-        kind, low, high, length, choices = typed
-        typed = ValueType(Kind(kind), low, high, length, tuple(choices))
+        kind, low, high, length, choices, declared = typed
+        typed = ValueType(Kind(kind), low, high, length, tuple(choices), declared)
     return Member(name, Place(*place), typed, target, collection, inverse, concept, enclosure and Enclosure(*enclosure))

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
 from operator import attrgetter
 
-from loader.model import Entity, Value
+from loader.model import Entity, Meaning, Value
 
 _VALUE_PARTS = attrgetter(*(field.name for field in fields(Value)))
 
 
-def fingerprint(entities: Iterable[Entity], other_terms: tuple[str, ...]) -> str:
+def fingerprint(parts: Iterable[Entity | Meaning], other_terms: tuple[str, ...]) -> str:
     stocks: dict[int, str] = {}  # many attributes may share one long tuple of values
 
     def spell(item: object) -> str:
@@ -22,10 +22,10 @@ def fingerprint(entities: Iterable[Entity], other_terms: tuple[str, ...]) -> str
         if isinstance(item, tuple) and not all(type(part) is str for part in item):
             return f"({','.join(map(spell, item))})"
         if is_dataclass(item):
-            return spell(tuple(getattr(item, field.name) for field in fields(item)))
+            return spell(tuple(getattr(item, field.name) for field in fields(item) if field.compare))
         return repr(sorted(item) if isinstance(item, frozenset) else item)
 
-    return _digest(spell((*entities, other_terms)))
+    return _digest(spell((*parts, other_terms)))
 
 
 def _digest(text: str) -> str:

@@ -20,7 +20,7 @@ def _entity(entity: Entity) -> str:
 
 
 def _type(member: Attribute | Relationship) -> str:
-    single = member.target if isinstance(member, Relationship) else member.type.kind.value
+    single = member.target if isinstance(member, Relationship) else member.type.declared
     return f"{member.collection}<{single}>" if member.collection else single
 
 

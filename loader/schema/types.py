@@ -101,7 +101,7 @@ class Types:
                 yield from self._expand(_field_of(member, kind, field), field.type, kind.path, (*trail, kind))
         elif isinstance(kind, Enum):
             choices = tuple(dict.fromkeys(choice.text for choice in kind.choices))
-            yield replace(member, type=ValueType(Kind.STRING, choices=choices))
+            yield replace(member, type=ValueType(Kind.STRING, choices=choices, declared=kind.name.text))
         elif isinstance(kind, Class) and not kind.is_interface:
             yield replace(member, target=kind.name.text)
         else:
@@ -115,7 +115,7 @@ class Types:
         if name not in BUILT_IN:
             raise self.unknown(use.name, "type", (*BUILT_IN, *_COLLECTIONS))
         if not use.arguments:
-            return BUILT_IN[name]
+            return replace(BUILT_IN[name], declared=name)
         if name not in ("string", "wstring"):
             raise fault(f"{use.name.text} takes nothing in <>; remove it", use.name.place)
         bound = use.arguments[0].name
@@ -123,7 +123,7 @@ class Types:
         length = constant.value if isinstance(constant, Constant) else bound.text
         if len(use.arguments) > 1 or not length.isdecimal() or not 0 < float(length) < 2**31:
             raise fault("a string's bound is a whole number above 0, or a const that is one: string<40>", bound.place)
-        return ValueType(Kind.STRING, length=int(length))
+        return ValueType(Kind.STRING, length=int(length), declared=f"{name}<{int(length)}>")
 
 
 def _collected(member: Member, collection: Collection, use: TypeUse) -> Member:

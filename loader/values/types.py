@@ -1,6 +1,6 @@
 """The types that a value can have, and what reading a text as one gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import StrEnum
@@ -30,6 +30,7 @@ class ValueType:
     high: int | None = None
     length: int | None = None  # strings: `string<20>`
     choices: tuple[str, ...] = ()  # strings: the members of an `enum`
+    declared: str = field(default="", compare=False)  # as the schema names it, only to be shown: "short"
 
 
 class Parsed(NamedTuple):

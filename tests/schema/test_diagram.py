@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 import loader
+from loader.schema import describe
 from loader.tools import draw
 from tests.commands import ontoload
 
@@ -35,7 +36,7 @@ def test_mermaid(model, tmp_path):
     assert lines[0] == "classDiagram"
     assert 'class `note_`["note"]' in lines
     assert {"Inn : string name [1] «key»", "Inn : string phones [0..*]", 'class `Año_`["Año"]'} <= set(lines)
-    assert [line for line in lines if line.startswith("Spa")] == ["Spa : integer pools [0..1]"]
+    assert [line for line in lines if line.startswith("Spa")] == ["Spa : long pools [0..1]"]
     assert [line for line in lines if "--" in line] == [
         'Town "0..*" --> "0..1" Town : capital',
         'Inn "0..*" -- "1" Town : town / inns',
@@ -76,3 +77,19 @@ def test_the_command_draws_every_class(name, tmp_path):
 def test_a_diagram_that_cannot_be_made(file, schema, words, tmp_path):
     ran = ontoload("check", "--ontology", "shop", "--schema", schema, "--diagram", tmp_path / file)
     assert (ran.code, words in ran.err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_types_are_shown_as_declared(model, tmp_path):
+    odl = (
+        "enum Kind {a, b}; class Spa { attribute string<40> name; attribute short pools; attribute set<Kind> phones; };"
+    )
+    for _ in ("parsed", "cached"):
+        spa = model(TURTLE, odl)
+        assert [line.split()[1] for line in describe(spa).splitlines()[1:4]] == ["string<40>", "short", "set<Kind>"]
+    draw(spa, tmp_path / "model.mmd")
+    assert "Spa : string~40~ name" in (tmp_path / "model.mmd").read_text(encoding="utf-8")
+
+
+def test_another_name_for_a_type_changes_no_fingerprint(model):
+    one, other = (model(TURTLE, f"class Spa {{ attribute {kind} pools; }};") for kind in ("int", "long long"))
+    assert one.fingerprint == other.fingerprint

@@ -64,7 +64,7 @@ def _own(entity: Entity, model: Model) -> list[Attribute | Relationship]:
 
 
 def _type(member: Attribute | Relationship) -> str:
-    return member.target if isinstance(member, Relationship) else member.type.kind.value
+    return member.target if isinstance(member, Relationship) else member.type.declared
 
 
 def _cardinality(member: Attribute | Relationship, entity: Entity) -> str:

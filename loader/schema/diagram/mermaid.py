@@ -3,6 +3,8 @@
 from loader.model import Model
 from loader.schema.diagram.elements import links, rows
 
+_GENERIC = str.maketrans("<>", "~~")  # Mermaid draws string~40~ as string<40>
+
 
 def as_mermaid(model: Model) -> str:
     lines = ["classDiagram"]
@@ -10,7 +12,8 @@ def as_mermaid(model: Model) -> str:
         box = _id(entity.name)
         lines.append(f"  class {box}" if box == entity.name else f'  class {box}["{entity.name}"]')
         lines += [
-            f"  {box} : {row.type} {row.name} [{row.cardinality}]{' «key»' * row.key}" for row in rows(entity, model)
+            f"  {box} : {row.type.translate(_GENERIC)} {row.name} [{row.cardinality}]{' «key»' * row.key}"
+            for row in rows(entity, model)
         ]
     for link in links(model):
         source, target = _id(link.source), _id(link.target)
