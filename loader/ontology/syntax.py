@@ -25,6 +25,7 @@ _UNREAD = {
 _HTML = re.compile(r"<(?:!doctype\s+html|html[\s>])", re.IGNORECASE)
 # Turtle may start with "<" too, but an IRI holds no space.
 _XML = re.compile(r"<(?:[?!]|[\w.:-]+\s)")
+_ODL = re.compile(r"(?s:\s|//[^\n]*|/\*.*?\*/)*+(?:class|interface|module|struct|enum|typedef|const)\s+\w")
 _JSON = re.compile(r"\{|\[\s*(?:\{|\]\s*\Z)")
 
 
@@ -49,6 +50,8 @@ def _parse(text: str, base: str, suffix: str) -> list[Triple]:
             raise OntologyError(f"this file is in {syntax}, which cannot be read; {_SAVE_AS}")
     if _HTML.match(start):
         raise OntologyError("this is a web page, not an ontology; give the file in Turtle, RDF/XML, JSON-LD or OWL/XML")
+    if _ODL.match(start):
+        raise OntologyError("this is an ODL schema, not an ontology; --ontology and --schema look swapped")
     if _JSON.match(start) or (suffix in (".json", ".jsonld") and start.startswith(("[", "/", "`"))):
         return rdf.parse_json_ld(text, base)
     if not _XML.match(start):

@@ -1,5 +1,6 @@
 """Read an ODL file into a schema: inheritance, keys and inverses, each checked."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,11 @@ from loader.schema.classes import Member, Schema, SchemaClass, fault, one_of
 from loader.schema.syntax import Class, Declaration, Name
 from loader.schema.types import Types
 from loader.textfile import read_text
+
+# How Turtle, N-Triples, RDF/XML, OWL/XML and JSON-LD start.
+_ONTOLOGY = re.compile(
+    r"(?:\s|#.*)*+(?:@?(?:prefix|base)\b|<\w+:|<\?xml|<(?:!DOCTYPE\s+)?(?:rdf|Ontology)|[\[\s]*\{\s*\"@)", re.IGNORECASE
+)
 
 
 def read_schema(source: str | Path) -> Schema:
@@ -34,6 +40,10 @@ def parse_schema(text: str, file: str) -> Schema:
     except RecursionError:
         raise SchemaError("the schema is nested too deeply to be read", file) from None
     except SchemaError as error:
+        if _ONTOLOGY.match(text):
+            raise SchemaError(
+                "this is an ontology, not an ODL schema; --ontology and --schema look swapped", file
+            ) from None
         raise SchemaError(error.message, file, error.line, error.column) from None
 
 

@@ -26,6 +26,11 @@ _FIXES = {
     sqlite3.SQLITE_CORRUPT: "Restore it from a backup, or load into a new file.",
     sqlite3.SQLITE_CONSTRAINT: "If that constraint or trigger is your own, change it or the rows that it guards.",
 }
+# Whoever gives a new file one of these names expects that format.
+_NOT_DATABASES = {
+    ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xml", ".yaml", ".yml", ".xls", ".xlsx", ".ods", ".parquet",
+    ".html", ".htm", ".xhtml", ".md", ".pdf", ".ttl", ".rdf", ".owl", ".jsonld", ".odl",
+}  # fmt: skip
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _READING_PRAGMAS = {
     "table_info", "table_xinfo", "table_list", "index_list", "index_info", "index_xinfo", "foreign_key_list",
@@ -77,6 +82,11 @@ class SQLite(Database):
         if not path.exists():
             if not self.mode.create:
                 raise self.error("there is no such database. Load something into it first, or check --db.")
+            if path.suffix.lower() in _NOT_DATABASES:
+                raise self.error(
+                    f"--db names a SQLite database, not a {path.suffix} file. Give it a name such as {path.stem}.db."
+                    " `ontoload extract --format` prints objects, and `ontoload query --format` rows, as CSV or JSON."
+                )
             if not path.parent.is_dir():
                 raise self.error(f"the folder {path.parent} does not exist. Create it, or give --db another path.")
             if not os.access(path.parent, os.W_OK):

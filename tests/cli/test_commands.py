@@ -186,3 +186,30 @@ def test_a_piped_query_is_read_however_it_was_saved(monkeypatch, encoding):
     sql = "select price\r\nfrom products where name = 'Café'"
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(sql.encode(encoding))))
     assert ontoload("query", "-", "--format", "json").json == [{"price": 4}]
+
+
+@pytest.mark.parametrize("command", [("check",), ("load", "a.html"), ("teach", "--rules", "r", "--add-synonym", "a=b")])
+@pytest.mark.parametrize("schema", ["goods.ttl", "goods.odl"])
+def test_a_schema_given_as_the_ontology_looks_swapped(command, schema):
+    save("goods.odl", f"// Goods\n/* for\n sale */\n{SCHEMA}")
+    ran = ontoload(*command, "--ontology", "goods.odl", "--schema", schema)
+    assert (ran.code, "--ontology and --schema look swapped" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize("syntax", ["turtle", "nt", "xml", "json-ld"])
+def test_an_ontology_given_as_the_schema_looks_swapped(syntax):
+    save("model", rdflib.Graph().parse(data=ONTOLOGY, format="turtle").serialize(format=syntax))
+    assert "model: this is an ontology" in ontoload("check", "--ontology", "goods.ttl", "--schema", "model").err
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.JSON", "out.xlsx", "out.html", "sqlite:///out.ttl"])
+def test_no_database_is_created_under_the_name_of_another_format(name):
+    ran = ontoload("load", "a.html", *MODEL, "--db", name)
+    assert (ran.code, list(Path().glob("out*"))) == (2, [])
+    assert "`ontoload extract --format`" in ran.err
+
+
+def test_a_database_that_exists_is_used_whatever_its_name():
+    ontoload("load", "a.html", *MODEL, "--db", "out.db")
+    Path("out.db").rename("out.csv")
+    assert "1 unchanged" in ontoload("load", "a.html", *MODEL, "--db", "out.csv").out
