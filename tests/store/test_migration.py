@@ -328,3 +328,33 @@ def test_a_users_table_is_never_changed(db, rows):
     with pytest.raises(DatabaseError, match=r"your own .*table orders"):
         migrate(db, orders, drop=["products"], **FORCE)
     assert rows("select * from orders") == [(2,)]
+
+
+@pytest.mark.parametrize(
+    ("extent", "renames"),
+    [
+        ("products", {"Product.price": "unitCost"}),
+        ("products", {"Product.price": "Product.unitCost"}),
+        ("products", {"products.price": "unit_cost"}),
+        ("goods", {"products": "Product", "Product.price": "unitCost"}),
+    ],
+)
+def test_a_table_also_goes_by_its_class(db, rows, extent, renames):
+    load(db, SMALL, page("a", product("Rope", "1")))
+    changed = model(entity("Product", "name, unitCost decimal", key="name", extent=extent))
+    migrate(db, changed, renames=renames, apply=True)
+    assert rows(f"select unit_cost from {extent}") == [(1,)]
+
+
+@pytest.mark.parametrize(
+    ("renames", "mended"),
+    [
+        ({"goods": "products"}, "products=goods"),
+        ({"products": "goods", "Product.cost": "price"}, "Product.price=cost"),
+        ({"products": "goods", "goods.cost": "products.price"}, "goods.price=cost"),
+    ],
+)
+def test_a_reversed_rename_is_shown_the_right_way_round(db, renames, mended):
+    load(db, SMALL)
+    with pytest.raises(UsageError, match=f"looks reversed.*OLD=NEW.*--rename {mended}"):
+        migrate(db, model(entity("Product", "name, cost decimal", key="name", extent="goods")), renames=renames)

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from loader.errors import UsageError
 from loader.model import Model
 from loader.store.database import Database
-from loader.store.layout import Layout, Table
+from loader.store.layout import Layout
 from loader.store.names import column_name, fitted, snake
 from loader.store.planning import plan
+
+_REVERSED = "this looks reversed. It takes OLD=NEW, the stored name and then the schema's:"
 
 
 @dataclass
@@ -18,10 +20,36 @@ class Request:
     members: dict[int, str] = field(default_factory=dict)  # new names, by id
 
 
+@dataclass
+class _Names:
+    """A name may be spelt as in SQL or as in the schema, where a table also goes by its class."""
+
+    db: Database
+    classes: Mapping[str, str] = field(default_factory=dict)  # tables, by their classes' names in snake case
+
+    def among(self, name: str, choices: Collection[str]) -> str | None:
+        spelt = (fitted(form, self.db.dialect) for form in (column_name(name), f"{snake(name)}_id"))
+        return next((form for form in (name, self.classes.get(snake(name)), *spelt) if form in choices), None)
+
+    def find(self, option: str, name: str, choices: Collection[str], kind: str) -> str:
+        if found := self.among(name, choices):
+            return found
+        listed = ", ".join(sorted(choices)) or "none"
+        raise UsageError(f"{option}: {name} is not among the {kind}: {listed}.", self.db.name)
+
+    def reversed(self, old: str, new: str, stored: Collection[str], wanted: Collection[str]) -> bool:
+        """Whether the two names fit only the other way round."""
+        as_given = self.among(old, stored) and self.among(new, wanted)
+        return not as_given and bool(self.among(new, stored) and self.among(old, wanted))
+
+
 def resolve(db: Database, model: Model, layout: Layout, renames: Mapping[str, str], drop: Sequence[str]) -> Request:
-    wanted = {part.table.name: part.table for part in plan(model, db.dialect, layout).values()}
+    planned = plan(model, db.dialect, layout)
+    wanted = {part.table.name: part.table for part in planned.values()}
+    plain, names = _Names(db), _Names(db, {snake(name): part.table.name for name, part in planned.items()})
     ours = "tables that ontoload created for a class"
-    request = Request(list(dict.fromkeys(_find(db, f"--drop {name}", name, layout, ours) for name in drop)))
+    # What is dropped has no class any more, so a class of that name is another table's.
+    request = Request(list(dict.fromkeys(plain.find(f"--drop {name}", name, layout, ours) for name in drop)))
     kept = [name for name in layout if name not in request.drop]
     for old, new in renames.items():
         if "." not in old:
@@ -31,7 +59,9 @@ def resolve(db: Database, model: Model, layout: Layout, renames: Mapping[str, st
                 raise UsageError(
                     f"{option}: a column goes with its table, as in --rename {holder}.{old}={new}.", db.name
                 )
-            request.tables[_find(db, option, old, kept, ours)] = _find(db, option, new, wanted, "schema's tables")
+            if names.reversed(old, new, kept, wanted):
+                raise UsageError(f"{option}: {_REVERSED} --rename {new}={old}.", db.name)
+            request.tables[names.find(option, old, kept, ours)] = names.find(option, new, wanted, "schema's tables")
     final = {name: request.tables.get(name, name) for name in kept}
     _refuse_clash(db, list(final.values()), "Add --drop for the one that you do not want.")
     for name in request.drop:
@@ -44,10 +74,16 @@ def resolve(db: Database, model: Model, layout: Layout, renames: Mapping[str, st
         if "." in old:
             option = f"--rename {old}={new}"
             holder, _, column = old.partition(".")
-            table = tables[_find(db, option, holder, tables, ours)]
-            target = wanted[_find(db, option, final[table.name], wanted, "schema's tables")]
-            member = table.by_name[_find(db, option, column, table.by_name, f"columns of {table.name}")]
-            request.members[member.id] = _new_column(db, option, new, table, target)
+            table = tables[names.find(option, holder, tables, ours)]
+            target = wanted[names.find(option, final[table.name], wanted, "schema's tables")]
+            prefix, _, rest = new.partition(".")
+            successor = rest if rest and names.among(prefix, (table.name, target.name)) else new
+            if plain.reversed(column, successor, table.by_name, target.by_name):
+                raise UsageError(f"{option}: {_REVERSED} --rename {holder}.{successor}={column}.", db.name)
+            member = table.by_name[plain.find(option, column, table.by_name, f"columns of {table.name}")]
+            request.members[member.id] = plain.find(
+                option, successor, target.by_name, f"schema's columns for {target.name}"
+            )
             # `x_unit` follows `x`, unless it stays or is renamed itself.
             unit, heir = table.by_name.get(f"{member.name}_unit"), f"{request.members[member.id]}_unit"
             if unit and unit.name not in target.by_name and heir in target.by_name and heir not in table.by_name:
@@ -56,20 +92,6 @@ def resolve(db: Database, model: Model, layout: Layout, renames: Mapping[str, st
         columns = [f"{table.name}.{request.members.get(member.id, member.name)}" for member in table.members]
         _refuse_clash(db, columns, "Rename the other too, or first migrate to a schema without it.")
     return request
-
-
-def _new_column(db: Database, option: str, name: str, table: Table, target: Table) -> str:
-    holder, _, rest = name.partition(".")
-    column = rest if rest and snake(holder) in (table.name, target.name) else name
-    return _find(db, option, column, target.by_name, f"schema's columns for {target.name}")
-
-
-def _find(db: Database, option: str, name: str, choices: Collection[str], kind: str) -> str:
-    """A name may be spelt as in SQL or as in the schema."""
-    for form in (name, fitted(column_name(name), db.dialect), fitted(f"{snake(name)}_id", db.dialect)):
-        if form in choices:
-            return form
-    raise UsageError(f"{option}: {name} is not among the {kind}: {', '.join(sorted(choices)) or 'none'}.", db.name)
 
 
 def _refuse_clash(db: Database, names: list[str], advice: str) -> None:
