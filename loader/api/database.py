@@ -12,7 +12,7 @@ from loader.options import Options, Policy, snapshot_label
 from loader.run.inputs import Inputs, expect_model, plan
 from loader.run.loading import run_load
 from loader.run.summary import Report, Summary
-from loader.sources import Source, identity
+from loader.sources import Source, identity, stored_matches
 from loader.typecheck import check_texts, expect, expect_function
 
 _DEFAULT_POLICY = Policy()
@@ -53,7 +53,10 @@ def forget(
     db_schema: str | None = None,
     dry_run: bool = False,
 ) -> store.Forgotten:
-    """Withdraw all that the sources said, with their members, files and followed pages. They need not exist."""
+    """Withdraw all that the sources said, with their members, files and followed pages.
+
+    They need not exist: a glob is matched against the stored names.
+    """
     expect(bool, all_snapshots=all_snapshots, dry_run=dry_run)
     names = [str(one) for one in several("sources", sources)]
     if not all(map(str.strip, names)):  # as a path it would be the working folder, with all that is under it
@@ -66,6 +69,7 @@ def forget(
         db_schema=db_schema,
         dry_run=dry_run,
         resolve=lambda name: identity(Source(name)),
+        glob=stored_matches,
     )
 
 

@@ -169,7 +169,12 @@ def _query(parser: Parser) -> None:
 
 
 def _forget(parser: Parser) -> None:
-    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="a file, folder, archive or URL that was loaded")
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        metavar="SOURCE",
+        help="a file, folder, archive or URL that was loaded, or a glob of their names",
+    )
     parser.add_argument("--snapshot", metavar="LABEL", help="forget this snapshot of it")
     parser.add_argument("--all-snapshots", action="store_true", help="forget every snapshot of it")
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
@@ -177,7 +182,10 @@ def _forget(parser: Parser) -> None:
 
 def _migrate(parser: Parser) -> None:
     parser.add_argument(
-        "--rename", action="append", metavar="OLD=NEW", help="of a table, or of table.column; may be repeated"
+        "--rename",
+        action="append",
+        metavar="OLD=NEW",
+        help="of a table or table.column; the schema's names serve too; may be repeated",
     )
     parser.add_argument("--drop", action="append", metavar="TABLE", help="drop a table that the schema no longer has")
     parser.add_argument("--apply", action="store_true", help="carry the plan out; without this it is only shown")

@@ -6,6 +6,7 @@ from loader.sources.locate import archive_of, expand, identity, shown
 from loader.sources.options import FetchOptions, parse_header
 from loader.sources.reader import Reader
 from loader.sources.shares import Cursor, Listing, Share, SharedFile, local_size, plain_page, shared_file, survey
+from loader.sources.stored_globs import stored_matches
 from loader.sources.system import System
 from loader.sources.urls import url_name
 
@@ -31,6 +32,7 @@ __all__ = [
     "read_list",
     "shared_file",
     "shown",
+    "stored_matches",
     "survey",
     "url_name",
 ]

@@ -58,7 +58,7 @@ def identity(source: Source) -> str:
         return "stdin"
     if _PIPED.fullmatch(location):
         return location
-    if _is_remote(location):
+    if is_remote(location):
         return url_name(location)
     if "\0" in location:
         return location.replace("\0", "\\0")
@@ -71,7 +71,7 @@ def shown(source: Source) -> str:
     """The name of a source in output."""
     if source.location == STDIN:
         return "stdin"
-    return shown_url(source.location) if _is_remote(source.location) else printable(source.location)
+    return shown_url(source.location) if is_remote(source.location) else printable(source.location)
 
 
 def failure(source: Source, message: str) -> Failure:
@@ -115,15 +115,25 @@ def missing(path: str) -> str:
     return "there is no such file or folder; check the path"
 
 
-def _is_remote(location: str) -> bool:
+def is_remote(location: str) -> bool:
     return scheme(location) not in (None, "file")
+
+
+def is_magic(text: str) -> bool:
+    """Whether it has any of a glob's characters."""
+    return bool(_MAGIC.search(text))
+
+
+def fits(name: str, part: str) -> bool:
+    """Whether one part of a glob matches a file's or a folder's name."""
+    return fnmatch.fnmatchcase(name.lower(), part.lower()) and (part.startswith(".") or not is_hidden(name))
 
 
 def _expand(source: Source) -> Iterator[Source | Failure]:
     location = source.location
     if location == STDIN or is_web(location):
         yield source
-    elif _is_remote(location):
+    elif is_remote(location):
         yield failure(source, f"{scheme(location)}: URLs are not read; give a path, or an http or https URL")
     elif not location or "\0" in location:
         yield Failure(location, repr(location), "this is no file's name; give a path or a URL")
@@ -143,7 +153,7 @@ def _expand_path(source: Source, path: str) -> Iterator[Source | Failure]:
     elif Path(path).exists():
         yield source
         return
-    elif _MAGIC.search(path) and not archive_of(path):
+    elif is_magic(path) and not archive_of(path):
         found, lack = list(_matches(Path(path))), "no page matches this pattern; check the folder and the extension"
     else:
         found, lack = [], missing(path)
@@ -199,15 +209,9 @@ def _step(folder: Path, part: str) -> list[Path]:
         return list({folder, *holders, *(up for path in holders for up in path.parents if up.is_relative_to(folder))})
     if os.path.lexists(folder / part):
         return [folder / part]
-    if not _MAGIC.search(part):
+    if not is_magic(part):
         return []
-    return [
-        path
-        for path in folder.iterdir()
-        if fnmatch.fnmatchcase(path.name.lower(), part.lower())
-        and (part.startswith(".") or not is_hidden(path.name))
-        and not _is_assets(path)
-    ]
+    return [path for path in folder.iterdir() if fits(path.name, part) and not _is_assets(path)]
 
 
 def _is_assets(folder: Path) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -35,10 +35,12 @@ def forget(
     db_schema: str | None = None,
     dry_run: bool = False,
     resolve: Callable[[str], str] = str,
+    glob: Callable[[str, Iterable[str]], Collection[str] | None] = lambda name, names: None,
 ) -> Forgotten:
     """Remove sources and all that they led to, under every schema. If one is unknown, none is removed.
 
-    A name that is not stored as it is given is looked for as `resolve` gives it.
+    A name that is not stored as it is given is looked for as `resolve` gives it. If no such source was ever loaded,
+    `glob` picks the stored names that it matches, or gives None for a name that is no pattern.
     """
     delta, ledger = Delta(), Ledger()
     with closing(connect(db, db_schema, Mode(rehearse=dry_run))) as database, database.transaction():
@@ -47,8 +49,9 @@ def forget(
         catalogue, loads = _Catalogue(database), set[tuple[str, str | None]]()
         for name in sources:
             stored = name if catalogue.knows(name) else resolve(name)
-            found |= catalogue.find(stored, snapshot, all_snapshots=all_snapshots)
-            loads.update(catalogue.find(stored, None, all_snapshots=True).values())
+            matched = None if catalogue.was_loaded(stored) else glob(name, catalogue.files())
+            found |= catalogue.find(stored, matched, snapshot, all_snapshots=all_snapshots)
+            loads.update(catalogue.find(stored, matched, None, all_snapshots=True).values())
         run = bookkeeping.start_run(database, "forget")
         layout = read_layout(database)
         claimed = database.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", found)
@@ -69,13 +72,26 @@ class _Catalogue:
         self._led_to: dict[str, list[Row]] = {}
         for page in led_to(db):
             self._led_to.setdefault(page.origin, []).append((page.id, page.name, page.snapshot))
+        # A glob that once matched nothing is on record too, as a source that failed.
+        self._loaded = {row[0] for row in db.execute("SELECT id FROM ontoload_sources WHERE loaded_run IS NOT NULL")}
+
+    def files(self) -> Iterator[str]:
+        """The stored names, with an archive's in place of its members'."""
+        yield from self._led_to
+        led = {row[0] for rows in self._led_to.values() for row in rows}
+        yield from (name for number, name, _ in self._rows if number not in led)
+
+    def was_loaded(self, name: str) -> bool:
+        return any(row[0] in self._loaded for row in self._under(name))
 
     def knows(self, name: str) -> bool:
         return bool(self._under(name))
 
-    def find(self, name: str, snapshot: str | None, *, all_snapshots: bool) -> dict[int, tuple[str, str | None]]:
+    def find(
+        self, name: str, matched: Collection[str] | None, snapshot: str | None, *, all_snapshots: bool
+    ) -> dict[int, tuple[str, str | None]]:
         name, label = source_key(name, snapshot)
-        loads = self._under(name)
+        loads = [row for one in (name, *sorted(matched or ())) for row in self._under(one)]
         if found := {number: (page, own or None) for number, page, own in loads if all_snapshots or own == label}:
             return found
         if loads:
@@ -85,7 +101,8 @@ class _Catalogue:
             raise UsageError(f"{name} has {missing}. {fix}.", self._db.name)
         near = get_close_matches(name, {row[1] for row in self._rows})
         hint = f"The nearest are: {', '.join(near)}." if near else "ontoload_sources lists those that were."
-        raise UsageError(f"no source called {name} was loaded. {hint}", self._db.name)
+        which = "called" if matched is None else "that matches"
+        raise UsageError(f"no source {which} {name} was loaded. {hint}", self._db.name)
 
     def _under(self, name: str) -> list[Row]:
         """The source itself, an archive's members, a folder's files, and the pages that were followed from it."""

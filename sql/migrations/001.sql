@@ -65,7 +65,7 @@ CREATE TABLE ontoload_sources (
     settings_hash  TEXT,
     validators     TEXT NOT NULL DEFAULT '{}',  -- JSON: its HTTP validators
     origin         TEXT,                        -- the archive or followed list that led to it
-    column_headers TEXT NOT NULL DEFAULT '{}',  -- JSON: by class and attribute
+    column_headers TEXT NOT NULL DEFAULT '{}',  -- JSON: by class and attribute; "--set" has the names that were set
     objects        INTEGER NOT NULL DEFAULT 0,
     rejects        INTEGER NOT NULL DEFAULT 0,
     contradictions INTEGER NOT NULL DEFAULT 0,

@@ -251,3 +251,51 @@ def test_a_source_given_in_the_wrong_way_gets_the_right_one():
     assert "a web address starts with" in ontoload("load", "localhost:8000/a.html", *MODEL).err
     save("ontoload.toml", 'sources = ["a.html"]')
     assert "name that as from-list" in ontoload("load", *MODEL).err
+
+
+@pytest.mark.parametrize(
+    ("glob", "gone"),
+    [
+        ("*.html", "a"),
+        ("*.zip", "e"),
+        ("old/*.HTML", "b"),
+        ("old/*.htm", "c"),
+        ("old/**/*.html", "bd"),
+        ("ol?", "bcdh"),
+        ("*/?.html", "bfg"),
+        ("*/", "bcdfgh"),
+        ("[2]/*", "f"),
+        ("{here}/o*/deep", "d"),
+        ("*.php", ""),
+    ],
+)
+def test_forget_matches_a_glob_against_stored_names(workplace, db, load, prices, glob, gone):
+    files = ("a.html", "old/b.html", "old/c.htm", "old/deep/d.html", "[2]/f.html", "2/g.html", "old/.h.html")
+    for name in files:
+        save(name, table(f"Item {Path(name).stem[-1]}|1", "Rope|1"))
+    load(*files, archive("site.zip", e=table("Item e|1", "Rope|1")))
+    for name in (*files, "site.zip"):
+        Path(name).unlink()
+    ran = ontoload("forget", glob.format(here=workplace), "--db", db)
+    assert {name[-1] for name in prices() if name != "Rope"} == set("abcdefgh") - set(gone)
+    assert (ran.code, ran.out.count("forgot ")) == (0 if gone else 2, len(gone))
+    assert ("no source that matches" in ran.err) == (not gone)
+
+
+def test_a_loaded_name_is_no_glob_but_one_that_only_failed_is(db, load, prices):
+    assert load("a*.html").code == 1
+    load(save("a[1].html", table("Rope|1", "Hook|2")), save("a1.html", table("Nail|1", "Pin|2")))
+    Path("a[1].html").unlink()
+    ontoload("forget", "a[1].html", "--db", db)
+    assert list(prices()) == ["Nail", "Pin"]
+    ontoload("forget", "a*.html", "--db", db)
+    assert prices() == {}
+
+
+def test_a_glob_forgets_only_the_snapshot_that_is_named(db, load, prices):
+    load(save("a.html", table("Rope|1", "Hook|2")), "--snapshot", "monday")
+    load(save("b.html", table("Nail|1", "Pin|2")))
+    assert "snapshots of it remain" in ontoload("forget", "*.html", "--db", db).err
+    assert list(prices()) == ["Rope", "Hook"]
+    assert ontoload("forget", "*.html", "--db", db, "--snapshot", "monday").code == 0
+    assert prices() == {}

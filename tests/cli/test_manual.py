@@ -70,3 +70,12 @@ def test_the_settings_example(site):
     save("ontoload.toml", blocks("loading.md", "toml")[0])
     ran = ontoload("load", "--json", "--set", "date=2027-01-04", "--delay", "0")
     assert ran.json["changes"]["rates"]["added"] == 4
+
+
+def test_the_manual_has_every_key_of_the_summary(load):
+    save("a.html", table("Rope|4.50", "Hook|1.20"))
+    load("a.html", "--set", "shop=North")
+    counts = load("a.html", save("b.html", "<p>Closed"), "--json").json
+    assert (counts["empty"], counts["warnings"]["unset"]) == ({"sources": 1, "first": ["b.html"]}, 1)
+    said = set(re.findall(r"`(\w+)`", PAGE.with_name("loading.md").read_text(encoding="utf-8")))
+    assert {*counts, *counts["reasons"], *counts["empty"], "unset"} <= said

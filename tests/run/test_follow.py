@@ -110,6 +110,7 @@ def test_a_bound_withdraws_nothing(shop, load, stocks):
 
 def test_forgetting_a_list_forgets_what_was_followed(shop, db, load, rows):
     load(shop, "--follow")
+    assert ontoload("forget", f"{shop}*", "--db", db).code == 2
     assert ontoload("forget", shop, "--db", db).out.count("forgot") == 6
     assert rows("select * from products") == []
 
