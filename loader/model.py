@@ -102,3 +102,4 @@ class Model:
     fingerprint: str = ""  # changes when anything that bears on a result does, and not with a file's syntax or path
     warnings: tuple[str, ...] = field(default=(), compare=False)  # faults that do not stop a load
     other_terms: tuple[str, ...] = ()  # of the concepts that the schema leaves out: a "Fax" column is then no phone
+    families: tuple[Meaning, ...] = ()  # superclasses that the schema leaves out, and that several of its classes share

@@ -71,6 +71,17 @@ DERIVED = _phrases(
     zh="百分比, 占比, 涨跌, 变化, 增长, 增幅, 排名",
 )
 
+# A concept with one of these in its terms may be written with a sign, as "-17%" is.
+CHANGES = _words(
+    en="change, difference, growth, increase, decrease, gain, loss, return, yield, margin, swing, trend, variation, "
+    "performance, inflation, discount, reduction, rebate, saving, savings, sale, offer",
+    es="variación, cambio, diferencia, crecimiento, rendimiento, rentabilidad, inflación, descuento, rebaja, oferta",
+    pt="variação, diferença, crescimento, rentabilidade, inflação, desconto",
+    fr="évolution, écart, croissance, rendement, remise, réduction",
+    de="änderung, veränderung, wachstum, rendite, rabatt, nachlass",
+    zh="涨, 跌, 变, 增, 折",
+)
+
 # These head values that have a built-in format, and are not what that format is usually meant for.
 LOOKALIKES = _phrases(en="fax, fax number, telefax, facsimile", zh="传真, 傳真")
 

@@ -7,6 +7,7 @@ from loader.match.choosing import Choice
 from loader.match.columns import Column, Option
 from loader.match.evidence import Sample
 from loader.match.fit import Fit
+from loader.match.objections import HEADED_BY_VALUES
 from loader.match.signs import either
 from loader.match.slots import Slot
 from loader.objects import Notice
@@ -37,7 +38,8 @@ def near_miss(choice: Choice, label: str) -> Notice | None:
             continue
         tied = fit.objection is not None and "equally" in fit.objection
         one_short = len(fit.missing) == 1 and not fit.objection and _hint(fit, fit.missing[0])
-        if tied or (one_short and fit.support >= max(fit.needed, choice.support if choice.winner else 0)):
+        crossed = not choice.winner and (fit.objection or "").startswith(HEADED_BY_VALUES)
+        if tied or crossed or (one_short and fit.support >= max(fit.needed, choice.support if choice.winner else 0)):
             return Notice("near miss", shortfall(fit), label)
     return None
 

@@ -42,7 +42,7 @@ def align(rows: Sequence[Sequence[Part]], index: Index) -> tuple[list[Field], li
     labels = Counter(words(part.fragment.label) for row in rows for part in row if part.fragment.label)
     rows = [[_without_chance_label(part, labels, len(rows), index) for part in row] for row in rows]
     # A price on a line of its own comes before those that a sentence mentions.
-    rows = [sorted(row, key=_is_mentioned) for row in _by_majority(rows)]
+    rows = [sorted(row, key=_is_mentioned) for row in _usual_first(_by_majority(rows))]
     labelled = {_label_key(part.fragment.label, index) for row in rows for part in row if part.fragment.label}
     keys = [_numbered(_key(part, labelled, index) for part in row) for row in rows]
     counts = Counter(key for row in keys for key in row)
@@ -148,6 +148,18 @@ def _by_majority(rows: Sequence[Sequence[Part]]) -> list[list[Part]]:
                 parts[at] = parts[at]._replace(signs=usual)
         settled.append(parts)
     return settled
+
+
+def _usual_first(rows: Sequence[list[Part]]) -> Sequence[list[Part]]:
+    """Of a record's values of one concept, that which is marked up as in the other records takes their field."""
+    counts = Counter(key for row in rows for key in {(part.signs, _markup(part)) for part in row if part.signs})
+    for row in rows:
+        for signs in {part.signs for part in row if part.signs}:
+            places = [at for at, part in enumerate(row) if part.signs is signs]
+            ranked = sorted((row[at] for at in places), key=lambda part: -counts[signs, _markup(part)])
+            for at, part in zip(places, ranked, strict=True):
+                row[at] = part
+    return rows
 
 
 def _by_chance(part: Part, votes: Counter[Signs | None], row: Sequence[Part]) -> bool:

@@ -43,7 +43,7 @@ def assign(survey: Survey, profile: Profile, titled: bool = False, pins: Pins | 
     open_columns = _pin(columns, pins) if pins else columns
     _drop_guesses_between_equals(open_columns, grid)
     # Squared, one sure column outweighs two doubtful ones. Of equals, the earlier column takes the earlier attribute.
-    order = {slot: place for place, slot in enumerate(profile.slots)}
+    order = {slot: place for place, slot in enumerate(sorted(profile.slots, key=lambda one: len(one.via)))}
     scores = {
         column: {
             option.slot: option.score**2 + 1e-6 / (1 + column.place) * (1 + 1 / (1 + order[option.slot]))

@@ -96,7 +96,7 @@ def named_slots(heading: Heading, profile: Profile) -> dict[Slot, Said]:
         about = {said.place for said in heading.said if said.key == generic}
         if places != about:
             ours = [said for said in ours if said.place not in about]
-        ours = [said for said in ours if said.key != profile.key] or ours
+        ours = [said for said in ours if said.key not in (profile.key, *profile.entity.meaning.parents)] or ours
         order = -1 if heading.genitive else 1
         head = max(((said.length, order * said.place) for said in ours), default=None)
         ours = [said for said in ours if (said.length, order * said.place) == head]
@@ -122,11 +122,11 @@ def named_by_markup(name: str, index: Index) -> frozenset[str]:
 def _meant(slots: Sequence[Slot], other_keys: set[str]) -> list[Slot]:
     """Where the record and a related object share a concept, the record's is meant unless the other is named."""
     qualified = [
-        slot
-        for slot in slots
-        if not slot.names and any(step.meaning and own_terms(step.meaning) in other_keys for step in slot.via)
+        slot for slot in slots if any(step.meaning and own_terms(step.meaning) in other_keys for step in slot.owners)
     ]
-    return qualified or [slot for slot in slots if slot.names or len(slot.via) == min(len(one.via) for one in slots)]
+    # A class's term may name the record, or another of its class that the record refers to.
+    depth = min(len(slot.owners) for slot in slots)
+    return qualified or [slot for slot in slots if len(slot.owners) == depth]
 
 
 def _exact(hit: Hit[str], label: str, reworded: bool, factor: float = 1.0) -> Said:

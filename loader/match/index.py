@@ -21,6 +21,7 @@ _MAX_HEADER_WORDS = 12
 _MAX_VALUE_TEXT = 160
 _CACHED = 1 << 14
 _NUMBER_AT_AN_END = re.compile(r"^\d+(?= )|(?<=[ (])\d+(?=\)?$)")
+_OR_PLURAL = re.compile(r"(?<=[^\W\d]{3})(?<![Tt]ime)\((?:e?s|e?n)\)")  # "Author(s)"
 _CODE = re.compile(r"[A-Z]{3}")
 
 
@@ -39,7 +40,7 @@ class Index:
         entries += [(term, range_terms(meaning)) for meaning in meanings.values() for term in meaning.range_terms]
         self.terms = Lexicon([*entries, *((term, OTHER) for term in model.other_terms)])
         self.markers = Lexicon((marker, own_terms(one)) for one in meanings.values() for marker in one.markers)
-        self.class_keys = {own_terms(entity.meaning) for entity in model.entities.values()}
+        self.class_keys = {own_terms(one) for one in (*(entity.meaning for entity in entities), *model.families)}
         self.known = {value.iri: value for meaning in meanings.values() for value in meaning.values}
         self.values = Lexicon(((term, value) for value in self.known.values() for term in value.terms), codes=True)
         self.telling = [signs for signs in self._signs.values() if signs.telling]
@@ -84,6 +85,7 @@ class Index:
 
     def _exact(self, text: str) -> list[Hit[str]]:
         """The terms or markers that a label is, with or without its unit or date."""
+        text = _OR_PLURAL.sub("", text) if "(" in text else text
         hits = self.terms.whole(text) or self.markers.whole(text)
         inside = () if hits or (text.isascii() and text.isalpha()) else self.contained(text)
         if inside and (not inside[0].start or not text.lstrip()[:1].isalpha()):
@@ -143,6 +145,7 @@ class Index:
         for entity in self.model.entities.values():
             yield from (member.meaning for member in entity.members.values() if member.meaning)
         yield from (entity.meaning for entity in self.model.entities.values())
+        yield from self.model.families
 
 
 def _is_coded(text: str, hit: Hit[Value]) -> bool:

@@ -10,7 +10,7 @@ from loader.match.headings import named_slots, read_heading
 from loader.match.index import Index
 from loader.match.pieces import EDGES, MAX_LINE, cut
 from loader.match.profile import Profile
-from loader.match.slots import Slot
+from loader.match.slots import Slot, nearest
 from loader.model import Value
 from loader.page.grid import Title
 from loader.text import words
@@ -115,7 +115,10 @@ def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> It
                     spans = []
         for start, end in dict.fromkeys(spans):
             claims.setdefault(text[start:end], set()).add(slot)
-    yield from ((slots.pop(), value) for value, slots in claims.items() if len(slots) == 1 and title.kind != "page")
+    for value, slots in claims.items() if title.kind != "page" else ():
+        # A format tells the concept, which the record may share with a related object.
+        if len({slot.signs for slot in slots}) == 1 and len(own := nearest(list(slots))) == 1:
+            yield own[0], value
 
 
 def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
@@ -131,7 +134,7 @@ def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
         ):
             continue
         able = [slot for slot in profile.slots if slot.signs and hit.item.iri in slot.signs.values and not slot.naming]
-        by_place.setdefault(hit.start, []).extend((slot, text[slice(*span(text, hit))]) for slot in able)
+        by_place.setdefault(hit.start, []).extend((slot, text[slice(*span(text, hit))]) for slot in nearest(able))
     found = []
     for start, claims in by_place.items():
         claims = list(dict.fromkeys(claims))
@@ -159,9 +162,8 @@ def _widest(claims: list[tuple[Slot, str]], profile: Profile, index: Index) -> l
 def _named(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
     """A value that the ontology lacks, after its concept's term: "Departamento de Flores", "Dpto. Flores"."""
     for hit in index.terms.inside(text):
-        slots = [
-            slot for slot in profile.answering.get(hit.item, ()) if slot.signs and slot.signs.values and not slot.naming
-        ]
+        answering = profile.answering.get(hit.item, ())
+        slots = nearest([slot for slot in answering if slot.signs and slot.signs.values and not slot.naming])
         rest = text[span(text, hit)[1] :]
         opening = re.match(r"\.\s*|\s+(\w+)\s+", rest)
         if (

@@ -7,6 +7,8 @@ from loader.match.broad import support as broad
 from loader.match.columns import Column, Option
 from loader.match.fit import Fit
 
+HEADED_BY_VALUES = "its headers seem to be values of"
+
 
 def objection(result: Fit) -> str | None:
     chosen, grid = result.chosen, result.grid
@@ -30,6 +32,10 @@ def objection(result: Fit) -> str | None:
         return "each of its rows holds several records"
     if grid.doubtful and _header_is_data(chosen, result):
         return "its first row is a record, not a header"
+    if name := _heads_by_value(result):
+        return (
+            f"{HEADED_BY_VALUES} {name}; give the ontology those values or their pattern, to read it as a cross table"
+        )
     if _first_record_is_header(chosen, result):
         return "its first row is a header, not a record"
     if grid.shape == "cross" and not [column for column in result.columns if column.field.role == "axis"][-1].chosen:
@@ -101,6 +107,18 @@ def _lists_class(column: Column, result: Fit) -> bool:
 def _header_is_data(chosen: Sequence[tuple[Column, Option]], result: Fit) -> bool:
     unsure = [(column, option) for column, option in chosen if column.field.role != "axis" and not column.heading.exact]
     return any(_shows(column.field.label, option, result) for column, option in unsure if column.field.header)
+
+
+def _heads_by_value(result: Fit) -> str | None:
+    """A timetable's "Room 1" and "Room 2" have the keyword that the cells under them lack."""
+    labels = {one.label for one in result.grid.fields if one.role == "column"} if result.grid.shape == "rows" else ()
+    for column, option in result.chosen:
+        signs = option.slot.signs
+        if signs is None or option.slot.many or not signs.has_keyword(column.field.label):
+            continue
+        if sum(map(signs.has_keyword, labels)) > 1 and column.sample.worded and not column.sample.shows(signs):
+            return option.slot.name
+    return None
 
 
 def _first_record_is_header(chosen: Sequence[tuple[Column, Option]], result: Fit) -> bool:

@@ -85,7 +85,7 @@ def may_hold(slot: Slot, column: Column) -> bool:
 
 
 def _by_title(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
-    """A cross table's title says what its figures are."""
+    """A cross table's title says what its figures are, or, as in a timetable, its words."""
     numeric = [
         slot for slot in profile.slots if slot.kind is not Kind.STRING and slot.signs and not slot.signs.patterns
     ]
@@ -104,6 +104,10 @@ def _by_title(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         if not named and len(readable) == 1 and any(hit.item == profile.key for hit in hits):
             evidence = Evidence("title", weights.SOLE_MEASURE, f"the title {text!r} names a class with one measure")
             yield Option(readable[0], evidence.score, (evidence,))
+            return
+        if profile.naming and column.sample.could_name and any(hit.item == profile.key for hit in hits):
+            evidence = Evidence("title", weights.SOLE_MEASURE, f"the title {text!r} says what its cells are names of")
+            yield Option(profile.naming, evidence.score, (evidence,))
             return
 
 

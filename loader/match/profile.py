@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from loader.lexicon import Lexicon
-from loader.match.slots import Slot, own_terms
+from loader.match.slots import Slot, nearest, own_terms
 from loader.model import Entity, Value
 from loader.text import split_name, words
 
@@ -53,7 +53,7 @@ class Profile:
                 one for one in self.slots if one.signs and iri in one.signs.values and value.iri not in one.signs.values
             ]
             kinship = {one: len(set(words(split_name(one.name))) & set(words(split_name(slot.name)))) for one in able}
-            closest = [one for one in able if kinship[one] == max(kinship.values())]
+            closest = nearest([one for one in able if kinship[one] == max(kinship.values())])
             if len(closest) == 1:
                 yield closest[0], iri
 

@@ -1,6 +1,7 @@
 """What shows a concept in a text with no label: known values, formats, patterns and keywords."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from loader.lexicon import Lexicon
@@ -8,10 +9,19 @@ from loader.match import weights
 from loader.model import Meaning
 from loader.text import words
 from loader.values import FORMATS, Pattern, compile_pattern
+from loader.words import CHANGES
 
 # These say what type a value has, but not what it is for: a page has many dates and prices.
 ROLELESS = frozenset({"Date", "Time", "Money", "Percent"})
 _PROBES = ("Abc", "Abc Def", "abc def", "Abc Def 12", "12 Abc Def", "7", "12")
+_PERCENT = FORMATS["Percent"]
+_SIGNS = ("-", "+", "−", "–")
+# With a sign, a percentage is a change, such as a discount, and no share.
+_SHARE = replace(
+    _PERCENT,
+    matches=lambda text: not text.startswith(_SIGNS) and _PERCENT.matches(text),
+    find=lambda text: [(at, to) for at, to in _PERCENT.find(text) if not text.startswith(_SIGNS, at)],
+)
 
 
 class Evidence(NamedTuple):
@@ -28,6 +38,8 @@ class Signs:
         self.values = frozenset(values)  # IRIs
         implied = ("Url",) if meaning.datatype == "anyURI" and not meaning.formats else ()
         self.formats = {name: FORMATS[name] for name in (*meaning.formats, *implied)}
+        if "Percent" in self.formats and all(CHANGES.isdisjoint(words(term)) for term in meaning.terms):
+            self.formats["Percent"] = _SHARE
         self.strong_formats = {name: one for name, one in self.formats.items() if one.strength >= weights.STRONG}
         self.patterns = {compile_pattern(source): source for source in meaning.patterns}
         self.tight = [pattern for pattern in self.patterns if not any(map(pattern.matches, _PROBES))]

@@ -1,6 +1,6 @@
 """What a record can fill: its class's attributes, and those of the objects that it is related to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from loader.match import weights
@@ -38,6 +38,13 @@ class Slot:
         self.numeric = self.kind in _NUMBERS
         self.many = bool(self.attribute.collection or (self.via and self.via[-1].collection))
         self.naming = self.names and not self.via
+        self.owners = self.via[:-1] if self.names else self.via  # the steps to the object that it speaks of
+
+
+def nearest(slots: Sequence[Slot]) -> list[Slot]:
+    """What the record and a related object could both hold is the record's."""
+    hops = min((len(slot.via) for slot in slots), default=0)
+    return [slot for slot in slots if len(slot.via) == hops]
 
 
 def slots_of(entity: Entity, model: Model, signs_of: SignsOf) -> list[Slot]:
@@ -81,6 +88,7 @@ def _naming_slot(entity: Entity, attribute: Attribute, via: tuple[Relationship, 
     meaning = attribute.meaning
     if not via:
         answers = {own_terms(entity.meaning): 1.0} | ({own_terms(meaning): 1.0} if meaning else {})
+        answers |= dict.fromkeys(() if entity.neighbourhood else entity.meaning.parents, weights.RANGE_TERM)
         return Slot(via, attribute, True, signs_of(meaning, entity.meaning) if meaning else None, answers)
     role = via[-1].meaning
     if role is None:

@@ -33,8 +33,9 @@ class Cards:
         if len(self._telling) < 2:
             return
         seen: set[tuple[range, ...]] = set()
-        boxes = ([box.extent for box in group] for group in repeated(self._free))
-        for extents in map(tuple, (*boxes, *self._under_headings(), *self._between_labels())):
+        boxes = [[box.extent for box in group] for group in repeated(self._free)]
+        headed = [_within(extents, boxes) for extents in self._under_headings()]
+        for extents in map(tuple, (*boxes, *headed, *self._between_labels())):
             if extents not in seen and self._promising(extents):
                 seen.add(extents)
                 yield self._grid(extents)
@@ -112,6 +113,15 @@ class Cards:
 
 def _has_any(entry: Entry, wanted: Sequence[str]) -> bool:
     return any(map(fold(entry.line.text).__contains__, wanted))
+
+
+def _within(extents: list[range], boxes: Sequence[Sequence[range]]) -> list[range]:
+    """Where each heading has a box of its own, what stands above it in that box is not of the record before."""
+    for group in boxes:
+        if len(group) == len(extents) and all(one.start in box for one, box in zip(extents, group, strict=True)):
+            ends = [*(box.start for box in group[1:]), extents[-1].stop]
+            return [range(box.start, min(one.stop, end)) for box, one, end in zip(group, extents, ends, strict=True)]
+    return extents
 
 
 def _trimmed(extents: list[range]) -> list[range]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from selectolax.lexbor import LexborNode
 
 from loader.page.grid import Cell, Fragment, Lexis, Link
-from loader.page.lines import Line, LineReader, Run
+from loader.page.lines import INLINE, Line, LineReader, Run
 from loader.page.look import BUTTON
 from loader.page.markup import names_of, path_of
 from loader.page.tidying import tidy
@@ -197,7 +197,7 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
         return False
     if line.text.endswith(COLONS):
         return True
-    if (term := line.worded[0].element).tag == "dt" and term.parent is not None:
+    if (term := _defined_term(line)) is not None and term.parent is not None and not has_colon(line.text):
         # A list of definitions may as well be one of names.
         peers = islice((node for node in term.parent.iter() if node.tag == "dt"), _MAX_LIST)
         return any(lexis.is_term(tidy(node.text())) for node in (term, *peers))
@@ -208,6 +208,12 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
     if line.linked or _YEAR.search(line.text) or has_colon(line.text):
         return False
     return lexis.is_label(line.text) or (line.look.heading > 1 and _in_brackets_or_of(line.text, lexis))
+
+
+def _defined_term(line: Line) -> LexborNode | None:
+    """The `<dt>` that a line is, whatever links or styles its words."""
+    block = next((node for node in _ancestors(line.worded[0].element) if node.tag not in INLINE), None)
+    return block if block is not None and block.tag == "dt" else None
 
 
 def _in_brackets_or_of(text: str, lexis: Lexis) -> bool:
@@ -269,7 +275,7 @@ def _labels(cell: "TableCell", lexis: Lexis) -> bool:
 
 def _starts_another(entry: Entry, lexis: Lexis) -> bool:
     line = entry.line
-    if line.text.endswith(COLONS) or line.worded[0].element.tag == "dt" or lexis.is_label(line.text):
+    if line.text.endswith(COLONS) or _defined_term(line) is not None or lexis.is_label(line.text):
         return True
     head, colon, _ = line.text.replace("：", ":").partition(":")
     return bool(colon) and (lexis.is_label(head) or _leading_label(line, lexis) is not None)

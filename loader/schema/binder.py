@@ -15,7 +15,7 @@ from loader.schema.fingerprint import fingerprint
 from loader.schema.identity import Identity
 from loader.schema.lookup import Unmapped
 from loader.schema.mapping import Mapper
-from loader.schema.neighbourhood import other_terms, with_neighbourhoods
+from loader.schema.neighbourhood import families, other_terms, with_neighbourhoods
 from loader.text import split_name
 from loader.values import Kind, Parsed, Setting, column_reader
 
@@ -34,7 +34,8 @@ def bind(schema: Schema, vocabulary: Vocabulary) -> Model:
     _check_keys(schema, entities)
     warnings = dict.fromkeys((*vocabulary.faults, *schema.warnings, *binder.warnings))
     entities, others = with_neighbourhoods(entities, vocabulary), other_terms(entities, vocabulary)
-    return Model(entities, fingerprint(entities.values(), others), tuple(warnings), others)
+    shared = families(entities, vocabulary)
+    return Model(entities, fingerprint([*entities.values(), *shared], others), tuple(warnings), others, shared)
 
 
 class _Binder:

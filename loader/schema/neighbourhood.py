@@ -21,6 +21,16 @@ def other_terms(entities: Mapping[str, Entity], vocabulary: Vocabulary) -> tuple
     return tuple(sorted(terms - used))
 
 
+def families(entities: Mapping[str, Entity], vocabulary: Vocabulary) -> tuple[Meaning, ...]:
+    """A column headed "Company" names a bank or a shop, though the schema has only those."""
+    stored = {entity.meaning.iri for entity in entities.values()}
+    counts = Counter(iri for entity in entities.values() if not entity.neighbourhood for iri in entity.meaning.parents)
+    shared = sorted(iri for iri, count in counts.items() if count > 1 and iri not in stored)
+    return tuple(
+        Meaning(iri, kind.meaning.label, kind.meaning.terms) for iri in shared if (kind := vocabulary.classes.get(iri))
+    )
+
+
 def with_neighbourhoods(entities: dict[str, Entity], vocabulary: Vocabulary) -> dict[str, Entity]:
     """The entities, each with its neighbourhood if the ontology is broad."""
     used = {meaning.iri for meaning in _meanings(entities)}

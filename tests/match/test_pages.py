@@ -60,3 +60,18 @@ def test_short_cuts_change_no_object(case, monkeypatch):
     monkeypatch.setattr(Builder, "_short_cut", lambda *_: None)
     monkeypatch.setattr(LineReader, "plain_text", lambda *_: "")
     assert read(screened=False) == quick
+
+
+@pytest.mark.parametrize(
+    ("cells", "names"),
+    [
+        (["Pérez, Juan; Lind, Ada", "Chen, Bo"], [["Pérez, Juan", "Lind, Ada"], ["Chen, Bo"]]),
+        (["Lind, A. B., Chen, B., & Dunn, C."], [["Lind, A. B.", "Chen, B.", "Dunn, C."]]),
+        (["Lind, A. and Chen, B."], [["Lind, A.", "Chen, B."]]),
+        (["Ada Lind, Bo Chen; Cy Dunn"], [["Ada Lind", "Bo Chen", "Cy Dunn"]]),
+    ],
+)
+def test_a_comma_inside_a_name_parts_nothing(cells, names):
+    rows = "".join(f"<tr><td>Part {number}<td>{cell}" for number, cell in enumerate(cells))
+    found = pages.values("talks", f"<table><tr><th>Talk<th>Speakers{rows}</table>")
+    assert [[speaker["name"] for speaker in talk["speakers"]] for talk in found] == names

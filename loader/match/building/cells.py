@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from loader.match.building.members import Members
 from loader.match.index import Index
 from loader.match.pieces import EDGES, cut
 from loader.match.screen.spotter import spotter_of
 from loader.match.slots import Slot
 from loader.model import Value
 from loader.page.grid import Cell, Fragment
+from loader.page.titles import is_prose
 from loader.text import COLONS, fold, has_colon
-from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank, split_list
+from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank
 
 _NO_ADDRESS = Refused("not an address", "not an address: neither the link's text nor its target is one")
 
@@ -36,8 +38,9 @@ class CellReader:
     ) -> None:
         self._slot, self._index, self._absolute = slot, index, absolute
         meaning = slot.attribute.meaning
-        if slot.many and slot.kind is not Kind.STRING:
-            texts = [one for text in texts for one in split_list(text)]
+        self._members = Members(slot, texts, index) if slot.many else None
+        if self._members and slot.kind is not Kind.STRING:
+            texts = [one for text in texts for one in self._members.of(text)]
         self._read = column_reader(
             slot.attribute.type,
             texts,
@@ -69,10 +72,7 @@ class CellReader:
             text = self._item(text)
         elif "\n" in text and self._slot.naming:
             first, *rest = cell.fragments(self._index)
-            # Small print under a bold name is no part of it.
-            text = (
-                first.text if rest and not first.label and all(first.weight >= 2 > one.weight for one in rest) else text
-            )
+            text = first.text if rest and not first.label and all(_is_blurb(one, first) for one in rest) else text
         if self.simple and not has_colon(text):
             result = self._read(text) if text else None
             return (Read(result, text),) if result else ()
@@ -82,8 +82,8 @@ class CellReader:
             return (Read(_NO_ADDRESS, text),)
         if targets:
             texts = targets if self._slot.many else targets[:1]
-        elif self._slot.many and not (self._valued and self._index.value_in(value, self._valued)):
-            texts = split_list(value)
+        elif self._members:
+            texts = self._members.of(value)
         else:
             texts = [value]
         found = (self._one(one, one if self._slot.many else text or one) for one in texts if one)
@@ -143,3 +143,8 @@ class CellReader:
             ):
                 targets.append(self._absolute(link.target))
         return list(filter(None, targets))
+
+
+def _is_blurb(line: Fragment, name: Fragment) -> bool:
+    """Small print under a bold name is no part of it, nor is a sentence under a linked one."""
+    return name.weight >= 2 > line.weight or (name.linked and not line.linked and is_prose(line.text))

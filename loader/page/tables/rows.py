@@ -229,7 +229,18 @@ class _Sorter:
         cells = row.filled
         if len(cells) < 2 or any(is_number(cell) and not self._lexis.is_value(cell.text) for cell in cells):
             return False
-        labelled = is_labelled(row, self._lexis) and sum(self._lexis.is_term(cell.text) for cell in cells) > 1
-        return labelled or (
+        return self._is_of_terms(row) or (
             is_marked(row) and not all(cell.header for other in self._rows[:8] for cell in other.filled)
         )
+
+    def _is_of_terms(self, row: Row) -> bool:
+        """A record may have terms too, as "Hostel | Price on request" has. A header has bare ones, and no value."""
+        lexis = self._lexis
+        rest = [cell for cell in row.filled if not lexis.is_label(cell.text)]
+        others = [cell for cell in rest if not lexis.is_term(cell.text)]
+        if not is_labelled(row, lexis) or len(row.filled) - len(others) < 2:
+            return False
+        if all(cell.bold for cell in row.filled):
+            return True
+        valued = any(lexis.is_telling(cell.text) and not is_number(cell) for cell in others)
+        return not valued and (len(row.filled) - len(rest) > 1 or not others)

@@ -13,6 +13,8 @@ from loader.words import AVERAGES, TOTALS
 _FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
 _LAST_WORDS = {phrase[-1] for phrase in TOTALS}
 _NO_DIGITS = re.compile("[^0-9]+")
+_DECIMALS = re.compile(r"[.,]([0-9]{1,2})[^0-9]*$").search
+_MEASURE = re.compile(r"[0-9][0-9.,' ]* ?[^\W\d]{1,6}\.?").fullmatch
 _REMARK = re.compile(r"\s*[(（].*")
 _MAX_LABEL = 60
 _BEYOND_CHANCE = 100
@@ -42,7 +44,8 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -
         # "Total Care Soap" is a product; "Total for March" shows itself by its figures or its type face.
         if worded and _has_total_word(said):
             return set_apart or (sums and len(every) > 1)
-        return (row.group == "tfoot" and sums) or _sums_exactly(row, every)
+        closes = row.group == "tfoot" or (last and said[:1] in TOTALS and len(every) > 2)  # "All regions"
+        return (closes and sums) or _sums_exactly(row, every)
     if sums or set_apart:
         return True
     # A firm may be called Total: then it has words of its own, or figures too small for a sum.
@@ -73,13 +76,11 @@ def _label(row: Row) -> TableCell | None:
 def _sums_exactly(row: Row, records: Sequence[Row]) -> bool:
     """Every figure is its column's sum, and one is too large for that to be chance."""
     if not any(_sums_to(figure, cell.column or 0, records) for cell in row.filled if (figure := _figure(cell))):
-        return False
-    figures = [
-        (cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell) and "%" not in cell.text
-    ]
-    sums = [figure for column, figure in figures if _sums_to(figure, column, records)]
-    large = sum(figure >= _BEYOND_CHANCE for figure in sums)
-    whole = all(cell.text[-3:-2] not in ".," or len(cell.text) < 3 for cell in row.filled if is_number(cell))
+        return False  # as for nearly every row, with no cell read as a number
+    figures = [(cell, figure) for cell, figure in _figures(row) if "%" not in cell.text]
+    sums = [_digits(cell) for cell, figure in figures if _sums_to(figure, cell.column or 0, records)]
+    large = sum(digits >= _BEYOND_CHANCE for digits in sums)
+    whole = all(cell.text[-3:-2] not in ".," or len(cell.text) < 3 for cell, _ in figures)
     return len(records) > 2 and (
         large > 1 or (large == 1 and len(sums) == len(figures) and (len(sums) > 1 or (whole and sums[0] % 5 > 0)))
     )
@@ -104,18 +105,31 @@ def _gaps(row: Row, record: Row) -> bool:
     return bool(worded) and not row.cells[worded[0]].text
 
 
+def _figures(row: Row) -> list[tuple[TableCell, int]]:
+    """Of its numbers, with a unit or without."""
+    found = ((cell, _figure(cell)) for cell in row.filled)
+    return [(cell, figure) for cell, figure in found if figure is not None and (_MEASURE(cell.text) or is_number(cell))]
+
+
+def _digits(cell: Cell) -> int:
+    return int(_NO_DIGITS.sub("", cell.text))
+
+
 def _figure(cell: Cell) -> int | None:
-    """A number's digits, whatever its marks: sums of numbers written alike still agree."""
+    """A number in hundredths, whatever its locale. One with more decimals still agrees with those written alike."""
     digits = _NO_DIGITS.sub("", cell.text)
-    return int(digits) if 0 < len(digits) < 19 else None
+    if not 0 < len(digits) < 19:
+        return None
+    decimals = _DECIMALS(cell.text)
+    return int(digits) * int(10 ** (2 - len(decimals[1] if decimals else "")))
 
 
 def _adds_up(row: Row, records: Sequence[Row]) -> bool:
     if len(records) < 2:
         return False
-    figures = [(cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell)]
-    agreeing = sum(figure > 0 and _sums_to(figure, column, records) for column, figure in figures)
-    return agreeing > 0 and 2 * agreeing >= sum(figure > 0 for _, figure in figures)
+    figures = [(cell.column or 0, figure) for cell, figure in _figures(row) if figure]
+    agreeing = sum(_sums_to(figure, column, records) for column, figure in figures)
+    return agreeing > 0 and 2 * agreeing >= len(figures)
 
 
 def _sums_to(figure: int, column: int, records: Sequence[Row]) -> bool:
@@ -128,6 +142,6 @@ def _sums_to(figure: int, column: int, records: Sequence[Row]) -> bool:
 
 
 def _below_some(row: Row, records: Sequence[Row]) -> bool:
-    figures = [(cell.column or 0, _figure(cell) or 0) for cell in row.filled if is_number(cell)]
+    figures = [(cell.column or 0, figure) for cell, figure in _figures(row)]
     smaller = [any(figure < (_figure(other.cells[column]) or 0) for other in records) for column, figure in figures]
     return bool(smaller) and all(smaller)

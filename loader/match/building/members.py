@@ -1,0 +1,63 @@
+"""Part the cells of a collection into its members, by what the ontology and the whole column say of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from loader.match.index import Index
+from loader.match.slots import Slot
+from loader.values import FORMATS, split_list
+from loader.words import CONJUNCTIONS
+
+_AND = re.compile(rf"(?:^| )(?:&|{'|'.join(sorted(filter(str.isascii, CONJUNCTIONS)))}) ")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}")
+_AND_AFTER_INITIALS = re.compile(rf"(, {_INITIALS.pattern}){_AND.pattern}")  # "Lind, A. and Chen, B."
+_ENTRY = re.compile(r"[;\n]")
+
+
+class Members:
+    def __init__(self, slot: Slot, texts: Sequence[str], index: Index) -> None:
+        self._texts, self._index = texts, index
+        self._valued = slot.signs if slot.signs and slot.signs.values else None
+        meanings = (slot.attribute.meaning, slot.signs and slot.signs.meaning)
+        self._of_names = any("ProperName" in meaning.formats for meaning in meanings if meaning)
+
+    def of(self, text: str) -> list[str]:
+        if self._is_known(text):
+            return [text]
+        if self._of_names and self._surnames_first:
+            return [entry.strip() for entry in _ENTRY.split(text) if entry.strip()]
+        members: list[str] = []
+        for member in split_list(_AND_AFTER_INITIALS.sub(r"\1, ", text) if self._of_names else text):
+            if self._of_names and members and _INITIALS.fullmatch(member):
+                members[-1] += f", {member}"
+            else:
+                members += self._unjoined(member, follows=bool(members))
+        return members
+
+    @cached_property
+    def _surnames_first(self) -> bool:
+        """As in "Pérez, Juan; Lind, Ada": semicolons part the names, and each has one comma."""
+        entries = (entry for text in self._texts for entry in _ENTRY.split(text) if entry.strip())
+        return any(";" in text for text in self._texts) and all(
+            entry.count(",") == 1 and not self._is_known(entry.partition(",")[2].strip()) for entry in entries
+        )
+
+    def _unjoined(self, member: str, follows: bool) -> Iterator[str]:
+        """ "And" parts two known values or two full names, but not "Barnes & Noble" or "bed and breakfast"."""
+        parts = _AND.split(member)
+        if len(parts) == 1 or self._is_known(member):
+            yield member
+        elif follows and member.startswith(("and ", "& ")):
+            yield from self._unjoined(member.partition(" ")[2], follows=False)
+        elif all(map(self._stands_alone, parts)):
+            yield from parts
+        else:
+            yield member
+
+    def _stands_alone(self, text: str) -> bool:
+        full_name = self._of_names and " " in text and text[0].isupper() and FORMATS["ProperName"].matches(text)
+        return full_name or self._is_known(text)
+
+    def _is_known(self, text: str) -> bool:
+        return bool(self._valued and self._index.value_in(text, self._valued))
