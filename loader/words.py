@@ -87,6 +87,12 @@ LOOKALIKES = _phrases(en="fax, fax number, telefax, facsimile", zh="传真, 傳�
 
 EXCEPT = _words(en="except, excluding", es="excepto, salvo", pt="exceto", fr="sauf", de="außer", zh="除")
 
+# After one of these, perhaps with a filler between, a title speaks of what is not the value.
+AWAY = EXCEPT | _words(en="not, non, outside, beyond", es="fuera", pt="não, fora", fr="hors", de="nicht, außerhalb")
+
+# Before a place's name, these make that of another.
+NAMESAKES = _words(en="new", es="nuevo, nueva", pt="novo, nova", fr="nouveau, nouvelle", de="neu")
+
 # How a note under a table starts.
 NOTES = _words(en="note, notes, source, sources", es="nota, fuente", pt="fonte, obs", de="quelle, hinweis", zh="注")
 

@@ -39,6 +39,9 @@ class WithLabels:
     def is_label(self, text: str) -> bool:
         return text in self.labels or self.known.is_label(text)
 
+    def is_property(self, text: str) -> bool:
+        return text in self.labels or self.known.is_property(text)
+
     def is_value(self, text: str) -> bool:
         return self.known.is_value(text)
 

@@ -1,16 +1,18 @@
 """Put into words why a grid fell short, and what is doubtful about one that was taken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from loader.match import weights
 from loader.match.choosing import Choice
 from loader.match.columns import Column, Option
 from loader.match.evidence import Sample
 from loader.match.fit import Fit
+from loader.match.mentions import mentions, names_class
 from loader.match.objections import HEADED_BY_VALUES
 from loader.match.signs import either
 from loader.match.slots import Slot
 from loader.objects import Notice
+from loader.page.grid import Title
 from loader.values import Kind
 
 
@@ -69,6 +71,7 @@ def doubts(fit: Fit, label: str) -> Iterator[Notice]:
             message = f"{name} was taken for {slot.name}, since {option.evidence[0].reason}"
             yield Notice("like a term", f"{message}; a synonym would make it sure", label)
         if fit.grid.shape == "record":
+            yield from _rival_labels(column, option, fit, label)
             continue
         rivals = [
             other
@@ -84,6 +87,48 @@ def doubts(fit: Fit, label: str) -> Iterator[Notice]:
             yield Notice("two columns fit", message, label)
         if option.headed and (against := _contradiction(column, slot, fit)):
             yield Notice("header and cells disagree", f"{name} is headed as {slot.name}, but {against}", label)
+
+
+def strangers(fits: Sequence[tuple[Fit, str]]) -> Iterator[Notice]:
+    """Beside a table headed "Hotels", one headed "Restaurants" may have the same columns and be something else."""
+    headed = [(fit, label, title) for fit, label in fits if (title := _sole_heading(fit))] if fits[1:] else []
+    named = {
+        (fit.profile, title.weight): title
+        for fit, _, title in headed
+        if any(hit.item == fit.profile.key for hit in fit.survey.index.terms.whole(title.text))
+    }
+    for fit, label, title in headed:
+        profile, index = fit.profile, fit.survey.index
+        sibling = named.get((profile, title.weight))
+        if sibling and not names_class(title, profile, index) and not mentions(title, profile, index):
+            taken = f"it was taken for {profile.entity.name}, but is headed {title.text!r} beside {sibling.text!r}"
+            yield Notice("other title", f"{taken}; add that as a synonym, or teach a rule that discards it", label)
+
+
+def _sole_heading(fit: Fit) -> Title | None:
+    """The nearest heading of a table whose own header does not name its class."""
+    if fit.grid.shape != "rows" or any(option.key == fit.profile.key for _, option in fit.chosen):
+        return None
+    return next((title for title in fit.grid.titles() if title.kind in ("caption", "heading")), None)
+
+
+def _rival_labels(column: Column, option: Option, fit: Fit, label: str) -> Iterator[Notice]:
+    """A page repeats its labels, but "Registration fee" and "Tuition fee" are two things."""
+    if not option.headed or column.heading.exact or column.field.role != "part":
+        return
+    rivals = {
+        other.field.label: None
+        for other in fit.columns
+        if not other.chosen and other.field.role == "part" and other.field.label != column.field.label
+        if _differs(other, column, option.slot)
+        if any(one.slot is option.slot and one.headed and one.score >= 0.9 * option.score for one in other.options)
+    }
+    if rivals:
+        taken = f"the label {column.field.label!r} was taken for {option.slot.name}"
+        others = " and ".join(map(repr, rivals))
+        yield Notice(
+            "two columns fit", f"{taken}, which {others} would fit too; add the one you mean as a synonym", label
+        )
 
 
 def _is_guess(column: Column, option: Option) -> bool:

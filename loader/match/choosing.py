@@ -83,13 +83,18 @@ def choose_reading(
 
 
 def class_of(record: Record, titles: Sequence[Title], kin: Sequence[Fit]) -> Fit | None:
-    """By the keywords in its cells, else in its titles; else the class that a title names, or that has no keywords."""
+    """By a cell that is a class's term, then keywords in cells or titles, then a title's term; else the plain one."""
+    index = kin[0].survey.index
+    stated = {hit.item for cell in record.cells if len(cell.text) < 40 for hit in index.terms.whole(cell.text)}
+    typed = [one for one in kin if one.profile.key in stated and not all(_is_a(other, one) for other in kin)]
+    if len(typed) == 1:
+        return typed[0]
     for texts in ([cell.text for cell in record.cells], *([title.text] for title in titles)):
         counts = [sum(len(one.profile.keywords.inside(text)) for text in texts) for one in kin]
         if most := max(counts):
             return kin[counts.index(most)] if counts.count(most) == 1 else None
     for title in titles:
-        keys = {hit.item for hit in kin[0].survey.index.terms.inside(title.text)}
+        keys = {hit.item for hit in index.terms.inside(title.text)}
         if len(named := [one for one in kin if one.profile.key in keys]) == 1:
             return named[0]
     plain = [one for one in kin if not one.profile.keywords]

@@ -59,7 +59,11 @@ def read_heading(levels: tuple[str, ...], index: Index) -> Heading:
     qualifiers = ((FORMER, weights.FORMER), (VARIANTS, weights.VARIANT))
     factor = next((weight for phrases, weight in qualifiers if _has(words(label), phrases, every)), 1.0)
     if hits := index.exact(levels[-1]):
-        return Heading(tuple(_exact(hit, label, True, factor) for hit in hits), exact=True)
+        said = [_exact(hit, label, True, factor)._replace(place=1) for hit in hits]
+        # "Agent" over "Name" and "Phone" says whose they are.
+        upper = (one for level in levels[-2:-1] for one in index.exact(level))
+        roles = [one for one in upper if any((one.item, hit.item) in index.roles for hit in hits)]
+        return Heading((*said, *(_exact(one, label, True, factor)._replace(length=0) for one in roles)), exact=True)
     if words(levels[-1]) in LOOKALIKES and not every:
         return Heading((Said(OTHER, Evidence("header", weights.TERM, f"{label!r} names something else")),), exact=True)
     for depth, text in enumerate(reversed(levels)):

@@ -22,6 +22,7 @@ _MAX_VALUE_TEXT = 160
 _CACHED = 1 << 14
 _NUMBER_AT_AN_END = re.compile(r"^\d+(?= )|(?<=[ (])\d+(?=\)?$)")
 _OR_PLURAL = re.compile(r"(?<=[^\W\d]{3})(?<![Tt]ime)\((?:e?s|e?n)\)")  # "Author(s)"
+_COUNTED = re.compile(r"(\d{1,3}(?:[.,]\d+)*) ?([^\W\d]\D{1,30})")
 _CODE = re.compile(r"[A-Z]{3}")
 
 
@@ -44,6 +45,14 @@ class Index:
         self.known = {value.iri: value for meaning in meanings.values() for value in meaning.values}
         self.values = Lexicon(((term, value) for value in self.known.values() for term in value.terms), codes=True)
         self.telling = [signs for signs in self._signs.values() if signs.telling]
+        slots = [slot for profile in self.profiles for slot in profile.slots]
+        self._numeric = {key for slot in slots if slot.numeric for key in slot.answers}
+        self.roles = {  # each relationship's key, with those of what its object holds
+            (own_terms(role), own_terms(meaning))
+            for slot in slots
+            for role in ([slot.via[-1].meaning] if slot.via else ())
+            if role and (meaning := slot.attribute.meaning)
+        }
         # Headers, labels and values recur from page to page.
         self.exact = lru_cache(_CACHED)(self._exact)
         self.contained = lru_cache(_CACHED)(self._contained)
@@ -55,6 +64,16 @@ class Index:
 
     def is_term(self, text: str) -> bool:
         return self.is_label(text) or (len(text) <= 120 and bool(self.contained(text)))
+
+    def is_property(self, text: str) -> bool:
+        hits = self.contained(text) if len(text) <= 120 else ()
+        return self.is_label(text) or any(hit.item not in self.class_keys for hit in hits)
+
+    def counted(self, text: str) -> tuple[str, str] | None:
+        """The figure and the term of a text such as "3 beds", where the term is of a number."""
+        found = _COUNTED.fullmatch(text)
+        counts = found and any(hit.item in self._numeric for hit in self.terms.whole(found[2]))
+        return (found[1], found[2]) if found and counts else None
 
     def is_value(self, text: str) -> bool:
         return len(text) <= 60 and any(
@@ -77,7 +96,9 @@ class Index:
     def is_telling(self, text: str) -> bool:
         if len(text) > 300:
             return False
-        if any(self.is_label(part) or self.is_term(part[-30:]) for part in re.split("[:：]", text)[:-1]):
+        if self.counted(text) or any(
+            self.is_label(part) or self.is_term(part[-30:]) for part in re.split("[:：]", text)[:-1]
+        ):
             return True
         if (self.markers and self.markers.inside(text)) or self.shown(text):
             return True

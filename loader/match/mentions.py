@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from loader.lexicon import Hit, span
@@ -13,9 +14,10 @@ from loader.match.profile import Profile
 from loader.match.slots import Slot, nearest
 from loader.model import Value
 from loader.page.grid import Title
-from loader.text import words
+from loader.text import has_colon, words
 from loader.values import FORMATS, Kind, fits
-from loader.words import GENITIVES, TOTALS
+from loader.values.words import MONTHS
+from loader.words import AWAY, FILLERS, GENITIVES, NAMESAKES, TOTALS
 
 _PART_OF_TITLE = re.compile(r" [|·•»] | \(\d+[ )]")
 _QUALIFIER = re.compile(r", | [-–—] | \(")
@@ -47,7 +49,18 @@ def mentions(title: Title, profile: Profile, index: Index, single: bool = False)
     for slot, value in unlabelled:
         if slot not in marked:
             found.setdefault(slot, []).append(value)
-    return tuple(_settled(slot, values, title, index) for slot, values in found.items())
+    # "Saturday 7 March" lacks its year, but no farther date is that of its rows.
+    undated = profile.fillable if title.kind == "section" and _has_day(text) else ()
+    return (
+        *(_settled(slot, values, title, index) for slot, values in found.items()),
+        *(Mention(slot, None, title) for slot in undated if slot.kind is Kind.DATE and slot not in found),
+    )
+
+
+def _has_day(text: str) -> bool:
+    said = [word for word in words(text) if word not in GENITIVES and word not in ("st", "nd", "rd", "th")]
+    pairs = (pair[::order] for pair in pairwise(said) for order in (1, -1))
+    return any(day.isdigit() and len(day) < 3 and month in MONTHS for day, month in pairs)
 
 
 def names_class(title: Title, profile: Profile, index: Index) -> bool:
@@ -69,6 +82,10 @@ def _labelled(title: Title, profile: Profile, index: Index) -> Iterator[tuple[Sl
         if len(slots) != 1 or not heading.said:
             continue
         slot, value = slots[0], _PART_OF_TITLE.split(piece.text)[0]
+        if not has_colon(text) and title.kind != "note" and _is_anothers(value, slot, profile):
+            continue
+        if text.startswith(value, piece.start) and title.kind not in ("section", "caption", "heading"):
+            continue  # "12 rooms" beside a table counts something, but not for each record
         if slot.signs and slot.signs.values and not index.value_in(value, slot.signs):
             head, *tail = _QUALIFIER.split(value, 1)
             value = head if tail and index.values.whole(tail[0]) else value
@@ -83,6 +100,12 @@ def _labelled(title: Title, profile: Profile, index: Index) -> Iterator[tuple[Sl
         elif slot.kind is Kind.STRING and not heading.exact and not (slot.signs and index.value_in(value, slot.signs)):
             continue
         yield slot, _FULL_STOP.sub("", value), piece.start, text.index(value, piece.start) + len(value)
+
+
+def _is_anothers(value: str, slot: Slot, profile: Profile) -> bool:
+    """The figure in "Revenue in 2024" is the year."""
+    able = [one for one in profile.slots if one.signs and any(pattern.matches(value) for pattern in one.signs.tight)]
+    return bool(able) and slot not in able
 
 
 def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> Iterator[tuple[Slot, str]]:
@@ -126,7 +149,7 @@ def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
     terms = index.terms.inside(text) if hits else []
     by_place: dict[int, list[tuple[Slot, str]]] = {}
     for hit in hits:
-        if _is_shouted_word(text, hit):
+        if _is_shouted_word(text, hit) or _is_of_another(text, hit):
             continue
         if any(
             term.start <= hit.start and hit.end <= term.end and term.end - term.start > hit.end - hit.start
@@ -144,6 +167,16 @@ def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
             claims = [claim for claim in claims if near & claim[0].answers.keys()] or _widest(claims, profile, index)
         found += claims if len(claims) == 1 else []
     return found
+
+
+def _is_of_another(text: str, hit: Hit[Value]) -> bool:
+    """What stands under "Outside Kent" or "Homes in New Plymouth" is not in Kent or in Plymouth."""
+    before = words(text)[: hit.start]
+    written = text[: span(text, hit)[0]].split()
+    if len(before) > 1 and before[-1] in NAMESAKES and written[-1].istitle() and not text.istitle():
+        return True
+    before = before[:-1] if before[1:] and before[-1] in FILLERS else before
+    return not AWAY.isdisjoint(before[-1:])
 
 
 def _is_shouted_word(text: str, hit: Hit[Value]) -> bool:

@@ -1,5 +1,6 @@
 """What a field could be in a class, going by its header or by its cells, and how surely."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from loader.match import weights
@@ -13,7 +14,9 @@ from loader.match.slots import Slot
 from loader.page.grid import Fragment
 from loader.text import words
 from loader.values import FORMATS, Kind, unit_fits
-from loader.words import ACTIONS
+from loader.words import ACTIONS, PER
+
+_PER = re.compile(rf"(?:/|\b(?:{'|'.join(sorted(PER))}) ) ?([^/()]+)\)?$", re.I)
 
 
 def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
@@ -29,6 +32,8 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         readable = sample.reads_as(slot.kind, slot.many)
         sure = column.heading.exact and field.role != "axis"  # a cross table's corner may name its figures instead
         if not sure and (readable < weights.LEAST_SHARE or not may_hold(slot, column)):
+            continue
+        if said.evidence.score < weights.TERM * slot.answers[said.key] and _is_rate(field.label, slot, profile):
             continue
         if survey.grid.shape == "record" and is_action(sample, slot):
             continue
@@ -57,6 +62,13 @@ def is_action(sample: Sample, slot: Slot) -> bool:
         return False
     cells = [cell for cell in sample.cells if isinstance(cell, Fragment) and cell.linked]
     return any(len(said := words(cell.text)) <= 3 and not ACTIONS.isdisjoint(said[:1]) for cell in cells)
+
+
+def _is_rate(label: str, slot: Slot, profile: Profile) -> bool:
+    """Of a thing that has an area, "Price per m²" is not the price."""
+    found = _PER.search(label) if slot.numeric else None
+    others = (one.signs.meaning.unit for one in profile.fillable if one.signs and one is not slot)
+    return found is not None and any(unit and unit_fits(f"1 {found[1]}", unit) for unit in others)
 
 
 def _has_words(slot: Slot, sample: Sample) -> bool:

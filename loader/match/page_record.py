@@ -34,7 +34,8 @@ _TYPED = Evidence("data", weights.CLASS_IN_TITLE, "its structured data names the
 def page_record(
     page: Page, taken: Container[int], index: Index, profiles: Sequence[Profile], preset: Collection[Slot]
 ) -> Choice | None:
-    every = [_as_labelled_link(part, index) for part in _less_other_items(parts_of(page.fragments(taken), index))]
+    own = _less_rival_counts(_less_other_items(parts_of(page.fragments(taken), index)))
+    every = [_as_labelled_link(part, index) for part in own]
     parts = [part for part in every if _may_serve(part, index)]
     if len(parts) > _MOST_VALUES or not (parts or page.document.things):
         return None
@@ -74,6 +75,13 @@ def _less_other_items(parts: Sequence[Part]) -> list[Part]:
     }
     counts = Counter(kinds.values())
     return [part for part in parts if counts[kinds.get(id(part), ("", ""))] < _LISTED]
+
+
+def _less_rival_counts(parts: Sequence[Part]) -> list[Part]:
+    """Where a page has "2 beds" and "3 beds", nothing says which is its own."""
+    counts = {id(part): words(part.fragment.label or "") for part in parts if part.sure and part.signs is None}
+    kinds = Counter(label for label, _ in {(counts[id(one)], one.fragment.text) for one in parts if id(one) in counts})
+    return [part for part in parts if id(part) not in counts or kinds[counts[id(part)]] == 1]
 
 
 def _as_labelled_link(part: Part, index: Index) -> Part:

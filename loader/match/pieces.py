@@ -55,7 +55,8 @@ def cut(line: str, index: Index) -> tuple[Piece, ...]:
         if parts:
             stop = parts[own].start if own < len(parts) else stop
             text = _trimmed(line[end:stop].rstrip().removesuffix(")") if line[start] == "(" else line[end:stop])
-            pieces += [Piece(text, start, stop, label, *(parts[0][4:] if own == 1 else ())), *parts[own:]]
+            shown = parts[0][4:] if own == 1 and not parts[0].label else ()
+            pieces += [Piece(text, start, stop, label, *shown), *parts[own:]]
     return tuple(pieces) or (Piece(line, 0, len(line)),)
 
 
@@ -157,7 +158,8 @@ def _unlabelled(line: str, start: int, end: int, index: Index) -> Iterator[Piece
         return
     whole = _piece(line, start, end, index)
     parts = [] if whole.sure and whole.signs and whole.signs.strong_formats else _parts(line, start, end, index)
-    if len(parts) > 1 and any(part.signs for part in parts):
+    # A count among other words, as in "56 laps, 306 km", is part of a remark.
+    if len(parts) > 1 and (any(part.signs for part in parts) or sum(bool(part.label) for part in parts) > 1):
         yield from _rejoined(line, parts, index)
     else:
         yield whole
@@ -166,6 +168,9 @@ def _unlabelled(line: str, start: int, end: int, index: Index) -> Iterator[Piece
 def _piece(line: str, start: int, end: int, index: Index) -> Piece:
     text = _trimmed(line[start:end])
     shown = index.shown(text)
+    counted = index.counted(text)
+    if counted and not (shown and shown[0].shape_score(text) > weights.LOOSE_PATTERN):
+        return Piece(counted[0], start, end, counted[1], None, True)
     if shown is None:
         return Piece(text, start, end)
     return Piece(text, start, end, None, shown[0], shown[0].shape_score(text) > weights.LOOSE_PATTERN)
@@ -223,7 +228,7 @@ def _rejoined(line: str, parts: list[Piece], index: Index) -> list[Piece]:
     """An address has commas of its own: what shows nothing goes back with the part that it continues."""
     labelled = [parts[0]]
     for part in parts[1:]:
-        if part.sure and not labelled[-1].sure and index.is_label(labelled[-1].text):
+        if part.sure and not part.label and not labelled[-1].sure and index.is_label(labelled[-1].text):
             labelled[-1] = part._replace(start=labelled[-1].start, label=labelled[-1].text)
         else:
             labelled.append(part)

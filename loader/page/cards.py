@@ -1,6 +1,6 @@
 """Records that are not rows: repeated elements, the text under repeated headings, and runs of repeated labels."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -35,7 +35,7 @@ class Cards:
         seen: set[tuple[range, ...]] = set()
         boxes = [[box.extent for box in group] for group in repeated(self._free)]
         headed = [_within(extents, boxes) for extents in self._under_headings()]
-        for extents in map(tuple, (*boxes, *headed, *self._between_labels())):
+        for extents in map(tuple, (*boxes, *headed, *self._between_labels(boxes))):
             if extents not in seen and self._promising(extents):
                 seen.add(extents)
                 yield self._grid(extents)
@@ -77,7 +77,7 @@ class Cards:
         text = entry.line.text
         return text.endswith(COLONS) or self._lexis.is_label(text) or (in_row and not entry.line.look.heading)
 
-    def _between_labels(self) -> Iterator[list[range]]:
+    def _between_labels(self, boxes: Sequence[Sequence[range]]) -> Iterator[list[range]]:
         starts: dict[tuple[str, ...], list[int]] = {}
         for line, _, position in self._free:
             label = line.text.replace("：", ":").partition(":")[0]
@@ -85,7 +85,22 @@ class Cards:
                 starts.setdefault(words(label), []).append(position)
         # Only the first label to recur opens each record.
         if opening := next((positions for positions in starts.values() if len(positions) > 1), None):
-            yield _trimmed([range(*bounds) for bounds in pairwise([*opening, len(self._flow.entries)])])
+            labels = sorted(position for positions in starts.values() for position in positions)
+            breaks = self._breaks(opening, boxes)
+            extents = []
+            for start, stop in pairwise([*opening, len(self._flow.entries)]):
+                # A heading or a box that opens after a record's last label is the next record's.
+                later = bisect_right(breaks, labels[bisect_left(labels, stop) - 1])
+                extents.append(range(start, min([stop, *breaks[later : later + 1]])))
+            yield _trimmed(extents)
+
+    def _breaks(self, opening: Sequence[int], boxes: Sequence[Sequence[range]]) -> list[int]:
+        """Where the headings are, and where the boxes start that hold one of the `opening` lines."""
+        found = {position for line, _, position in self._free if line.look.heading}
+        for box in (box for group in boxes for box in group):
+            if bisect_left(opening, box.start) < bisect_left(opening, box.stop):
+                found.add(box.start)
+        return sorted(found)
 
     def _grid(self, extents: Sequence[range]) -> Grid:
         flow = self._flow

@@ -17,6 +17,9 @@ class Lexis(Protocol):
     def is_label(self, text: str) -> bool:
         """Whether the text is a term and nothing more."""
 
+    def is_property(self, text: str) -> bool:
+        """Whether the text is a term, and not a name that merely has its class's term, as "Hotel Sol" has."""
+
     def is_value(self, text: str) -> bool:
         """Whether the text is a known value, or has a concept's own pattern."""
 
@@ -36,7 +39,7 @@ class NoLexis:
     def value_and_term(self, text: str) -> None:
         return None
 
-    is_label = is_value = is_telling = is_term
+    is_label = is_property = is_value = is_telling = is_term
 
 
 class Link(NamedTuple):

@@ -12,6 +12,7 @@ from loader.page.lines import INLINE, Line, LineReader, Run
 from loader.page.look import BUTTON
 from loader.page.markup import names_of, path_of
 from loader.page.tidying import tidy
+from loader.page.tiles import labels_first
 from loader.page.tree import lineage
 from loader.text import COLONS, has_colon, words
 from loader.words import ACTIONS
@@ -51,7 +52,7 @@ def fragments(entries: Sequence[Entry], reader: LineReader, lexis: Lexis) -> lis
         for part in _at_labels(entry.line)
         for line in _parts(part)
     ]
-    _put_labels_first(entries, lexis)
+    entries = labels_first(entries, lexis)
     found: list[Fragment] = []
     taken: set[int] = set()
     in_cell: dict[int, list[int]] = {}
@@ -122,33 +123,6 @@ def _at_labels(line: Line) -> list[Line]:
     )
 
 
-def _put_labels_first(entries: list[Entry], lexis: Lexis) -> None:
-    """A tile shows a value and then its label, alone together in one element."""
-    for at in range(len(entries) - 1, -1, -1):
-        entry = entries[at]
-        last = entry.line.worded[-1]
-        tile = last.element.parent
-        if (
-            len(entry.line.worded) > 2
-            or tile is None
-            or tile.tag not in ("div", "li")
-            or last.look.link is not None
-            or not lexis.is_label(last.text)
-        ):
-            continue
-        if len(entry.line.worded) == 2:
-            first = entry.line.worded[0]
-            if first.element.parent == tile and first.element != last.element and not lexis.is_label(first.text):
-                entries[at : at + 1] = [entry._replace(line=_line([run])) for run in (last, first)]
-        elif at and not entry.line.text.endswith(COLONS) and not lexis.is_label(entries[at - 1].line.text):
-            before = entries[at - 1]
-            if (
-                "".join(tile.text().split()) == "".join((before.line.text + entry.line.text).split())
-                and not before.line.look.heading
-            ):
-                entries[at - 1 : at + 1] = [entry._replace(position=before.position), before]
-
-
 def _parts(line: Line) -> list[Line]:
     """Split a line that is only a row of differently classed elements, which a style sheet sets apart."""
     if len(line.runs) < 2:
@@ -200,7 +174,7 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
     if (term := _defined_term(line)) is not None and term.parent is not None and not has_colon(line.text):
         # A list of definitions may as well be one of names.
         peers = islice((node for node in term.parent.iter() if node.tag == "dt"), _MAX_LIST)
-        return any(lexis.is_term(tidy(node.text())) for node in (term, *peers))
+        return any(lexis.is_property(tidy(node.text())) for node in (term, *peers))
     if cell and cell.text == line.text and _heads_row(cell):
         return cell.header or lexis.is_term(line.text) or _in_label_column(cell, lexis)
     # "Posted 3 March 2011" would head a column, but on a line of its own it is a label with its value.

@@ -14,6 +14,7 @@ from loader.page.tables.cell import TableCell
 from loader.page.tables.table import Table
 from loader.page.tree import lineage
 from loader.text import words
+from loader.values.words import MONTHS, WEEKDAYS
 
 MAX_TITLE = 120
 _MAX_NOTE = 300
@@ -166,21 +167,26 @@ class Outline:
         if nearer := _shared_depth(element, first.node) - _shared_depth(element, second.node):
             return nearer > 0
         # A date or a figure reads as a footnote and a bare name as a heading, unless the page shows its habit.
-        return self._habits.get(words(line.text)[:1], any(map(str.isdigit, line.text)))
+        return self._habits.get(_opening(line.text), any(map(str.isdigit, line.text)))
 
     @cached_property
-    def _habits(self) -> dict[tuple[str, ...], bool]:
+    def _habits(self) -> dict[str, bool]:
         """By first word, for the lines that touch only one table: whether such a line stands below its table."""
         if self._whole:
             return self._whole()._habits
-        habits: dict[tuple[str, ...], bool] = {}
+        habits: dict[str, bool] = {}
         for position in range(len(self._flow.entries)):
             for step in (-1, 1):
                 run = self._plain_run(position + step, step) if self._is_data(position) else []
                 if run and not self._is_data(run[-1] + step):
                     for other in run:
-                        habits.setdefault(words(self._line(other).text)[:1], step > 0)
+                        habits.setdefault(_opening(self._line(other).text), step > 0)
         return habits
+
+
+def _opening(text: str) -> str:
+    """Its first word. Any number or month is like another, so that dates open alike."""
+    return next(("0" if word.isdigit() or word in MONTHS or word in WEEKDAYS else word for word in words(text)), "")
 
 
 def _of_row(holder: TableCell) -> list[Title]:

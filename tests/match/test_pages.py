@@ -67,6 +67,8 @@ def test_short_cuts_change_no_object(case, monkeypatch):
     [
         (["Pérez, Juan; Lind, Ada", "Chen, Bo"], [["Pérez, Juan", "Lind, Ada"], ["Chen, Bo"]]),
         (["Lind, A. B., Chen, B., & Dunn, C."], [["Lind, A. B.", "Chen, B.", "Dunn, C."]]),
+        (["Smith, John", "García López, Ana"], [["Smith, John"], ["García López, Ana"]]),
+        (["Ada Lind, Bo Chen", "Cy Dunn, Li Wei"], [["Ada Lind", "Bo Chen"], ["Cy Dunn", "Li Wei"]]),
         (["Lind, A. and Chen, B."], [["Lind, A.", "Chen, B."]]),
         (["Ada Lind, Bo Chen; Cy Dunn"], [["Ada Lind", "Bo Chen", "Cy Dunn"]]),
     ],

@@ -4,23 +4,26 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 
+from loader.match.building.assembly import assemble
 from loader.match.building.cells import CellReader, Read
 from loader.match.building.plain import PlainBuilder, Readers, is_plain, other_table
+from loader.match.building.remarks import remark_in
 from loader.match.building.units import unit_columns, with_unit
 from loader.match.columns import Column
 from loader.match.fit import Fit
 from loader.match.mentions import mentions
 from loader.match.slots import Slot
-from loader.model import Entity, Model, Relationship, Value
+from loader.model import Value
 from loader.objects import Fact, Reject, SemanticObject
 from loader.page.grid import Cell, Record, Title
 from loader.text import words
-from loader.values import Kind, Refused, Setting, guess_kind, is_blank, states_measure
+from loader.values import Kind, Refused, Setting, states_measure
 from loader.words import EXCEPT, TOTALS
 
 Built = tuple[SemanticObject | None, Sequence[Reject]]  # the object with its refused cells, or no object and why
 
 _MACHINE = Setting(locale="en")
+_CONTACTS = frozenset({"Phone", "Email", "Url"})
 _SPANNING = Refused("spans several columns", "spans several columns: it reads as a remark, not as the value of each")
 
 
@@ -76,7 +79,7 @@ class Builder:
     def _build(self, record: Record, readers: Readers, levels: Sequence[_Draft]) -> Built:
         draft = _Draft()
         cells = record.cells
-        remark = self._remark(cells)
+        remark = remark_in(cells, self._fit)
         if remark:
             self._add(
                 draft,
@@ -113,15 +116,6 @@ class Builder:
             told |= {slot: facts for slot, facts in level.facts.items() if slot not in told}
         given = {slot: facts[0] for slot, facts in told.items() if facts}
         return PlainBuilder(self._profile, readers, given, self.units) if all(map(is_plain, slots)) else None
-
-    def _remark(self, cells: Sequence[Cell]) -> Cell | None:
-        """Words that span three columns, such as "Closed", are the value of none of them."""
-        for cell, second, third in zip(cells, cells[1:], cells[2:], strict=False):
-            if cell is second is third and not is_blank(cell.text) and guess_kind(cell.text) is Kind.STRING:
-                under = [column for column in self._fit.columns if cells[column.place] is cell]
-                if len({column.field.header for column in under}) > 1 and any(column.chosen for column in under):
-                    return cell
-        return None
 
     def _figures(self) -> Iterable[str]:
         """The cells that may show how the table writes numbers and dates. Codes and names do not."""
@@ -167,7 +161,7 @@ class Builder:
         for title in titles:
             level = _Draft()
             for slot, text, _ in mentions(title, self._profile, self._index, len(self._grid.records) == 1):
-                if slot.numeric and self._sums_up(title, slot):
+                if (slot.numeric and self._sums_up(title, slot)) or self._is_the_sites(title, slot):
                     continue
                 level.facts[slot] = []
                 if text is not None:
@@ -192,6 +186,15 @@ class Builder:
         if title.kind not in ("note", "text") or len(self._grid.records) == 1 or (slot.signs and slot.signs.patterns):
             return False
         return "total" in self._grid.skipped or any((word,) in TOTALS for word in words(title.text))
+
+    def _is_the_sites(self, title: Title, slot: Slot) -> bool:
+        """A helpline or a date of update beside a table does not fill the gaps in a column, nor does a sentence."""
+        if title.kind not in ("note", "text") or len(self._grid.records) == 1 or slot.signs is None:
+            return False
+        contact = not _CONTACTS.isdisjoint(slot.signs.formats)
+        if any(option.slot is slot for _, option in self._fit.chosen):
+            return contact or slot.kind in (Kind.DATE, Kind.TIMESTAMP)
+        return contact and not slot.via and not self._index.is_label(title.text.partition(":")[0])
 
     def _add(self, draft: _Draft, slot: Slot, reads: Sequence[Read], evidence: str, cell: Cell, table: str) -> None:
         for result, raw, known in reads:
@@ -241,7 +244,7 @@ class Builder:
                 else:
                     self.units.setdefault(slot, set()).add(found[0].unit)
         rejects = [reject for refused in draft.refused.values() for reject in refused]
-        built = _assemble(entity, (), facts, record, self._index.model, rejects)
+        built = assemble(entity, (), facts, record, self._index.model, rejects)
         lacking = [name for name in self._profile.required if name not in built.values and name not in built.links]
         if lacking or not (built.values or built.links or rejects):
             return None, [self._reject_record(record, lacking[0], rejects)] if lacking else []
@@ -266,60 +269,3 @@ class Builder:
         return Reject(
             f"missing {name}", reason, raw, self._profile.entity.name, name, record.table, record.row, None, True
         )
-
-
-def _assemble(
-    entity: Entity,
-    via: tuple[Relationship, ...],
-    facts: Mapping[Slot, list[Fact]],
-    record: Record,
-    model: Model,
-    rejects: list[Reject],
-) -> SemanticObject:
-    """The object at the end of a path of relationships, with those that hang from it."""
-    built = SemanticObject(entity.name, record.table, record.row, {})
-    onward: dict[str, tuple[Relationship, dict[Slot, list[Fact]]]] = {}
-    for slot, found in facts.items():
-        if not found:
-            continue
-        if len(slot.via) > len(via):
-            step = slot.via[len(via)]
-            onward.setdefault(step.name, (step, {}))[1][slot] = found
-        else:
-            built.values[slot.attribute.name] = _collected(found, slot.attribute.collection)
-    for step, theirs in onward.values():
-        target = model.entities[step.target]
-        each = [{slot: [fact]} for slot, found in theirs.items() for fact in found] if step.collection else [theirs]
-        for own in each:
-            related = _assemble(target, (*via, step), own, record, model, rejects)
-            lacking = sorted(target.required - related.values.keys() - related.links.keys())
-            if not lacking and related.values:
-                built.links.setdefault(step.name, []).append(related)
-            elif lacking:
-                rejects += (
-                    Reject(
-                        f"missing {lacking[0]}",
-                        f"missing {lacking[0]}: the related {target.name} needs it",
-                        fact.raw,
-                        target.name,
-                        slot.name,
-                        record.table,
-                        fact.row,
-                        fact.column,
-                    )
-                    for slot, found in own.items()
-                    for fact in found
-                    if fact.column is not None and fact.evidence != "inclusion"
-                )
-    return built
-
-
-def _collected(facts: list[Fact], collection: str | None) -> Fact | list[Fact]:
-    if collection is None:
-        return facts[0]
-    if collection != "set":
-        return facts
-    first: dict[object, Fact] = {}
-    for fact in facts:
-        first.setdefault(fact.value, fact)
-    return list(first.values())

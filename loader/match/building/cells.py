@@ -1,5 +1,6 @@
 """Read the cells of one attribute as facts."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -12,9 +13,11 @@ from loader.match.slots import Slot
 from loader.model import Value
 from loader.page.grid import Cell, Fragment
 from loader.page.titles import is_prose
-from loader.text import COLONS, fold, has_colon
+from loader.text import COLONS, fold, has_colon, has_digit, has_word, words
 from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank
+from loader.words import ACTIONS
 
+_PROMPT = re.compile(rf"[\n(\[|·–—-] ?(?:{'|'.join(sorted(ACTIONS))})\b")
 _NO_ADDRESS = Refused("not an address", "not an address: neither the link's text nor its target is one")
 
 
@@ -54,8 +57,12 @@ class CellReader:
         self._starts = spotter_of(index).starts(frozenset(slot.answers)) if self._marked else ()
         self._valued = signs if signs and signs.values else None
         self._linking = [name for name in ("Url", "Email") if signs and name in signs.formats]
+        textual = slot.kind is Kind.STRING and not self._linking
+        self._dialled = bool(signs and "Phone" in signs.formats) and not all(map(has_digit, filter(None, texts)))
+        self._prompted = textual and _PROMPT.search("\n".join(texts).lower()) is not None
+        special = self._marked or self._valued or self._linking or self._dialled or self._prompted
         # All that a text of one line with no label needs, where that is all.
-        self.simple = None if slot.many or self._marked or self._valued or self._linking else self._read
+        self.simple = None if slot.many or special else self._read
         self._known: dict[str, Sequence[Read]] = {}
 
     def __call__(self, cell: Cell) -> Sequence[Read]:
@@ -67,7 +74,9 @@ class CellReader:
         return self._known[text]
 
     def _reads(self, cell: Cell) -> Sequence[Read]:
-        text = cell.text
+        text = _less_prompt(cell) if self._prompted else cell.text
+        if self._dialled and not has_digit(text) and (numbers := _dialled(cell)):
+            return [Read(Parsed(one), text or one) for one in (numbers if self._slot.many else numbers[:1])]
         if "\n" in text and isinstance(cell, Fragment) and cell.path.partition(".")[0] == "li":
             text = self._item(text)
         elif "\n" in text and self._slot.naming:
@@ -145,6 +154,24 @@ class CellReader:
         return list(filter(None, targets))
 
 
+def _dialled(cell: Cell) -> list[str]:
+    """The numbers that its links call."""
+    targets = (link.target.strip().partition(":") for link in cell.links)
+    return [unquote(number).strip("/ ") for scheme, _, number in targets if scheme.lower() == "tel" and number]
+
+
+def _less_prompt(cell: Cell) -> str:
+    """A closing link such as "(View map)" is no part of a value."""
+    text = cell.text
+    for link in cell.links[-1:] if _PROMPT.search(text.lower()) else ():
+        rest, found, closing = text.rpartition(link.text)
+        opened = found.startswith(("(", "[")) or rest.rstrip(" ").endswith(("\n", *"([|·-–—"))
+        if found and opened and not has_word(closing) and has_word(rest) and not ACTIONS.isdisjoint(words(found)[:1]):
+            return rest.rstrip("\n ([|·-–—")
+    return text
+
+
 def _is_blurb(line: Fragment, name: Fragment) -> bool:
-    """Small print under a bold name is no part of it, nor is a sentence under a linked one."""
-    return name.weight >= 2 > line.weight or (name.linked and not line.linked and is_prose(line.text))
+    """Small print under a bold name is no part of it, nor is that or a sentence under a linked one."""
+    lesser = is_prose(line.text) or line.weight < min(0, name.weight)
+    return name.weight >= 2 > line.weight or (name.linked and not line.linked and lesser)

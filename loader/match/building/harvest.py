@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from loader.match.advice import doubts, near_miss, shortfall
+from loader.match.advice import doubts, near_miss, shortfall, strangers
 from loader.match.building.builder import Builder, Built, Surroundings
 from loader.match.choosing import Choice, class_of
 from loader.match.decisions import DISCARDED, UNREAD, Decision
@@ -60,6 +60,8 @@ class Harvest:
                 )
         extraction.objects = [built.object for built in self._built]
         extraction.notices += self._mixed_units()
+        won = ((choice, one.label) for one in decisions for choice in one.won)
+        extraction.notices += strangers([(one.fits[0], label) for one, label in won if not isinstance(one, Ruled)])
         extraction.notices = list(dict.fromkeys(extraction.notices))
         self._tell_namesakes_apart()
         fits = [(fit, one.label) for one in decisions for choice in one.choices for fit in choice.fits[:1]]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from loader.match.index import Index
 from loader.match.slots import Slot
-from loader.values import FORMATS, split_list
+from loader.values import FORMATS, is_blank, split_list
 from loader.words import CONJUNCTIONS
 
 _AND = re.compile(rf"(?:^| )(?:&|{'|'.join(sorted(filter(str.isascii, CONJUNCTIONS)))}) ")
@@ -37,11 +37,11 @@ class Members:
 
     @cached_property
     def _surnames_first(self) -> bool:
-        """As in "Pérez, Juan; Lind, Ada": semicolons part the names, and each has one comma."""
-        entries = (entry for text in self._texts for entry in _ENTRY.split(text) if entry.strip())
-        return any(";" in text for text in self._texts) and all(
-            entry.count(",") == 1 and not self._is_known(entry.partition(",")[2].strip()) for entry in entries
-        )
+        """As in "Pérez, Juan; Lind, Ada": each name has one comma, and most have one word after it."""
+        entries = [entry.split(",") for text in self._texts for entry in _ENTRY.split(text) if not is_blank(entry)]
+        if len(entries) < 2 or any(len(parts) != 2 or self._is_known(parts[1].strip()) for parts in entries):
+            return False
+        return 2 * sum(len(parts[1].split()) == 1 for parts in entries) >= len(entries)
 
     def _unjoined(self, member: str, follows: bool) -> Iterator[str]:
         """ "And" parts two known values or two full names, but not "Barnes & Noble" or "bed and breakfast"."""

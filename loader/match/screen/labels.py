@@ -16,6 +16,7 @@ from loader.page.tables.glance import label_beside
 from loader.page.tables.table import Table
 from loader.text import fold, has_digit, words
 
+_AFTER_FIGURE = re.compile(r"\d\s*([^\W\d][^\d,;|·•/]*)")
 _CLAUSE = re.compile(r"[.,;|•·\n] | [-–—] |\n")
 
 
@@ -53,6 +54,8 @@ class Labels:
                 return True
         if index.markers and any(has_key(index.markers.inside(text)) for text in spots.spellings(number)):
             return True
+        if self._is_counted(number, keys):
+            return True
         line = spots.with_sequel(number).strip().partition("\n")[0]
         if not fold(line[:30].lstrip(EDGES)[:8]).startswith(self.starts(keys)):
             return False
@@ -62,6 +65,15 @@ class Labels:
             and has_key(index.contained(line))
             and spots.opens_line(number)
         )
+
+    def _is_counted(self, number: int, keys: frozenset[str]) -> bool:
+        """As in "3 beds", where the figure may have an element of its own."""
+        texts = self._page.spots.texts
+        text = f"{''.join(texts[max(0, number - 2) : number]).rstrip()[-1:]} {texts[number]}"
+        for after in _AFTER_FIGURE.findall(text) if len(text) < 2 * MAX_LABEL else ():
+            if any(hit.item in keys for hit in self._index.terms.whole(after)):
+                return True
+        return False
 
     def places(self, keys: frozenset[str], taken: Container[Table | None]) -> Iterator[int]:
         """The texts that a label, or a name in the markup, could show to be a value."""

@@ -7,7 +7,7 @@ from loader.page.grid import Field, Lexis
 from loader.page.tables.cell import TableCell
 from loader.page.tables.table import Row
 from loader.text import has_digit
-from loader.values import guess_kind
+from loader.values import guess_kind, states_measure
 from loader.values.types import Kind
 
 MAX_HEADER_TEXT = 150
@@ -111,7 +111,7 @@ def _last_level(rows: Sequence[Row], index: int, lexis: Lexis) -> int:
             belongs = wordy or _groups(upper, lower)
         else:
             belongs = wordy and _groups(upper, lower) and _splits_groups(upper, lower, rows[index + 2 :], lexis)
-            belongs = belongs or (len(own) > 1 and all(map(_is_unit, own)))
+            belongs = belongs or ((len(own) > 1 or not lower.cells[0].text) and bool(own) and all(map(_is_unit, own)))
         if not belongs:
             break
         index += 1
@@ -134,7 +134,10 @@ def _splits_groups(upper: Row, lower: Row, below: Sequence[Row], lexis: Lexis) -
 
 
 def _is_unit(cell: TableCell) -> bool:
-    return cell.text[0] in "([（" and cell.text[-1] in ")]）" and not any(map(str.isdigit, cell.text[1:2]))
+    text = cell.text
+    if text[0] in "([（" and text[-1] in ")]）":
+        return not has_digit(text[1:2])
+    return len(text) <= 12 and not has_digit(text.replace("000", "").replace("m2", "")) and states_measure(f"({text})")
 
 
 def _by_face(row: Row, below: Sequence[Row]) -> bool:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 
 from loader.page.grid import Cell, Lexis, Record, Title
 from loader.page.tables.cell import TableCell
 from loader.page.tables.headers import Header, is_labelled, is_marked, is_number
 from loader.page.tables.table import Row, Table
-from loader.page.tables.totals import is_leading_total, is_total
+from loader.page.tables.totals import heads_group, is_leading_total, is_total
 from loader.page.titles import is_prose
 from loader.text import words
 from loader.words import DITTOS, NOTES
@@ -85,6 +86,7 @@ class _Sorter:
         self._every: list[Row] = []
         self._since: list[Row] = []
         self._remarked = False
+        self._headed = frozenset(word for row in body.blocks[0].header for cell in row.own for word in words(cell.text))
         self._nests = table.nests
         self._has_dittos = not _DITTOS.isdisjoint([cell.text for row in rows for cell in row.own])
         full = [row for row in rows[:50] if len(row.filled) > 1]
@@ -120,12 +122,18 @@ class _Sorter:
                     pending.append(_title(row, "section"))
                     body.skipped.append("section")
                 else:
+                    self.open_sections(pending)  # one with nothing but a note ends at the next
+                    pending = []
                     body.skipped.append("note")
                     self._place_note(
                         _title(row, "note"),
                         after_record=bool(self._every) and rows[index - 1] is self._every[-1],
                         closing=index > last,
                     )
+                continue
+            if row.cells[0].header and row not in self._kept and self._heads_group(index):
+                pending.append(Title(row.filled[0].text, "section", row.filled[0].weight, row.index))
+                body.skipped.append("total")
                 continue
             if pending:
                 self.open_sections(pending)
@@ -136,6 +144,14 @@ class _Sorter:
                 body.blocks[-1].records.append(_record((label, row.index, self._cells(row), self._sections, _NOWHERE)))
                 self._every.append(row)
                 self._since.append(row)
+
+    def _heads_group(self, index: int) -> bool:
+        """A row of `<th>` with the sums of the rows below is their section, and no record."""
+        rows = self._rows
+        if not rows[index].cells[-1].header:
+            return False
+        later = (rows[at] for at in range(index + 1, len(rows)))
+        return heads_group(rows[index], list(takewhile(lambda row: not row.cells[-1].header, later)))
 
     def _place_note(self, note: Title, after_record: bool, closing: bool) -> None:
         """A note between records speaks of the one above it. A closing one does only if others did so."""
@@ -166,7 +182,7 @@ class _Sorter:
             and not last
             and is_leading_total(row, [one for one in self._rows if one is not row and one not in self._lone])
         )
-        if leads or is_total(row, self._since, self._every, last):
+        if leads or is_total(row, self._since, self._every, last, self._headed):
             self._since = []
             return "total"
         if not last and self._is_new_header(row):

@@ -15,6 +15,7 @@ _LAST_WORDS = {phrase[-1] for phrase in TOTALS}
 _NO_DIGITS = re.compile("[^0-9]+")
 _DECIMALS = re.compile(r"[.,]([0-9]{1,2})[^0-9]*$").search
 _MEASURE = re.compile(r"[0-9][0-9.,' ]* ?[^\W\d]{1,6}\.?").fullmatch
+_CODE = re.compile(r"[A-Z]{1,5}[ -]?[0-9]{2,}[A-Z]?").fullmatch
 _REMARK = re.compile(r"\s*[(（].*")
 _MAX_LABEL = 60
 _BEYOND_CHANCE = 100
@@ -25,40 +26,68 @@ def is_total_label(text: str) -> bool:
     return said in TOTALS or said in AVERAGES
 
 
-def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool) -> bool:
-    """`since` are the records after the previous total or section, and `every` all of the table's so far."""
+def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, headed: frozenset[str]) -> bool:
+    """`since` are the records after the previous total or section, and `every` all of the table's so far.
+
+    `headed` has the words of the table's header.
+    """
     label = _label(row)
     if label is None and row.group != "tfoot":
         return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every)
     said = _words(label.text) if label and len(label.text) <= _MAX_LABEL else ()
     worded = bool(said) and (said[0] in _FIRST_WORDS or said[-1] in _LAST_WORDS)
+    if not worded and said and said[-1] in headed and len(since) > 1 and not row.cells[0].text:
+        return _sums_all(row, since)  # "Credits 10" closes a term's courses
     if not (worded or last or row.group == "tfoot"):
         return False
     if label is None:
         return True
-    if not worded and row.group != "tfoot" and not is_total_label(label.text):
+    named = is_total_label(label.text) or (worded and _names_measure(said, headed))
+    if not worded and row.group != "tfoot" and not named:
         return _sums_exactly(row, every)
     sums = _adds_up(row, since) or _adds_up(row, every)
     set_apart = row.group == "tfoot" or _stands_out(row, label, every)
-    if not is_total_label(label.text):
+    if not named:
         # "Total Care Soap" is a product; "Total for March" shows itself by its figures or its type face.
         if worded and _has_total_word(said):
-            return set_apart or (sums and len(every) > 1)
+            sure = len(every) > 2 or _sums_all(row, since) or _sums_all(row, every)
+            return set_apart or (sums and sure and not _has_code(row, every))
         closes = row.group == "tfoot" or (last and said[:1] in TOTALS and len(every) > 2)  # "All regions"
         return (closes and sums) or _sums_exactly(row, every)
     if sums or set_apart:
         return True
     # A firm may be called Total: then it has words of its own, or figures too small for a sum.
-    described = any(cell is not label and len(cell.text) > 3 and not is_number(cell) for cell in row.filled)
-    if words(label.text) in AVERAGES:
+    described = any(cell is not label and len(cell.text) > 3 and not _is_figure(cell) for cell in row.filled)
+    if said[:1] in AVERAGES or words(label.text) in AVERAGES:
         return last and not described
     return not described and (last or not _below_some(row, since))
+
+
+def heads_group(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row that is set apart has the sums of those under it."""
+    return _sums_all(row, below) and not any(cell is not row.filled[0] and not _is_figure(cell) for cell in row.filled)
 
 
 def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
     """A first row such as "All regions", or one that can only be the sum of the rest."""
     label = words(row.filled[0].text)
     return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
+
+
+def _names_measure(said: tuple[str, ...], headed: frozenset[str]) -> bool:
+    """As "Median price" and "Total credits" do, under those headers."""
+    opens = said[:1] in AVERAGES or (said[:1] in TOTALS and said[0] != "all")
+    return opens and len(said) > 1 and headed.issuperset(said[1:])
+
+
+def _has_code(row: Row, records: Sequence[Row]) -> bool:
+    """A total has no code of its own, where each record has one."""
+    return any(
+        _CODE(cell.text)
+        and not is_number(cell)
+        and all(_CODE(record.cells[cell.column or 0].text) for record in records[-3:])
+        for cell in row.filled
+    )
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -81,9 +110,15 @@ def _sums_exactly(row: Row, records: Sequence[Row]) -> bool:
     sums = [_digits(cell) for cell, figure in figures if _sums_to(figure, cell.column or 0, records)]
     large = sum(digits >= _BEYOND_CHANCE for digits in sums)
     whole = all(cell.text[-3:-2] not in ".," or len(cell.text) < 3 for cell, _ in figures)
-    return len(records) > 2 and (
-        large > 1 or (large == 1 and len(sums) == len(figures) and (len(sums) > 1 or (whole and sums[0] % 5 > 0)))
-    )
+    # Round figures add up by chance: 15, 15 and 30 credits, and then 60.
+    uneven = any(digits % 5 for digits in sums) and (len(sums) > 1 or whole)
+    sure = large > 1 or (large == 1 and len(sums) == len(figures) and uneven)
+    return sure and len(records) > 2 and not _has_code(row, records)
+
+
+def _sums_all(row: Row, records: Sequence[Row]) -> bool:
+    figures = [(cell.column or 0, figure) for cell, figure in _figures(row) if figure and "%" not in cell.text]
+    return len(records) > 1 and bool(figures) and all(_sums_to(figure, column, records) for column, figure in figures)
 
 
 def _has_total_word(said: tuple[str, ...]) -> bool:
@@ -108,7 +143,11 @@ def _gaps(row: Row, record: Row) -> bool:
 def _figures(row: Row) -> list[tuple[TableCell, int]]:
     """Of its numbers, with a unit or without."""
     found = ((cell, _figure(cell)) for cell in row.filled)
-    return [(cell, figure) for cell, figure in found if figure is not None and (_MEASURE(cell.text) or is_number(cell))]
+    return [(cell, figure) for cell, figure in found if figure is not None and _is_figure(cell)]
+
+
+def _is_figure(cell: TableCell) -> bool:
+    return bool(_MEASURE(cell.text)) or is_number(cell)
 
 
 def _digits(cell: Cell) -> int:
