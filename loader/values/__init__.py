@@ -1,8 +1,9 @@
 """Text into typed values, and the built-in formats. See docs/values.md."""
 
-from loader.values.cells import is_blank, split_list
+from loader.values.cells import is_blank
 from loader.values.formats import FORMATS, Format
 from loader.values.labels import bare_label, states_measure, unit_fits
+from loader.values.lists import is_honour, split_list
 from loader.values.patterns import Pattern, PatternTimeout, compile_pattern
 from loader.values.readers import Reader, column_reader, fits, guess_kind
 from loader.values.setting import Setting, check_locale
@@ -11,5 +12,5 @@ from loader.values.types import Kind, Parsed, Refused, Scalar, ValueType
 __all__ = [
     "FORMATS", "Format", "Kind", "Parsed", "Pattern", "PatternTimeout", "Reader", "Refused", "Scalar", "Setting",
     "ValueType", "bare_label", "check_locale", "column_reader", "compile_pattern", "fits", "guess_kind",
-    "is_blank", "split_list", "states_measure", "unit_fits",
+    "is_blank", "is_honour", "split_list", "states_measure", "unit_fits",
 ]  # fmt: skip

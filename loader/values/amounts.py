@@ -8,7 +8,7 @@ from typing import NamedTuple
 from loader.text import fold
 from loader.values import numerals, words
 from loader.values.cells import ARROWS, FALLING, LATIN, LONGEST_VALUE, hedges, is_chinese, split_remark, tidy
-from loader.values.currencies import CODES, SIGNS, currency_of, shares_sign
+from loader.values.currencies import CODES, SIGNS, currency_of, is_rupee, shares_sign
 from loader.values.numerals import DIGITS, VULGAR, Numeral, certain
 from loader.values.regexes import either, lazy
 from loader.values.units import common_unit, convert
@@ -32,6 +32,7 @@ _CODE = lazy(r"\d+(?![eghklmostxJKLMW])[A-Za-z]|\d{3}0'?s")
 _SIGNED = lazy(r"([-+负]?) ?([^-+]*?) ?([-+]?) ?")
 _PART = lazy(r"(\d+(?:[.,]\d+)?) ?([^\d\s,]*),? ?")
 _NOUN = lazy(r"[^\W\d_]+(?:[ ./'·-]{1,2}[^\W\d_]+){0,3}[23]?\.?")
+_LETTER = lazy(r"[A-Za-z]\.?")
 _QUALIFIED = lazy(r"(%|\S+(?= )) ?(.+?)\.?")
 _STARS = lazy(r"([★⭐✭✮✯]{1,10}|\*{1,7})(½?)[☆✩]{0,9}")
 _SHARE_OR_YEAR = lazy(r"[-+]?[\d.,]+ ?%|(?:1[89]|20)\d\d")
@@ -98,7 +99,9 @@ def _read_with_remark(text: str) -> Amount | None:
     if not any(map(str.isdecimal, remark)):
         # "12 (kg)" and "5 (million)" go on with the number.
         goes_on = currency_of(remark) or common_unit(remark) or SCALE.match(fold(remark))
-        return (goes_on and not amount.suffix and _read_bare(f"{main} {remark}")) or amount
+        whole = (goes_on and not amount.suffix and _read_bare(f"{main} {remark}")) or amount
+        # In "$45 (M)" the letter is as likely a size as a scale.
+        return None if is_letter(remark) and whole.scale != amount.scale else whole
     if _SHARE_OR_YEAR.fullmatch(remark):
         return None if _SHARE_OR_YEAR.fullmatch(main) and ("%" in main) == ("%" in remark) else amount
     return _with_equivalent(amount, _read_bare(remark.partition(";")[0]))
@@ -199,7 +202,8 @@ def _read_after(amount: Amount, text: str) -> Amount | None:
         return amount._replace(ordinal=True, suffix=noun) if _is_noun(noun) and " " not in noun else None
     glued = not text.startswith((" ", "-"))
     text = text.strip()
-    if fold(text.removeprefix("-")) in words.COUNTERS or text in ("★", "⭐", "☆"):
+    counts = fold(text.removeprefix("-")) in words.COUNTERS and not (amount.currency and is_letter(text))
+    if counts or text in ("★", "⭐", "☆"):
         return amount._replace(suffix=text.removeprefix("-"))
     scale, text = take_scale(text)
     if amount.currency and is_minor(scale):
@@ -208,7 +212,9 @@ def _read_after(amount: Amount, text: str) -> Amount | None:
     if not text:
         return amount
     if amount.currency:
-        # "$4 each", "€5/kg", "$10 incl. tax": what follows money must only not hedge it.
+        # "$4 each", "€5/kg", "$10 incl. tax": what follows money must only not hedge it. A lone letter may be a scale.
+        if is_letter(text):
+            return None
         text = text.lstrip("/ ")
         return amount if _NOUN.fullmatch(text) and not hedges(text) and not _has_scale(text) else None
     if common_unit(text) or fold(text) in words.SHORT_SCALES:
@@ -229,6 +235,18 @@ def take_scale(text: str) -> tuple[tuple[str, ...], str]:
     return tuple(scale), text
 
 
+def is_letter(text: str) -> bool:
+    return _LETTER.fullmatch(text) is not None
+
+
+def short_scale(letters: str, currency: str) -> str:
+    """The scale that a few letters stand for beside a currency, as a word of the tables. Empty where it is none."""
+    letters = letters.lower()
+    if letters in words.RUPEE_SCALES and is_rupee(currency):
+        return words.RUPEE_SCALES[letters]
+    return letters if letters in words.SHORT_SCALES else ""
+
+
 def is_minor(scale: tuple[str, ...]) -> bool:
     return not words.MINOR_UNITS.keys().isdisjoint(scale)
 
@@ -241,8 +259,9 @@ def sign_of(scale: tuple[str, ...]) -> str:
 def _take_currency(amount: Amount, text: str) -> tuple[Amount, str]:
     """Takes a currency off the start of what follows the number, and a short scale that money makes plain."""
     short = re.match(r"([A-Za-z]{1,3})(?![^\W\d])\.? ?|([kKM])(?=[A-Z]{3}\b)", text)
-    letters = (short[1] or short[2]).lower() if short else ""
-    rest = text[short.end() :] if short and letters in words.SHORT_SCALES else text
+    beyond = text[short.end() :] if short else ""
+    letters = short_scale(short[1] or short[2], amount.currency or beyond) if short else ""
+    rest = beyond if letters else text
     currency = leading_currency(rest)
     if currency and amount.currency:
         currency, rest = _agreed(amount.currency, currency) or "", rest[len(currency) :]
@@ -252,7 +271,7 @@ def _take_currency(amount: Amount, text: str) -> tuple[Amount, str]:
         rest = rest[len(currency) :]
     elif not amount.currency:
         return amount, text
-    scale = (*amount.scale, letters) if letters in words.SHORT_SCALES else amount.scale
+    scale = (*amount.scale, letters) if letters else amount.scale
     return amount._replace(currency=currency or amount.currency, scale=scale), rest.strip()
 
 

@@ -1,11 +1,10 @@
 """What is done to a cell's text before it is read as anything."""
 
-import re
 from functools import lru_cache
 
 from loader.text import fold
 from loader.values.regexes import either, lazy
-from loader.values.words import BLANKS, BOUNDS, NAME_SUFFIXES, TYPED_BLANKS
+from loader.values.words import BLANKS, BOUNDS, TYPED_BLANKS
 
 # No number or date is longer, and the limit bounds the work of every expression that reads one.
 LONGEST_VALUE = 120
@@ -32,13 +31,6 @@ _NOTE = lazy(r"(?:[*†‡§¶※]|\[[^\[\]]{1,20}\]|(?<=[\d)%])(?<!\b10)[⁰¹�
 _REMARK = lazy(r"([^()]+?)\s?\(([^()]*)\)")
 _LETTERS = lazy(f"[{LATIN}]+")
 _CHINESE_BOUND = lazy(either(word for word in BOUNDS if not word.isascii()))
-_LIST_MARK = lazy(r"[(\[（【]|[)\]）】]|[\n;；、，•●▪‣]| [|/·] |,")
-# Commas that part no members: in a number, in a date, before "Jr.".
-_INNER_COMMA = lazy(
-    r"(?<![\d,.])(?:\d{1,3}(?:,\d{2,3}){0,8},\d{3}(?:\.\d+)?|(?!\d{4},\d{4})\d[\d.]{0,30},\d+)(?!,?\d)"
-    rf"|(?<=[a-z.] )\d\d?, (?:19|20)\d\d\b|, {either(NAME_SUFFIXES)}\b",
-    re.I,
-)
 
 
 def is_blank(text: str) -> bool:
@@ -99,21 +91,3 @@ def hedges(text: str) -> bool:
         or not BOUNDS.isdisjoint(_LETTERS.findall(text))
         or _CHINESE_BOUND.search(text) is not None
     )
-
-
-def split_list(text: str) -> list[str]:
-    """The members of a collection that one cell holds."""
-    inner = {at for found in _INNER_COMMA.finditer(text) for at in range(*found.span())}
-    closed = max(map(text.rfind, ")]）】"))
-    members, start, depth = [], 0, 0
-    for mark in _LIST_MARK.finditer(text):
-        if mark[0] in "([（【":
-            depth += mark.start() < closed
-        elif mark[0] in ")]）】":
-            depth = max(depth - 1, 0)
-        elif (not depth or mark.start() > closed) and mark.start() not in inner:
-            members.append(text[start : mark.start()])
-            start = mark.end()
-    members.append(text[start:])
-    members = [" ".join(member.split()).removeprefix("- ").removeprefix("* ").lstrip("· ") for member in members]
-    return [member for member in members if not is_blank(member)]

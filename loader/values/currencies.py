@@ -97,6 +97,11 @@ def shares_sign(currency: str, sign: str) -> bool:
     return currency in _FAMILIES.get(sign, ())
 
 
+def is_rupee(text: str) -> bool:
+    """Whether the text is a currency that is counted in lakhs."""
+    return currency_of(text) in ("Rs", "BDT", *_FAMILIES["Rs"])
+
+
 def resolve(sign: str, stated: str | None, wanted: str | None, language: str | None, region: str | None) -> str:
     """The currency that a shared sign means, given the one that a label states and the one that the ontology wants.
 

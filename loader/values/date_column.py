@@ -9,6 +9,7 @@ from loader.values.cells import is_missing
 from loader.values.dates import FIGURES, Moment, read_moment, written_day
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
+from loader.values.times import stated_half
 from loader.values.types import Kind, Parsed, Refused, parsed_pair, refuse
 
 _ANY_ORDER = frozenset(("DMY", "MDY", "YMD"))
@@ -39,6 +40,7 @@ class DateColumn:
         self._cells = cells
         self._setting = setting
         self._labels = labels
+        self._half = stated_half(labels[0]) if labels and not self._is_date else None
 
     def read(self, text: str) -> Parsed | Refused | None:
         try:
@@ -58,7 +60,7 @@ class DateColumn:
         """For the commonest forms. None, or a ValueError, leaves the text to the long way."""
         if not self._is_date:
             form, read = _ISO[self._kind]
-            return read(text) if form.fullmatch(text) else None
+            return read(text) if not self._half and form.fullmatch(text) else None
         if len(text) == 10 and text[4] == text[7] == "-":
             return date.fromisoformat(text)
         found = FIGURES.fullmatch(text)
@@ -77,7 +79,7 @@ class DateColumn:
         return None if isinstance(day, Refused) else day.day == 1
 
     def _value(self, moment: Moment, text: str) -> Parsed | Refused | None:
-        clock = moment.clock
+        clock = moment.clock.in_half(self._half) if moment.clock and self._half else moment.clock
         if self._kind is Kind.TIME:
             return clock and Parsed(clock.time)
         if not moment.days or not (clock or self._is_date):

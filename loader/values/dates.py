@@ -15,7 +15,7 @@ from loader.values.times import TIME, Clock, clock_of, read_clock, with_digits
 # With no clock to ask, 49 is 2049 and 50 is 1950.
 _PIVOT = 50
 
-_CHINESE_WEEKDAY = "(?:星期|周|週|礼拜)[一二三四五六日天]"
+_CHINESE_WEEKDAY = f"(?:星期|周|週|礼拜)([{''.join(words.CHINESE_WEEKDAYS)}])"
 DAY_ENDING = r"(?:st|nd|rd|th|er|ro|\.?[o°º])"
 
 _TIME = lazy(rf"(?:(?<![a-z]){either(words.TIME_LEAD_INS)} |(?<=\d)t)?(?<![\d.+]){TIME}")
@@ -25,6 +25,7 @@ _BRACKETS = lazy(r"\(([^()]*)\)")
 _NOISE = lazy(rf"{_CHINESE_WEEKDAY}|(?<=\d){DAY_ENDING}(?![a-z])")
 _WORD = lazy(r"([^\W\d_年月日号號]+)\.?")
 _NUMERIC = lazy(r"(\d{1,4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{1,4})")
+_IN_FIGURES = lazy(r"\d([-/.])\d\d?\1\d")
 _YEAR_FIRST = lazy(r"(\d{4}|\d\d) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?|(19\d\d|20\d\d)(\d\d)(\d\d)")
 # The month's name has become its number between < and >.
 _GAP = r"[-/., ]{0,3}"
@@ -95,7 +96,21 @@ def read_moment(text: str, language: str | None = None) -> Moment | None:
         return None if timed and timed["sign"] else Moment({}, clock)
     days = _read_days(outside or "".join(remarks[:1]), language)
     others = (day for remark in remarks for day in _read_days(remark, language).values())
-    return Moment(days, clock) if days and all(day in days.values() for day in others) else None
+    if not days or not all(day in days.values() for day in others):
+        return None
+    if len(days) > 1:
+        # A weekday that suits no reading is a slip, and tells nothing.
+        weekday = _weekday(" ".join([outside, *(remark for remark in remarks if " " not in remark)]), language)
+        days = {order: day for order, day in days.items() if day.weekday() == weekday} or days
+    return Moment(days, clock)
+
+
+def _weekday(text: str, language: str | None) -> int | None:
+    """The day of the week that a text names, if it names one alone."""
+    names = _names(language)[1]
+    named = {names[word] for word in _WORD.findall(text) if word in names}
+    named.update(words.CHINESE_WEEKDAYS[day] for day in re.findall(_CHINESE_WEEKDAY, text))
+    return named.pop() if len(named) == 1 else None
 
 
 def _read_days(text: str, language: str | None) -> dict[str, date]:
@@ -120,8 +135,8 @@ def _read_days(text: str, language: str | None) -> dict[str, date]:
 def _without_words(text: str, language: str | None) -> str:
     """Drops weekdays and small words, and puts <3> for March."""
     months, weekdays = _names(language)
-    # "mar" is a Tuesday only where another word is the month.
-    spare = sum(word in months for word in _WORD.findall(text)) - 1
+    # "mar" is a Tuesday only where another word or a figure is the month.
+    spare = sum(word in months for word in _WORD.findall(text)) - (not _IN_FIGURES.search(text))
 
     def replace(found: re.Match[str]) -> str:
         nonlocal spare
@@ -135,7 +150,7 @@ def _without_words(text: str, language: str | None) -> str:
 
 
 @cache
-def _names(language: str | None) -> tuple[Mapping[str, int], frozenset[str]]:
+def _names(language: str | None) -> tuple[Mapping[str, int], Mapping[str, int]]:
     if language is None:
         return words.MONTHS, words.WEEKDAYS
     from babel import Locale
@@ -146,7 +161,7 @@ def _names(language: str | None) -> tuple[Mapping[str, int], frozenset[str]]:
         tables = (names[use][width] for use in ("format", "stand-alone") for width in ("wide", "abbreviated"))
         return {fold(name).rstrip("."): number for table in tables for number, name in table.items()}
 
-    return words.MONTHS | listed(locale.months), words.WEEKDAYS.union(listed(locale.days))
+    return words.MONTHS | listed(locale.months), words.WEEKDAYS | listed(locale.days)
 
 
 def _valid(readings: Mapping[str, tuple[str, str, str]]) -> dict[str, date]:

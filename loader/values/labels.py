@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from loader.text import fold
 from loader.values import words
-from loader.values.amounts import is_minor, leading_currency, read_amount, sign_of, take_scale
+from loader.values.amounts import is_minor, leading_currency, read_amount, short_scale, sign_of, take_scale
 from loader.values.cells import is_chinese, plain, tidy
 from loader.values.currencies import CODES, currency_of, shares_sign
 from loader.values.dates import read_moment
 from loader.values.regexes import either, lazy
-from loader.values.units import common_unit, target_unit
+from loader.values.units import common_unit, listed_unit, target_unit
 
 _LONGEST_LABEL = 300
 _BRACKETS = lazy(r" ?[(\[]([^()\[\]]*)[)\]]")
@@ -21,12 +21,15 @@ _BREAK = lazy(r", | ?[;:/] ?| - ")
 _ZEROS = lazy(r"(?:[x×*] ?1[,. ]?|1[,. ]?|')?(000(?:[,. ']?000){0,2})(?:'?s)?(?![\d,.]\d|\d)")
 _POWER = lazy(r"[x×]? ?10(?:\^([369])|([³⁶⁹]))")
 _SHORT = lazy(r"([A-Za-z]{1,3})(?![^\W\d])\.?|([kKMT])(?=[A-Z]{3}\b)")
-_PER = lazy(r" ?/| (?:per|por|par|pro|je) ")
+PER = lazy(rf" ?/| {either(words.PER)} ")
+_SAYS_PER = lazy(rf"\b{either(words.PER)}\b", re.I)
 _AS_OF = lazy(rf"(?:(?<![a-z]){either(words.AS_OF)}:? ?)$", re.I)
 _OPENS_AS_OF = lazy(rf"^{either(words.AS_OF)}(?::? |(?<![a-z]))")
 _ANY_BREAK = lazy(rf"{_BREAK.pattern}| |(?<=\w)(?=[$€£¥%])")
 _YEAR = lazy(r"(?:1[89]|20)\d\d(?:[-/]\d\d(?:\d\d)?)?年?")
 _LETTER = lazy("[A-Za-z]")
+# A bare "(Cr)" is as likely a credit.
+_MONEY_SCALE = lazy(r"\bin (crs?|lac|lpa)\b|\((lac|lpa)\)", re.I)
 _BY_ZEROS = {3: "thousand", 6: "million", 9: "milliard"}
 
 
@@ -52,6 +55,12 @@ def read_label(label: str, *, title: bool = False) -> Measure:
 def states_measure(title: str) -> bool:
     """Whether a title gives the numbers under it a scale, a unit or a currency."""
     return read_label(title, title=True) != Measure()
+
+
+def money_scale(header: str) -> tuple[str, ...]:
+    """A short scale that only a column of money makes plain: "Price (in Cr)", "Salary (LPA)"."""
+    found = _MONEY_SCALE.search(header)
+    return ((found[1] or found[2]).lower(),) if found else ()
 
 
 def bracketed(label: str) -> list[str]:
@@ -127,7 +136,7 @@ def _read_ending(text: str, *, title: bool) -> tuple[str, Measure]:
     for gap in (_BREAK if title else _ANY_BREAK).finditer(text):
         name, rest = text[: gap.start()], text[gap.end() :]
         said = _read_phrase(rest)
-        if not said or re.search(r"\b(?:per|por|par|pro|je)\b", name, re.I):
+        if not said or _SAYS_PER.search(name) or name.rpartition(" ")[2].lower().rstrip(".") in words.POWERS:
             continue
         if title and not (said.scale and said.currency) and rest not in CODES:
             continue
@@ -157,7 +166,7 @@ def _is_symbol(text: str) -> bool:
         return False
     if len(text) == 1:
         return text == unit.symbol and not text.isupper()
-    named = unit.dimension.startswith(("mass", "length")) and (text.endswith("s") or not text.istitle())
+    named = unit.dimension.startswith(("mass", "length")) and (text.endswith("s") or " " in text or not text.istitle())
     return named or (len(text) < 5 and fold(text).rstrip(".").removesuffix("s") == fold(unit.symbol).removesuffix("s"))
 
 
@@ -172,9 +181,9 @@ def _read_phrase(text: str, *, spanish: bool = False) -> Measure | None:
     while text:
         if not measure.currency and common_unit(text):
             return measure._replace(unit=text)
-        if (measure.currency or is_minor(measure.scale)) and _PER.match(f" {text}"):
+        if (measure.currency or is_minor(measure.scale)) and PER.match(f" {text}"):
             break  # "$/kg", "元/吨"
-        said, rest = _take_part(text, bool(measure.currency))
+        said, rest = _take_part(text, measure.currency)
         if said is None:
             return _with_noun(measure, text)
         measure = measure.over(said)._replace(scale=measure.scale + said.scale)
@@ -188,12 +197,13 @@ def _with_noun(measure: Measure, text: str) -> Measure | None:
     if not measure.scale:
         return None
     plural = measure.scale[-1].endswith(("s", "en", "miles de"))
-    if not plural and (measure.currency or not (text.isalpha() and (text.islower() or is_chinese(text)))):
+    noun = (text.isalpha() and (text.islower() or is_chinese(text))) or listed_unit(text)
+    if not plural and (measure.currency or not noun):
         return None
     return measure.over(Measure(currency=next(filter(currency_of, text.split()), "")))
 
 
-def _take_part(text: str, money: bool) -> tuple[Measure | None, str]:
+def _take_part(text: str, money: str) -> tuple[Measure | None, str]:
     scale, rest = take_scale(text)
     if scale:
         return Measure(scale, sign_of(scale)), rest
@@ -204,8 +214,8 @@ def _take_part(text: str, money: bool) -> tuple[Measure | None, str]:
     if currency := leading_currency(text):
         return Measure(currency=currency), text[len(currency) :]
     if short := _SHORT.match(text):
-        letters, rest = (short[1] or short[2]).lower(), text[short.end() :]
-        if letters in words.SHORT_SCALES and (money or leading_currency(rest.strip())):
+        letters, rest = short_scale(short[1] or short[2], money), text[short.end() :]
+        if letters and (money or leading_currency(rest.strip())):
             # German accounts write T€ and TEUR for thousands.
             return Measure(("k" if letters == "t" and not money else letters,)), rest
     return None, text

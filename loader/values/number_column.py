@@ -8,10 +8,11 @@ from functools import cached_property
 from loader.text import fold
 from loader.text import words as words_of
 from loader.values import currencies, words
-from loader.values.amounts import Amount, is_minor, read_amount
+from loader.values.amounts import Amount, is_letter, is_minor, read_amount, short_scale
 from loader.values.cells import hedges, is_chinese, is_missing, plain
 from loader.values.currencies import CODES, currency_of
-from loader.values.labels import Measure, bare_label, bracketed, read_label
+from loader.values.header_units import header_unit
+from loader.values.labels import Measure, bare_label, money_scale, read_label
 from loader.values.number_shapes import SHAPE, Shortcuts, decimal_marks, is_plain, table_marks
 from loader.values.numerals import shift
 from loader.values.regexes import either, lazy
@@ -48,6 +49,9 @@ class NumberColumn:
         self._header = self._read_header(labels[0]) if labels else Measure()
         self._title = self._read_titles(labels)
         self._stated = self._header.over(self._title)
+        self._holds_money = self._money or bool(self._header.currency)
+        # A title's rupees do not make lakhs of the litres in another column.
+        self._currency = (self._stated.currency or self._wanted_currency or "") if self._holds_money else ""
         self._make = {Kind.INTEGER: int, Kind.FLOAT: float, Kind.DECIMAL: Decimal}[type.kind]
         self._low = -math.inf if type.low is None else type.low
         self._high = math.inf if type.high is None else type.high
@@ -91,6 +95,8 @@ class NumberColumn:
             amount = amount._replace(negative=False)  # "(2010)" is a year: a loss would have its group mark
         said = self._with_short_scale(Measure(amount.scale, amount.currency, amount.suffix))
         measure = self._complete(said, self._header if amount.ordinal else self._stated)
+        if is_letter(amount.suffix) and self._holds_money and not short_scale(amount.suffix, self._currency):
+            return refuse("not a number", f"{amount.suffix} may be a scale; a string attribute would keep the text")
         source = self._source_unit(measure)
         if isinstance(source, Refused):
             return source
@@ -137,11 +143,12 @@ class NumberColumn:
 
     def _read_header(self, header: str) -> Measure:
         measure = read_label(header)
+        if self._money and not measure.scale:
+            measure = measure._replace(scale=money_scale(header))
         if measure.per and not self._measures_target(common_unit(measure.unit)):
             return measure._replace(unit="", per=False)
-        if self._target and not self._wanted_currency and not any(measure):
-            rare = (text for text in bracketed(header) if len(text) > 1 and self._measures_target(any_unit(text)))
-            return Measure(unit=next(rare, ""))
+        if self._target and not (self._wanted_currency or measure.unit or measure.currency):
+            return measure._replace(unit=header_unit(header, self._target))
         if measure.unit.lower() in words.SHORT_SCALES and not self._target:
             amounts = filter(None, map(read_amount, self._cells[:20]))
             if any(amount.currency for amount in amounts):
@@ -186,8 +193,8 @@ class NumberColumn:
 
     def _complete(self, said: Measure, stated: Measure) -> Measure:
         """A cell's measure, filled out from the labels."""
-        if said.unit.lower() in words.SHORT_SCALES and stated.currency:
-            return Measure((*said.scale, said.unit.lower()), stated.currency)
+        if said.unit and (stated.currency or self._currency) and (scale := short_scale(said.unit, self._currency)):
+            return Measure((*said.scale, scale), stated.currency)
         if said.unit and (self._target or common_unit(said.unit)):
             return said
         if said.currency:

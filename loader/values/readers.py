@@ -1,7 +1,7 @@
 """A reader for each column, and quick tests of what a text could be."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
 from loader.text import fold
@@ -20,6 +20,7 @@ Reader = Callable[[str], Parsed | Refused | None]
 
 _NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
 _CROSSES = ("x", "☒")
+_TICKS = frozenset("✓✔☑✅")
 _DIGIT = re.compile(r"\d").search
 
 
@@ -40,7 +41,7 @@ def column_reader(
     if type.kind in _NUMBERS:
         read: Reader = NumberColumn(type, cells, setting, labels, unit, "Money" in formats).read
     elif type.kind is Kind.BOOLEAN:
-        read = _boolean_reader(cells)
+        read = _boolean_reader(cells, setting)
     elif type.kind is not Kind.STRING:
         read = DateColumn(type.kind, cells, setting, labels).read
     else:
@@ -76,11 +77,14 @@ def _choice_reader(choices: Sequence[str]) -> Reader:
     return read
 
 
-def _boolean_reader(cells: Sequence[str]) -> Reader:
+def _boolean_reader(cells: Sequence[str], setting: Setting) -> Reader:
     @cache
     def cross_means_yes() -> bool:
-        """An X is a tick, unless the column has ticks of another kind."""
-        return not any(map(_truth, set(cells)))
+        """An X is a tick, unless the column has ticks of another kind, or is all X in a table that has them."""
+        texts = set(cells)
+        if any(map(_truth, texts)):
+            return False
+        return not (all(fold(tidy(text)) in _CROSSES for text in texts) and setting.table_shows(_ticks))
 
     @lru_cache(maxsize=64)
     def read(text: str) -> Parsed | Refused | None:
@@ -92,6 +96,10 @@ def _boolean_reader(cells: Sequence[str]) -> Reader:
         return refuse("not a boolean", "it needs yes or no, true or false, or a tick or a cross")
 
     return read
+
+
+def _ticks(cells: Iterable[str]) -> frozenset[str]:
+    return _TICKS.intersection(cell[:1] for cell in cells)
 
 
 @lru_cache(maxsize=1024)

@@ -4,6 +4,7 @@ import re
 from datetime import time, timedelta
 from typing import NamedTuple
 
+from loader.text import fold
 from loader.values import words
 from loader.values.numerals import read_chinese
 from loader.values.regexes import either, lazy
@@ -25,6 +26,7 @@ TIME = (
     rf"(?: ?\(?{_ZONE}\)?)?(?![a-z\d:])"
 )
 _WHOLE = lazy(rf"(?:{either(words.TIME_LEAD_INS)} )?{TIME}")
+_STATED_HALF = lazy(rf"(?<![a-z])(?<!\d)(?<!\d )(?:{_HALF}(?![a-z\d])|{_CHINESE_HALF})")
 _POINTED = lazy(r"(\d\d?)\.(\d\d)")
 _CHINESE_NUMBER = lazy("[〇零一二两三四五六七八九十]+(?=[年月日号點点时時分秒])")
 
@@ -33,6 +35,23 @@ class Clock(NamedTuple):
     time: time
     next_day: bool = False  # 24:00
     offset: timedelta | None = timedelta(0)  # None: the zone's name stands for several
+    either_half: bool = False  # nothing in the text tells morning from afternoon
+
+    def in_half(self, half: str) -> "Clock":
+        """As if the text had said "pm", or the like."""
+        hour = _hour(self.time.hour, half) if self.either_half else None
+        return self if hour is None else Clock(self.time.replace(hour=hour % 24), hour == 24, self.offset)
+
+
+def stated_half(header: str) -> str | None:
+    """The half of the day that a header gives its times: "Closes (pm)". None for "Time (am/pm)"."""
+    text = fold(header)
+    found = list(_STATED_HALF.finditer(text))
+    if len(found) != 1:
+        return None
+    # In "Geöffnet am" it is a German word.
+    set_off = "(am)" in text or "[am]" in text or text == "am" or ("AM" in header and not header.isupper())
+    return found[0][0] if found[0][0] != "am" or set_off else None
 
 
 def with_digits(text: str) -> str:
@@ -58,7 +77,8 @@ def read_clock(text: str) -> Clock | None:
 
 def clock_of(found: re.Match[str]) -> Clock | None:
     """The time that TIME matched, if there is such a time."""
-    hour = _hour(int(found["hour"]), found["early"] or found["late"])
+    half = found["early"] or found["late"]
+    hour = _hour(int(found["hour"]), half)
     minutes = found["minute"] or found["minute_h"] or found["minute_zh"] or found["minute_dot"]
     minute = 30 if found["half_past"] else int(minutes or 0)
     second = int(found["second"] or found["second_h"] or found["second_zh"] or 0)
@@ -74,7 +94,7 @@ def clock_of(found: re.Match[str]) -> Clock | None:
     else:
         hours = words.ZONES[found["zone"] or "z"]
         offset = None if hours is None else timedelta(hours=hours)
-    return Clock(time(hour % 24, minute, second, microsecond), hour == 24, offset)
+    return Clock(time(hour % 24, minute, second, microsecond), hour == 24, offset, not half and 0 < hour <= 12)
 
 
 def _hour(hour: int, half: str | None) -> int | None:

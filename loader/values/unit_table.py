@@ -32,13 +32,16 @@ UNITS: dict[str, tuple[tuple[str, str, str], ...]] = {
         ("nmi", "1852", "nautical mile|milla nautica|millas nauticas|seemeilen|海里"),
     ),
     "length2": (
-        ("m²", "1", "sq m|sqm|qm|square meter|square metre|metros cuadrados|metros quadrados|metres carres|"
-         "quadratmeter|平方米|平米"),
+        ("m²", "1", "sq m|sqm|sq mt|sq mtr|sq meter|sq metre|qm|square meter|square metre|metros cuadrados|"
+         "metros quadrados|metres carres|quadratmeter|平方米|平米"),
         ("km²", "1e6", "sq km|qkm|square kilometer|square kilometre|kilometros cuadrados|quilometros quadrados|"
          "kilometres carres|quadratkilometer|平方公里|平方千米"),
         ("cm²", "1e-4", "sq cm|平方厘米"),
         ("ha", "1e4", "hectare|hectarea|hektar|公顷"),
-        ("ft²", "0.09290304", "sq ft|sqft|square foot|square feet"),
+        ("ft²", "0.09290304", "sq ft|sqft|sq feet|sq foot|square ft|square foot|square feet|square footage|"
+         "pies cuadrados|pes quadrados|pieds carres|平方英尺"),
+        ("yd²", "0.83612736", "sq yd|sqyd|sq yard|square yard"),
+        ("in²", "0.00064516", "sq in|square inch|square inches"),
         ("mi²", "2589988.110336", "sq mi|square mile"),
         ("acre", "4046.8564224", "英亩"),
         ("亩", "2000/3", ""),
@@ -115,6 +118,18 @@ UNITS: dict[str, tuple[tuple[str, str, str], ...]] = {
         ("ppm", "1e-6", ""),
     ),
 }  # fmt: skip
+
+# Units only where one is due: "Hotels in SF" states none.
+ABBREVIATIONS = {
+    **dict.fromkeys(("sf", "s f", "sft", "rsf", "gsf", "usf"), "ft²"),
+    **dict.fromkeys(("mt2", "mts2"), "m²"),
+    "ac": "acre",
+    "cbm": "m³",
+    "cft": "ft³",
+    "mth": "month",
+    "mths": "month",
+    "mos": "month",
+}
 
 # Pint knows the first meaning of each, and pages more often have the second.
 TWO_MEANINGS = {

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from loader.text import fold
 from loader.values.currencies import CODES, currency_of
 from loader.values.regexes import lazy
-from loader.values.unit_table import OFFSETS, UNITS
+from loader.values.unit_table import ABBREVIATIONS, OFFSETS, UNITS
 from loader.values.words import COUNTERS
 
 _DIGITS = Context(prec=28)
@@ -54,10 +54,15 @@ def common_unit(text: str) -> Unit | None:
     return symbols.get(text) or names.get(name) or (names.get(name.removesuffix("s")) if len(name) > 2 else None)
 
 
+def listed_unit(text: str) -> Unit | None:
+    """A common unit, else an abbreviation that is one only where a unit is due."""
+    return common_unit(text) or common_unit(ABBREVIATIONS.get(_spelling(text), ""))
+
+
 @lru_cache(maxsize=1024)
 def any_unit(text: str) -> Unit | None:
-    """A common unit, else one that Pint knows."""
-    if unit := common_unit(text):
+    """A listed unit, else one that Pint knows."""
+    if unit := listed_unit(text):
         return unit
     expression = re.sub(r"(?<=[^\W\d])([23])\b", r"^\1", text)
     # To Pint, "pcs" are parsecs.
@@ -74,6 +79,11 @@ def any_unit(text: str) -> Unit | None:
     powers = found.dimensionality or dict(_registry().Quantity(1, found).to_base_units().unit_items())
     dimension = " ".join(f"{name.strip('[]')}{power}" for name, power in sorted(powers.items()))
     return Unit(text, dimension, one - zero, zero)
+
+
+def is_unit_name(text: str) -> bool:
+    """Whether Pint has a unit of this very name. With its prefixes it also reads "fat" and "cat" as units."""
+    return text.isalpha() and any(not prefix for prefix, *_ in _registry().parse_unit_name(text))
 
 
 @cache

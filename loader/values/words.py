@@ -93,10 +93,12 @@ SCALES_BY_LANGUAGE = {
 }
 # Scales only beside money, or where no unit could be meant: "$5m" but "5 m".
 SHORT_SCALES = _valued(
-    en={3: "k", 6: "m|mm", 7: "cr", 9: "b|bil", 12: "t|tn"},
+    en={3: "k", 6: "m|mm", 5: "lac|lpa", 7: "cr|crs", 9: "b|bil", 12: "t|tn"},
     pt={6: "mi", 9: "bi", 12: "tri"},
     fr={9: "md"},
 )
+# Scales only beside rupees. Elsewhere "L" is a litre or a size.
+RUPEE_SCALES = {"l": "lakh"}
 
 # They make a number or a date a bound, a guess or a range.
 BOUNDS = _any_of(
@@ -127,6 +129,26 @@ UNIT_QUALIFIERS = _any_of(
     fr="d+, d'altitude",
     de="netto, brutto, u. nn, u. nhn, u. m, u.m",
 )
+# They measure or count, and convert to nothing. Plurals, since "Hours (term)" speaks of each term.
+UNCONVERTED = _any_of(
+    en="semester, semesters, terms, trimesters, quarters, credits, credit hours, ects, sessions, lessons, classes, "
+    "lectures, periods, modules, shifts, nights, weekends, seasons, episodes, laps, units, pieces, items, boxes, "
+    "bags, sacks, packs, cases, bottles, bales, pallets, sheets, pages, rolls, servings, rooms, seats, floors, "
+    "storeys, stories, blocks, steps, stops, teu, marla, marlas, kanal, kanals, bigha, bighas, guntha, gunthas, "
+    "tsubo, tatami, ping, pyeong, rai",
+    es="semestres, cuatrimestres, trimestres, bimestres, creditos, sesiones, clases, noches, unidades, piezas, cajas, "
+    "botellas, plantas, cuadras, manzanas, varas, fanegas, arrobas, quintales",
+    pt="periodos, aulas, sessoes, noites, pecas, caixas, garrafas, sacas, andares, alqueires",
+    fr="seances, nuits, unites, boites, bouteilles, etages, arpents, quintaux",
+    de="semestern, sws, ue, unterrichtseinheiten, termine, nachte, stuck, einheiten, flaschen, zimmer, etagen, zentner",
+    zh="学期, 學期, 学分, 學分, 课时, 課時, 学时, 节, 晚, 坪, 两, 担",
+)
+# Remarks that Pint would take for units.
+NO_UNITS = _any_of(en="at, in, bus, link, point, count, cycle, circle, turn, grade, degree")
+# They make an area or a volume of the word after them.
+POWERS = _any_of(en="sq, square, cu, cubic")
+# They bring in what a measure is reckoned by: "hours per week".
+PER = _any_of(en="per", es="por", fr="par", de="pro, je")
 # They head a column of changes, where an arrow is the sign.
 CHANGES = _any_of(
     en="change, changes, chg, chng, diff, difference, delta, gain, loss, growth, move, movement, trend, return, "
@@ -194,15 +216,17 @@ MONTHS = _counted(
     de="januar|janner, februar|feber, marz|maerz|mrz, april, mai, juni, juli, august, september, oktober|okt, "
     "november, dezember",
 )
-WEEKDAYS = _any_of(
-    en="monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, tues, wed, thu, thur, thurs, fri, "
-    "sat, sun",
-    es="lunes, martes, miercoles, jueves, viernes, sabado, domingo, lun, mar, mie, jue, vie, sab, dom",
-    pt="segunda, terca, quarta, quinta, sexta, feira, seg, ter, qua, qui, sex",
-    fr="lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche, mer, jeu, ven, sam, dim",
-    de="montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonnabend, sonntag, mo, di, mi, do, fr, sa, so",
+# Monday is 0.
+WEEKDAYS = _counted(
+    0,
+    en="monday|mon, tuesday|tue|tues, wednesday|wed, thursday|thu|thur|thurs, friday|fri, saturday|sat, sunday|sun",
+    es="lunes|lun, martes|mar, miercoles|mie, jueves|jue, viernes|vie, sabado|sab, domingo|dom",
+    pt="segunda|seg, terca|ter, quarta|qua, quinta|qui, sexta|sex",
+    fr="lundi, mardi, mercredi|mer, jeudi|jeu, vendredi|ven, samedi|sam, dimanche|dim",
+    de="montag|mo, dienstag|di, mittwoch|mi, donnerstag|do, freitag|fr, samstag|sonnabend|sa, sonntag|so",
 )
-DATE_FILLERS = _any_of(en="the, of, on", es="de, del, el", pt="em, dia", fr="le", de="den, der, am")
+CHINESE_WEEKDAYS = _counted(0, zh="一, 二, 三, 四, 五, 六, 日|天")  # each after a word for "week"
+DATE_FILLERS = _any_of(en="the, of, on", es="de, del, el", pt="em, dia, feira", fr="le", de="den, der, am")
 DATE_COUNTERS = _any_of(de="uhr", zh="月, 日")
 TIME_LEAD_INS = _any_of(en="at, @", es="a las, a la", pt="as", fr="a", de="um")
 HOUR_WORDS = _any_of(en="h, hr, hrs, o'clock", es="hs, horas", fr="heures, heure", de="uhr")
@@ -252,5 +276,13 @@ NAME_PARTICLES = _any_of(
     other="van, ter, ten, di, della, bin, ibn",
 )
 NAME_SUFFIXES = _any_of(en="jr, sr, inc, ltd, llc", es="s.a", pt="ltda")
+# Degrees and honours that follow a name. These are compared as written, less their points.
+HONOURS = _any_of(
+    en="PhD, PHD, Phd, DPhil, EdD, PsyD, PharmD, ScD, DSc, DBA, DMA, DrPH, MD, DO, DDS, DMD, DVM, DPT, DNP, OD, MBBS, "
+    "MBChB, JD, LLB, LLM, LLD, Esq, Esquire, KC, QC, MBA, MPH, MPA, MFA, MSW, MSN, MEd, MEng, MPhil, MSc, MA, MS, BA, "
+    "BS, BSc, BSN, BEng, RN, NP, FNP, APRN, PA-C, RD, RPh, LCSW, CPA, CFA, CFP, ACCA, PE, CEng, PMP, AIA, FAIA, FACP, "
+    "FACS, FACC, FAAP, FRCP, FRCS, MRCP, MRCGP, MRICS, FRICS, FRS, OBE, MBE, CBE, KBE, DBE, MP, II, III, IV",
+    de="MdB, MdL, Dipl-Ing",
+)
 # Answers that more often head a column.
 HEADER_LIKE = _any_of(en="no., on, off, check, cross, tick", es="n.")

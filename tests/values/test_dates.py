@@ -142,3 +142,45 @@ def test_timestamps_make_up_nothing():
 
 def test_the_pages_month_names_are_known_under_another_locale():
     assert read("5 giugno 2027", locale="en_GB", language="it").value == date(2027, 6, 5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    entries("""
+    Fri 03/04/2026 | Friday, 3.4.26 | 03/04/2026 (Fri) | 04/03/2026 Fri | viernes 04/03/2026 | sexta-feira, 03/04/2026
+    Fr., 03.04.2026 18:00 | 03/04/2026 星期五 | 03/04/2026（周五）
+    """),
+)
+def test_a_weekday_settles_a_date(text):
+    assert {read(text, locale=locale).value for locale in (None, "en_US", "en_GB")} == {date(2026, 4, 3)}
+
+
+def test_a_weekday_speaks_for_its_column_and_table():
+    assert read("05/06/2026", "Fri 03/04/2026", locale="en_US").value == date(2026, 6, 5)
+    assert read("05/06/2026", table=["Wed 03/04/2026"], locale="en_GB").value == date(2026, 5, 6)
+    assert read("mar 07/04/2026").value == read("martedì 07/04/2026", language="it").value == date(2026, 4, 7)
+
+
+def test_a_weekday_that_suits_neither_reading_or_both_tells_nothing():
+    assert [read(text).code for text in ("Mon 03/04/2026", "Sat 04/07/2026 Sun", "Thu 01/10/2026 (Sat)")] == [
+        "ambiguous date"
+    ] * 3
+    assert read("Mon 03/04/2026", language="en-GB").value == date(2026, 4, 3)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    entries("""
+    Closes (pm) = 5:30 = 17:30 | Closes (P.M.) = 05:30 = 17:30 | PM = 12:15 = 12:15 | Closes p.m. = 5.30 = 17:30
+    时间（下午） = 3:00 = 15:00 | Closes (pm) = 17:30 = 17:30 | Closes (pm) = 1:00 am = 01:00 | PM = midnight = 00:00
+    Closes (pm) = 00:30 = 00:30 | Low tide (am) = 12:40 = 00:40 | Opens (am) = 9:00 = 09:00 | AM = 13:00 = 13:00
+    Time (am/pm) = 5:30 = 05:30 | Geöffnet am = 12:30 = 12:30 | Shipment = 5:30 = 05:30 | Time (by 6 pm) = 9:00 = 09:00
+    """),
+)
+def test_a_header_gives_the_half_of_the_day(entry):
+    header, text, value = entry.split(" = ")
+    assert read(text, kind=Kind.TIME, labels=[header]).value == time.fromisoformat(value)
+
+
+def test_a_header_gives_a_timestamp_its_half_of_the_day():
+    assert read("2027-03-05 02:30", kind=Kind.TIMESTAMP, labels=["Sent (pm)"]).value == datetime(2027, 3, 5, 14, 30)

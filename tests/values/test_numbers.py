@@ -393,3 +393,57 @@ print(read("10 lb").value, read("500").value, *{"babel", "pint", "regex", "stdnu
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["4.5359237", "0.5"]
+
+
+@pytest.mark.parametrize(
+    ("header", "measure"),
+    pairs("""
+    Size (SF) = 1 ft² | Size (sqft) = 1 ft² | Size (sq. ft.) = 1 ft² | Size (approx. sq ft) = 1 ft² | Sq Ft = 1 ft²
+    Size SF = 1 ft² | Size, SF = 1 ft² | Size (000 SF) = 1000 ft² | Size (ac) = 43560 ft² | Size (sq yd) = 9 ft²
+    Minutes = 60 s | Minutes per day = 60 s | Study (min/day) = 60 s | Hours (semester) = 3600 s
+    Weight (g net) = 0.001 kg | Weight (g/piece) = 0.001 kg | Distance (miles from centre) = 1609.344 m
+    Size (approx.) = 1 m² | Size (2024) = 1 m² | Size (net) = 1 m² | Size (all floors) = 1 m² | Size (UK) = 1 m²
+    Weight (fat) = 1 kg | Weight (M/F) = 1 kg | Weight (per 100 g) = 1 kg | Weight (in air) = 1 kg
+    Duration (per week) = 1 h | Duration (first year) = 1 h | Last 7 days = 1 h | Distance (link) = 1 km
+    Fee (semester) = 1 EUR | Power (AC) = 1 kW | Power (ac) = 1 kW | Distance (SF) = 1 km
+    """),
+)
+def test_a_headers_unit_is_told_from_its_remarks(header, measure):
+    value, unit = measure.split()
+    assert read("1", labels=[header], unit=unit) == Parsed(Decimal(value), unit)
+
+
+@pytest.mark.parametrize(
+    ("header", "unit"),
+    pairs("""
+    Duration (semesters) = h | Duration in Semesters = h | Dauer (SWS) = h | 时长（学期） = h | Size (sq varas) = m²
+    Size (marla) = m² | Weight (boxes) = kg | Weight (g/m²) = kg | Weight (psi) = kg | Weight (mAh) = kg
+    Weight (kg/lb) = kg | Distance (minutes walk) = km
+    """),
+)
+def test_a_headers_unit_that_does_not_convert_refuses_bare_numbers(header, unit):
+    assert read("6", labels=[header], unit=unit).code == "wrong unit"
+    assert read(f"6 {unit}", labels=[header], unit=unit).value == 6
+
+
+def test_an_abbreviation_is_a_unit_only_where_one_is_due():
+    assert read("10 SF", unit="m²").value == Decimal("0.9290304")
+    assert read("10", labels=["SF", "Hotels in SF"]) == Parsed(10, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    pairs("""
+    ₹45 L = Price | ₹45L = Price | Rs. 45 Lac = Price | ₹45 Lakh = Price | 45 L INR = Price | 45 L = Price (₹)
+    45 Lac = Price | 45 = Price (₹ L) | 45 = Price (in Lac) | 0.45 = Price (in Cr) | 45 = Salary (LPA)
+    """),
+)
+def test_lakhs(text, header):
+    assert read(text, labels=[header], formats=["Money"]).value == 4_500_000
+
+
+def test_a_letter_after_money_is_not_dropped():
+    texts = ["$45 L", "£45 Q", "$45 X", "$45 (M)", "45 L", "45 Z"]
+    assert [read(text, formats=["Money"]).code for text in texts] == ["not a number"] * len(texts)
+    assert [read(text).value for text in ("₹95/L", "€95 / l", "£95 pw", "$95 (a)", "$95 a night")] == [95] * 5
+    assert read("45 L", labels=["Tank", "Prices in rupees"]) == Parsed(45, "l")

@@ -9,6 +9,7 @@ from loader.values import (
     column_reader,
     fits,
     guess_kind,
+    is_honour,
     split_list,
     unit_fits,
 )
@@ -45,6 +46,13 @@ def test_booleans():
     assert values(ValueType(Kind.BOOLEAN), "x", "", "X") == [True, None, True]
 
 
+def test_an_x_is_a_no_beside_ticks():
+    assert values(ValueType(Kind.BOOLEAN), "✔️", "X", "", "x*") == [True, False, None, False]
+    ticked = Setting(table=lambda: ["Rope", "✓", "X"])
+    read = [column_reader(ValueType(Kind.BOOLEAN), cells, ticked)("X").value for cells in (["X", "X"], ["X", ""])]
+    assert read == [False, True]
+
+
 @pytest.mark.parametrize(
     ("text", "members"),
     [
@@ -57,6 +65,11 @@ def test_booleans():
         ("March 5, 2027; April 6, 2027", ["March 5, 2027", "April 6, 2027"]),
         ("AC/DC, n/a, :( sad, b", ["AC/DC", ":( sad", "b"]),
         ("- a\n- b\n-3", ["a", "b", "-3"]),
+        ("John Smith, PhD, MBA, Ann Lee, M.D.; Bo Chen", ["John Smith, PhD, MBA", "Ann Lee, M.D.", "Bo Chen"]),
+        ("Al Ray, Jr., Esq., Ida van Dam, Ph.D. (chair)", ["Al Ray, Jr., Esq.", "Ida van Dam, Ph.D. (chair)"]),
+        ("Ann Lee, MA Jones, Bo Chen, Ma", ["Ann Lee", "MA Jones", "Bo Chen", "Ma"]),
+        ("Diploma, BSc, MSc, PhD", ["Diploma", "BSc", "MSc", "PhD"]),
+        ("VA, MD, DC", ["VA", "MD", "DC"]),
         ("", []),
     ],
 )
@@ -90,6 +103,10 @@ def test_lists(text, members):
 )
 def test_bare_labels(label, bare):
     assert bare_label(label) == bare
+
+
+def test_honours():
+    assert [is_honour(text) for text in ("Ph.D.", "MD FACP", "Ma", "MA Jones")] == [True, True, False, False]
 
 
 def test_unit_fits():
