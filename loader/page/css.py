@@ -20,7 +20,7 @@ _SIZE_IN_FONT = re.compile(r"(?<![\w/])(?:[\d.]+(?:px|pt|r?em|%)|(?:x+-)?(?:smal
 _LAST_COMPOUND = re.compile(r"[^\s>+~]*$")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _WIDTH = re.compile(r"(min|max)-width\s*:\s*([\d.]+)\s*(px|r?em)")
-_WINDOW_WIDTH = 1280
+WINDOW_WIDTH = 1280
 NOTHING: Declared = {}
 
 
@@ -148,7 +148,7 @@ def _on_screen(media: str) -> bool:
     def holds(query: str) -> bool:
         for bound, amount, unit in _WIDTH.findall(query):
             width = _number(amount) * (1 if unit == "px" else 16)
-            if width > _WINDOW_WIDTH if bound == "min" else width < _WINDOW_WIDTH:
+            if width > WINDOW_WIDTH if bound == "min" else width < WINDOW_WIDTH:
                 return False
         return not re.sub(r"\b(?:only|all|screen|and)\b|[\s()]", "", _WIDTH.sub("", query))
 

@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property, lru_cache, partial
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.limits import Limits
+from loader.page.badges import BREAK, is_filler, joints
+from loader.page.classes import PLAIN, Manner, manner_of, sign_named
 from loader.page.css import NOTHING, Attributes, Declared, StyleSheet
 from loader.page.look import BASE_SIZE, BUTTON, HEADINGS, Look, absent, unseen, within
 from loader.page.tidying import cents, superscript, tidy
-from loader.page.tree import way_up
+from loader.page.tree import lineage, way_up
 from loader.text import has_word
 
 _BLOCKS = {
@@ -60,6 +63,11 @@ class Line:
     def linked(self) -> bool:
         return all(run.look.link is not None for run in self.worded)
 
+    @property
+    def badge(self) -> bool:
+        """Whether all its words are in a badge, a tag or a chip."""
+        return bool(self.runs) and all(_in_badge(run.element) for run in self.worded)
+
 
 RULE = Line("", [])  # a horizontal rule or a box to fill in, which parts what is before it from what is after
 SKIPPED = Line("", [])  # stands for blocks that were not read
@@ -82,6 +90,7 @@ class Content:
     pictures: list[Run] = field(default_factory=list)  # each with its alt text, which may be empty
     controls: int = 0
     runs: list[Run] = field(default_factory=list)  # of the line that is being read
+    badges: list[int] = field(default_factory=list)  # where each starts and ends in `runs`
 
     @property
     def tail(self) -> str:
@@ -102,7 +111,36 @@ class Content:
                 self.end_line()
             self.runs.append(run._replace(text=part))
 
+    def open_badge(self) -> None:
+        """Of a badge within another, the inner one counts."""
+        self.badges[len(self.badges) // 2 * 2 :] = [len(self.runs)]
+
+    def close_badge(self) -> None:
+        if len(self.badges) % 2:
+            self.badges.append(len(self.runs))
+
+    def _part_at_badges(self) -> None:
+        runs, edges = self.runs.copy(), [0, *self.badges, len(self.runs)]
+        self.badges.clear()
+        self.runs.clear()
+        spans = [(start, stop, bool(at % 2)) for at, (start, stop) in enumerate(pairwise(edges))]
+        texts = ["".join([run.text for run in runs[start:stop]]) for start, stop, _ in spans]
+        kept = [at for at, text in enumerate(texts) if not is_filler(text)]
+        done = 0
+        pieces = [(texts[at].strip(), spans[at][2]) for at in kept]
+        for (left, right), joint in zip(pairwise(kept), joints(pieces), strict=True):
+            if joint:
+                self.runs += runs[done : spans[left][1]]
+                done = spans[right][0]
+                if joint == BREAK:
+                    self.end_line()
+                else:
+                    self.runs.append(runs[done]._replace(text=joint))
+        self.runs += runs[done:]
+
     def end_line(self) -> None:
+        if self.badges:
+            self._part_at_badges()
         runs = self.runs
         if len(runs) > 1 or (runs and not runs[0].text.isspace()):
             # A button beside other text is something to press, not something said.
@@ -148,6 +186,8 @@ class LineReader:
         declared = self.styles.declared
         inner = root.traverse()
         next(inner)
+        if (names := root.attributes.get("class")) and manner_of(names).stacks:
+            return ""
         for node in inner:
             tag = node.tag
             if tag not in INLINE:
@@ -157,7 +197,7 @@ class LineReader:
                 said = declared(node, tag, attributes)
                 if "display" in said or unseen(attributes, said):
                     return ""
-            if _is_marked(attributes):
+            if "hidden" in attributes or ("class" in attributes and _alters_text(attributes["class"] or "")):
                 return ""
         text = root.text_lexbor()
         return "" if "\n" in text.strip() and self.look(root).preformatted else tidy(text)
@@ -167,11 +207,14 @@ class LineReader:
         content, styled = Content(), not self.styles.is_empty
         runs = content.runs
         element, look, node = root, self.look(root), root.first_child
-        entered: list[tuple[LexborNode, Look, bool]] = []
+        around = manner_of(root.attributes.get("class") or "")
+        entered: list[tuple[LexborNode, Look, Manner, bool]] = []
         while node is not None or entered:
             if node is None:
                 node = element.next
-                element, look, block = entered.pop()
+                if around.badge:
+                    content.close_badge()
+                element, look, around, block = entered.pop()
                 if block and runs:
                     content.end_line()
                 continue
@@ -193,12 +236,17 @@ class LineReader:
                 usual = child is not None and tag not in _UNUSUAL and not (declared or _is_marked(attributes))
                 if usual or not _add_unusual(content, node, attributes, declared, Run("", look, element)):
                     display = declared.get("display")
-                    block = tag == "br" or (display in _BLOCK_DISPLAYS if display else tag in _BLOCKS)
+                    manner = manner_of(attributes["class"] or "") if "class" in attributes else PLAIN
+                    block = display in _BLOCK_DISPLAYS if display else tag in _BLOCKS or manner.block
+                    block = block or tag == "br" or around.stacks
                     if block and runs:
                         content.end_line()
                     elif not block and tag in _BLOCKS:
                         runs.append(Run(" ", look, element))
-                    entered.append((element, look, block))
+                    if manner.badge and not block:
+                        content.open_badge()
+                    entered.append((element, look, around, block))
+                    around = manner
                     element, look, node = node, within(look, tag, attributes, declared), child
                     continue
             node = node.next
@@ -233,7 +281,11 @@ def _add_unusual(content: Content, node: LexborNode, attributes: Attributes, dec
     elif tag == "img" and look.heading and not around.element.text().strip():
         content.runs.append(Run(attributes.get("alt") or "", look, node))
     elif "material-" in names and _ICON_FONT.search(names):
-        content.pictures.append(Run(tidy(node.text()), look, node))
+        name = tidy(node.text())
+        content.pictures.append(Run(_drawn(sign_named(name), look) or name, look, node))
+    elif names and (sign := manner_of(names).sign) and (tag == "svg" or _is_empty(node)):
+        said = tidy(attributes.get("alt") or _spoken(attributes))
+        content.pictures.append(Run(said or ("" if tag == "button" else _drawn(sign, look)), look, node))
     elif tag in ("img", "svg") or (node.first_child is None and _spoken(attributes)):
         content.pictures.append(Run(tidy(attributes.get("alt") or _spoken(attributes)), look, node))
     else:
@@ -246,11 +298,37 @@ def _weight(face: tuple[float, bool, bool, bool, bool, int], body_size: float) -
     return Look(*face).weight(body_size)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def is_special(names: str) -> bool:
     """Whether these classes hide an element, or make it read as something else than its text."""
-    named = {"class": names}
-    return absent(named, {}) or unseen(named, {}) or bool(_CENTS.search(names) or _ICON_FONT.search(names))
+    manner = manner_of(names)
+    drawn = manner.sign or _CENTS.search(names) or _ICON_FONT.search(names)
+    return absent({"class": names}, {}) or manner.unseen or bool(drawn)
+
+
+@lru_cache(maxsize=4096)
+def _alters_text(names: str) -> bool:
+    manner = manner_of(names)
+    return manner.block or manner.stacks or manner.badge or is_special(names)
+
+
+def _in_badge(element: LexborNode) -> bool:
+    for node in islice(lineage(element), 3):
+        if node.tag in ("td", "th", "body"):
+            break
+        if manner_of(node.attributes.get("class") or "").badge:
+            return True
+    return False
+
+
+def _is_empty(node: LexborNode) -> bool:
+    child = node.first_child
+    return child is None or (child.next is None and child.is_text_node and not (child.text_content or "").strip())
+
+
+def _drawn(sign: str, look: Look) -> str:
+    """A tick or a cross on a button is something to press."""
+    return "" if look.link is BUTTON else sign
 
 
 def _filled_in(attributes: Attributes) -> str:

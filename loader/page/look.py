@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from loader.page.classes import manner_of
 from loader.page.css import Attributes, Declared
 
 Zone = Literal["", "banner", "aside", "margin"]
@@ -33,10 +34,6 @@ _STYLING_TAGS = _BOLD_TAGS | _ZONE_TAGS | {"i", "em", "u", "font", "big", "small
 
 _PLACING = {"role", "id", "class"}
 
-_UNSEEN_CLASSES = {"sortkey", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "invisible"}
-_ABSENT_CLASSES = {"hidden", "hide", "d-none", "is-hidden"}
-# Frameworks hide on telephones and show again on wider screens: "d-none d-md-block", "hidden md:table-cell".
-_SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-(?!none)|\b(?:sm|md|lg|xl):(?:block|inline|table|flex|grid)")
 _ONE_CLICK_AWAY = re.compile(r"\btabs?(?:\b|_|pane|content|\d)|collaps|accordion", re.I)
 _MARGIN_NAMES = {"footer", "site-footer", "page-footer", "nav", "navbar", "navigation", "breadcrumb", "breadcrumbs"}
 _ZONES: dict[str, Zone] = {
@@ -89,11 +86,11 @@ def may_enlarge(tag: str, attributes: Attributes, declared: Declared, body_size:
 def absent(attributes: Attributes, declared: Declared) -> bool:
     """Not shown, and taking up no room. A tab or a folded panel is only a click away, so it counts as shown."""
     names = attributes.get("class") or ""
-    if display := declared.get("display"):
-        gone = display == "none"
-    else:
-        gone = "hidden" in attributes or not _ABSENT_CLASSES.isdisjoint(names.split())
-    if not gone or _SHOWN_WHEN_WIDE.search(names):
+    manner = manner_of(names)
+    if manner.responsive:
+        return manner.hidden
+    display = declared.get("display")
+    if not (display == "none" if display else "hidden" in attributes or manner.hidden):
         return False
     return not _ONE_CLICK_AWAY.search(f"{names} {attributes.get('id') or ''} {attributes.get('role') or ''}")
 
@@ -104,7 +101,7 @@ def unseen(attributes: Attributes, declared: Declared) -> bool:
         declared.get("visibility") in ("hidden", "collapse") or "line-through" in declared.get("text-decoration", "")
     ):
         return True
-    return not _UNSEEN_CLASSES.isdisjoint((attributes.get("class") or "").split())
+    return manner_of(attributes.get("class") or "").unseen
 
 
 def _by_tag(look: Look, tag: str, attributes: Attributes) -> Look:
