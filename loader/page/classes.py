@@ -30,7 +30,7 @@ _ONLY_FOR = re.compile(
 _HIDING = {"hide", "hide-for-medium", "hidden-xl-down"}
 
 _UNSEEN = re.compile(
-    r"sortkey|(?:is-|element-)?invisible|show-for-sr"
+    r"(?:text-(?:decoration-)?)?(?:line-through|strike-?through)|sortkey|(?:is-|element-)?invisible|show-for-sr"
     r"|(?:[\w-]+[-_])?(?:visually-?hidden|sr-only|screen-?reader-(?:text|only))(?:-focusable)?",
     re.I,
 )
@@ -57,7 +57,7 @@ _OTHER_PICTURES = {"fa-cross", "mdi-cross", "fa-x"}  # two Latin crosses and a l
 class Manner(NamedTuple):
     hidden: bool = False
     responsive: bool = False  # a class for wide windows settles whether it shows
-    unseen: bool = False  # for screen readers or for sorting
+    unseen: bool = False  # struck out, or for screen readers or for sorting
     block: bool = False
     stacks: bool = False  # each element in it is a line
     badge: bool = False

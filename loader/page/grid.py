@@ -75,7 +75,7 @@ class Cell:
 class Fragment(Cell):
     """A line or a labelled value, not yet in any column."""
 
-    __slots__ = ("_links", "label", "linked", "names", "path", "position", "weight")
+    __slots__ = ("_links", "badge", "label", "linked", "names", "path", "position", "weight")
 
     def __init__(
         self,
@@ -89,6 +89,7 @@ class Fragment(Cell):
         linked: bool = False,
         links: Sequence[Link] = (),
         position: int = -1,
+        badge: bool = False,
     ) -> None:
         super().__init__(text, place.table, place.row, place.column)
         self.label = label
@@ -97,6 +98,7 @@ class Fragment(Cell):
         self.weight = weight
         self.linked = linked  # all of its text is a link
         self.position = position  # in the page's flow
+        self.badge = badge
         self._links = links
 
     @property

@@ -96,6 +96,7 @@ def _fragment(values: Sequence[Entry], label: str | None, position: int, reader:
         linked=first.line.linked,
         links=links_of([run for line in lines for run in line.runs]),
         position=position,
+        badge=first.line.badge,
     )
 
 
@@ -223,6 +224,8 @@ def _values_for(index: int, entries: Sequence[Entry], in_cell: dict[int, list[in
     holder = _holder(following[0].line, label.line)
     count = 1
     while count < len(following) and holder and _continues(following[count], holder, lexis):
+        count += 1
+    while count < len(following) and following[count - 1].line.badge and following[count].line.badge:
         count += 1
     return list(range(index + 1, index + 1 + count))
 

@@ -10,6 +10,7 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
+from loader.page.classes import manner_of
 from loader.page.lines import INLINE
 from loader.page.look import HEADINGS
 from loader.page.pairs import MAX_LABEL
@@ -84,8 +85,8 @@ class Spots:
             while before is not None and before.tag in _IN_LINE and not has_word(before.text()):
                 before = before.prev
             if before is not None and before.tag in _IN_LINE:
-                return node.is_element_node and _is_cell(node)
-            if before is not None or node.parent is None or node.parent.tag not in _IN_LINE:
+                return _is_block(node) or _is_block(before) or (node.is_element_node and _is_cell(node))
+            if before is not None or _is_block(node) or node.parent is None or node.parent.tag not in _IN_LINE:
                 break
             node = node.parent
         return True
@@ -159,6 +160,16 @@ class Spots:
 def _run_together(text: bytes) -> _Run:
     parts = text.split(_BREAK.encode())
     return b"".join(parts), list(accumulate(map(len, parts)))
+
+
+def _is_block(node: LexborNode) -> bool:
+    """An inline element that a class or its own style may put on a line of its own."""
+    if not node.is_element_node:
+        return False
+    attributes, around = node.attributes, node.parent.attributes if node.parent else {}
+    manner = manner_of(attributes.get("class") or "")
+    stacked = manner_of(around.get("class") or "").stacks
+    return manner.block or manner.badge or stacked or "display" in (attributes.get("style") or "")
 
 
 def _heads_cell(cell: LexborNode) -> bool:

@@ -69,6 +69,7 @@ def test_short_cuts_change_no_object(case, monkeypatch):
         (["Lind, A. B., Chen, B., & Dunn, C."], [["Lind, A. B.", "Chen, B.", "Dunn, C."]]),
         (["Smith, John", "García López, Ana"], [["Smith, John"], ["García López, Ana"]]),
         (["Ada Lind, Bo Chen", "Cy Dunn, Li Wei"], [["Ada Lind", "Bo Chen"], ["Cy Dunn", "Li Wei"]]),
+        (["Lind, A., PhD, Bo Chen"], [["Lind, A., PhD", "Bo Chen"]]),
         (["Lind, A. and Chen, B."], [["Lind, A.", "Chen, B."]]),
         (["Ada Lind, Bo Chen; Cy Dunn"], [["Ada Lind", "Bo Chen", "Cy Dunn"]]),
     ],

@@ -80,8 +80,7 @@ class CellReader:
         if "\n" in text and isinstance(cell, Fragment) and cell.path.partition(".")[0] == "li":
             text = self._item(text)
         elif "\n" in text and self._slot.naming:
-            first, *rest = cell.fragments(self._index)
-            text = first.text if rest and not first.label and all(_is_blurb(one, first) for one in rest) else text
+            text = _name_in(cell.fragments(self._index)) or text
         if self.simple and not has_colon(text):
             result = self._read(text) if text else None
             return (Read(result, text),) if result else ()
@@ -169,6 +168,12 @@ def _less_prompt(cell: Cell) -> str:
         if found and opened and not has_word(closing) and has_word(rest) and not ACTIONS.isdisjoint(words(found)[:1]):
             return rest.rstrip("\n ([|·-–—")
     return text
+
+
+def _name_in(lines: Sequence[Fragment]) -> str | None:
+    """The one line that is the name, where the others are badges or say more of it."""
+    first, *rest = [line for line in lines if not line.badge] or lines
+    return first.text if lines[1:] and not first.label and all(_is_blurb(line, first) for line in rest) else None
 
 
 def _is_blurb(line: Fragment, name: Fragment) -> bool:

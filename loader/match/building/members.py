@@ -6,7 +6,7 @@ from functools import cached_property
 
 from loader.match.index import Index
 from loader.match.slots import Slot
-from loader.values import FORMATS, is_blank, split_list
+from loader.values import FORMATS, is_blank, is_honour, split_list
 from loader.words import CONJUNCTIONS
 
 _AND = re.compile(rf"(?:^| )(?:&|{'|'.join(sorted(filter(str.isascii, CONJUNCTIONS)))}) ")
@@ -29,7 +29,7 @@ class Members:
             return [entry.strip() for entry in _ENTRY.split(text) if entry.strip()]
         members: list[str] = []
         for member in split_list(_AND_AFTER_INITIALS.sub(r"\1, ", text) if self._of_names else text):
-            if self._of_names and members and _INITIALS.fullmatch(member):
+            if self._of_names and members and (_INITIALS.fullmatch(member) or is_honour(member)):
                 members[-1] += f", {member}"
             else:
                 members += self._unjoined(member, follows=bool(members))
