@@ -93,6 +93,19 @@ AWAY = EXCEPT | _words(en="not, non, outside, beyond", es="fuera", pt="não, for
 # Before a place's name, these make that of another.
 NAMESAKES = _words(en="new", es="nuevo, nueva", pt="novo, nova", fr="nouveau, nouvelle", de="neu")
 
+# Early in a note, these say that a section is empty.
+NOTHING = _words(
+    en="no, none, nothing",
+    es="sin, ningún, ninguno",
+    pt="nenhum, nenhuma, sem",
+    fr="aucun, aucune",
+    de="kein, keine",
+    zh="无",
+)
+
+# "Distance to Paris" says nothing of where the record is.
+TOWARDS = _words(en="to, from", es="a, al, desde, hasta", pt="até, para", fr="depuis", de="nach, bis, ab, zum")
+
 # How a note under a table starts.
 NOTES = _words(en="note, notes, source, sources", es="nota, fuente", pt="fonte, obs", de="quelle, hinweis", zh="注")
 

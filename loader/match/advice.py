@@ -1,5 +1,6 @@
 """Put into words why a grid fell short, and what is doubtful about one that was taken."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from loader.match import weights
@@ -9,11 +10,15 @@ from loader.match.evidence import Sample
 from loader.match.fit import Fit
 from loader.match.mentions import mentions, names_class
 from loader.match.objections import HEADED_BY_VALUES
+from loader.match.profile import Profile
 from loader.match.signs import either
 from loader.match.slots import Slot
 from loader.objects import Notice
 from loader.page.grid import Title
-from loader.values import Kind
+from loader.values import Kind, unit_fits
+from loader.words import PER
+
+_PER = re.compile(rf"(?:/|\b(?:{'|'.join(sorted(PER))}) ) ?([^/()]+)\)?$", re.I)
 
 
 def shortfall(fit: Fit) -> str:
@@ -70,6 +75,15 @@ def doubts(fit: Fit, label: str) -> Iterator[Notice]:
         if _is_guess(column, option):
             message = f"{name} was taken for {slot.name}, since {option.evidence[0].reason}"
             yield Notice("like a term", f"{message}; a synonym would make it sure", label)
+        if (
+            option.headed
+            and not column.sample.index.terms.whole(column.field.label)
+            and _is_rate(column.field.label, slot, fit.profile)
+        ):
+            message = f"{name} was taken for {slot.name}, though it is by the unit"
+            yield Notice(
+                "by the unit", f"{message}; add it to the ontology, as a synonym or a concept of its own", label
+            )
         if fit.grid.shape == "record":
             yield from _rival_labels(column, option, fit, label)
             continue
@@ -129,6 +143,13 @@ def _rival_labels(column: Column, option: Option, fit: Fit, label: str) -> Itera
         yield Notice(
             "two columns fit", f"{taken}, which {others} would fit too; add the one you mean as a synonym", label
         )
+
+
+def _is_rate(label: str, slot: Slot, profile: Profile) -> bool:
+    """Of a thing that has an area, "Price per m²" may not be the price."""
+    found = _PER.search(label) if slot.numeric else None
+    others = (one.signs.meaning.unit for one in profile.fillable if one.signs and one is not slot)
+    return found is not None and any(unit and unit_fits(f"1 {found[1]}", unit) for unit in others)
 
 
 def _is_guess(column: Column, option: Option) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from loader.match import weights
 from loader.match.headings import read_heading
 from loader.match.index import Index
 from loader.match.pieces import cut
@@ -41,8 +42,8 @@ def align(rows: Sequence[Sequence[Part]], index: Index) -> tuple[list[Field], li
     """Fields are told by label, else by the concept that they show, else by their markup and order."""
     labels = Counter(words(part.fragment.label) for row in rows for part in row if part.fragment.label)
     rows = [[_without_chance_label(part, labels, len(rows), index) for part in row] for row in rows]
-    # A price on a line of its own comes before those that a sentence mentions.
-    rows = [sorted(row, key=_is_mentioned) for row in _usual_first(_by_majority(rows))]
+    # A price on a line of its own comes before those that a sentence mentions, or that a badge shows.
+    rows = [sorted(row, key=_is_aside) for row in _by_majority(rows)]
     labelled = {_label_key(part.fragment.label, index) for row in rows for part in row if part.fragment.label}
     keys = [_numbered(_key(part, labelled, index) for part in row) for row in rows]
     counts = Counter(key for row in keys for key in row)
@@ -79,6 +80,8 @@ def _parts(fragment: Fragment, index: Index) -> Iterator[Part]:
             fragment.part(fragment.text[: others[0].start].rstrip(" ,;|-"), fragment.label) if others else fragment
         )
         yield from (Part(fragment.part(piece.text, piece.label)) for piece in others)
+    elif pieces[0].is_count and not pieces[1:] and fragment.weight >= weights.HEADING:
+        yield Part(fragment)  # a hotel may be called "7 Stars"
     elif len(pieces) == 1 and not index.is_term(pieces[0].label or "") and not pieces[0].sure and fragment.weight >= 2:
         yield Part(fragment)  # a title with a colon in it
     else:
@@ -100,6 +103,10 @@ def _is_wanted(found: dict[int, Part], index: Index) -> bool:
 
 def _is_mentioned(part: Part) -> bool:
     return not part.whole and part.signs is not None and part.signs.roleless
+
+
+def _is_aside(part: Part) -> bool:
+    return _is_mentioned(part) or (part.fragment.badge and part.signs is not None)
 
 
 def _numbered(keys: Iterable[Hashable]) -> list[Hashable]:
@@ -148,18 +155,6 @@ def _by_majority(rows: Sequence[Sequence[Part]]) -> list[list[Part]]:
                 parts[at] = parts[at]._replace(signs=usual)
         settled.append(parts)
     return settled
-
-
-def _usual_first(rows: Sequence[list[Part]]) -> Sequence[list[Part]]:
-    """Of a record's values of one concept, that which is marked up as in the other records takes their field."""
-    counts = Counter(key for row in rows for key in {(part.signs, _markup(part)) for part in row if part.signs})
-    for row in rows:
-        for signs in {part.signs for part in row if part.signs}:
-            places = [at for at, part in enumerate(row) if part.signs is signs]
-            ranked = sorted((row[at] for at in places), key=lambda part: -counts[signs, _markup(part)])
-            for at, part in zip(places, ranked, strict=True):
-                row[at] = part
-    return rows
 
 
 def _by_chance(part: Part, votes: Counter[Signs | None], row: Sequence[Part]) -> bool:

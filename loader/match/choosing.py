@@ -83,9 +83,9 @@ def choose_reading(
 
 
 def class_of(record: Record, titles: Sequence[Title], kin: Sequence[Fit]) -> Fit | None:
-    """By a cell that is a class's term, then keywords in cells or titles, then a title's term; else the plain one."""
+    """By a column of the classes' terms, then keywords in cells or titles, then a title's term; else the plain one."""
     index = kin[0].survey.index
-    stated = {hit.item for cell in record.cells if len(cell.text) < 40 for hit in index.terms.whole(cell.text)}
+    stated = {hit.item for place in kin[0].survey.class_places for hit in index.terms.whole(record.cells[place].text)}
     typed = [one for one in kin if one.profile.key in stated and not all(_is_a(other, one) for other in kin)]
     if len(typed) == 1:
         return typed[0]

@@ -48,3 +48,12 @@ class Survey:
     def subject(self) -> int | None:
         """The place of the first column that could hold names."""
         return next((place for place, sample in enumerate(self.samples) if sample.could_name), None)
+
+    @cached_property
+    def class_places(self) -> list[int]:
+        """Of the columns whose cells are mostly the terms of classes."""
+
+        def is_class(text: str) -> bool:
+            return len(text) < 40 and any(hit.item in self.index.class_keys for hit in self.index.terms.whole(text))
+
+        return [place for place, sample in enumerate(self.samples) if sample.share(is_class) > 0.5]

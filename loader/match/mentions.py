@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from loader.lexicon import Hit, span
@@ -16,11 +15,12 @@ from loader.model import Value
 from loader.page.grid import Title
 from loader.text import has_colon, words
 from loader.values import FORMATS, Kind, fits
-from loader.values.words import MONTHS
+from loader.values.words import MONTHS, WEEKDAYS
 from loader.words import AWAY, FILLERS, GENITIVES, NAMESAKES, TOTALS
 
 _PART_OF_TITLE = re.compile(r" [|·•»] | \(\d+[ )]")
 _QUALIFIER = re.compile(r", | [-–—] | \(")
+_CLAUSE = re.compile(r"[,:;|(]| [-–—] ")
 _FULL_STOP = re.compile(r"(?<=\w{4})\.$")
 _FORMAT_OF = {Kind.DATE: "Date", Kind.TIMESTAMP: "Date", Kind.TIME: "Time"}
 
@@ -39,7 +39,7 @@ def mentions(title: Title, profile: Profile, index: Index, single: bool = False)
     if len(text) > MAX_LINE:
         return ()
     if title.adjacent:
-        for slot, value, start, end in _labelled(title, profile, index):
+        for slot, value, start, end in _labelled(title, profile, index, single):
             found.setdefault(slot, []).append(value)
             text = text[:start] + " " * (end - start) + text[end:]
     unlabelled = list(_formatted(title._replace(text=text), profile, index, single)) if title.adjacent else []
@@ -49,18 +49,20 @@ def mentions(title: Title, profile: Profile, index: Index, single: bool = False)
     for slot, value in unlabelled:
         if slot not in marked:
             found.setdefault(slot, []).append(value)
-    # "Saturday 7 March" lacks its year, but no farther date is that of its rows.
-    undated = profile.fillable if title.kind == "section" and _has_day(text) else ()
+    denied = _denied(text, profile, index) if title.kind != "note" else ()
     return (
         *(_settled(slot, values, title, index) for slot, values in found.items()),
-        *(Mention(slot, None, title) for slot in undated if slot.kind is Kind.DATE and slot not in found),
+        *(Mention(slot, None, title) for slot in denied if slot not in found),
     )
 
 
-def _has_day(text: str) -> bool:
+def is_day(text: str) -> bool:
+    """Such as "Saturday 7 March", which lacks its year."""
     said = [word for word in words(text) if word not in GENITIVES and word not in ("st", "nd", "rd", "th")]
-    pairs = (pair[::order] for pair in pairwise(said) for order in (1, -1))
-    return any(day.isdigit() and len(day) < 3 and month in MONTHS for day, month in pairs)
+    said = said[1:] if len(said) == 3 and said[0] in WEEKDAYS else said
+    return len(said) == 2 and any(
+        day.isdigit() and len(day) < 3 and month in MONTHS for day, month in (said, said[::-1])
+    )
 
 
 def names_class(title: Title, profile: Profile, index: Index) -> bool:
@@ -74,7 +76,7 @@ def _settled(slot: Slot, texts: list[str], title: Title, index: Index) -> Mentio
     return Mention(slot, texts[0] if len(distinct) == 1 else None, title)
 
 
-def _labelled(title: Title, profile: Profile, index: Index) -> Iterator[tuple[Slot, str, int, int]]:
+def _labelled(title: Title, profile: Profile, index: Index, single: bool) -> Iterator[tuple[Slot, str, int, int]]:
     text = title.text
     for piece in cut(text, index):
         heading = read_heading((piece.label,) if piece.label else (), index)
@@ -84,8 +86,14 @@ def _labelled(title: Title, profile: Profile, index: Index) -> Iterator[tuple[Sl
         slot, value = slots[0], _PART_OF_TITLE.split(piece.text)[0]
         if not has_colon(text) and title.kind != "note" and _is_anothers(value, slot, profile):
             continue
-        if text.startswith(value, piece.start) and title.kind not in ("section", "caption", "heading"):
-            continue  # "12 rooms" beside a table counts something, but not for each record
+        if piece.is_count:
+            continue  # "60 credits" over a table may be those of all its records together
+        if (
+            title.kind in ("note", "text")
+            and slot.numeric
+            and not (single or heading.exact or (slot.signs and slot.signs.patterns))
+        ):
+            continue  # "Delivery price: 5" is not each record's price
         if slot.signs and slot.signs.values and not index.value_in(value, slot.signs):
             head, *tail = _QUALIFIER.split(value, 1)
             value = head if tail and index.values.whole(tail[0]) else value
@@ -169,12 +177,18 @@ def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
     return found
 
 
+def _denied(text: str, profile: Profile, index: Index) -> list[Slot]:
+    """What a title says is not so, a farther one does not give."""
+    hits = [hit for hit in index.values.inside(text) if _is_of_another(text, hit)] if index.values else []
+    return [slot for slot in profile.slots if slot.signs and any(hit.item.iri in slot.signs.values for hit in hits)]
+
+
 def _is_of_another(text: str, hit: Hit[Value]) -> bool:
     """What stands under "Outside Kent" or "Homes in New Plymouth" is not in Kent or in Plymouth."""
-    before = words(text)[: hit.start]
-    written = text[: span(text, hit)[0]].split()
-    if len(before) > 1 and before[-1] in NAMESAKES and written[-1].istitle() and not text.istitle():
-        return True
+    start, end = span(text, hit)
+    before = words(_CLAUSE.split(text[:start])[-1])
+    if before[1:] and before[-1] in NAMESAKES and before[-2] in FILLERS:
+        return not text[end:].lstrip()[:1].isalpha()
     before = before[:-1] if before[1:] and before[-1] in FILLERS else before
     return not AWAY.isdisjoint(before[-1:])
 

@@ -1,5 +1,6 @@
 """Reasons why a grid is not of a class, however well its columns fit."""
 
+import re
 from collections.abc import Sequence
 
 from loader.match import weights
@@ -8,6 +9,7 @@ from loader.match.columns import Column, Option
 from loader.match.fit import Fit
 
 HEADED_BY_VALUES = "its headers seem to be values of"
+_NUMBERED = re.compile(r"\w+ (?:[A-Z]|[A-Z]?\d+)").fullmatch
 
 
 def objection(result: Fit) -> str | None:
@@ -32,7 +34,7 @@ def objection(result: Fit) -> str | None:
         return "each of its rows holds several records"
     if grid.doubtful and _header_is_data(chosen, result):
         return "its first row is a record, not a header"
-    if name := _heads_by_value(result):
+    if grid.shape == "rows" and (name := _heads_by_value(result)):
         return (
             f"{HEADED_BY_VALUES} {name}; give the ontology those values or their pattern, to read it as a cross table"
         )
@@ -111,10 +113,15 @@ def _header_is_data(chosen: Sequence[tuple[Column, Option]], result: Fit) -> boo
 
 def _heads_by_value(result: Fit) -> str | None:
     """A timetable's "Room 1" and "Room 2" have the keyword that the cells under them lack."""
-    labels = {one.label for one in result.grid.fields if one.role == "column"} if result.grid.shape == "rows" else ()
+    labels = {one.label for one in result.grid.fields if one.role == "column" and _NUMBERED(one.label)}
     for column, option in result.chosen:
         signs = option.slot.signs
-        if signs is None or option.slot.many or not signs.has_keyword(column.field.label):
+        if (
+            signs is None
+            or option.slot.many
+            or column.field.label not in labels
+            or not signs.has_keyword(column.field.label)
+        ):
             continue
         if sum(map(signs.has_keyword, labels)) > 1 and column.sample.worded and not column.sample.shows(signs):
             return option.slot.name

@@ -1,6 +1,5 @@
 """What a field could be in a class, going by its header or by its cells, and how surely."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from loader.match import weights
@@ -14,9 +13,7 @@ from loader.match.slots import Slot
 from loader.page.grid import Fragment
 from loader.text import words
 from loader.values import FORMATS, Kind, unit_fits
-from loader.words import ACTIONS, PER
-
-_PER = re.compile(rf"(?:/|\b(?:{'|'.join(sorted(PER))}) ) ?([^/()]+)\)?$", re.I)
+from loader.words import ACTIONS
 
 
 def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
@@ -32,8 +29,6 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         readable = sample.reads_as(slot.kind, slot.many)
         sure = column.heading.exact and field.role != "axis"  # a cross table's corner may name its figures instead
         if not sure and (readable < weights.LEAST_SHARE or not may_hold(slot, column)):
-            continue
-        if said.evidence.score < weights.TERM * slot.answers[said.key] and _is_rate(field.label, slot, profile):
             continue
         if survey.grid.shape == "record" and is_action(sample, slot):
             continue
@@ -62,13 +57,6 @@ def is_action(sample: Sample, slot: Slot) -> bool:
         return False
     cells = [cell for cell in sample.cells if isinstance(cell, Fragment) and cell.linked]
     return any(len(said := words(cell.text)) <= 3 and not ACTIONS.isdisjoint(said[:1]) for cell in cells)
-
-
-def _is_rate(label: str, slot: Slot, profile: Profile) -> bool:
-    """Of a thing that has an area, "Price per m²" is not the price."""
-    found = _PER.search(label) if slot.numeric else None
-    others = (one.signs.meaning.unit for one in profile.fillable if one.signs and one is not slot)
-    return found is not None and any(unit and unit_fits(f"1 {found[1]}", unit) for unit in others)
 
 
 def _has_words(slot: Slot, sample: Sample) -> bool:
@@ -117,10 +105,16 @@ def _by_title(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
             evidence = Evidence("title", weights.SOLE_MEASURE, f"the title {text!r} names a class with one measure")
             yield Option(readable[0], evidence.score, (evidence,))
             return
-        if profile.naming and column.sample.could_name and any(hit.item == profile.key for hit in hits):
+        if profile.naming and _alone_could_name(column, survey) and any(hit.item == profile.key for hit in hits):
             evidence = Evidence("title", weights.SOLE_MEASURE, f"the title {text!r} says what its cells are names of")
             yield Option(profile.naming, evidence.score, (evidence,))
             return
+
+
+def _alone_could_name(column: Column, survey: Survey) -> bool:
+    """Words down the side of a cross table are likelier to be its records' names than its cells are."""
+    side = [sample for one, sample in zip(survey.grid.fields, survey.samples, strict=True) if one.role != "measure"]
+    return column.sample.could_name and not any(sample.worded for sample in side[:-1])
 
 
 def by_cells(

@@ -27,14 +27,13 @@ LABEL = "page"
 
 _LISTED = 3
 _MOST_VALUES = 1000  # a page with more is not about one thing
-_HEADING = 5  # the least weight of one
 _TYPED = Evidence("data", weights.CLASS_IN_TITLE, "its structured data names the class")
 
 
 def page_record(
     page: Page, taken: Container[int], index: Index, profiles: Sequence[Profile], preset: Collection[Slot]
 ) -> Choice | None:
-    own = _less_rival_counts(_less_other_items(parts_of(page.fragments(taken), index)))
+    own = _less_rival_counts(_less_other_items(parts_of(page.fragments(taken), index)), index)
     every = [_as_labelled_link(part, index) for part in own]
     parts = [part for part in every if _may_serve(part, index)]
     if len(parts) > _MOST_VALUES or not (parts or page.document.things):
@@ -77,11 +76,18 @@ def _less_other_items(parts: Sequence[Part]) -> list[Part]:
     return [part for part in parts if counts[kinds.get(id(part), ("", ""))] < _LISTED]
 
 
-def _less_rival_counts(parts: Sequence[Part]) -> list[Part]:
-    """Where a page has "2 beds" and "3 beds", nothing says which is its own."""
-    counts = {id(part): words(part.fragment.label or "") for part in parts if part.sure and part.signs is None}
-    kinds = Counter(label for label, _ in {(counts[id(one)], one.fragment.text) for one in parts if id(one) in counts})
-    return [part for part in parts if id(part) not in counts or kinds[counts[id(part)]] == 1]
+def _less_rival_counts(parts: Sequence[Part], index: Index) -> list[Part]:
+    """A count such as "2 beds" is the page's own only where nothing else gives its term another value."""
+    keys = [{hit.item for hit in index.exact(part.fragment.label)} if part.fragment.label else set() for part in parts]
+    texts: dict[str, set[str]] = {}
+    for part, own in zip(parts, keys, strict=True):
+        for key in own:
+            texts.setdefault(key, set()).add(part.fragment.text)
+    return [
+        part
+        for part, own in zip(parts, keys, strict=True)
+        if not (part.sure and part.signs is None) or all(len(texts[key]) == 1 for key in own)
+    ]
 
 
 def _as_labelled_link(part: Part, index: Index) -> Part:
@@ -147,7 +153,7 @@ def _record_of(page: Page, parts: Sequence[Part], unnamed: Survey, profile: Prof
 
 
 def _headings(page: Page, position: int) -> list[str]:
-    return [title.text for title in page.titles_at(position) if title.weight >= _HEADING]
+    return [title.text for title in page.titles_at(position) if title.weight >= weights.HEADING]
 
 
 def _is_in(fragment: Fragment, name: Fragment | None) -> bool:

@@ -1,7 +1,7 @@
 """Cut a line that holds several values, at its markers, its separators and the formats found inside it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from loader.lexicon import span
 from loader.match import weights
 from loader.match.index import Index
 from loader.match.signs import Signs
-from loader.text import WORD, words
+from loader.text import WORD, has_digit, words
 from loader.values import FORMATS, Kind, guess_kind
 from loader.words import FILLERS
 
@@ -32,6 +32,11 @@ class Piece(NamedTuple):
     signs: Signs | None = None  # the concept that the text shows by itself
     sure: bool = False  # by a format or a tight pattern, which are seldom met by chance
 
+    @property
+    def is_count(self) -> bool:
+        """A figure with its term after it: "3 beds"."""
+        return self.sure and self.signs is None
+
 
 @lru_cache(maxsize=1 << 14)
 def cut(line: str, index: Index) -> tuple[Piece, ...]:
@@ -43,21 +48,27 @@ def cut(line: str, index: Index) -> tuple[Piece, ...]:
     for (start, end), stop in zip(labels, bounds[1:], strict=True):
         label = line[start:end].strip(EDGES).removeprefix("(")
         parts = list(_unlabelled(line, end, stop, index))
-        # A label holds up to the next unmistakable value of another kind.
-        own = next(
-            (
-                n
-                for n, part in enumerate(parts)
-                if n and part.sure and part.signs is not parts[0].signs and part.signs and not part.signs.roleless
-            ),
-            len(parts),
-        )
+        own = _own_parts(line, label, parts, index)
         if parts:
             stop = parts[own].start if own < len(parts) else stop
             text = _trimmed(line[end:stop].rstrip().removesuffix(")") if line[start] == "(" else line[end:stop])
             shown = parts[0][4:] if own == 1 and not parts[0].label else ()
             pieces += [Piece(text, start, stop, label, *shown), *parts[own:]]
     return tuple(pieces) or (Piece(line, 0, len(line)),)
+
+
+def _own_parts(line: str, label: str, parts: Sequence[Piece], index: Index) -> int:
+    """A label holds up to an unmistakable value of another kind, or up to the words that a list has after its own."""
+    first = parts[0].signs if parts and parts[0].sure else None
+    shown = (
+        first is not None and not first.roleless and any(hit.item == first.meaning.iri for hit in index.exact(label))
+    )
+    for count, (before, part) in enumerate(pairwise(parts), 1):
+        if part.sure and part.signs and part.signs is not parts[0].signs and not part.signs.roleless:
+            return count
+        if shown and not has_digit(part.text) and not part.sure and "," in line[before.end : part.start]:
+            return count
+    return len(parts)
 
 
 def _trimmed(text: str) -> str:
@@ -77,10 +88,11 @@ def _labels(line: str, index: Index) -> list[tuple[int, int]]:
     for hit in index.markers.inside(line) if index.markers else ():
         start, end = span(line, hit)
         end += line[end : end + 1] == "."
+        bracketed = line[:start].endswith("(") and line.rstrip().endswith(")")
         if not any(start < stop and at < end for at, stop in found) and _marks(
             line[:start], line[end:], hit.item, index
         ):
-            found.append((start, end))
+            found.append((start - bracketed, end))
     return sorted(found or _term_before_value(line, index))
 
 
@@ -147,6 +159,8 @@ def _marks(before: str, after: str, key: str, index: Index) -> bool:
         )
     if not before.strip() or before.rstrip()[-1] in EDGES + "(":
         return not value[0].islower()
+    if any(one.keywords.whole(before.split()[-1]) for one in index.telling if one.keywords):
+        return False  # "Rua Gerente Silva" is a street
     return " " in value and FORMATS["ProperName"].matches(value) and after[:1] == " " and len(before) < 80
 
 

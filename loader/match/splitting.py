@@ -89,9 +89,7 @@ def _foreign(cell: Cell, own: set[str], index: Index) -> tuple[str, list[Part]]:
     for number, line in enumerate(lines):
         pieces = cut(line, index)
         foreign = [piece for piece in pieces if _is_foreign(piece, pieces, number, own, index)]
-        for piece in reversed(foreign):
-            line = f"{line[: piece.start].rstrip(EDGES + '(')} {line[piece.end :].lstrip(EDGES + ')')}".strip()
-        kept.append(line)
+        kept.append(_without(line, foreign))
         place = Fragment(cell.text, cell, links=cell.links if foreign else ())
         parts += (Part(place.part(piece.text, piece.label), piece.signs, True) for piece in foreign)
     text = "\n".join(filter(None, kept))
@@ -99,7 +97,20 @@ def _foreign(cell: Cell, own: set[str], index: Index) -> tuple[str, list[Part]]:
     return (text, parts) if text or any(part.fragment.label for part in parts) else (cell.text, [])
 
 
+def _without(line: str, pieces: Sequence[Piece]) -> str:
+    """What a separator parted stays parted."""
+    bounds = [0, *(at for piece in pieces for at in (piece.start, piece.end)), len(line)]
+    text = line[: bounds[1]]
+    for start, end in zip(bounds[2::2], bounds[3::2], strict=True):
+        if rest := line[start:end].lstrip(EDGES + ")"):
+            bare = text.rstrip(EDGES + "(")
+            text = f"{bare}{', ' if text[len(bare) :].strip() in (',', ';') else ' '}{rest}" if bare else rest
+    return (text if not pieces or line[bounds[-2] :].strip(EDGES + ")") else text.rstrip(EDGES + "(")).strip()
+
+
 def _is_foreign(piece: Piece, line: Sequence[Piece], number: int, own: set[str], index: Index) -> bool:
+    if piece.is_count:
+        return False
     if piece.label:
         heading = read_heading((piece.label,), index)
         return heading.exact and own.isdisjoint(said.key for said in heading.said) and bool(number or piece.start)

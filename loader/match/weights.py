@@ -19,6 +19,7 @@ SOLE_MEASURE = 0.4
 NAME_IN_TITLE = 0.5
 REMOTE = 0.2  # the share lost by a value that is far from its record's name
 MOST_IDLE_FIELDS = 12  # of a card; a box with more is a part of the page, not a record
+HEADING = 5  # the least weight of one
 FAR = 150  # lines
 APART = 600  # text nodes: the required labels of one record are never farther from each other
 NEAR = 30  # how far from a name or a label an unmistakable value may stand with no label

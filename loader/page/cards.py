@@ -13,6 +13,7 @@ from loader.page.markup import names_of
 from loader.page.pairs import MAX_LABEL, Entry, fragments
 from loader.page.titles import MAX_TITLE, Outline
 from loader.text import COLONS, fold, words
+from loader.values import Kind, guess_kind
 
 _MAX_LINES = 60
 
@@ -95,8 +96,9 @@ class Cards:
             yield _trimmed(extents)
 
     def _breaks(self, opening: Sequence[int], boxes: Sequence[Sequence[range]]) -> list[int]:
-        """Where the headings are, and where the boxes start that hold one of the `opening` lines."""
-        found = {position for line, _, position in self._free if line.look.heading}
+        """Where the headings of words are, and where the boxes start that hold one of the `opening` lines."""
+        headings = (entry for entry in self._free if entry.line.look.heading)
+        found = {position for line, _, position in headings if guess_kind(line.text) is Kind.STRING}
         for box in (box for group in boxes for box in group):
             if bisect_left(opening, box.start) < bisect_left(opening, box.stop):
                 found.add(box.start)

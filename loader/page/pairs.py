@@ -175,7 +175,8 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
     if (term := _defined_term(line)) is not None and term.parent is not None and not has_colon(line.text):
         # A list of definitions may as well be one of names.
         peers = islice((node for node in term.parent.iter() if node.tag == "dt"), _MAX_LIST)
-        return any(lexis.is_property(tidy(node.text())) for node in (term, *peers))
+        texts = [tidy(node.text()) for node in dict.fromkeys((term, *peers))]
+        return any(map(lexis.is_label, texts)) or 2 * sum(map(lexis.is_property, texts)) >= len(texts)
     if cell and cell.text == line.text and _heads_row(cell):
         return cell.header or lexis.is_term(line.text) or _in_label_column(cell, lexis)
     # "Posted 3 March 2011" would head a column, but on a line of its own it is a label with its value.

@@ -39,7 +39,7 @@ def _split_tile(entry: "Entry", lexis: Lexis) -> list["Entry"]:
         return [entry]
     first, last = entry.line.worded
     tile = last.element.parent
-    if tile is None or tile.tag not in _TILES or first.element.parent != tile or first.element == last.element:
+    if tile is None or tile.tag not in _TILES[:2] or first.element.parent != tile or first.element == last.element:
         return [entry]
     if last.look.link is not None or not lexis.is_label(last.text) or lexis.is_label(first.text):
         return [entry]

@@ -11,7 +11,7 @@ from loader.match.building.remarks import remark_in
 from loader.match.building.units import unit_columns, with_unit
 from loader.match.columns import Column
 from loader.match.fit import Fit
-from loader.match.mentions import mentions
+from loader.match.mentions import is_day, mentions
 from loader.match.slots import Slot
 from loader.model import Value
 from loader.objects import Fact, Reject, SemanticObject
@@ -161,7 +161,7 @@ class Builder:
         for title in titles:
             level = _Draft()
             for slot, text, _ in mentions(title, self._profile, self._index, len(self._grid.records) == 1):
-                if (slot.numeric and self._sums_up(title, slot)) or self._is_the_sites(title, slot):
+                if (slot.numeric and self._sums_up(title, slot)) or self._is_the_sites(title, slot, titles):
                     continue
                 level.facts[slot] = []
                 if text is not None:
@@ -187,13 +187,15 @@ class Builder:
             return False
         return "total" in self._grid.skipped or any((word,) in TOTALS for word in words(title.text))
 
-    def _is_the_sites(self, title: Title, slot: Slot) -> bool:
+    def _is_the_sites(self, title: Title, slot: Slot, titles: Sequence[Title]) -> bool:
         """A helpline or a date of update beside a table does not fill the gaps in a column, nor does a sentence."""
         if title.kind not in ("note", "text") or len(self._grid.records) == 1 or slot.signs is None:
             return False
         contact = not _CONTACTS.isdisjoint(slot.signs.formats)
+        if slot.kind is Kind.DATE and any(one.kind == "section" and is_day(one.text) for one in titles):
+            return True
         if any(option.slot is slot for _, option in self._fit.chosen):
-            return contact or slot.kind in (Kind.DATE, Kind.TIMESTAMP)
+            return slot.kind in (Kind.DATE, Kind.TIMESTAMP) or (slot.kind is Kind.STRING and not slot.signs.values)
         return contact and not slot.via and not self._index.is_label(title.text.partition(":")[0])
 
     def _add(self, draft: _Draft, slot: Slot, reads: Sequence[Read], evidence: str, cell: Cell, table: str) -> None:

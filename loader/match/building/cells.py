@@ -13,7 +13,7 @@ from loader.match.slots import Slot
 from loader.model import Value
 from loader.page.grid import Cell, Fragment
 from loader.page.titles import is_prose
-from loader.text import COLONS, fold, has_colon, has_digit, has_word, words
+from loader.text import COLONS, WORD, fold, has_colon, has_digit, has_word
 from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank
 from loader.words import ACTIONS
 
@@ -165,9 +165,15 @@ def _less_prompt(cell: Cell) -> str:
     for link in cell.links[-1:] if _PROMPT.search(text.lower()) else ():
         rest, found, closing = text.rpartition(link.text)
         opened = found.startswith(("(", "[")) or rest.rstrip(" ").endswith(("\n", *"([|·-–—"))
-        if found and opened and not has_word(closing) and has_word(rest) and not ACTIONS.isdisjoint(words(found)[:1]):
+        if found and opened and not has_word(closing) and has_word(rest) and _is_prompt(found):
             return rest.rstrip("\n ([|·-–—")
     return text
+
+
+def _is_prompt(text: str) -> bool:
+    """ "View map" is one, but "View Road" is a street."""
+    first, *rest = WORD.findall(text) or [""]
+    return fold(first) in ACTIONS and all(word.islower() or fold(word) in ACTIONS for word in rest)
 
 
 def _name_in(lines: Sequence[Fragment]) -> str | None:
@@ -177,6 +183,5 @@ def _name_in(lines: Sequence[Fragment]) -> str | None:
 
 
 def _is_blurb(line: Fragment, name: Fragment) -> bool:
-    """Small print under a bold name is no part of it, nor is that or a sentence under a linked one."""
-    lesser = is_prose(line.text) or line.weight < min(0, name.weight)
-    return name.weight >= 2 > line.weight or (name.linked and not line.linked and lesser)
+    """Small print under a bold name is no part of it, nor is a sentence under a linked one."""
+    return name.weight >= 2 > line.weight or (name.linked and not line.linked and is_prose(line.text))

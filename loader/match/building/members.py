@@ -37,11 +37,13 @@ class Members:
 
     @cached_property
     def _surnames_first(self) -> bool:
-        """As in "Pérez, Juan; Lind, Ada": each name has one comma, and most have one word after it."""
+        """As in "Pérez, Juan; Lind, Ada": each name has one comma, and no entry is two full names."""
         entries = [entry.split(",") for text in self._texts for entry in _ENTRY.split(text) if not is_blank(entry)]
         if len(entries) < 2 or any(len(parts) != 2 or self._is_known(parts[1].strip()) for parts in entries):
             return False
-        return 2 * sum(len(parts[1].split()) == 1 for parts in entries) >= len(entries)
+        return any(";" in text for text in self._texts) or all(
+            min(len(part.split()) for part in parts) == 1 for parts in entries
+        )
 
     def _unjoined(self, member: str, follows: bool) -> Iterator[str]:
         """ "And" parts two known values or two full names, but not "Barnes & Noble" or "bed and breakfast"."""

@@ -54,8 +54,6 @@ class Labels:
                 return True
         if index.markers and any(has_key(index.markers.inside(text)) for text in spots.spellings(number)):
             return True
-        if self._is_counted(number, keys):
-            return True
         line = spots.with_sequel(number).strip().partition("\n")[0]
         if not fold(line[:30].lstrip(EDGES)[:8]).startswith(self.starts(keys)):
             return False
@@ -92,7 +90,7 @@ class Labels:
         page, index = self._page, self._index
         spots = page.spots
         for number in self.spots(keys):
-            if not self._is_marked(number, keys):
+            if not self._is_marked(number, keys) and not self._is_counted(number, keys):
                 texts = (text for text in spots.spellings(number) if len(" ".join(text.split())) <= MAX_LABEL)
                 text = next((one for one in texts if any(hit.item in keys for hit in index.contained(one))), None)
                 if text is None:

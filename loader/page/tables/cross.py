@@ -7,6 +7,8 @@ from dataclasses import replace
 from loader.page.grid import BLANK, Cell, Field, Grid, Lexis, Record
 from loader.page.tables.table import Row
 from loader.page.tables.totals import is_total_label
+from loader.text import words
+from loader.words import TOWARDS
 
 _AFFIXES = re.compile(r"^FY ?(?=\d)|(?<=\d)\*+$")
 _CORNER = re.compile(r"\s*[\\/→↓]\s*")
@@ -16,7 +18,9 @@ def unpivot(grid: Grid, header: Sequence[Row], lexis: Lexis) -> Grid | None:
     split = _split_headers(grid.fields, lexis)
     # "Price (USD)" alone states a unit, not a value of an axis.
     if len({value for value, _ in split.values()}) < 2 and not all(
-        rest and not lexis.is_label(grid.fields[place].label) for place, (_, rest) in split.items()
+        rest and not lexis.is_label(label) and TOWARDS.isdisjoint(words(label.partition(value)[0])[-1:])
+        for place, (value, rest) in split.items()
+        for label in [grid.fields[place].label]
     ):
         return None
     measures = list(dict.fromkeys(rest for _, rest in split.values()))

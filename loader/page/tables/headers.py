@@ -111,7 +111,7 @@ def _last_level(rows: Sequence[Row], index: int, lexis: Lexis) -> int:
             belongs = wordy or _groups(upper, lower)
         else:
             belongs = wordy and _groups(upper, lower) and _splits_groups(upper, lower, rows[index + 2 :], lexis)
-            belongs = belongs or ((len(own) > 1 or not lower.cells[0].text) and bool(own) and all(map(_is_unit, own)))
+            belongs = belongs or _are_units(own, bare=lower.cells[0] not in own)
         if not belongs:
             break
         index += 1
@@ -133,11 +133,21 @@ def _splits_groups(upper: Row, lower: Row, below: Sequence[Row], lexis: Lexis) -
     return _by_face(lower, sample) or _by_type(lower, sample) or _by_terms(lower, sample, lexis)
 
 
-def _is_unit(cell: TableCell) -> bool:
+def _are_units(cells: Sequence[TableCell], bare: bool) -> bool:
+    """They need no brackets where the row is `bare` of a first cell, which a record would have."""
+    return len(cells) > (not bare) and all(_is_unit(cell, bare) for cell in cells)
+
+
+def _is_unit(cell: TableCell, bare: bool) -> bool:
     text = cell.text
     if text[0] in "([（" and text[-1] in ")]）":
         return not has_digit(text[1:2])
-    return len(text) <= 12 and not has_digit(text.replace("000", "").replace("m2", "")) and states_measure(f"({text})")
+    return (
+        bare
+        and len(text) <= 12
+        and not has_digit(text.replace("000", "").replace("m2", ""))
+        and states_measure(f"({text})")
+    )
 
 
 def _by_face(row: Row, below: Sequence[Row]) -> bool:

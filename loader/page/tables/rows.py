@@ -12,7 +12,7 @@ from loader.page.tables.table import Row, Table
 from loader.page.tables.totals import heads_group, is_leading_total, is_total
 from loader.page.titles import is_prose
 from loader.text import words
-from loader.words import DITTOS, NOTES
+from loader.words import DITTOS, NOTES, NOTHING
 
 _DITTOS = {spelt for mark in DITTOS for spelt in (mark, mark.capitalize(), mark.upper())}
 
@@ -122,8 +122,9 @@ class _Sorter:
                     pending.append(_title(row, "section"))
                     body.skipped.append("section")
                 else:
-                    self.open_sections(pending)  # one with nothing but a note ends at the next
-                    pending = []
+                    if not NOTHING.isdisjoint(words(self._lone[row].text)[:3]):
+                        self.open_sections(pending)  # an empty section ends at the next
+                        pending = []
                     body.skipped.append("note")
                     self._place_note(
                         _title(row, "note"),

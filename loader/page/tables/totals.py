@@ -14,7 +14,7 @@ _FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
 _LAST_WORDS = {phrase[-1] for phrase in TOTALS}
 _NO_DIGITS = re.compile("[^0-9]+")
 _DECIMALS = re.compile(r"[.,]([0-9]{1,2})[^0-9]*$").search
-_MEASURE = re.compile(r"[0-9][0-9.,' ]* ?[^\W\d]{1,6}\.?").fullmatch
+_MEASURE = re.compile(r"[0-9][0-9.,' ]* ?(?:[a-zµ²³]{1,6}|[A-Z]{1,2}|k[A-Z]h?)\.?").fullmatch
 _CODE = re.compile(r"[A-Z]{1,5}[ -]?[0-9]{2,}[A-Z]?").fullmatch
 _REMARK = re.compile(r"\s*[(（].*")
 _MAX_LABEL = 60
@@ -36,7 +36,14 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
         return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every)
     said = _words(label.text) if label and len(label.text) <= _MAX_LABEL else ()
     worded = bool(said) and (said[0] in _FIRST_WORDS or said[-1] in _LAST_WORDS)
-    if not worded and said and said[-1] in headed and len(since) > 1 and not row.cells[0].text:
+    if (
+        not worded
+        and said
+        and said[-1] in headed
+        and len(since) > 1
+        and not row.cells[0].text
+        and _gaps(row, since[-1])
+    ):
         return _sums_all(row, since)  # "Credits 10" closes a term's courses
     if not (worded or last or row.group == "tfoot"):
         return False
@@ -50,9 +57,9 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
     if not named:
         # "Total Care Soap" is a product; "Total for March" shows itself by its figures or its type face.
         if worded and _has_total_word(said):
-            sure = len(every) > 2 or _sums_all(row, since) or _sums_all(row, every)
-            return set_apart or (sums and sure and not _has_code(row, every))
-        closes = row.group == "tfoot" or (last and said[:1] in TOTALS and len(every) > 2)  # "All regions"
+            branded = len(said) > 2 and label.text.istitle() and not (_sums_all(row, since) or _sums_all(row, every))
+            return set_apart or (sums and len(every) > 1 and not branded and not _has_code(row, every))
+        closes = row.group == "tfoot" or (last and said[:1] in TOTALS and label.text[1:].islower())  # "All regions"
         return (closes and sums) or _sums_exactly(row, every)
     if sums or set_apart:
         return True
@@ -82,12 +89,11 @@ def _names_measure(said: tuple[str, ...], headed: frozenset[str]) -> bool:
 
 def _has_code(row: Row, records: Sequence[Row]) -> bool:
     """A total has no code of its own, where each record has one."""
-    return any(
-        _CODE(cell.text)
-        and not is_number(cell)
-        and all(_CODE(record.cells[cell.column or 0].text) for record in records[-3:])
-        for cell in row.filled
-    )
+    for cell in (cell for cell in row.filled if _CODE(cell.text) and not is_number(cell)):
+        above = [record.cells[cell.column or 0].text for record in records[-3:]]
+        if all(map(_CODE, above)) and cell.text not in above:
+            return True
+    return False
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -111,7 +117,9 @@ def _sums_exactly(row: Row, records: Sequence[Row]) -> bool:
     large = sum(digits >= _BEYOND_CHANCE for digits in sums)
     whole = all(cell.text[-3:-2] not in ".," or len(cell.text) < 3 for cell, _ in figures)
     # Round figures add up by chance: 15, 15 and 30 credits, and then 60.
-    uneven = any(digits % 5 for digits in sums) and (len(sums) > 1 or whole)
+    uneven = (any(digits % 5 for digits in sums) or any(figure % 100 for _, figure in figures)) and (
+        len(sums) > 1 or whole
+    )
     sure = large > 1 or (large == 1 and len(sums) == len(figures) and uneven)
     return sure and len(records) > 2 and not _has_code(row, records)
 
