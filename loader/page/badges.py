@@ -15,8 +15,11 @@ _FILLER = re.compile(r"[\s\u200b,;|·•]*")
 _LONGEST_FIGURE = 30
 
 
-def joints(pieces: Sequence[tuple[str, bool]]) -> list[str]:
-    """What goes between each two pieces of a line: `BREAK`, a comma or nothing. A piece is a text, and if a badge."""
+def joints(pieces: Sequence[tuple[str, bool]], in_cell: bool) -> list[str]:
+    """What goes between each two pieces of a line: `BREAK`, a comma or nothing. A piece is a text, and if a badge.
+
+    Outside a table's cell, only a line that is all badges is broken.
+    """
     texts = [at for at, (_, badge) in enumerate(pieces) if not badge]
     first, last = (texts[0], texts[-1]) if texts else (len(pieces), -1)
     found: list[str] = []
@@ -34,7 +37,7 @@ def joints(pieces: Sequence[tuple[str, bool]]) -> list[str]:
             joint = ""
         else:
             joint = ", " if running and (at < last or not _is_figure(left)) else BREAK
-        found.append(joint)
+        found.append("" if joint == BREAK and texts and not in_cell else joint)
     return found
 
 

@@ -11,6 +11,8 @@ from loader.page.markup import classes
 from loader.page.pairs import Entry
 from loader.page.tree import way_up
 
+_MOST_FAMILIES = 100
+
 
 @dataclass(eq=False, slots=True)
 class Box:
@@ -38,7 +40,10 @@ def repeated(entries: Iterable[Entry]) -> Iterator[list[Box]]:
                 families: dict[Box | None, list[Box]] = {}
                 for box in group:
                     families.setdefault(box.parent, []).append(box)
-                yield from (family for family in families.values() if 1 < len(family) < len(group))
+                partial = [family for family in families.values() if 1 < len(family) < len(group)]
+                # Each is matched against all of the page, and a long list has one in every card.
+                least = sorted(map(len, partial))[-_MOST_FAMILIES - 1] if len(partial) > _MOST_FAMILIES else 0
+                yield from (family for family in partial if len(family) > least)
 
 
 def _roots(entries: Iterable[Entry]) -> list[Box]:

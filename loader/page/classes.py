@@ -13,13 +13,14 @@ _DIRECTION = r"row|col(?:umn)?"
 # The least width of each breakpoint.
 _BOOTSTRAP = {"sm": 576, "md": 768, "lg": 992, "xl": 1200, "xxl": 1400}
 _TAILWIND = {"xs": 480, "sm": 640, "md": 768, "lg": 1024, "xl": 1280, "2xl": 1536}
+_DEVICES = {"laptop": 1024, "wide": 1280}  # beside Bulma's, the names that sites give their own
 _BULMA = {"tablet": 769, "desktop": 1024, "widescreen": 1216, "widescreen-only": 1216, "fullhd": 1408}
 
 _BOOTSTRAP_UTILITY = re.compile(
     rf"(?:d|flex)-(?:({'|'.join(_BOOTSTRAP)})-)?(?:({_DISPLAY})|({_DIRECTION})(?:-reverse)?)"
 )
 _TAILWIND_UTILITY = re.compile(
-    rf"(?:tw:)?((?:[\w-]+:)*)!?(?:tw-)?(?:(?!none)({_DISPLAY})|flex-({_DIRECTION})(?:-reverse)?|((?:not-)?sr-only))!?"
+    rf"(?:tw:)?((?:[@\w-]+:)*)!?(?:tw-)?(?:(?!none)({_DISPLAY})|flex-({_DIRECTION})(?:-reverse)?|((?:not-)?sr-only))!?"
 )
 _BULMA_UTILITY = re.compile(rf"is-({_DISPLAY})(?:-({'|'.join(_BULMA)}))?")
 # Bootstrap 2 and 3, and Foundation, name the windows in which an element alone shows, or does not.
@@ -35,7 +36,7 @@ _UNSEEN = re.compile(
     re.I,
 )
 _BADGE = re.compile(
-    r"(?:[\w-]+[-_])?(?<!rounded-)(?:badge|tag|chip|pill)|MuiChip-root"
+    r"(?:[\w-]+[-_])?(?<!rounded-)(?<!has-)(?<!with-)(?:badge|tag|chip|pill)|MuiChip-root"
     r"|label-(?:default|primary|success|info|warning|danger)"
 )
 
@@ -128,7 +129,7 @@ def _variant_width(variant: str) -> int:
     """Wider than the window for one that does not hold in it, such as "max-md", "hover" or "print"."""
     if variant.startswith("max-") and _TAILWIND.get(variant[4:], 0) > WINDOW_WIDTH:
         return 1
-    return _TAILWIND.get(variant, WINDOW_WIDTH + 1)
+    return (_TAILWIND | _BULMA | _DEVICES).get(variant.removeprefix("@"), WINDOW_WIDTH + 1)
 
 
 def _is_unseen(name: str) -> bool:

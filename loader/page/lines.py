@@ -17,7 +17,7 @@ from loader.page.css import NOTHING, Attributes, Declared, StyleSheet
 from loader.page.look import BASE_SIZE, BUTTON, HEADINGS, Look, absent, unseen, within
 from loader.page.tidying import cents, superscript, tidy
 from loader.page.tree import lineage, way_up
-from loader.text import has_word
+from loader.text import has_digit, has_word
 
 _BLOCKS = {
     "address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "dir", "div", "dl", "dt",
@@ -68,6 +68,12 @@ class Line:
         """Whether all its words are in a badge, a tag or a chip."""
         return bool(self.runs) and all(_in_badge(run.element) for run in self.worded)
 
+    def less_badges(self) -> "Line":
+        """A heading without its "New" or "Sale". A badge with a figure may tell variants apart, and stays."""
+        runs = [run for run in self.runs if not _in_badge(run.element) or has_digit(run.text)]
+        text = tidy("".join(run.text for run in runs))
+        return Line(text, runs) if len(runs) < len(self.runs) and has_word(text) else self
+
 
 RULE = Line("", [])  # a horizontal rule or a box to fill in, which parts what is before it from what is after
 SKIPPED = Line("", [])  # stands for blocks that were not read
@@ -91,6 +97,7 @@ class Content:
     controls: int = 0
     runs: list[Run] = field(default_factory=list)  # of the line that is being read
     badges: list[int] = field(default_factory=list)  # where each starts and ends in `runs`
+    in_cell: bool = False  # there a line more does no harm; elsewhere it may pass for a heading or a record
 
     @property
     def tail(self) -> str:
@@ -128,7 +135,7 @@ class Content:
         kept = [at for at, text in enumerate(texts) if not is_filler(text)]
         done = 0
         pieces = [(texts[at].strip(), spans[at][2]) for at in kept]
-        for (left, right), joint in zip(pairwise(kept), joints(pieces), strict=True):
+        for (left, right), joint in zip(pairwise(kept), joints(pieces, self.in_cell), strict=True):
             if joint:
                 self.runs += runs[done : spans[left][1]]
                 done = spans[right][0]
@@ -204,7 +211,7 @@ class LineReader:
 
     def content(self, root: LexborNode, steer: Steer | None = None) -> Content:
         """Walks without recursion: old pages leave thousands of tags open."""
-        content, styled = Content(), not self.styles.is_empty
+        content, styled = Content(in_cell=root.tag == "td"), not self.styles.is_empty
         runs = content.runs
         element, look, node = root, self.look(root), root.first_child
         around = manner_of(root.attributes.get("class") or "")
@@ -214,9 +221,12 @@ class LineReader:
                 node = element.next
                 if around.badge:
                     content.close_badge()
+                spaced = around.block
                 element, look, around, block = entered.pop()
                 if block and runs:
                     content.end_line()
+                elif spaced and runs:
+                    runs.append(Run(" ", look, element))
                 continue
             tag = node.tag or ""
             if tag == "-text":
@@ -237,13 +247,14 @@ class LineReader:
                 if usual or not _add_unusual(content, node, attributes, declared, Run("", look, element)):
                     display = declared.get("display")
                     manner = manner_of(attributes["class"] or "") if "class" in attributes else PLAIN
-                    block = display in _BLOCK_DISPLAYS if display else tag in _BLOCKS or manner.block
-                    block = block or tag == "br" or around.stacks
+                    block = tag == "br" or (display in _BLOCK_DISPLAYS if display else tag in _BLOCKS)
+                    set_apart = not block and ((manner.block and not display) or around.stacks)
+                    block = block or (set_apart and _may_break(element, look, content))
                     if block and runs:
                         content.end_line()
-                    elif not block and tag in _BLOCKS:
+                    elif not block and (set_apart or tag in _BLOCKS):
                         runs.append(Run(" ", look, element))
-                    if manner.badge and not block:
+                    if manner.badge and not block and not look.heading:
                         content.open_badge()
                     entered.append((element, look, around, block))
                     around = manner
@@ -252,6 +263,13 @@ class LineReader:
             node = node.next
         content.end_line()
         return content
+
+
+def _may_break(holder: LexborNode, look: Look, content: Content) -> bool:
+    """A class does not cut a heading, a label or a line of words in two: their parts belong together."""
+    if look.heading or holder.tag in ("th", "dt", "label"):
+        return False
+    return content.in_cell or not has_word(holder.text(deep=False))
 
 
 def _is_marked(attributes: Attributes) -> bool:
@@ -327,8 +345,8 @@ def _is_empty(node: LexborNode) -> bool:
 
 
 def _drawn(sign: str, look: Look) -> str:
-    """A tick or a cross on a button is something to press."""
-    return "" if look.link is BUTTON else sign
+    """A tick or a cross on a button or a link is something to press."""
+    return sign if look.link is None else ""
 
 
 def _filled_in(attributes: Attributes) -> str:

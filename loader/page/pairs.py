@@ -78,6 +78,8 @@ def fragments(entries: Sequence[Entry], reader: LineReader, lexis: Lexis) -> lis
 
 
 def _fragment(values: Sequence[Entry], label: str | None, position: int, reader: LineReader) -> Fragment | None:
+    if label is None and values[0].line.look.heading:
+        values = [values[0]._replace(line=values[0].line.less_badges())]
     first = values[0]
     lines = [entry.line if label is None else _without_action(entry.line) for entry in values]
     text = "\n".join(filter(None, (line.text if label is None else line.text.strip(_EDGES) for line in lines)))
@@ -226,9 +228,18 @@ def _values_for(index: int, entries: Sequence[Entry], in_cell: dict[int, list[in
     count = 1
     while count < len(following) and holder and _continues(following[count], holder, lexis):
         count += 1
-    while count < len(following) and following[count - 1].line.badge and following[count].line.badge:
+    while count < len(following) and _are_fellow_badges(following[count - 1], following[count], lexis):
         count += 1
     return list(range(index + 1, index + 1 + count))
+
+
+def _are_fellow_badges(one: Entry, other: Entry, lexis: Lexis) -> bool:
+    if not (one.line.badge and other.line.badge) or _starts_another(other, lexis):
+        return False
+    first, second = (
+        next(node for node in lineage(entry.line.worded[0].element) if node.tag not in INLINE) for entry in (one, other)
+    )
+    return first == second
 
 
 def _partner(cell: "TableCell", lexis: Lexis) -> "TableCell | None":

@@ -88,6 +88,7 @@ def _name(entry: Entry) -> Fragment:
 
 def _core(line: Line) -> str:
     """A heading less a tail that is set apart: smaller, bracketed in an element of its own, or run on with no space."""
+    line = line.less_badges()
     first = line.worded[0]
     for index in range(line.runs.index(first) + 1, len(line.runs)):
         before, run = line.runs[index - 1], line.runs[index]

@@ -214,7 +214,7 @@ def _read_after(amount: Amount, text: str) -> Amount | None:
     if amount.currency:
         # "$4 each", "€5/kg", "$10 incl. tax": what follows money must only not hedge it. A lone letter may be a scale.
         if is_letter(text):
-            return None
+            return amount if text == "p" and amount.currency == "£" else None  # "£4.50p"
         text = text.lstrip("/ ")
         return amount if _NOUN.fullmatch(text) and not hedges(text) and not _has_scale(text) else None
     if common_unit(text) or fold(text) in words.SHORT_SCALES:

@@ -57,7 +57,8 @@ def _starts(phrase: str) -> Iterator[str]:
 def _endings(name: str) -> Iterator[str]:
     """What may be the unit of "Size SF", "Sq Ft" or "Minutes per day", but not of "Last 7 days"."""
     said = PER.split(name.lower(), 1)[0].split()
-    if not any(word[0].isdecimal() for word in said):
+    # The short word in "Size under AC" is no unit of the size.
+    if not any(word[0].isdecimal() for word in said) and words.BOUNDS.isdisjoint(said[-2:-1]):
         yield from filter(_is_no_other_word, (" ".join(said[-count:]) for count in (2, 1)))
 
 
@@ -70,7 +71,7 @@ def _is_unit(phrase: str) -> bool:
     """Whether a phrase is plainly a unit, and no remark."""
     first, *rest = (part.strip() for part in PER.split(phrase, 1))
     folded = fold(first)
-    if folded in words.UNCONVERTED or folded in words.COUNTERS or _POWERED.fullmatch(first):
+    if folded in words.UNCONVERTED or _POWERED.fullmatch(first):
         return True
     if rest:
         return len("".join((first, *rest))) > 2 and listed_unit(first) is not None  # "M/F" is none

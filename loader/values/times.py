@@ -39,7 +39,8 @@ class Clock(NamedTuple):
 
     def in_half(self, half: str) -> "Clock":
         """As if the text had said "pm", or the like."""
-        hour = _hour(self.time.hour, half) if self.either_half else None
+        # A morning's column ends at 12:00 more often than it starts there.
+        hour = _hour(self.time.hour, half) if self.either_half and self.time != time(12) else None
         return self if hour is None else Clock(self.time.replace(hour=hour % 24), hour == 24, self.offset)
 
 
@@ -47,7 +48,7 @@ def stated_half(header: str) -> str | None:
     """The half of the day that a header gives its times: "Closes (pm)". None for "Time (am/pm)"."""
     text = fold(header)
     found = list(_STATED_HALF.finditer(text))
-    if len(found) != 1:
+    if len(found) != 1 or text[found[0].end() :].lstrip()[:1].isalpha():  # "PM in bold" is not of every cell
         return None
     # In "Geöffnet am" it is a German word.
     set_off = "(am)" in text or "[am]" in text or text == "am" or ("AM" in header and not header.isupper())

@@ -122,7 +122,7 @@ UNITS: dict[str, tuple[tuple[str, str, str], ...]] = {
 # Units only where one is due: "Hotels in SF" states none.
 ABBREVIATIONS = {
     **dict.fromkeys(("sf", "s f", "sft", "rsf", "gsf", "usf"), "ft²"),
-    **dict.fromkeys(("mt2", "mts2"), "m²"),
+    **dict.fromkeys(("mt2", "mts2", "metros2", "metros²"), "m²"),
     "ac": "acre",
     "cbm": "m³",
     "cft": "ft³",

@@ -280,7 +280,7 @@ NAME_SUFFIXES = _any_of(en="jr, sr, inc, ltd, llc", es="s.a", pt="ltda")
 HONOURS = _any_of(
     en="PhD, PHD, Phd, DPhil, EdD, PsyD, PharmD, ScD, DSc, DBA, DMA, DrPH, MD, DO, DDS, DMD, DVM, DPT, DNP, OD, MBBS, "
     "MBChB, JD, LLB, LLM, LLD, Esq, Esquire, KC, QC, MBA, MPH, MPA, MFA, MSW, MSN, MEd, MEng, MPhil, MSc, MA, MS, BA, "
-    "BS, BSc, BSN, BEng, RN, NP, FNP, APRN, PA-C, RD, RPh, LCSW, CPA, CFA, CFP, ACCA, PE, CEng, PMP, AIA, FAIA, FACP, "
+    "BS, BSc, BSN, BEng, RN, NP, FNP, APRN, PA-C, RD, RPh, LCSW, CPA, CFA, CFP, ACCA, CEng, PMP, AIA, FAIA, FACP, "
     "FACS, FACC, FAAP, FRCP, FRCS, MRCP, MRCGP, MRICS, FRICS, FRS, OBE, MBE, CBE, KBE, DBE, MP, II, III, IV",
     de="MdB, MdL, Dipl-Ing",
 )

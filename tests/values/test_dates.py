@@ -175,6 +175,7 @@ def test_a_weekday_that_suits_neither_reading_or_both_tells_nothing():
     时间（下午） = 3:00 = 15:00 | Closes (pm) = 17:30 = 17:30 | Closes (pm) = 1:00 am = 01:00 | PM = midnight = 00:00
     Closes (pm) = 00:30 = 00:30 | Low tide (am) = 12:40 = 00:40 | Opens (am) = 9:00 = 09:00 | AM = 13:00 = 13:00
     Time (am/pm) = 5:30 = 05:30 | Geöffnet am = 12:30 = 12:30 | Shipment = 5:30 = 05:30 | Time (by 6 pm) = 9:00 = 09:00
+    Opens (am) = 12:00 = 12:00 | Opens (PM in bold) = 8:30 = 08:30
     """),
 )
 def test_a_header_gives_the_half_of_the_day(entry):

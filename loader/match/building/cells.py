@@ -75,6 +75,8 @@ class CellReader:
 
     def _reads(self, cell: Cell) -> Sequence[Read]:
         text = _less_prompt(cell) if self._prompted else cell.text
+        if text in ("✓", "✗") and (self._dialled or self._linking) and not cell.links:
+            return ()  # it says only whether there is one
         if self._dialled and not has_digit(text) and (numbers := _dialled(cell)):
             return [Read(Parsed(one), text or one) for one in (numbers if self._slot.many else numbers[:1])]
         if "\n" in text and isinstance(cell, Fragment) and cell.path.partition(".")[0] == "li":
@@ -177,8 +179,8 @@ def _is_prompt(text: str) -> bool:
 
 
 def _name_in(lines: Sequence[Fragment]) -> str | None:
-    """The one line that is the name, where the others are badges or say more of it."""
-    first, *rest = [line for line in lines if not line.badge] or lines
+    """The one line that is the name, where the others are badges or say more of it. "128 GB" tells variants apart."""
+    first, *rest = [line for line in lines if not line.badge or has_digit(line.text)] or lines
     return first.text if lines[1:] and not first.label and all(_is_blurb(line, first) for line in rest) else None
 
 

@@ -41,9 +41,8 @@ class Members:
         entries = [entry.split(",") for text in self._texts for entry in _ENTRY.split(text) if not is_blank(entry)]
         if len(entries) < 2 or any(len(parts) != 2 or self._is_known(parts[1].strip()) for parts in entries):
             return False
-        return any(";" in text for text in self._texts) or all(
-            min(len(part.split()) for part in parts) == 1 for parts in entries
-        )
+        short = sum(min(len(part.split()) for part in parts) == 1 for parts in entries)
+        return short == len(entries) or (2 * short >= len(entries) and any(";" in text for text in self._texts))
 
     def _unjoined(self, member: str, follows: bool) -> Iterator[str]:
         """ "And" parts two known values or two full names, but not "Barnes & Noble" or "bed and breakfast"."""

@@ -48,8 +48,13 @@ class TableCell(Cell):
             raise SourceError(limits.passed("text", f"{place} has {length:,} characters"))
 
     def _read(self) -> str:
-        shown = [line.text for line in self.lines] or [run.text for run in self.content.pictures if run.text]
+        shown = [line.text for line in self.lines] or self._drawn()
         return _BROKEN_WORD.sub("-", "\n".join(shown)) if len(shown) > 1 else "".join(shown)
+
+    def _drawn(self) -> list[str]:
+        """What its pictures say. A tick beside one that has words only adorns it."""
+        texts = [run.text for run in self.content.pictures if run.text]
+        return [text for text in texts if text not in ("✓", "✗")] or texts
 
     @property
     def content(self) -> Content:

@@ -51,6 +51,8 @@ def _by_lines(record: Record) -> list[Record]:
     kinds = [{guess_kind(text) is Kind.STRING for text in texts} for texts in filled]
     if {False} not in kinds or any(len(kind) > 1 for kind in kinds):
         return [record]
+    if any(line.badge for cell in record.cells if isinstance(cell, TableCell) for line in cell.lines):
+        return [record]
     return [
         record._replace(
             cells=[

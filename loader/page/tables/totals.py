@@ -57,7 +57,12 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
     if not named:
         # "Total Care Soap" is a product; "Total for March" shows itself by its figures or its type face.
         if worded and _has_total_word(said):
-            branded = len(said) > 2 and label.text.istitle() and not (_sums_all(row, since) or _sums_all(row, every))
+            branded = (
+                len(every) < 3
+                and len(said) > 2
+                and label.text.istitle()
+                and not (_sums_all(row, since) or _sums_all(row, every))
+            )
             return set_apart or (sums and len(every) > 1 and not branded and not _has_code(row, every))
         closes = row.group == "tfoot" or (last and said[:1] in TOTALS and label.text[1:].islower())  # "All regions"
         return (closes and sums) or _sums_exactly(row, every)
