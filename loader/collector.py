@@ -15,3 +15,9 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def collect_seldom() -> None:
+    """For a process that is ours. Its old objects are the model and caches, and a search of them all finds little."""
+    young, middle, _ = gc.get_threshold()
+    gc.set_threshold(young, middle, 50)

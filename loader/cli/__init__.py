@@ -9,7 +9,7 @@ from importlib import import_module
 from loader.cli.arguments import command_parser, main_parser
 from loader.cli.settings import read_defaults
 from loader.cli.streams import discard, prepare
-from loader.collector import collector_paused
+from loader.collector import collect_seldom, collector_paused
 from loader.errors import OntoloadError
 
 FAILED_SOURCES, NOTHING_RAN, INTERRUPTED = 1, 2, 130
@@ -20,6 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     prepare()
     if arguments is None:  # the process is ours, and a last search for cycles would only delay its end
         atexit.register(gc.freeze)
+        collect_seldom()
     code = 0
     try:
         code = _run(list(sys.argv[1:] if arguments is None else arguments))

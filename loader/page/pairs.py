@@ -13,7 +13,7 @@ from loader.page.look import BUTTON
 from loader.page.markup import names_of, path_of
 from loader.page.tidying import tidy
 from loader.page.tiles import labels_first
-from loader.page.tree import lineage
+from loader.page.tree import lineage, same
 from loader.text import COLONS, has_colon, words
 from loader.words import ACTIONS
 
@@ -177,7 +177,7 @@ def _is_label(entry: Entry, lexis: Lexis) -> bool:
     if (term := _defined_term(line)) is not None and term.parent is not None and not has_colon(line.text):
         # A list of definitions may as well be one of names.
         peers = islice((node for node in term.parent.iter() if node.tag == "dt"), _MAX_LIST)
-        texts = [tidy(node.text()) for node in dict.fromkeys((term, *peers))]
+        texts = [tidy(node.text()) for node in {node.mem_id: node for node in (term, *peers)}.values()]
         return any(map(lexis.is_label, texts)) or 2 * sum(map(lexis.is_property, texts)) >= len(texts)
     if cell and cell.text == line.text and _heads_row(cell):
         return cell.header or lexis.is_term(line.text) or _in_label_column(cell, lexis)
@@ -239,7 +239,7 @@ def _are_fellow_badges(one: Entry, other: Entry, lexis: Lexis) -> bool:
     first, second = (
         next(node for node in lineage(entry.line.worded[0].element) if node.tag not in INLINE) for entry in (one, other)
     )
-    return first == second
+    return same(first, second)
 
 
 def _partner(cell: "TableCell", lexis: Lexis) -> "TableCell | None":
@@ -272,15 +272,15 @@ def _starts_another(entry: Entry, lexis: Lexis) -> bool:
 
 def _holder(value: Line, label: Line) -> LexborNode | None:
     """The element that holds a value and not its label, where that is a list or a definition."""
-    around_label = set(_ancestors(label.worded[0].element))
-    own = [node for node in _ancestors(value.worded[0].element) if node not in around_label]
+    around_label = {node.mem_id for node in _ancestors(label.worded[0].element)}
+    own = [node for node in _ancestors(value.worded[0].element) if node.mem_id not in around_label]
     return next((node for node in reversed(own) if node.tag in ("dd", "ul", "ol")), None)
 
 
 def _continues(entry: Entry, holder: LexborNode, lexis: Lexis) -> bool:
     around = list(_ancestors(entry.line.worded[0].element))
-    same_list = holder.tag == "dd" and any(node.tag == "dd" and node.parent == holder.parent for node in around)
-    return (holder in around or same_list) and not _starts_another(entry, lexis)
+    same_list = holder.tag == "dd" and any(node.tag == "dd" and same(node.parent, holder.parent) for node in around)
+    return (same_list or any(same(node, holder) for node in around)) and not _starts_another(entry, lexis)
 
 
 def _ancestors(element: LexborNode) -> Iterator[LexborNode]:

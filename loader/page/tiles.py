@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from loader.page.grid import Lexis
 from loader.page.lines import Line
 from loader.page.tidying import tidy
-from loader.page.tree import lineage
+from loader.page.tree import lineage, same
 from loader.text import COLONS
 
 if TYPE_CHECKING:
@@ -39,7 +39,12 @@ def _split_tile(entry: "Entry", lexis: Lexis) -> list["Entry"]:
         return [entry]
     first, last = entry.line.worded
     tile = last.element.parent
-    if tile is None or tile.tag not in _TILES[:2] or first.element.parent != tile or first.element == last.element:
+    if (
+        not same(first.element.parent, tile)
+        or same(first.element, last.element)
+        or tile is None
+        or tile.tag not in _TILES[:2]
+    ):
         return [entry]
     if last.look.link is not None or not lexis.is_label(last.text) or lexis.is_label(first.text):
         return [entry]

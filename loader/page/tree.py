@@ -8,6 +8,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 TR, TD, TH = (node.tag_id for node in LexborHTMLParser("<table><tr><td><th>").css("tr, td, th"))
 
 
+def same(one: LexborNode | None, other: LexborNode | None) -> bool:
+    """`==` compares their markup, which is slow, and true of two that are only alike."""
+    return one is not None and other is not None and one.mem_id == other.mem_id
+
+
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
     """An element and all those around it, innermost first."""
     while node is not None and node.is_element_node:

@@ -12,6 +12,7 @@ from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
+from loader.collector import collect_seldom
 from loader.errors import OntoloadError, SourceError
 
 Task = TypeVar("Task")
@@ -96,6 +97,7 @@ def _adopt(messages: "SimpleQueue[list[bytes]]", answers: IO[bytes]) -> Callable
         send(answers, ascii(error).encode())
         return None
     gc.freeze()  # the model lasts as long as the process, and need not be searched for cycles
+    collect_seldom()
     gc.enable()
     send(answers)
     return work
