@@ -28,7 +28,7 @@ def extract_page(
     with guarded():
         found = understand(html, model, options, referrer)
         found.extraction.links = list(found.links()) if links else []
-        return found.extraction
+        return found.release()
 
 
 def explain_page(html: Html, model: Model, options: Options) -> dict[str, Any]:

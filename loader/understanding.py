@@ -111,6 +111,13 @@ class Understanding:
             yield from ((url, None) for url in self.page.document.next_pages())
             yield from self._harvested[1].detail_links()
 
+    def release(self) -> Extraction:
+        """The extraction, with all else let go."""
+        extraction = self.extraction
+        self.page.release()
+        vars(self).clear()
+        return extraction
+
     @property
     def discarded(self) -> set[str]:
         return {decision.label for decision in self.decisions if decision.passed_over == DISCARDED}

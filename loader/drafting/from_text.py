@@ -95,7 +95,7 @@ def page_listing(maker: ListingMaker, taken: set[int], tables: Sequence[Table], 
         columns[:0] = [] if labelled else [maker.column(Field(0, role="name"), names)]
     called = [words(text) for column in columns[:1] for text in column.filled]
     types = (name for thing in page.document.things if words(thing.name or "") in called for name in thing.types)
-    return replace(maker.of(Grid("", "record", (), ()), columns, [()]), declared_type=next(types, ""))
+    return replace(maker.of(Grid("", "record", (), []), columns, [()]), declared_type=next(types, ""))
 
 
 def _labelled(fragments: Sequence[Fragment], maker: ListingMaker) -> Iterator[Fragment]:

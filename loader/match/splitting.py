@@ -31,12 +31,15 @@ def split_columns(survey: Survey) -> Grid | None:
     splits = {}
     for place, (field, heading) in enumerate(zip(grid.fields, survey.headings, strict=True)):
         cells = [record.cells[place] for record in grid.records]
-        lined = [cell for cell in cells if "\n" in cell.text or ": " in cell.text]
+        whole = "\0".join([cell.text for cell in cells])  # most columns have neither, and one search shows it
+        lined = (
+            [cell for cell in cells if "\n" in cell.text or ": " in cell.text] if "\n" in whole or ": " in whole else []
+        )
         probe = lined[:_PROBED] + [cell for cell in survey.samples[place].cells[:_PROBED] if not cell.text.isalnum()]
         # A few cells of a column of words may have a figure too, as "100 JPY" has.
         rare = (
             [cell for cell in cells if has_digit(cell.text)][:_PROBED]
-            if heading.said and survey.samples[place].worded
+            if heading.said and has_digit(whole) and survey.samples[place].worded
             else []
         )
         if (

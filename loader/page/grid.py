@@ -155,7 +155,7 @@ class Grid:
     label: str
     shape: Shape
     fields: Sequence[Field]
-    records: Sequence[Record]
+    records: list[Record]
     titles: Callable[[], Sequence[Title]] = tuple  # nearest first; costly, so asked only of a grid that may match
     skipped: Sequence[str] = field(default_factory=tuple)  # a reason for each row that is no record
     doubtful: bool = False  # the header could as well be the first record

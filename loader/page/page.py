@@ -52,6 +52,14 @@ class Page:
         self.kind = cache(kind_of)
         self._by_label = {table.label: table for table in self.tables}
 
+    def release(self) -> None:
+        """Make it unusable. Its cells and tables refer to each other, and Python frees them sooner once they do not."""
+        for reading in (one for found in self._readings.values() for one in found):
+            for grid in reading.grids:
+                grid.records.clear()
+        for holder in (*self.tables, self):
+            vars(holder).clear()
+
     def language(self, label: str = "") -> str | None:
         """That of a table, else of the page."""
         return self.document.language(self._by_label[label].node if label in self._by_label else None)

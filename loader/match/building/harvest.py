@@ -147,7 +147,7 @@ class Harvest:
         places = [column.place for column, _ in fit.chosen]
         section: tuple[Title, ...] = ()
         irregular = []
-        gapped = any(not all(record.cells[place].text for record in grid.records) for place in places)
+        gapped = "" in [record.cells[place].text for record in grid.records for place in places]
         for record in grid.records:
             cells = record.cells
             if grid.shape in ("cards", "record"):
