@@ -71,14 +71,14 @@ DERIVED = _phrases(
     zh="百分比, 占比, 涨跌, 变化, 增长, 增幅, 排名",
 )
 
-# A concept with one of these in its terms may be written with a sign, as "-17%" is.
-CHANGES = _words(
-    en="change, difference, growth, increase, decrease, gain, loss, return, yield, margin, swing, trend, variation, "
-    "performance, inflation, discount, reduction, rebate, saving, savings, sale, offer",
-    es="variación, cambio, diferencia, crecimiento, rendimiento, rentabilidad, inflación, descuento, rebaja, oferta",
-    pt="variação, diferença, crescimento, rentabilidade, inflação, desconto",
-    fr="évolution, écart, croissance, rendement, remise, réduction",
-    de="änderung, veränderung, wachstum, rendite, rabatt, nachlass",
+# Like the words for a change, these name a percentage that may be written with a sign, as "-17%" is.
+SIGNED = _words(
+    en="increase, decrease, yield, margin, swing, performance, inflation, discount, reduction, rebate, saving, "
+    "savings, sale, offer",
+    es="cambio, rendimiento, rentabilidad, inflación, descuento, rebaja, oferta",
+    pt="rentabilidade, inflação, desconto",
+    fr="rendement, remise, réduction",
+    de="rendite, rabatt, nachlass",
     zh="涨, 跌, 变, 增, 折",
 )
 

@@ -90,6 +90,7 @@ def _labelled(title: Title, profile: Profile, index: Index, single: bool) -> Ite
             continue  # "60 credits" over a table may be those of all its records together
         if (
             title.kind in ("note", "text")
+            and title.row is None
             and slot.numeric
             and not (single or heading.exact or (slot.signs and slot.signs.patterns))
         ):

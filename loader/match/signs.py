@@ -9,7 +9,8 @@ from loader.match import weights
 from loader.model import Meaning
 from loader.text import words
 from loader.values import FORMATS, Pattern, compile_pattern
-from loader.words import CHANGES
+from loader.values.words import CHANGES
+from loader.words import SIGNED
 
 # These say what type a value has, but not what it is for: a page has many dates and prices.
 ROLELESS = frozenset({"Date", "Time", "Money", "Percent"})
@@ -38,7 +39,7 @@ class Signs:
         self.values = frozenset(values)  # IRIs
         implied = ("Url",) if meaning.datatype == "anyURI" and not meaning.formats else ()
         self.formats = {name: FORMATS[name] for name in (*meaning.formats, *implied)}
-        if "Percent" in self.formats and all(CHANGES.isdisjoint(words(term)) for term in meaning.terms):
+        if "Percent" in self.formats and all((CHANGES | SIGNED).isdisjoint(words(term)) for term in meaning.terms):
             self.formats["Percent"] = _SHARE
         self.strong_formats = {name: one for name, one in self.formats.items() if one.strength >= weights.STRONG}
         self.patterns = {compile_pattern(source): source for source in meaning.patterns}

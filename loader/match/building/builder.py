@@ -12,6 +12,7 @@ from loader.match.building.units import unit_columns, with_unit
 from loader.match.columns import Column
 from loader.match.fit import Fit
 from loader.match.mentions import is_day, mentions
+from loader.match.pieces import cut
 from loader.match.slots import Slot
 from loader.model import Value
 from loader.objects import Fact, Reject, SemanticObject
@@ -191,12 +192,14 @@ class Builder:
         """A helpline or a date of update beside a table does not fill the gaps in a column, nor does a sentence."""
         if title.kind not in ("note", "text") or len(self._grid.records) == 1 or slot.signs is None:
             return False
+        if title not in self._titles and title.row is not None:
+            return False  # it is the record's own note
         contact = not _CONTACTS.isdisjoint(slot.signs.formats)
         if slot.kind is Kind.DATE and any(one.kind == "section" and is_day(one.text) for one in titles):
             return True
         if any(option.slot is slot for _, option in self._fit.chosen):
             return slot.kind in (Kind.DATE, Kind.TIMESTAMP) or (slot.kind is Kind.STRING and not slot.signs.values)
-        return contact and not slot.via and not self._index.is_label(title.text.partition(":")[0])
+        return contact and not slot.via and not cut(title.text, self._index)[0].label
 
     def _add(self, draft: _Draft, slot: Slot, reads: Sequence[Read], evidence: str, cell: Cell, table: str) -> None:
         for result, raw, known in reads:

@@ -78,7 +78,8 @@ class CellReader:
         if text in ("✓", "✗") and (self._dialled or self._linking) and not cell.links:
             return ()  # it says only whether there is one
         if self._dialled and not has_digit(text) and (numbers := _dialled(cell)):
-            return [Read(Parsed(one), text or one) for one in (numbers if self._slot.many else numbers[:1])]
+            reads = (self._one(one, text or one) for one in (numbers if self._slot.many else numbers[:1]))
+            return [read for read in reads if read]
         if "\n" in text and isinstance(cell, Fragment) and cell.path.partition(".")[0] == "li":
             text = self._item(text)
         elif "\n" in text and self._slot.naming:
@@ -164,7 +165,7 @@ def _dialled(cell: Cell) -> list[str]:
 def _less_prompt(cell: Cell) -> str:
     """A closing link such as "(View map)" is no part of a value."""
     text = cell.text
-    for link in cell.links[-1:] if _PROMPT.search(text.lower()) else ():
+    for link in [link for link in cell.links if link.text][-1:] if _PROMPT.search(text.lower()) else ():
         rest, found, closing = text.rpartition(link.text)
         opened = found.startswith(("(", "[")) or rest.rstrip(" ").endswith(("\n", *"([|·-–—"))
         if found and opened and not has_word(closing) and has_word(rest) and _is_prompt(found):

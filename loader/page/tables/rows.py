@@ -86,7 +86,6 @@ class _Sorter:
         self._every: list[Row] = []
         self._since: list[Row] = []
         self._remarked = False
-        self._headed = frozenset(word for row in body.blocks[0].header for cell in row.own for word in words(cell.text))
         self._nests = table.nests
         self._has_dittos = not _DITTOS.isdisjoint([cell.text for row in rows for cell in row.own])
         full = [row for row in rows[:50] if len(row.filled) > 1]
@@ -183,7 +182,7 @@ class _Sorter:
             and not last
             and is_leading_total(row, [one for one in self._rows if one is not row and one not in self._lone])
         )
-        if leads or is_total(row, self._since, self._every, last, self._headed):
+        if leads or is_total(row, self._since, self._every, last, blocks[-1].header):
             self._since = []
             return "total"
         if not last and self._is_new_header(row):

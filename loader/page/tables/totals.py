@@ -26,30 +26,21 @@ def is_total_label(text: str) -> bool:
     return said in TOTALS or said in AVERAGES
 
 
-def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, headed: frozenset[str]) -> bool:
-    """`since` are the records after the previous total or section, and `every` all of the table's so far.
-
-    `headed` has the words of the table's header.
-    """
+def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, header: Sequence[Row]) -> bool:
+    """`since` are the records after the previous total or section, and `every` all of the table's so far."""
     label = _label(row)
     if label is None and row.group != "tfoot":
         return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every)
     said = _words(label.text) if label and len(label.text) <= _MAX_LABEL else ()
     worded = bool(said) and (said[0] in _FIRST_WORDS or said[-1] in _LAST_WORDS)
-    if (
-        not worded
-        and said
-        and said[-1] in headed
-        and len(since) > 1
-        and not row.cells[0].text
-        and _gaps(row, since[-1])
-    ):
+    indented = label is not None and not row.cells[0].text and len(since) > 1 and _gaps(row, since[-1])
+    if indented and not worded and not _measures(row, header).isdisjoint(said[-1:]):
         return _sums_all(row, since)  # "Credits 10" closes a term's courses
     if not (worded or last or row.group == "tfoot"):
         return False
     if label is None:
         return True
-    named = is_total_label(label.text) or (worded and _names_measure(said, headed))
+    named = is_total_label(label.text) or (worded and _names_measure(said, _measures(row, header)))
     if not worded and row.group != "tfoot" and not named:
         return _sums_exactly(row, every)
     sums = _adds_up(row, since) or _adds_up(row, every)
@@ -86,10 +77,16 @@ def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
     return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
 
 
-def _names_measure(said: tuple[str, ...], headed: frozenset[str]) -> bool:
+def _measures(row: Row, header: Sequence[Row]) -> set[str]:
+    """The words over a row's figures."""
+    columns = [cell.column or 0 for cell, _ in _figures(row)]
+    return {word for level in header for at in columns if at < len(level.cells) for word in words(level.cells[at].text)}
+
+
+def _names_measure(said: tuple[str, ...], measures: set[str]) -> bool:
     """As "Median price" and "Total credits" do, under those headers."""
     opens = said[:1] in AVERAGES or (said[:1] in TOTALS and said[0] != "all")
-    return opens and len(said) > 1 and headed.issuperset(said[1:])
+    return opens and len(said) > 1 and measures.issuperset(said[1:])
 
 
 def _has_code(row: Row, records: Sequence[Row]) -> bool:
