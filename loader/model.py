@@ -42,8 +42,9 @@ class Meaning:
     datatype: str | None = None  # local name of an XSD range: "integer", "anyURI"
     ranges: tuple[str, ...] = ()  # IRIs of a property's range classes
     parents: tuple[str, ...] = ()  # IRIs of a class's named superclasses, nearest first
-    within: tuple[str, ...] = ()  # IRIs of the classes that include this class or range, nearest first
+    within: tuple[str, ...] = ()  # IRIs, nearest first: outer properties, then classes that include it or its range
     translations: tuple[str, ...] = ()  # the terms that are only in other languages than the label's
+    heading: bool = False  # a property whose value may be the heading over a record's group
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,10 @@ def is_naming(graph: Graph, iris: Sequence[str]) -> bool:
     return bool(_one(graph, iris, "naming", _boolean))
 
 
+def is_heading(graph: Graph, iris: Sequence[str]) -> bool:
+    return bool(_one(graph, iris, "heading", _boolean))
+
+
 def targets(graph: Graph, iris: Sequence[str], term: str) -> tuple[str, ...]:
     """What `ol:values` or `ol:within` points to."""
     return _all(graph, iris, term, _scheme if term == "values" else _resource)

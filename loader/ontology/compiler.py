@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from loader.errors import OntologyError
 from loader.model import Meaning
-from loader.ontology.annotations import annotated, is_naming
+from loader.ontology.annotations import annotated, is_heading, is_naming
 from loader.ontology.graph import Graph, reach
 from loader.ontology.hierarchy import Hierarchy, read_inclusion
 from loader.ontology.individuals import Individuals
@@ -46,6 +46,7 @@ class _Compiler:
         self._graph = structure.graph
         self._hierarchy = Hierarchy(structure)
         self._outer = read_inclusion(self._graph, structure.classes)
+        self._outer_properties = read_inclusion(self._graph, structure.properties)
         self.individuals = Individuals(structure, self._hierarchy)
         self.classes = {iri: self._class(iri) for iri in structure.classes.members}
         self._stated = {iri: self._meaning(iris) for iri, iris in structure.properties.members.items()}
@@ -63,6 +64,8 @@ class _Compiler:
             meaning = _with_form(meaning, source)
         # `hasPrice` is the custom in Protégé; pages and schemas say "price".
         bare = [term[4:] for term in meaning.terms if term.startswith("has ") and term[4].isupper()]
+        outer_properties = reach(iri, lambda inner: self._outer_properties.get(inner, ()))
+        outer_classes = [outer for kind in classes for outer in kind.within]
         meaning = replace(
             meaning,
             terms=tuple(dict.fromkeys((*meaning.terms, *bare))),
@@ -70,7 +73,8 @@ class _Compiler:
             values=next(filter(None, (self.individuals.of_property(iris, ranges) for iris in lineage)), ()),
             datatype=datatypes.pop() if len(datatypes) == 1 else None,
             ranges=tuple(kind.iri for kind in classes),
-            within=tuple(dict.fromkeys(outer for kind in classes for outer in kind.within)),
+            within=tuple(dict.fromkeys((*outer_properties, *outer_classes))),
+            heading=is_heading(self._graph, members[iri]),
         )
         return Property(
             meaning,

@@ -9,7 +9,7 @@ import rdflib
 from loader.lexicon import spelling
 from loader.ontology.graph import Graph, is_blank, is_named
 from loader.ontology.labels import PREFERRED
-from loader.ontology.names import OL, OL_TERMS, OWL, RDFS, SKOS, TYPE, local_name, nearest
+from loader.ontology.names import OL, OL_PROPERTY_TERMS, OL_TERMS, OWL, RDFS, SKOS, TYPE, local_name, nearest
 from loader.ontology.structure import DOMAINS, RANGES, Groups, Structure
 from loader.ontology.vocabulary import OntologyClass, Property
 
@@ -41,18 +41,19 @@ def misspelt_terms(graph: Graph) -> Iterator[str]:
 def idle_statements(structure: Structure, individuals: Groups) -> Iterator[str]:
     graph, classes, properties = structure.graph, structure.classes.head, structure.properties.head
     for predicate in (OL + term for term in OL_TERMS if term != "within"):
+        needs_property = local_name(predicate) in OL_PROPERTY_TERMS
         for subject in graph.subjects(predicate):
-            if subject not in properties and (subject not in classes or predicate == OL + "naming"):
-                owner = "a property" if predicate == OL + "naming" else "a class or a property"
+            if subject not in properties and (subject not in classes or needs_property):
+                owner = "a property" if needs_property else "a class or a property"
                 yield (
                     f"{graph.file_of(subject, predicate)}: ol:{local_name(predicate)} of {_show(subject)} has no "
                     f"effect, since that is not {owner}; check its spelling and its type"
                 )
     for inner, outer in graph.links(OL + "within"):
         place = f"{graph.file_of(inner, OL + 'within')}: {_show(inner)} ol:within {_show(outer)}"
-        if not any(inner in kind and outer in kind for kind in (classes, individuals.head)):
-            yield f"{place} has no effect; it must join two classes or two values"
-        elif not _described(graph, outer):
+        if not any(inner in kind and outer in kind for kind in (classes, properties, individuals.head)):
+            yield f"{place} has no effect; it must join two properties, two classes or two values"
+        elif outer not in properties and not _described(graph, outer):
             yield f"{place} names something that is not declared; check its spelling"
     for owner in graph.subjects(OWL + "hasKey"):
         if any(not graph.items(head) for head in graph.nodes(owner, OWL + "hasKey")):

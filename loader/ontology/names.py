@@ -18,7 +18,10 @@ TYPE = RDF + "type"
 UNREAD = HOME + "unread"
 
 # The annotations of ontologies/ol.ttl.
-OL_TERMS = ("format", "keyword", "marker", "maxLength", "minLength", "naming", "pattern", "unit", "values", "within")
+OL_TERMS = (
+    "format", "heading", "keyword", "marker", "maxLength", "minLength", "naming", "pattern", "unit", "values", "within",
+)  # fmt: skip
+OL_PROPERTY_TERMS = ("heading", "naming")  # those that mean nothing on a class
 
 
 def local_name(iri: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from loader.ontology.graph import Graph, is_blank, is_named, reach
 from loader.ontology.labels import PREFERRED
-from loader.ontology.names import OL, OWL, RDF, RDFS, SCHEMA_ORG, TYPE, XSD, local_name
+from loader.ontology.names import OL, OL_PROPERTY_TERMS, OWL, RDF, RDFS, SCHEMA_ORG, TYPE, XSD, local_name
 
 DOMAINS = (RDFS + "domain", *(site + "domainIncludes" for site in SCHEMA_ORG))
 RANGES = (RDFS + "range", *(site + "rangeIncludes" for site in SCHEMA_ORG))
@@ -114,7 +114,7 @@ class Structure:
         graph = self.graph
         used = {node for pair in graph.links(RDFS + "subPropertyOf", OWL + "equivalentProperty") for node in pair}
         used.update(subject for predicate in (*DOMAINS, *RANGES) for subject in graph.subjects(predicate))
-        used.update(graph.subjects(OL + "naming"))
+        used.update(subject for term in OL_PROPERTY_TERMS for subject in graph.subjects(OL + term))
         used.update(node for _, node in graph.links(OWL + "onProperty"))
         used.update(node for owner in graph.subjects(OWL + "hasKey") for node in graph.listed(owner, OWL + "hasKey"))
         used |= self.instances(RDF + "Property")

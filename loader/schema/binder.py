@@ -156,7 +156,8 @@ class _Binder:
             return meaning
         if not meaning.ranges:
             values = meaning.values or target.values
-            return replace(meaning, ranges=(target.iri,), range_terms=target.terms, values=values, within=target.within)
+            within = (*meaning.within, *target.within)
+            return replace(meaning, ranges=(target.iri,), range_terms=target.terms, values=values, within=within)
         ranges = [self._mapper.classes.by_iri[iri].meaning for iri in meaning.ranges]
         related = any(kind.iri in (target.iri, *target.parents) or target.iri in kind.parents for kind in ranges)
         if not related and not member.concept:

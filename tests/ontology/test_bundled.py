@@ -27,7 +27,7 @@ def test_the_published_vocabulary_is_what_the_compiler_reads():
 
 @pytest.mark.parametrize("term", OL_TERMS)
 def test_each_published_annotation_changes_the_vocabulary(compiled, term):
-    objects = {"format": "ol:Url", "values": ":S", "within": ":B", "unit": '"m"', "naming": "true"}
+    objects = {"format": "ol:Url", "values": ":S", "within": ":B", "unit": '"m"', "naming": "true", "heading": "true"}
     base = ":A a owl:Class . :B a owl:Class . :p a rdf:Property . :v skos:inScheme :S ."
     subject = ":A" if term == "within" else ":p"
     assert compiled(f"{base} {subject} ol:{term} {objects.get(term, 5)} .") != compiled(base)

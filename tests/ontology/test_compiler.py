@@ -161,6 +161,18 @@ def test_inclusion_is_transitive_and_inherited(compiled):
     assert short(meaning.values[0].within) == ["z", "y"]
 
 
+def test_headings_and_their_levels(compiled):
+    body = """
+        :land ol:heading true . :shire ol:heading true ; ol:within :land . :ward rdfs:subPropertyOf :village .
+        :village ol:heading true ; ol:within :shire ; rdfs:range :Village . :Village ol:within :Shire .
+        :Shire a owl:Class ."""
+    for found in (compiled(body), compiled(body)):  # the second comes from the cache
+        assert not found.warnings
+        assert [role(found, name).meaning.heading for name in ("land", "village", "ward")] == [True, True, False]
+        assert short(role(found, "village").meaning.within) == ["shire", "land", "Shire"]
+        assert role(found, "land").meaning.within == ()
+
+
 @pytest.mark.parametrize(
     ("said", "says"),
     [
@@ -173,6 +185,8 @@ def test_inclusion_is_transitive_and_inherited(compiled):
         (":p ol:maxLength -1", "write a whole number"),
         (":p ol:minLength 5 ; ol:maxLength 2", "5 is more than"),
         (':p ol:naming "yes"', "neither true nor false"),
+        (':p ol:heading "h2"', "neither true nor false"),
+        (":q a rdf:Property ; ol:within :p . :p ol:within :q", "circle"),
         (':p ol:keyword ("a" "b")', "not as a list"),
         (':p ol:marker " "', "empty"),
         (':p ol:values "red"', "without quotes"),
@@ -197,6 +211,9 @@ def test_an_unusable_statement_is_an_error(compiled, said, says):
         (":p ol:values :Nothing", "names no SKOS scheme"),
         (":a a :Hotel ; ol:within :Hotel", "two classes or two values"),
         (":a a :Hotel ; ol:within :nowhere", "not declared"),
+        (":p ol:within :Hotel", "must join two properties"),
+        (":p ol:within :nowhere", "must join two properties"),
+        (":Hotel ol:heading true", "ol:heading of <urn:t:Hotel> has no effect, since that is not a property"),
         (":Hotel owl:hasKey :p", "it takes a list"),
         (":p rdfs:domain :Hotle", "did you mean Hotel?"),
         (":a a :Hotle", "did you mean Hotel?"),
