@@ -13,7 +13,7 @@ from loader.options import Options
 from loader.rules.corrections import Files
 from loader.run.inputs import Inputs
 from loader.run.visits import Task
-from loader.schema import bind, read_schema
+from loader.schema import Concepts, read_schema
 from loader.typecheck import expect
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ def read_model(
 ) -> Model:
     """Join a schema to one ontology or several. Each is a path, or the name of a bundled one.
 
+    With no ontology, each name of the schema is its own concept.
+
     `rules` adds what that repository was taught. With it alone, the model is the one that it keeps under `name`, or
     else all that it keeps, of which each page is read with the best.
     """
@@ -38,7 +40,7 @@ def read_model(
     files = given_files(ontology, schema, rules, name)
     with reading_ontologies_under(limits or ontology_limits()):
         if files and rules is None:
-            return bind(read_schema(files.schema), read_ontology(files.ontology))
+            return Concepts(files.ontology).model(read_schema(files.schema))
         from loader.rules.folder import RuleFolder
         from loader.rules.models import taught_model
 
@@ -55,11 +57,10 @@ def given_files(
         raise UsageError(
             "--model names one of a repository's models; give it with --rules and no --ontology or --schema"
         )
-    if ontologies and schema:
+    if schema:
         return Files(ontologies, named("schema", schema))
-    if rules is None or ontologies or schema:
-        missing = " and ".join(flag for flag, given in (("--ontology", ontologies), ("--schema", schema)) if not given)
-        raise UsageError(f"give {missing}: a file, or the name of a bundled one such as hotels")
+    if rules is None or ontologies:
+        raise UsageError("give --schema: a file, or the name of a bundled one such as hotels")
     return None
 
 

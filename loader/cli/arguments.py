@@ -45,7 +45,9 @@ def _sources(parser: Parser) -> None:
 def _model(parser: Parser) -> None:
     group = parser.add_argument_group("model")
     group.add_argument("--ontology", action="append", help="an OWL or RDF file, or a bundled name; may be repeated")
-    group.add_argument("--schema", help="an ODL file, or a bundled name")
+    group.add_argument(
+        "--schema", help="an ODL file, or a bundled name; with no --ontology, its names are the concepts"
+    )
     group.add_argument("--rules", metavar="DIR", help="a repository of taught rules; alone, it gives the model too")
     group.add_argument("--model", metavar="NAME", help="with --rules alone: only this of the models that it keeps")
 

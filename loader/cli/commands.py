@@ -108,14 +108,20 @@ def check(given: Namespace) -> int:
         if others:
             raise UsageError("the repository keeps several models; name one with --model. `teach --list` shows them")
         given.ontology, given.schema = kept.ontology, kept.schema
-    require(given, "ontology", *(["schema"] if given.ddl or given.diagram is not None else []))
+    if given.ddl or given.diagram is not None or not (given.ontology or given.reason):
+        require(given, "schema")
+    if given.reason:
+        require(given, "ontology")
     given.ontology = ontologies_of(given)
-    vocabulary = read_ontology(given.ontology)
+    vocabulary = read_ontology(given.ontology) if given.ontology else None
     model = loader.read_model(given.ontology, given.schema, rules=given.rules) if given.schema else None
-    for warning in dict.fromkeys((*vocabulary.warnings, *(model.warnings if model else ()))):
+    for warning in dict.fromkeys((*(vocabulary.warnings if vocabulary else ()), *(model.warnings if model else ()))):
         say(f"warning: {warning}")
     statements = tools.Database(given.db).ddl(model) if model else ""
-    counts = f"The ontology has {len(vocabulary.classes)} classes and {len(vocabulary.properties)} properties."
+    if vocabulary:
+        counts = f"The ontology has {len(vocabulary.classes)} classes and {len(vocabulary.properties)} properties."
+    else:
+        counts = "With no ontology, each name of the schema is its own concept."
     print_lines([statements.rstrip()] if given.ddl else [counts, *(["", describe(model).rstrip()] if model else [])])
     if model and given.diagram is not None:
         tools.draw(model, given.diagram)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from loader import UsageError
 from loader.cli.console import print_lines, say
-from loader.cli.inputs import check_model_name, options_of, require, sources_of
+from loader.cli.inputs import check_model_name, options_of, sources_of
 
 
 def workbench(given: Namespace) -> int:
@@ -20,8 +20,6 @@ def workbench(given: Namespace) -> int:
     from loader.workbench.project import Project
     from loader.workbench.server import listening
 
-    if given.schema:
-        require(given, "ontology")
     check_model_name(given)
     sources = sources_of(given) if given.sources or given.from_list else []
     if any(source.location == "-" for source in sources):

@@ -14,13 +14,13 @@ from loader.ontology.footprint import Footprint
 from loader.ontology.vocabulary import Concept, OntologyClass, Property, Vocabulary
 
 
-def entry_for(paths: Sequence[Path]) -> Path | None:
-    """Where the vocabulary of these files is kept. None if there is no safe place, or one of them is a pipe."""
+def entry_for(paths: Sequence[Path], more: object = None) -> Path | None:
+    """Where the vocabulary of these files and `more` is kept. None if there is no safe place, or a file is a pipe."""
     with suppress(OSError, RuntimeError):
         if all(path.is_file() for path in paths):
             # Warnings name the files as they were given.
             names = [(str(path), str(path.resolve())) for path in paths]
-            return disk_cache.entry_named(names, ("ontology", "values"), ("rdflib", "owlready2"))
+            return disk_cache.entry_named((names, more), ("ontology", "values"), ("rdflib", "owlready2"))
     return None
 
 

@@ -107,7 +107,7 @@ Correction = TableCorrection | LocaleIs | SameObject | AddTerm
 class Files(NamedTuple):
     """Of the model that corrections are made under."""
 
-    ontology: Sequence[str | Path]
+    ontology: Sequence[str | Path]  # none where the schema stands alone
     schema: str | Path
 
 

@@ -14,7 +14,7 @@ from loader.rules.folder import RuleFolder, slug
 from loader.rules.overlay import overlays
 from loader.rules.rule_files import read_rules, typed
 from loader.rules.union import united
-from loader.schema import bind, read_schema
+from loader.schema import Concepts, read_schema
 from loader.taught import Rules, TaughtModel
 
 _PLAIN_STEMS = ("schema", "model")  # such a file goes by its folder's name
@@ -57,16 +57,19 @@ def with_rules(models: dict[str, Model], rules: Rules) -> TaughtModel:
 
 
 def overlaid(repository: RuleFolder, files: Files) -> Model:
-    schema, vocabulary = read_schema(files.schema), read_ontology(files.ontology)
-    if more := overlays(repository, vocabulary):
-        vocabulary = read_ontology([*files.ontology, *more])
-    return bind(schema, vocabulary)
+    schema, concepts = read_schema(files.schema), Concepts(files.ontology)
+    vocabulary = concepts.vocabulary(schema)
+    if taught := overlays(repository, vocabulary):
+        return Concepts(files.ontology, taught).model(schema)
+    return concepts.model(schema, vocabulary)
 
 
 def kept_files(repository: RuleFolder, name: str | None = None) -> dict[str, Files]:
     kept = _kept(repository)
     if not kept:
-        raise RuleError("the repository keeps no model; give --ontology and --schema", str(repository.folder))
+        raise RuleError(
+            "the repository keeps no model; give --schema, and its --ontology if it has one", str(repository.folder)
+        )
     if name is not None and name not in kept:
         raise RuleError(f"the repository keeps no model {name!r}; it has {', '.join(kept)}", str(repository.folder))
     return {
@@ -88,7 +91,8 @@ def keep(repository: RuleFolder, files: Files, model: Model) -> Lesson | None:
     # An edited model takes its own place, but never that of another domain's namesake.
     name = next(one for one in names if one not in kept or not set(classes).isdisjoint(kept[one].classes))
     own = (bundled.folder("ontologies") / "ol.ttl").resolve()
-    paths = [path for path in (Path(one).resolve() for one in read_ontology(files.ontology).files) if path != own]
+    ontologies = read_ontology(files.ontology).files if files.ontology else ()
+    paths = [path for path in (Path(one).resolve() for one in ontologies) if path != own]
     copies: dict[str, bytes] = {}
     for path in (*paths, schema):
         taken = path.name.lower() in ("model.toml", *map(str.lower, copies)) or path.name.startswith(".")

@@ -19,8 +19,6 @@ from loader.schema.neighbourhood import families, other_terms, with_neighbourhoo
 from loader.text import split_name
 from loader.values import Kind, Parsed, Setting, column_reader
 
-_UNIT = "_unit"
-
 
 @collector_paused()
 def bind(schema: Schema, vocabulary: Vocabulary) -> Model:
@@ -180,10 +178,8 @@ class _Binder:
 
 
 def _unit_of(member: Member, declared: SchemaClass) -> str | None:
-    if member.concept or not member.type or not member.name.endswith(_UNIT):
-        return None
-    measured = next((other for other in declared.members if other.name + _UNIT == member.name and other.type), None)
-    if measured is None:
+    measured = declared.measured_by(member)
+    if measured is None or member.type is None:
         return None
     if member.type.kind is not Kind.STRING or member.collection or measured.collection:
         raise Unmapped(f"receives the unit of {measured.name}; make it a string, and neither of them a collection")

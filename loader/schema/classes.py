@@ -9,6 +9,7 @@ from loader.model import Collection
 from loader.values.types import ValueType
 
 NO_CONCEPT = "none"
+_UNIT = "_unit"
 
 
 class Place(NamedTuple):
@@ -47,6 +48,12 @@ class SchemaClass:
     key: tuple[str, ...] = ()  # its own, else the nearest inherited one
     bases: tuple[str, ...] = ()  # nearest first
     concept: str | None = None
+
+    def measured_by(self, member: Member) -> Member | None:
+        """For the attribute `x_unit`, the attribute `x`."""
+        if member.concept or not member.type or not member.name.endswith(_UNIT):
+            return None
+        return next((other for other in self.members if other.name + _UNIT == member.name and other.type), None)
 
 
 @dataclass(frozen=True)

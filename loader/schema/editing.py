@@ -8,9 +8,8 @@ from pathlib import Path
 
 from loader.errors import SchemaError, UsageError
 from loader.model import Entity, Model
-from loader.ontology import Vocabulary
 from loader.schema import rewriting
-from loader.schema.binder import bind
+from loader.schema.concepts import Concepts
 from loader.schema.edits import CardinalityIs, KeyIs, Rename, SchemaEdit
 from loader.schema.reader import parse_schema, read_schema
 from loader.textfile import read_text
@@ -19,15 +18,15 @@ _NAME = re.compile(r"[^\W\d]\w*").fullmatch
 _BY_EDITOR = "change it in a text editor"
 
 
-def edited(file: Path, vocabulary: Vocabulary, edit: SchemaEdit) -> bytes:
+def edited(file: Path, concepts: Concepts, edit: SchemaEdit) -> bytes:
     """In the file's own encoding and line ends."""
-    text, model = read_text(file, SchemaError), bind(read_schema(file), vocabulary)
+    text, model = read_text(file, SchemaError), concepts.model(read_schema(file))
     if edit.name not in model.entities:
         raise UsageError(f"the schema has no class {edit.name!r}; it has {', '.join(model.entities)}")
     fault = ""
     for candidate in _candidates(unicodedata.normalize("NFC", text), model, edit):
         try:
-            fault = _difference(model, bind(parse_schema(candidate, str(file)), vocabulary), edit)
+            fault = _difference(model, concepts.model(parse_schema(candidate, str(file))), edit)
         except SchemaError as error:
             fault = error.message
         if not fault:

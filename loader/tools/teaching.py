@@ -44,7 +44,7 @@ class Repository:
     ) -> Taught:
         """Keep corrections, all or none, and a copy of the model. `source` is the one page that they are about.
 
-        With no `ontology` and `schema` the model is one that is kept already: that of `name`, else the one that suits
+        With no `schema` the model is one that is kept already: that of `name`, else the one that suits
         the page. `check` reads the page once more, for notes on what it now gives.
         """
         expect(Options, options=options)

@@ -153,7 +153,7 @@ class Changes:
         before, folder, ontology = self._stages[-1], self._new_folder(), self._own_ontology()
         rules, schema = folder / "rules", None
         shutil.copytree(before.rules, rules, ignore=shutil.ignore_patterns(".*"))
-        if before.schema and ontology:
+        if before.schema and ontology is not None:
             # A repository names a model after its schema's file or folder.
             schema = folder / "schema" / before.schema.parent.name / before.schema.name
             schema.parent.mkdir(parents=True)
@@ -210,7 +210,7 @@ class Changes:
 
 
 def _with_terms(ontology: list[Path], schema: Path, rules: Path) -> tools.ModelFiles:
-    return tools.ModelFiles([*ontology, *tools.Repository(rules).overlays(ontology)], schema)
+    return tools.ModelFiles(ontology, schema).as_taught(rules)
 
 
 def _content(path: Path) -> bytes | None:

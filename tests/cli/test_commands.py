@@ -106,7 +106,7 @@ def test_bad_input_gets_one_message_and_nothing_runs(workplace, arguments, words
     [
         ([], "commands:"),
         (["lode"], "invalid choice"),
-        (["load", "a.html"], "give --ontology and --schema"),
+        (["load", "a.html"], "give --schema"),
         (["load", *MODEL], "name a source"),
         (["query", "select 1"], "no such database"),
         (["forget", "a.html"], "no such database"),

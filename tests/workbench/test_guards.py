@@ -160,6 +160,5 @@ def test_the_command_prints_its_address_and_stops_on_ctrl_c():
 
 def test_the_command_says_what_is_missing(monkeypatch):
     assert "no such file" in ontoload("workbench", "nowhere.html", "--no-browser").err
-    assert "give --ontology" in ontoload("workbench", "--schema", "goods.odl", "--no-browser").err
     monkeypatch.setattr("loader.cli.workbench.find_spec", lambda name: None)
     assert "pip install '.[workbench]'" in ontoload("workbench").err

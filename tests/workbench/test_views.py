@@ -85,6 +85,18 @@ def test_a_bundled_schema_is_edited_as_a_copy(start):
     assert list(loader.read_model(rules="rules").entities) == ["Region", "City", "Lodge"]
 
 
+def test_a_schema_alone_is_taught_edited_and_saved(start):
+    bench = start(ontology=[])
+    bench.act("change", changes=[{"type": "AddTerm", "kind": "synonym", "concept": "price", "text": "Tarifa"}])
+    bench.act("change", changes=[{"type": "Rename", "name": "Product", "member": "price", "to": "cost"}])
+    bench.act("change", changes=[{"type": "Rename", "name": "Product", "to": "Item"}])
+    assert bench.ask("model")["ontology"] == []
+    assert [one["name"] for one in bench.ask("concepts", search="tarifa")["concepts"]] == ["Item.cost"]
+    bench.act("save")
+    page = save("a.html", table("Lamp|7", "Desk|9", header="Product|Tarifa"))
+    assert [one["values"]["cost"] for one in loader.extract(page, loader.read_model(rules="rules"))] == [7, 9]
+
+
 def test_a_repository_alone_gives_the_model_and_forgets_a_lesson(start):
     Repository("rules").teach(AddTerm("synonym", "price", "Tarifa"), ontology="goods.ttl", schema="goods.odl")
     bench = start(ontology=[], schema=None)

@@ -36,7 +36,7 @@ export function modelView(root, { tab = "classes", concept }) {
     if (!sheet.isConnected) fill(root, sheet);
     fill(head,
       h("div", h("h1", "Model"),
-        h("p.faint", "Ontology ", h("code", model.ontology.join(", ")), " and schema ", h("code", model.schema.join(", ")), ". Changes from Protégé or a text editor are picked up.")),
+        h("p.faint", model.ontology.length ? ["Ontology ", h("code", model.ontology.join(", ")), " and schema "] : "Schema ", h("code", model.schema.join(", ")), ". Changes from Protégé or a text editor are picked up.")),
       model.warnings.map((text) => note("warn", text)));
     show(tab);
   }
