@@ -10,6 +10,7 @@ from loader.values.amounts import is_minor, leading_currency, read_amount, short
 from loader.values.cells import is_chinese, plain, tidy
 from loader.values.currencies import CODES, currency_of, shares_sign
 from loader.values.dates import read_moment
+from loader.values.durations import is_duration, is_time_unit
 from loader.values.regexes import either, lazy
 from loader.values.units import common_unit, listed_unit, target_unit
 
@@ -84,8 +85,11 @@ def bare_label(text: str) -> str:
 def unit_fits(label_or_cell: str, unit: str) -> bool | None:
     """Whether the unit or currency that the text states has the dimension of `unit`. None where it states none."""
     amount = read_amount(label_or_cell)
-    said = Measure((), amount.currency, amount.suffix) if amount else read_label(label_or_cell)
     target = target_unit(unit)
+    # "45 mn" is a length of time only where one is due.
+    if (amount is None or is_time_unit(target)) and is_duration(label_or_cell):
+        return is_time_unit(target)
+    said = Measure((), amount.currency, amount.suffix) if amount else read_label(label_or_cell)
     if currency := currency_of(said.currency):
         return currency == target.symbol or shares_sign(target.symbol, currency)
     if target.symbol in CODES and (said.per or fold(said.unit) in words.SHORT_SCALES):

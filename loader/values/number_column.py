@@ -11,6 +11,7 @@ from loader.values import currencies, words
 from loader.values.amounts import Amount, is_letter, is_minor, read_amount, short_scale
 from loader.values.cells import hedges, is_chinese, is_missing, plain
 from loader.values.currencies import CODES, currency_of
+from loader.values.durations import is_duration, is_time_unit, read_duration
 from loader.values.header_units import header_unit
 from loader.values.labels import Measure, bare_label, money_scale, read_label
 from loader.values.number_shapes import SHAPE, Shortcuts, decimal_marks, is_plain, table_marks
@@ -78,11 +79,15 @@ class NumberColumn:
         return self._read_text(text)
 
     def _read_text(self, text: str) -> Parsed | Refused | None:
-        if self._target and self._target.dimension == "time1":
+        duration = None
+        if is_time_unit(self._target):
             text = _DURATION.sub(r"\1 h \2 min \3 s", text)
             if short := _SHORT_DURATION.fullmatch(text):
                 return self._read_short_duration(*short.groups())
-        amount = read_amount(text)
+            duration = read_duration(text, self._setting)
+        if isinstance(duration, Refused):
+            return duration
+        amount = duration or read_amount(text)
         if amount is None or (amount.spelt and is_missing(text)):
             return None if is_missing(text) else _not_a_number(text)
         if amount.equivalent and self._is_wanted(amount.equivalent):
@@ -273,6 +278,8 @@ class NumberColumn:
 
 def _not_a_number(text: str) -> Refused:
     text = plain(text)[:200]
+    if is_duration(text):
+        return refuse("not a number", 'a length of time needs a property with a unit of time, such as ol:unit "min"')
     if any(map(str.isdecimal, text)) and (hedges(text) or _RANGE.search(text) or "\n" in text):
         return refuse("not one number", "a range, a bound, a guess or a list needs a string attribute")
     return refuse("not a number", "a string attribute would keep the text")

@@ -10,6 +10,7 @@ from loader.values.amounts import read_amount
 from loader.values.cells import is_blank, split_remark, tidy
 from loader.values.date_column import DateColumn
 from loader.values.dates import read_moment
+from loader.values.durations import is_duration
 from loader.values.formats import FORMATS
 from loader.values.number_column import NumberColumn
 from loader.values.setting import Setting
@@ -133,16 +134,19 @@ def fits(text: str, kind: Kind) -> bool:
     if kind is Kind.BOOLEAN:
         return _truth(text) is not None or fold(text) in _CROSSES
     if kind in _NUMBERS:
-        if text.isdecimal():
-            return True
-        amount = read_amount(text)
-        if amount is None or kind is not Kind.INTEGER or amount.scale or amount.suffix in ("k", "K", "M", "B"):
-            return amount is not None
-        return any(value is not None and value == int(value) for value in amount.numeral)
+        # A length of time is whole in some unit: "1½ hours" is 90 minutes.
+        return text.isdecimal() or _fits_number(text, kind) or is_duration(text)
     moment = read_moment(text)
     if moment is None:
         return False
     return bool((moment.days or kind is Kind.TIME) and (moment.clock or kind is Kind.DATE))
+
+
+def _fits_number(text: str, kind: Kind) -> bool:
+    amount = read_amount(text)
+    if amount is None or kind is not Kind.INTEGER or amount.scale or amount.suffix in ("k", "K", "M", "B"):
+        return amount is not None
+    return any(value is not None and value == int(value) for value in amount.numeral)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -160,7 +164,7 @@ def guess_kind(text: str) -> Kind:
     if (amount is None or amount.suffix not in ("", "%", "h")) and (moment := read_moment(text)):
         return Kind.TIME if not moment.days else Kind.TIMESTAMP if moment.clock else Kind.DATE
     if amount and (not amount.suffix or common_unit(amount.suffix)):
-        return Kind.INTEGER if fits(text, Kind.INTEGER) and not _shows_fraction(text) else Kind.DECIMAL
+        return Kind.INTEGER if _fits_number(text, Kind.INTEGER) and not _shows_fraction(text) else Kind.DECIMAL
     return Kind.STRING
 
 

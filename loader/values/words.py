@@ -226,6 +226,46 @@ WEEKDAYS = _counted(
     de="montag|mo, dienstag|di, mittwoch|mi, donnerstag|do, freitag|fr, samstag|sonnabend|sa, sonntag|so",
 )
 CHINESE_WEEKDAYS = _counted(0, zh="一, 二, 三, 四, 五, 六, 日|天")  # each after a word for "week"
+# Names of months that are plain words too. Amid text, these need a capital letter, a weekday or "de".
+MONTHS_IN_CAPITALS = _any_of(en="may, march, mar, august")
+MONTHS_IN_CONTEXT = _any_of(pt="out, set, ago, marco")  # and for these, a capital is not enough
+# They join the two ends of a range of days or times.
+TO = _any_of(
+    signs="-, --, ~",
+    en="to, until, till, through, thru",
+    es="a, al, a las, hasta, hasta las",
+    pt="as, ate",
+    fr="au, jusqu'a",
+    de="bis",
+    zh="至, 到",
+)
+AND = _any_of(signs="&", en="and", es="y", pt="e", fr="et", de="und")
+# Units only in a length of time: elsewhere "mn" is a million.
+TIME_UNITS = {"mn": "min", "tagen": "day", "uur": "h", "uren": "h"}
+FISCAL_YEAR = _any_of(en="fy, fiscal year, fiscal, financial year")
+# The figures after these are a code, an address or a telephone, and no year.
+NUMBER_LABELS = _any_of(
+    en="no, number, room, rm, suite, ste, unit, box, route, highway, ext, tel, phone, fax, code, id, ref, sku",
+    es="num, n°, sala, oficina, apartado",
+    fr="salle, bp",
+    de="nr, raum, zimmer, postfach",
+)
+# The figure after these is no hour.
+NUMBERED = NUMBER_LABELS | _any_of(
+    en="floor, level, hall, building, gate, ward, district, zone, area, group, item, part, session, day, week, round"
+)
+STREETS_LAST = _any_of(
+    en="street, st, avenue, ave, road, rd, boulevard, blvd, drive, dr, lane, ln, way, parkway, pkwy, highway, hwy, "
+    "place, plaza, square, terrace"
+)
+STREETS_FIRST = _any_of(es="calle, avenida, av, avda", pt="rua, alameda", fr="rue")
+RIGHTS_RESERVED = _any_of(
+    en="rights reserved",
+    es="derechos reservados",
+    pt="direitos reservados",
+    fr="droits reserves",
+    de="rechte vorbehalten",
+)
 DATE_FILLERS = _any_of(en="the, of, on", es="de, del, el", pt="em, dia, feira", fr="le", de="den, der, am")
 DATE_COUNTERS = _any_of(de="uhr", zh="月, 日")
 TIME_LEAD_INS = _any_of(en="at, @", es="a las, a la", pt="as", fr="a", de="um")
