@@ -7,6 +7,7 @@ from functools import cached_property
 
 from loader.values.cells import is_missing
 from loader.values.dates import FIGURES, Moment, read_moment, written_day
+from loader.values.partial_dates import read_partial_date
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
 from loader.values.times import stated_half
@@ -34,12 +35,15 @@ _ADVICE = {
 
 
 class DateColumn:
-    def __init__(self, kind: Kind, cells: Sequence[str], setting: Setting, labels: Sequence[str]) -> None:
+    def __init__(
+        self, kind: Kind, cells: Sequence[str], setting: Setting, labels: Sequence[str], years: Sequence[Sequence[int]]
+    ) -> None:
         self._kind = kind
         self._is_date = kind is Kind.DATE
         self._cells = cells
         self._setting = setting
         self._labels = labels
+        self._years = years
         self._half = stated_half(labels[0]) if labels and not self._is_date else None
 
     def read(self, text: str) -> Parsed | Refused | None:
@@ -54,7 +58,19 @@ class DateColumn:
                 return None
             translated = (read_moment(text, one.language) for one in self._setting.conventions)
             moment = next(filter(None, translated), None)
+        if moment is None and self._kind is not Kind.TIME:
+            completed = self._completed(text)
+            if isinstance(completed, Refused):
+                return completed
+            moment = completed
         return (moment and self._value(moment, text)) or refuse(f"not a {self._kind}", _ADVICE[self._kind])
+
+    def _completed(self, text: str) -> Moment | Refused | None:
+        """A date that lacks its year, with that of its context."""
+        for language in (None, *(convention.language for convention in self._setting.conventions)):
+            if partial := read_partial_date(text, language):
+                return partial.completed(self._years)
+        return None
 
     def _shortcut(self, text: str) -> date | time | None:
         """For the commonest forms. None, or a ValueError, leaves the text to the long way."""

@@ -10,19 +10,19 @@ from loader.text import fold
 from loader.values import words
 from loader.values.cells import LONGEST_VALUE, hedges, tidy
 from loader.values.regexes import either, lazy
-from loader.values.times import TIME, Clock, clock_of, read_clock, with_digits
+from loader.values.times import TIME, Clock, clock_of, read_clock, with_digits, with_noon_in_figures
 
 # With no clock to ask, 49 is 2049 and 50 is 1950.
 _PIVOT = 50
 
-_CHINESE_WEEKDAY = f"(?:星期|周|週|礼拜)([{''.join(words.CHINESE_WEEKDAYS)}])"
+CHINESE_WEEKDAY = f"(?:星期|周|週|礼拜)([{''.join(words.CHINESE_WEEKDAYS)}])"
 DAY_ENDING = r"(?:st|nd|rd|th|er|ro|\.?[o°º])"
 
 _TIME = lazy(rf"(?:(?<![a-z]){either(words.TIME_LEAD_INS)} |(?<=\d)t)?(?<![\d.+]){TIME}")
 # Spares most text the work: a date has two numbers, and a time with one has a word after it.
-_LIKELY = lazy(r"\d\D+\d|\d{8}|\d ?(?:[hu]|[ap][. m]|d[aeu] |o'|mo|ab|na)|[年点點时時午]", re.I)
+_LIKELY = lazy(r"\d\D+\d|\d{8}|\d ?(?:[hu]|[ap][. m]|d[aeu] |o'|mo|ab|na)|noon|[年点點时時午]", re.I)
 _BRACKETS = lazy(r"\(([^()]*)\)")
-_NOISE = lazy(rf"{_CHINESE_WEEKDAY}|(?<=\d){DAY_ENDING}(?![a-z])")
+_NOISE = lazy(rf"{CHINESE_WEEKDAY}|(?<=\d){DAY_ENDING}(?![a-z])")
 _WORD = lazy(r"([^\W\d_年月日号號]+)\.?")
 _NUMERIC = lazy(r"(\d{1,4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{1,4})")
 _IN_FIGURES = lazy(r"\d([-/.])\d\d?\1\d")
@@ -80,6 +80,7 @@ def read_moment(text: str, language: str | None = None) -> Moment | None:
         return Moment({}, clock)
     if " out of " in text:
         return None  # a rank, though "out" is October in Portuguese
+    text = with_noon_in_figures(text)
     if timed := _TIME.search(text):
         clock = clock_of(timed)
         # "5 March 2027 10:00-12:00" is a range.
@@ -100,16 +101,16 @@ def read_moment(text: str, language: str | None = None) -> Moment | None:
         return None
     if len(days) > 1:
         # A weekday that suits no reading is a slip, and tells nothing.
-        weekday = _weekday(" ".join([outside, *(remark for remark in remarks if " " not in remark)]), language)
+        weekday = named_weekday(" ".join([outside, *(remark for remark in remarks if " " not in remark)]), language)
         days = {order: day for order, day in days.items() if day.weekday() == weekday} or days
     return Moment(days, clock)
 
 
-def _weekday(text: str, language: str | None) -> int | None:
+def named_weekday(text: str, language: str | None) -> int | None:
     """The day of the week that a text names, if it names one alone."""
-    names = _names(language)[1]
+    names = calendar_names(language)[1]
     named = {names[word] for word in _WORD.findall(text) if word in names}
-    named.update(words.CHINESE_WEEKDAYS[day] for day in re.findall(_CHINESE_WEEKDAY, text))
+    named.update(words.CHINESE_WEEKDAYS[day] for day in re.findall(CHINESE_WEEKDAY, text))
     return named.pop() if len(named) == 1 else None
 
 
@@ -134,7 +135,7 @@ def _read_days(text: str, language: str | None) -> dict[str, date]:
 
 def _without_words(text: str, language: str | None) -> str:
     """Drops weekdays and small words, and puts <3> for March."""
-    months, weekdays = _names(language)
+    months, weekdays = calendar_names(language)
     # "mar" is a Tuesday only where another word or a figure is the month.
     spare = sum(word in months for word in _WORD.findall(text)) - (not _IN_FIGURES.search(text))
 
@@ -150,7 +151,8 @@ def _without_words(text: str, language: str | None) -> str:
 
 
 @cache
-def _names(language: str | None) -> tuple[Mapping[str, int], Mapping[str, int]]:
+def calendar_names(language: str | None) -> tuple[Mapping[str, int], Mapping[str, int]]:
+    """The numbers of months and of weekdays, by name."""
     if language is None:
         return words.MONTHS, words.WEEKDAYS
     from babel import Locale

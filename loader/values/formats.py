@@ -3,20 +3,19 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from types import MappingProxyType
 
 from loader.text import fold
 from loader.values import contacts, words
 from loader.values.amounts import read_amount
-from loader.values.cells import LATIN, is_chinese, same_length
+from loader.values.cells import is_chinese
 from loader.values.currencies import CODES, SIGNS
-from loader.values.dates import DAY_ENDING, read_moment
+from loader.values.date_spans import find_dates, is_date
+from loader.values.dates import read_moment
 from loader.values.identifiers import IDENTIFIERS, Identifier
 from loader.values.regexes import either, lazy
-from loader.values.times import TIME
-
-Spans = list[tuple[int, int]]
+from loader.values.spans import Spans, finder
+from loader.values.time_mentions import find_times, is_time
 
 
 @dataclass(frozen=True)
@@ -34,26 +33,11 @@ class Format:
         return self.identifier is not None and self.identifier.fails_check(text)
 
 
-_START = rf"(?<![\d{LATIN}])(?<!\d[-/.,:])"
-_END = rf"(?![\d{LATIN}]|[-/.,:]\d)"
 _DIGIT = re.compile(r"\d").search
 _NAME_WORD = lazy(r"(?:[dl]['’]|(?:al|el)-|Mc)?[^\W_][\w'’.-]*")
 _NAME_TEXT = lazy(r"[\w\s'’.,&:!()/·・-]+")
 _CENTS = lazy(r"[.,]\d\d\)?$")
 _CEP = r"\d\d\.?\d{3}-\d{3}"
-
-
-def _finder(source: Callable[[], str], accept: Callable[[str], bool]) -> Callable[[str], Spans]:
-    """Finds candidates in the folded text with an expression compiled at first use, and keeps the accepted ones."""
-    pattern = cache(lambda: lazy(f"{_START}(?:{source()}){_END}"))
-
-    def find(text: str) -> Spans:
-        if not _DIGIT(text):
-            return []
-        spans = (found.span() for found in pattern().finditer(same_length(text)))
-        return [(start, end) for start, end in spans if accept(text[start:end])]
-
-    return find
 
 
 def _is_proper_name(text: str) -> bool:
@@ -92,36 +76,11 @@ def _is_percent(text: str) -> bool:
     return bool(amount and amount.suffix == "%")
 
 
-def _is_date(text: str) -> bool:
-    moment = None if text.isdecimal() else read_moment(text)
-    return bool(moment and moment.days)
-
-
-def _is_time(text: str) -> bool:
-    moment = read_moment(text)
-    # "4.50" is a time only to an attribute that is known to hold one.
-    return bool(moment and not moment.days and not text.replace(".", "").isdecimal())
-
-
-def _is_surely_time(text: str) -> bool:
-    """Among other words, "2 h" is more often a length of time."""
-    return _is_time(text) and not re.fullmatch(r"\d+ ?h[a-z]*\.?", text, re.I)
-
-
 def _money() -> str:
     signs = either({*SIGNS, *map(str.lower, CODES)} - {"rs", "rm", "rp", "kr", "fr.", "块", "圆"})
     number = r"\d{1,3}(?:[.,' ]\d{3}){1,6}(?:[.,]\d{1,4})?|\d{1,15}(?:[.,]\d{1,5})?"
     scale = rf"(?: ?{either(words.SCALES)}){{1,2}}|[kmb]"
     return rf"-?{signs} ?(?:{number})(?:{scale})?|-?(?:{number})(?:{scale})? ?(?:de )?{signs}(?! ?\d)"
-
-
-def _date() -> str:
-    month, day, gap = rf"{either(words.MONTHS)}\.?", rf"\d\d?{DAY_ENDING}?", r"(?: del? | of |[-/., ]{1,2})"
-    return (
-        r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:t\d\d:\d\d(?::\d\d)?z?)?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
-        r"|\d{4} ?年 ?\d\d? ?月 ?\d\d? ?[日号]?"
-        rf"|(?<!\d-)(?<!\d - ){day}{gap}{month}{gap}\d{{4}}|\d\d?-{month}-\d\d|{month} {day},? \d{{4}}"
-    )
 
 
 def _identifier(strength: float, name: str) -> Format:
@@ -133,17 +92,17 @@ FORMATS: Mapping[str, Format] = MappingProxyType(
     {
         "ProperName": Format(0.3, _is_proper_name),
         "Text": Format(0.15, _is_text),
-        "Money": Format(0.7, _is_money, _finder(_money, _is_money)),
-        "Percent": Format(0.7, _is_percent, _finder(lambda: r"[-+]?\d{1,9}(?:[.,]\d{1,9})? ?%", _is_percent)),
-        "Date": Format(0.8, _is_date, _finder(_date, _is_date)),
-        "Time": Format(0.7, _is_time, _finder(lambda: TIME, _is_surely_time)),
+        "Money": Format(0.7, _is_money, finder(_money, _is_money)),
+        "Percent": Format(0.7, _is_percent, finder(lambda: r"[-+]?\d{1,9}(?:[.,]\d{1,9})? ?%", _is_percent)),
+        "Date": Format(0.8, is_date, find_dates),
+        "Time": Format(0.7, is_time, find_times),
         "Phone": Format(0.8, contacts.is_phone, contacts.find_phones),
         "Email": Format(1.0, contacts.is_email, contacts.find_emails),
         "Url": Format(0.95, contacts.is_url, contacts.find_urls),
         "CEP": Format(
             0.9,
             lambda text: re.fullmatch(rf"(?i:cep:? ?)?{_CEP}", text) is not None,
-            _finder(lambda: rf"{_CEP}|(?:(?<=cep )|(?<=cep: ))\d{{8}}", bool),
+            finder(lambda: rf"{_CEP}|(?:(?<=cep )|(?<=cep: ))\d{{8}}", bool),
         ),
         "CNPJ": _identifier(1.0, "CNPJ"),
         "CPF": _identifier(0.95, "CPF"),

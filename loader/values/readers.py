@@ -33,18 +33,20 @@ def column_reader(
     labels: Sequence[str] = (),
     unit: str | None = None,
     formats: Sequence[str] = (),
+    years: Sequence[Sequence[int]] = (),
 ) -> Reader:
     """A function that reads a text of this column: a value, a refusal, or None for an empty cell.
 
     `labels` are the header ("" if there is none), then the caption and titles, nearest first.
     `unit` is what numbers are converted to. Of the `formats`, only failed check digits refuse a value.
+    `years` are those that each piece of context states, nearest first. They complete a date that has none.
     """
     if type.kind in _NUMBERS:
         read: Reader = NumberColumn(type, cells, setting, labels, unit, "Money" in formats).read
     elif type.kind is Kind.BOOLEAN:
         read = _boolean_reader(cells, setting)
     elif type.kind is not Kind.STRING:
-        read = DateColumn(type.kind, cells, setting, labels).read
+        read = DateColumn(type.kind, cells, setting, labels, years).read
     else:
         read = _choice_reader(type.choices) if type.choices else _string_reader(type.length)
     return _checked(read, formats) if any(FORMATS[name].has_check_digits for name in formats) else read

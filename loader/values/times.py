@@ -10,9 +10,9 @@ from loader.values.numerals import read_chinese
 from loader.values.regexes import either, lazy
 
 _HALVES = words.MORNING | words.AFTERNOON | words.NIGHT | words.MIDDAY
-_HALF = either(half for half in _HALVES if half.isascii())
+HALF = either(half for half in _HALVES if half.isascii())
 _CHINESE_HALF = either(half for half in _HALVES if not half.isascii())
-_HOUR_WORD = either(words.HOUR_WORDS)
+HOUR_WORD = either(words.HOUR_WORDS)
 _ZONE = rf"(?:(?:utc|gmt)? ?(?P<sign>[-+])(?P<east>\d\d?)(?::?(?P<east_minutes>\d\d))?|(?P<zone>{either(words.ZONES)}))"
 
 # For folded text. A bare hour, or one with a point, needs a word that shows it to be a time.
@@ -21,12 +21,15 @@ TIME = (
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
     r"| ?(?:h|uhr|heures) ?(?P<minute_h>\d\d)(?: ?m(?:in)?(?: ?(?P<second_h>\d\d) ?s)?)?"
     r"|[点時时點](?:(?P<half_past>半)|(?P<minute_zh>\d\d?)分?(?:(?P<second_zh>\d\d?)秒)?|整|钟)?"
-    rf"|(?:\.(?P<minute_dot>\d\d))?(?= ?(?:{_HOUR_WORD}|{_HALF})(?![a-z])))"
-    rf"(?: ?{_HOUR_WORD}\.?)?(?: ?(?P<late>{_HALF}))?(?![\d:])"
+    rf"|(?:\.(?P<minute_dot>\d\d))?(?= ?(?:{HOUR_WORD}|{HALF})(?![a-z])))"
+    rf"(?: ?{HOUR_WORD}\.?)?(?: ?(?P<late>{HALF}))?(?![\d:])"
     rf"(?: ?\(?{_ZONE}\)?)?(?![a-z\d:])"
 )
+_NOON_WORD = either(name for name, hour in words.NAMED_HOURS.items() if hour == 12 and "a" <= name[0] <= "z")
+NOON = rf"(?:(?<![\d:.])12(?:[:.]00)? ?)?(?<![a-z])(?<!apres-){_NOON_WORD}(?![a-z])"
+_NOON = lazy(NOON)
 _WHOLE = lazy(rf"(?:{either(words.TIME_LEAD_INS)} )?{TIME}")
-_STATED_HALF = lazy(rf"(?<![a-z])(?<!\d)(?<!\d )(?:{_HALF}(?![a-z\d])|{_CHINESE_HALF})")
+_STATED_HALF = lazy(rf"(?<![a-z])(?<!\d)(?<!\d )(?:{HALF}(?![a-z\d])|{_CHINESE_HALF})")
 _POINTED = lazy(r"(\d\d?)\.(\d\d)")
 _CHINESE_NUMBER = lazy("[〇零一二两三四五六七八九十]+(?=[年月日号點点时時分秒])")
 
@@ -63,6 +66,11 @@ def with_digits(text: str) -> str:
         return found[0] if value is None else str(value)
 
     return text if text.isascii() else _CHINESE_NUMBER.sub(digits, text)
+
+
+def with_noon_in_figures(text: str) -> str:
+    """Not midnight, which beside a date may be either end of that day."""
+    return _NOON.sub("12:00 pm", text)
 
 
 def read_clock(text: str) -> Clock | None:

@@ -14,9 +14,12 @@ from loader.values import (
     ValueType,
     bare_label,
     column_reader,
+    find_partial_dates,
+    find_time_spans,
     fits,
     guess_kind,
     split_list,
+    years_in,
 )
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
@@ -117,7 +120,7 @@ def test_times_read_back(moment, locale):
 
 
 @seeded
-@given(junk, junk, st.sampled_from([None, "EUR", "%"]))
+@given(junk, junk, st.sampled_from([None, "EUR", "%", "min"]))
 def test_no_text_raises(text, label, unit):
     for kind in Kind:
         found = column_reader(ValueType(kind), [text], Setting(language=label), labels=[label, label], unit=unit)(text)
@@ -125,6 +128,9 @@ def test_no_text_raises(text, label, unit):
     for format in FORMATS.values():
         assert format.matches(text) in (True, False)
         assert all(0 <= start < end <= len(text) for start, end in format.find(text))
+    spans = [*find_partial_dates(text), *(span[:2] for span in find_time_spans(text))]
+    assert all(0 <= start < end <= len(text) for start, end in spans)
+    assert all(1900 <= year < 2100 for year in years_in(text))
     assert guess_kind(text) in Kind
     assert all(split_list(text))
     assert bool(bare_label(label)) == bool(label.strip())
