@@ -1,0 +1,125 @@
+"""The records in plain JSON, which script-built pages ship and APIs send. Only its shape can tell them.
+
+    {"props": {"products": [{"name": "Rope", "price": 24.5}, {"name": "Cord", "price": 3.2}]}}
+
+has one list, "products". Like objects in an array, or in a map by id, are a list; an object with a name is an item.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from loader.page.embedded.flattening import name_in
+from loader.page.embedded.items import Embedded, Item, ItemList
+from loader.page.embedded.names import plain_key, type_names
+from loader.page.embedded.paths import WRAPPER_KEYS, data_of, has_name, is_other_things, variants_of
+from loader.page.embedded.scripts import DEEPEST, assigned_values, children, json_values
+from loader.page.embedded.variants import share_out
+
+DOCUMENT_MARK = "data-whole-document"  # on a script that is all of its source
+
+_PROGRAM_TYPES = ("", "module", "text/javascript", "application/javascript")
+_TYPE_KEYS = ("__typename", "@type", "type")
+_LEAST_OF_AN_ITEM = 3  # properties, its name among them
+_LEAST_OF_A_MEMBER = 2
+
+
+class _Place(NamedTuple):
+    pointer: str
+    key: str  # the nearest one that says what is held here
+    depth: int = 0
+    may_be_subject: bool = True
+
+
+def plain_json(tree: LexborHTMLParser) -> Embedded:
+    """What a page's JSON scripts hold, and the JSON that its programs assign to variables."""
+    result = Embedded([], [])
+    for script in tree.css("script"):
+        for name, value in _roots(script):
+            _Walk(script, result).visit(value, _Place("", plain_key(name)))
+    return result
+
+
+def _roots(script: LexborNode) -> Iterator[tuple[str, Any]]:
+    media_type = (script.attributes.get("type") or "").partition(";")[0].strip().lower()
+    if media_type in _PROGRAM_TYPES:
+        yield from assigned_values(script.text())
+    elif media_type.endswith("json") and not media_type.endswith("ld+json"):
+        for value in json_values(script.text()):
+            yield "", value
+
+
+class _Walk:
+    def __init__(self, script: LexborNode, result: Embedded) -> None:
+        self._script, self._result = script, result
+        self._items: dict[int, Item] = {}  # by the `id` of each object, so that a member is flattened once
+
+    def visit(self, value: Any, place: _Place, is_wrapped: bool = False) -> None:
+        """`is_wrapped`: the object around it is the same record."""
+        if place.depth > DEEPEST:
+            return
+        lists = self._lists(value, place)
+        self._result.lists.extend(lists)
+        is_item = isinstance(value, dict) and not is_wrapped and self._keep_subject(value, place)
+        holds_members = isinstance(value, list) or bool(lists)
+        for name, child, pointer in children(value, place.pointer):
+            if not isinstance(child, dict | list):
+                continue
+            key = "" if holds_members else plain_key(name)
+            is_wrapper = key in WRAPPER_KEYS
+            says_nothing = not key or (is_wrapper and place.key)
+            may_be_subject = place.may_be_subject and not is_other_things(key)
+            inner = _Place(pointer, place.key if says_nothing else key, place.depth + 1, may_be_subject)
+            self.visit(child, inner, is_wrapper and (is_item or is_wrapped))
+
+    def _keep_subject(self, source: dict[str, Any], place: _Place) -> bool:
+        is_document = place.depth == 0 and DOCUMENT_MARK in self._script.attributes
+        if not place.may_be_subject or not (is_document or has_name(source)):
+            return False
+        item = self._item(source, place.pointer, place.key)
+        size = len(item.data) + len(item.variants)
+        is_subject = size >= _LEAST_OF_A_MEMBER if is_document else bool(item.name) and size >= _LEAST_OF_AN_ITEM
+        if is_subject:
+            self._result.items.append(item)
+        return is_subject
+
+    def _lists(self, holder: Any, place: _Place) -> list[ItemList]:
+        """One for each type, since a GraphQL cache keeps things of all types in one map."""
+        is_map = isinstance(holder, dict)
+        groups: dict[str, list[tuple[str, Any, str]]] = defaultdict(list)
+        for name, member, pointer in children(holder, place.pointer):
+            if isinstance(member, dict):
+                type_name = member.get("__typename")
+                groups[type_name if isinstance(type_name, str) else ""].append((name, member, pointer))
+        lists = []
+        for type_name, members in groups.items():
+            is_most_of_map = len(members) > 1 and (bool(type_name) or 2 * len(members) > len(holder))
+            if (is_map and not is_most_of_map) or not _are_alike([member for _, member, _ in members], is_map):
+                continue
+            items = [
+                self._item(member, pointer, place.key, name if is_map else "") for name, member, pointer in members
+            ]
+            if items := [item for item in items if len(item.data) >= _LEAST_OF_A_MEMBER]:
+                lists.append(ItemList(place.key, items))
+        return lists
+
+    def _item(self, source: dict[str, Any], pointer: str, key: str, identifier: str = "") -> Item:
+        if id(source) not in self._items:
+            # A member of a map may have its code nowhere but in its key.
+            own = data_of({"id": identifier, **source} if identifier else source, self._script, pointer)
+            if identifier and "id" not in source and "id" in own:
+                own["id"] = own["id"]._replace(address=pointer)
+            data, variants = share_out(own, variants_of(source, self._script, pointer))
+            stated = [source[name] for name in _TYPE_KEYS if isinstance(source.get(name), str)]
+            types = tuple(dict.fromkeys(type_names([key, *stated])))
+            self._items[id(source)] = Item("json", types, name_in(own), data, variants, self._script)
+        return self._items[id(source)]
+
+
+def _are_alike(members: list[dict[str, Any]], is_map: bool) -> bool:
+    """An array's members need only share a key. Any object might pass for a map, so more is asked of one."""
+    counts = Counter(key for member in members for key in member)
+    usual = sum(count for count in counts.values() if 2 * count > len(members))
+    return 3 * usual > 2 * counts.total() if is_map else usual > 0

@@ -1,0 +1,87 @@
+"""A string or an element as a reader would see it.
+
+`<p>Salt &amp;amp; pepper</p><p><del>$9</del> $7</p>` reads as two lines, "Salt & pepper" and "$7".
+"""
+
+import re
+from html import unescape
+
+from selectolax.lexbor import LexborNode
+
+from loader.page.embedded.budget import Budget
+from loader.page.embedded.names import enumeration_member
+from loader.page.tidying import cents, tidy
+
+_STRUCK_TAGS = {"del", "s", "strike"}
+_UNREAD_TAGS = {"script", "style", "template", "noscript", "svg"}
+_BLOCK_TAGS = {
+    "address", "article", "blockquote", "br", "dd", "div", "dl", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "li",
+    "ol", "p", "section", "table", "tr", "ul",
+}  # fmt: skip
+_CELL_TAGS = {"td", "th"}
+_STRUCK_STYLE = re.compile(r"line-through|strike-?through")
+
+# Strings are not given to the HTML parser, whose time on hostile nesting is quadratic.
+_UNREAD_MARKUP = re.compile(
+    rf"<!--.*?(?:-->|\Z)|<({'|'.join(_STRUCK_TAGS | _UNREAD_TAGS)})(?:\s[^<>]*+)?>.*?(?:</\1>|\Z)", re.I | re.S
+)
+_TAG = re.compile(r"</?([a-z][a-z0-9-]*+)(?:\s[^<>]*+)?/?>", re.I)
+_ENTITY = re.compile(r"&#?\w{1,32};")  # only with its semicolon, or `?a=1&copy=2` would gain a ©
+_CENTS = re.compile(r"\s*\d\d\s*")
+
+
+def string_text(string: str) -> str:
+    """Of a JSON string or an attribute, which templates often fill with HTML, escaped once or twice."""
+    if member := enumeration_member(string):
+        return member
+    if "&" in string:
+        string = unescaped(unescaped(string))
+    if "<" in string:
+        string = _TAG.sub(_gap_at_tag, _UNREAD_MARKUP.sub("", string))
+    # JSON can spell half of a surrogate pair, which no database takes.
+    return _tidy_lines(string.encode(errors="ignore").decode())
+
+
+def unescaped(string: str) -> str:
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), string)
+
+
+def element_text(element: LexborNode, budget: Budget) -> str:
+    pieces = [""]
+    pending: list[LexborNode | str] = [element]
+    while pending:
+        node = pending.pop()
+        budget.spend()
+        if isinstance(node, str):
+            pieces.append(node)
+        elif node.is_text_node:
+            text = node.text_content or ""
+            budget.spend(characters=len(text))
+            is_raised = node.parent is not None and node.parent.tag == "sup"
+            if is_raised and _CENTS.fullmatch(text):
+                text = cents(text, "".join(pieces[-3:])[-20:])
+            pieces.append(text.replace("\n", " "))
+        elif node.is_element_node and node.tag not in _UNREAD_TAGS and not is_struck(node):
+            gap = _gap(node.tag or "")
+            pending += [gap, *reversed(list(node.iter(include_text=True))), gap]
+    return _tidy_lines("".join(pieces))
+
+
+def is_struck(element: LexborNode) -> bool:
+    attributes = element.attributes
+    styling = f"{attributes.get('class')} {attributes.get('style')}"
+    return element.tag in _STRUCK_TAGS or _STRUCK_STYLE.search(styling) is not None
+
+
+def _gap_at_tag(tag: re.Match[str]) -> str:
+    return _gap(tag[1].lower())
+
+
+def _gap(tag: str) -> str:
+    if tag in _BLOCK_TAGS:
+        return "\n"
+    return " " if tag in _CELL_TAGS else ""
+
+
+def _tidy_lines(text: str) -> str:
+    return "\n".join(filter(None, map(tidy, text.split("\n"))))
