@@ -6,19 +6,21 @@ is one item of the type "Product", whose "name" is "Rope" and whose "price" is "
 
 Each syntax has a reader (`json_ld`, `attributes`, `opengraph`), and all give `things`. `subjects` picks those that
 may be records, and `flattening` makes an item of each. Plain JSON follows no vocabulary, so `plain` goes by its shape.
+`documents` makes a page of a JSON file, so that it is read in the same way.
 """
 
 from selectolax.lexbor import LexborHTMLParser
 
 from loader.page.embedded.attributes import MICRODATA, RDFA, read_attributes
 from loader.page.embedded.budget import Budget, Overspent
+from loader.page.embedded.documents import as_page
 from loader.page.embedded.items import Datum, Embedded, Item, ItemList
 from loader.page.embedded.json_ld import read_json_ld
 from loader.page.embedded.opengraph import read_opengraph
 from loader.page.embedded.plain import plain_json
 from loader.page.embedded.subjects import items_and_lists
 
-__all__ = ["Datum", "Embedded", "Item", "ItemList", "embedded", "plain_json"]
+__all__ = ["Datum", "Embedded", "Item", "ItemList", "as_page", "embedded", "plain_json"]
 
 
 def embedded(tree: LexborHTMLParser) -> Embedded:

@@ -16,7 +16,7 @@ from loader.page.embedded.budget import Budget
 from loader.page.embedded.items import Syntax
 from loader.page.embedded.names import enumeration_member, property_key, type_names
 from loader.page.embedded.things import Text, Thing
-from loader.page.embedded.visible import element_text, is_struck, string_text
+from loader.page.embedded.visible import element_text, is_struck, pay_for_reading, string_text
 from loader.page.embedded.vocabulary import LINK_KEYS, OTHER_THINGS
 
 
@@ -79,7 +79,7 @@ class _Reader:
         while pending:
             element = pending.pop()
             self._budget.spend()
-            if element.mem_id in seen or not element.is_element_node or is_struck(element):
+            if element.mem_id in seen or not element.is_element_node or is_struck(element, self._budget):
                 continue
             seen.add(element.mem_id)
             if self._dialect.property in element.attributes:
@@ -99,7 +99,7 @@ class _Reader:
 
     def _text(self, element: LexborNode, key: str) -> Text | None:
         attributes = element.attributes
-        self._budget.spend(len(attributes), sum(len(value or "") for value in attributes.values()))
+        pay_for_reading(attributes, self._budget)
         sources = ["content", _VALUE_ATTRIBUTES.get(element.tag or "", "content")]
         # By the standards a link's value is always its target, but `<a itemprop="brand">` means its words.
         if key in LINK_KEYS or enumeration_member(attributes.get("href") or attributes.get("resource") or ""):

@@ -4,7 +4,7 @@ References let a small page say a great deal: a thousand items that each point t
 million prices. Whatever may meet one part of the page many times pays for each visit here.
 """
 
-_READINGS = 20  # of the whole page; real pages need less than one
+_READINGS = 20  # of the whole page; real pages need about one
 _FREE = 200_000
 _STEP = 10  # what a visit costs, in characters
 

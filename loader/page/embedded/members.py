@@ -31,7 +31,7 @@ def quantity(thing: Thing) -> Text | None:
     if figure is None:
         return None
     ends = [inner.text("min value"), inner.text("max value")]
-    amount = inner.text("value") or "–".join(dict.fromkeys(filter(None, ends)))
+    amount = figure.text if inner.first("value") else "–".join(dict.fromkeys(filter(None, ends)))
     return figure._replace(text=f"{amount} {unit_of(thing) or unit_of(inner)}".strip())
 
 

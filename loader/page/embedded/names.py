@@ -11,7 +11,7 @@ from loader.text import split_name
 LONGEST_NAME = 120  # a longer one is no name, and would be copied into the address of every value under it
 _MOST_TYPES = 10
 _NAMESPACE_END = re.compile(r"[/#:]")
-_SEPARATORS = re.compile(r"[-.:\x00-\x1f\ud800-\udfff]")
+_SEPARATORS = re.compile(r"[-.:\x00-\x1f\ud800-\udfff\ufeff]")
 _ENUMERATION = re.compile(r"(?:https?://(?:www\.)?schema\.org/|schema:)([A-Za-z]\w{1,60})/?")
 
 

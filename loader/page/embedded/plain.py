@@ -54,6 +54,7 @@ def _roots(script: LexborNode) -> Iterator[tuple[str, Any]]:
 class _Walk:
     def __init__(self, script: LexborNode, result: Embedded) -> None:
         self._script, self._result = script, result
+        self._is_document = DOCUMENT_MARK in script.attributes
         self._items: dict[int, Item] = {}  # by the `id` of each object, so that a member is flattened once
 
     def visit(self, value: Any, place: _Place, is_wrapped: bool = False) -> None:
@@ -63,19 +64,20 @@ class _Walk:
         lists = self._lists(value, place)
         self._result.lists.extend(lists)
         is_item = isinstance(value, dict) and not is_wrapped and self._keep_subject(value, place)
-        holds_members = isinstance(value, list) or bool(lists)
+        members = {item for item_list in lists for item in item_list.items}
         for name, child, pointer in children(value, place.pointer):
             if not isinstance(child, dict | list):
                 continue
-            key = "" if holds_members else plain_key(name)
+            key = plain_key(name) if isinstance(value, dict) else ""
             is_wrapper = key in WRAPPER_KEYS
-            says_nothing = not key or (is_wrapper and place.key)
+            is_member = self._items.get(id(child)) in members
+            says_nothing = not key or is_member or (is_wrapper and bool(place.key))
             may_be_subject = place.may_be_subject and not is_other_things(key)
             inner = _Place(pointer, place.key if says_nothing else key, place.depth + 1, may_be_subject)
             self.visit(child, inner, is_wrapper and (is_item or is_wrapped))
 
     def _keep_subject(self, source: dict[str, Any], place: _Place) -> bool:
-        is_document = place.depth == 0 and DOCUMENT_MARK in self._script.attributes
+        is_document = place.depth == 0 and self._is_document
         if not place.may_be_subject or not (is_document or has_name(source)):
             return False
         item = self._item(source, place.pointer, place.key)
@@ -93,10 +95,14 @@ class _Walk:
             if isinstance(member, dict):
                 type_name = member.get("__typename")
                 groups[type_name if isinstance(type_name, str) else ""].append((name, member, pointer))
+        # A document's list stays one when it shrinks to one record. In a page's scripts that is only noise.
+        least = 1 if self._is_document and not is_map else 2
         lists = []
         for type_name, members in groups.items():
-            is_most_of_map = len(members) > 1 and (bool(type_name) or 2 * len(members) > len(holder))
-            if (is_map and not is_most_of_map) or not _are_alike([member for _, member, _ in members], is_map):
+            is_most_of_map = bool(type_name) or 2 * len(members) > len(holder)
+            if len(members) < least or (is_map and not is_most_of_map):
+                continue
+            if not _are_alike([member for _, member, _ in members], is_map):
                 continue
             items = [
                 self._item(member, pointer, place.key, name if is_map else "") for name, member, pointer in members

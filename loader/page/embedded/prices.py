@@ -16,6 +16,7 @@ from loader.page.embedded.vocabulary import FORMER_PRICES
 PRICE_KEYS = ("price", "former price", "low price", "high price", "min price", "max price")
 
 _FIGURE = re.compile(r"[$€£¥]? ?(-?\d[\d.,' ]*?) ?[$€£¥]?")
+_DECIMAL_COMMA = re.compile(r"\d,\d\d?(?!\d)")
 _LONGEST_FIGURE = 40
 _CHARGES = frozenset({"Delivery Charge Specification", "Payment Charge Specification"})
 
@@ -29,9 +30,9 @@ def prices_of(offer: Thing, budget: Budget) -> dict[str, Text]:
             if amounts := member_texts(source.values(key), budget):
                 # Microdata may give a price twice, and the one for machines leaves no doubt of its decimal mark.
                 amount = next((amount for amount in amounts if amount.machine), amounts[0])
-                text = with_unit(one_line(amount.text), currency.text if currency else "")
-                budget.spend(characters=len(text))
-                prices.setdefault(_key_for(source) if key == "price" else key, amount._replace(text=text))
+                price = _priced(amount, currency)
+                budget.spend(characters=len(price.text))
+                prices.setdefault(_key_for(source) if key == "price" else key, price)
         if currency:
             prices.setdefault("price currency", currency)
     _close_range(prices)
@@ -42,6 +43,13 @@ def with_unit(amount: str, unit: str) -> str:
     """A currency's code replaces its sign, since "$" could be any dollar. An amount with words in it is left alone."""
     figure = _FIGURE.fullmatch(amount) if len(amount) <= _LONGEST_FIGURE else None
     return f"{figure[1]} {unit}" if figure and unit else amount
+
+
+def _priced(amount: Text, currency: Text | None) -> Text:
+    text = with_unit(one_line(amount.text), currency.text if currency else "")
+    # Templates put "30,19" where the standard asks for "30.19".
+    is_local = _DECIMAL_COMMA.search(amount.text) is not None
+    return amount._replace(text=text, machine=amount.machine and not is_local)
 
 
 def _key_for(source: Thing) -> str:

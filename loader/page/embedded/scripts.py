@@ -24,6 +24,7 @@ _ESCAPED_START = re.compile(r"\{\s*&(?:quot|#0*34|#x22);")
 _STRING_OR_FLAW = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])|/\*.*?(?:\*/|\Z)|//(?!\s*<!\[)[^\n]*', re.S)
 _ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
 _SMALL_EXPONENT = re.compile(r"[eE][-+]?\d{1,2}$")
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")  # in a pointer, which provenance keeps
 
 _ASSIGNMENT = re.compile(r'=\s*+(?=(?:\[\s*+)?\{\s*+")')
 _VARIABLE = re.compile(r"""(?<![\w$])([\w$]+)["'\]\s]*$""")
@@ -76,7 +77,7 @@ def children(value: Any, pointer: str) -> Iterator[tuple[str, Any, str]]:
             yield str(index), member, f"{pointer}/{index}"
     elif isinstance(value, dict):
         for key, member in value.items():
-            if len(key) <= LONGEST_NAME and key.isprintable():
+            if len(key) <= LONGEST_NAME and not _UNSTORABLE.search(key):
                 yield key, member, f"{pointer}/{key.replace('~', '~0').replace('/', '~1')}"
 
 

@@ -26,8 +26,8 @@ def items_and_lists(tops: list[Thing], budget: Budget) -> Embedded:
 
     _join_variants(tops)
     held = _held(tops)
-    tops = [thing for thing in tops if thing not in held]
-    lists = []
+    tops = _group_namesakes([thing for thing in tops if thing not in held])
+    lists: list[ItemList] = []
     for title, members in _of_one_type(tops):
         if len(items := records(members)) > 1:
             lists.append(ItemList(title, items))
@@ -35,7 +35,8 @@ def items_and_lists(tops: list[Thing], budget: Budget) -> Embedded:
         for title, members in _lists_in(holder, budget):
             if items := records(members):
                 lists.append(ItemList(title, items))
-    return Embedded(records(_with_subjects(tops)), _each_once(lists))
+    subjects = [thing for thing in _with_subjects(tops) if "List Item" not in thing.types]
+    return Embedded(records(subjects), _each_once(lists))
 
 
 def _may_be_record(thing: Thing) -> bool:
@@ -50,6 +51,21 @@ def _join_variants(tops: list[Thing]) -> None:
         for group in thing.things("is variant of"):
             if group in silent_groups and group is not thing:
                 group.add("has variant", thing)
+
+
+def _group_namesakes(tops: list[Thing]) -> list[Thing]:
+    """Shops describe each size or colour as a product of its own. Those of one name are one product's variants."""
+    groups: dict[tuple[str, str] | Thing, list[Thing]] = defaultdict(list)
+    for thing in tops:
+        is_product = "product" in map(str.lower, thing.types)
+        name = thing.text("name") if is_product else ""
+        groups[(thing.syntax, name) if name else thing].append(thing)
+    grouped = []
+    for first, *others in groups.values():
+        group = Thing(first.syntax, first.types, first.node)
+        group.properties = {"name": first.values("name"), "has variant": [first, *others]}
+        grouped.append(group if others else first)
+    return grouped
 
 
 def _held(tops: list[Thing]) -> set[Thing]:
@@ -119,8 +135,10 @@ def _unwrapped(member: Thing, budget: Budget) -> Thing:
     if not (offered := member.things("item offered")):
         return member
     product = offered[0]
-    budget.spend(len(product.properties))
-    return Thing(product.syntax, product.types, product.node, {**product.properties, "offers": [member]})
+    budget.spend(len(product.properties) + len(member.properties))
+    terms = {key: values for key, values in member.properties.items() if key != "item offered"}
+    offer = Thing(member.syntax, member.types, member.node, terms)
+    return Thing(product.syntax, product.types, product.node, {**product.properties, "offers": [offer]})
 
 
 def _each_once(lists: list[ItemList]) -> list[ItemList]:

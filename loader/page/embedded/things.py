@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 from loader.page.embedded.items import Datum, Syntax
 
 NAME_KEYS = ("name", "title", "headline")
+_LONGEST_LABEL = 500
 
 
 class Text(NamedTuple):
@@ -47,8 +48,9 @@ class Thing:
         return None
 
     def text(self, *keys: str) -> str:
+        """For what is short by nature, such as a name or a unit."""
         value = self.first(*keys)
-        return one_line(value.text) if value else ""
+        return one_line(value.text[:_LONGEST_LABEL]) if value else ""
 
     def is_a(self, types: frozenset[str]) -> bool:
         return not types.isdisjoint(self.types)

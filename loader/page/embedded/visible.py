@@ -61,16 +61,21 @@ def element_text(element: LexborNode, budget: Budget) -> str:
             if is_raised and _CENTS.fullmatch(text):
                 text = cents(text, "".join(pieces[-3:])[-20:])
             pieces.append(text.replace("\n", " "))
-        elif node.is_element_node and node.tag not in _UNREAD_TAGS and not is_struck(node):
+        elif node.is_element_node and node.tag not in _UNREAD_TAGS and not is_struck(node, budget):
             gap = _gap(node.tag or "")
             pending += [gap, *reversed(list(node.iter(include_text=True))), gap]
     return _tidy_lines("".join(pieces))
 
 
-def is_struck(element: LexborNode) -> bool:
+def is_struck(element: LexborNode, budget: Budget) -> bool:
     attributes = element.attributes
+    pay_for_reading(attributes, budget)
     styling = f"{attributes.get('class')} {attributes.get('style')}"
     return element.tag in _STRUCK_TAGS or _STRUCK_STYLE.search(styling) is not None
+
+
+def pay_for_reading(attributes: dict[str, str | None], budget: Budget) -> None:
+    budget.spend(len(attributes), sum(map(len, filter(None, attributes.values()))))
 
 
 def _gap_at_tag(tag: re.Match[str]) -> str:
