@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from loader.errors import SourceError
-from loader.sources.formats import is_page, sniff
+from loader.sources.formats import is_page, sniff, starts_as_json
 from loader.sources.streams import CHUNK, peek
 
 ACCEPTED = "gzip, deflate, br"
@@ -24,7 +24,7 @@ def decoded(pieces: Iterable[bytes], content_encoding: str) -> Iterable[bytes]:
         # Servers put charsets in this header, and crawlers keep it over a body that they have decoded.
         if coding in ("gzip", "x-gzip") and sniff(head) == "gzip":
             pieces = _inflated(pieces, 16 + zlib.MAX_WBITS)
-        elif not head or is_page("", head):
+        elif not head or is_page("", head) or starts_as_json(head):
             break
         elif coding == "deflate":
             wrapped = head[0] & 15 == 8 and int.from_bytes(head[:2]) % 31 == 0

@@ -20,12 +20,14 @@ _SIGNATURES: dict[Format, bytes] = {
     "zstd": rb"\x28\xb5\x2f\xfd",
 }
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
+_JSON_TYPES = ("application/json", "text/json", "application/x-ndjson", "application/ndjson", "application/jsonl")
 # What file hosts call anything that they will not vouch for.
 _VAGUE_TYPES = ("text/plain", "application/octet-stream", "binary/octet-stream", "text/xml", "application/xml", "")
 _PAGE_START = re.compile(
     rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(<(\?xml|!--)[^>]*>\s*)*<(!doctype\s+html|html|head|body|table|meta|title)[\s>]",
     re.IGNORECASE,
 )
+_JSON_START = re.compile(rb"""(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(\{\s*["}]|\[\s*[\[\]{"])""")
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
 
@@ -45,6 +47,21 @@ def charset(content_type: str) -> str | None:
 
 def may_be_page(content_type: str) -> bool:
     return media_type(content_type) in _PAGE_TYPES + _VAGUE_TYPES
+
+
+def is_json_type(content_type: str) -> bool:
+    """A web app's manifest is JSON too, but says nothing that the site's pages are about."""
+    name = media_type(content_type)
+    return name in _JSON_TYPES or (name.endswith("+json") and name != "application/manifest+json")
+
+
+def starts_as_json(head: bytes) -> bool:
+    return bool(_JSON_START.match(head[:HEAD_BYTES].replace(b"\0", b"")))
+
+
+def is_json(content_type: str, head: bytes) -> bool:
+    """Servers label a bare "OK" or an error page as JSON, so the body must agree."""
+    return (is_json_type(content_type) or media_type(content_type) in _VAGUE_TYPES) and starts_as_json(head)
 
 
 def is_page(content_type: str, head: bytes) -> bool:

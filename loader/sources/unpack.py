@@ -101,7 +101,7 @@ class Unpacker:
                 self._warc(pieces, whole, depth) if kind == "warc" else self._files(kind, pieces, whole, depth, file)
             )
             if (first := next(items, None)) is None:
-                wanted = "successful HTML response" if kind == "warc" else f"{EXTENSIONS} file"
+                wanted = "successful HTML or JSON response" if kind == "warc" else f"{EXTENSIONS} file"
                 raise SourceError(f"this {kind} archive holds no {wanted}")
             yield first
             yield from items

@@ -10,7 +10,7 @@ from typing import IO
 
 from loader.errors import SourceError
 from loader.sources.content_encoding import decoded
-from loader.sources.formats import charset, is_page, may_be_page
+from loader.sources.formats import charset, is_json_type, is_page, may_be_page, starts_as_json
 from loader.sources.streams import CHUNK, as_file, chunks, failing, peek
 
 _MOST_HEADERS = 1000
@@ -30,7 +30,7 @@ class Capture:
 
 
 def captures(file: IO[bytes]) -> Iterator[Capture]:
-    """The successful responses and the resources that are pages. A break in the framing raises EOFError."""
+    """The successful responses and the resources that are pages or JSON. A break in the framing raises EOFError."""
     while line := file.readline(CHUNK):
         if not line.strip():
             continue
@@ -85,14 +85,16 @@ def _capture(offset: int, record: dict[str, str], block: Iterator[bytes]) -> Cap
         headers = _headers(response)
         content = _body(response, headers)
     kind = headers.get("content-type", "")
-    if not url or not may_be_page(kind):
+    if not url or not (may_be_page(kind) or is_json_type(kind)):
         return None
     if not is_page(kind, b""):
         try:
             head, content = peek(content)
         except SourceError:  # Nothing says that it was a page.
             return None
-        if not is_page(kind, head):
+        # A crawl's JSON of a vague type is a source map or the like, which nobody asked for.
+        is_data = is_json_type(kind) and starts_as_json(head)
+        if not is_data and not is_page(kind, head):
             return None
     whole = "warc-truncated" not in record and "warc-segment-number" not in record
     return Capture(offset, url, charset(kind), content if whole else failing(SourceError(_CUT_SHORT)))

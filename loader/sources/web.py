@@ -10,7 +10,7 @@ from loader.sources.addresses import site
 from loader.sources.client import Client, Request, parse_url, status_text, validators_of
 from loader.sources.connections import Answer
 from loader.sources.content_encoding import decoded
-from loader.sources.formats import charset, is_page, media_type, sniff
+from loader.sources.formats import charset, is_json, is_page, media_type, sniff
 from loader.sources.items import Document, Failure, Source, Unchanged
 from loader.sources.options import FetchOptions
 from loader.sources.robots import Robots
@@ -85,7 +85,7 @@ class Web:
             if downloads is None:
                 raise SourceError("the link leads to an archive, not a page; name it as a source if it is wanted")
             return unpack(downloads.enter_context(spooled(body, self._max_bytes)), page, self._max_bytes)
-        if head and not is_page(kind, head):
+        if head and not is_page(kind, head) and not is_json(kind, head):
             raise SourceError(f"the server sent {media_type(kind)[:80] or 'content of no stated type'!r}, not a page")
         content = b"".join(capped(body, self._max_bytes))
         if not content or content.isspace():

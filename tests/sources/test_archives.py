@@ -72,6 +72,23 @@ def test_archives_are_told_by_content(here, read, tmp_path, pack, outer):
     assert items[0].name == f"{tmp_path.resolve() / 'download'}!a.html"
 
 
+def test_a_warc_gives_its_json_responses_but_not_a_sites_machinery(here, read):
+    data = b'{"name": "Rope"}'
+    responses = [
+        ("api", data, {"Content-Type": "application/json"}),
+        ("decoded", data, {"Content-Type": "application/ld+json", "Content-Encoding": "gzip"}),
+        ("manifest", data, {"Content-Type": "application/manifest+json"}),
+        ("map", data, {"Content-Type": "application/octet-stream"}),
+        ("ping", b"OK", {"Content-Type": "application/json"}),
+        ("beacon", b"", {"Content-Type": "application/json"}),
+    ]
+    crawl = b"".join(record(body, headers, url=f"https://shop.test/{name}") for name, body, headers in responses)
+    assert summary(read(here("a.warc", crawl))) == [
+        ("a.warc!https://shop.test/api", data),
+        ("a.warc!https://shop.test/decoded", data),
+    ]
+
+
 def test_archives_nest(here, read):
     data = tarred({"in.zip": zipped({"a.html.gz": gzip.compress(PAGE)})})
     assert summary(read(here("out.tar", data))) == [("out.tar!in.zip!a.html.gz", PAGE)]

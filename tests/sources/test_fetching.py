@@ -51,7 +51,7 @@ def test_compression_is_undone_capped_and_checked(server, read, coding, pack):
         (Reply(status=304), "HTTP 304", 1),
         (Reply(status=302), "HTTP 302", 1),
         (Reply(), "empty page", 1),
-        (Reply("{}", headers={"Content-Type": "application/json"}), "'application/json', not a page", 1),
+        (Reply("OK", headers={"Content-Type": "application/json"}), "'application/json', not a page", 1),
         (Reply("Down for repair", headers={"Content-Type": "text/plain"}), "not a page", 1),
         (Reply(PAGE, 500), "HTTP 500 Internal Server Error (tried 4 times)", 4),
         (Reply(PAGE, fault="truncate"), "cut short", 4),
@@ -68,6 +68,12 @@ def test_a_fault_is_a_failure_and_never_a_page(server, read, reply, message, req
     [failure] = read(server.route("/", reply))
     assert message in failure.message
     assert len(server.requests) == requests
+
+
+@pytest.mark.parametrize("kind", ["application/json", "application/geo+json", "application/x-ndjson", "text/plain"])
+def test_json_is_a_page(server, read, kind):
+    [page] = read(server.route("/", Reply(b' [{"name": "Rope"}]', headers={"Content-Type": kind})))
+    assert page.content == b' [{"name": "Rope"}]'
 
 
 def test_headers_that_are_not_ascii(server, reader):

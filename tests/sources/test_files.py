@@ -35,6 +35,14 @@ def test_a_folder_gives_its_pages_and_archives_in_order(here):
     assert found("d/**/*.html") == ["d/b.html", "d/data_files/x.html"]
 
 
+def test_json_is_read_only_where_it_is_named(here, read):
+    here("d/a.html")
+    here("d/a.json", "[{}]")
+    assert found("d") == found("d/*") == ["d/a.html"]
+    assert found("d/*.json") == ["d/a.json"]
+    assert read("d/a.json")[0].content == b"[{}]"
+
+
 def test_loops_of_links_end_and_broken_links_are_reported(here, read):
     here("d/a.html")
     Path("d/loop").symlink_to(".")
