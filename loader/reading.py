@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from loader.analysis import analyse, decoded_text, open_page, prepared
+from loader.annotate.index import Index
+from loader.build.preset import preset_facts
 from loader.collector import collector_paused
 from loader.errors import SourceError
-from loader.match.building.preset import preset_facts
-from loader.match.explaining import explanation
-from loader.match.index import Index
-from loader.match.taught.rulebook import guide_of
+from loader.match.explanation import explanation
 from loader.model import Model
 from loader.objects import Extraction, Notice, Referrer
 from loader.options import Html, Options
 from loader.page.decoding import Decoded, check_encoding
-from loader.page.grid import NoLexis
-from loader.page.listing import listing
+from loader.regions.listing import listing
+from loader.regions.tables.finder import TableFinder
 from loader.taught import Layout
-from loader.understanding import decoded_text, open_page, prepared, understand
 from loader.values import check_locale
+from loader.wrappers.rulebook import guide_of
 
 
 def extract_page(
@@ -26,14 +26,14 @@ def extract_page(
 ) -> Extraction:
     """`referrer` is the record whose details this page holds. With `links`, those worth following are listed."""
     with guarded():
-        found = understand(html, model, options, referrer)
+        found = analyse(html, model, options, referrer)
         found.extraction.links = list(found.links()) if links else []
         return found.release()
 
 
 def explain_page(html: Html, model: Model, options: Options) -> dict[str, Any]:
     with guarded():
-        found = understand(html, model, options, screened=False)
+        found = analyse(html, model, options, prefiltered=False)
         extraction = found.extraction
         return _about(html, found.decoded) | {
             "model": found.model.name or None,
@@ -47,9 +47,9 @@ def explain_page(html: Html, model: Model, options: Options) -> dict[str, Any]:
 def list_tables(html: Html, options: Options, layouts: Sequence[Layout] = ()) -> dict[str, Any]:
     with guarded():
         decoded = decoded_text(html, options)
-        page = open_page(html, decoded, NoLexis(), options)
+        page = open_page(html, decoded, options)
         guides = [guide for one in layouts if one.header == "taught" and (guide := guide_of(one))]
-        tables = listing(page, guides)
+        tables = listing(TableFinder(page, Index(Model({}))), guides)
         hint = None if any(table["rows"] for table in tables) else page.document.why_empty()
         notices = (Notice(code, text) for code, text in (("encoding", decoded.doubt), ("nothing found", hint)) if text)
         return _about(html, decoded) | {

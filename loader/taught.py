@@ -13,7 +13,7 @@ NOTHING = ""  # the attribute of a field that is to be left out
 
 
 @dataclass(frozen=True)
-class FieldLook:
+class FieldSignature:
     """What a field looks like, and what it was said to be."""
 
     header: str = ""
@@ -43,7 +43,7 @@ class Layout:
     entity: str
     concept: str  # of the class; the rule sleeps under a model that lacks it
     shape: Literal["rows", "columns", "cross", "cards", "record"]
-    fields: tuple[FieldLook, ...]
+    fields: tuple[FieldSignature, ...]
     action: Literal["read", "class", "discard"] = "read"  # "read" lets keywords choose among kindred classes
     taught_on: str = ""
     title: tuple[str, ...] = ()  # the telling words of the nearest title

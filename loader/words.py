@@ -122,12 +122,51 @@ VARIANTS = _phrases(
 )
 
 FORMER = _phrases(
-    en="old, previous, prev, former, yesterday, was, original",
+    en="old, previous, prev, former, yesterday, was, original, originally, previously, rrp",
     es="anterior, antes",
     pt="antigo, antiga",
-    fr="ancien, précédent",
-    de="alt, alter, vortag",
+    fr="ancien, précédent, avant",
+    de="alt, alter, vortag, statt, vorher, uvp",
     zh="原, 昨",
+)
+
+PRESENT = _phrases(
+    en="now, now only, only, sale, just, today",
+    es="ahora, solo",
+    pt="agora, por",
+    fr="maintenant",
+    de="jetzt, nur, nur noch",
+    zh="现价",
+)
+# These stand between the values of a line, and are part of none.
+JOINERS = _words(
+    en="at, on, from, to, and, of", es="a, las, el, de", pt="às, em", fr="à, le", de="um, am, von, bis, uhr"
+)
+# In an attribute's terms, these say which end of a span of times it is.
+STARTS = _words(
+    en="start, starts, begin, begins, from, opens, opening, departs, departure",
+    es="inicio, desde, comienzo, apertura, salida",
+    pt="abertura, partida",
+    fr="début, ouverture, départ",
+    de="beginn, von, anfang, abfahrt",
+    zh="始",
+)
+ENDS = _words(
+    en="end, ends, until, finish, finishes, closes, closing, arrives, arrival",
+    es="fin, hasta, cierre, llegada",
+    pt="fim, término, chegada",
+    fr="fermeture, arrivée",
+    de="ende, bis, ankunft",
+    zh="束",
+)
+# In the terms of an attribute that holds addresses, these say that it is not the record's own page.
+WEBSITES = _words(en="website, site, homepage, web, www", es="sitio", de="webseite, internet", zh="网, 網")
+PICTURES = _words(
+    en="image, photo, picture, logo, thumbnail, cover, poster",
+    es="imagen, foto",
+    pt="imagem",
+    de="bild",
+    zh="图, 圖",
 )
 
 # A cell that says "as above".

@@ -122,13 +122,13 @@ def css():
 def page():
     """The short cuts of `extract` give what `explain` does, and every row that is seen is accounted for."""
     import loader
+    from loader.analysis import analyse
     from loader.options import Html, Options
-    from loader.understanding import understand
 
     model, options = loader.read_model("hotels", "hotels"), Options()
 
     def check(data):
-        found, slowly = (understand(Html(data), model, options, screened=one).extraction for one in (True, False))
+        found, slowly = (analyse(Html(data), model, options, prefiltered=one).extraction for one in (True, False))
         assert (found.objects, found.rejects) == (slowly.objects, slowly.rejects), data
         assert found.tally.rows_loaded == len(found.objects), data
         assert found.tally.rows_rejected.total() <= sum(one.whole for one in found.rejects), data
@@ -138,7 +138,7 @@ def page():
     return check
 
 
-def grids():
+def regions():
     """As `page`, over generated tables. Of a plain one, rows seen = loaded + skipped + rejected."""
     check_page = page()
     header = "<tr><th>Hotel<th>Address<th>Stars<th>Price<tr><td>Hotel Uno<td>1 Main Street<td>3<td>$50"

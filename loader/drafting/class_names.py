@@ -73,11 +73,11 @@ def name_candidates(group: Group, stock: Stock, values: Sequence[str]) -> list[C
 
 def starter_class(group: Group, stock: Stock) -> str | None:
     has = {key for cluster in group.clusters for key in (cluster.called, cluster.shown)}
-    fits = [(len(needs), key) for key, one in stock.classes.items() for needs in one.has if has.issuperset(needs)]
+    matches = [(len(needs), key) for key, one in stock.classes.items() for needs in one.has if has.issuperset(needs)]
     titles = [words(title) for one in group.listings[:5] for title in (*one.titles[0][:1], one.page_title)]
     endings = {(key, words(in_language(one.names, group.language))) for key, one in stock.classes.items() if one.has}
-    fits += sorted((0, key) for key, said in endings if any(title[-len(said) :] == said for title in titles))
-    return max(fits, key=lambda fit: fit[0], default=(0, None))[1]
+    matches += sorted((0, key) for key, said in endings if any(title[-len(said) :] == said for title in titles))
+    return max(matches, key=lambda match: match[0], default=(0, None))[1]
 
 
 def _repeats(group: Group) -> bool:

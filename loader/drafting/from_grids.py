@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from loader.annotate.index import Index
 from loader.drafting.listing import Column, Listing
 from loader.drafting.stock import Stock
-from loader.page.grid import Cell, Field, Grid, Title
+from loader.page.outline import Title
 from loader.page.page import Page
+from loader.page.span import Span
 from loader.page.tables.cell import TableCell
+from loader.regions.region import Field, Region
+from loader.regions.tables.finder import TableFinder
 from loader.text import words
 from loader.values import is_blank
 from loader.words import ACTIONS
@@ -21,38 +25,43 @@ _MOST_COLUMNS = 200
 @dataclass(frozen=True)
 class ListingMaker:
     source: str
-    page: Page
+    tables: TableFinder
     stock: Stock
+    index: Index  # the stock's, perhaps with labels that only this page shows
     locale: str | None
 
-    def listing(self, grid: Grid, places: Iterable[int] | None = None) -> Listing:
+    @property
+    def page(self) -> Page:
+        return self.tables.page
+
+    def listing(self, region: Region, places: Iterable[int] | None = None) -> Listing:
         """`places` are the fields to keep."""
-        fields = range(len(grid.fields)) if places is None else places
-        cells = {place: [record.cells[place] for record in grid.records] for place in fields}
-        names = Counter(name for place in cells for name in grid.fields[place].names)
+        fields = range(len(region.fields)) if places is None else places
+        cells = {place: [record.cells[place] for record in region.records] for place in fields}
+        names = Counter(name for place in cells for name in region.fields[place].names)
         columns = [
             self.column(
-                _less_banner(grid.fields[place], grid.fields),
+                _less_banner(region.fields[place], region.fields),
                 found,
-                [name for name in grid.fields[place].names if names[name] == 1],
+                [name for name in region.fields[place].names if names[name] == 1],
             )
             for place, found in cells.items()
-            if _holds_data(grid.fields[place], found, cells.get(place - 1))
+            if _holds_data(region.fields[place], found, cells.get(place - 1))
         ]
-        shared = grid.titles()
-        chains = {own: _texts((*own, *shared)) for own in {grid.titles_of(record) for record in grid.records}}
-        titles = [chains[grid.titles_of(record)] for record in grid.records]
-        return self.of(grid, columns[:_MOST_COLUMNS], titles)
+        shared = region.titles()
+        chains = {own: _texts((*own, *shared)) for own in {region.titles_of(record) for record in region.records}}
+        titles = [chains[region.titles_of(record)] for record in region.records]
+        return self.of(region, columns[:_MOST_COLUMNS], titles)
 
-    def of(self, grid: Grid, columns: Sequence[Column], titles: Sequence[tuple[str, ...]]) -> Listing:
+    def of(self, region: Region, columns: Sequence[Column], titles: Sequence[tuple[str, ...]]) -> Listing:
         page = self.page
-        label = grid.label if grid.shape != "record" else ""
+        label = region.label if region.shape != "record" else ""
         return Listing(
-            self.source, label, grid.shape, tuple(columns), tuple(titles), page.document.title, self.locale,
+            self.source, label, region.shape, tuple(columns), tuple(titles), page.document.title, self.locale,
             page.language(label),
         )  # fmt: skip
 
-    def column(self, field: Field, cells: Sequence[Cell], names: Sequence[str] = ()) -> Column:
+    def column(self, field: Field, cells: Sequence[Span], names: Sequence[str] = ()) -> Column:
         texts = tuple("" if is_blank(cell.text) else cell.text for cell in cells)
         label = " ".join(field.label.split())
         wordy = [name for name in names if name.replace(" ", "").isalpha() and len(name) > 2]
@@ -69,7 +78,7 @@ class ListingMaker:
         )
 
 
-def is_action(cell: Cell) -> bool:
+def is_action(cell: Span) -> bool:
     """A link such as "Read more" or "Buy"."""
     said = words(cell.text)
     return bool(cell.links) and len(said) <= 4 and not ACTIONS.isdisjoint(said[:1])
@@ -86,7 +95,7 @@ def _less_banner(field: Field, fields: Sequence[Field]) -> Field:
     )
 
 
-def _holds_data(field: Field, cells: Sequence[Cell], before: Sequence[Cell] | None) -> bool:
+def _holds_data(field: Field, cells: Sequence[Span], before: Sequence[Span] | None) -> bool:
     filled = [cell for cell in cells if not is_blank(cell.text)]
     if len(field.label) > _LONGEST_HEADER or (
         before and filled and all(a is b for a, b in zip(cells, before, strict=True))

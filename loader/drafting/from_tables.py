@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from loader.drafting.from_grids import ListingMaker
 from loader.drafting.listing import Column, Listing, face_of
-from loader.match.columns import Survey
-from loader.match.splitting import split_columns
-from loader.page.grid import Cell, Field, Grid
+from loader.page.span import Span
 from loader.page.tables.cell import TableCell
-from loader.page.tables.shapes import Reading
 from loader.page.tables.table import Table
+from loader.regions.region import Field, Region
+from loader.regions.tables.shapes import Reading
+from loader.regions.tables.splitting import split_columns
 from loader.text import words
 
 _SHORT = 60
@@ -22,12 +22,12 @@ _MIXED = 0.8  # a line of cells is of one type if more than this share of them a
 
 def table_listings(table: Table, maker: ListingMaker, headers: set[str]) -> list[Listing]:
     """`headers` are those of the page's earlier tables, and gain this one's."""
-    readings = [one for one in maker.page.readings(table) if not _has_wordy_side(one.grids[0])]
+    readings = [one for one in maker.tables.layouts(table) if not _has_wordy_side(one.regions[0])]
     if not readings or not (maker.page.kind(table) == "data" or readings[0].header):
         return []
     reading = next((one for one in readings[:2] if _is_headed(one, maker, headers)), readings[0])
-    headers.update(field.label for grid in reading.grids for field in grid.fields if field.header)
-    found = [_listing(grid, maker) for grid in reading.grids if grid.records]
+    headers.update(field.label for region in reading.regions for field in region.fields if field.header)
+    found = [_listing(region, maker) for region in reading.regions if region.records]
     found = [one for one in found if _has_records(one)]
     if len(found) == 1 and found[0].shape == "rows":
         other = _by_years(found[0], readings, maker) or _turned(found[0], table, maker)
@@ -66,22 +66,22 @@ def _is_marked_pairs(row: Sequence[TableCell]) -> bool:
     return marks == [True, False] * (len(row) // 2)
 
 
-def _has_wordy_side(grid: Grid) -> bool:
+def _has_wordy_side(region: Region) -> bool:
     """Descriptions down the first column are no headers, though each has a term among its words."""
-    return grid.shape == "columns" and 2 * sum(len(field.label.split()) > 6 for field in grid.fields) >= len(
-        grid.fields
+    return region.shape == "columns" and 2 * sum(len(field.label.split()) > 6 for field in region.fields) >= len(
+        region.fields
     )
 
 
 def _is_headed(reading: Reading, maker: ListingMaker, headers: set[str]) -> bool:
     """A first row that nothing marks is a header where it has known terms, or lacks the form of the cells below."""
-    grid, stock = reading.grids[0], maker.stock
-    labels = [field.label for field in grid.fields]
-    if not grid.doubtful or not grid.records:
-        return bool(reading.header) or grid.shape == "columns"
+    region, stock = reading.regions[0], maker.stock
+    labels = [field.label for field in region.fields]
+    if not region.doubtful or not region.records:
+        return bool(reading.header) or region.shape == "columns"
     if len(set(labels)) < 2 or any(len(words(label)) > 4 or stock.shown_by([label]) for label in labels):
         return False
-    columns = ([record.cells[place].text for record in grid.records[:20]] for place in range(len(labels)))
+    columns = ([record.cells[place].text for record in region.records[:20]] for place in range(len(labels)))
     shown = any(label and stock.shown_by(texts) for label, texts in zip(labels, columns, strict=True))
     return shown or any(map(stock.index.is_label, labels)) or 2 * len(headers.intersection(labels)) >= len(labels)
 
@@ -95,14 +95,14 @@ def is_navigation(table: Table) -> bool:
     return 2 * lists >= len(table.shown[:20]) > 0
 
 
-def _may_label(cell: Cell) -> bool:
+def _may_label(cell: Span) -> bool:
     return len(cell.text) <= _SHORT and "\n" not in cell.text and face_of(cell.text) == "text"
 
 
-def _listing(grid: Grid, maker: ListingMaker) -> Listing:
-    if grid.shape == "rows" and not any(field.header for field in grid.fields):
-        grid = split_columns(Survey(grid, maker.stock.index)) or grid
-    return maker.listing(grid)
+def _listing(region: Region, maker: ListingMaker) -> Listing:
+    if region.shape == "rows" and not any(field.header for field in region.fields):
+        region = split_columns(region, maker.stock.index) or region
+    return maker.listing(region)
 
 
 def _has_records(listing: Listing) -> bool:
@@ -127,10 +127,12 @@ def _is_calendar(columns: Sequence[Column]) -> bool:
 
 def _by_years(wide: Listing, readings: Sequence[Reading], maker: ListingMaker) -> Listing | None:
     """Years over columns are values of one attribute, where something says what the figures under them are."""
-    grid = next((one.grids[0] for one in readings if len(one.grids) == 1 and one.grids[0].shape == "cross"), None)
-    if grid is None or not grid.records:
+    region = next(
+        (one.regions[0] for one in readings if len(one.regions) == 1 and one.regions[0].shape == "cross"), None
+    )
+    if region is None or not region.records:
         return None
-    listing = maker.listing(grid)
+    listing = maker.listing(region)
     years = [column for column in listing.columns if column.role == "axis" and column.shown == "year"]
     unnamed = [column for column in listing.columns if column.role == "measure"]
     if len(years) != 1 or len(years[0].distinct) < _LEAST_YEARS:
@@ -154,7 +156,7 @@ def _turned(listing: Listing, table: Table, maker: ListingMaker) -> Listing | No
     if not (marked or by_type or numbered):
         return None
     columns = [
-        maker.column(Field(0, (label,) if label else ()), [Cell(text) for text in texts])
+        maker.column(Field(0, (label,) if label else ()), [Span(text) for text in texts])
         for label, texts in zip((side.label, *side.texts), ([one.label for one in rest], *rows), strict=True)
     ]
     return replace(listing, shape="columns", columns=tuple(columns), titles=(listing.titles[0],) * len(rest))

@@ -20,11 +20,13 @@ def grouped(listings: Sequence[Listing], comparer: Comparer) -> list[Group]:
     for listing in sorted(listings, key=lambda one: (one.shape == "record", not one.headed, -len(one.columns))):
         clues = _clues(listing)
         near = Counter(group for clue in clues for group in by_clue.get(clue, ()))
-        fits = [(group, _aligned(group, listing, comparer)) for group, _ in near.most_common(12)]
-        fits = [(group, found) for group, found in fits if _belongs(group, listing, found)]
-        if not fits:
+        matches = [(group, _aligned(group, listing, comparer)) for group, _ in near.most_common(12)]
+        matches = [(group, found) for group, found in matches if _belongs(group, listing, found)]
+        if not matches:
             groups.append(Group())
-        group, found = max(fits, key=lambda fit: sum(one.score for _, one in fit[1].values()), default=(groups[-1], {}))
+        group, found = max(
+            matches, key=lambda match: sum(one.score for _, one in match[1].values()), default=(groups[-1], {})
+        )
         _add(group, listing, found)
         for clue in clues:
             by_clue.setdefault(clue, {})[group] = None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from loader.options import Html, Options
-from loader.page.grid import Shape
+from loader.regions.region import Shape
 from loader.text import key_form, words
 from loader.values import FORMATS, Kind, Setting, bare_label, guess_kind
 

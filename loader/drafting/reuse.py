@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
+from loader.annotate.headers import read_header
 from loader.drafting.datatypes import NUMERIC
 from loader.drafting.groups import Cluster, Group
 from loader.drafting.stock import Stock
-from loader.match.headings import read_heading
 from loader.ontology import OntologyClass, Property
 from loader.ontology.names import local_name
 from loader.text import split_name, words
@@ -95,7 +95,7 @@ def _offers(cluster: Cluster, stock: Stock) -> list[tuple[float, Property]]:
         names = {words(label) for label in cluster.labels}
         return [pair for pair in found if words(split_name(local_name(pair[1].iri))) in names] or found
     for levels in headers if not found else ():
-        heading = read_heading(levels, stock.index)
+        heading = read_header(levels, stock.index)
         said = (one for one in heading.said if one.evidence.score >= _CONTAINED and not heading.listed)
         keys = ((one.evidence.score, one.key.removeprefix("range ")) for one in said)
         found += [(score, properties[key]) for score, key in keys if key in properties]

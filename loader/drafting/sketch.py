@@ -2,28 +2,32 @@
 
 from dataclasses import replace
 
+from loader.analysis import decoded_text, open_page
 from loader.drafting.from_grids import ListingMaker
 from loader.drafting.from_tables import is_navigation, is_pairs, table_listings
 from loader.drafting.from_text import card_listings, page_listing
 from loader.drafting.listing import Listing, Sketch
-from loader.drafting.own_labels import WithLabels, recurring_labels
+from loader.drafting.own_labels import recurring_labels
 from loader.drafting.stock import stock_of
 from loader.options import Html, Options
 from loader.reading import guarded
-from loader.understanding import decoded_text, open_page
+from loader.regions.tables.finder import TableFinder
 
 
 def sketch(html: Html, options: Options, ontology: tuple[str, ...]) -> Sketch:
     stock = stock_of(ontology)
     with guarded():
         decoded = decoded_text(html, options)
-        page = open_page(html, decoded, stock.index, options)
-        listings = _listings(ListingMaker(html.name, page, stock, options.locale))
+        page = open_page(html, decoded, options)
+        listings = _listings(
+            ListingMaker(html.name, TableFinder(page, stock.index), stock, stock.index, options.locale)
+        )
         # Outside tables, a label with no colon is told only by being a term, and a draft has few terms yet.
         untabled = all(one.shape in ("cards", "record") for one in listings)
         if untabled and (labels := recurring_labels(page, stock.index)):
-            taught = open_page(html, decoded, WithLabels(stock.index, labels), options)
-            listings = max(listings, _listings(ListingMaker(html.name, taught, stock, options.locale)), key=_labelled)
+            index = stock.index_with(labels)
+            maker = ListingMaker(html.name, TableFinder(page, index), stock, index, options.locale)
+            listings = max(listings, _listings(maker), key=_labelled)
         tag = page.language() or options.locale
         language = tag[:2].lower() if tag else stock.language_of(_texts(listings))
         named = tuple(_in_language(one, language) for one in listings)
@@ -32,7 +36,7 @@ def sketch(html: Html, options: Options, ontology: tuple[str, ...]) -> Sketch:
 
 def _listings(maker: ListingMaker) -> list[Listing]:
     page = maker.page
-    tables = [*page.tables, *page.untagged_tables()]
+    tables = [*page.tables, *maker.tables.untagged()]
     menus = [table for table in tables if is_navigation(table)]
     pairs = [table for table in tables if table not in menus and is_pairs(table, maker)]
     headers: set[str] = set()

@@ -4,14 +4,15 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from loader.annotate.headers import read_header
+from loader.annotate.index import Index
 from loader.bundled import folder, locate
 from loader.errors import OntologyError
 from loader.lexicon import Lexicon
-from loader.match.headings import read_heading
-from loader.match.index import Index
 from loader.model import Attribute, Entity, Meaning, Model
 from loader.ontology import OntologyClass, Property, Vocabulary, read_ontology
 from loader.text import words
@@ -33,6 +34,9 @@ class _Index(Index):
     def is_telling(self, text: str) -> bool:
         """With no model yet, any label may show a concept."""
         return _LABELLED(text) is not None or super().is_telling(text)
+
+    def is_telling_label(self, label: str) -> bool:
+        return True
 
 
 class Stock:
@@ -56,6 +60,11 @@ class Stock:
         self.index = _Index(Model({"": Entity("", Meaning("class", "", ()), attributes)}, other_terms=class_terms))
         self._classes = Lexicon((term, one) for one in given.classes.values() for term in one.meaning.terms)
 
+    def index_with(self, labels: Iterable[str]) -> Index:
+        """The index, with some more terms."""
+        model = self.index.model
+        return _Index(replace(model, other_terms=(*model.other_terms, *sorted(labels))))
+
     def name(self, key: str, language: str) -> str:
         return in_language(self._entries[key]["name"], language)
 
@@ -77,7 +86,7 @@ class Stock:
 
     def properties_called(self, *levels: str) -> list[Property]:
         """The user's, by their own terms and then by those of their ranges."""
-        heading = read_heading(levels, self.index)
+        heading = read_header(levels, self.index)
         keys = sorted((one.key for one in heading.said if heading.exact), key=lambda key: key.startswith("range "))
         iris = dict.fromkeys(key.removeprefix("range ") for key in keys)
         return [self.given.properties[iri] for iri in iris if iri in self.given.properties]

@@ -193,7 +193,7 @@ class _Writer:
 
 
 def _signature(member: Member) -> object:
-    signs = member.formats, member.patterns, member.keywords, member.markers, member.values
+    recognizer = member.formats, member.patterns, member.keywords, member.markers, member.values
     said = frozenset(map(words, member.terms))
     return (
         member.name,
@@ -204,7 +204,7 @@ def _signature(member: Member) -> object:
         member.form.unit,
         member.target,
         member.lengths[0],
-        *map(tuple, signs),
+        *map(tuple, recognizer),
     )
 
 

@@ -1,1 +1,1 @@
-"""Grids and a model into semantic objects, with evidence. Knows nothing of the DOM, RDF or SQL."""
+"""Regions and a model into matches, with evidence. Every feature has a name; the weights are in `weights.py`."""

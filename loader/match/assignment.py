@@ -1,65 +1,78 @@
-"""Score each field of a grid against each attribute of a class, then assign them jointly."""
+"""Score each field of a region against each attribute of a class, then assign them jointly."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from loader.match import weights
+from loader import weights
+from loader.annotate.profile import Profile
+from loader.annotate.slots import Slot
 from loader.match.broad.options import by_likeness
 from loader.match.columns import Column, Option, Survey
-from loader.match.options import by_cells, by_header
+from loader.match.field_features import by_cells, by_header, suits_role
+from loader.match.link_features import by_link
 from loader.match.pairing import best_pairing
-from loader.match.profile import Profile
-from loader.match.slots import Slot
-from loader.page.grid import Grid
+from loader.regions.region import Region
 from loader.values import Kind
 
 Pins = Mapping[int, Option | None]  # by place: what a saved rule says that a field is, if anything
 
+_TIE_BREAK = 1e-6
+
 
 def assign(survey: Survey, profile: Profile, titled: bool = False, pins: Pins | None = None) -> list[Column]:
     """`titled` says that the nearest title names the class, which lets weak signs count under an unknown header."""
-    grid = survey.grid
+    region = survey.region
     columns = [
         Column(place, *parts, [])
-        for place, parts in enumerate(zip(grid.fields, survey.headings, survey.samples, strict=True))
+        for place, parts in enumerate(zip(region.fields, survey.headers, survey.samples, strict=True))
     ]
+    texts = [column for column in columns if column.field.role != "link"]
+    _score(texts, survey, profile, titled)
+    rivals = _pin(texts, pins) if pins else texts
+    if not region.is_single:
+        _drop_guesses_between_equals(rivals)
+    _pair(rivals, profile)
+
+    # What a link is depends on what its text was taken for.
+    links = [column for column in columns if column.field.role == "link"]
+    given = {column.chosen.slot for column in texts if column.chosen}
+    for column in links:
+        column.options = sorted(by_link(column, columns, profile.slots, profile), key=lambda option: -option.score)
+        column.options = [option for option in column.options if option.slot not in given]
+    links = _pin(links, pins) if pins else links
+    _pair(links, profile)
+    if not region.is_single:
+        _add_stand_ins([*rivals, *links], region)
+    return columns
+
+
+def _score(columns: Sequence[Column], survey: Survey, profile: Profile, titled: bool) -> None:
+    """By its header, and then by its cells where that settles nothing."""
     for column in columns:
         found = by_likeness(column, profile, survey, titled) if profile.broad else by_header(column, profile, survey)
         column.options = list(found)
-    settled = {option.slot for column in columns for option in column.options if column.heading.exact}
-    open_slots = [
-        slot
-        for slot in profile.slots
-        if slot.signs and slot not in settled and not (slot.via and not slot.names and not slot.signs.telling)
-    ]
+    settled = {option.slot for column in columns for option in column.options if _settles(column, survey.region)}
+    open_slots = [slot for slot in profile.slots if slot not in settled and _may_show_itself(slot)]
     for column in columns:
-        spoken_for = column.heading.known and (column.options or column.field.role != "axis")
-        if not spoken_for and column.field.role != "name" and column.sample.texts:
+        field = column.field
+        is_spoken_for = column.header.known and (column.options or field.role != "axis")
+        if not is_spoken_for and field.role not in ("name", "data") and column.sample.texts:
             column.options += by_cells(column, columns, open_slots, profile, survey, titled)
-        if column.field.remoteness:
-            nearness = 1 - weights.REMOTE * column.field.remoteness
-            column.options = [replace(option, score=option.score * nearness) for option in column.options]
-        column.options.sort(key=lambda option: -option.score)
-    open_columns = _pin(columns, pins) if pins else columns
-    _drop_guesses_between_equals(open_columns, grid)
-    # Squared, one sure column outweighs two doubtful ones. Of equals, the earlier column takes the earlier attribute.
-    order = {slot: place for place, slot in enumerate(sorted(profile.slots, key=lambda one: len(one.via)))}
-    scores = {
-        column: {
-            option.slot: option.score**2 + 1e-6 / (1 + column.place) * (1 + 1 / (1 + order[option.slot]))
-            for option in column.options[::-1]
-        }
-        for column in open_columns
-    }
-    for column, slot in best_pairing(scores).items():
-        column.chosen = next(option for option in column.options if option.slot is slot)
-    for column in open_columns:
-        # "Phone 1" and "Phone 2" both feed a set.
-        if not column.chosen and column.options and grid.shape != "record":
-            best = column.options[0]
-            if best.slot.many and (best.headed or column.field.role == "part"):
-                column.chosen = best
-    return columns
+        nearness = 1 - weights.REMOTE * field.remoteness
+        options = [option for option in column.options if suits_role(option.slot, field)]
+        options = [replace(option, score=option.score * nearness) for option in options] if nearness < 1 else options
+        column.options = sorted(options, key=lambda option: -option.score)
+
+
+def _settles(column: Column, region: Region) -> bool:
+    """A term leaves no doubt which field holds its attribute, unless few of the records have it."""
+    is_usual = region.is_tabular or region.is_single or column.sample.filled >= weights.LEAST_SHARE
+    return column.header.exact and is_usual and column.field.role != "data"
+
+
+def _may_show_itself(slot: Slot) -> bool:
+    """With no header, a related object's attribute is told only by its name or an unmistakable sign."""
+    return slot.recognizer is not None and (not slot.via or slot.names or slot.recognizer.telling)
 
 
 def _pin(columns: Sequence[Column], pins: Pins) -> list[Column]:
@@ -75,10 +88,49 @@ def _pin(columns: Sequence[Column], pins: Pins) -> list[Column]:
     return [column for column in columns if column.place not in pins]
 
 
-def _drop_guesses_between_equals(columns: Sequence[Column], grid: Grid) -> None:
+def _pair(columns: Sequence[Column], profile: Profile) -> None:
+    order = {slot: place for place, slot in enumerate(sorted(profile.slots, key=lambda one: len(one.via)))}
+
+    def gain(column: Column, option: Option) -> float:
+        # Squared, one sure column outweighs two doubtful ones. A part that few records have counts for less.
+        coverage = 1.0 if column.field.role in ("column", "axis", "measure") else (1 + column.sample.filled) / 2
+        # Of equals, the earlier column takes the earlier attribute.
+        earliness = (1 + 1 / (1 + order[option.slot])) / (1 + column.place)
+        return option.score**2 * coverage + _TIE_BREAK * earliness
+
+    gains = {column: {option.slot: gain(column, option) for option in column.options[::-1]} for column in columns}
+    for column, slot in best_pairing(gains).items():
+        column.chosen = next(option for option in column.options if option.slot is slot)
+
+
+def _add_stand_ins(columns: Sequence[Column], region: Region) -> None:
+    """Each record takes the best field that it has: a spare one serves the records that lack the chosen one."""
+    holders = {column.chosen.slot: column for column in columns if column.chosen}
+    for column in columns:
+        best = column.options[0] if column.options and not column.chosen else None
+        if best is None:
+            continue
+        # "Phone 1" and "Phone 2" both feed a set.
+        if best.slot.many and (best.headed or column.field.role == "part"):
+            column.chosen = best
+        elif best.slot in holders and _stands_in(column, best, holders[best.slot], region):
+            column.chosen = best
+            column.stands_in = True
+
+
+def _stands_in(column: Column, option: Option, holder: Column, region: Region) -> bool:
+    role = column.field.role
+    if role not in ("part", "link", "data") or option.score < weights.STRONG:
+        return False
+    if column.field.header and not column.header.exact and role != "link":
+        return False  # its label says that it is something else
+    own = [record.cells for record in region.records if record.cells[column.place].text]
+    alone = sum(not cells[holder.place].text for cells in own)
+    return alone > 0 and (role != "part" or 2 * alone >= len(own))
+
+
+def _drop_guesses_between_equals(columns: Sequence[Column]) -> None:
     """Of two columns of prices that nothing else tells apart, neither is taken for the price."""
-    if grid.shape == "record":
-        return
     rivals: dict[Slot, list[Column]] = {}
     for column in columns:
         for option in column.options:
@@ -86,10 +138,23 @@ def _drop_guesses_between_equals(columns: Sequence[Column], grid: Grid) -> None:
             if by_type_alone and option.slot.kind is not Kind.STRING and column.sample.filled >= weights.LEAST_SHARE:
                 rivals.setdefault(option.slot, []).append(column)
     for slot, able in rivals.items():
-        peers = sum(others == able for others in rivals.values())
-        plain = [column for column in able if not column.field.in_passing and not column.field.header]
-        for column in able if len(able) > 1 or peers > 1 else ():
-            if plain == [column] and peers == 1:
-                continue
-            column.withheld = slot if len(plain) != 1 or peers > 1 else None
-            column.options = [option for option in column.options if option.slot is not slot]
+        has_peer = sum(others == able for others in rivals.values()) > 1
+        if len(able) == 1 and not has_peer:
+            continue
+        plain = None if has_peer else _plainest(able)
+        for column in able:
+            if column is not plain:
+                column.withheld = None if plain else slot
+                column.options = [option for option in column.options if option.slot is not slot]
+
+
+def _plainest(able: Sequence[Column]) -> Column | None:
+    """The only one with no label that is not mentioned in passing; or the first, if the others say the same."""
+    unlabelled = [column for column in able if not column.field.header]
+    plain = [column for column in unlabelled if not column.field.in_passing] or unlabelled
+    if plain and all(column.field.role == "part" for column in plain):
+        fullest = max(column.sample.filled for column in plain)
+        plain = [column for column in plain if column.sample.filled > weights.CLEARLY_FEWER * fullest]
+    if len(plain) > 1 and all(plain[0].sample.says_the_same(other.sample) for other in plain[1:]):
+        return max(plain, key=lambda column: len(column.sample.texts[0]))
+    return plain[0] if len(plain) == 1 else None

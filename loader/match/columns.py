@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from loader.match.evidence import Sample
-from loader.match.headings import Heading, read_heading
-from loader.match.index import Index
-from loader.match.signs import Evidence
-from loader.match.slots import Slot
-from loader.page.grid import Field, Grid
+from loader.annotate.headers import HeaderMeaning, named_slots, read_header
+from loader.annotate.index import Index
+from loader.annotate.profile import Profile
+from loader.annotate.recognizers import Evidence
+from loader.annotate.slots import Slot
+from loader.match.cell_features import Sample
+from loader.regions.region import Field, Region
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,9 @@ class Option:
     def headed(self) -> bool:
         return self.evidence[0].kind in ("header", "spelling", "likeness", "title", "rule")
 
+    def is_by(self, kind: str) -> bool:
+        return any(evidence.kind == kind for evidence in self.evidence)
+
 
 @dataclass(eq=False)
 class Column:
@@ -29,20 +33,30 @@ class Column:
 
     place: int
     field: Field
-    heading: Heading
+    header: HeaderMeaning
     sample: Sample
     options: list[Option]
     chosen: Option | None = None
     withheld: Slot | None = None  # what it would be taken for, did another column not fit as well
+    stands_in: bool = False  # it serves only the records that lack its attribute's own column
 
 
 class Survey:
     """What is known of a grid whatever the class."""
 
-    def __init__(self, grid: Grid, index: Index) -> None:
-        self.grid, self.index = grid, index
-        self.headings = [read_heading(one.header, index) for one in grid.fields]
-        self.samples = [Sample(grid, place, index) for place in range(len(grid.fields))]
+    def __init__(self, region: Region, index: Index) -> None:
+        self.region, self.index = region, index
+        self.headers = [read_header(one.header, index) for one in region.fields]
+        self._labelled: dict[Profile, frozenset[Slot]] = {}
+        self.samples = [Sample(region, place, index) for place in range(len(region.fields))]
+
+    def labelled(self, profile: Profile) -> frozenset[Slot]:
+        """The attributes that a visible label names."""
+        if profile not in self._labelled:
+            pairs = zip(self.region.fields, self.headers, strict=True)
+            visible = (header for field, header in pairs if field.role != "data")
+            self._labelled[profile] = frozenset(slot for header in visible for slot in named_slots(header, profile))
+        return self._labelled[profile]
 
     @cached_property
     def subject(self) -> int | None:

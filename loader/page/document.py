@@ -9,10 +9,10 @@ from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborNode
 
+from loader.page.embedded import Embedded, embedded, plain_json
 from loader.page.markup import NAMING_ATTRIBUTES
 from loader.page.pagination import next_pages
 from loader.page.parsing import Parser, parse
-from loader.page.structured import Thing, things
 from loader.page.tidying import tidy
 from loader.page.tree import lineage
 
@@ -25,6 +25,7 @@ _NAMES = {
 }
 _RUNNING = re.compile(rb"<(?=[sSfFiI][cCrRfF])(?i:script|i?frame)").search
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
+_EMBEDDING = (b"ld+json", b"itemscope", b"itemScope", b"typeof", b"og:", b"product:")
 _WRAPPERS = 6
 _LITTLE_TEXT = 400
 
@@ -80,20 +81,28 @@ class Document:
             return target
 
     @cached_property
-    def things(self) -> list[Thing]:
-        return things(self.tree) if b"itemscope" in self._html or b"ld+json" in self._html else []
+    def embedded(self) -> Embedded:
+        """What it says in JSON-LD, microdata, RDFa and OpenGraph."""
+        return embedded(self.tree) if any(map(self._html.__contains__, _EMBEDDING)) else Embedded([], [])
+
+    @cached_property
+    def plain_json(self) -> Embedded:
+        """The data that it ships for its scripts."""
+        return plain_json(self.tree) if b"{" in self._html and _RUNNING(self._html) else Embedded([], [])
 
     def next_pages(self) -> list[str]:
         return list(dict.fromkeys(map(self.absolute, next_pages(self.tree))))
 
     def labels_of(self, table: LexborNode) -> Iterator[str]:
-        """What names a table from elsewhere: the caption of its figure, or the tab that opens its panel."""
+        """What names a table from elsewhere: its accessible name, its figure's caption, or the tab that opens its panel."""
         for node in islice(lineage(table), _WRAPPERS):
             attributes = node.attributes
             names = [f'[id="{name}"]' for name in (attributes.get("aria-labelledby") or "").split() if _PLAIN_ID(name)]
             is_panel = attributes.get("role") == "tabpanel" or "tab-pane" in (attributes.get("class") or "")
             if not names and is_panel and _PLAIN_ID(attributes.get("id") or ""):
                 names = [f'a[href="#{attributes["id"]}"], [aria-controls="{attributes["id"]}"]']
+            if node is table and (spoken := tidy(attributes.get("aria-label") or "")):
+                yield spoken
             found = [self.tree.css_first(name) for name in names if is_panel or node is table]
             found += [node.css_first("figcaption")] if node.tag == "figure" else []
             yield from (tidy(one.text()) for one in found if one)

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from selectolax.lexbor import LexborNode
 
 from loader.page.lines import Line, LineReader
-from loader.page.pairs import Entry
+from loader.page.span import TextSpan
 from loader.page.tables.cell import TableCell
-from loader.page.tables.glance import is_headed
-from loader.page.tables.kinds import TableKind
+from loader.page.tables.kinds import TableKind, is_headed
 from loader.page.tables.table import Table
 from loader.page.tree import lineage
 from loader.page.window import Window
@@ -19,7 +18,7 @@ _TABLE_START = Line("", [])
 
 
 class Flow:
-    """`entries` has an empty line where each data table starts, and for each horizontal rule."""
+    """`lines` has an empty line where each data table starts, and for each horizontal rule."""
 
     def __init__(
         self,
@@ -32,7 +31,7 @@ class Flow:
         """With a window it has only the lines that the titles of that window's table may come from."""
         self._window = window
         self.reader, self.kind = reader, kind
-        self.entries: list[Entry] = []
+        self.lines: list[TextSpan] = []
         self.candidates: dict[str, list[int]] = {}  # by zone, the lines that may be titles; outlines fill it in
         self._tables = tables
         self._extents: dict[Table, range] = {}
@@ -47,20 +46,20 @@ class Flow:
 
     def table_at(self, position: int) -> Table:
         """The table that starts at a position, or whose cell or caption has the line there."""
-        cell = self.entries[position].cell
+        cell = self.lines[position].cell
         return cell.owner if cell else self._starts[position]
 
     def kind_at(self, position: int) -> TableKind | None:
         if position in self._starts:
             return "data"
-        cell = self.entries[position].cell if position < len(self.entries) else None
+        cell = self.lines[position].cell if position < len(self.lines) else None
         return self.kind(cell.owner) if cell else None
 
     def cells_around(self, position: int) -> Iterator[TableCell]:
         """Innermost first."""
-        if position >= len(self.entries):
+        if position >= len(self.lines):
             return
-        cell = self._holders[self._starts[position]] if position in self._starts else self.entries[position].cell
+        cell = self._holders[self._starts[position]] if position in self._starts else self.lines[position].cell
         while cell is not None:
             yield cell
             cell = self._holders[cell.owner]
@@ -68,23 +67,23 @@ class Flow:
     def _add(self, items: Iterable[Line | LexborNode], cell: TableCell | None) -> None:
         for item in items:
             if isinstance(item, Line):
-                self.entries.append(Entry(item, cell, len(self.entries)))
+                self.lines.append(TextSpan(item, cell, len(self.lines)))
                 continue
-            table, start = self._tables[item.mem_id], len(self.entries)
+            table, start = self._tables[item.mem_id], len(self.lines)
             self._holders[table] = cell
             # Its header says what its cells are, so they are neither titles nor labels, and need not be read.
             closed = is_headed(item) and not table.nests
             data = closed or self.kind(table) == "data"
             if data:
                 self._starts[start] = table
-                self.entries.append(Entry(_TABLE_START, None, start))
+                self.lines.append(TextSpan(_TABLE_START, None, start))
             needless = closed or (data and self._window is not None and item.mem_id not in self._window.around)
             if not (table.hidden or needless or (data and len(table.rows) > _MAX_ROWS_READ)):
                 for line in table.caption:
                     if data:
-                        self._starts[len(self.entries)] = table
+                        self._starts[len(self.lines)] = table
                     self._add([line], None if data else cell)
                 for row in table.rows:
                     for inner in row.own:
                         self._add(inner.content.items, inner)
-            self._extents[table] = range(start, len(self.entries))
+            self._extents[table] = range(start, len(self.lines))

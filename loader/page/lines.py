@@ -14,9 +14,9 @@ from loader.limits import Limits
 from loader.page.badges import BREAK, is_filler, joints
 from loader.page.classes import PLAIN, Manner, manner_of, sign_named
 from loader.page.css import NOTHING, Attributes, Declared, StyleSheet
-from loader.page.look import BASE_SIZE, BUTTON, HEADINGS, Look, absent, unseen, within
+from loader.page.style import BASE_SIZE, BUTTON, HEADINGS, Style, absent, unseen, within
 from loader.page.tidying import cents, superscript, tidy
-from loader.page.tree import lineage, way_up
+from loader.page.tree import INLINE, lineage, way_up
 from loader.text import has_digit, has_word
 
 _BLOCKS = {
@@ -25,7 +25,6 @@ _BLOCKS = {
     "nav", "ol", "p", "pre", "section", "summary", "ul", *HEADINGS,
 }  # fmt: skip
 _STEERED = _BLOCKS - {"br"} | {"table"}
-INLINE = {"a", "span", "img", "b", "i", "em", "strong", "small", "big", "u", "font", "abbr", "time", "-comment"}
 _BLOCK_DISPLAYS = {"block", "flex", "grid", "list-item", "table", "table-row", "table-cell"}
 _SILENT = {
     "script", "style", "template", "title", "head", "s", "strike", "del", "rt", "rp", "iframe", "noembed", "noframes",
@@ -34,7 +33,7 @@ _SILENT = {
 _CENTS = re.compile(r"fraction|cents|centavos|decimals")
 _ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)")  # its words are drawn as pictures
 _CONTROLS = {"input", "select", "textarea"}
-_USUAL = Look()
+_USUAL = Style()
 _UNUSUAL = {"sup", "img", "svg", "hr", *_CONTROLS}
 _BUTTON_TYPES = {"hidden", "submit", "button", "image", "reset", "checkbox"}
 
@@ -43,7 +42,7 @@ class Run(NamedTuple):
     """A stretch of text in one element."""
 
     text: str
-    look: Look
+    style: Style
     element: LexborNode
 
 
@@ -51,28 +50,56 @@ _run = partial(tuple.__new__, Run)  # less the cost of binding its arguments
 
 
 class Line:
-    __slots__ = ("look", "runs", "text", "worded")
+    __slots__ = ("_placed", "body_size", "runs", "style", "text", "worded")
 
-    def __init__(self, text: str, runs: list[Run]) -> None:
-        self.text, self.runs = text, runs
+    def __init__(self, text: str, runs: list[Run], body_size: float = BASE_SIZE) -> None:
+        self.text, self.runs, self.body_size = text, runs, body_size
         # The runs that hold more than spaces and punctuation.
         self.worded = runs if len(runs) < 2 else [run for run in runs if has_word(run.text)] or runs
-        self.look = self.worded[0].look if runs else _USUAL
+        self.style = self.worded[0].style if runs else _USUAL
+        self._placed: list[tuple[Run, int, int]] | None = None
 
     @property
     def linked(self) -> bool:
-        return all(run.look.link is not None for run in self.worded)
+        return all(run.style.link is not None for run in self.worded)
 
     @property
     def badge(self) -> bool:
         """Whether all its words are in a badge, a tag or a chip."""
-        return bool(self.runs) and all(_in_badge(run.element) for run in self.worded)
+        return bool(self.runs) and all(in_badge(run.element) for run in self.worded)
+
+    @property
+    def weight(self) -> float:
+        return self.weight_of(self.style)
+
+    def weight_of(self, style: Style) -> float:
+        return _weight(style[:6], self.body_size)
+
+    @property
+    def stands_out(self) -> bool:
+        """Judged at both ends, so that "<b>Updated:</b> today" is plain text."""
+        if self.style.heading or self.style.size > 1.1 * self.body_size:
+            return True
+        return all(style.bold or style.underline for style in (self.style, self.worded[-1].style))
+
+    def placed_runs(self) -> list[tuple[Run, int, int]]:
+        """Each run that shows in the text, with where it starts and ends there."""
+        if self._placed is None:
+            self._placed, done = [], 0
+            for run in self.runs:
+                shown = " ".join(run.text.split())
+                if not self.text.startswith((shown, f" {shown}"), done):
+                    shown = tidy(shown)
+                if shown and (start := self.text.find(shown, done)) >= 0:
+                    done = start + len(shown)
+                    self._placed.append((run, start, done))
+        return self._placed
 
     def less_badges(self) -> "Line":
         """A heading without its "New" or "Sale". A badge with a figure may tell variants apart, and stays."""
-        runs = [run for run in self.runs if not _in_badge(run.element) or has_digit(run.text)]
+        runs = [run for run in self.runs if not in_badge(run.element) or has_digit(run.text)]
         text = tidy("".join(run.text for run in runs))
-        return Line(text, runs) if len(runs) < len(self.runs) and has_word(text) else self
+        return Line(text, runs, self.body_size) if len(runs) < len(self.runs) and has_word(text) else self
 
 
 RULE = Line("", [])  # a horizontal rule or a box to fill in, which parts what is before it from what is after
@@ -98,6 +125,7 @@ class Content:
     runs: list[Run] = field(default_factory=list)  # of the line that is being read
     badges: list[int] = field(default_factory=list)  # where each starts and ends in `runs`
     in_cell: bool = False  # there a line more does no harm; elsewhere it may pass for a heading or a record
+    body_size: float = BASE_SIZE
 
     @property
     def tail(self) -> str:
@@ -151,10 +179,10 @@ class Content:
         runs = self.runs
         if len(runs) > 1 or (runs and not runs[0].text.isspace()):
             # A button beside other text is something to press, not something said.
-            said = [run for run in runs if run.look.link is not BUTTON]
+            said = [run for run in runs if run.style.link is not BUTTON]
             said = said if len(said) == len(runs) or any(has_word(run.text) for run in said) else runs.copy()
             if text := tidy("".join([run.text for run in said])):
-                self.items.append(Line(text, said))
+                self.items.append(Line(text, said, self.body_size))
         runs.clear()
 
 
@@ -164,29 +192,21 @@ class LineReader:
     def __init__(self, tree: LexborHTMLParser, limits: Limits) -> None:
         self._tree, self.limits = tree, limits
         self.styles = StyleSheet(tree, limits)
-        self._looks: dict[int, Look] = {}
+        self._computed: dict[int, Style] = {}
 
     @cached_property
     def body_size(self) -> float:
-        return self.look(self._tree.body).size if self._tree.body else BASE_SIZE
+        return self.style(self._tree.body).size if self._tree.body else BASE_SIZE
 
-    def weight(self, line: Line) -> float:
-        return _weight(line.look[:6], self.body_size)
-
-    def stands_out(self, line: Line) -> bool:
-        """Judged at both ends, so that "<b>Updated:</b> today" is plain text."""
-        looks = (line.look, line.worded[-1].look)
-        if looks[0].heading or looks[0].size > 1.1 * self.body_size:
-            return True
-        return all(look.bold or look.underline for look in looks)
-
-    def look(self, element: LexborNode) -> Look:
-        unknown, known = way_up(element, self._looks)
-        look = self._looks[known] if known else _USUAL
+    def style(self, element: LexborNode) -> Style:
+        unknown, known = way_up(element, self._computed)
+        style = self._computed[known] if known else _USUAL
         for node in reversed(unknown):
             tag, attributes = node.tag or "", node.attributes
-            look = self._looks[node.mem_id] = within(look, tag, attributes, self.styles.declared(node, tag, attributes))
-        return look
+            style = self._computed[node.mem_id] = within(
+                style, tag, attributes, self.styles.declared(node, tag, attributes)
+            )
+        return style
 
     def plain_text(self, root: LexborNode) -> str:
         """An element's text, where all that is in it only styles or links one line. Else it takes `content`."""
@@ -207,33 +227,33 @@ class LineReader:
             if "hidden" in attributes or ("class" in attributes and _alters_text(attributes["class"] or "")):
                 return ""
         text = root.text_lexbor()
-        return "" if "\n" in text.strip() and self.look(root).preformatted else tidy(text)
+        return "" if "\n" in text.strip() and self.style(root).preformatted else tidy(text)
 
     def content(self, root: LexborNode, steer: Steer | None = None) -> Content:
         """Walks without recursion: old pages leave thousands of tags open."""
-        content, styled = Content(in_cell=root.tag == "td"), not self.styles.is_empty
+        content, styled = Content(in_cell=root.tag == "td", body_size=self.body_size), not self.styles.is_empty
         runs = content.runs
-        element, look, node = root, self.look(root), root.first_child
+        element, style, node = root, self.style(root), root.first_child
         around = manner_of(root.attributes.get("class") or "")
-        entered: list[tuple[LexborNode, Look, Manner, bool]] = []
+        entered: list[tuple[LexborNode, Style, Manner, bool]] = []
         while node is not None or entered:
             if node is None:
                 node = element.next
                 if around.badge:
                     content.close_badge()
                 spaced = around.block
-                element, look, around, block = entered.pop()
+                element, style, around, block = entered.pop()
                 if block and runs:
                     content.end_line()
                 elif spaced and runs:
-                    runs.append(Run(" ", look, element))
+                    runs.append(Run(" ", style, element))
                 continue
             tag = node.tag or ""
             if tag == "-text":
-                if look.preformatted:
-                    content.add_preformatted(Run(node.text_content or "", look, element))
+                if style.preformatted:
+                    content.add_preformatted(Run(node.text_content or "", style, element))
                 else:
-                    runs.append(_run((node.text_content or "", look, element)))
+                    runs.append(_run((node.text_content or "", style, element)))
             elif steer and tag in _STEERED and (step := steer(node, content.items)) is not Step.READ:
                 if step is Step.STOP:
                     break
@@ -244,30 +264,30 @@ class LineReader:
                 attributes, child = node.attributes, node.first_child
                 declared = self.styles.declared(node, tag, attributes) if styled or "style" in attributes else NOTHING
                 usual = child is not None and tag not in _UNUSUAL and not (declared or _is_marked(attributes))
-                if usual or not _add_unusual(content, node, attributes, declared, Run("", look, element)):
+                if usual or not _add_unusual(content, node, attributes, declared, Run("", style, element)):
                     display = declared.get("display")
                     manner = manner_of(attributes["class"] or "") if "class" in attributes else PLAIN
                     block = tag == "br" or (display in _BLOCK_DISPLAYS if display else tag in _BLOCKS)
                     set_apart = not block and ((manner.block and not display) or around.stacks)
-                    block = block or (set_apart and _may_break(element, look, content))
+                    block = block or (set_apart and _may_break(element, style, content))
                     if block and runs:
                         content.end_line()
                     elif not block and (set_apart or tag in _BLOCKS):
-                        runs.append(Run(" ", look, element))
-                    if manner.badge and not block and not look.heading:
+                        runs.append(Run(" ", style, element))
+                    if manner.badge and not block and not style.heading:
                         content.open_badge()
-                    entered.append((element, look, around, block))
+                    entered.append((element, style, around, block))
                     around = manner
-                    element, look, node = node, within(look, tag, attributes, declared), child
+                    element, style, node = node, within(style, tag, attributes, declared), child
                     continue
             node = node.next
         content.end_line()
         return content
 
 
-def _may_break(holder: LexborNode, look: Look, content: Content) -> bool:
+def _may_break(holder: LexborNode, style: Style, content: Content) -> bool:
     """A class does not cut a heading, a label or a line of words in two: their parts belong together."""
-    if look.heading or holder.tag in ("th", "dt", "label"):
+    if style.heading or holder.tag in ("th", "dt", "label"):
         return False
     return content.in_cell or not has_word(holder.text(deep=False))
 
@@ -278,34 +298,34 @@ def _is_marked(attributes: Attributes) -> bool:
 
 def _add_unusual(content: Content, node: LexborNode, attributes: Attributes, declared: Declared, around: Run) -> bool:
     """Add an element that is not read as the text inside it, if this is one."""
-    tag, names, look = node.tag, attributes.get("class") or "", around.look
+    tag, names, style = node.tag, attributes.get("class") or "", around.style
     if (attributes or declared) and (absent(attributes, declared) or unseen(attributes, declared)):
         # A hidden table still has its place among the titles.
         content.items += _outer_tables(node)
     elif tag == "input" and ("readonly" in attributes or "disabled" in attributes):
-        content.pictures.append(Run(_filled_in(attributes), look, node))
+        content.pictures.append(Run(_filled_in(attributes), style, node))
     elif tag in _CONTROLS:
         if (attributes.get("type") or "").lower() not in _BUTTON_TYPES:
             content.controls += 1
             content.add(RULE)
     elif tag == "sup":
-        content.runs.append(Run(_raised(node, content.tail), look, node))
+        content.runs.append(Run(_raised(node, content.tail), style, node))
     elif tag == "span" and _CENTS.search(names) and len(node.text().strip()) == 2:
         content.runs.append(around._replace(text=cents(node.text(), content.tail)))
     elif tag == "img" and (attributes.get("width") in ("0", "1") or attributes.get("height") in ("0", "1")):
         pass  # a spacer
     elif tag == "hr":
         content.add(RULE)
-    elif tag == "img" and look.heading and not around.element.text().strip():
-        content.runs.append(Run(attributes.get("alt") or "", look, node))
+    elif tag == "img" and style.heading and not around.element.text().strip():
+        content.runs.append(Run(attributes.get("alt") or "", style, node))
     elif "material-" in names and _ICON_FONT.search(names):
         name = tidy(node.text())
-        content.pictures.append(Run(_drawn(sign_named(name), look) or name, look, node))
+        content.pictures.append(Run(_drawn(sign_named(name), style) or name, style, node))
     elif names and (sign := manner_of(names).sign) and (tag == "svg" or _is_empty(node)):
         said = tidy(attributes.get("alt") or _spoken(attributes))
-        content.pictures.append(Run(said or ("" if tag == "button" else _drawn(sign, look)), look, node))
+        content.pictures.append(Run(said or ("" if tag == "button" else _drawn(sign, style)), style, node))
     elif tag in ("img", "svg") or (node.first_child is None and _spoken(attributes)):
-        content.pictures.append(Run(tidy(attributes.get("alt") or _spoken(attributes)), look, node))
+        content.pictures.append(Run(tidy(attributes.get("alt") or _spoken(attributes)), style, node))
     else:
         return False
     return True
@@ -313,7 +333,7 @@ def _add_unusual(content: Content, node: LexborNode, attributes: Attributes, dec
 
 @lru_cache(maxsize=256)
 def _weight(face: tuple[float, bool, bool, bool, bool, int], body_size: float) -> float:
-    return Look(*face).weight(body_size)
+    return Style(*face).weight(body_size)
 
 
 @lru_cache(maxsize=4096)
@@ -330,7 +350,7 @@ def _alters_text(names: str) -> bool:
     return manner.block or manner.stacks or manner.badge or is_special(names)
 
 
-def _in_badge(element: LexborNode) -> bool:
+def in_badge(element: LexborNode) -> bool:
     for node in islice(lineage(element), 3):
         if node.tag in ("td", "th", "body"):
             break
@@ -344,9 +364,9 @@ def _is_empty(node: LexborNode) -> bool:
     return child is None or (child.next is None and child.is_text_node and not (child.text_content or "").strip())
 
 
-def _drawn(sign: str, look: Look) -> str:
+def _drawn(sign: str, style: Style) -> str:
     """A tick or a cross on a button or a link is something to press."""
-    return sign if look.link is None else ""
+    return sign if style.link is None else ""
 
 
 def _filled_in(attributes: Attributes) -> str:

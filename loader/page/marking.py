@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from loader.page.grid import Cell, Fragment
 from loader.page.lines import Line
 from loader.page.page import Page
 from loader.page.preview import Mark, Marks, preview
+from loader.page.span import Span, position_of
 from loader.page.tables.cell import TableCell
 from loader.page.tables.table import Table
 from loader.page.tidying import tidy
@@ -20,7 +20,7 @@ class Marker:
     def __init__(self, page: Page, tables: Iterable[Table]) -> None:
         self._page, self._marks = page, Marks()
         self._tables = {table.label: table for table in (*page.tables, *tables)}
-        self._entries = page.flow.entries
+        self._entries = page.flow.lines
 
     def html(self) -> str:
         return preview(self._page.document.tree, self._marks)
@@ -51,10 +51,10 @@ class Marker:
             return None
         return rows[row].cells[column]
 
-    def cell(self, cell: Cell, mark: Mark) -> bool:
+    def cell(self, cell: Span, mark: Mark) -> bool:
         whole = cell if isinstance(cell, TableCell) else self.cell_at(cell.table, cell.row, cell.column)
         if whole is None or whole.text != cell.text:
-            position = cell.position if isinstance(cell, Fragment) else -1
+            position = position_of(cell)
             reach = position + _VALUE_LINES + cell.text.count("\n") if position >= 0 else 0
             lines = [entry.line for entry in self._entries[max(position, 0) : reach]]
             if self._text(cell.text, lines or (whole.lines if whole else ()), mark):

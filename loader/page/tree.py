@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 # For the hottest loops, since an element's `tag_id` costs a third of its `tag`.
 TR, TD, TH = (node.tag_id for node in LexborHTMLParser("<table><tr><td><th>").css("tr, td, th"))
+INLINE = {"a", "span", "img", "b", "i", "em", "strong", "small", "big", "u", "font", "abbr", "time", "-comment"}
 
 
 def same(one: LexborNode | None, other: LexborNode | None) -> bool:
@@ -29,3 +30,8 @@ def way_up(element: LexborNode | None, known: Container[int]) -> tuple[list[Lexb
         unknown.append(element)
         element = element.parent
     return unknown, None
+
+
+def block_of(element: LexborNode) -> LexborNode:
+    """The element, or the nearest around it that is not inline."""
+    return next((node for node in lineage(element) if node.tag not in INLINE), element)

@@ -10,7 +10,7 @@ from itertools import dropwhile
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.page.lines import Line, LineReader, Step
-from loader.page.look import MOST_FACE_WEIGHT, may_enlarge
+from loader.page.style import MOST_FACE_WEIGHT, may_enlarge
 from loader.page.tree import lineage
 
 _ANCHORS = ("h1", "h2", "h3", "h4")  # heavier than any text of the usual size
@@ -26,7 +26,7 @@ class Weighty:
         self._ids: dict[float, set[int]] = {}
 
     def weight(self, node: LexborNode) -> float:
-        return self._reader.look(node).weight(self._reader.body_size)
+        return self._reader.style(node).weight(self._reader.body_size)
 
     def ids(self, least: float) -> set[int]:
         """Of those that may weigh as much, with all that is around them and in them."""
@@ -44,7 +44,7 @@ class Weighty:
         for node in (*self._tree.css(_HEAVY), *reader.styles.resized()):
             tag, attributes = node.tag or "", node.attributes
             if may_enlarge(tag, attributes, reader.styles.declared(node, tag, attributes), reader.body_size):
-                found.append((node, self.weight(node) + (0 if reader.look(node).heading else MOST_FACE_WEIGHT)))
+                found.append((node, self.weight(node) + (0 if reader.style(node).heading else MOST_FACE_WEIGHT)))
         return found
 
 
@@ -64,7 +64,7 @@ class Window:
             after = [*dropwhile(lambda item: isinstance(item, Line) or item.mem_id != self._end, items[self._seen :])][
                 1:
             ]
-            ended = any(not isinstance(item, Line) or item.look.heading for item in after)
+            ended = any(not isinstance(item, Line) or item.style.heading for item in after)
             return Step.STOP if ended or len(after) > _LINES_AFTER else Step.READ
         here = node.mem_id
         if here == self._end:

@@ -4,43 +4,43 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
+from loader.analysis import Analysis
+from loader.annotate.profile import Profile
+from loader.annotate.slots import Slot
 from loader.errors import UsageError
-from loader.match.choosing import Choice
 from loader.match.columns import Survey
 from loader.match.decisions import Decision
-from loader.match.profile import Profile
-from loader.match.slots import Slot
-from loader.match.taught.recognition import Seen, likeness
-from loader.match.taught.rulebook import Ruled, concept_of, profile_of, slot_of
-from loader.page.grid import Grid
-from loader.page.tables.rows import Test
-from loader.page.tables.shapes import Guide
+from loader.match.ranking import Choice
+from loader.regions.region import Region
+from loader.regions.tables.rows import Test
+from loader.regions.tables.shapes import Guide
 from loader.rules import lookup
 from loader.rules.corrections import ClassIs, Discard, FieldIs, HeaderIs, RecordName, TableCorrection
 from loader.rules.folder import digest, slug
 from loader.rules.records import Line, line_named, lines_of, with_line
 from loader.taught import NOTHING, Layout
 from loader.text import words
-from loader.understanding import Understanding
+from loader.wrappers.recognition import Seen, likeness
+from loader.wrappers.rulebook import Ruled, concept_of, profile_of, slot_of
 
-Shown = tuple[Choice | None, Grid]
+Shown = tuple[Choice | None, Region]
 
 
 class RuleBuilder:
     """One table on its way to a rule. The corrections are of its fields, header and class, or one of a record."""
 
-    def __init__(self, page: Understanding, decision: Decision, corrections: Sequence[TableCorrection]) -> None:
+    def __init__(self, page: Analysis, decision: Decision, corrections: Sequence[TableCorrection]) -> None:
         self._page, self._decision, self._index = page, decision, page.model.index
         self._corrections = corrections
         self._fields = [one for one in corrections if isinstance(one, FieldIs)]
         self._header = next((one for one in reversed(corrections) if isinstance(one, HeaderIs)), None)
         self._lines: list[Line] = []
         self._line: Line | None = None
-        choice, self._grid = self._choose()
+        choice, self._region = self._choose()
         own = [choice] if choice else decision.choices
         self._ruled = next((one for one in own if isinstance(one, Ruled)), None)
         self._was = choice.winner.profile if choice and choice.winner else None
-        self._seen = Seen(Survey(self._grid, self._index))
+        self._seen = Seen(Survey(self._region, self._index))
         self.profile = self._class(choice)
         self.headers: list[tuple[str, Slot]] = []  # those that may become synonyms
         self.withdrawn: list[tuple[str, Slot]] = []  # and those that the rule had for an attribute, and has no more
@@ -65,22 +65,22 @@ class RuleBuilder:
                 self.withdrawn.append((old.header, slot))
         return self._placed(rule, before)
 
-    def _choose(self) -> tuple[Choice | None, Grid]:
+    def _choose(self) -> tuple[Choice | None, Region]:
         """The grid that the user is speaking of: the one that `explain` shows, where it has what was named."""
         decision = self._decision
         if self._header and not decision.table:
             raise UsageError(f"{decision.label} is no table, so it has no header row")
-        found = [] if self._header else grids_of(self._page, decision)
+        found = [] if self._header else regions_of(self._page, decision)
         if decision.table and not found:
-            readings = self._page.page.guided(decision.table, Guide(self._header_test()))
-            found = [(None, grid) for reading in readings[:1] for grid in reading.grids if grid.records]
+            readings = self._page.tables.guided(decision.table, Guide(self._header_test()))
+            found = [(None, region) for reading in readings[:1] for region in reading.regions if region.records]
         if not found:
             raise UsageError(f"table {decision.label} has no records{' under that header' * bool(self._header)}")
         for name in (name for one in self._corrections if (name := getattr(one, "record", None)) is not None):
             return self._with_record(name, found)
-        for choice, grid in found:
-            if all(lookup.field_named(one.field, grid) is not None for one in self._fields):
-                return choice, grid
+        for choice, region in found:
+            if all(lookup.field_named(one.field, region) is not None for one in self._fields):
+                return choice, region
         lacking = [one.field for one in self._fields if lookup.field_named(one.field, found[0][1]) is None]
         raise UsageError(
             f"table {decision.label} has no field {lacking[0]!r}; it has {lookup.fields_listed(found[0][1])}"
@@ -88,17 +88,17 @@ class RuleBuilder:
 
     def _with_record(self, name: RecordName, found: Sequence[Shown]) -> Shown:
         """Of a table's blocks, the one that has the record."""
-        blocks = {one.fits[0].grid: one for one in self._decision.won}
+        blocks = {one.matches[0].region: one for one in self._decision.won}
         if not blocks and any(isinstance(one, Discard) for one in self._corrections):
             raise UsageError(f"table {self._decision.label} gives no records, so there is none to discard")
-        grids = [(grid, one.winner) for grid, one in blocks.items()] or [(found[0][1], None)]
-        self._lines = lines_of(grids, self._decision.table)
+        regions = [(region, one.winner) for region, one in blocks.items()] or [(found[0][1], None)]
+        self._lines = lines_of(regions, self._decision.table)
         line = self._line = line_named(name, self._lines, self._decision.label)
-        above = (one.grid for one in reversed(self._lines) if one.grid and one.number < line.number)
-        grid = line.grid or next(above, grids[0][0])
-        choice = blocks.get(grid)
+        above = (one.region for one in reversed(self._lines) if one.region and one.number < line.number)
+        region = line.region or next(above, regions[0][0])
+        choice = blocks.get(region)
         # A rule keeps the view that it was taught on, though it may split cells as it reads.
-        return (choice, choice.seen.grid if isinstance(choice, Ruled) else grid) if choice else found[0]
+        return (choice, choice.seen.region if isinstance(choice, Ruled) else region) if choice else found[0]
 
     def _header_test(self) -> Test | None:
         table, header = self._decision.table, self._header
@@ -122,7 +122,7 @@ class RuleBuilder:
         had = {one: sum(bool(lookup.slots_named(name, [one])) for name in attributes) for one in index.profiles}
         able = [one for one, count in had.items() if count == max(had.values())]
         choices = [choice] if choice else self._decision.choices
-        nearest = [fit.profile for one in choices for fit in one.fits if fit.profile in able]
+        nearest = [match.profile for one in choices for match in one.matches if match.profile in able]
         main = [one for one in able if not one.is_lookup] or able
         nearest = [one for one in nearest if one in main] or nearest[: len(main) - 1]
         if nearest or len(main) == 1 or any(isinstance(one, Discard) for one in self._corrections):
@@ -132,17 +132,17 @@ class RuleBuilder:
 
     def _inherited(self) -> Layout:
         """The table's look, with what the rule that reads it says."""
-        grid, entity, table = self._grid, self.profile.entity, self._decision.table
+        region, entity, table = self._region, self.profile.entity, self._decision.table
         source = PurePath(self._page.html.name).name if "://" not in self._page.html.name else self._page.host
         fresh = Layout(
             id="",
             entity=entity.name,
             concept=entity.meaning.iri,
-            shape=grid.shape,
+            shape=region.shape,
             fields=self._seen.fields,
             taught_on=f"{source or 'a page'}, {'table ' * self._decision.label[0].isdigit()}{self._decision.label}",
             title=self._seen.title.words,
-            untidy=bool(table and grid.shape == "rows" and not self._is_read_by_rows()),
+            untidy=bool(table and region.shape == "rows" and not self._is_read_by_rows()),
         )
         if self._ruled is None:
             return fresh
@@ -150,9 +150,9 @@ class RuleBuilder:
         like = likeness(replace(old, needs=""), self.profile, self._seen)
         fields = list(fresh.fields)
         for mine, place in like.places.items() if like else ():
-            look = old.fields[mine]
-            if not look.attribute or slot_of(look, self.profile):
-                fields[place] = replace(fields[place], attribute=look.attribute, concept=look.concept)
+            signature = old.fields[mine]
+            if not signature.attribute or slot_of(signature, self.profile):
+                fields[place] = replace(fields[place], attribute=signature.attribute, concept=signature.concept)
         return replace(
             fresh,
             id=old.id,
@@ -165,28 +165,30 @@ class RuleBuilder:
 
     def _is_read_by_rows(self) -> bool:
         table = self._decision.table
-        readings = self._page.page.readings(table) if table else []
-        return any(grid.shape == "rows" and grid.records for reading in readings for grid in reading.grids)
+        readings = self._page.tables.readings(table) if table else []
+        return any(region.shape == "rows" and region.records for reading in readings for region in reading.regions)
 
     def _with_field(self, rule: Layout, said: FieldIs) -> Layout:
-        place = lookup.field_named(said.field, self._grid)
+        place = lookup.field_named(said.field, self._region)
         slot = lookup.slot_named(said.attribute, self.profile) if said.attribute else None
         for other in self._fields:
-            rival = other.attribute and lookup.field_named(other.field, self._grid) != place
+            rival = other.attribute and lookup.field_named(other.field, self._region) != place
             if slot and not slot.many and rival and lookup.slot_named(other.attribute or "", self.profile) is slot:
                 raise UsageError(
                     f"{slot.name} holds one value, so {said.field!r} and {other.field!r} cannot both be it"
                 )
         fields = list(rule.fields)
-        for at, look in enumerate(fields):
+        for at, signature in enumerate(fields):
             if at == place:
                 fields[at] = replace(
-                    look, attribute=slot.name if slot else NOTHING, concept=concept_of(slot) if slot else ""
+                    signature, attribute=slot.name if slot else NOTHING, concept=concept_of(slot) if slot else ""
                 )
                 reads = slot and self._seen.survey.samples[at].reads_as(slot.kind, slot.many)
-                self.headers += [(look.header, slot)] if slot and reads and look.header and not said.here_only else []
-            elif slot and not slot.many and slot_of(look, self.profile) is slot:
-                fields[at] = replace(look, attribute=None, concept="")
+                self.headers += (
+                    [(signature.header, slot)] if slot and reads and signature.header and not said.here_only else []
+                )
+            elif slot and not slot.many and slot_of(signature, self.profile) is slot:
+                fields[at] = replace(signature, attribute=None, concept="")
         return replace(rule, fields=tuple(fields))
 
     def _discarding(self, rule: Layout) -> Layout:
@@ -195,9 +197,9 @@ class RuleBuilder:
         fields = tuple(replace(one, attribute=None, concept="") for one in rule.fields)
         rule = replace(rule, action="discard", fields=fields, records=(), locale="")
         tried = [replace(rule, needs="title", titles=(title,))] if words(title) else []
-        for one in (*tried, replace(rule, needs="cells", rows=len(self._grid.records))):
+        for one in (*tried, replace(rule, needs="cells", rows=len(self._region.records))):
             likenesses = ((likeness(one, self.profile, seen), seen) for seen, _ in self._others())
-            if not (twins := [seen.grid.label for like, seen in likenesses if like and like.holds]):
+            if not (twins := [seen.region.label for like, seen in likenesses if like and like.holds]):
                 return _named(replace(one, id=""), "discard-")
         raise UsageError(f"neither its title nor its names tell table {self._decision.label} from table {twins[0]}")
 
@@ -226,23 +228,23 @@ class RuleBuilder:
     def _others(self) -> Iterator[tuple[Seen, Choice]]:
         for decision in self._page.decisions:
             for choice in decision.won if decision is not self._decision else ():
-                yield Seen(choice.fits[0].survey), choice
+                yield Seen(choice.matches[0].survey), choice
 
 
-def grids_of(page: Understanding, decision: Decision) -> list[Shown]:
+def regions_of(page: Analysis, decision: Decision) -> list[Shown]:
     """What `explain` shows comes first, and then the other ways to read the table."""
     found: list[Shown] = []
     for one in sorted(decision.choices, key=lambda one: not one.winner):
-        known = one.seen.grid if isinstance(one, Ruled) else one.grid
-        found += ((one, grid) for grid in (*(fit.grid for fit in one.fits[:1]), known, one.grid))
-    readings = page.page.readings(decision.table) if decision.table and found else []
-    found += ((None, grid) for reading in readings for grid in reading.grids)
+        known = one.seen.region if isinstance(one, Ruled) else one.region
+        found += ((one, region) for region in (*(match.region for match in one.matches[:1]), known, one.region))
+    readings = page.tables.readings(decision.table) if decision.table and found else []
+    found += ((None, region) for reading in readings for region in reading.regions)
     return [pair for pair in found if pair[1].records]
 
 
 def _named(rule: Layout, kind: str = "") -> Layout:
-    look = [(one.header, one.kind, one.samples) for one in rule.fields]
-    fresh = f"{slug(rule.entity, 'rule')}-{kind}{digest(rule.concept, look, rule.titles or rule.title)}"
+    signature = [(one.header, one.kind, one.samples) for one in rule.fields]
+    fresh = f"{slug(rule.entity, 'rule')}-{kind}{digest(rule.concept, signature, rule.titles or rule.title)}"
     return replace(rule, id=rule.id or fresh)
 
 

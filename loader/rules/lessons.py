@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from loader.errors import RuleError
-from loader.match.taught.looks import lead_of
 from loader.rules.corrections import Lesson
 from loader.rules.folder import RuleFolder, digest
 from loader.rules.models import drop_model, kept_models
 from loader.rules.overlay import remove_term, terms
 from loader.rules.rule_files import KEYS, SITES, layout_file, put_aliases, put_sites, read_rules
 from loader.taught import Alias, Layout
+from loader.wrappers.signatures import lead_of
 
 
 def lessons(repository: RuleFolder) -> list[Lesson]:
@@ -46,8 +46,10 @@ def remove(repository: RuleFolder, ids: Sequence[str]) -> list[Lesson]:
 
 def layout_lesson(layout: Layout) -> Lesson:
     headers = [field.header for field in layout.fields if field.header]
-    look = f"[{' | '.join(headers[:8])}{' | …' * bool(headers[8:])}]" if headers else f"{len(layout.fields)} fields"
-    text = f"{look}, as on {layout.taught_on}: {'; '.join(_said(layout))}"
+    signature = (
+        f"[{' | '.join(headers[:8])}{' | …' * bool(headers[8:])}]" if headers else f"{len(layout.fields)} fields"
+    )
+    text = f"{signature}, as on {layout.taught_on}: {'; '.join(_said(layout))}"
     return Lesson(layout.id, "layout", text, layout_file(layout.id))
 
 

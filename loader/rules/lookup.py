@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from loader.annotate.index import Index
+from loader.annotate.profile import Profile
+from loader.annotate.slots import Slot
 from loader.errors import UsageError
 from loader.match.decisions import Decision
-from loader.match.index import Index
-from loader.match.profile import Profile
-from loader.match.slots import Slot
-from loader.match.taught.looks import field_names
-from loader.page.grid import Grid
+from loader.regions.region import Region
 from loader.rules.corrections import TermKind
 from loader.text import key_form, split_name, words
 
@@ -76,8 +75,8 @@ def concept_named(name: str, index: Index, kind: TermKind) -> Concept:
     values = {hit.item.iri: hit.item for hit in index.values.whole(name)} if kind == "synonym" else {}
     if len(values) == 1:
         ((iri, value),) = values.items()
-        signs = next(one for one in index.telling if iri in one.values)
-        return Concept(iri, value.label, signs.meaning.iri)
+        recognizer = next(one for one in index.telling if iri in one.values)
+        return Concept(iri, value.label, recognizer.meaning.iri)
     if values:
         raise UsageError(f"{name!r} is several known values ({listed(values)}); add the synonym in the ontology")
     known = {*index.model.entities, *(slot.name for profile in index.profiles for slot in profile.fillable)}
@@ -95,12 +94,12 @@ def table_named(label: str, decisions: Sequence[Decision]) -> Decision | None:
     return found
 
 
-def field_named(name: int | str, grid: Grid) -> int | None:
+def field_named(name: int | str, region: Region) -> int | None:
     """Its place. A number outranks a header that is one."""
-    names = field_names(grid)
+    names = region.field_names()
     if str(name) in names:
         return names.index(str(name))
-    fields, text = list(enumerate(grid.fields)), str(name)
+    fields, text = list(enumerate(region.fields)), str(name)
     found = [place for place, field in fields if field.header and key_form(field.label) == key_form(text)]
     found = found or [place for place, one in fields if words(text) and words(text) in map(words, one.header[-1:])]
     if len(found) > 1:
@@ -110,8 +109,8 @@ def field_named(name: int | str, grid: Grid) -> int | None:
     return found[0] if found else None
 
 
-def fields_listed(grid: Grid) -> str:
-    pairs = zip(field_names(grid), grid.fields, strict=True)
+def fields_listed(region: Region) -> str:
+    pairs = zip(region.field_names(), region.fields, strict=True)
     return listed(f"{name} {field.label!r}" if field.header else name for name, field in pairs)
 
 

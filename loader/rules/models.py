@@ -35,7 +35,7 @@ def taught_model(repository: RuleFolder, files: Files | None, name: str | None =
     chosen = {"": files} if files else kept_files(repository, name)
     model = with_rules({key: overlaid(repository, one) for key, one in chosen.items()}, read_rules(repository))
     if model.rules.aliases:
-        from loader.understanding import prepared
+        from loader.analysis import prepared
 
         prepared(model)  # a key that no longer fits is no fault of any page
     return model

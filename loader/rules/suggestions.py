@@ -3,26 +3,26 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from loader.match import weights
-from loader.match.advice import near_miss, shortfall
-from loader.match.choosing import Choice
+from loader import weights
+from loader.analysis import Analysis, analyse
+from loader.annotate.recognizers import either
+from loader.annotate.slots import Slot
+from loader.annotate.titles import mentions
+from loader.match.cell_features import Sample
 from loader.match.columns import Survey
 from loader.match.decisions import Decision
-from loader.match.evidence import Sample
-from loader.match.fit import Fit
-from loader.match.mentions import mentions
-from loader.match.signs import either
-from loader.match.slots import Slot
-from loader.match.taught.looks import field_names, shortened
-from loader.match.taught.rulebook import Ruled
+from loader.match.match import Match
+from loader.match.ranking import Choice
+from loader.match.reasons import near_miss, shortfall
 from loader.model import Model
 from loader.options import Html, Options
-from loader.page.grid import Field, Grid, Record
 from loader.reading import guarded
+from loader.regions.region import Field, Record, Region
 from loader.rules.corrections import ClassIs, FieldIs, Suggestion
 from loader.text import words
-from loader.understanding import Understanding, understand
 from loader.values import Kind, bare_label
+from loader.wrappers.rulebook import Ruled
+from loader.wrappers.signatures import shortened
 
 _LIKELY = 3
 _NEAR = 0.5  # the share of the support needed from which a table that fell short is worth a look
@@ -33,7 +33,7 @@ _FOR_A_LABEL = 0.3  # a page has many labels of other things, and most could be 
 
 def page_suggestions(html: Html, model: Model, options: Options) -> list[Suggestion]:
     with guarded():
-        page = understand(html, model, options, screened=False)
+        page = analyse(html, model, options, prefiltered=False)
         gives = any(decision.won for decision in page.decisions)
         found = (
             replace(one, source=html.name, table=decision.label)
@@ -58,31 +58,33 @@ def ranked(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
     return sorted(merged.values(), key=lambda one: (-one.count, -max((score for _, score in one.likely), default=0)))
 
 
-def _of_choice(choice: Choice, decision: Decision, page: Understanding, gives: bool) -> Iterator[Suggestion]:
-    fit, label = choice.fits[0] if choice.fits else None, decision.label
-    headers = " | ".join(field.label for field in choice.grid.fields if field.header)
-    near = fit is not None and (near_miss(choice, label) or (not gives and fit.support >= _NEAR * fit.needed))
-    if fit is None or not (choice.winner or near or isinstance(choice, Ruled)):
-        if not gives and decision.kind == "data" and headers and len(choice.grid.records) > 1:
+def _of_choice(choice: Choice, decision: Decision, page: Analysis, gives: bool) -> Iterator[Suggestion]:
+    match, label = choice.matches[0] if choice.matches else None, decision.label
+    headers = " | ".join(field.label for field in choice.region.fields if field.header)
+    near = match is not None and (near_miss(choice, label) or (not gives and match.support >= _NEAR * match.needed))
+    if match is None or not (choice.winner or near or choice.rule):
+        if not gives and decision.kind == "data" and headers and len(choice.region.records) > 1:
             yield Suggestion("table", headers, "it fits no class, and nothing else on its page does")
         return
-    name = fit.profile.entity.name
+    name = match.profile.entity.name
     if not choice.winner:
-        likely = tuple((one.profile.entity.name, round(one.support, 2)) for one in choice.fits[:_LIKELY])
-        correction = None if fit.missing else ClassIs(label, name)
-        yield Suggestion("near miss", headers, shortfall(fit), name, likely=likely, correction=correction)
-    yield from _of_columns(fit, choice, label)
-    if fit.grid.shape == "record":
-        yield from _of_labels(fit, page)
+        likely = tuple((one.profile.entity.name, round(one.support, 2)) for one in choice.matches[:_LIKELY])
+        correction = None if match.missing else ClassIs(label, name)
+        yield Suggestion("near miss", headers, shortfall(match), name, likely=likely, correction=correction)
+    yield from _of_columns(match, choice, label)
+    if match.region.shape == "record":
+        yield from _of_labels(match, page)
 
 
-def _of_columns(fit: Fit, choice: Choice, label: str) -> Iterator[Suggestion]:
-    names, entity = field_names(fit.grid), fit.profile.entity.name
-    looks = [choice.rule.fields[mine] for mine in choice.likeness.places] if isinstance(choice, Ruled) else []
+def _of_columns(match: Match, choice: Choice, label: str) -> Iterator[Suggestion]:
+    names, entity = match.region.field_names(), match.profile.entity.name
+    signatures = [choice.rule.fields[mine] for mine in choice.likeness.places] if isinstance(choice, Ruled) else []
     dismissed = {
-        (look.header, look.samples) if not look.header else look.header for look in looks if look.attribute == ""
+        (signature.header, signature.samples) if not signature.header else signature.header
+        for signature in signatures
+        if signature.attribute == ""
     }
-    for column in fit.columns:
+    for column in match.columns:
         header, samples = column.field.label, _samples(column.sample)
         if not samples or (header or (header, samples)) in dismissed:
             continue
@@ -92,10 +94,10 @@ def _of_columns(fit: Fit, choice: Choice, label: str) -> Iterator[Suggestion]:
             found = Suggestion(
                 "guess", header, f"it was taken for {chosen.slot.name}, since {chosen.evidence[0].reason}"
             )
-        elif not chosen and fit.grid.shape != "record" and column.sample.filled >= weights.LEAST_FILLED:
+        elif not chosen and match.region.shape != "record" and column.sample.filled >= weights.LEAST_FILLED:
             scores = {option.slot: option.score for option in reversed(column.options)}
             likely, found = (
-                _likely(header, column.sample, fit, scores),
+                _likely(header, column.sample, match, scores),
                 Suggestion("column", header, "it fills nothing"),
             )
         else:
@@ -105,35 +107,39 @@ def _of_columns(fit: Fit, choice: Choice, label: str) -> Iterator[Suggestion]:
         yield replace(found, entity=entity, field=name, samples=samples, likely=tuple(likely), correction=correction)
 
 
-def _of_labels(fit: Fit, page: Understanding) -> Iterator[Suggestion]:
-    index = fit.survey.index
-    used = {column.field.label for column in fit.columns}
-    unknown = {one.label: one for one in page.page.fragments(()) if one.label and one.label not in used}
-    for label, fragment in unknown.items():
-        if not index.is_term(label):
-            sample = Survey(Grid("", "record", [Field(0)], [Record("", None, [fragment])]), index).samples[0]
-            likely = tuple(pair for pair in _likely(label, sample, fit, {}) if pair[1] >= _FOR_A_LABEL)
+def _of_labels(match: Match, page: Analysis) -> Iterator[Suggestion]:
+    index = match.survey.index
+    used = {column.field.label for column in match.columns}
+    for label, value in page.labelled_values().items():
+        if label not in used and not index.is_term(label):
+            sample = Survey(Region("", "record", [Field(0)], [Record("", None, [value])]), index).samples[0]
+            likely = tuple(pair for pair in _likely(label, sample, match, {}) if pair[1] >= _FOR_A_LABEL)
             correction = FieldIs("page", label, likely[0][0]) if likely else None
-            found = Suggestion("label", label, "it is no term", fit.profile.entity.name, field=label)
+            found = Suggestion("label", label, "it is no term", match.profile.entity.name, field=label)
             yield replace(found, samples=_samples(sample), likely=likely, correction=correction)
 
 
-def _likely(header: str, sample: Sample, fit: Fit, scores: dict[Slot, float]) -> list[tuple[str, float]]:
+def _likely(header: str, sample: Sample, match: Match, scores: dict[Slot, float]) -> list[tuple[str, float]]:
     """The attributes that are still free and that the cells could be."""
-    given = {option.slot for _, option in fit.chosen if not option.slot.many}
-    titles = (*fit.grid.titles_of(fit.grid.records[0]), *fit.grid.titles())
-    given |= {one.slot for title in titles for one in mentions(title, fit.profile, fit.survey.index) if one.text}
+    given = {option.slot for _, option in match.chosen if not option.slot.many}
+    titles = (*match.region.titles_of(match.region.records[0]), *match.region.titles())
+    given |= {one.slot for title in titles for one in mentions(title, match.profile, match.survey.index) if one.text}
     found = []
-    for slot in fit.profile.slots:
-        signs, readable = slot.signs, sample.reads_as(slot.kind, slot.many)
-        if signs is None or slot in given or readable < weights.LEAST_SHARE or (slot.via and not slot.names):
+    for slot in match.profile.slots:
+        recognizer, readable = slot.recognizer, sample.reads_as(slot.kind, slot.many)
+        if recognizer is None or slot in given or readable < weights.LEAST_SHARE or (slot.via and not slot.names):
             continue
-        shown = either(evidence.score for evidence in sample.shows(signs))
-        if not shown and (signs.strong_formats or signs.tight) and slot.kind is Kind.STRING and slot not in scores:
+        shown = either(evidence.score for evidence in sample.shows(recognizer))
+        if (
+            not shown
+            and (recognizer.strong_formats or recognizer.tight)
+            and slot.kind is Kind.STRING
+            and slot not in scores
+        ):
             continue
         typed = slot.kind is not Kind.STRING or sample.worded
-        spelt = _resemblance(header, (*signs.meaning.terms, *signs.meaning.range_terms))
-        lacking = any(slot in fit.profile.required[name] for name in fit.missing)
+        spelt = _resemblance(header, (*recognizer.meaning.terms, *recognizer.meaning.range_terms))
+        lacking = any(slot in match.profile.required[name] for name in match.missing)
         score = either((scores.get(slot, 0.0), shown, spelt, _BY_TYPE * typed, _REQUIRED * (lacking and typed)))
         found += [(slot.name, round(score * readable, 2))] if score else []
     return sorted(found, key=lambda pair: -pair[1])[:_LIKELY]

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from loader.analysis import Analysis
+from loader.annotate.profile import Profile
+from loader.annotate.slots import Slot
 from loader.errors import UsageError
-from loader.match.decisions import DISCARDED, Decision, lines_covered
-from loader.match.profile import Profile
-from loader.match.slots import Slot
-from loader.match.taught.looks import lead_of
-from loader.match.taught.rulebook import Ruled
+from loader.match.decisions import DISCARDED, Decision
 from loader.rules import lookup
 from loader.rules.corrections import (
     ClassIs,
@@ -19,17 +18,18 @@ from loader.rules.corrections import (
     Restore,
     TableCorrection,
 )
-from loader.rules.layouts import RuleBuilder, grids_of
+from loader.rules.layouts import RuleBuilder, regions_of
 from loader.rules.lessons import layout_lesson
 from loader.rules.rule_files import layout_file, put_layout
 from loader.rules.session import Session
 from loader.rules.terms import add_synonym, learn_term, withdraw_synonym
 from loader.taught import Layout
 from loader.text import words
-from loader.understanding import Understanding
 from loader.values import bare_label
+from loader.wrappers.rulebook import Ruled
+from loader.wrappers.signatures import lead_of
 
-Found = tuple[Understanding, Decision | None]
+Found = tuple[Analysis, Decision | None]
 
 
 def correct_tables(session: Session, by_table: dict[str, list[TableCorrection]]) -> None:
@@ -71,9 +71,9 @@ def put_rule(session: Session, rule: Layout) -> None:
         session.learn(layout_lesson(rule))
 
 
-def discarded_records(page: Understanding) -> int:
+def discarded_records(page: Analysis) -> int:
     """Building the objects is slow, so it waits for a table that has a rule."""
-    ruled = any(isinstance(choice, Ruled) for decision in page.decisions for choice in decision.choices)
+    ruled = any(choice.rule for decision in page.decisions for choice in decision.choices)
     return page.extraction.tally.rows_skipped[DISCARDED] if ruled else 0
 
 
@@ -82,8 +82,8 @@ def _found_again(session: Session, label: str, named: Decision | None) -> Found:
     page = session.page()
     if named and named.kind == "cards":
         lists = (one for one in page.decisions if one.kind == "cards")
-        lines = lines_covered(named.choices[0])
-        label = next((one.label for one in lists if lines & lines_covered(one.choices[0])), f"{label} any more")
+        lines = named.choices[0].region.covered()
+        label = next((one.label for one in lists if lines & one.choices[0].region.covered()), f"{label} any more")
     return page, lookup.table_named(label, page.decisions)
 
 
@@ -94,7 +94,7 @@ def _undiscarded(
     whole = [one for one in corrections if isinstance(one, Discard | Restore | ClassIs) and one.record is None]
     decision, restored = find()[1], False
     while decision and decision.passed_over == DISCARDED:
-        rule = next(one.rule for one in decision.choices if isinstance(one, Ruled) and not one.fits)
+        rule = next(one.rule for one in decision.choices if isinstance(one, Ruled) and not one.matches)
         if all(isinstance(one, Discard) for one in whole):
             if whole == corrections:
                 session.notes.append(f"Rule {rule.id} discards it already.")
@@ -132,17 +132,17 @@ def _labels_as_terms(
     if has_fields or any(isinstance(one, HeaderIs) for one in corrections):
         return corrections
     table, index = decision.table if decision else None, page.model.index
-    grids = [grid for _, grid in grids_of(page, decision)] if decision else []
+    regions = [region for _, region in regions_of(page, decision)] if decision else []
     if table:
         texts = [text for row in table.shown for text in row.texts if any(map(str.isalpha, text))]
     else:
-        texts, grids = [one.label for one in page.page.fragments(()) if one.label], grids[:1]
+        texts, regions = list(page.labelled_values()), regions[:1]
     labels = {words(text): bare_label(text) for text in texts}
     said = [lookup.class_named(one.name, index) for one in corrections if isinstance(one, ClassIs)]
     named = {
         one: label for one in corrections if isinstance(one, FieldIs) and (label := labels.get(words(str(one.field))))
     }
-    learnt = [one for one in named if all(lookup.field_named(one.field, grid) is None for grid in grids)]
+    learnt = [one for one in named if all(lookup.field_named(one.field, region) is None for region in regions)]
     if table and learnt:  # the first label down its side may pass for a header
         learnt += (one for one, label in named.items() if one not in learnt and not index.is_label(label))
     for one in learnt:
@@ -157,12 +157,12 @@ def _labels_as_terms(
     return [one for one in corrections if one not in learnt]
 
 
-def _speak_of_columns(corrections: Sequence[TableCorrection], page: Understanding, decision: Decision) -> bool:
+def _speak_of_columns(corrections: Sequence[TableCorrection], page: Analysis, decision: Decision) -> bool:
     """Whether they say that a table has a header and records of its own, though its cells went to another record."""
     fields = [one.field for one in corrections if isinstance(one, FieldIs)]
-    headed = (grid for _, grid in grids_of(page, decision) if fields and any(one.header for one in grid.fields))
+    headed = (region for _, region in regions_of(page, decision) if fields and any(one.header for one in region.fields))
     return any(isinstance(one, HeaderIs) for one in corrections) or any(
-        all(lookup.field_named(name, grid) is not None for name in fields) for grid in headed
+        all(lookup.field_named(name, region) is not None for name in fields) for region in headed
     )
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from loader.analysis import analyse
 from loader.errors import UsageError
-from loader.match.taught.aliases import comparable, key_parts, typed_key
-from loader.match.taught.rulebook import Ruled
 from loader.options import Html, Options
 from loader.rules import lookup
 from loader.rules.corrections import (
@@ -26,8 +25,9 @@ from loader.rules.session import Session
 from loader.rules.tables import correct_tables, discarded_records, put_rule
 from loader.rules.terms import add_terms
 from loader.taught import Alias
-from loader.understanding import understand
 from loader.values import check_locale
+from loader.wrappers.aliases import comparable, key_parts, typed_key
+from loader.wrappers.rulebook import Ruled
 
 
 def teach(
@@ -61,7 +61,7 @@ def teach(
 def _kept_model(repository: RuleFolder, name: str | None, html: Html | None, options: Options) -> Files:
     kept = kept_files(repository, name)
     if len(kept) > 1:
-        found = understand(html, taught_model(repository, None), options, screened=False) if html else None
+        found = analyse(html, taught_model(repository, None), options, prefiltered=False) if html else None
         if not found or not (found.merit[2] or found.discarded):
             raise UsageError(f"the repository keeps several models; name one with --model: {', '.join(kept)}")
         return kept[found.model.name]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from loader.annotate.headers import read_header
+from loader.annotate.index import Index
+from loader.annotate.profile import Profile
+from loader.annotate.slots import Slot
 from loader.errors import OntologyError, UsageError
-from loader.match.headings import read_heading
-from loader.match.index import Index
-from loader.match.profile import Profile
-from loader.match.slots import Slot
 from loader.rules import lookup
 from loader.rules.corrections import (
     AddTerm,
@@ -40,9 +40,9 @@ def add_synonym(session: Session, header: str, slot: Slot, profile: Profile) -> 
 
 def withdraw_synonym(session: Session, header: str, slot: Slot, profile: Profile) -> None:
     """What a header was taught to be goes from the ontology too, once no rule says so."""
-    looks = (look for rule in session.rules().layouts for look in rule.fields)
+    signatures = (signature for rule in session.rules().layouts for signature in rule.fields)
     concept = lookup.concept_of_slot(slot, profile, session.prepared().index, "synonym")
-    if not concept or any((look.header, look.attribute) == (header, slot.name) for look in looks):
+    if not concept or any((signature.header, signature.attribute) == (header, slot.name) for signature in signatures):
         return
     if lesson := taught_synonym(session.repository, concept.iri, bare_label(header)):
         remove_term(session.repository, lesson)
@@ -70,6 +70,6 @@ def _may_be_synonym(text: str, index: Index) -> bool:
     return (
         plain
         and 0 < len(said) <= _LONGEST_SYNONYM
-        and not read_heading((text,), index).known
+        and not read_header((text,), index).known
         and not index.is_value(text)
     )

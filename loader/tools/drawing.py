@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
-from loader.match.choosing import Choice
 from loader.match.decisions import Decision
-from loader.match.taught.looks import field_names
-from loader.match.taught.rulebook import Ruled
-from loader.page.grid import Cell, Grid, Record
+from loader.match.ranking import Choice
 from loader.page.marking import SHOWN_ROWS, Marker
 from loader.page.page import Page
+from loader.page.span import Span
+from loader.regions.region import Record, Region
 from loader.rules.records import numbered
+from loader.wrappers.rulebook import Ruled
 
 
 @dataclass(frozen=True)
@@ -66,20 +66,20 @@ class Drawing:
             self._marker.title(title["text"], self._extent(decision), table, mark)
 
     def _mark_fields(self, decision: Decision, choice: Choice, unseen: set[int]) -> None:
-        grid, fit = grid_of(choice), choice.winner if decision.won else None
-        if grid.shape in ("cards", "record") and fit is None:
+        region, match = region_of(choice), choice.winner if decision.won else None
+        if region.shape in ("cards", "record") and match is None:
             return
-        given = {column.place: option.slot.name for column, option in fit.chosen} if fit else {}
-        names, untagged = field_names(grid), set(given)
-        for number, record in numbered(grid):
+        given = {column.place: option.slot.name for column, option in match.chosen} if match else {}
+        names, untagged = region.field_names(), set(given)
+        for number, record in numbered(region):
             if record.row in unseen:
                 continue
             common = {"of": decision.label, "record": str(number)}
             common |= {"discarded": ""} if is_discarded(choice, record) else {}
             for place, (name, cell) in enumerate(zip(names, record.cells, strict=False)):
                 mark = common | {"field": name}
-                if fit and place in given:
-                    mark |= {"class": fit.profile.entity.name, "attribute": given[place]}
+                if match and place in given:
+                    mark |= {"class": match.profile.entity.name, "attribute": given[place]}
                     mark |= {"tag": given[place]} if place in untagged else {}
                 if self._marker.cell(cell, mark):
                     untagged.discard(place)
@@ -87,10 +87,12 @@ class Drawing:
     def _mark_spot(self, spot: Spot) -> bool:
         mark, decision = {"spot": ""}, self._decisions.get(spot.table)
         reader = self._decisions[decision.read_with or decision.label] if decision else None
-        grids = [
-            grid for grid in map(grid_of, shown_choices(reader) if reader else ()) if grid.shape in ("cards", "record")
+        regions = [
+            region
+            for region in map(region_of, shown_choices(reader) if reader else ())
+            if region.shape in ("cards", "record")
         ]
-        records = [one for grid in grids for one in grid.records if spot.record in (None, one.row)]
+        records = [one for region in regions for one in region.records if spot.record in (None, one.row)]
         # Such a record may lie in several tables, or in none.
         cells = [
             one
@@ -112,17 +114,17 @@ class Drawing:
     def _extent(self, decision: Decision) -> range:
         if decision.table:
             return self._page.extent(decision.table)
-        records = [record for choice in decision.choices for record in choice.grid.records]
+        records = [record for choice in decision.choices for record in choice.region.records]
         return range(records[0].extent.start, records[-1].extent.stop) if records else range(0)
 
 
 def shown_choices(decision: Decision) -> Sequence[Choice]:
     """Those that `explain` shows."""
-    return decision.won or [choice for choice in decision.choices if choice.grid.records]
+    return decision.won or [choice for choice in decision.choices if choice.region.records]
 
 
-def grid_of(choice: Choice) -> Grid:
-    return choice.fits[0].grid if choice.fits else choice.grid
+def region_of(choice: Choice) -> Region:
+    return choice.matches[0].region if choice.matches else choice.region
 
 
 def is_discarded(choice: Choice, record: Record) -> bool:
@@ -131,11 +133,11 @@ def is_discarded(choice: Choice, record: Record) -> bool:
     return choice.rule.action == "discard" or any(one.action == "discard" for one in choice.record_rules(record))
 
 
-def _holds(cell: Cell, raw: str) -> bool:
+def _holds(cell: Span, raw: str) -> bool:
     """`raw` may be a part of the cell, its link's target, or the cell with a sign or unit from the next."""
     text, raw = " ".join(cell.text.split()), " ".join(raw.split())
     joined = bool(text) and text in raw and not any(map(str.isdigit, raw.replace(text, "", 1)))
     # 7 is not in 17 or in 7.50.
     before, after = r"(?<!\d)(?<!\d[.,])" * raw[:1].isdigit(), r"(?![.,]?\d)" * raw[-1:].isdigit()
     within = re.search(before + re.escape(raw) + after, text) is not None
-    return within or joined or any(raw in link.target for link in cell.links)
+    return within or joined or any(raw in link.text for link in cell.links)

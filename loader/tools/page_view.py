@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from loader.analysis import analyse
 from loader.api.common import DEFAULTS
 from loader.errors import UsageError
-from loader.match.choosing import Choice
 from loader.match.decisions import Decision
-from loader.match.explaining import explanation
+from loader.match.explanation import explanation
+from loader.match.ranking import Choice
 from loader.model import Model
 from loader.objects import Extraction
 from loader.options import Html, Options
-from loader.page.page import Page
 from loader.reading import check_options, guarded
+from loader.regions.tables.finder import TableFinder
 from loader.rules.records import numbered, rows_of
-from loader.tools.drawing import Drawing, Drawn, Spot, grid_of, is_discarded, shown_choices
+from loader.tools.drawing import Drawing, Drawn, Spot, is_discarded, region_of, shown_choices
 from loader.typecheck import expect
-from loader.understanding import understand
 from loader.values import FORMATS, PatternTimeout, compile_pattern
 
 _NO_MODEL = Model({})
@@ -41,8 +41,8 @@ class PageView:
         check_options(options, model)
         options = options if model else replace(options, values={})
         with guarded():
-            self._found = found = understand(html, model or _NO_MODEL, options, screened=False)
-            decisions = found.decisions if model else list(_unmatched(found.page))
+            self._found = found = analyse(html, model or _NO_MODEL, options, prefiltered=False)
+            decisions = found.decisions if model else list(_unmatched(found.tables))
             self.tables = explanation(decisions)
         self.text, self.encoding, self.title = found.decoded.text, found.decoded.encoding, found.page.document.title
         self._decisions = {decision.label: decision for decision in decisions}
@@ -64,8 +64,8 @@ class PageView:
         found: dict[int, RecordView] = {}
         choices = shown_choices(decision)
         for choice in choices:
-            grid = grid_of(choice)
-            for number, record in numbered(grid):
+            region = region_of(choice)
+            for number, record in numbered(region):
                 places = {(label, record.row) for label in (table, record.table, *(one.table for one in record.cells))}
                 view = RecordView(number, [cell.text for cell in record.cells], "skipped")
                 if is_discarded(choice, record):
@@ -75,7 +75,7 @@ class PageView:
                 elif decision.won and not rejected.isdisjoint(places):
                     view = view._replace(state="rejected")
                 found.setdefault(number, view)
-        for row in rows_of(decision.table, map(grid_of, choices)):
+        for row in rows_of(decision.table, map(region_of, choices)):
             found.setdefault(row.number, RecordView(row.number, list(row.texts), "skipped"))
         return [found[number] for number in sorted(found)]
 
@@ -87,8 +87,8 @@ class PageView:
     def labels(self) -> dict[str, str]:
         """The labels outside tables of records that are no term, each with its value."""
         with self._lock, guarded():
-            index, found = self._found.model.index, self._found.page.fragments(())
-        return {one.label: one.text for one in found if one.label and not index.is_term(one.label)}
+            index, found = self._found.model.index, self._found.labelled_values()
+        return {label: value.text for label, value in found.items() if not index.is_term(label)}
 
     def matches(self, *, pattern: str | None = None, format: str | None = None) -> dict[str, bool]:
         """For each distinct line of its cells, whether an `ol:pattern`, or else an `ol:format`, matches it whole."""
@@ -106,8 +106,10 @@ class PageView:
     def _cells(self) -> Iterator[str]:
         """The text of every cell and labelled value that a class could be given."""
         for decision in self._decisions.values():
-            grids = (grid_of(choice) for choice in shown_choices(decision) if not decision.read_with)
-            yield from (cell.text for grid in grids for record in grid.records for cell in record.cells if cell.text)
+            regions = (region_of(choice) for choice in shown_choices(decision) if not decision.read_with)
+            yield from (
+                cell.text for region in regions for record in region.records for cell in record.cells if cell.text
+            )
 
     def draw(self, *, spot: Spot | None = None) -> Drawn:
         """A copy with no script that fetches nothing. What was understood is in `data-ol-` attributes."""
@@ -115,8 +117,9 @@ class PageView:
             return Drawing(self._found.page, self._decisions).draw(self.tables, spot)
 
 
-def _unmatched(page: Page) -> Iterator[Decision]:
+def _unmatched(finder: TableFinder) -> Iterator[Decision]:
     """Each table in its likeliest reading."""
+    page = finder.page
     for table in page.tables:
-        choices = [Choice(grid) for reading in page.readings(table)[:1] for grid in reading.grids]
+        choices = [Choice(region) for reading in finder.layouts(table)[:1] for region in reading.regions]
         yield Decision(table.label, page.kind(table), choices, table=table)

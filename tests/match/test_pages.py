@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from loader import Html, Options
+from loader.analysis import analyse
+from loader.build.builder import Builder
 from loader.export import as_dict
-from loader.match.building.builder import Builder
 from loader.page import page
 from loader.page.lines import LineReader
-from loader.understanding import understand
 from tests import pages
 
 CASES = [
@@ -50,16 +50,16 @@ def test_page(case, parser):
 
 @pytest.mark.parametrize("case", CASES)
 def test_short_cuts_change_no_object(case, monkeypatch):
-    def read(screened):
+    def read(prefiltered):
         options = Options(**case.get("options", {}))
-        found = understand(Html(case["html"]), pages.model(case["model"]), options, screened=screened).extraction
+        found = analyse(Html(case["html"]), pages.model(case["model"]), options, prefiltered=prefiltered).extraction
         return found.objects, found.rejects
 
-    quick = read(screened=True)
+    quick = read(prefiltered=True)
     monkeypatch.setattr(page, "_MOST_WINDOWS", 0)
     monkeypatch.setattr(Builder, "_short_cut", lambda *_: None)
     monkeypatch.setattr(LineReader, "plain_text", lambda *_: "")
-    assert read(screened=False) == quick
+    assert read(prefiltered=False) == quick
 
 
 @pytest.mark.parametrize(

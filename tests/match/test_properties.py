@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 import loader
 from loader.match.pairing import best_pairing
-from loader.page.grid import NoLexis
 from loader.page.page import Page
 from loader.reading import explain_page
 from tests import pages
@@ -23,29 +22,29 @@ seeded = settings(derandomize=True, deadline=None, max_examples=80, database=Non
 def tilings(draw):
     """A grid cut into rectangles: each slot's text, and the HTML that writes it."""
     height, width = draw(st.integers(1, 6)), draw(st.integers(1, 6))
-    grid = [[None] * width for _ in range(height)]
+    region = [[None] * width for _ in range(height)]
     html = "<table>"
     for row in range(height):
         html += "<tr>"
         for column in range(width):
-            if grid[row][column] is None:
-                free = next((at for at in range(column, width) if grid[row][at] is not None), width) - column
+            if region[row][column] is None:
+                free = next((at for at in range(column, width) if region[row][at] is not None), width) - column
                 across, down = draw(st.integers(1, free)), draw(st.integers(1, height - row))
                 for below in range(row, row + down):
-                    grid[below][column : column + across] = [f"r{row}c{column}"] * across
+                    region[below][column : column + across] = [f"r{row}c{column}"] * across
                 written = 0 if row + down == height and draw(st.booleans()) else down
                 html += f"<td colspan={across} rowspan={written}>r{row}c{column}"
-    return grid, html
+    return region, html
 
 
 @seeded
 @given(tilings(), st.sampled_from(["lexbor", "html5lib"]))
 def test_spans_give_the_grid_that_was_cut(tiling, parser):
-    grid, html = tiling
+    region, html = tiling
     # Columns in which no cell starts are no columns of their own.
-    width = 1 + max(int(text.partition("c")[2]) for row in grid for text in row)
-    rows = Page(html, NoLexis(), parser=parser).tables[0].rows
-    assert [[cell.text for cell in row.cells] for row in rows] == [row[:width] for row in grid]
+    width = 1 + max(int(text.partition("c")[2]) for row in region for text in row)
+    rows = Page(html, parser=parser).tables[0].rows
+    assert [[cell.text for cell in row.cells] for row in rows] == [row[:width] for row in region]
 
 
 HEADERS = {

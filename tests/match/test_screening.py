@@ -3,7 +3,7 @@
 import pytest
 
 from loader import Html, Options
-from loader.understanding import understand
+from loader.analysis import analyse
 from tests import pages
 
 SPELLINGS = [
@@ -38,8 +38,8 @@ TABLES = {
 }
 
 
-def found(html, screened=True):
-    extraction = understand(Html(html), pages.model("concerts"), Options(), screened=screened).extraction
+def found(html, prefiltered=True):
+    extraction = analyse(Html(html), pages.model("concerts"), Options(), prefiltered=prefiltered).extraction
     return [one.values["conductor"].value for one in extraction.objects]
 
 
@@ -52,7 +52,7 @@ def record(place, label, conductor):
 def check(page_with, conductors):
     assert found(page_with("Conductor")) == conductors
     pages = {label: page_with(label) for label in SPELLINGS}
-    assert [label for label, html in pages.items() if found(html) != found(html, screened=False)] == []
+    assert [label for label, html in pages.items() if found(html) != found(html, prefiltered=False)] == []
 
 
 @pytest.mark.parametrize("place", PLACES)
@@ -78,9 +78,9 @@ def test_tables(shape):
 )  # fmt: skip
 def test_a_name_in_the_markup_shows_a_value(naming):
     html = f"<h1>Spring concert</h1><p {naming}>Ada Lind</p><p>Hall: Odeon</p><p>Audience: 420</p>"
-    assert found(html) == found(html, screened=False) == ["Ada Lind"]
+    assert found(html) == found(html, prefiltered=False) == ["Ada Lind"]
 
 
 def test_an_anchor_is_no_value():
     html = "<h1>Spring concert</h1><p>Hall: Odeon</p><p>Audience: 420</p><h2 id=Conductor>Conductor</h2><hr>"
-    assert found(html) == found(html, screened=False) == []
+    assert found(html) == found(html, prefiltered=False) == []

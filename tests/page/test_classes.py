@@ -2,12 +2,11 @@
 
 import pytest
 
-from loader.page.grid import NoLexis
 from loader.page.page import Page
 
 
 def cell(html, classes=""):
-    return Page(f"<table><tr><td class='{classes}'>{html}</table>", NoLexis()).tables[0].rows[0].cells[0]
+    return Page(f"<table><tr><td class='{classes}'>{html}</table>").tables[0].rows[0].cells[0]
 
 
 def listed(table):

@@ -1,13 +1,15 @@
 import pytest
 
+from loader.annotate.index import Index
 from loader.errors import SourceError
-from loader.page.grid import NoLexis
-from loader.page.listing import listing
+from loader.model import Model
 from loader.page.page import Page
+from loader.regions.listing import listing
+from loader.regions.tables.finder import TableFinder
 
 
 def tables(html):
-    return listing(Page(html, NoLexis()))
+    return listing(TableFinder(Page(html), Index(Model({}))))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,7 @@ def tables(html):
     ],
 )
 def test_a_cells_text_is_what_a_reader_sees(html, text):
-    page = Page(f"<table><tr><td>{html}</table>", NoLexis())
+    page = Page(f"<table><tr><td>{html}</table>")
     assert page.tables[0].rows[0].cells[0].text == text
 
 

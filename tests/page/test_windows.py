@@ -3,7 +3,6 @@
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from loader.page.grid import NoLexis
 from loader.page.page import Page
 
 TABLE = "<table><tr><th>A<th>B<tr><td>x<td>1<tr><td>y<td>2</table>"
@@ -43,7 +42,7 @@ PARTS = st.lists(
 @given(PARTS, PARTS)
 def test_a_window_gives_the_titles_of_the_whole_page(before, after):
     html = "<style>.vast {font-size: 3em}</style>" + "".join([*before, TABLE, *after])
-    windowed, whole = Page(html, NoLexis()), Page(html, NoLexis())
+    windowed, whole = Page(html), Page(html)
     whole.extent(whole.tables[0])
     for one, other in zip(windowed.tables, whole.tables, strict=True):
         if whole.kind(other) == "data":

@@ -3,38 +3,38 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from loader.match import weights
-from loader.match.broad.likeness import header_phrase, like_slot, suits
+from loader import weights
+from loader.annotate.likeness import header_phrase, like_slot
+from loader.annotate.profile import Profile
+from loader.annotate.recognizers import Evidence, either
 from loader.match.broad.subject import Naming, called_so, heads_names
 from loader.match.columns import Column, Option, Survey
-from loader.match.options import by_header, is_action, may_hold
-from loader.match.profile import Profile
-from loader.match.signs import Evidence, either
+from loader.match.field_features import by_header, is_action, may_hold
 from loader.text import split_name, words
 
 
 def by_likeness(column: Column, profile: Profile, survey: Survey, titled: bool) -> Iterator[Option]:
     """A header with other concepts' terms is weighed word by word."""
-    heading, sample, single = column.heading, column.sample, survey.grid.shape == "record"
-    ours = {said.place for said in heading.said if said.key in profile.answering or said.key == profile.key}
-    plain = ours.issuperset(said.place for said in heading.said) or (heading.listed and not single)
+    header, sample, single = column.header, column.sample, survey.region.shape == "record"
+    ours = {said.place for said in header.said if said.key in profile.answering or said.key == profile.key}
+    plain = ours.issuperset(said.place for said in header.said) or (header.listed and not single)
     options = [
         _as_spelt(option, column)
         for option in by_header(column, profile, survey)
-        if heading.exact or plain or len(option.evidence) > 1
-        if (heading.exact and not single) or suits(option.slot, sample)
+        if header.exact or plain or len(option.evidence) > 1
+        if (header.exact and not single) or sample.suits(option.slot)
     ]
     yield from (option for option in options if single or not option.slot.naming)
     if not single and (option := _as_subject(column, options, profile, survey, titled)):
         yield option
-    if heading.derived or (options and heading.exact) or not sample.texts:
+    if header.derived or (options and header.exact) or not sample.texts:
         return
     like = like_slot(column.field.label, profile)
     if like and not any(option.slot is like[0] and option.evidence[0].kind == "header" for option in options):
         slot, evidence = like
         readable = sample.reads_as(slot.kind, slot.many) >= weights.LEAST_SHARE
-        if readable and suits(slot, sample) and may_hold(slot, column) and not (single and is_action(sample, slot)):
-            yield Option(slot, evidence.score, (evidence, *(sample.shows(slot.signs) if slot.signs else ())))
+        if readable and sample.suits(slot) and may_hold(slot, column) and not (single and is_action(sample, slot)):
+            yield Option(slot, evidence.score, (evidence, *(sample.shows(slot.recognizer) if slot.recognizer else ())))
 
 
 def _as_spelt(option: Option, column: Column) -> Option:
@@ -47,7 +47,7 @@ def _as_subject(
     column: Column, headed: Sequence[Option], profile: Profile, survey: Survey, titled: bool
 ) -> Option | None:
     """`headed` is what its header's terms make of the column."""
-    sample, label, exact = column.sample, column.field.label, column.heading.exact
+    sample, label, exact = column.sample, column.field.label, column.header.exact
     if profile.naming is None or not sample.texts:
         return None
     term = next((option for option in headed if option.slot.naming), None)
@@ -60,9 +60,9 @@ def _as_subject(
     found = [said.evidence] if said else []
     if sample.could_name and (term or not (headed and exact)):
         found += filter(None, [called_so(sample, profile)])
-        free = bool(label) and titled and not column.heading.said
-        if column.place == survey.subject and survey.grid.shape != "cards" and (found or free):
+        free = bool(label) and titled and not column.header.said
+        if column.place == survey.subject and survey.region.shape != "cards" and (found or free):
             found.append(Evidence("place", weights.SUBJECT, "it is the first column of distinct words"))
-    found += sample.shows(profile.naming.signs) if found and profile.naming.signs else ()
+    found += sample.shows(profile.naming.recognizer) if found and profile.naming.recognizer else ()
     key = profile.key if said and said.of_the_class else None
     return Option(profile.naming, either(one.score for one in found), tuple(found), key) if found else None

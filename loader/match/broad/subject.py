@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from loader import weights
+from loader.annotate.index import Index
+from loader.annotate.likeness import header_phrase, native_terms, phrase_of
+from loader.annotate.profile import Profile
+from loader.annotate.recognizers import Evidence
 from loader.lexicon import Lexicon
-from loader.match import weights
-from loader.match.broad.likeness import header_phrase, native_terms, phrase_of
-from loader.match.evidence import Sample
-from loader.match.index import Index
-from loader.match.profile import Profile
-from loader.match.signs import Evidence
+from loader.match.cell_features import Sample
 from loader.model import Neighbourhood
-from loader.page.grid import Title
+from loader.page.outline import Title
 from loader.text import words
 
 _MAX_QUALIFIERS = 2

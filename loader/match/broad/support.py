@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from loader.match import weights
-from loader.match.broad.likeness import header_phrase, is_aspect, suits
+from loader import weights
+from loader.annotate.likeness import header_phrase, is_aspect
+from loader.annotate.profile import Profile
+from loader.annotate.recognizers import Evidence, either
 from loader.match.broad.subject import is_called
 from loader.match.columns import Column, Option, Survey
-from loader.match.profile import Profile
-from loader.match.signs import Evidence, either
 
 _BY_HEADER = ("header", "likeness", "spelling", "title", "place", "markup")
 
@@ -31,7 +31,7 @@ def rarity(column: Column, option: Option, profile: Profile) -> float:
         return 1.0
     common = 1 - _rarity_of(option, profile)
     factor = 1 - weights.ANY_CLASS * column.sample.index.chance * common
-    return factor if suits(option.slot, column.sample) else factor * weights.OUT_OF_RANGE
+    return factor if column.sample.suits(option.slot) else factor * weights.OUT_OF_RANGE
 
 
 def for_the_class(columns: Sequence[Column], survey: Survey, profile: Profile) -> Iterator[Evidence]:
@@ -57,7 +57,7 @@ def for_being_common(columns: Sequence[Column], support: float, profile: Profile
     shown = any(one.kind not in _BY_HEADER for option in chosen for one in option.evidence)
     rare = any(option.key == profile.key or _rarity_of(option, profile) for option in chosen)
     # Two properties that lead to other things, as a developer and a publisher do, are seldom together by chance.
-    related = sum(bool(option.slot.signs and option.slot.signs.meaning.ranges) for option in chosen) > 1
+    related = sum(bool(option.slot.recognizer and option.slot.recognizer.meaning.ranges) for option in chosen) > 1
     if not (shown or rare or related) and (cost := (support - weights.ALL_COMMON) * chance) > 0:
         yield Evidence("columns", -cost, "a table of any class might have its headers")
 
@@ -69,10 +69,15 @@ def objection(columns: Sequence[Column], survey: Survey, profile: Profile) -> st
         return "nothing names its records" if profile.naming and not profile.entity.key else None
     label = names.field.label
     # "Country: Peru" is said of a town, a film or a firm.
-    if survey.grid.shape == "record" and names.chosen and names.chosen.key == profile.key and survey.index.chance > 0.5:
+    if (
+        survey.region.shape == "record"
+        and names.chosen
+        and names.chosen.key == profile.key
+        and survey.index.chance > 0.5
+    ):
         return f"its label {label!r} says what it is related to, not what it is"
     called = names.chosen and any(evidence.kind == "keyword" for evidence in names.chosen.evidence)
-    if survey.grid.doubtful and called and is_called(label, profile) and not header_phrase(label).forms:
+    if survey.region.doubtful and called and is_called(label, profile) and not header_phrase(label).forms:
         return "its first row is a record, not a header"
     return None
 

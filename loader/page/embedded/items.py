@@ -39,3 +39,6 @@ class ItemList:
 class Embedded(NamedTuple):
     items: list[Item]  # those that could be the page's subject
     lists: list[ItemList]
+
+    def every_item(self) -> list[Item]:
+        return [*self.items, *(item for listed in self.lists for item in listed.items)]

@@ -1,1 +1,1 @@
-"""Tables: from cells laid out in slots to the grids that they could be read as."""
+"""Tables, numbered and laid out in slots."""

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from selectolax.lexbor import LexborNode
 
 from loader.errors import SourceError
-from loader.page.grid import Cell, Fragment, Lexis, Link
 from loader.page.lines import Content, Line
-from loader.page.pairs import Entry, fragments, links_of
+from loader.page.span import Link, Span, TextSpan, links_of
 from loader.page.tidying import tidy
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[^\W\d])")
 
 
-class TableCell(Cell):
+class TableCell(Span):
     __slots__ = ("_content", "header", "node", "owner", "width")
 
     def __init__(self, owner: "Table", node: LexborNode | None, row: int, column: int, header: bool = False) -> None:
@@ -97,7 +96,7 @@ class TableCell(Cell):
 
     @property
     def links(self) -> Sequence[Link]:
-        return links_of([run for line in self.lines for run in line.runs] + self.content.pictures)
+        return links_of([run for line in self.lines for run in line.runs] + self.content.pictures, self)
 
     @property
     def linked(self) -> bool:
@@ -108,13 +107,17 @@ class TableCell(Cell):
     @property
     def weight(self) -> float:
         lines = self.lines
-        return self.owner.reader.weight(lines[0]) if lines else 0.0
+        return lines[0].weight if lines else 0.0
 
     @property
     def bold(self) -> bool:
         lines = self.lines
-        return self.header or (bool(lines) and all(run.look.bold for run in lines[0].worded))
+        return self.header or (bool(lines) and all(run.style.bold for run in lines[0].worded))
 
-    def fragments(self, lexis: Lexis) -> Sequence[Fragment]:
-        entries = [Entry(line, self, -1) for line in self.lines]
-        return fragments(entries, self.owner.reader, lexis) or super().fragments(lexis)
+    @property
+    def element(self) -> LexborNode | None:
+        return self.node
+
+    @property
+    def text_lines(self) -> Sequence[TextSpan]:
+        return [TextSpan(line, self, -1) for line in self.lines]

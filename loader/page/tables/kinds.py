@@ -1,8 +1,13 @@
 """Tell data tables from layout, menus and forms, by their markup alone."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
+from selectolax.lexbor import LexborNode
+
 from loader.page.tables.table import Row, Table
+from loader.page.tidying import tidy
 
 TableKind = Literal["data", "layout", "menu", "form", "empty"]
 
@@ -42,3 +47,25 @@ def _is_form(rows: list[Row]) -> bool:
     prompts = [row for row in used if 0 < sum(cell.controls for cell in row.own) >= len(row.filled)]
     headed = bool(used) and len(used[0].filled) > 1 and _all_headers(used[0])
     return bool(prompts) and 2 * len(prompts) >= len(used) and not headed
+
+
+def is_headed(table: LexborNode) -> bool:
+    """Whether a row of three or more `<th>` opens it, over several rows that are as wide."""
+    rows = [list(row.iter()) for row in islice(written_rows(table), 4)]
+    if len(rows) < 4 or len(rows[0]) < 3 or any(cell.tag != "th" for cell in rows[0]):
+        return False
+    return all(len(cells) > 2 for cells in rows) and sum(bool(cell.text().strip()) for cell in rows[0]) > 2
+
+
+def plain_rows(table: LexborNode, count: int) -> list[list[str]] | None:
+    """The texts of its first rows, where one row of `<th>` with no spans heads them, so that none needs laying out."""
+    rows = [list(row.iter()) for row in islice(written_rows(table), count)]
+    if len(rows) < 2 or any(cell.tag != "th" for cell in rows[0]) or all(cell.tag == "th" for cell in rows[1]):
+        return None
+    if any("colspan" in cell.attributes for cell in rows[0]):
+        return None
+    return [[tidy(cell.text()) for cell in cells] for cells in rows if len(cells) == len(rows[0])]
+
+
+def written_rows(table: LexborNode) -> Iterator[LexborNode]:
+    return (row for group in table.iter() if group.tag != "caption" for row in group.iter())

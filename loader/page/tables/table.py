@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborNode
 from loader.errors import SourceError
 from loader.page.css import Attributes
 from loader.page.lines import Line, LineReader, is_special
-from loader.page.look import absent, unseen
+from loader.page.style import absent, unseen
 from loader.page.tables.cell import TableCell
 from loader.page.tree import TD, TH, TR
 
@@ -68,8 +68,10 @@ class Table:
         *,
         hidden: Callable[[LexborNode], bool] | None = None,
         markup: Callable[[], Iterable[Markup]] | None = None,
+        extent: range = range(0),
     ) -> None:
         self.label, self.node, self.reader, self.others, self._hidden = label, node, reader, others, hidden
+        self.extent = extent  # in the page's flow, of one that is no `<table>`
         self.longest = reader.limits.text
         self._markup = markup or self._html_rows
 

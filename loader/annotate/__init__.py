@@ -1,0 +1,1 @@
+"""What the ontology recognises in a text: terms, labels, known values, formats, patterns and keywords."""

@@ -1,0 +1,109 @@
+"""Mark what the ontology recognises in some lines. The finders look for records in these marks."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from loader import weights
+from loader.annotate.index import Index
+from loader.annotate.labels.in_markup import Labelled, with_labels
+from loader.annotate.recognizers import Recognizer
+from loader.annotate.segments import Segment, segments_of, segments_under
+from loader.page.span import Span, TextSpan, joined
+from loader.text import has_digit
+from loader.values import FORMATS, is_partial_date
+
+_MOST_DATE_PARTS = 4
+_LONGEST_DATE_PART = 14
+_BOLD = 2  # the weight of bold text
+
+
+class Annotation(NamedTuple):
+    """A value, with its label if it has one, and the concept that it shows by itself if any."""
+
+    span: Span
+    position: int  # in the page's flow
+    label: str | None = None
+    concept: Recognizer | None = None
+    sure: bool = False  # by a format or a tight pattern, which are seldom met by chance
+    whole: bool = True  # it is all of its line, less any label that the markup sets apart
+    closing: bool = False  # it is the second of a span of times
+    line: Span | None = None  # what it was cut from, unless it is whole
+
+    @property
+    def is_roleless(self) -> bool:
+        """It is a date, a price or the like, of which a page has many."""
+        return self.concept is not None and self.concept.roleless
+
+    @property
+    def is_count(self) -> bool:
+        return self.sure and self.concept is None
+
+
+def annotate(lines: Sequence[TextSpan], index: Index) -> list[Annotation]:
+    values = with_labels(lines, index)
+    return [annotation for value in _with_dates_joined(values, index) for annotation in annotate_value(value, index)]
+
+
+def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> Iterator[Annotation]:
+    """Unless it may be `labelled`, its colons are part of its words."""
+    span, label, position = value
+    if label is not None:
+        segments: Sequence[Segment] = segments_under(label, span.text, index)
+    else:
+        segments = segments_of(span.text, index, labelled=labelled)
+        if len(segments) == 1 and _is_a_title(segments[0], span, index):
+            segments = [Segment(span.text, 0, len(span.text))]
+    first = segments[0]
+    if len(segments) == 1 and first.label == label:
+        concept = first.concept or (None if label else _stated_concept(span, index))
+        yield Annotation(span, position, label, concept, first.sure or concept is not first.concept)
+        return
+    for segment in segments:
+        part = span.narrowed(segment.text, segment.start)
+        is_marked_up = label is not None and segment is first
+        yield Annotation(
+            part, position, segment.label, segment.concept, segment.sure, is_marked_up, segment.closing, span
+        )
+
+
+def _is_a_title(segment: Segment, span: Span, index: Index) -> bool:
+    """A hotel may be called "7 Stars", and a book's title may have a colon."""
+    if segment.label is None:
+        return False
+    if segment.is_count:
+        return span.weight >= weights.HEADING
+    return not segment.sure and not index.is_term(segment.label) and span.weight >= _BOLD
+
+
+def _stated_concept(span: Span, index: Index) -> Recognizer | None:
+    """ "Yesterday" is a date where its `<time>` says which."""
+    element = span.element if index.dates else None
+    if element is None or element.tag != "time" or not (stated := span.stated):
+        return None
+    return index.dates[0] if FORMATS["Date"].matches(stated.text) else None
+
+
+def _with_dates_joined(values: Sequence[Labelled], index: Index) -> Iterator[Labelled]:
+    """A calendar leaf has a date's day, month and year on lines of their own."""
+    at = 0
+    while at < len(values):
+        count = _date_parts(values[at : at + _MOST_DATE_PARTS]) if index.dates else 1
+        yield values[at]._replace(span=joined([value.span for value in values[at : at + count]], " "))
+        at += count
+
+
+def _date_parts(values: Sequence[Labelled]) -> int:
+    """How many of the first values make one date."""
+    texts: list[str] = []
+    for value in values:
+        if len(value.span.text) > _LONGEST_DATE_PART or (texts and value.label) or ":" in value.span.text:
+            break
+        texts.append(value.span.text)
+    if len(texts) < 2 or FORMATS["Date"].matches(texts[0]):
+        return 1
+    for count in range(len(texts), 1, -1):
+        text = " ".join(texts[:count])
+        is_worded = has_digit(text) and any(map(str.isalpha, text))
+        if is_worded and (FORMATS["Date"].matches(text) or is_partial_date(text)):
+            return count
+    return 1

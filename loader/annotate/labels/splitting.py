@@ -1,0 +1,98 @@
+"""Make each label start a line of its own, whole: part the lines that hold several things, and join a wrapped label."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from loader.annotate.index import Index
+from loader.page.lines import Line
+from loader.page.span import TextSpan
+from loader.page.tree import block_of, same
+from loader.text import COLONS, has_colon, has_word
+
+_INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
+_LONGEST_WRAPPED = 25  # characters in the first half of a label
+
+
+def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
+    parts = []
+    for line in _unwrapped([line for line in lines if line.text], index):
+        if len(line.line.runs) < 2:
+            parts.append(line)
+        else:
+            for stretch in _cut(line, _label_starts(line, index)):
+                parts += _cut(stretch, _element_starts(stretch) or _run_on_starts(stretch))
+    return parts
+
+
+def _cut(line: TextSpan, starts: Sequence[int]) -> list[TextSpan]:
+    if not starts:
+        return [line]
+    parts = (line.stretch(start, end) for start, end in pairwise([line.start, *starts, line.end]))
+    return [part for part in parts if part.text]
+
+
+def _label_starts(line: TextSpan, index: Index) -> list[int]:
+    """Where an element of its own has a label and its colon, after the start of the line."""
+    starts = []
+    for before, run in pairwise(line.by_run()):
+        if run.text.endswith(COLONS) and has_word(run.text):
+            turns_bold = run.style.bold and not before.style.bold
+            is_term_apart = len(before.text) > _LONGEST_WRAPPED or run.end == line.end
+            if turns_bold or (is_term_apart and index.is_label(run.text) and not index.is_label(line.text)):
+                starts.append(run.start)
+    return starts
+
+
+def _element_starts(line: TextSpan) -> list[int]:
+    """Where the elements start, in a line that is only a row of differently classed ones: a style sheet parts them."""
+    firsts: list[TextSpan] = []
+    for run in line.by_run():
+        if not has_word(run.text):
+            if not firsts:
+                return []
+        elif not firsts or run.path != firsts[-1].path:
+            firsts.append(run)
+    paths = [run.path for run in firsts]
+    all_differ = len(set(paths)) == len(paths) > 1
+    all_inline = all(path.partition(".")[0] in _INLINE_FIELDS for path in paths)
+    if not (all_differ and all_inline) or sum("." in path for path in paths) < len(paths) - 1:
+        return []
+    starts = [run.start for run in firsts[1:]]
+    # "$" and "4.50", or "12" and "kg", are one value however they are marked up.
+    texts = [part.text for part in _cut(line, starts)]
+    return [] if any(len(text) < 4 and not text.isdigit() and not text.endswith(COLONS) for text in texts) else starts
+
+
+def _run_on_starts(line: TextSpan) -> list[int]:
+    """Where the words of two classed elements touch, as in "28may4:30 pmBoard": a style sheet sets them apart."""
+    runs = line.by_run()
+    starts = []
+    for before, run in pairwise(runs):
+        touch = before.end == run.start and before.text[-1:].isalnum() and run.text[:1].isalnum()
+        both_classed = "." in before.path and "." in run.path and before.path != run.path
+        is_figure_with_unit = len(runs) == 2 and min(len(before.text), len(run.text)) < 4
+        if touch and both_classed and not is_figure_with_unit:
+            starts.append(run.start)
+    return starts
+
+
+def _unwrapped(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
+    """Join "Due" and "date: 2027-02-01", where a break parts the words of one term."""
+    found: list[TextSpan] = []
+    for line in lines:
+        if found and _is_wrapped(found[-1], line, index):
+            first = found.pop()
+            runs = [*first.line.runs, first.line.runs[-1]._replace(text=" "), *line.line.runs]
+            # It takes the later place, so that its value still follows it directly.
+            line = TextSpan(Line(f"{first.text} {line.text}", runs, line.line.body_size), line.cell, line.position)
+        found.append(line)
+    return found
+
+
+def _is_wrapped(first: TextSpan, second: TextSpan, index: Index) -> bool:
+    if len(first.text) > _LONGEST_WRAPPED or has_colon(first.text) or first.style[:7] != second.style[:7]:
+        return False
+    rest = second.text.replace("：", ":").partition(":")[0]
+    if len(rest) > _LONGEST_WRAPPED or not (rest[:1].isalpha() and first.text[:1].isalpha()):
+        return False
+    return bool(index.terms.whole(f"{first.text} {rest}")) and same(block_of(first.element), block_of(second.element))

@@ -1,0 +1,126 @@
+"""What shows a concept in a text with no label: known values, formats, patterns and keywords."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from loader import weights
+from loader.lexicon import Lexicon
+from loader.model import Meaning
+from loader.text import words
+from loader.values import FORMATS, Kind, Pattern, compile_pattern, find_partial_dates, guess_kind, is_partial_date
+from loader.values.words import CHANGES
+from loader.words import SIGNED
+
+# These say what type a value has, but not what it is for: a page has many dates and prices.
+ROLELESS = frozenset({"Date", "Time", "Money", "Percent"})
+_PROBES = ("Abc", "Abc Def", "abc def", "Abc Def 12", "12 Abc Def", "7", "12")
+_PERCENT = FORMATS["Percent"]
+_SIGNS = ("-", "+", "−", "–")
+# With a sign, a percentage is a change, such as a discount, and no share.
+_SHARE = replace(
+    _PERCENT,
+    matches=lambda text: not text.startswith(_SIGNS) and _PERCENT.matches(text),
+    find=lambda text: [(at, to) for at, to in _PERCENT.find(text) if not text.startswith(_SIGNS, at)],
+)
+_DATE = FORMATS["Date"]
+# A schedule leaves the year to its heading.
+DAY = replace(
+    _DATE,
+    matches=lambda text: _DATE.matches(text) or is_partial_date(text),
+    find=lambda text: _DATE.find(text) + find_partial_dates(text),
+)
+_DATE_TO_TIME = re.compile(r"[ ,@|·–-]*(?:\w{1,2} |a las )?")
+_CODE = re.compile(r"(?:^|(?<=[(\[#])|(?<=[-–—|:,;] )|(?<=[Nn][Oo]\. ))[A-Z0-9]+(?:[-/.:–,][A-Za-z0-9]+)*(?![\w%])")
+_FIGURES_IN_PATTERN = re.compile(r"\\d|0-9")
+_CODE_FIGURES = 4
+
+
+class Evidence(NamedTuple):
+    kind: str
+    score: float
+    reason: str
+
+
+class Recognizer:
+    """One for each concept, shared by the attributes that have it."""
+
+    def __init__(self, meaning: Meaning, values: Iterable[str], kind: Kind, naming: bool) -> None:
+        self.meaning, self.kind, self.naming = meaning, kind, naming
+        self.values = frozenset(values)  # IRIs
+        implied = ("Url",) if meaning.datatype == "anyURI" and not meaning.formats else ()
+        self.formats = {name: FORMATS[name] for name in (*meaning.formats, *implied)}
+        if "Percent" in self.formats and all((CHANGES | SIGNED).isdisjoint(words(term)) for term in meaning.terms):
+            self.formats["Percent"] = _SHARE
+        if "Date" in self.formats:
+            self.formats["Date"] = DAY
+        self.strong_formats = {name: one for name, one in self.formats.items() if one.strength >= weights.STRONG}
+        self.patterns = {compile_pattern(source): source for source in meaning.patterns}
+        self.tight = [pattern for pattern in self.patterns if not any(map(pattern.matches, _PROBES))]
+        self.keywords = Lexicon((keyword, None) for keyword in meaning.keywords)
+        self.roleless = not ROLELESS.isdisjoint(self.formats)
+        self.telling = bool(self.values or self.strong_formats or self.patterns or self.keywords)  # by itself
+        self.visible = self.telling or bool(self.formats or meaning.unit)  # if only faintly
+        self.is_link = "Url" in self.formats
+        # Each site numbers its things in its own way, so a pattern of letters and figures only says that it is a code.
+        has_figures = any(map(_FIGURES_IN_PATTERN.search, meaning.patterns))
+        self.is_code = kind is Kind.STRING and has_figures and bool(self.tight) and not (self.formats or self.keywords)
+
+    def fits_length(self, text: str) -> bool:
+        return (self.meaning.min_length or 0) <= len(text) <= (self.meaning.max_length or len(text))
+
+    def pattern_score(self, pattern: Pattern) -> float:
+        return weights.TIGHT_PATTERN if pattern in self.tight else weights.LOOSE_PATTERN
+
+    def shape_score(self, text: str) -> float:
+        """How surely the whole text has one of the concept's formats or patterns."""
+        scores = [one.strength for one in self.strong_formats.values() if one.matches(text)]
+        scores += (self.pattern_score(pattern) for pattern in self.patterns if pattern.matches(text))
+        return max(scores, default=0.0)
+
+    def is_like_code(self, text: str) -> bool:
+        """Whether a text opens with a code, where the concept's values are codes."""
+        return self.is_code and any(start == 0 for start, _ in find_codes(text))
+
+    def has_keyword(self, text: str) -> bool:
+        """A keyword alone is a label, and one in a long text is there by chance."""
+        hits = self.keywords.inside(text) if self.keywords and len(text) <= 200 else ()
+        return any(hit.end - hit.start < len(words(text)) for hit in hits)
+
+    def find(self, text: str) -> list[tuple[int, int]]:
+        """Unmistakable instances inside a longer text. A bare number never is one."""
+        spans = [span for one in self.strong_formats.values() for span in one.find(text)]
+        if self.kind is Kind.TIMESTAMP:
+            spans = [_with_time(text, start, end) for start, end in spans]
+        for pattern in self.tight:
+            spans += ((at, to) for at, to in pattern.find(text) if self._is_unmistakable(text[at:to]))
+        return spans
+
+    def _is_unmistakable(self, found: str) -> bool:
+        return not found.isalnum() or (self.is_code and not found.isdigit() and not found.isalpha())
+
+
+def _with_time(text: str, start: int, end: int) -> tuple[int, int]:
+    """A date's span, with the time that directly follows it."""
+    times = (to for at, to in FORMATS["Time"].find(text) if at >= end and _DATE_TO_TIME.fullmatch(text, end, at))
+    return start, next(times, end)
+
+
+def find_codes(text: str) -> list[tuple[int, int]]:
+    """The tokens such as "SC20411" and "22-535" that open a text or a part of it."""
+    spans = []
+    for found in _CODE.finditer(text):
+        token = found[0]
+        is_long = len(token) > _CODE_FIGURES and sum(map(str.isdigit, token)) >= _CODE_FIGURES - (not token.isalnum())
+        if is_long and (token.isdigit() or guess_kind(token) is Kind.STRING):
+            spans.append(found.span())
+    return spans
+
+
+def either(scores: Iterable[float]) -> float:
+    """Independent signs together: more than any one, and never more than 1."""
+    doubt = 1.0
+    for score in scores:
+        doubt *= 1 - score
+    return 1 - doubt

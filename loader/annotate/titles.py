@@ -1,0 +1,243 @@
+"""The concepts and values that a title or a note speaks of."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from loader.annotate.headers import named_slots, read_header
+from loader.annotate.index import Index
+from loader.annotate.labels.in_text import EDGES
+from loader.annotate.profile import Profile
+from loader.annotate.segments import MAX_LINE, segments_of
+from loader.annotate.slots import Slot, nearest
+from loader.lexicon import Hit, span
+from loader.model import Value
+from loader.page.outline import Title
+from loader.text import has_colon, words
+from loader.values import FORMATS, Kind, fits
+from loader.values.words import MONTHS, WEEKDAYS
+from loader.words import AWAY, FILLERS, GENITIVES, NAMESAKES, TOTALS
+
+_PART_OF_TITLE = re.compile(r" [|·•»] | \(\d+[ )]")
+_QUALIFIER = re.compile(r", | [-–—] | \(")
+_CLAUSE = re.compile(r"[,:;|(]| [-–—] ")
+_FULL_STOP = re.compile(r"(?<=\w{4})\.$")
+_FORMAT_OF = {Kind.DATE: "Date", Kind.TIMESTAMP: "Date", Kind.TIME: "Time"}
+
+
+class Mention(NamedTuple):
+    slot: Slot
+    text: str | None  # None where the title has several values for one attribute, and so settles none
+    title: Title
+
+
+@lru_cache(maxsize=1 << 12)
+def mentions(title: Title, profile: Profile, index: Index, single: bool = False) -> tuple[Mention, ...]:
+    """`single` says that the title is over one record, which an address or a telephone there may then belong to."""
+    text = title.text
+    found: dict[Slot, list[str]] = {}
+    if len(text) > MAX_LINE:
+        return ()
+    if title.adjacent:
+        for slot, value, start, end in _labelled(title, profile, index, single):
+            found.setdefault(slot, []).append(value)
+            text = text[:start] + " " * (end - start) + text[end:]
+    unlabelled = list(_formatted(title._replace(text=text), profile, index, single)) if title.adjacent else []
+    if title.kind != "note":
+        unlabelled += _known(text, profile, index) or _named(text, profile, index)
+    marked = set(found)
+    for slot, value in unlabelled:
+        if slot not in marked:
+            found.setdefault(slot, []).append(value)
+    denied = _denied(text, profile, index) if title.kind != "note" else ()
+    return (
+        *(_settled(slot, values, title, index) for slot, values in found.items()),
+        *(Mention(slot, None, title) for slot in denied if slot not in found),
+    )
+
+
+def is_day(text: str) -> bool:
+    """Such as "Saturday 7 March", which lacks its year."""
+    said = [word for word in words(text) if word not in GENITIVES and word not in ("st", "nd", "rd", "th")]
+    said = said[1:] if len(said) == 3 and said[0] in WEEKDAYS else said
+    return len(said) == 2 and any(
+        day.isdigit() and len(day) < 3 and month in MONTHS for day, month in (said, said[::-1])
+    )
+
+
+def names_class(title: Title, profile: Profile, index: Index) -> bool:
+    return title.kind != "note" and any(hit.item == profile.key for hit in index.terms.inside(title.text))
+
+
+def _settled(slot: Slot, texts: list[str], title: Title, index: Index) -> Mention:
+    if slot.many:
+        return Mention(slot, "\n".join(texts), title)
+    distinct = {(slot.recognizer and index.value_in(text, slot.recognizer)) or text for text in texts}
+    return Mention(slot, texts[0] if len(distinct) == 1 else None, title)
+
+
+def _labelled(title: Title, profile: Profile, index: Index, single: bool) -> Iterator[tuple[Slot, str, int, int]]:
+    text = title.text
+    for segment in segments_of(text, index):
+        heading = read_header((segment.label,) if segment.label else (), index)
+        slots = [slot for slot in named_slots(heading, profile) if not slot.naming]
+        if len(slots) != 1 or not heading.said:
+            continue
+        slot, value = slots[0], _PART_OF_TITLE.split(segment.text)[0]
+        if not has_colon(text) and title.kind != "note" and _is_anothers(value, slot, profile):
+            continue
+        if segment.is_count:
+            continue  # "60 credits" over a table may be those of all its records together
+        if (
+            title.kind in ("note", "text")
+            and title.row is None
+            and slot.numeric
+            and not (single or heading.exact or (slot.recognizer and slot.recognizer.patterns))
+        ):
+            continue  # "Delivery price: 5" is not each record's price
+        if slot.recognizer and slot.recognizer.values and not index.value_in(value, slot.recognizer):
+            head, *tail = _QUALIFIER.split(value, 1)
+            value = head if tail and index.values.whole(tail[0]) else value
+        if title.kind == "page" and text[segment.start + len(segment.label or "") :].lstrip()[:1] not in ":：":
+            continue
+        if slot.kind is not Kind.STRING and not fits(value, slot.kind):
+            inside = FORMATS[_FORMAT_OF[slot.kind]].find(value) if slot.kind in _FORMAT_OF else []
+            if len(inside) == 1:
+                value = value[slice(*inside[0])]
+            elif not any(map(str.isdigit, value)) or not heading.exact:
+                continue
+        elif (
+            slot.kind is Kind.STRING
+            and not heading.exact
+            and not (slot.recognizer and index.value_in(value, slot.recognizer))
+        ):
+            continue
+        yield slot, _FULL_STOP.sub("", value), segment.start, text.index(value, segment.start) + len(value)
+
+
+def _is_anothers(value: str, slot: Slot, profile: Profile) -> bool:
+    """The figure in "Revenue in 2024" is the year."""
+    able = [
+        one
+        for one in profile.slots
+        if one.recognizer and any(pattern.matches(value) for pattern in one.recognizer.tight)
+    ]
+    return bool(able) and slot not in able
+
+
+def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> Iterator[tuple[Slot, str]]:
+    """A value whose format only one attribute has, or a date that directly follows its attribute's term."""
+    text = title.text
+    if not any(map(str.isdigit, text)) and not single:
+        return
+    claims: dict[str, set[Slot]] = {}
+    for slot in profile.slots:
+        if slot.recognizer is None or slot.naming:
+            continue
+        spans = []
+        if single or slot.kind in _FORMAT_OF or "Date" in slot.recognizer.formats:
+            spans += slot.recognizer.find(text)
+        if title.kind in ("section", "caption", "heading") or text.strip().isalnum():
+            dates = FORMATS["Date"].find(text)
+            spans += [
+                one
+                for pattern in slot.recognizer.tight
+                for one in pattern.find(text)
+                if not any(at <= one[0] < to for at, to in dates)
+            ]
+        if slot.kind in _FORMAT_OF:
+            for start, end in FORMATS[_FORMAT_OF[slot.kind]].find(text):
+                if any(
+                    hit.item in slot.answers and hit.end >= len(words(text[:start])) - 1
+                    for hit in index.terms.inside(text[:start])
+                ):
+                    yield slot, text[start:end]
+                    spans = []
+        for start, end in dict.fromkeys(spans):
+            claims.setdefault(text[start:end], set()).add(slot)
+    for value, slots in claims.items() if title.kind != "page" else ():
+        # A format tells the concept, which the record may share with a related object.
+        if len({slot.recognizer for slot in slots}) == 1 and len(own := nearest(list(slots))) == 1:
+            yield own[0], value
+
+
+def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
+    hits = index.values.inside(text) if index.values else []
+    terms = index.terms.inside(text) if hits else []
+    by_place: dict[int, list[tuple[Slot, str]]] = {}
+    for hit in hits:
+        if _is_shouted_word(text, hit) or _is_of_another(text, hit):
+            continue
+        if any(
+            term.start <= hit.start and hit.end <= term.end and term.end - term.start > hit.end - hit.start
+            for term in terms
+        ):
+            continue
+        able = [
+            slot
+            for slot in profile.slots
+            if slot.recognizer and hit.item.iri in slot.recognizer.values and not slot.naming
+        ]
+        by_place.setdefault(hit.start, []).extend((slot, text[slice(*span(text, hit))]) for slot in nearest(able))
+    found = []
+    for start, claims in by_place.items():
+        claims = list(dict.fromkeys(claims))
+        if len(claims) > 1:
+            # A city and a region may share a name: the term before it tells which, and else the wider is surely true.
+            near = {term.item for term in terms if 0 <= start - term.end <= 1}
+            claims = [claim for claim in claims if near & claim[0].answers.keys()] or _widest(claims, profile, index)
+        found += claims if len(claims) == 1 else []
+    return found
+
+
+def _denied(text: str, profile: Profile, index: Index) -> list[Slot]:
+    """What a title says is not so, a farther one does not give."""
+    hits = [hit for hit in index.values.inside(text) if _is_of_another(text, hit)] if index.values else []
+    return [
+        slot
+        for slot in profile.slots
+        if slot.recognizer and any(hit.item.iri in slot.recognizer.values for hit in hits)
+    ]
+
+
+def _is_of_another(text: str, hit: Hit[Value]) -> bool:
+    """What stands under "Outside Kent" or "Homes in New Plymouth" is not in Kent or in Plymouth."""
+    start, end = span(text, hit)
+    before = words(_CLAUSE.split(text[:start])[-1])
+    if before[1:] and before[-1] in NAMESAKES and before[-2] in FILLERS:
+        return not text[end:].lstrip()[:1].isalpha()
+    before = before[:-1] if before[1:] and before[-1] in FILLERS else before
+    return not AWAY.isdisjoint(before[-1:])
+
+
+def _is_shouted_word(text: str, hit: Hit[Value]) -> bool:
+    """In "NO RETURNS" or "ALL RATES", capitals do not make a code."""
+    start, end = span(text, hit)
+    is_word = len(hit.phrase) <= 2 or words(hit.phrase) in TOTALS
+    return is_word and text.isupper() and (text[end:].lstrip()[:1].isalpha() or text[:start].rstrip()[-1:].isalpha())
+
+
+def _widest(claims: list[tuple[Slot, str]], profile: Profile, index: Index) -> list[tuple[Slot, str]]:
+    values = [(slot, slot.recognizer and index.value_in(text, slot.recognizer)) for slot, text in claims]
+    wider = {outer for slot, value in values if value for outer, _ in profile.including(slot, value)}
+    return [claim for claim in claims if claim[0] in wider]
+
+
+def _named(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
+    """A value that the ontology lacks, after its concept's term: "Departamento de Flores", "Dpto. Flores"."""
+    for hit in index.terms.inside(text):
+        answering = profile.answering.get(hit.item, ())
+        slots = nearest([slot for slot in answering if slot.recognizer and slot.recognizer.values and not slot.naming])
+        rest = text[span(text, hit)[1] :]
+        opening = re.match(r"\.\s*|\s+(\w+)\s+", rest)
+        if (
+            len(slots) == 1
+            and not hit.inflected
+            and opening
+            and (opening[1] is None or opening[1].lower() in GENITIVES)
+        ):
+            name = re.split(r" [-–—|(]|[,:]", rest[opening.end() :])[0].strip(EDGES)
+            if FORMATS["ProperName"].matches(name) and not index.is_term(name):
+                return [(slots[0], name)]
+    return []

@@ -1,1 +1,0 @@
-"""Building semantic objects from the grids that were taken."""

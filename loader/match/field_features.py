@@ -1,0 +1,229 @@
+"""What a field could be in a class, going by its header or by its cells, and how surely."""
+
+from collections.abc import Iterator, Sequence
+
+from loader import weights
+from loader.annotate.headers import named_by_markup, named_slots
+from loader.annotate.index import Index
+from loader.annotate.profile import Profile
+from loader.annotate.recognizers import Evidence, either
+from loader.annotate.slots import Slot
+from loader.match.cell_features import Sample
+from loader.match.columns import Column, Option, Survey
+from loader.regions.region import Field
+from loader.text import words
+from loader.values import FORMATS, Kind, unit_fits
+from loader.words import ACTIONS, ENDS, FORMER
+
+_LONGEST_NAME = 150
+
+
+def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
+    field, sample = column.field, column.sample
+    if field.role == "name":
+        if profile.naming:
+            evidence = Evidence("title", weights.NAME_IN_TITLE, "the title over a single record is its name")
+            yield Option(profile.naming, evidence.score, (evidence,))
+        return
+    if field.role == "measure" and not column.header.said:
+        yield from _by_title(column, profile, survey)
+    for slot, said in named_slots(column.header, profile).items():
+        readable = sample.reads_as(slot.kind, slot.many)
+        # A cross table's corner may name its figures instead, and a key may hold anything.
+        is_sure = column.header.exact and field.role not in ("axis", "data")
+        if not is_sure and (readable < weights.LEAST_SHARE or not (column.header.exact or may_hold(slot, column))):
+            continue
+        if field.role == "axis" and not may_hold(slot, column):
+            continue
+        if survey.region.is_single and is_action(sample, slot):
+            continue
+        shown = sample.shows(slot.recognizer) if slot.recognizer else ()
+        score = said.evidence.score * _trust(slot, column, shown, survey) - _doubt(slot, column, shown, said.length)
+        yield Option(slot, score, (said.evidence, *shown), said.key)
+
+
+def _trust(slot: Slot, column: Column, shown: Sequence[Evidence], survey: Survey) -> float:
+    """The factor for a header's score."""
+    recognizer, trust = slot.recognizer, 1.0
+    if column.field.role == "data":
+        trust *= weights.CONFIRMED_DATA if column.field.confirmed else weights.EMBEDDED_DATA
+    has_known_values = any(one.kind == "values" and one.score > weights.TIGHT_PATTERN for one in shown)
+    if recognizer and recognizer.values and not has_known_values:
+        trust *= weights.UNKNOWN_VALUES
+    if survey.region.is_single:
+        # A page may label several values alike: the one that reads is better than the one labelled best.
+        trust *= (1 + column.sample.reads_as(slot.kind, slot.many)) / 2
+        if recognizer and recognizer.strong_formats and not shown and column.field.role != "data":
+            trust *= weights.VARIANT
+    elif slot.naming and column.field.role == "part" and not shown and recognizer and recognizer.keywords:
+        trust *= weights.UNCONFIRMED
+    return trust
+
+
+def _doubt(slot: Slot, column: Column, shown: Sequence[Evidence], term_length: int) -> float:
+    """Of columns that are headed equally well, the one with the better cells and the longer term comes first."""
+    sample = column.sample
+    merits = (
+        sample.reads_as(slot.kind, slot.many),
+        either(evidence.score for evidence in shown),
+        sample.filled,
+        float(_has_words(slot, sample)),
+    )
+    term_merit = min(term_length, 3) / 10
+    return weights.CELLS_BEHIND_HEADER * (1 - (sum(merits) + term_merit) / (len(merits) + 0.3))
+
+
+def suits_role(slot: Slot, field: Field) -> bool:
+    """Of "6 pm - 8 pm", the second is only ever an end, and an end is never the first."""
+    if field.role == "end":
+        return slot.is_termed(ENDS)
+    return bool(field.header) or slot.kind is not Kind.TIME or not slot.is_termed(ENDS)
+
+
+def is_action(sample: Sample, slot: Slot) -> bool:
+    """A link such as "more" states no value, unless the value wanted is where it leads."""
+    if slot.recognizer and not slot.recognizer.formats.keys().isdisjoint(("Url", "Email")):
+        return False
+    cells = [cell for cell in sample.cells if cell.linked]
+    return any(len(said := words(cell.text)) <= 3 and not ACTIONS.isdisjoint(said[:1]) for cell in cells)
+
+
+def _has_words(slot: Slot, sample: Sample) -> bool:
+    """Of a flag and a name under one header, or a team and its score, the words are the string."""
+    shaped = slot.kind is not Kind.STRING or bool(slot.recognizer and slot.recognizer.strong_formats)
+    return shaped or (sample.worded and not sample.cells[0].pictured)
+
+
+def may_hold(slot: Slot, column: Column) -> bool:
+    """A header that only resembles a term needs cells that do not speak against it."""
+    sample, recognizer = column.sample, slot.recognizer
+    if not sample.texts or recognizer is None:
+        return bool(sample.texts)
+    if recognizer.meaning.unit and unit_fits(column.field.label, recognizer.meaning.unit) is False:
+        return False
+    if slot.names and not sample.worded and not recognizer.patterns:
+        return False
+    if (
+        slot.kind is Kind.STRING
+        and (recognizer.strong_formats or recognizer.tight)
+        and not recognizer.keywords
+        and not sample.shows(recognizer)
+    ):
+        return any(cell.links or recognizer.find(cell.text) for cell in sample.cells)
+    return True
+
+
+def _by_title(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
+    """A cross table's title says what its figures are, or, as in a timetable, its words."""
+    numeric = [
+        slot
+        for slot in profile.slots
+        if slot.kind is not Kind.STRING and slot.recognizer and not slot.recognizer.patterns
+    ]
+    readable = [slot for slot in numeric if column.sample.reads_as(slot.kind, slot.many) >= weights.LEAST_SHARE]
+    corner = [one.label for one in survey.region.fields if one.role == "axis" and one.header]
+    for text in [*corner, *(title.text for title in survey.region.titles())]:
+        hits = survey.index.terms.inside(text)
+        named = {slot: hit for hit in hits for slot in profile.answering.get(hit.item, ()) if slot in readable}
+        if len(named) == 1:
+            for slot, hit in named.items():
+                evidence = Evidence(
+                    "title", weights.MEASURE_IN_TITLE, f"the title {text!r} has the term {hit.phrase!r}"
+                )
+                yield Option(slot, evidence.score, (evidence,))
+            return
+        if not named and len(readable) == 1 and any(hit.item == profile.key for hit in hits):
+            evidence = Evidence("title", weights.SOLE_MEASURE, f"the title {text!r} names a class with one measure")
+            yield Option(readable[0], evidence.score, (evidence,))
+            return
+        if profile.naming and _alone_could_name(column, survey) and any(hit.item == profile.key for hit in hits):
+            evidence = Evidence("title", weights.SOLE_MEASURE, f"the title {text!r} says what its cells are names of")
+            yield Option(profile.naming, evidence.score, (evidence,))
+            return
+
+
+def _alone_could_name(column: Column, survey: Survey) -> bool:
+    """Words down the side of a cross table are likelier to be its records' names than its cells are."""
+    side = [sample for one, sample in zip(survey.region.fields, survey.samples, strict=True) if one.role != "measure"]
+    return column.sample.could_name and not any(sample.worded for sample in side[:-1])
+
+
+def by_cells(
+    column: Column, columns: Sequence[Column], slots: Sequence[Slot], profile: Profile, survey: Survey, titled: bool
+) -> Iterator[Option]:
+    sample, is_single = column.sample, survey.region.is_single
+    offered = {option.slot for option in column.options}
+    labelled = survey.labelled(profile) if is_single else frozenset()
+    under_header = bool(column.field.header) and column.field.role != "axis"
+    for slot in slots:
+        recognizer = slot.recognizer
+        if slot in offered or not recognizer or not (recognizer.visible or slot.naming or column.field.names):
+            continue
+        found = [*_by_markup(column, slot, survey.index), *sample.shows(recognizer)]
+        if slot.naming and not is_single and sample.worded and not (profile.broad and column.field.header):
+            found += _as_name(column, columns, profile, survey, found)
+        if not found or sample.reads_as(slot.kind, slot.many) < weights.LEAST_SHARE:
+            continue
+        is_faint = max(evidence.score for evidence in found) < weights.STRONG
+        if is_faint and (is_single or sample.constant or (under_header and not (titled and slot.naming))):
+            continue
+        has_another_role = under_header and (column.header.said or is_single)
+        if recognizer.roleless and (slot in labelled or has_another_role or _is_former(column)):
+            continue
+        score = min(either(evidence.score for evidence in found), weights.CELLS_AT_MOST)
+        if score >= weights.LEAST_SCORE:
+            is_outranked = offered or slot in labelled
+            scale = weights.OUTRANKED if is_outranked else weights.UNKNOWN_HEADER if under_header else 1.0
+            yield Option(slot, score * scale, tuple(sorted(found, key=lambda one: -one.score)))
+
+
+def _is_former(column: Column) -> bool:
+    """Its markup calls it "old-price" or the like."""
+    return any((word,) in FORMER for name in column.field.names for word in words(name))
+
+
+def _by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:
+    for name in column.field.names:
+        named = named_by_markup(name, index)
+        keys = named & slot.answers.keys() - index.class_keys
+        if slot.naming and not named <= slot.answers.keys():
+            continue  # "author-name" is the name of something else
+        if keys and not column.field.header and may_hold(slot, column):
+            yield Evidence("markup", weights.MARKUP_NAME, f"the markup calls it {name!r}")
+            return
+
+
+def _as_name(
+    column: Column, columns: Sequence[Column], profile: Profile, survey: Survey, shown: Sequence[Evidence]
+) -> list[Evidence]:
+    sample, found = column.sample, []
+    is_short = sample.share(lambda text: len(text) <= _LONGEST_NAME) >= (weights.DISTINCT if shown else 1)
+    if sample.constant or sample.filled < weights.LEAST_SHARE or not is_short:
+        return []
+    share = sample.share(lambda text: _is_called(text, profile, survey.index))
+    if share >= weights.LEAST_SHARE:
+        reason = f"{share:.0%} of cells have a term of the class"
+        found.append(Evidence("keyword", weights.CLASS_TERM_IN_CELLS * share, reason))
+    usual = (other for other in columns if other.sample.filled >= weights.LEAST_SHARE)
+    worded = [other for other in usual if other.sample.worded and not other.sample.constant and not _is_value(other)]
+    rivals = [other.sample.emphasis for other in worded if not other.field.header and other is not column]
+    # Where records need no name, their first words are as often a place or a remark.
+    may_be_guessed = profile.needs_name or bool(shown or found)
+    if sample.emphasis > max(rivals, default=0.0) and (may_be_guessed or sample.emphasis >= weights.HEADING):
+        found.append(Evidence("emphasis", weights.EMPHASIS, "it is the text that stands out most"))
+    elif worded and worded[0] is column and may_be_guessed:
+        found.append(Evidence("place", weights.LEADING_TEXT, "it is the first text of each record"))
+    return found
+
+
+def _is_value(column: Column) -> bool:
+    """Codes and days have letters, but name nothing."""
+    sample = column.sample
+    formatted = (*sample.index.coded, *sample.index.dates)
+    return any(evidence.score >= weights.STRONG for recognizer in formatted for evidence in sample.shows(recognizer))
+
+
+def _is_called(text: str, profile: Profile, index: Index) -> bool:
+    """As "Hotel Sol" and "Grand Hotel" are."""
+    ends = (hit for hit in index.contained(text) if hit.start == 0 or hit.end == len(words(text)))
+    return any(hit.item == profile.key and not hit.inflected for hit in ends) and FORMATS["ProperName"].matches(text)

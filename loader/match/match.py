@@ -1,0 +1,60 @@
+"""One grid taken as one class: its columns, its support, and what speaks against it."""
+
+from dataclasses import dataclass, field
+
+from loader import weights
+from loader.annotate.profile import Profile
+from loader.annotate.recognizers import Evidence
+from loader.annotate.slots import Slot
+from loader.match.columns import Column, Option, Survey
+from loader.regions.region import Region
+
+
+@dataclass(eq=False)
+class Match:
+    survey: Survey
+    profile: Profile
+    columns: list[Column]
+    support: float = 0.0
+    missing: list[str] = field(default_factory=list)  # required, and given by nothing
+    objection: str | None = None
+    evidence: list[Evidence] = field(default_factory=list)  # for the class, beyond its columns
+
+    @property
+    def region(self) -> Region:
+        return self.survey.region
+
+    @property
+    def chosen(self) -> list[tuple[Column, Option]]:
+        return [(column, column.chosen) for column in self.columns if column.chosen]
+
+    @property
+    def texts(self) -> list[Column]:
+        """Its columns but those of links."""
+        return [column for column in self.columns if column.field.role != "link"]
+
+    @property
+    def given(self) -> set[Slot]:
+        return {column.chosen.slot for column in self.columns if column.chosen}
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether embedded data says that the region is of the class."""
+        return self.survey.index.names_class(self.region.types, self.profile)
+
+    def add(self, evidence: Evidence | None) -> None:
+        if evidence:
+            self.evidence.append(evidence)
+            self.support += evidence.score
+
+    @property
+    def needed(self) -> float:
+        """A class with one attribute cannot show two."""
+        if self.profile.broad:
+            return round(weights.ENOUGH + weights.ONE_RECORD * self.survey.index.chance * self.region.is_single, 2)
+        lone = len(self.profile.slots) == 1 and not self.profile.is_lookup
+        return weights.CONTAINED if lone else weights.ENOUGH
+
+    @property
+    def accepted(self) -> bool:
+        return not self.missing and not self.objection and self.support >= self.needed

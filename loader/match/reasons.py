@@ -1,0 +1,235 @@
+"""Put into words why a grid fell short, and what is doubtful about one that was taken."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from loader import weights
+from loader.annotate.profile import Profile
+from loader.annotate.recognizers import either
+from loader.annotate.slots import Slot
+from loader.annotate.titles import mentions, names_class
+from loader.match.cell_features import Sample
+from loader.match.columns import Column, Option
+from loader.match.match import Match
+from loader.match.ranking import Choice
+from loader.match.vetoes import HEADED_BY_VALUES
+from loader.objects import Notice
+from loader.page.outline import Title
+from loader.values import Kind, unit_fits
+from loader.words import PER
+
+_PER = re.compile(rf"(?:/|\b(?:{'|'.join(sorted(PER))}) ) ?([^/()]+)\)?$", re.I)
+
+
+def shortfall(match: Match) -> str:
+    name = match.profile.entity.name
+    found = ", ".join(dict.fromkeys(option.slot.name for _, option in match.chosen))
+    if match.missing:
+        hints = "".join(f" {hint}" for missing in match.missing[:1] if (hint := _hint(match, missing)))
+        return f"as {name} it gives {found}, but nothing gives the required {', '.join(match.missing)}.{hints}"
+    if match.objection:
+        return f"as {name}, {match.objection}."
+    idle = [repr(column.field.label) for column in match.texts if not column.chosen and column.field.header][:5]
+    hint = (
+        f" If any of {', '.join(idle)} names an attribute, add it as a synonym."
+        if idle and match.region.shape != "record"
+        else ""
+    )
+    return (
+        f"as {name} it gives only {found}, which is too little to go on ({match.support:.2f} of {match.needed}).{hint}"
+    )
+
+
+def near_miss(choice: Choice, label: str) -> Notice | None:
+    """A class that one synonym would make fit, and better than the class that was taken, if any."""
+    for match in choice.matches:
+        if match.accepted or match.region.shape not in ("rows", "columns", "cross"):
+            continue
+        tied = match.objection is not None and "equally" in match.objection
+        one_short = len(match.missing) == 1 and not match.objection and _hint(match, match.missing[0])
+        crossed = not choice.winner and (match.objection or "").startswith(HEADED_BY_VALUES)
+        if (
+            tied
+            or crossed
+            or (one_short and match.support >= max(match.needed, choice.support if choice.winner else 0))
+        ):
+            return Notice("near miss", shortfall(match), label)
+    return None
+
+
+def doubts(match: Match, label: str) -> Iterator[Notice]:
+    given = {option.slot for _, option in match.chosen}
+    for lost in dict.fromkeys(
+        column.withheld for column in match.columns if column.withheld and column.withheld not in given
+    ):
+        names = " and ".join(_name(column) for column in match.columns if column.withheld is lost)
+        yield Notice(
+            "two columns fit", f"nothing but a format shows {lost.name} in {names}, so it was left empty", label
+        )
+    for column, option in match.chosen:
+        slot, name = option.slot, _name(column)
+        if column.field.header and not option.headed and column.field.role == "column" and not slot.naming:
+            message = f"{name} is no term, but was taken for {slot.name}, since {option.evidence[0].reason}"
+            yield Notice(
+                "taken by its cells", f"{message}; add it to the ontology, as a synonym or a concept of its own", label
+            )
+        if option.evidence[0].kind == "spelling":
+            message = (
+                f"{name} was taken for {slot.name}, since {option.evidence[0].reason}; a synonym would make it sure"
+            )
+            yield Notice("near spelling", message, label)
+        if _is_guess(column, option):
+            message = f"{name} was taken for {slot.name}, since {option.evidence[0].reason}"
+            yield Notice("like a term", f"{message}; a synonym would make it sure", label)
+        if (
+            option.headed
+            and not column.sample.index.terms.whole(column.field.label)
+            and _is_rate(column.field.label, slot, match.profile)
+        ):
+            message = f"{name} was taken for {slot.name}, though it is by the unit"
+            yield Notice(
+                "by the unit", f"{message}; add it to the ontology, as a synonym or a concept of its own", label
+            )
+        if column.field.role == "link" or column.stands_in:
+            continue
+        if match.region.shape == "record":
+            yield from _rival_labels(column, option, match, label)
+            continue
+        rivals = [
+            other
+            for other in match.columns
+            if not other.chosen and other.field.role not in ("link", "data") and _differs(other, column, slot)
+            if any(one.slot is slot and one.score >= max(weights.STRONG, 0.7 * option.score) for one in other.options)
+        ]
+        if rivals and not (column.header.exact and not any(other.header.exact for other in rivals)):
+            others = " and ".join(map(_name, rivals))
+            message = (
+                f"{name} was taken for {slot.name}, which {others} would fit too; add the one you mean as a synonym"
+            )
+            yield Notice("two columns fit", message, label)
+        if option.headed and (against := _contradiction(column, slot, match)):
+            yield Notice("header and cells disagree", f"{name} is headed as {slot.name}, but {against}", label)
+
+
+def strangers(matches: Sequence[tuple[Match, str]]) -> Iterator[Notice]:
+    """Beside a table headed "Hotels", one headed "Restaurants" may have the same columns and be something else."""
+    headed = (
+        [(match, label, title) for match, label in matches if (title := _sole_heading(match))] if matches[1:] else []
+    )
+    named = {
+        (match.profile, title.weight): title
+        for match, _, title in headed
+        if any(hit.item == match.profile.key for hit in match.survey.index.terms.whole(title.text))
+    }
+    for match, label, title in headed:
+        profile, index = match.profile, match.survey.index
+        sibling = named.get((profile, title.weight))
+        if sibling and not names_class(title, profile, index) and not mentions(title, profile, index):
+            taken = f"it was taken for {profile.entity.name}, but is headed {title.text!r} beside {sibling.text!r}"
+            yield Notice("other title", f"{taken}; add that as a synonym, or teach a rule that discards it", label)
+
+
+def _sole_heading(match: Match) -> Title | None:
+    """The nearest heading of a table whose own header does not name its class."""
+    if match.region.shape != "rows" or any(option.key == match.profile.key for _, option in match.chosen):
+        return None
+    return next((title for title in match.region.titles() if title.kind in ("caption", "heading")), None)
+
+
+def _rival_labels(column: Column, option: Option, match: Match, label: str) -> Iterator[Notice]:
+    """A page repeats its labels, but "Registration fee" and "Tuition fee" are two things."""
+    if not option.headed or column.header.exact or column.field.role != "part":
+        return
+    rivals = {
+        other.field.label: None
+        for other in match.columns
+        if not other.chosen and other.field.role == "part" and other.field.label != column.field.label
+        if _differs(other, column, option.slot)
+        if any(one.slot is option.slot and one.headed and one.score >= 0.9 * option.score for one in other.options)
+    }
+    if rivals:
+        taken = f"the label {column.field.label!r} was taken for {option.slot.name}"
+        others = " and ".join(map(repr, rivals))
+        yield Notice(
+            "two columns fit", f"{taken}, which {others} would fit too; add the one you mean as a synonym", label
+        )
+
+
+def _is_rate(label: str, slot: Slot, profile: Profile) -> bool:
+    """Of a thing that has an area, "Price per m²" may not be the price."""
+    found = _PER.search(label) if slot.numeric else None
+    others = (one.recognizer.meaning.unit for one in profile.fillable if one.recognizer and one is not slot)
+    return found is not None and any(unit and unit_fits(f"1 {found[1]}", unit) for unit in others)
+
+
+def _is_guess(column: Column, option: Option) -> bool:
+    """Under a broad ontology. The term's own words in another order or inflection are no guess."""
+    first = option.evidence[0]
+    if first.kind == "place":
+        return column.sample.index.broad and bool(column.field.header)
+    return first.kind == "likeness" and first.score <= weights.SUBCLASS_TERM
+
+
+def _differs(other: Column, column: Column, slot: Slot) -> bool:
+    """A flag beside a name, or a code beside it, is no other value."""
+    cells, recognizer = other.sample.cells, slot.recognizer
+    if not cells or cells[0].pictured or other.sample.texts == column.sample.texts:
+        return False
+    if recognizer is None or not recognizer.values:
+        return True
+    pairs = zip(other.sample.spread, column.sample.spread, strict=True)
+    known = [[column.sample.index.value_in(cell.text, recognizer) for cell in pair] for pair in pairs]
+    both = [pair for pair in known if all(pair)]
+    return not both or any(one != another for one, another in both)
+
+
+def _name(column: Column) -> str:
+    header = column.field.label
+    return f"column {header!r}" if header else f"the column that starts {''.join(column.sample.texts[:1])[:30]!r}"
+
+
+def _contradiction(column: Column, slot: Slot, match: Match) -> str | None:
+    sample = column.sample
+    if sample.reads_as(slot.kind, slot.many) < weights.LEAST_SHARE:
+        return f"most of its cells do not read as {slot.kind}"
+    if slot.kind is not Kind.STRING or not slot.recognizer or not sample.texts:
+        return None
+    if either(evidence.score for evidence in sample.shows(slot.recognizer)) >= weights.STRONG:
+        return None
+    for other in match.profile.slots:
+        shown = sample.shows(other.recognizer) if other.recognizer and other.recognizer is not slot.recognizer else ()
+        if either(evidence.score for evidence in shown) >= weights.TIGHT_PATTERN and not (
+            slot.naming and shown[0].kind == "values"
+        ):
+            return f"its cells look like {other.name}: {shown[0].reason}"
+    if (
+        (slot.recognizer.strong_formats or slot.recognizer.tight)
+        and len(sample.texts) > 1
+        and not any(slot.recognizer.find(cell.text) or cell.links for cell in sample.cells)
+    ):
+        return (
+            None
+            if any(map(slot.recognizer.shape_score, sample.texts)) or not sample.worded
+            else "none of its cells has that format"
+        )
+    return None
+
+
+def _hint(match: Match, name: str) -> str | None:
+    """The synonym that would settle it."""
+    for slot in match.profile.required[name][:1]:
+        if slot.recognizer is None:
+            return f"Give it with --set {slot.name}=VALUE."
+        idle = (one for one in match.texts if not one.chosen and one.field.header and not one.header.known)
+        able = list(dict.fromkeys(one.field.label for one in idle if _could_hold(one.sample, slot)))
+        if able and match.region.shape != "record":
+            labels = " or ".join(map(repr, able[:3]))
+            return f"If column {labels} holds it, add that as a skos:altLabel of <{slot.recognizer.meaning.iri}>."
+    return None
+
+
+def _could_hold(sample: Sample, slot: Slot) -> bool:
+    if slot.kind is Kind.STRING:
+        return sample.worded
+    patterned = not (slot.recognizer and slot.recognizer.tight) or bool(sample.shows(slot.recognizer))
+    return bool(sample.texts) and patterned and sample.reads_as(slot.kind, slot.many) > 0.8

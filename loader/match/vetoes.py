@@ -1,0 +1,233 @@
+"""Reasons why a region is not of a class, however well its columns fit. Each is a function, listed at the end."""
+
+import re
+from collections.abc import Sequence
+
+from loader import weights
+from loader.annotate.background import another_kind, is_commonplace
+from loader.match.broad import support as broad
+from loader.match.columns import Column, Option
+from loader.match.match import Match
+from loader.page.outline import Title
+
+HEADED_BY_VALUES = "its headers seem to be values of"
+_NUMBERED = re.compile(r"\w+ (?:[A-Z]|[A-Z]?\d+)").fullmatch
+
+
+def veto(match: Match) -> str | None:
+    vetoes = (*_OF_ANY, *_BY_SHAPE.get(match.region.shape, ())) if match.chosen else ()
+    return next(filter(None, (reason(match) for reason in vetoes)), None)
+
+
+def veto_by_titles(match: Match, titles: Sequence[Title], is_named: bool) -> str | None:
+    """`is_named` says that one of the titles names the class."""
+    is_vouched_for = match.is_declared or any(option.key == match.profile.key for _, option in match.chosen)
+    if is_vouched_for or match.profile.broad:
+        return None
+    return _headed_as_another_kind(match, titles) or (None if is_named else _nothing_particular(match))
+
+
+def _headed_as_another_kind(match: Match, titles: Sequence[Title]) -> str | None:
+    """Restaurants have the names, addresses and phones that hotels have. The nearest title that says which, decides."""
+    profile, index = match.profile, match.survey.index
+    for title in titles:
+        if any(hit.item == profile.key for hit in index.terms.inside(title.text)):
+            return None
+        if title.kind != "note" and (
+            kind := another_kind(title.text, profile, index, listed=not match.region.is_single)
+        ):
+            return f"the title {title.text!r} says that it is of another kind, {kind!r}"
+    return None
+
+
+def _nothing_particular(match: Match) -> str | None:
+    """News, comments and files have titles, dates and times too."""
+    has_other_columns = any(not column.chosen and column.field.header for column in match.columns)
+    if match.region.is_tabular and not has_other_columns:
+        return None
+    if any(_is_particular(column, option) for column, option in match.chosen):
+        return None
+    return "any list might have its fields, and no title names the class"
+
+
+def _is_particular(column: Column, option: Option) -> bool:
+    recognizer = option.slot.recognizer
+    for evidence in option.evidence:
+        if evidence.kind in ("values", "pattern", "keyword", "unit", "rule"):
+            return True
+        if evidence.kind == "format" and recognizer and recognizer.strong_formats.keys() - {"Date", "Time", "Url"}:
+            return True
+    called = [column.field.label] if option.headed else column.field.names if option.is_by("markup") else []
+    return any(not is_commonplace(text) and column.sample.index.is_term(text) for text in called)
+
+
+def _under_a_broad_ontology(match: Match) -> str | None:
+    return broad.objection(match.columns, match.survey, match.profile) if match.profile.broad else None
+
+
+def _no_sign_of_its_own(match: Match) -> str | None:
+    guesses = ("spelling", "title", "place", "emphasis", "link", "code")
+    if all(option.evidence[0].kind in guesses for _, option in match.chosen):
+        return "no column has a term or a sign of its own"
+    return None
+
+
+def _all_related(match: Match) -> str | None:
+    return "its columns are all of related classes" if all(option.slot.via for _, option in match.chosen) else None
+
+
+def _only_mentions(match: Match) -> str | None:
+    """A timetable is full of cities, but it is no table of cities."""
+    headed = [column for column in match.columns if column.field.header and column.field.role == "column"]
+    has_other_columns = len(headed) > len(match.chosen) or len(match.texts) > 2 * len(match.chosen)
+    if has_other_columns and all(option.evidence[0].kind == "values" for _, option in match.chosen):
+        return "none of its headers is a term, and its cells only mention known values"
+    return None
+
+
+def _only_a_name(match: Match) -> str | None:
+    is_bare = all(option.slot.naming or option.slot.via for _, option in match.chosen)
+    return "it gives nothing but a name" if is_bare else None
+
+
+def _given_by_a_menu(match: Match) -> str | None:
+    """A box of links has terms over its groups, but a group is no single value."""
+    for column, option in match.chosen:
+        if option.slot.name in match.profile.required and not option.slot.many:
+            cell = match.region.records[0].cells[column.place]
+            if min(cell.text.count("\n") + 1, len(cell.links)) >= weights.MENU_LINKS:
+                return f"only a list of links gives the required {option.slot.name}"
+    return None
+
+
+def _declared_otherwise(match: Match) -> str | None:
+    """A page lists its authors, pictures and menus in embedded data too."""
+    types = match.region.types
+    if types and not match.is_declared and sum(column.header.exact for column, _ in match.chosen) < weights.OWN_KEYS:
+        return f"its embedded data says that its records are of the type {types[0]!r}"
+    return None
+
+
+def _unlike_records(match: Match) -> str | None:
+    """With no header to vouch for them, cards must be alike."""
+    size = len(match.region.records)
+    # A record's lines of remarks vary freely, so only its first few fields are asked to recur.
+    filled = [sum(bool(record.cells[column.place].text) for record in match.region.records) for column in match.texts]
+    taken = sum(count for count, column in zip(filled, match.texts, strict=True) if column.chosen)
+    usual = sum(count for count in filled if count > 1 and 2 * count >= size)
+    is_led_by_required = not match.profile.needs_name and taken >= size
+    if size > 1 and 2 * usual <= sum(filled) and not is_led_by_required:
+        return "its records are not alike"
+    idle = sum(count for count, one in zip(filled, match.texts, strict=True) if not (one.chosen or one.field.header))
+    return "most of what its records hold fits nothing" if idle > weights.MOST_IDLE_FIELDS * size else None
+
+
+def _nameless(match: Match) -> str | None:
+    names = [column for column, option in match.chosen if option.slot.naming]
+    if not match.profile.needs_name or (names and not _leads_a_list(names[0], match)):
+        return None
+    return "its records have no names"
+
+
+def _leads_a_list(column: Column, match: Match) -> bool:
+    """ "Hotels:" leads a list of names, not one."""
+    return any(hit.inflected and hit.item == match.profile.key for hit in match.survey.index.exact(column.field.label))
+
+
+def _few_whole_records(match: Match) -> str | None:
+    records = match.region.records
+    names = [column.place for column, option in match.chosen if option.slot.naming]
+    values = [
+        column.place
+        for column, option in match.chosen
+        if option.score >= weights.STRONG and not option.slot.naming and column.field.role != "link"
+    ]
+    whole = 0
+    for record in records:
+        is_named = not match.profile.needs_name or any(record.cells[place].text for place in names)
+        whole += is_named and any(record.cells[place].text for place in values)
+    if whole >= max(min(2, len(records)), len(records) / 2):
+        return None
+    return f"few of its records have {'both a name and ' * match.profile.needs_name}a value"
+
+
+def _several_records_a_row(match: Match) -> str | None:
+    """With no header, whatever one column shows, another shows again."""
+    shown = [option for _, option in match.chosen if option.score >= weights.STRONG and not option.slot.naming]
+    spare = [column for column in match.texts if not column.chosen and column.sample.filled >= weights.LEAST_SHARE]
+    again = {option.slot for column in spare for option in column.options if option.score >= weights.STRONG}
+    names_again = any(option.slot.naming for column in spare for option in column.options)
+    headed = any(column.field.header and column.field.role == "column" for column in match.columns)
+    if not headed and names_again and shown and all(option.slot in again for option in shown):
+        return "each of its rows holds several records"
+    return None
+
+
+def _header_is_a_record(match: Match) -> str | None:
+    for column, option in match.chosen if match.region.doubtful else ():
+        is_unsure = column.field.header and column.field.role != "axis" and not column.header.exact
+        if is_unsure and column.field.role != "link" and _shows(column.field.label, option, match):
+            return "its first row is a record, not a header"
+    return None
+
+
+def _headed_by_values(match: Match) -> str | None:
+    """A timetable's "Room 1" and "Room 2" have the keyword that the cells under them lack."""
+    labels = {one.label for one in match.region.fields if one.role == "column" and _NUMBERED(one.label)}
+    for column, option in match.chosen:
+        recognizer, label = option.slot.recognizer, column.field.label
+        if recognizer is None or option.slot.many or label not in labels or not recognizer.has_keyword(label):
+            continue
+        if (
+            sum(map(recognizer.has_keyword, labels)) > 1
+            and column.sample.worded
+            and not column.sample.shows(recognizer)
+        ):
+            advice = "give the ontology those values or their pattern, to read it as a cross table"
+            return f"{HEADED_BY_VALUES} {option.slot.name}; {advice}"
+    return None
+
+
+def _first_record_is_a_header(match: Match) -> str | None:
+    """It shows nothing in the columns where the other records do."""
+    region = match.region
+    if len(region.records) < 2 or any(one.header for one in region.fields if one.role == "column"):
+        return None
+    shown = []
+    for column, option in match.chosen:
+        text = region.records[0].cells[column.place].text
+        is_by_cells = option.score >= weights.STRONG and not option.headed and column.field.role != "link"
+        if text and is_by_cells and not option.slot.naming:
+            shown.append(_shows(text, option, match))
+    if not any(shown) and len(shown) >= (1 if region.first_stands_out else 2):
+        return "its first row is a header, not a record"
+    return None
+
+
+def _axis_of_nothing(match: Match) -> str | None:
+    axis = [column for column in match.columns if column.field.role == "axis"][-1]
+    return None if axis.chosen else "its column headers are values of no attribute"
+
+
+def _figures_of_nothing(match: Match) -> str | None:
+    has_measure = any(column.field.role == "measure" for column, _ in match.chosen)
+    return None if has_measure else "nothing says what its figures are"
+
+
+def _shows(text: str, option: Option, match: Match) -> bool:
+    recognizer = option.slot.recognizer
+    if recognizer is None:
+        return False
+    is_known = match.survey.index.value_in(text, recognizer) is not None
+    return (
+        is_known or bool(recognizer.shape_score(text)) or recognizer.has_keyword(text) or recognizer.is_like_code(text)
+    )
+
+
+_OF_ANY = (_under_a_broad_ontology, _no_sign_of_its_own, _all_related, _only_mentions)
+_BY_SHAPE = {
+    "record": (_only_a_name, _given_by_a_menu),
+    "cards": (_declared_otherwise, _unlike_records, _nameless, _few_whole_records),
+    "rows": (_several_records_a_row, _header_is_a_record, _headed_by_values, _first_record_is_a_header),
+    "cross": (_axis_of_nothing, _figures_of_nothing),
+}

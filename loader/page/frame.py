@@ -1,0 +1,47 @@
+"""The parts of a page that stand beside its subject: related items, comments, an account box, the site's frame.
+
+Sites mark few of them with tags such as `<aside>`, but name them much alike in their classes and ids.
+"""
+
+import re
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+from loader.page.tree import lineage, way_up
+from loader.text import split_name
+
+_BESIDE = re.compile(
+    r"\b(?:related|recommend\w*|similar|suggest\w*|up ?sells?|cross ?sells?|also (?:like|bought|viewed)|recently"
+    r"|comments?|reviews|testimonials?|sidebar|mini ?cart|mini ?basket|my ?account|login|newsletter|cookies?"
+    r"|consent|breadcrumbs?|mega ?menu|footer)\b"
+)
+_NOT_BESIDE = re.compile(r"\b(?:has|with|no|without|open|enabled)\b")  # as in "has-sidebar"
+
+
+class Frame:
+    """Tells what is beside one subject. An element around the subject is never beside it, whatever its name."""
+
+    def __init__(self, subject: LexborNode | None) -> None:
+        self._answers = dict.fromkeys((node.mem_id for node in lineage(subject)), False)
+
+    def holds(self, element: LexborNode) -> bool:
+        unknown, known = way_up(element, self._answers)
+        is_beside = self._answers[known] if known else False
+        for node in reversed(unknown):
+            is_beside = is_beside or _is_named_so(node)
+            self._answers[node.mem_id] = is_beside
+        return is_beside
+
+
+def _is_named_so(node: LexborNode) -> bool:
+    if node.tag in ("html", "body", "main"):
+        return False
+    attributes = node.attributes
+    return any(map(_says_beside, f"{attributes.get('class') or ''} {attributes.get('id') or ''}".split()))
+
+
+@lru_cache(maxsize=4096)
+def _says_beside(name: str) -> bool:
+    said = split_name(name).replace("-", " ").lower()
+    return _BESIDE.search(said) is not None and not _NOT_BESIDE.search(said)

@@ -1,0 +1,71 @@
+"""Rule out, at a glance, the classes that a table could not fit."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from loader.annotate.headers import read_header
+from loader.annotate.index import Index
+from loader.annotate.profile import Profile
+from loader.page.tables.table import Table
+from loader.prefilter.labels import Labels
+from loader.prefilter.needs import Needs
+from loader.prefilter.table_sample import TableSample
+from loader.prefilter.terms import term_finder
+
+_MAX_HEADER = 150
+
+
+class Promise(NamedTuple):
+    """The classes that a table could fit, and those that it could only nearly fit."""
+
+    able: list[Profile]
+    near: list[Profile]
+    termed: list[Profile]  # the class of which it has the most terms, once for each
+
+
+class TableFilter:
+    def __init__(self, labels: Labels, index: Index, needed: Mapping[Profile, Needs]) -> None:
+        self._labels, self._index, self._needs = labels, index, needed
+
+    def promise(self, table: Table) -> Promise:
+        """First by the words of the whole table, which cost least, and only then by where they stand."""
+        index = self._index
+        if index.broad:
+            return Promise(index.profiles, [], [])  # its likenesses, titles and names need no term in the table
+        seen = TableSample(table.node)
+        headers = seen.header()
+        said = {
+            one.key
+            for text in headers
+            if len(text) <= 40 and not text[:1].isdigit()
+            for one in read_header((text,), index).said
+        }
+        if not (seen.is_narrow or seen.is_long):
+            able, near, termed = self._sorted(said | term_finder(index).keys_in(" ".join([seen.words(), *headers])))
+            if not able and not near:
+                return Promise([], [], self._sorted(said).termed or termed[:1])
+        short = [text for text in seen.headings() if len(text) <= _MAX_HEADER]
+        keys = term_finder(index).keys_in(" ".join(short))
+        if len(keys) > 1 and not seen.spans:
+            keys = {hit.item for text in short for hit in (*index.contained(text), *index.markers.whole(text))}
+        keys |= said
+        found = self._sorted(keys)
+        unheaded = [one for one in found.able if keys.isdisjoint(one.answering)]
+        if unheaded and not any(index.is_telling(" ".join(text.split())[:300]) for text in seen.cells):
+            return found._replace(able=[one for one in found.able if one not in unheaded])
+        return found
+
+    def _sorted(self, keys: set[str]) -> Promise:
+        able, near, most = [], [], list[Profile]()
+        for profile, needs in self._needs.items():
+            ours = keys & profile.answering.keys()
+            if needs and not ours:
+                continue
+            headed = len({slot for key in ours for slot in profile.answering[key]})
+            lacking = [need for need in needs if ours.isdisjoint(need)]
+            most = [profile] * headed if headed > len(most) else most
+            if not lacking or (headed and len(lacking) <= headed and all(map(self._labels.is_titled, lacking))):
+                able.append(profile)
+            elif headed > 1 and len(lacking) == 1:
+                near.append(profile)
+        return Promise(able, near, most)

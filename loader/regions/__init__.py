@@ -1,0 +1,1 @@
+"""Where a page may hold records. Each shape has one finder, and every finder gives `Region`s."""

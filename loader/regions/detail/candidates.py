@@ -1,0 +1,101 @@
+"""The values of a page that could be its own record's: labelled, unmistakable or named by the markup."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from loader import weights
+from loader.annotate.annotations import Annotation
+from loader.annotate.headers import named_by_markup, read_header
+from loader.annotate.index import Index
+from loader.text import words
+from loader.words import FILLERS
+
+_LISTED = 3  # from so many like items on, they are a list of other things
+_UNDER_LINK = 3  # lines
+
+
+def own_values(values: Sequence[Annotation], index: Index) -> list[Annotation]:
+    return [_as_labelled_link(value, index) for value in _less_rival_counts(_less_other_items(values), index)]
+
+
+def may_serve(value: Annotation, index: Index) -> bool:
+    span = value.span
+    if value.label:
+        said = read_header((value.label,), index).said
+        # "Hotels" heads a list; it is not the label of a name.
+        heads_a_list = any(hit.inflected and hit.item in index.class_keys for hit in index.exact(value.label))
+        return not heads_a_list if said else value.sure and not value.is_roleless
+    if value.concept and (value.sure or (value.whole and not span.linked and len(span.text) < 100)):
+        return value.whole or not value.is_roleless or is_named(value, index) or _is_nearly_whole(value)
+    return len(span.text) < 200 and is_named(value, index)
+
+
+def is_named(value: Annotation, index: Index) -> bool:
+    """Whether its markup calls it by a term."""
+    return any(named_by_markup(name, index) for name in value.span.names)
+
+
+def is_faint(value: Annotation, index: Index) -> bool:
+    """A keyword, a loose pattern or a marker such as "by" is met all over any long page."""
+    if value.label:
+        return not value.sure and not is_clearly_labelled(value, index)
+    return not value.sure and not is_named(value, index)
+
+
+def is_clearly_labelled(value: Annotation, index: Index) -> bool:
+    """By a term, or by a marker that is more than a word that any sentence may have."""
+    label = value.label or ""
+    is_marker = bool(index.markers.whole(label)) and not FILLERS.issuperset(words(label))
+    return is_marker or bool(index.contained(label))
+
+
+def is_close(value: Annotation, name: int, labels: Sequence[int], index: Index) -> bool:
+    """A value with no term for a label is the record's only near its name or its labelled values."""
+    if is_clearly_labelled(value, index):
+        return True
+    position = value.position
+    if is_faint(value, index):
+        return -1 <= position - name <= weights.BESIDE or any(abs(position - at) <= 2 for at in labels)
+    centres = [name] if value.is_roleless else [name, *labels]
+    return any(-weights.BESIDE <= position - at <= weights.NEAR for at in centres)
+
+
+def _is_nearly_whole(value: Annotation) -> bool:
+    """As the price is in "Now $12.00" and "$12.00 each", and not in "Free delivery over $50"."""
+    text = value.line.text if value.line else ""
+    return text.startswith(value.span.text) or len(words(text)) - len(words(value.span.text)) < 2
+
+
+def _less_other_items(values: Sequence[Annotation]) -> list[Annotation]:
+    """A value that recurs, marked up alike and each time just under a link, is that of the items linked to."""
+    linked = {value.position for value in values if not value.label and value.span.linked}
+    kinds = {
+        number: (value.label or value.concept, value.span.path)
+        for number, value in enumerate(values)
+        if value.label or value.sure
+        if not linked.isdisjoint(range(value.position - _UNDER_LINK, value.position + value.span.linked))
+    }
+    counts = Counter(kinds.values())
+    return [value for number, value in enumerate(values) if number not in kinds or counts[kinds[number]] < _LISTED]
+
+
+def _less_rival_counts(values: Sequence[Annotation], index: Index) -> list[Annotation]:
+    """A count such as "2 beds" is the page's own only where nothing else gives its term another value."""
+    keys = [{hit.item for hit in index.exact(value.label)} if value.label else set() for value in values]
+    texts: dict[str, set[str]] = {}
+    for value, own in zip(values, keys, strict=True):
+        for key in own:
+            texts.setdefault(key, set()).add(value.span.text)
+    return [
+        value
+        for value, own in zip(values, keys, strict=True)
+        if not value.is_count or all(len(texts[key]) == 1 for key in own)
+    ]
+
+
+def _as_labelled_link(value: Annotation, index: Index) -> Annotation:
+    """The words of a link such as "Visit website" label its target."""
+    text = value.span.text
+    if index.links and not value.label and len(text) < 30 and value.span.linked and index.link_concept(text):
+        return Annotation(value.span, value.position, text)
+    return value

@@ -1,0 +1,189 @@
+"""Put a page's own record together: its subject's name, the values near it, and its embedded data.
+
+Each candidate is a field of one record, and the matcher ranks them as it does a table's columns.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from loader import weights
+from loader.annotate.annotations import Annotation, annotate
+from loader.annotate.headers import named_slots, read_header
+from loader.annotate.index import Index
+from loader.annotate.profile import Profile
+from loader.annotate.slots import Slot
+from loader.annotate.titles import mentions
+from loader.page.embedded import Item
+from loader.page.frame import Frame
+from loader.page.outline import Title
+from loader.page.page import Page
+from loader.page.span import Span, TextSpan, position_of
+from loader.regions.detail.candidates import is_close, is_faint, is_named, may_serve, own_values
+from loader.regions.detail.items import Shown, data_of, own_items, plain_items, typed_items
+from loader.regions.detail.subject import subject_names
+from loader.regions.region import Field, Record, Region
+from loader.regions.structured import spans_of
+from loader.text import words
+
+LABEL = "page"
+_MOST_VALUES = 1000  # a page with more is not about one thing
+_BEFORE_NAME = 5  # a line there is as far as so many after it: what comes first is mostly the site's
+
+
+class _Candidate(NamedTuple):
+    field: Field
+    span: Span
+    slots: frozenset[Slot]  # those that its label or its format speaks for
+
+
+def detail_regions(
+    page: Page, lines: Sequence[TextSpan], index: Index, profiles: Sequence[Profile]
+) -> Iterator[tuple[Profile, Region]]:
+    """Each class has its own idea of where the record's values start, and so of its name."""
+    every = own_values(annotate(lines, index), index)
+    values = [value for value in every if may_serve(value, index)]
+    if len(values) > _MOST_VALUES:
+        return
+    unknown_labels = len({value.label for value in every} - {value.label for value in values} - {None})
+    for profile in profiles:
+        if region := _Detail(page, lines, index, profile).region(values):
+            region.unknown_labels = unknown_labels
+            yield profile, region
+
+
+class _Detail:
+    """The page as one record of one class."""
+
+    def __init__(self, page: Page, lines: Sequence[TextSpan], index: Index, profile: Profile) -> None:
+        self._page, self._lines, self._index, self._profile = page, lines, index, profile
+        self._typed = typed_items(page.document, profile, index)
+
+    def region(self, values: Sequence[Annotation]) -> Region | None:
+        page, index = self._page, self._index
+        anchor = self._anchor(values)
+        labelled_name = self._labelled_name(values, anchor)
+        title = self._title(anchor)
+        name = labelled_name.span if labelled_name else title
+        start = position_of(name) if name else -1
+
+        frame = Frame(name.element if name and start >= 0 else None)
+        values = [value for value in values if not (value.span.element and frame.holds(value.span.element))]
+        labels = [
+            value.position for value in values if value.label and self._slots(value) and not is_faint(value, index)
+        ]
+        visible = [
+            self._candidate(value, start)
+            for value in values
+            if value is labelled_name or not (self._is_a_name(value) or _is_in(value, name))
+            if is_close(value, start if start >= 0 else anchor, labels, index)
+        ]
+        if title and not labelled_name and self._profile.naming:
+            shown_name = frozenset([self._profile.naming] if start >= 0 else [])
+            visible.append(_Candidate(Field(0, role="name"), title, shown_name))
+        candidates = self._with_embedded(visible, title, frame, start)
+        if all(candidate.field.role == "name" for candidate in candidates):
+            return None
+
+        titles = [_without(title, name) for title in page.titles_at(anchor) if title.kind != "text"]
+        fields = [candidate.field._replace(number=number) for number, candidate in enumerate(candidates)]
+        record = Record(LABEL, None, [candidate.span for candidate in candidates])
+        types = tuple(name for item in self._typed for name in item.types)
+        return Region(LABEL, "record", fields, [record], lambda: titles, types=types)
+
+    def _slots(self, value: Annotation) -> frozenset[Slot]:
+        if value.label:
+            return frozenset(named_slots(read_header((value.label,), self._index), self._profile))
+        return frozenset(slot for slot in self._profile.slots if value.concept and slot.recognizer is value.concept)
+
+    def _anchor(self, values: Sequence[Annotation]) -> int:
+        """Where the record's values start: at the first that a term labels, else at the first that shows a concept."""
+        index = self._index
+        ours = [value for value in values if self._slots(value) or (not value.label and is_named(value, index))]
+        labelled = [value for value in ours if value.label and not is_faint(value, index)]
+        clear = [value for value in ours if not is_faint(value, index)]
+        return min((value.position for value in labelled or clear or ours), default=0)
+
+    def _labelled_name(self, values: Sequence[Annotation], anchor: int) -> Annotation | None:
+        """Among a page's many labels, "Name" is the record's only where it is exact and among its other values."""
+        for value in values:
+            is_exact = self._index.is_label(value.label or "") and self._profile.naming in self._slots(value)
+            is_near = abs(value.position - anchor) < weights.NEAR
+            if is_exact and is_near and self._headings(value.position) == self._headings(anchor):
+                return value
+        return None
+
+    def _headings(self, position: int) -> list[str]:
+        return [title.text for title in self._page.titles_at(position) if title.weight >= weights.HEADING]
+
+    def _title(self, anchor: int) -> Span | None:
+        declared = [item.name for item in self._typed if item.name and item.syntax != "opengraph"]
+        names = subject_names(self._page, anchor, declared) if self._profile.naming else []
+        return next((name for name in names if name.text in declared or self._may_name(name.text)), None)
+
+    def _may_name(self, text: str) -> bool:
+        """A title over a list, a bare term, or one that only gives another attribute, is no record's name."""
+        index, profile = self._index, self._profile
+        if index.is_label(text) or any(hit.item == profile.key and hit.inflected for hit in index.terms.inside(text)):
+            return False
+        given = [mention.text for mention in mentions(Title(text, "heading"), profile, index) if mention.text]
+        return not any(value == text or (text.endswith(value) and ":" in text) for value in given)
+
+    def _is_a_name(self, value: Annotation) -> bool:
+        """Whether its label or its markup says "name" and no more. Only the subject's is the record's."""
+        answers = self._profile.naming.answers if self._profile.naming else {}
+        texts = [value.label] if value.label else value.span.names
+        keys = {said.key for text in texts for said in read_header((text,), self._index).said}
+        return bool(keys) and keys <= answers.keys()
+
+    def _candidate(self, value: Annotation, start: int) -> _Candidate:
+        distance = value.position - start if start >= 0 else 0
+        remoteness = min(1.0, (distance if distance >= 0 else -_BEFORE_NAME * distance) / weights.FAR)
+        header = (value.label,) if value.label else ()
+        field = Field(0, header, "end" if value.closing else "part", value.span.names, remoteness=remoteness)
+        is_clear = self._index.is_label(value.label) if value.label else value.whole and distance <= weights.NEAR
+        return _Candidate(field, value.span, self._slots(value) if is_clear else frozenset())
+
+    def _with_embedded(
+        self, visible: Sequence[_Candidate], name: Span | None, frame: Frame, start: int
+    ) -> list[_Candidate]:
+        """A datum that the page shows too is confirmed. One that it does not show yields to what it does."""
+        items = self._items(visible, name)
+        if not items:
+            return list(visible)
+        lines = [line for line in self._lines if not frame.holds(line.element)]
+        anywhere = Shown([line.text for line in lines])
+        near = Shown(
+            [line.text for line in lines if start < 0 or -weights.BESIDE <= line.position - start <= weights.NEAR]
+        )
+        stated = {slot for candidate in visible for slot in candidate.slots if slot.is_comparable}
+        data = []
+        for rank, item in enumerate(items):
+            for key, span in spans_of(data_of(item, near), self._index):
+                slots = frozenset(named_slots(read_header((key,), self._index), self._profile))
+                confirmed = anywhere.has(span.text)
+                is_trusted = item.syntax != "json" or (self._index.is_label(key) and (confirmed or not self._lines))
+                if is_trusted and (confirmed or slots.isdisjoint(stated)):
+                    remoteness = rank * weights.LATER_ITEM
+                    data.append(
+                        _Candidate(Field(0, (key,), "data", remoteness=remoteness, confirmed=confirmed), span, slots)
+                    )
+        return [*visible, *data]
+
+    def _items(self, visible: Sequence[_Candidate], name: Span | None) -> list[Item]:
+        """Plain JSON is large and untidy, so it is opened only for an attribute that nothing else gives."""
+        document, index = self._page.document, self._index
+        items = own_items(document, self._typed, name)
+        given = {slot for candidate in visible for slot in candidate.slots}
+        for datum in (datum for item in items for datum in item.data):
+            given.update(named_slots(read_header((datum.key,), index), self._profile))
+        is_lacking = not given.issuperset(self._profile.fillable)
+        return items + plain_items(document, name, index) if is_lacking and (name or not self._lines) else items
+
+
+def _is_in(value: Annotation, name: Span | None) -> bool:
+    return name is not None and value.position == position_of(name) and value.span.text in name.text
+
+
+def _without(title: Title, name: Span | None) -> Title:
+    """A hotel called "Villa Rocha" is not in Rocha."""
+    return title._replace(text=title.text.replace(name.text, " ")) if name and words(name.text) else title

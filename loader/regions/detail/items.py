@@ -1,0 +1,91 @@
+"""What embedded data says of a page's subject, checked against what a reader sees."""
+
+import re
+from collections.abc import Sequence
+
+from loader.annotate.index import Index
+from loader.annotate.profile import Profile
+from loader.page.document import Document
+from loader.page.embedded import Datum, Item
+from loader.page.span import Span
+from loader.text import key_form, words
+
+_FIGURE = re.compile(r"\d+(?:[.,'\s]\d{3})*(?:[.,]\d\d?(?!\d))?")
+_NO_CENTS = re.compile(r"[.,]0+$|(?<=[.,]\d)0+$|(?<=[.,]\d\d)0+$")
+_AMOUNT = re.compile(r"(\d+(?:\.\d+)?)(?: [A-Z]{3})?").fullmatch
+_SOURCES = ("json-ld", "microdata", "rdfa", "opengraph", "json")  # the most trusted first
+_MOST_PLAIN = 3
+
+
+def typed_items(document: Document, profile: Profile, index: Index) -> list[Item]:
+    """Those that are declared to be of the class, unless they are many: then they are a list."""
+    typed = [item for item in document.embedded.items if index.names_class(item.types, profile)]
+    kept = []
+    for syntax in _SOURCES:
+        alike = [item for item in typed if item.syntax == syntax]
+        if len({key_form(item.name) for item in alike} - {""}) > 1:
+            alike = [item for item in alike if key_form(item.name) and key_form(item.name) in key_form(document.title)]
+        kept += alike
+    return kept
+
+
+def own_items(document: Document, typed: Sequence[Item], name: Span | None) -> list[Item]:
+    """The items that are the page's subject, and not its site or a related thing. The most trusted come first."""
+    names = [item.name for item in typed if item.name] + ([name.text] if name else [])
+
+    def is_named_alike(item: Item) -> bool:
+        return bool(item.name) and any(agree(item.name, other) for other in names)
+
+    named = [item for item in document.embedded.items if item not in typed and is_named_alike(item)]
+    return sorted([*typed, *named], key=lambda item: (item not in typed, _SOURCES.index(item.syntax), -len(item.data)))
+
+
+def plain_items(document: Document, name: Span | None, index: Index) -> list[Item]:
+    """The objects of the page's plain JSON that have its subject's name, less their keys that are no term."""
+    items = [item for item in document.plain_json.items if name is None or agree(item.name, name.text)]
+    if name is None and len(items) > 1:
+        return []
+    items.sort(key=lambda item: -sum(index.is_label(datum.key) for datum in item.data))
+    return items[:_MOST_PLAIN]
+
+
+def agree(one: str, other: str) -> bool:
+    short, long = sorted((key_form(one), key_form(other)), key=len)
+    return short in long and 2 * len(short) >= len(long) > 0
+
+
+class Shown:
+    """Some visible texts, in which to look for the values of embedded data."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._text = f" {' '.join(word for text in texts for word in words(text))} "
+        self._figures = {_digits(figure) for text in texts for figure in _FIGURE.findall(text)}
+
+    def has(self, text: str) -> bool:
+        """Whatever the marks in a figure. Of a list, most members must be there."""
+        if amount := _AMOUNT(text):
+            return _digits(amount[1]) in self._figures or f" {text} " in self._text
+        lines = text.split("\n")
+        return 2 * sum(f" {' '.join(words(line))} " in self._text for line in lines) > len(lines)
+
+
+def data_of(item: Item, shown: Shown) -> list[Datum]:
+    """With those of the one offer or variant that the page shows best, if there is one."""
+    scores = [sum(shown.has("\n".join(datum.texts)) * _worth(datum) for datum in variant) for variant in item.variants]
+    best = [variant for variant, score in zip(item.variants, scores, strict=True) if score == max(scores) > 0]
+    agreed = [datum for datum in best[0] if all(_has_same(other, datum) for other in best)] if best else []
+    return [*agreed, *item.data]
+
+
+def _worth(datum: Datum) -> int:
+    """A page names all its variants, but shows the figures of one."""
+    return 3 if _AMOUNT(datum.texts[0]) else 1
+
+
+def _has_same(variant: Sequence[Datum], datum: Datum) -> bool:
+    return any(other.key == datum.key and other.texts == datum.texts for other in variant)
+
+
+def _digits(figure: str) -> str:
+    has_thousands = figure[-4:-3] in (".", ",") and len(figure) > 4
+    return "".join(filter(str.isdigit, figure if has_thousands else _NO_CENTS.sub("", figure)))

@@ -1,0 +1,121 @@
+"""What a single-record page is about: the titles that could be its record's name, likeliest first."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from loader.page.flow import Flow
+from loader.page.lines import Line
+from loader.page.outline import MAX_TITLE, Outline
+from loader.page.page import Page
+from loader.page.span import AttributeSpan, Span, TextSpan
+from loader.page.tidying import tidy
+from loader.text import words
+from loader.words import PARTS
+
+_SECTIONS = 3
+_NEAREST = 1.5  # for the last good candidate before the record's values
+_DECLARED = 2.0  # for one that embedded data or the page's title for links repeats
+_SEPARATOR = re.compile(r"\s[-–—|·•»«>/]+\s|\s?::\s?|:\s|[|｜_]")
+
+
+class _Candidate(NamedTuple):
+    score: float
+    position: int
+    name: Span
+
+
+def subject_names(page: Page, anchor: int, declared: Sequence[str] = ()) -> list[Span]:
+    """`anchor` is where the record's values start; `declared` are the names that embedded data gives it."""
+    flow, document = page.flow, page.document
+    parts = [part.strip() for part in _SEPARATOR.split(document.title) if words(part)]
+    shared_title = document.shared_title
+    candidates = [found for line in flow.lines if (found := _repeated(line, parts, [*declared, shared_title]))]
+    good = max((candidate.score for candidate in candidates), default=0) - _NEAREST
+    nearest = max((one.position for one in candidates if one.position <= anchor and one.score > good), default=None)
+    candidates.sort(key=lambda one: -one.score - _NEAREST * (one.position == nearest))
+
+    names = [candidate.name for candidate in candidates]
+    is_shared_title_better = not (names and shared_title in names[0].text) and not declared
+    if shared_title and parts and parts[0].startswith(shared_title) and is_shared_title_better:
+        names.insert(0, _from_head(shared_title, page))
+    names += _over(flow, anchor)
+    names += [_from_head(text.strip(), page) for text in (*_SEPARATOR.split(shared_title)[:1], *parts[:1]) if text]
+    return [name for name in names if words(name.text) not in PARTS]
+
+
+def _from_head(text: str, page: Page) -> Span:
+    node = page.document.tree.css_first('meta[property="og:title"], title')
+    return Span(text) if node is None else AttributeSpan(text, node, "content" * (node.tag == "meta"), machine=False)
+
+
+def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> _Candidate | None:
+    """A line that the page's own title repeats. Its style sheet may be absent, so it may look plain."""
+    line = span.line
+    if not line.text or len(line.text) > 2 * MAX_TITLE or line.style.zone == "margin":
+        return None
+    plain = not line.stands_out
+    openings = {words(title)[:1] for title in (*parts[:1], *declared) if title}
+    if plain and (line.linked or words(line.text)[:1] not in openings):
+        return None
+    core = _core(line)
+    # The page's title may leave out a badge at the heading's end.
+    shorter = tidy("".join(run.text for run in line.runs[: line.runs.index(line.worded[-1])]))
+    core = shorter if shorter in parts and core not in parts else core
+    said = words(core)
+    scores = list(_title_scores(said, parts))
+    if said and any(_opens_alike(said, words(name)) for name in declared):
+        scores = [max(scores, default=1) + _DECLARED]
+    if not scores:
+        return None
+    style = line.style
+    looks_like_a_name = (style.heading == 1) - (not style.heading) - plain / 2 - (style.zone == "banner") - line.linked
+    return _Candidate(max(scores) + looks_like_a_name, span.position, span.narrowed(core))
+
+
+def _title_scores(said: Sequence[str], parts: Sequence[str]) -> Iterator[float]:
+    """The first part of a title is more often the subject, and the last the site."""
+    for number, part in enumerate(parts):
+        # A name may itself hold a separator, so it is compared with the rest of the title.
+        common = _common(said, words(" ".join(parts[number:])))
+        if 2 * common >= len(said) and common > (len(said) > 1):
+            is_last = 0 < number == len(parts) - 1
+            yield min(1, common / len(words(part))) + common / len(said) + (number == 0) - is_last / 2
+
+
+def _opens_alike(said: Sequence[str], name: Sequence[str]) -> bool:
+    return bool(name) and _common(said, name) == min(len(said), len(name)) and 2 * len(said) >= len(name)
+
+
+def _over(flow: Flow, anchor: int) -> Iterator[Span]:
+    """The heaviest title first, unless it is the site's; then the caption of the table that holds the values."""
+    over = [flow.lines[position] for position, _ in Outline(flow, "aside").over(anchor)]
+    over = [span for span in over if span.line.stands_out]
+    # One of several like headings is that of a section.
+    levels = Counter(flow.lines[position].style.heading for position in flow.candidates["aside"])
+    over = [span for span in over if span.style.heading < 2 or levels[span.style.heading] < _SECTIONS]
+    over.sort(key=lambda span: (span.style.zone == "banner" or span.linked, -span.weight))
+    if flow.kind_at(anchor) == "data":
+        table = flow.table_at(anchor)
+        banners = takewhile(lambda row: len(row.filled) == 1, table.shown)
+        lines = [*table.caption, *(line for row in banners for line in row.filled[0].lines)]
+        over += [TextSpan(line, None, anchor) for line in lines[:1]]
+    return (span.narrowed(_core(span.line)) for span in over)
+
+
+def _core(line: Line) -> str:
+    """A heading less a tail that is set apart: smaller, bracketed in an element of its own, or run on with no space."""
+    line = line.less_badges()
+    first = line.worded[0]
+    for number in range(line.runs.index(first) + 1, len(line.runs)):
+        before, run = line.runs[number - 1], line.runs[number]
+        runs_on = before.text[-1:].isalnum() and run.text[:1].isupper() and len(before.text) > 3
+        if run.text.strip() and (run.style.size < first.style.size or run.text.lstrip().startswith("(") or runs_on):
+            return tidy("".join(run.text for run in line.runs[:number]))
+    return line.text
+
+
+def _common(one: Sequence[str], other: Sequence[str]) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))

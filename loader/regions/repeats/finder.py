@@ -1,0 +1,77 @@
+"""Every promising way to cut some lines of a page into like records."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from loader.annotate.annotations import Annotation, annotate
+from loader.annotate.index import Index
+from loader.page.boxes import line_boxes
+from loader.page.outline import Outline, Title
+from loader.page.page import Page
+from loader.page.span import TextSpan
+from loader.regions.alignment import align
+from loader.regions.links import with_links
+from loader.regions.region import Record, Region
+from loader.regions.repeats.cuts import Cut, cuts_around
+from loader.regions.repeats.pivots import marks_of, pivot_sets
+
+_MOST_LINES = 80  # of a record
+
+
+def repeat_regions(page: Page, lines: Sequence[TextSpan], index: Index, wanted: Sequence[str] = ()) -> Iterator[Region]:
+    """With folded words `wanted`, most records must have one."""
+    marks = {line.position: marks_of(line, index, wanted) for line in lines}
+    telling = [position for position, found in marks.items() if found.concepts]
+    if len(telling) < 2:
+        return
+    maker = _RegionMaker(page, lines, index)
+    seen: set[tuple[range, ...]] = set()
+    for pivots in pivot_sets(line_boxes(lines), marks):
+        for cut in cuts_around(pivots, marks):
+            extents = tuple(range(record[0].start, record[-1].stop) for record in cut)
+            if extents not in seen and _is_promising(extents, telling):
+                yield maker.region(cut, extents)
+            seen.add(extents)
+
+
+def _is_promising(extents: Sequence[range], telling: Sequence[int]) -> bool:
+    """Most of the records show a concept, and are no longer than a record is."""
+    showing = sum(bisect_left(telling, extent.start) < bisect_left(telling, extent.stop) for extent in extents)
+    short = sum(len(extent) <= _MOST_LINES for extent in extents)
+    return min(showing, short) >= max(2, len(extents) / 2)
+
+
+class _RegionMaker:
+    def __init__(self, page: Page, lines: Sequence[TextSpan], index: Index) -> None:
+        self._page, self._lines, self._index = page, lines, index
+        self._positions = [line.position for line in lines]
+        self._annotated: dict[range, list[Annotation]] = {}  # many cuts share records
+
+    def region(self, cut: Cut, extents: Sequence[range]) -> Region:
+        page = self._page
+        fields, rows = align([self._annotations(extent) for extent in extents], self._index)
+        records = []
+        for number, (extent, row) in enumerate(zip(extents, rows, strict=True)):
+            cell = page.flow.lines[extent.start].cell or page.flow.lines[extent.stop - 1].cell
+            records.append(Record(cell.table if cell else "", cell.row if cell else number, row, (), extent))
+
+        @cache
+        def outline() -> Outline:
+            zone = page.flow.lines[extents[0].start].style.zone
+            return Outline(page.flow, zone, excluded={position for extent in extents for position in extent})
+
+        def titles() -> list[Title]:
+            return [*outline().notes(range(extents[0].start, extents[-1].stop)), *page.own_titles]
+
+        def titles_of(record: Record) -> tuple[Title, ...]:
+            return tuple(outline().chain(record.extent.start))
+
+        region = Region("", "cards", fields, records, titles, titles_of=titles_of)
+        return with_links(region, self._index, [[box.node for box in record if box.node] for record in cut])
+
+    def _annotations(self, extent: range) -> list[Annotation]:
+        if extent not in self._annotated:
+            lines = self._lines[bisect_left(self._positions, extent.start) : bisect_left(self._positions, extent.stop)]
+            self._annotated[extent] = annotate(lines[: 4 * _MOST_LINES], self._index)
+        return self._annotated[extent]

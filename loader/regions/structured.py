@@ -1,0 +1,62 @@
+"""Embedded data as regions. Its keys are fields, and are matched as a table's headers are."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from loader.annotate.index import Index
+from loader.page.embedded import Datum, Item, ItemList
+from loader.page.outline import Title
+from loader.page.span import BLANK, AttributeSpan, Span
+from loader.regions.region import Field, Record, Region
+from loader.text import key_form
+from loader.values import Kind, guess_kind
+
+_MOST_FIELDS = 80
+
+
+def list_region(listed: ItemList, index: Index, titles: Sequence[Title] = ()) -> Region:
+    fields, rows = _columns(listed.items, index)
+    records = [Record("", number, row) for number, row in enumerate(rows)]
+    own = [Title(listed.title, "caption")] if listed.title else []
+    types = Counter(name for item in listed.items for name in item.types)
+    usual = tuple(name for name, count in types.items() if 2 * count > len(listed.items))
+    return Region("", "cards", fields, records, lambda: [*own, *titles], types=usual)
+
+
+def has_terms(listed: ItemList, index: Index) -> bool:
+    """A page ships many arrays, and few are worth matching."""
+    keys = {datum.key for item in listed.items[:20] for datum in item.data}
+    return sum(map(index.is_term, keys)) >= min(2, max(len(profile.fillable) for profile in index.profiles))
+
+
+def with_items(region: Region, name_place: int, items: Sequence[Item], index: Index) -> Region | None:
+    """A visible list, with what embedded data adds of the records that it names."""
+    names = Counter(key_form(item.name) for item in items)
+    by_name = {key_form(item.name): item for item in items if item.name and names[key_form(item.name)] == 1}
+    own = [by_name.get(key_form(record.cells[name_place].text)) for record in region.records]
+    if not any(own):
+        return None
+    fields, rows = _columns(own, index)
+    fields = [field._replace(number=len(region.fields) + field.number) for field in fields]
+    records = [record._replace(cells=[*record.cells, *row]) for record, row in zip(region.records, rows, strict=True)]
+    return replace(region, fields=[*region.fields, *fields], records=records, split=None)
+
+
+def spans_of(data: Sequence[Datum], index: Index) -> Iterator[tuple[str, AttributeSpan]]:
+    """Each value with its key. A moment gives its time too, where the schema keeps that apart from the day."""
+    for datum in data:
+        members = datum.texts if len(datum.texts) > 1 else ()
+        span = AttributeSpan("\n".join(datum.texts), datum.node, datum.address, members=members, machine=datum.machine)
+        yield datum.key, span
+        if index.times and "date" in datum.key.lower() and guess_kind(span.text) is Kind.TIMESTAMP:
+            yield datum.key.lower().replace("date", "time"), span
+
+
+def _columns(items: Sequence[Item | None], index: Index) -> tuple[list[Field], list[list[Span]]]:
+    rows = [dict(reversed(list(spans_of(item.data, index)))) if item else {} for item in items]
+    counts = Counter(key for row in rows for key in reversed(row))
+    kept = set(sorted(counts, key=lambda key: (not index.is_term(key), -counts[key]))[:_MOST_FIELDS])
+    keys = [key for key in counts if key in kept]
+    fields = [Field(number, (key,), "data") for number, key in enumerate(keys)]
+    return fields, [[row.get(key, BLANK) for key in keys] for row in rows]

@@ -1,0 +1,41 @@
+"""A table that has no header of its own, because it goes on where the one before it stops."""
+
+from collections.abc import Callable, Sequence
+
+from loader.page.flow import Flow
+from loader.page.tables.kinds import TableKind
+from loader.page.tables.table import Row, Table
+from loader.regions.tables.shapes import Reading
+
+
+def borrowed_header(
+    table: Table, before: Table, reading: Reading, kind: TableKind, flow: Callable[[], Flow]
+) -> Sequence[Row]:
+    """`reading` is the likeliest of the table before, whose header may itself be borrowed."""
+    header, has_records = reading.header, any(region.records for region in reading.regions)
+    if not header or before.width != table.width or before.width < 2 or (has_records and reading.regions[0].doubtful):
+        return ()
+    if has_records and not _columns_alike(before.shown[-1], table.shown[0]):
+        return ()
+    # Under a header that has its own rows, only another table of data can go on.
+    if has_records and header[0].own[0].owner is before and kind != "data":
+        return ()
+    ours, theirs = flow().extent(table), flow().extent(before)
+    between = flow().lines[theirs.start if ours.start < theirs.stop else theirs.stop : ours.start]
+    return (
+        () if any(entry.line.text and not (entry.cell and entry.cell.owner is before) for entry in between) else header
+    )
+
+
+def _columns_alike(one: Row, other: Row) -> bool:
+    """Figures stand under figures, and words under words."""
+    pairs = zip(one.cells, other.cells, strict=True)
+    return all(
+        _is_worded(ours.text) == _is_worded(theirs.text)
+        for ours, theirs in pairs
+        if ours.text and theirs.text and theirs.text[0] not in "-–—"
+    )
+
+
+def _is_worded(text: str) -> bool:
+    return sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))

@@ -1,0 +1,131 @@
+"""The readings of a page's tables, and the lines that the tables leave to the other finders."""
+
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+from loader.annotate.headers import read_header
+from loader.annotate.index import Index
+from loader.page.outline import Title
+from loader.page.page import Page
+from loader.page.span import Span, TextSpan
+from loader.page.tables.kinds import is_headed, kind_of, plain_rows
+from loader.page.tables.table import Row, Table
+from loader.regions.links import with_links
+from loader.regions.region import Field, Record, Region
+from loader.regions.tables.continuation import borrowed_header
+from loader.regions.tables.shapes import Guide, Reading, guided, readings
+from loader.regions.tables.splitting import split_columns
+from loader.regions.tables.untagged import untagged
+
+
+class TableFinder:
+    def __init__(self, page: Page, index: Index) -> None:
+        self.page, self._index = page, index
+        self._before = {table: before for before, table in pairwise(page.tables)}
+        self._layouts: dict[Table, list[Reading]] = {}
+        self._readings: dict[Table, list[Reading]] = {}
+
+    def release(self) -> None:
+        """Regions and their tables refer to each other, and Python frees them sooner once they do not."""
+        for found in (*self._layouts.values(), *self._readings.values()):
+            for region in (region for reading in found for region in reading.regions):
+                region.records.clear()
+        vars(self).clear()
+
+    def layouts(self, table: Table) -> list[Reading]:
+        """The ways in which its cells could make records, likeliest first."""
+        if table not in self._layouts:
+            titles = cache(lambda: self._titles(table))
+            kind = self.page.kind(table)
+            self._layouts[table] = readings(table, kind, self._index, titles, lambda: self._borrow(table))
+        return self._layouts[table]
+
+    def readings(self, table: Table) -> list[Reading]:
+        """Its layouts, with the values inside cells and behind links as fields too."""
+        if table not in self._readings:
+            self._readings[table] = list(map(self._refined, self.layouts(table)))
+        return self._readings[table]
+
+    def guided(self, table: Table, guide: Guide) -> list[Reading]:
+        return list(map(self._refined, guided(table, guide, self._index, cache(lambda: self._titles(table)))))
+
+    def first_rows(self, table: Table, count: int) -> list[Region]:
+        """Its likeliest reading, of its first rows alone and with no titles: enough to tell why it fits nothing."""
+        if plain := plain_rows(table.node, count):
+            fields = [Field(number, (text,) if text else ()) for number, text in enumerate(plain[0])]
+            records = [Record(table.label, None, list(map(Span, texts))) for texts in plain[1:]]
+            return [Region(table.label, "rows", fields, records)]
+        head = table.head(count)
+        found = readings(head, kind_of(head), self._index, tuple, tuple)
+        return found[0].regions if found else []
+
+    def untagged(self) -> list[Table]:
+        """Tables made of other elements, labelled "grid-1" and so on."""
+        page = self.page
+        found: list[Table] = []
+        taken: set[int] = set()
+        for node, rows, extent in untagged(page.document.tree, page.flow, self._index):
+            if taken.isdisjoint(extent):
+                taken.update(extent)
+                label = f"grid-{len(found) + 1}"
+                found.append(Table(label, node, page.reader, page.by_node, markup=rows.copy, extent=extent))
+        return found
+
+    def lines_outside(self, taken: Container[int], *, pairs: bool = False) -> list[TextSpan]:
+        """The lines outside menus, footers, and tables whose header has already said what their cells are.
+
+        With `pairs`, a table is open if its first row may be a label with its value.
+        """
+        closed = cache(lambda table: self._is_closed(table) and not (pairs and self._may_be_pairs(table)))
+        return [
+            line
+            for line in self.page.flow.lines
+            if line.text and line.position not in taken and line.style.zone != "margin"
+            if not (line.cell and closed(line.cell.owner))
+        ]
+
+    def holds_no_labels(self, table: Table) -> bool:
+        """Whether its own cells are left out of cards and of the page's record."""
+        return is_headed(table.node) or (self._is_closed(table) and not self._may_be_pairs(table))
+
+    def _refined(self, reading: Reading) -> Reading:
+        regions = []
+        for region in reading.regions:
+            split = split_columns(region, self._index) if region.records else None
+            regions.append(replace(self._linked(region), split=split and self._linked(split)))
+        return Reading(regions, reading.header)
+
+    def _linked(self, region: Region) -> Region:
+        """A column that is headed by the term of an address gives its links by itself."""
+        headers = (read_header(field.header, self._index) for field in region.fields if self._index.links)
+        headed = {said.key for header in headers if header.exact for said in header.said}
+        is_served = all(recognizer.meaning.iri in headed for recognizer in self._index.links)
+        return region if is_served or region.shape == "cross" else with_links(region, self._index)
+
+    def _titles(self, table: Table) -> list[Title]:
+        layouts = self._layouts.get(table)
+        header = layouts[0].header if layouts else ()
+        return self.page.titles(table, header[0].own[0].owner if header else table)
+
+    def _borrow(self, table: Table) -> Sequence[Row]:
+        before = self._before.get(table)
+        found = self._layouts.get(before) if before else None
+        if not (before and found):
+            return ()
+        page = self.page
+        return borrowed_header(table, before, found[0], page.kind(table), lambda: page.flow_around(before, table)[0])
+
+    def _may_be_pairs(self, table: Table) -> bool:
+        """Its first row was taken for a header only because it starts with a term."""
+        cells = table.shown[0].filled
+        if not table.width == len(cells) == 2 or cells[1].bold:
+            return False
+        return self._index.is_label(cells[0].text) and not self._index.is_term(cells[1].text)
+
+    def _is_closed(self, table: Table) -> bool:
+        if self.page.kind(table) == "menu":
+            return not any(self._index.is_telling(cell.text) for row in table.shown[:5] for cell in row.filled)
+        found = self.layouts(table)
+        return bool(found) and bool(found[0].header) and sum(len(region.records) for region in found[0].regions) > 1

@@ -1,0 +1,264 @@
+"""Sort a table's rows into records and the rest: titles, sections, notes, totals and repeated headers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import takewhile
+
+from loader.annotate.index import Index
+from loader.page.outline import Title, is_prose
+from loader.page.span import Span
+from loader.page.tables.cell import TableCell
+from loader.page.tables.table import Row, Table
+from loader.regions.region import Record
+from loader.regions.tables.headers import Header, is_labelled, is_marked, is_number
+from loader.regions.tables.totals import heads_group, is_leading_total, is_total
+from loader.text import words
+from loader.words import DITTOS, NOTES, NOTHING
+
+_DITTOS = {spelt for mark in DITTOS for spelt in (mark, mark.capitalize(), mark.upper())}
+
+_record = partial(tuple.__new__, Record)  # less the cost of binding its arguments
+_NOWHERE = range(0)
+
+Test = Callable[[Sequence[str]], bool]  # of the texts of a row
+
+
+@dataclass
+class Block:
+    """The records under one header."""
+
+    header: list[Row]
+    records: list[Record] = field(default_factory=list)
+
+
+@dataclass
+class Body:
+    blocks: list[Block]
+    titles: list[Title]  # the table's own title rows and notes, nearest first
+    skipped: list[str]
+
+
+def sort_rows(
+    table: Table, header: Header | None, terms: Index, borrowed: Sequence[Row] = (), is_record: Test | None = None
+) -> Body:
+    """`borrowed` is the header of the table before, for one that has none."""
+    rows = table.shown
+    start, stop = (header.start, header.stop) if header else (0, 0)
+    unseen = set(table.rows).difference(rows) if len(rows) < len(table.rows) else ()
+    skipped = ["hidden" if row.hidden else "blank" for row in table.rows if row in unseen]
+    body = Body([Block(rows[start:stop] or list(borrowed))], [], skipped + ["header"] * (stop - start))
+    kept = {row for row in rows if is_record(row.texts)} if is_record else set()
+    sorter = _Sorter(table, body, terms, rows[stop:], kept)
+    preamble = [_title(row, "section") for row in rows[:start]]
+    body.skipped += ["title"] * len(preamble)
+    if sorter.sections_have_headers():
+        sorter.open_sections(preamble)
+    else:
+        body.titles += [title._replace(kind="caption") for title in reversed(preamble)]
+    sorter.run()
+    return body
+
+
+def is_banner(row: Row, width: int) -> bool:
+    """One text across most of the table."""
+    cells = row.filled
+    return len(cells) == 1 and cells[0].width > 1 and 2 * cells[0].width >= width
+
+
+def _alike(one: Span, other: Span) -> bool:
+    return 0 < len(one.text) == len(other.text) and one.text.lower() == other.text.lower()
+
+
+def _is_note(text: str) -> bool:
+    head, colon, _ = text.replace("：", ":").partition(":")
+    return is_prose(text) or text[0] in "*†‡" or (bool(colon) and not NOTES.isdisjoint(words(head)[:2]))
+
+
+def _title(row: Row, kind: str) -> Title:
+    cells = row.filled
+    text = " ".join(cell.text for cell in cells).replace("\n", " ")
+    return Title(text, "section" if kind == "section" else "note", cells[0].weight, row.index)
+
+
+class _Sorter:
+    def __init__(self, table: Table, body: Body, terms: Index, rows: Sequence[Row], kept: set[Row]) -> None:
+        self._table, self._body, self._terms, self._rows, self._kept = table, body, terms, rows, kept
+        self._sections: tuple[Title, ...] = ()
+        self._every: list[Row] = []
+        self._since: list[Row] = []
+        self._remarked = False
+        self._nests = table.nests
+        self._has_dittos = not _DITTOS.isdisjoint([cell.text for row in rows for cell in row.own])
+        full = [row for row in rows[:50] if len(row.filled) > 1]
+        self._model = full[0] if full else None
+        self._wide = bool(full) or any(len(row.filled) > 1 for row in body.blocks[0].header)
+        self._lone = {row: cell for row in rows if (cell := self._lone_cell(row)) and row not in kept}
+        self._emphasised = any(cell.bold for cell in self._lone.values())
+
+    def sections_have_headers(self) -> bool:
+        following = [after for row, after in zip(self._rows, self._rows[1:], strict=False) if row in self._lone]
+        heads = [self._repeats_header(row) or self._is_new_header(row) for row in following if row not in self._lone]
+        return bool(heads) and all(heads)
+
+    def open_sections(self, titles: Sequence[Title]) -> None:
+        """Titles that stand together replace as many of their own weight, and all that are lighter."""
+        kept = list(self._sections)
+        if titles:
+            while kept and kept[0].weight < titles[0].weight:
+                kept.pop(0)
+            for _ in (title for title in titles if title.weight == titles[0].weight):
+                if kept and kept[0].weight == titles[0].weight:
+                    kept.pop(0)
+            self._since = []
+        self._sections = (*reversed(titles), *kept)
+
+    def run(self) -> None:
+        body, rows, label = self._body, self._rows, self._table.label
+        last = next((index for index in reversed(range(len(rows))) if rows[index] not in self._lone), -1)
+        pending: list[Title] = []
+        for index, row in enumerate(rows):
+            if row in self._lone:
+                if index < last and self._is_section(self._lone[row]):
+                    pending.append(_title(row, "section"))
+                    body.skipped.append("section")
+                else:
+                    if not NOTHING.isdisjoint(words(self._lone[row].text)[:3]):
+                        self.open_sections(pending)  # an empty section ends at the next
+                        pending = []
+                    body.skipped.append("note")
+                    self._place_note(
+                        _title(row, "note"),
+                        after_record=bool(self._every) and rows[index - 1] is self._every[-1],
+                        closing=index > last,
+                    )
+                continue
+            if row.cells[0].header and row not in self._kept and self._heads_group(index):
+                pending.append(Title(row.filled[0].text, "section", row.filled[0].weight, row.index))
+                body.skipped.append("total")
+                continue
+            if pending:
+                self.open_sections(pending)
+                pending = []
+            if row not in self._kept and (reason := self._why_no_record(row, index == last)):
+                body.skipped.append(reason)
+            else:
+                body.blocks[-1].records.append(_record((label, row.index, self._cells(row), self._sections, _NOWHERE)))
+                self._every.append(row)
+                self._since.append(row)
+
+    def _heads_group(self, index: int) -> bool:
+        """A row of `<th>` with the sums of the rows below is their section, and no record."""
+        rows = self._rows
+        if not rows[index].cells[-1].header:
+            return False
+        later = (rows[at] for at in range(index + 1, len(rows)))
+        return heads_group(rows[index], list(takewhile(lambda row: not row.cells[-1].header, later)))
+
+    def _place_note(self, note: Title, after_record: bool, closing: bool) -> None:
+        """A note between records speaks of the one above it. A closing one does only if others did so."""
+        records = self._body.blocks[-1].records
+        if records and after_record and (self._remarked or not closing):
+            records[-1] = records[-1]._replace(titles=(note, *records[-1].titles))
+            self._remarked = True
+        elif closing:
+            self._body.titles.append(note)
+
+    def _cells(self, row: Row) -> Sequence[Span]:
+        """A ditto mark stands for the cell above it. A table of records is no value."""
+        if self._nests and any(cell.holds_records for cell in row.cells):
+            return [Span("", cell.table, cell.row, cell.column) if cell.holds_records else cell for cell in row.cells]
+        records = self._body.blocks[-1].records
+        if not (records and self._has_dittos) or _DITTOS.isdisjoint([cell.text for cell in row.cells]):
+            return row.cells
+        return [
+            above if cell.text in _DITTOS else cell for cell, above in zip(row.cells, records[-1].cells, strict=True)
+        ]
+
+    def _why_no_record(self, row: Row, last: bool) -> str | None:
+        blocks = self._body.blocks
+        if self._repeats_header(row):
+            return "header"
+        leads = (
+            not self._every
+            and not last
+            and is_leading_total(row, [one for one in self._rows if one is not row and one not in self._lone])
+        )
+        if leads or is_total(row, self._since, self._every, last, blocks[-1].header):
+            self._since = []
+            return "total"
+        if not last and self._is_new_header(row):
+            if blocks[-1].records:
+                blocks.append(Block([]))
+            blocks[-1].header = [*blocks[-1].header, row]
+            return "header"
+        return None
+
+    def _lone_cell(self, row: Row) -> TableCell | None:
+        """The only text of a row, where it spans the table or is set in a heavier face than its column."""
+        cells = row.cells
+        if not self._wide or (cells[0].text and cells[-1].text and cells[0] is not cells[-1]):
+            return None
+        filled = row.filled
+        if len(filled) != 1:
+            return None
+        cell = filled[0]
+        usual = self._model.cells[cell.column or 0] if self._model else None
+        if is_banner(row, self._table.width) and (usual is None or cell.width > usual.width):
+            return cell
+        if _is_note(cell.text):
+            return cell
+        return cell if cell.nests or (cell.bold and usual is not None and not usual.bold) else None
+
+    def _is_section(self, cell: TableCell) -> bool:
+        if cell.nests or _is_note(cell.text):
+            return False
+        if not cell.bold and cell.text.endswith(".") and len(words(cell.text)) > 2:
+            return False
+        # Plain banners after nearly every record are remarks on those records.
+        return cell.bold or not (self._emphasised or (self._every and not self._sections and self._alternate()))
+
+    def _alternate(self) -> bool:
+        return 3 * len(self._lone) > len(self._rows)
+
+    def _repeats_header(self, row: Row) -> bool:
+        for header in self._body.blocks[-1].header:
+            cells, above = row.cells, header.cells
+            if len(above) != len(cells) or not (
+                _alike(cells[0], above[0]) or (cells[1:] and _alike(cells[1], above[1]))
+            ):
+                continue
+            pairs = [
+                (ours.text, theirs.text) for ours, theirs in zip(row.cells, header.cells, strict=True) if ours.text
+            ]
+            if all(words(ours) == words(theirs) for ours, theirs in pairs):
+                return True
+        return False
+
+    def _is_new_header(self, row: Row) -> bool:
+        first = row.cells[0]
+        for cell in () if row.cells[-1].header else row.cells:
+            if cell.text[:1].isdigit():
+                return False
+        if not (
+            row.cells[-1].header or row.group == "thead" or (len(first.text) < 30 and self._terms.is_label(first.text))
+        ):
+            return False
+        cells = row.filled
+        if len(cells) < 2 or any(is_number(cell) and not self._terms.is_value(cell.text) for cell in cells):
+            return False
+        return self._is_of_terms(row) or (
+            is_marked(row) and not all(cell.header for other in self._rows[:8] for cell in other.filled)
+        )
+
+    def _is_of_terms(self, row: Row) -> bool:
+        """A record may have terms too, as "Hostel | Price on request" has. A header has bare ones, and no value."""
+        terms = self._terms
+        rest = [cell for cell in row.filled if not terms.is_label(cell.text)]
+        others = [cell for cell in rest if not terms.is_term(cell.text)]
+        if not is_labelled(row, terms) or len(row.filled) - len(others) < 2:
+            return False
+        if all(cell.bold for cell in row.filled):
+            return True
+        valued = any(terms.is_telling(cell.text) and not is_number(cell) for cell in others)
+        return not valued and (len(row.filled) - len(rest) > 1 or not others)

@@ -1,0 +1,187 @@
+"""The ways in which a table could be read. Where its shape is in doubt there are several, and the matcher picks."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from loader.annotate.index import Index
+from loader.page.outline import Title
+from loader.page.tables.cell import TableCell
+from loader.page.tables.kinds import TableKind
+from loader.page.tables.table import Row, Table
+from loader.regions.region import Field, Record, Region
+from loader.regions.tables.blocks import in_blocks, stacked, unfold
+from loader.regions.tables.cross import unpivot
+from loader.regions.tables.headers import Header, fields_of, find_header
+from loader.regions.tables.mending import mend
+from loader.regions.tables.rows import Test, is_banner, sort_rows
+from loader.regions.tables.totals import is_total_label
+from loader.text import COLONS
+
+Titles = Callable[[], Sequence[Title]]
+
+_SIDE_ROWS = 40
+_GUIDED_ROWS = 50  # searched for a header that a user named
+
+
+@dataclass
+class Reading:
+    """One way to read a whole table: a grid for each run of rows under one header."""
+
+    regions: list[Region]
+    header: Sequence[Row] = ()
+
+
+class Guide(NamedTuple):
+    """What a user has said of a table's rows."""
+
+    is_header: Test | None = None  # with this, the header is the first row that passes, and else there is none
+    is_record: Test | None = None  # those that pass are records, whatever they look like
+
+
+def guided(table: Table, guide: Guide, terms: Index, titles: Titles) -> list[Reading]:
+    """Its rows as records, even if it passes for layout or a form."""
+    rows = table.shown
+    if not rows:
+        return []
+    headers: list[Header | None] = []
+    if guide.is_header:
+        passing = (at for at, row in enumerate(rows[:_GUIDED_ROWS]) if guide.is_header(row.texts))
+        headers.append(next((Header(at, at + 1) for at in passing), None))
+    else:
+        header = find_header(rows, terms)
+        headers += [header] if not header or not header.doubtful else [header, None][:: 1 if header.likely else -1]
+    return [one for header in headers for one in _by_rows(table, header, terms, titles, is_record=guide.is_record)]
+
+
+def readings(
+    table: Table, kind: TableKind, terms: Index, titles: Titles, borrow: Callable[[], Sequence[Row]]
+) -> list[Reading]:
+    """Likeliest first. A table of labels and single values has none: it is read with the page's other fragments."""
+    rows = table.shown
+    if kind in ("form", "empty"):
+        return []
+    header = find_header(rows, terms)
+    if kind != "data" and header and not _vouched_for(rows[header.stop - 1], terms):
+        header = None
+    side = _headed_down_the_side(rows, header, terms)
+    found: list[Reading] = []
+    if not side:
+        if header:
+            found += _by_rows(table, header, terms, titles)
+        if not header or header.doubtful:
+            borrowed = () if header and header.likely else borrow()
+            plain = _by_rows(table, None, terms, titles, borrowed) if borrowed else []
+            plain += _by_rows(table, None, terms, titles) if kind == "data" else []
+            blocks = in_blocks(plain[-1].regions[0]) if plain and not borrowed and len(plain[-1].regions) == 1 else None
+            plain += [Reading([blocks])] if blocks else []
+            for reading in plain:
+                reading.regions[0].first_stands_out = bool(header and header.likely)
+            found = found + plain if header and header.likely else plain + found
+    if kind == "data" and (region := _by_columns(table, terms, titles, header)):
+        found.insert(0 if side or not header else len(found), Reading([region]))
+    return found
+
+
+def _vouched_for(row: Row, terms: Index) -> bool:
+    """What looks like layout or a menu is data all the same under a row of terms."""
+    termed = [cell for cell in row.filled if terms.is_term(cell.text) and not cell.nests]
+    return len(termed) > 1 or (
+        len(termed) == len(row.filled) and not termed[0].linked and terms.is_label(termed[0].text)
+    )
+
+
+def _by_rows(
+    table: Table,
+    header: Header | None,
+    terms: Index,
+    titles: Titles,
+    borrowed: Sequence[Row] = (),
+    is_record: Test | None = None,
+) -> list[Reading]:
+    body = sort_rows(table, header, terms, borrowed, is_record)
+
+    def all_titles() -> list[Title]:
+        return [*body.titles, *titles()]
+
+    regions: list[Region] = []
+    for block in body.blocks:
+        fields, records = unfold(block.header, *mend(fields_of(block.header, table.width), block.records))
+        region = Region(table.label, "rows", fields, records, all_titles, () if regions else body.skipped)
+        regions.append(replace(region, doubtful=bool(header and header.doubtful and not regions)))
+    crossed = [
+        unpivot(region, block.header, terms) or region for region, block in zip(regions, body.blocks, strict=True)
+    ]
+    last_header = body.blocks[-1].header
+    if len(regions) == 1 and (joined := stacked(regions[0], last_header, table)):
+        return [Reading([joined], last_header)]
+    return [Reading(regions, last_header)] + ([Reading(crossed, last_header)] if crossed != regions else [])
+
+
+def _headed_down_the_side(rows: Sequence[Row], header: Header | None, terms: Index) -> bool:
+    """Whether there are more labels down the first column, or every other one, than along the top."""
+    top = rows[header.stop - 1].filled if header else []
+    below = [row for row in rows[header.stop if header else 0 :][:_SIDE_ROWS] if len(row.filled) > 1]
+    repeats = {cell.text for cell in top}
+    found = [
+        cell
+        for row in below
+        for cell in row.filled[::2]
+        if cell.text not in repeats and _is_side_label(cell.text, terms)
+    ]
+    # A label stands once; a term that recurs down a column is a value there.
+    counts = Counter(cell.text for cell in found)
+    labels = [cell for cell in found if counts[cell.text] == 1 or len(counts) > 2]
+    columns = {cell.column for cell in labels}
+    along = sum(terms.is_term(cell.text) for cell in top[1:] if cell.column not in columns)
+    if top and any(top[0].text == row.filled[0].text and not _same_texts(row, top) for row in below):
+        return terms.is_label(top[0].text) and not along
+    if len(labels) <= along:
+        return False
+    unmarked = header is not None and not all(cell.header for cell in top)
+    return unmarked or 2 * len(labels) >= len(below) or (len(labels) > 1 and len(below) < _SIDE_ROWS // 2)
+
+
+def _same_texts(row: Row, cells: Sequence[TableCell]) -> bool:
+    return [cell.text for cell in row.filled] == [cell.text for cell in cells]
+
+
+def _is_side_label(text: str, terms: Index) -> bool:
+    """A figure is no label here, even if it is a term: a column of ranks or years has many."""
+    return (text.endswith(COLONS) or (not text.isdigit() and terms.is_label(text))) and not is_total_label(text)
+
+
+def _by_columns(table: Table, terms: Index, titles: Titles, header: Header | None) -> Region | None:
+    """Each column is a record."""
+    rows = [row for row in table.shown[: 5 * _SIDE_ROWS] if not is_banner(row, table.width)]
+    if table.width < 3 or len(rows) < 2 or len(table.shown) > 5 * _SIDE_ROWS:
+        return None
+    first = next(column for column in range(table.width) if any(row.cells[column].text for row in rows))
+    side = [row.cells[first] for row in rows if row.cells[first].text]
+    second = [row.cells[first + 1] for row in rows] if first + 1 < table.width else []
+    start = first + 1 + (len(set(side)) < len(side) or all(cell.header for cell in second))
+    labels = [
+        tuple(dict.fromkeys(cell.text.replace("\n", " ") for cell in row.cells[first:start] if cell.text))
+        for row in rows
+    ]
+    termed = [any(terms.is_term(" ".join(order)) for order in (levels, levels[::-1])) for levels in labels]
+    along = sum(terms.is_term(cell.text) for cell in dict.fromkeys(rows[0].cells[start:]))
+    marked = header is None and all(cell.header for cell in side)
+    if not marked and (sum(termed[1:]) <= along or (2 * sum(termed) < len(side) and sum(termed) < 2)):
+        return None
+    columns = [
+        column
+        for column in range(start, table.width)
+        if any(row.cells[column].text and row.cells[column] is not row.cells[column - 1] for row in rows)
+    ]
+    paired = any(_is_side_label(row.cells[column].text, terms) for row in rows for column in columns[1::2])
+    if len(columns) < 2 or paired:
+        return None
+    fields = [Field(row.index, levels) for row, levels in zip(rows, labels, strict=True)]
+    kept = [column for column in columns if not is_total_label(rows[0].cells[column].text)]
+    records = [Record(table.label, None, [row.cells[column] for row in rows]) for column in kept]
+    banners = [row for row in table.shown if row.index < rows[0].index]
+    own = [Title(row.filled[0].text.replace("\n", " "), "caption", row=row.index) for row in reversed(banners)]
+    skipped = ["header"] * (start - first) + ["total"] * (len(columns) - len(kept))
+    return Region(table.label, "columns", fields, records, lambda: [*own, *titles()], skipped)

@@ -1,0 +1,132 @@
+"""Tables with no table tag: by their ARIA roles, or as rows of elements under a row of terms."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from loader.annotate.index import Index
+from loader.page.boxes import Box, line_boxes
+from loader.page.flow import Flow
+from loader.page.lines import LineReader
+from loader.page.style import absent
+from loader.page.tables.table import Markup
+from loader.page.tree import lineage
+
+_ARIA_TABLES = "[role=table]:not(table), [role=grid]:not(table), [role=treegrid]:not(table)"
+_ARIA_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
+_TABLE_PARTS = {"table", "thead", "tbody", "tfoot", "tr", "td", "th", "dt", "dd"}
+_NOT_CELLS = {"script", "style", "template", "br", "hr", "input"}
+
+
+def untagged(tree: LexborHTMLParser, flow: Flow, terms: Index) -> Iterator[tuple[LexborNode, list[Markup], range]]:
+    """Each table's element, rows and extent. They may overlap: the first is the surest."""
+    entries = [entry for entry in flow.lines if entry.line.text]
+    for node in tree.css(_ARIA_TABLES):
+        inside = {element.mem_id for element in node.traverse()}
+        lines = [entry.position for entry in entries if entry.line.runs[0].element.mem_id in inside]
+        if lines:
+            yield node, _aria_rows(node, flow.reader), range(lines[0], lines[-1] + 1)
+    free = [entry for entry in entries if flow.kind_at(entry.position) in (None, "layout")]
+    if any(len(run.text) <= 40 and terms.is_label(run.text) for entry in free for run in entry.line.runs[:8]):
+        for group in _like_siblings(line_boxes(free).values()):
+            if group[0].node and (found := _grid_rows(group, terms)):
+                yield group[0].node, *found
+
+
+def _like_siblings(lines: Iterable[Box]) -> Iterator[list[Box]]:
+    """Outermost first: the elements of one parent that have the same tag, and a class in common if any."""
+    pending = [box for line in islice(lines, 1) for box in line.lineage()][-1:]
+    for parent in pending:
+        elements = [box for box in parent.children if box.node]
+        pending += elements
+        counts = Counter((box.tag, name) for box in elements for name in box.classes)
+        groups: dict[tuple[str, str], list[Box]] = {}
+        for box in elements:
+            count, name = max(((counts[box.tag, name], name) for name in box.classes), default=(0, ""))
+            groups.setdefault((box.tag, name if count > 1 else ""), []).append(box)
+        yield from (group for group in groups.values() if len(group) > 1)
+
+
+def _aria_rows(table: LexborNode, reader: LineReader) -> list[Markup]:
+    rows = (row for row in table.css("[role=row]") if _nearest(row, ("table", "grid", "treegrid")) == table.mem_id)
+    return [
+        Markup(
+            [cell for cell in row.css(_ARIA_CELLS) if _nearest(cell, ("row",)) == row.mem_id], hidden=_gone(row, reader)
+        )
+        for row in rows
+    ]
+
+
+def _grid_rows(group: Sequence[Box], terms: Index) -> tuple[list[Markup], range] | None:
+    """The rows that a group of repeated elements makes, and their extent, if a header of terms leads them."""
+    parent = group[0].parent
+    if parent is None or group[0].tag in _TABLE_PARTS:
+        return None
+    if rows := _flat_rows(parent, terms):
+        return rows, parent.extent
+    heads = (box for box in (group[0], *_boxes_before(group[0])) if _is_header(_cells(box), terms))
+    head = next(heads, None)
+    if head is None:
+        return None
+    # Section headings and totals between the rows are marked up differently, but belong.
+    body = [box for box in parent.children if box.node and head.stop <= box.start <= group[-1].start]
+    head_cells = _cells(head)
+    width = len(head_cells)
+    cells = [_cells(box) for box in body]
+    even = [row for row in cells if len(row) == width]
+    if not even or 2 * len(even) < len(cells) or _is_header(even[0], terms):
+        return None
+    if any(1 < len(row) != width for row in cells):
+        return None
+    rows = [Markup(row if len(row) == width else [box.node]) for box, row in zip(body, cells, strict=True) if box.node]
+    return [Markup(head_cells, "thead", 1), *rows], range(head.start, group[-1].stop)
+
+
+def _flat_rows(parent: Box, terms: Index) -> list[Markup]:
+    """A CSS grid has no row elements: the run of terms that opens it says how wide it is."""
+    cells = _cells(parent)
+    width = next((index for index, cell in enumerate(cells) if not _is_term(cell, terms)), 0)
+    if width < 2 or len(cells) % width or any(cell.tag in ("a", "li") for cell in cells[:width]):
+        return []
+    body = [Markup(cells[start : start + width]) for start in range(width, len(cells), width)]
+    return [Markup(cells[:width], "thead", 1), *body]
+
+
+def _boxes_before(box: Box) -> Iterator[Box]:
+    """What directly precedes a box, or the box that it opens."""
+    for _ in range(3):
+        if box.parent is None:
+            return
+        if (index := box.order) > 0:
+            yield from box.parent.children[max(0, index - 2) : index][::-1]
+            return
+        box = box.parent
+
+
+def _cells(row: Box) -> list[LexborNode]:
+    """The children of a row, or of the one wrapper in it."""
+    cells = [row.node] if row.node else []
+    while len(cells) == 1:
+        cells = [child for child in cells[0].iter() if child.is_element_node and child.tag not in _NOT_CELLS]
+    return cells
+
+
+def _is_header(cells: Sequence[LexborNode], terms: Index) -> bool:
+    count = sum(_is_term(cell, terms) for cell in cells[:40])
+    return count > 1 and 2 * count >= len(cells) and not any(cell.text().rstrip().endswith(":") for cell in cells[:1])
+
+
+def _is_term(cell: LexborNode, terms: Index) -> bool:
+    text = " ".join(cell.text(separator=" ").split())
+    return 0 < len(text) <= 40 and ":" not in text[:-1] and not text[-1].isdigit() and terms.is_term(text)
+
+
+def _nearest(node: LexborNode, roles: tuple[str, ...]) -> int | None:
+    return next((one.mem_id for one in lineage(node.parent) if one.attributes.get("role") in roles), None)
+
+
+def _gone(node: LexborNode, reader: LineReader) -> bool:
+    attributes = node.attributes
+    return absent(attributes, reader.styles.declared(node, node.tag or "", attributes))
