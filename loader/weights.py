@@ -15,6 +15,7 @@ UNKNOWN_VALUES = 0.93  # factor when the concept has known values and the cells 
 MARKUP_NAME = 0.6  # a class, id or itemprop that is a term
 EMBEDDED_DATA = 0.9  # factor, so that what a reader sees comes first
 CONFIRMED_DATA = 1.0  # the same, where the page shows the value too
+UNCONFIRMED_ALONE = 0.88  # factor, on a single-record page, for a figure with no unit or a list of one line
 LATER_ITEM = 0.1  # the remoteness of each less trusted item of embedded data
 MEASURE_IN_TITLE = 0.8
 SOLE_MEASURE = 0.4
@@ -95,6 +96,7 @@ UNLABELLED = 0.5  # factor for a value that is found somewhere in a page, with n
 
 # Selecting among regions
 LEFT_OVER = 0.01  # taken off for each value that a region holds and does not explain
+STRAY_RECORD = 0.2  # and for each record that lacks a required value and stands apart
 FAR_BELOW = 0.6  # a list with under this share of the support of the page's best is dropped
 
 # Choosing a class under a broad ontology

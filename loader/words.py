@@ -169,6 +169,37 @@ PICTURES = _words(
     zh="图, 圖",
 )
 
+# A text with one of these names a place or a document, and not what happens there or is written of.
+PLACES_AND_PAPERS = _words(
+    en="room, rooms, chamber, chambers, building, office, offices, floor, suite, minutes, agenda, agendas, packet, video, "
+    "audio, recording, notice, schedule, calendar, addendum, materials, documents, members, livestream, transcript",
+    es="sala, edificio, oficina, acta, calendario",
+    pt="ata, pauta",
+    fr="salle, bâtiment, calendrier",
+    de="raum, saal, gebäude, protokoll, tagesordnung",
+)
+
+# These say that a heading is over a list, or which list, and name nothing in it.
+LISTINGS = _words(
+    en="list, lists, listing, index, table, report, guide, directory, overview, results, map, search, archive, archives, "
+    "information, details, dates, times, upcoming, past, previous, current, all, other, our, select, by",
+    es="lista, listado, tabla, guía, resultados, próximas, próximos",
+    pt="tabela, guia",
+    fr="liste, tableau, résultats",
+    de="übersicht, tabelle, verzeichnis, termine",
+)
+# Attributes that differ from record to record, so that no heading gives them to a group.
+OWN_TO_A_RECORD = _words(
+    en="code, sku, id, address, phone, description, note, notes, remarks, title, name, stock, quantity, total, count",
+    es="código, dirección, domicilio, teléfono, descripción, nombre",
+    pt="endereço, telefone, descrição, nome",
+    fr="adresse, téléphone",
+    de="anschrift, telefon, beschreibung",
+)
+
+# In the markup, these follow the name of what an element holds.
+CONTAINERS = _words(en="list, item, items, group, container, wrapper, wrap, section, body, content, block, table, row")
+
 # A cell that says "as above".
 DITTOS = frozenset({'"', "''", "”", "“", "〃", "„", "-//-", "ditto", "do.", "idem", "ídem", "id.", "dito", "同上"})
 
@@ -188,7 +219,7 @@ PARTS = _phrases(
 
 # How a link begins that leads somewhere rather than stating a value.
 ACTIONS = _words(
-    en="see, view, more, read, show, click, edit, map, buy, add, compare",
+    en="see, view, more, read, show, click, edit, map, buy, add, compare, link, download",
     es="ver, más, leer, comprar",
     pt="veja, mais, leia, saiba",
     fr="voir, lire, acheter",
@@ -204,3 +235,9 @@ NEXT = _phrases(
     de="weiter, nächste, nächste seite",
     zh="下一页, 下页, 后页, 下一頁",
 )
+
+
+def is_sentence(text: str) -> bool:
+    """Many words, most of them with no capital. A long name has capitals, and a list of values has figures."""
+    said = [word for word in text.split() if word[0].isalpha() and word.lower() not in FILLERS]
+    return len(said) > 5 and 3 * sum(word[0].islower() for word in said) > 2 * len(said) and len(text.split()) > 8

@@ -9,11 +9,13 @@ from loader.annotate.labels.in_markup import Labelled, with_labels
 from loader.annotate.recognizers import Recognizer
 from loader.annotate.segments import Segment, segments_of, segments_under
 from loader.page.span import Span, TextSpan, joined
-from loader.text import has_digit
+from loader.text import has_digit, words
 from loader.values import FORMATS, is_partial_date
+from loader.words import CONJUNCTIONS
 
 _MOST_DATE_PARTS = 4
 _LONGEST_DATE_PART = 14
+_AND = {(word,) for word in CONJUNCTIONS}
 _BOLD = 2  # the weight of bold text
 
 
@@ -56,14 +58,25 @@ def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> I
     first = segments[0]
     if len(segments) == 1 and first.label == label:
         concept = first.concept or (None if label else _stated_concept(span, index))
-        yield Annotation(span, position, label, concept, first.sure or concept is not first.concept)
+        own = span.narrowed(first.text) if first.sure and not label else span
+        yield Annotation(own, position, label, concept, first.sure or concept is not first.concept)
         return
     for segment in segments:
         part = span.narrowed(segment.text, segment.start)
+        if segment.label and index.markers.whole(segment.label):
+            part = _own_element(part)
         is_marked_up = label is not None and segment is first
         yield Annotation(
             part, position, segment.label, segment.concept, segment.sure, is_marked_up, segment.closing, span
         )
+
+
+def _own_element(value: Span) -> Span:
+    """After a marker such as "by", a name in a link of its own ends with the link, unless another name follows."""
+    runs = value.by_run() if isinstance(value, TextSpan) else []
+    if len(runs) < 2 or not runs[0].linked or runs[1].text[0] in ",&" or words(runs[1].text)[:1] in _AND:
+        return value
+    return value if runs[1].style.link == runs[0].style.link else runs[0]
 
 
 def _is_a_title(segment: Segment, span: Span, index: Index) -> bool:

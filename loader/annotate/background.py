@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from loader.annotate.index import Index
 from loader.annotate.profile import Profile
 from loader.bundled import folder
 from loader.lexicon import Hit, Lexicon
-from loader.text import words
+from loader.text import singulars, words
 from loader.words import CONJUNCTIONS, FILLERS, GENITIVES
 
 _LONGEST_TITLE = 8  # words
@@ -22,6 +21,7 @@ class _Background(NamedTuple):
     kinds: Lexicon[str]  # each term with the name of its kind
     other_things: Lexicon[None]
     commonplace: frozenset[str]
+    translations: list[tuple[Lexicon[None], list[str]]]
 
 
 @cache
@@ -29,12 +29,22 @@ def _background() -> _Background:
     data = tomllib.loads((folder("ontologies") / "starter.toml").read_text(encoding="utf-8"))["background"]
     kinds = Lexicon((term, kind) for kind, terms in data["kinds"].items() for term in terms.split(", "))
     things = Lexicon((term, None) for listed in data["other_things"].values() for term in listed.split(", "))
-    return _Background(kinds, things, frozenset(words(" ".join(data["commonplace"].values()))))
+    translations = [
+        (Lexicon((term, None) for term in entry["of"].split(", ")), entry["terms"].split(", "))
+        for entry in data["translations"]
+    ]
+    return _Background(kinds, things, frozenset(words(" ".join(data["commonplace"].values()))), translations)
+
+
+def translations_of(terms: Sequence[str]) -> list[str]:
+    """The labels in other languages of a common concept that has one of these terms."""
+    return [word for of, listed in _background().translations if any(map(of.whole, terms)) for word in listed]
 
 
 def is_commonplace(label: str) -> bool:
     """Whether records of any domain have this label, as they have "Title" and "Date"."""
-    return all(word in _background().commonplace or word in FILLERS for word in words(label))
+    common = _background().commonplace | FILLERS
+    return all(not common.isdisjoint((word, *singulars(word))) for word in words(label))
 
 
 def is_of_another_thing(label: str, terms: Sequence[Hit[str]]) -> bool:
@@ -54,9 +64,9 @@ def is_of_another_thing(label: str, terms: Sequence[Hit[str]]) -> bool:
     return False
 
 
-def another_kind(title: str, profile: Profile, index: Index, *, listed: bool) -> str | None:
+def another_kind(title: str, profile: Profile) -> str | None:
     """The kind of thing that a title lists, where the class is known to be of another."""
-    if not listed or len(words(title)) > _LONGEST_TITLE:
+    if len(words(title)) > _LONGEST_TITLE:
         return None
     kinds = _background().kinds
     ours = {hit.item for term in profile.entity.meaning.terms for hit in kinds.whole(term)}
@@ -66,5 +76,5 @@ def another_kind(title: str, profile: Profile, index: Index, *, listed: bool) ->
     # "Restaurants in town" lists them. "Near the museums" does not.
     before = words(title)[: hits[0].start]
     is_head = len(before) <= 2 and FILLERS.isdisjoint(before[1:]) and CONJUNCTIONS.isdisjoint(before)
-    is_a_term = any(hit.item not in index.class_keys and hit.item for hit in index.terms.whole(hits[0].phrase))
+    is_a_term = any(slot.is_termed(frozenset(words(hits[0].phrase))) for slot in profile.slots)
     return hits[0].phrase if is_head and hits[0].inflected and not is_a_term else None

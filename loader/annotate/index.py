@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from loader import weights
+from loader.annotate.background import translations_of
 from loader.annotate.profile import Profile
 from loader.annotate.recognizers import Recognizer, either, find_codes
 from loader.annotate.slots import Slot, own_terms, range_terms, slots_of
@@ -13,7 +14,7 @@ from loader.lexicon import Hit, Lexicon, span
 from loader.model import Meaning, Model, Value
 from loader.text import has_digit, words
 from loader.values import Kind, bare_label
-from loader.words import FILLERS, PICTURES
+from loader.words import CONTAINERS, FILLERS, PICTURES
 
 OTHER = ""  # the key of terms whose concept is not in the schema
 
@@ -23,6 +24,7 @@ _CACHED = 1 << 14
 _NUMBER_AT_AN_END = re.compile(r"^\d+(?= )|(?<=[ (])\d+(?=\)?$)")
 _OR_PLURAL = re.compile(r"(?<=[^\W\d]{3})(?<![Tt]ime)\((?:e?s|e?n)\)")  # "Author(s)"
 _COUNTED = re.compile(r"(\d{1,3}(?:[.,]\d+)*) ?([^\W\d]\D{1,30})")
+_NUMBERED = re.compile(r"(.*\w) ?(?:[#№]|\b(?:nos?|nr|num|nbr|n[º°])\.?)[ :]*", re.I).fullmatch
 _CODE = re.compile(r"[A-Z]{3}")
 
 
@@ -43,7 +45,9 @@ class Index:
         meanings = {meaning.iri: meaning for meaning in self._meanings()}
         entries = [(term, own_terms(meaning)) for meaning in meanings.values() for term in meaning.terms]
         entries += [(term, range_terms(meaning)) for meaning in meanings.values() for term in meaning.range_terms]
-        self.terms = Lexicon([*entries, *((term, OTHER) for term in model.other_terms)])
+        entries += [(term, OTHER) for term in model.other_terms]
+        self.terms = Lexicon(entries)
+        self._translations = Lexicon(() if self.broad else self._translated())
         self.markers = Lexicon((marker, own_terms(one)) for one in meanings.values() for marker in one.markers)
         self.class_keys = {own_terms(one) for one in (*(entity.meaning for entity in entities), *model.families)}
         self.known = {value.iri: value for meaning in meanings.values() for value in meaning.values}
@@ -59,6 +63,9 @@ class Index:
         self.links = [one for one in self.telling if one.is_link]
         required = [slot for profile in self.profiles for found in profile.required.values() for slot in found]
         self.required = list(dict.fromkeys(slot.recognizer for slot in required if slot.recognizer))
+        for profile in self.profiles:
+            if profile.naming and profile.naming.recognizer and not profile.needs_name:
+                profile.naming.recognizer.may_be_absent = True
         self.coded = [recognizer for recognizer in self.required if recognizer.is_code]
         self.wants_pictures = any(slot.recognizer in self.links and slot.is_termed(PICTURES) for slot in slots)
         self.roles = {  # each relationship's key, with those of what its object holds
@@ -116,6 +123,17 @@ class Index:
         hits = self.exact(text) or [hit for hit in self.contained(text) if not hit.start and len(words(text)) <= 6]
         return any(hit.item in self._listed for hit in hits)
 
+    @property
+    def has_collections(self) -> bool:
+        return bool(self._listed)
+
+    def collection_in(self, name: str) -> str | None:
+        """The term of a collection that a name in the markup ends in, but for a word such as "list"."""
+        for hit in self.contained(name):
+            if hit.item in self._listed and CONTAINERS.issuperset(words(name)[hit.end :]):
+                return hit.phrase
+        return None
+
     def is_of_words(self, key: str) -> bool:
         """Whether a term is that of a name or a link, which no date or price could be."""
         return key in self._worded
@@ -158,10 +176,16 @@ class Index:
     def _exact(self, text: str) -> list[Hit[str]]:
         """The terms or markers that a label is, with or without its unit or date."""
         text = _OR_PLURAL.sub("", text) if "(" in text else text
+        if numbered := _NUMBERED(text):
+            # "Case #" is a case number, and only failing that a case.
+            spellings = (self.terms.whole(f"{numbered[1]} {word}") for word in ("number", "no", "nr", "id"))
+            if hits := next(filter(None, spellings), []):
+                return hits
         hits = self.terms.whole(text) or self.markers.whole(text)
         inside = () if hits or (text.isascii() and text.isalpha()) else self.contained(text)
         if inside and (not inside[0].start or not text.lstrip()[:1].isalpha()):
             hits = [hit._replace(inflected=True) for hit in self.terms.whole(bare_label(text))]
+        hits = hits or [hit._replace(inflected=True) for hit in self._translations.whole(text)]
         return [hit for hit in hits if hit.item != OTHER] or hits
 
     def _contained(self, text: str) -> list[Hit[str]]:
@@ -215,6 +239,14 @@ class Index:
                 meaning, (value.iri for value in values), kind, meaning.iri in self._names
             )
         return self._recognizers[key]
+
+    def _translated(self) -> Iterator[tuple[str, str]]:
+        """The prefilter knows a required attribute only by its own terms, so that gets none."""
+        slots = [(slot, slot.name in profile.required) for profile in self.profiles for slot in profile.fillable]
+        required = {slot.attribute.meaning for slot, is_required in slots if is_required}
+        for meaning in dict.fromkeys(slot.attribute.meaning for slot, _ in slots):
+            if meaning and meaning not in required:
+                yield from ((term, own_terms(meaning)) for term in translations_of(meaning.terms))
 
     def _meanings(self) -> Iterator[Meaning]:
         for entity in self.model.entities.values():

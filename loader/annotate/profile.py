@@ -6,6 +6,7 @@ from loader.annotate.slots import Slot, nearest, own_terms
 from loader.lexicon import Lexicon
 from loader.model import Entity, Value
 from loader.text import split_name, words
+from loader.values import Kind
 
 
 class Profile:
@@ -20,6 +21,7 @@ class Profile:
         self.broad = entity.neighbourhood is not None
         self.rarity = dict(entity.neighbourhood.rarity) if entity.neighbourhood else {}
         self.keywords = Lexicon((keyword, None) for keyword in entity.meaning.keywords)
+        self.terms = Lexicon((term, None) for term in entity.meaning.terms)
         self.answering: dict[str, list[Slot]] = {}
         for slot in slots:
             for key in slot.answers:
@@ -33,6 +35,9 @@ class Profile:
         }
         # Records that are told apart by something else, as sittings are by their day, may have no name.
         self.needs_name = self.naming is not None and (self.naming.name in self.required or not self.required)
+        self.is_nameless = bool(self.required) and not self.needs_name  # it is known by what it requires
+        kinds = {slot.kind for found in self.required.values() for slot in found}
+        self.is_dated = bool(kinds) and kinds <= {Kind.DATE, Kind.TIME, Kind.TIMESTAMP}
         headed = {slot: meaning for slot in slots if (meaning := slot.attribute.meaning) and meaning.heading}
         self.headed_slots = sorted(headed, key=lambda slot: -len(headed[slot].within))  # the innermost first
         self._units = {

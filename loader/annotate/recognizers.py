@@ -11,7 +11,7 @@ from loader.model import Meaning
 from loader.text import words
 from loader.values import FORMATS, Kind, Pattern, compile_pattern, find_partial_dates, guess_kind, is_partial_date
 from loader.values.words import CHANGES
-from loader.words import SIGNED
+from loader.words import ACTIONS, PLACES_AND_PAPERS, SIGNED, is_sentence
 
 # These say what type a value has, but not what it is for: a page has many dates and prices.
 ROLELESS = frozenset({"Date", "Time", "Money", "Percent"})
@@ -32,9 +32,14 @@ DAY = replace(
     find=lambda text: _DATE.find(text) + find_partial_dates(text),
 )
 _DATE_TO_TIME = re.compile(r"[ ,@|·–-]*(?:\w{1,2} |a las )?")
-_CODE = re.compile(r"(?:^|(?<=[(\[#])|(?<=[-–—|:,;] )|(?<=[Nn][Oo]\. ))[A-Z0-9]+(?:[-/.:–,][A-Za-z0-9]+)*(?![\w%])")
+_CODE = re.compile(
+    r"(?:^|(?<=[(\[#])|(?<=[-–—|:,;] )|(?<=[Nn][Oo]\. ))[A-Z0-9]+(?:[-/.:–,][A-Za-z0-9]+)*(?: [a-z]{1,5}$)?(?![\w%])"
+)
+_CLOSING_CODE = re.compile(r"(?<= )[A-Z0-9]+(?:-[A-Z0-9]+)*$")
+_CITATION_WORDS = 8
 _FIGURES_IN_PATTERN = re.compile(r"\\d|0-9")
 _CODE_FIGURES = 4
+_YEARS = re.compile(r"(?:19|20)\d\d[-–/](?:19|20)\d\d").fullmatch
 
 
 class Evidence(NamedTuple):
@@ -62,6 +67,7 @@ class Recognizer:
         self.roleless = not ROLELESS.isdisjoint(self.formats)
         self.telling = bool(self.values or self.strong_formats or self.patterns or self.keywords)  # by itself
         self.visible = self.telling or bool(self.formats or meaning.unit)  # if only faintly
+        self.may_be_absent = False  # it is the name of a class whose records need none
         self.is_link = "Url" in self.formats
         # Each site numbers its things in its own way, so a pattern of letters and figures only says that it is a code.
         has_figures = any(map(_FIGURES_IN_PATTERN.search, meaning.patterns))
@@ -73,10 +79,14 @@ class Recognizer:
     def pattern_score(self, pattern: Pattern) -> float:
         return weights.TIGHT_PATTERN if pattern in self.tight else weights.LOOSE_PATTERN
 
+    def matches(self, pattern: Pattern, text: str) -> bool:
+        """A date or a span of years has the pattern of many codes by chance."""
+        return pattern.matches(text) and not (self.is_code and _is_dated(text))
+
     def shape_score(self, text: str) -> float:
         """How surely the whole text has one of the concept's formats or patterns."""
         scores = [one.strength for one in self.strong_formats.values() if one.matches(text)]
-        scores += (self.pattern_score(pattern) for pattern in self.patterns if pattern.matches(text))
+        scores += (self.pattern_score(pattern) for pattern in self.patterns if self.matches(pattern, text))
         return max(scores, default=0.0)
 
     def is_like_code(self, text: str) -> bool:
@@ -85,8 +95,15 @@ class Recognizer:
 
     def has_keyword(self, text: str) -> bool:
         """A keyword alone is a label, and one in a long text is there by chance."""
-        hits = self.keywords.inside(text) if self.keywords and len(text) <= 200 else ()
-        return any(hit.end - hit.start < len(words(text)) for hit in hits)
+        hits = self.keywords.inside(text) if self.keywords and len(text) <= 200 * (1 + self.naming) else ()
+        if not any(hit.end - hit.start < len(words(text)) or self.may_be_absent for hit in hits):
+            return False
+        # Where records may have no name, "Board Room" and "Board Minutes" do not make one.
+        said = words(text)
+        is_place_or_paper = self.may_be_absent and not (
+            PLACES_AND_PAPERS.isdisjoint(said) and ACTIONS.isdisjoint(said[:1])
+        )
+        return not self.naming or not (is_place_or_paper or is_sentence(text))
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """Unmistakable instances inside a longer text. A bare number never is one."""
@@ -94,11 +111,19 @@ class Recognizer:
         if self.kind is Kind.TIMESTAMP:
             spans = [_with_time(text, start, end) for start, end in spans]
         for pattern in self.tight:
-            spans += ((at, to) for at, to in pattern.find(text) if self._is_unmistakable(text[at:to]))
+            spans += ((at, to) for at, to in pattern.find(text) if self._is_unmistakable(text, at, to))
         return spans
 
-    def _is_unmistakable(self, found: str) -> bool:
-        return not found.isalnum() or (self.is_code and not found.isdigit() and not found.isalpha())
+    def _is_unmistakable(self, text: str, start: int, end: int) -> bool:
+        found = text[start:end]
+        if not self.is_code:
+            return not found.isalnum()
+        is_part_of_more = not found[0].isalnum() or text[max(0, start - 1) : start] == "-"
+        return not (found.isdigit() or found.isalpha() or is_part_of_more or _is_dated(found))
+
+
+def _is_dated(text: str) -> bool:
+    return _YEARS(text) is not None or _DATE.matches(text)
 
 
 def _with_time(text: str, start: int, end: int) -> tuple[int, int]:
@@ -108,14 +133,15 @@ def _with_time(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def find_codes(text: str) -> list[tuple[int, int]]:
-    """The tokens such as "SC20411" and "22-535" that open a text or a part of it."""
+    """The tokens such as "SC20411" and "22-535" that open a text or a part of it, or close a short one."""
     spans = []
-    for found in _CODE.finditer(text):
-        token = found[0]
+    closing = _CLOSING_CODE.finditer(text) if len(words(text)) <= _CITATION_WORDS else ()
+    for found in (*_CODE.finditer(text), *closing):
+        token = found[0].partition(" ")[0]
         is_long = len(token) > _CODE_FIGURES and sum(map(str.isdigit, token)) >= _CODE_FIGURES - (not token.isalnum())
-        if is_long and (token.isdigit() or guess_kind(token) is Kind.STRING):
+        if is_long and (token.isdigit() or guess_kind(token) is Kind.STRING) and not _YEARS(token):
             spans.append(found.span())
-    return spans
+    return sorted(set(spans))
 
 
 def either(scores: Iterable[float]) -> float:

@@ -15,7 +15,7 @@ from loader.annotate.labels.in_text import EDGES, SEPARATOR, labels_in, trimmed
 from loader.annotate.recognizers import Recognizer, find_codes
 from loader.text import has_digit, has_word, words
 from loader.values import find_time_spans
-from loader.words import FILLERS, FORMER, JOINERS, PRESENT
+from loader.words import FILLERS, FORMER, JOINERS, PRESENT, is_sentence
 
 MAX_LINE = 400
 _NUMBER = re.compile(r"\d+(?:[,. ]\d{3})*")
@@ -151,15 +151,17 @@ def _parts(line: str, start: int, end: int, index: Index) -> list[Segment]:
 
 def _instances(text: str, index: Index) -> Iterator[Segment]:
     """The unmistakable values inside a text. They may overlap; of two that start together, the first is the surer."""
-    is_prose = len(words(text)) > _PROSE_WORDS and len(SEPARATOR.findall(text)) < 2
-    for clock in index.times[:1] if not is_prose else ():
-        for start, end, first, second in find_time_spans(text):
-            middle = next((to for at, to in clock.find(text) if at == start and to < end), start + 1)
+    is_prose = len(words(text)) > _PROSE_WORDS and is_sentence(text)
+    for clock in index.times[:1]:
+        for start, end, first, second in () if is_prose else find_time_spans(text):
+            middle = (start + end) // 2
             yield Segment(first, start, middle, None, clock, True)
             yield Segment(second, middle, end, None, clock, True, closing=True)
     for recognizer in index.telling:
-        for start, end in () if is_prose and recognizer.roleless else recognizer.find(text):
-            yield Segment(text[start:end], start, end, None, recognizer, True)
+        for start, end in recognizer.find(text):
+            # A sentence mentions dates and prices in passing, unless it opens with one.
+            if not (is_prose and recognizer.roleless and start):
+                yield Segment(text[start:end], start, end, None, recognizer, True)
     for start, end in find_codes(text) if index.coded else ():
         yield Segment(text[start:end], start, end, None, index.coded[0], True)
 

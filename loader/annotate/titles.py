@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from loader.annotate.background import is_commonplace
 from loader.annotate.headers import named_slots, read_header
 from loader.annotate.index import Index
 from loader.annotate.labels.in_text import EDGES
@@ -17,11 +18,26 @@ from loader.page.outline import Title
 from loader.text import has_colon, words
 from loader.values import FORMATS, Kind, fits
 from loader.values.words import MONTHS, WEEKDAYS
-from loader.words import AWAY, FILLERS, GENITIVES, NAMESAKES, TOTALS
+from loader.words import (
+    AWAY,
+    FILLERS,
+    GENITIVES,
+    LISTINGS,
+    NAMESAKES,
+    OWN_TO_A_RECORD,
+    PARTS,
+    PLACES_AND_PAPERS,
+    TOTALS,
+)
 
 _PART_OF_TITLE = re.compile(r" [|·•»] | \(\d+[ )]")
 _QUALIFIER = re.compile(r", | [-–—] | \(")
 _CLAUSE = re.compile(r"[,:;|(]| [-–—] ")
+_NUMBERED = re.compile(r"(\d+)(?: ?\(.*\)|: .*| [-–—] \D.*)").fullmatch  # "1 (2021–2022)", "1: The Ferry"
+_NUMBER_AFTER = re.compile(r"\.? ?(?:#|[Nn]o\. ?)?(\d{1,3}|[A-Z])").fullmatch
+_NUMBER_BEFORE = re.compile(r"(\d{1,3})(?:st|nd|rd|th|e|[.ºª])").fullmatch
+_AFTER_SMALL_WORD = re.compile(r"\b(?:in|for|en|em|im) ")
+_YEARS = re.compile(r"\b(?:19|20)\d\d(?:[-–/]\d{2,4})?\b")
 _FULL_STOP = re.compile(r"(?<=\w{4})\.$")
 _FORMAT_OF = {Kind.DATE: "Date", Kind.TIMESTAMP: "Date", Kind.TIME: "Time"}
 
@@ -45,7 +61,10 @@ def mentions(title: Title, profile: Profile, index: Index, single: bool = False)
             text = text[:start] + " " * (end - start) + text[end:]
     unlabelled = list(_formatted(title._replace(text=text), profile, index, single)) if title.adjacent else []
     if title.kind != "note":
-        unlabelled += _known(text, profile, index) or _named(text, profile, index)
+        unlabelled += (
+            _known(text, profile, index) or _whole_pattern(text, title, profile) or _named(text, title, profile, index)
+        )
+        unlabelled += _shared_name(title, profile, index)
     marked = set(found)
     for slot, value in unlabelled:
         if slot not in marked:
@@ -67,6 +86,9 @@ def is_day(text: str) -> bool:
 
 
 def names_class(title: Title, profile: Profile, index: Index) -> bool:
+    """Where records need no name, even a longer term ("Meeting agendas") or a remark beside them is enough."""
+    if profile.is_nameless and profile.naming and not profile.broad:
+        return bool(profile.terms.inside(title.text))
     return title.kind != "note" and any(hit.item == profile.key for hit in index.terms.inside(title.text))
 
 
@@ -103,7 +125,9 @@ def _labelled(title: Title, profile: Profile, index: Index, single: bool) -> Ite
             continue
         if slot.kind is not Kind.STRING and not fits(value, slot.kind):
             inside = FORMATS[_FORMAT_OF[slot.kind]].find(value) if slot.kind in _FORMAT_OF else []
-            if len(inside) == 1:
+            if slot.numeric and (numbered := _NUMBERED(value)):
+                value = numbered[1]
+            elif len(inside) == 1:
                 value = value[slice(*inside[0])]
             elif not any(map(str.isdigit, value)) or not heading.exact:
                 continue
@@ -224,20 +248,79 @@ def _widest(claims: list[tuple[Slot, str]], profile: Profile, index: Index) -> l
     return [claim for claim in claims if claim[0] in wider]
 
 
-def _named(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
-    """A value that the ontology lacks, after its concept's term: "Departamento de Flores", "Dpto. Flores"."""
-    for hit in index.terms.inside(text):
+def _named(text: str, title: Title, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
+    """A value that the ontology lacks, beside its concept's term: "Departamento de Flores", "Kent County", "Season 2"."""
+    for hit in (*index.terms.inside(text), *index.markers.inside(text)):
         answering = profile.answering.get(hit.item, ())
-        slots = nearest([slot for slot in answering if slot.recognizer and slot.recognizer.values and not slot.naming])
-        rest = text[span(text, hit)[1] :]
-        opening = re.match(r"\.\s*|\s+(\w+)\s+", rest)
-        if (
-            len(slots) == 1
-            and not hit.inflected
-            and opening
-            and (opening[1] is None or opening[1].lower() in GENITIVES)
-        ):
-            name = re.split(r" [-–—|(]|[,:]", rest[opening.end() :])[0].strip(EDGES)
-            if FORMATS["ProperName"].matches(name) and not index.is_term(name):
-                return [(slots[0], name)]
+        slots = nearest([slot for slot in answering if slot.recognizer and not slot.naming])
+        if len(slots) != 1 or hit.inflected:
+            continue
+        slot = slots[0]
+        is_listed = bool(slot.recognizer and slot.recognizer.values)
+        if not is_listed and (title.kind in ("text", "page") or not _may_group(slot)):
+            continue
+        start, end = span(text, hit)
+        before, after = _CLAUSE.split(text[:start])[-1].strip(), _CLAUSE.split(text[end:])[0].rstrip()
+        if (number := _NUMBER_AFTER(after)) and not is_listed and not before:
+            return [(slot, number[1])]
+        if slot.numeric and (number := _NUMBER_BEFORE(before)) and not after:
+            return [(slot, number[1])]
+        # Where the ontology lists the values, "Ciudad Vieja" is more likely a name of its own than a city "Vieja".
+        is_bare = title.kind not in ("text", "page") and not (is_listed and after)
+        for name in _names_beside(before, after, is_bare):
+            is_a_name = FORMATS["ProperName"].matches(name) and not index.is_term(name) and words(name) not in PARTS
+            if slot.kind is Kind.STRING and is_a_name and not is_commonplace(name) and not _is_a_paper(name):
+                return [(slot, name)]
     return []
+
+
+def _names_beside(before: str, after: str, may_be_bare: bool) -> Iterator[str]:
+    """After "of" or an abbreviation's dot; or, in a heading that has nothing else, on either side."""
+    opening = re.match(r"\.\s*|\s+(\w+)\s+", after)
+    if opening and (opening[1] is None or opening[1].lower() in GENITIVES):
+        yield after[opening.end() :].strip(EDGES)
+    elif may_be_bare and bool(before) != bool(after.strip()):
+        # "Mills in Kent County"
+        yield _AFTER_SMALL_WORD.split(before)[-1] if before else after.strip(EDGES)
+
+
+def _may_group(slot: Slot) -> bool:
+    """A code or an address is each record's own, so "Code of Conduct" gives none. Nor does "Price 2027" give a price."""
+    recognizer = slot.recognizer
+    if recognizer is None or recognizer.strong_formats or recognizer.meaning.unit or slot.is_termed(OWN_TO_A_RECORD):
+        return False
+    return slot.kind in (Kind.STRING, Kind.INTEGER)
+
+
+def _is_a_paper(name: str) -> bool:
+    return not (PLACES_AND_PAPERS | LISTINGS).isdisjoint(words(name)[-1:])
+
+
+def _whole_pattern(text: str, title: Title, profile: Profile) -> list[tuple[Slot, str]]:
+    """A heading that matches a pattern from end to end needs no figure: "First round"."""
+    able = [
+        slot
+        for slot in (profile.slots if title.kind in ("section", "caption", "heading") else ())
+        if slot.recognizer and not slot.naming and any(pattern.matches(text) for pattern in slot.recognizer.tight)
+    ]
+    return [(slot, text) for slot in nearest(able)] if len(nearest(able)) == 1 else []
+
+
+def _shared_name(title: Title, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
+    """Records that need no name may share their heading's: "Finance Committee", in "2027 Finance Committee Meetings"."""
+    slot = profile.naming
+    if (
+        slot is None
+        or profile.needs_name
+        or slot.recognizer is None
+        or title.kind not in ("section", "caption", "heading")
+    ):
+        return []
+    name = _YEARS.sub("", title.text).strip(EDGES)
+    for hit in reversed(index.terms.inside(name)):
+        if hit.item == profile.key and hit.start and (hit.inflected or _is_a_paper(name)):
+            name = name[: span(name, hit)[0]].strip(EDGES)
+    said = set(words(name))
+    has_own_words = len(said) > 1 and not is_commonplace(name) and said.isdisjoint(LISTINGS)
+    is_a_name = has_own_words and FORMATS["ProperName"].matches(name) and slot.recognizer.has_keyword(name)
+    return [(slot, name)] if is_a_name and not any(hit.inflected for hit in index.terms.inside(name)) else []

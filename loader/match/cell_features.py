@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from loader import weights
 from loader.annotate.index import Index
@@ -146,7 +146,12 @@ def _known_values(sample: Sample, recognizer: Recognizer) -> Evidence | None:
 
 def _pattern(sample: Sample, recognizer: Recognizer) -> Evidence | None:
     found = (
-        _by_share("pattern", recognizer.pattern_score(pattern), sample.share(pattern.matches), f"match {source}")
+        _by_share(
+            "pattern",
+            recognizer.pattern_score(pattern),
+            sample.share(partial(recognizer.matches, pattern)),
+            f"match {source}",
+        )
         for pattern, source in recognizer.patterns.items()
     )
     return max(filter(None, found), key=lambda evidence: evidence.score, default=None)

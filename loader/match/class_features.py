@@ -28,8 +28,9 @@ def match_class(
 ) -> Match:
     """A saved rule may have `vouched` for the class, and may pin some columns."""
 
-    def by_columns(titled: bool) -> Match:
-        match = _by_columns(Match(survey, profile, assign(survey, profile, titled, pins)), preset)
+    def by_columns(titled: bool, unused: Sequence[int] = ()) -> Match:
+        settled = {**dict.fromkeys(unused), **(pins or {})}
+        match = _by_columns(Match(survey, profile, assign(survey, profile, titled, settled)), preset)
         match.add(vouched)
         return match
 
@@ -46,8 +47,10 @@ def match_class(
         if names_class(nearest, profile, index):
             match = by_columns(titled=True)
 
-    told = _told(titles, match) - match.given
-    match.missing = profile.missing({*match.given, *told, *preset})
+    if guessed := _outranked_by_titles(match, titles):
+        match = by_columns(titled=False, unused=guessed)
+    told = _told(titles, match) - match.usual
+    match.missing = profile.missing({*match.usual, *told, *preset})
     if profile.broad:
         match.add(topic(vouching, profile, listed=not region.is_single))
     elif naming:
@@ -67,17 +70,33 @@ def _may_gain_by_titles(match: Match) -> bool:
     return bool(match.chosen) and is_near and len(match.missing) <= max(1, len(match.chosen))
 
 
+def _outranked_by_titles(match: Match, titles: Sequence[Title]) -> list[int]:
+    """The places of the columns that were only guessed to hold what a heading states: "Season 7" over a column "Disc"."""
+    guessed = []
+    for column, option in match.chosen if not match.region.is_single else ():
+        is_sparse = column.field.role == "part" and column.sample.filled < weights.LEAST_SHARE_OF_VALUES
+        is_headed_otherwise = (
+            column.field.role == "column" and column.field.header and option.evidence[0].kind == "pattern"
+        )
+        if not option.headed and not option.slot.naming and (is_sparse or is_headed_otherwise):
+            stating = (title for title in titles if title.kind not in ("note", "page"))
+            said = (one for title in stating for one in mentions(title, match.profile, match.survey.index))
+            if any(mention.slot is option.slot and mention.text for mention in said):
+                guessed.append(column.place)
+    return guessed
+
+
 def _may_vouch(title: Title, match: Match) -> bool:
     """Any page of a site may name the class somewhere, so that alone does not vouch for cards of names and values."""
     if match.region.shape != "cards" or title.kind in ("heading", "caption"):
         return True
-    return title.kind in ("page", "text") and not match.profile.needs_name
+    return not match.profile.needs_name
 
 
 def _by_columns(match: Match, preset: Collection[Slot]) -> Match:
     profile = match.profile
     holders = {option.slot: (column, option) for column, option in reversed(match.chosen) if not column.stands_in}
-    match.missing = profile.missing({*holders, *preset})
+    match.missing = profile.missing({*match.usual, *preset})
     match.support = sum(_worth(column, option, match) for column, option in holders.values())
     if profile.broad:
         for evidence in broad.for_being_common(match.columns, match.support, profile, match.survey.index.chance):
@@ -176,7 +195,7 @@ def _unexplained_columns(match: Match) -> Evidence | None:
 
 def _needs_no_name(match: Match) -> Evidence | None:
     """Under a title that names the class, a list of days is a list of sittings."""
-    if match.profile.needs_name or match.missing or match.region.is_single or not match.profile.required:
+    if not match.profile.is_nameless or match.missing or match.region.is_single:
         return None
     return Evidence("title", weights.NEEDS_NO_NAME, "it has all that the class requires")
 
@@ -189,6 +208,8 @@ def _told(titles: Sequence[Title], match: Match) -> set[Slot]:
     """What the titles give, and what the known values include."""
     profile, index = match.profile, match.survey.index
     single = len(match.region.records) == 1
+    # A date in a remark beside some lines does not make records of them.
+    titles = [title for title in titles if title.kind != "note" or match.region.shape != "cards"]
     texts = [(one.slot, one.text) for title in titles for one in mentions(title, profile, index, single) if one.text]
     told = {slot for slot, _ in texts}
     if any(title.kind in ("heading", "section", "caption") for title in titles):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from loader import weights
 from loader.annotate.headers import HeaderMeaning, named_slots, read_header
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
@@ -10,6 +11,7 @@ from loader.annotate.recognizers import Evidence
 from loader.annotate.slots import Slot
 from loader.match.cell_features import Sample
 from loader.regions.region import Field, Region
+from loader.values import Kind
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,14 @@ class Survey:
     def subject(self) -> int | None:
         """The place of the first column that could hold names."""
         return next((place for place, sample in enumerate(self.samples) if sample.could_name), None)
+
+    @cached_property
+    def figures(self) -> list[int]:
+        """The places of the columns of numbers."""
+        samples = enumerate(self.samples)
+        return [
+            place for place, one in samples if one.texts and one.reads_as(Kind.DECIMAL, False) >= weights.LEAST_SHARE
+        ]
 
     @cached_property
     def class_places(self) -> list[int]:

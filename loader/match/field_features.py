@@ -16,6 +16,7 @@ from loader.values import FORMATS, Kind, unit_fits
 from loader.words import ACTIONS, ENDS, FORMER
 
 _LONGEST_NAME = 150
+_NEAR_TITLES = 3
 
 
 def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
@@ -27,11 +28,15 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         return
     if field.role == "measure" and not column.header.said:
         yield from _by_title(column, profile, survey)
+    elif not field.header and field.role in ("part", "column"):
+        yield from _figure_under_term(column, profile, survey)
     for slot, said in named_slots(column.header, profile).items():
         readable = sample.reads_as(slot.kind, slot.many)
         # A cross table's corner may name its figures instead, and a key may hold anything.
         is_sure = column.header.exact and field.role not in ("axis", "data")
         if not is_sure and (readable < weights.LEAST_SHARE or not (column.header.exact or may_hold(slot, column))):
+            continue
+        if field.role == "data" and slot.naming and not column.header.exact:
             continue
         if field.role == "axis" and not may_hold(slot, column):
             continue
@@ -55,6 +60,10 @@ def _trust(slot: Slot, column: Column, shown: Sequence[Evidence], survey: Survey
         trust *= (1 + column.sample.reads_as(slot.kind, slot.many)) / 2
         if recognizer and recognizer.strong_formats and not shown and column.field.role != "data":
             trust *= weights.VARIANT
+        cell = column.sample.spread[0]
+        lacks_unit = recognizer and recognizer.meaning.unit and cell.text.isdigit()
+        if lacks_unit or (slot.many and "\n" not in cell.text):
+            trust *= weights.UNCONFIRMED_ALONE
     elif slot.naming and column.field.role == "part" and not shown and recognizer and recognizer.keywords:
         trust *= weights.UNCONFIRMED
     return trust
@@ -101,6 +110,9 @@ def may_hold(slot: Slot, column: Column) -> bool:
         return bool(sample.texts)
     if recognizer.meaning.unit and unit_fits(column.field.label, recognizer.meaning.unit) is False:
         return False
+    unit = recognizer.meaning.unit
+    if unit and sample.share(lambda text: unit_fits(text, unit) is False) > weights.LEAST_SHARE:
+        return False
     if slot.names and not sample.worded and not recognizer.patterns:
         return False
     if (
@@ -109,7 +121,7 @@ def may_hold(slot: Slot, column: Column) -> bool:
         and not recognizer.keywords
         and not sample.shows(recognizer)
     ):
-        return any(cell.links or recognizer.find(cell.text) for cell in sample.cells)
+        return any((cell.links and recognizer.formats) or recognizer.find(cell.text) for cell in sample.cells)
     return True
 
 
@@ -139,6 +151,24 @@ def _by_title(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         if profile.naming and _alone_could_name(column, survey) and any(hit.item == profile.key for hit in hits):
             evidence = Evidence("title", weights.SOLE_MEASURE, f"the title {text!r} says what its cells are names of")
             yield Option(profile.naming, evidence.score, (evidence,))
+            return
+
+
+def _figure_under_term(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
+    """Rows of a name and a figure, under a title that is the figure's term: "Free spaces"."""
+    region = survey.region
+    if (
+        region.is_single
+        or not 1 < len(region.fields) <= 4
+        or survey.subject is None
+        or survey.figures != [column.place]
+    ):
+        return
+    for title in (*region.titles_of(region.records[0]), *region.titles())[:_NEAR_TITLES]:
+        slots = [slot for hit in survey.index.exact(title.text) for slot in profile.answering.get(hit.item, ())]
+        if len(slots) == 1 and slots[0].numeric and column.sample.reads_as(slots[0].kind, False) >= weights.LEAST_SHARE:
+            evidence = Evidence("header", weights.MEASURE_IN_TITLE, f"the title {title.text!r} is a term")
+            yield Option(slots[0], evidence.score, (evidence,))
             return
 
 
@@ -207,8 +237,8 @@ def _as_name(
     usual = (other for other in columns if other.sample.filled >= weights.LEAST_SHARE)
     worded = [other for other in usual if other.sample.worded and not other.sample.constant and not _is_value(other)]
     rivals = [other.sample.emphasis for other in worded if not other.field.header and other is not column]
-    # Where records need no name, their first words are as often a place or a remark.
-    may_be_guessed = profile.needs_name or bool(shown or found)
+    # Where records are known by their date, their first words are as often a place or a remark.
+    may_be_guessed = not profile.is_dated or bool(shown or found)
     if sample.emphasis > max(rivals, default=0.0) and (may_be_guessed or sample.emphasis >= weights.HEADING):
         found.append(Evidence("emphasis", weights.EMPHASIS, "it is the text that stands out most"))
     elif worded and worded[0] is column and may_be_guessed:

@@ -38,6 +38,15 @@ class Match:
         return {column.chosen.slot for column in self.columns if column.chosen}
 
     @property
+    def usual(self) -> set[Slot]:
+        """What it gives, less what only a few of its cards have."""
+        shares: dict[Slot, float] = {}
+        for column, option in self.chosen:
+            share = column.sample.filled if self.region.shape == "cards" and not option.is_by("rule") else 1.0
+            shares[option.slot] = shares.get(option.slot, 0.0) + share
+        return {slot for slot, share in shares.items() if share >= weights.LEAST_SHARE}
+
+    @property
     def is_declared(self) -> bool:
         """Whether embedded data says that the region is of the class."""
         return self.survey.index.names_class(self.region.types, self.profile)

@@ -1,11 +1,13 @@
 """Of the regions that cover the same lines, keep the one that explains most; and drop what only stands beside it."""
 
 from collections.abc import Container, Sequence
+from itertools import pairwise
 
 from loader import weights
 from loader.match.match import Match
 from loader.match.ranking import Choice
 from loader.page.span import position_of
+from loader.regions.region import Region
 
 _MOST_SECTIONS = 3
 
@@ -23,18 +25,38 @@ def without_overlap(choices: Sequence[Choice]) -> list[Choice]:
 
 
 def explained(choice: Choice) -> float:
-    """The values that it gives, each by its score, less a little for each that it leaves over."""
+    """The values that it gives, each by its score, less a little for each that it leaves over.
+
+    A record that lacks a required value gives nothing, and counts against the region unless it is among the others.
+    """
     if not choice.matches:
         return len(choice.region.records)
     match = choice.matches[0]
+    worth = [(column.place, column.chosen.score if column.chosen else -weights.LEFT_OVER) for column in match.columns]
+    worth = [(place, score) for place, score in worth if score > 0 or match.region.fields[place].role != "link"]
+    whole = _whole_records(match)
     total = 0.0
-    for column in match.columns:
-        filled = sum(bool(record.cells[column.place].text) for record in match.region.records)
-        if column.chosen:
-            total += filled * column.chosen.score
-        elif column.field.role != "link":
-            total -= filled * weights.LEFT_OVER
+    for number, record in enumerate(match.region.records):
+        if whole[number]:
+            total += sum(score for place, score in worth if record.cells[place].text)
+        else:
+            total += weights.LEFT_OVER if _touches_another(match.region, number) else -weights.STRAY_RECORD
     return round(total, 3)
+
+
+def _whole_records(match: Match) -> list[bool]:
+    """Whether each has the required values that the region's fields give."""
+    places: dict[str, list[int]] = {}
+    for column, option in match.chosen:
+        if option.slot.name in match.profile.required and column.sample.filled >= weights.LEAST_SHARE_OF_VALUES:
+            places.setdefault(option.slot.name, []).append(column.place)
+    cells = (record.cells for record in match.region.records)
+    return [all(any(row[place].text for place in own) for own in places.values()) for row in cells]
+
+
+def _touches_another(region: Region, number: int) -> bool:
+    extents = [record.extent for record in region.records[max(0, number - 1) : number + 2]]
+    return any(later.start - earlier.stop < 2 for earlier, later in pairwise(extents)) and number > 0
 
 
 def less_minor_lists(lists: Sequence[Choice], tables: Sequence[Choice]) -> list[Choice]:

@@ -9,6 +9,7 @@ from loader.match.broad import support as broad
 from loader.match.columns import Column, Option
 from loader.match.match import Match
 from loader.page.outline import Title
+from loader.values import FORMATS
 
 HEADED_BY_VALUES = "its headers seem to be values of"
 _NUMBERED = re.compile(r"\w+ (?:[A-Z]|[A-Z]?\d+)").fullmatch
@@ -24,7 +25,8 @@ def veto_by_titles(match: Match, titles: Sequence[Title], is_named: bool) -> str
     is_vouched_for = match.is_declared or any(option.key == match.profile.key for _, option in match.chosen)
     if is_vouched_for or match.profile.broad:
         return None
-    return _headed_as_another_kind(match, titles) or (None if is_named else _nothing_particular(match))
+    doubts = () if is_named else (reason(match) for reason in _UNLESS_NAMED)
+    return _headed_as_another_kind(match, titles) or next(filter(None, doubts), None)
 
 
 def _headed_as_another_kind(match: Match, titles: Sequence[Title]) -> str | None:
@@ -33,32 +35,63 @@ def _headed_as_another_kind(match: Match, titles: Sequence[Title]) -> str | None
     for title in titles:
         if any(hit.item == profile.key for hit in index.terms.inside(title.text)):
             return None
-        if title.kind != "note" and (
-            kind := another_kind(title.text, profile, index, listed=not match.region.is_single)
-        ):
+        if title.kind != "note" and not match.region.is_single and (kind := another_kind(title.text, profile)):
             return f"the title {title.text!r} says that it is of another kind, {kind!r}"
     return None
 
 
 def _nothing_particular(match: Match) -> str | None:
     """News, comments and files have titles, dates and times too."""
-    has_other_columns = any(not column.chosen and column.field.header for column in match.columns)
-    if match.region.is_tabular and not has_other_columns:
+    has_other_columns = any(not column.chosen and column.field.header for column in match.texts)
+    if _required_labels(match) > 1 or (match.region.is_tabular and not has_other_columns):
         return None
-    if any(_is_particular(column, option) for column, option in match.chosen):
+    if any(_is_particular(column, option, match) for column, option in match.chosen):
         return None
     return "any list might have its fields, and no title names the class"
 
 
-def _is_particular(column: Column, option: Option) -> bool:
-    recognizer = option.slot.recognizer
-    for evidence in option.evidence:
-        if evidence.kind in ("values", "pattern", "keyword", "unit", "rule"):
+def _names_lack_keywords(match: Match) -> str | None:
+    """Where the ontology says what the names of a class have, names that only their place shows must have it."""
+    slot = match.profile.naming
+    if not (slot and slot.recognizer and slot.recognizer.keywords and match.profile.needs_name):
+        return None
+    names = [option for _, option in match.chosen if option.slot.naming]
+    labelled = sum(column.header.exact and column.field.role != "data" for column, _ in match.chosen)
+    if labelled > 1 or any(option.is_by("keyword") or option.key for option in names):
+        return None
+    return "its names have none of the keywords, and no title names the class"
+
+
+def _one_bare_label(match: Match) -> str | None:
+    """A long page of any kind has an "Author" or a "Total" somewhere."""
+    values = [option for _, option in match.chosen if not option.slot.naming]
+    is_lone = len(values) == 1 and len(values[0].evidence) == 1 and len(match.profile.fillable) > 2
+    if match.region.is_single and is_lone and match.region.unknown_labels and not values[0].slot.many:
+        return "it gives one value among many other labels, and no title names the class"
+    return None
+
+
+def _required_labels(match: Match) -> int:
+    return sum(column.header.exact and option.slot.name in match.profile.required for column, option in match.chosen)
+
+
+def _is_particular(column: Column, option: Option, match: Match) -> bool:
+    recognizer, sample = option.slot.recognizer, column.sample
+    if option.slot.naming and match.profile.is_dated:
+        # The titles of news mention a "board" or a "council" too. A name is short, or says what its record is.
+        is_called_so = sample.share(match.profile.terms.inside) >= weights.LEAST_SHARE
+        is_proper = len(sample.texts) > 2 and sample.share(FORMATS["ProperName"].matches) >= weights.DISTINCT
+        if option.is_by("keyword") and (is_called_so or is_proper):
             return True
-        if evidence.kind == "format" and recognizer and recognizer.strong_formats.keys() - {"Date", "Time", "Url"}:
-            return True
+    elif any(evidence.kind in ("values", "pattern", "keyword", "unit", "rule") for evidence in option.evidence):
+        return True
+    if recognizer and option.is_by("link") and recognizer.keywords:
+        return True
+    if recognizer and option.is_by("format") and recognizer.strong_formats.keys() - {"Date", "Time", "Url"}:
+        return True
     called = [column.field.label] if option.headed else column.field.names if option.is_by("markup") else []
-    return any(not is_commonplace(text) and column.sample.index.is_term(text) for text in called)
+    hits = (hit for text in called for hit in sample.index.exact(text) or sample.index.contained(text))
+    return any(not is_commonplace(hit.phrase) for hit in hits) or option.is_by("spelling")
 
 
 def _under_a_broad_ontology(match: Match) -> str | None:
@@ -224,6 +257,7 @@ def _shows(text: str, option: Option, match: Match) -> bool:
     )
 
 
+_UNLESS_NAMED = (_nothing_particular, _names_lack_keywords, _one_bare_label)
 _OF_ANY = (_under_a_broad_ontology, _no_sign_of_its_own, _all_related, _only_mentions)
 _BY_SHAPE = {
     "record": (_only_a_name, _given_by_a_menu),

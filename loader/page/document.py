@@ -10,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 from selectolax.lexbor import LexborNode
 
 from loader.page.embedded import Embedded, embedded, plain_json
-from loader.page.markup import NAMING_ATTRIBUTES
+from loader.page.markup import NAMING_ATTRIBUTES, TEST_HOOKS
 from loader.page.pagination import next_pages
 from loader.page.parsing import Parser, parse
 from loader.page.tidying import tidy
@@ -19,13 +19,14 @@ from loader.page.tree import lineage
 _TABLE = re.compile(rb"<table\b", re.I).search
 # One for each, since a search that starts with fixed text is far quicker.
 _NAMES = {
-    spelt: re.compile(spelt + rb"""\s*=\s*["']?([^"'<>]{1,200})""")
-    for key in NAMING_ATTRIBUTES
+    spelt: re.compile(spelt + rb"[\w-]*" * (key in TEST_HOOKS) + rb"""\s*=\s*["']?([^"'<>]{1,200})""")
+    for key in (*NAMING_ATTRIBUTES, *TEST_HOOKS)
     for spelt in (key.encode(), key.upper().encode())
 }
 _RUNNING = re.compile(rb"<(?=[sSfFiI][cCrRfF])(?i:script|i?frame)").search
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
 _EMBEDDING = (b"ld+json", b"itemscope", b"itemScope", b"typeof", b"og:", b"product:")
+_DATA_ATTRIBUTE = re.compile(rb"data-[A-Za-z][\w-]{1,30}(?==)")
 _WRAPPERS = 6
 _LITTLE_TEXT = 400
 
@@ -70,9 +71,15 @@ class Document:
         found = (pattern.findall(self._html) for spelt, pattern in _NAMES.items() if spelt in self._html)
         return b" ".join(set[bytes]().union(*found)).decode(errors="ignore").split()
 
+    @cached_property
+    def data_attributes(self) -> list[str]:
+        """The names of those that it uses."""
+        return sorted(name.decode().lower() for name in set(_DATA_ATTRIBUTE.findall(self._html)))
+
     def named(self, name: str) -> list[LexborNode]:
         quoted = "".join(letter if letter.isalnum() else f"\\{ord(letter):x} " for letter in name)
-        return self.tree.css(", ".join(f'[{key}~="{quoted}"]' for key in NAMING_ATTRIBUTES))
+        keys = [*NAMING_ATTRIBUTES, *(key for key in self.data_attributes if key.startswith(TEST_HOOKS))]
+        return self.tree.css(", ".join(f'[{key}~="{quoted}"]' for key in keys))
 
     def absolute(self, target: str) -> str:
         try:

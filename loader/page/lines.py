@@ -31,6 +31,7 @@ _SILENT = {
     "datalist", "audio", "video", "canvas", "-comment", "-doctype",
 }  # fmt: skip
 _CENTS = re.compile(r"fraction|cents|centavos|decimals")
+_FIGURES = re.compile(r"\d\D+\d{4}|\d{4}\D+\d").search
 _ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)")  # its words are drawn as pictures
 _CONTROLS = {"input", "select", "textarea"}
 _USUAL = Style()
@@ -302,6 +303,11 @@ def _add_unusual(content: Content, node: LexborNode, attributes: Attributes, dec
     if (attributes or declared) and (absent(attributes, declared) or unseen(attributes, declared)):
         # A hidden table still has its place among the titles.
         content.items += _outer_tables(node)
+    elif tag == "input" and attributes.get("type") in ("button", "submit") and _FIGURES(attributes.get("value") or ""):
+        # A button that says a date heads what it unfolds.
+        content.add(
+            Line(tidy(attributes["value"] or ""), [Run(attributes["value"] or "", style, node)], content.body_size)
+        )
     elif tag == "input" and ("readonly" in attributes or "disabled" in attributes):
         content.pictures.append(Run(_filled_in(attributes), style, node))
     elif tag in _CONTROLS:

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from loader.text import split_name, words
 
 NAMING_ATTRIBUTES = ("itemprop", "data-label", "id", "class")
+TEST_HOOKS = ("data-test", "data-qa")  # how attributes start that name an element for the site's own tests
 _STATES = re.compile(r"odd|even|alt|first|last|active|selected|current|featured|highlight|\d")
 
 
@@ -26,7 +27,7 @@ def path_of(element: LexborNode) -> str:
 
 def names_of(element: LexborNode) -> Iterator[str]:
     attributes = element.attributes
-    for key in NAMING_ATTRIBUTES if attributes else ():
+    for key in [key for key in attributes if key in NAMING_ATTRIBUTES or key.startswith(TEST_HOOKS)]:
         for name in (attributes.get(key) or "").split():
             if key != "id" or not is_anchor(element, name):
                 yield name_as_words(name)

@@ -1,10 +1,14 @@
 """One parsed page: its numbered tables, its flow of lines, and the titles over any place in it."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property
+
+from selectolax.lexbor import LexborNode
 
 from loader.limits import Limits
 from loader.page.document import Document
 from loader.page.flow import Flow
+from loader.page.groups import GroupHeads
 from loader.page.lines import LineReader
 from loader.page.nesting import check_nesting
 from loader.page.outline import Outline, Title
@@ -35,6 +39,7 @@ class Page:
         self._by_label = {table.label: table for table in self.tables}
         self._outlines: dict[Zone, Outline] = {}
         self._windows: dict[tuple[Table, Table], tuple[Flow, Window]] = {}
+        self._groups = GroupHeads(self.reader)
         self._weighty = Weighty(self.document.tree, self.reader)
 
     def release(self) -> None:
@@ -67,7 +72,13 @@ class Page:
         captions = [line.text for line in table.caption or first.caption]
         captions += self.document.labels_of(first.node)
         around = self._titles_around(first, table, self.reader.style(table.node).zone)
-        return [*(Title(text, "caption") for text in captions), *around, *self.own_titles]
+        own = [Title(text, "caption") for text in captions]
+        return [*own, *self.with_group_heads(around, first.node), *self.own_titles]
+
+    def with_group_heads(self, titles: Sequence[Title], element: LexborNode) -> list[Title]:
+        """The plain texts that open the groups around an element, and then its other titles."""
+        heads = {title.text: title for title in self._groups.over(element)}
+        return [*heads.values(), *(title for title in titles if title.text not in heads)]
 
     def titles_at(self, position: int) -> list[Title]:
         return [*self._outline("aside").chain(position), *self.own_titles]

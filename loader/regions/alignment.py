@@ -19,6 +19,7 @@ from loader.text import has_digit, words
 Row = Sequence[Annotation]  # the values of one record
 
 _STRAY = 100  # a field that fewer than one record in so many has is left out, unless it shows a concept
+_RECURRING = 5  # a label that is no term must stand in one record of so many
 _NAMES_SAMPLED = 12
 
 
@@ -45,7 +46,12 @@ def _less_chance_labels(rows: Sequence[Row], index: Index) -> list[Row]:
     counts = Counter(words(value.label) for row in rows for value in row if value.label)
 
     def is_chance(value: Annotation) -> bool:
-        if not value.label or value.whole or len(rows) == 1 or counts[words(value.label)] > 1:
+        if (
+            not value.label
+            or value.whole
+            or len(rows) == 1
+            or counts[words(value.label)] > max(1, len(rows) // _RECURRING)
+        ):
             return False
         is_term = index.is_label(value.label) or index.is_telling_label(value.label)
         return not is_term and not (value.sure and len(words(value.label)) < 3)
@@ -102,7 +108,7 @@ def _is_chance_sign(value: Annotation, votes: Counter[Recognizer | None], row: R
 def _may_be(value: Annotation, concept: Recognizer, row: Row) -> bool:
     if value.concept or value.label or any(other.concept is concept for other in row):
         return False
-    if concept.is_link or (not value.whole and concept.roleless):
+    if concept.is_link or (not value.whole and (concept.roleless or value.span.text.startswith("("))):
         return False
     if "." in value.span.path or has_digit(value.span.text):
         return True  # its class says so, or it is a figure that will be read or rejected

@@ -21,7 +21,7 @@ def own_record(
     if own and own.winner and (sections := [listed for listed in lists if is_section_of(listed, own.winner)]):
         lists = [listed for listed in lists if listed not in sections]
         own = _best(task, scope, tables, lists)
-    if own is None:
+    if own is None or not (own.matches or own.rule):
         unread = scope.scattered[:1] if task.prefiltered else []
         return [Decision(LABEL, "record", hint=f"as {one.entity.name}, {SCATTERED}.") for one in unread], lists
 

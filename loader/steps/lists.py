@@ -1,6 +1,6 @@
 """Match the lists of a page, visible or embedded, and keep the best of those that overlap."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from loader.annotate.profile import Profile
@@ -11,6 +11,7 @@ from loader.match.selection import explained, less_minor_lists, without_overlap
 from loader.page.embedded import ItemList
 from loader.page.frame import Frame
 from loader.prefilter.outside import Scope
+from loader.regions.detail.items import agree
 from loader.regions.region import Region
 from loader.regions.repeats.finder import repeat_regions
 from loader.regions.structured import has_terms, list_region, with_items
@@ -18,6 +19,7 @@ from loader.steps.task import Task, held_together
 from loader.text import key_form
 
 _NEAR_LISTS = 3
+_MOST_COMPARED = 300
 
 
 def repeated_lists(task: Task, scope: Scope, tables: Sequence[Decision]) -> list[Choice]:
@@ -80,8 +82,11 @@ def numbered(lists: Sequence[Choice]) -> list[Decision]:
 
 
 def _is_open(table: Decision) -> bool:
-    """Whether its rows are only one more way to cut its lines, since neither a header nor a rule vouches for them."""
-    return not any(choice.rule or any(field.header for field in choice.region.fields) for choice in table.choices)
+    """Whether its rows are only one more way to cut its lines, since no rule, and no header in a `<table>`, vouches for them."""
+    if any(choice.rule for choice in table.choices):
+        return False
+    is_guessed = table.table is not None and table.table.node.tag != "table"
+    return is_guessed or not any(field.header for choice in table.choices for field in choice.region.fields)
 
 
 def _outdoes(rivals: Sequence[Choice], table: Decision, extent: range) -> bool:
@@ -138,8 +143,14 @@ def _less_given(match: Match, given: Sequence[Match]) -> Region | None:
     if alike and (place is None or any(_name_place(other) is None for other in alike)):
         return None
     names = {name for other in alike for name in _names(other)}
-    records = [one for one in match.region.records if place is None or key_form(one.cells[place].text) not in names]
+    records = [one for one in match.region.records if place is None or not _is_among(one.cells[place].text, names)]
     return replace(match.region, records=records) if records else None
+
+
+def _is_among(name: str, names: Collection[str]) -> bool:
+    """A page may show a name shorter or longer than its data has it."""
+    form = key_form(name)
+    return form in names or (len(names) <= _MOST_COMPARED and any(agree(form, other) for other in names))
 
 
 def _name_place(match: Match) -> int | None:

@@ -107,7 +107,7 @@ def _is_label(line: TextSpan, index: Index) -> bool:
     if len(text) > MAX_LABEL:
         return False
     if text.endswith(COLONS):
-        return index.may_be_label(text)
+        return index.may_be_label(text) and (not has_colon(text[:-1]) or index.is_label(text))
     if (term := _defined_term(line)) is not None and term.parent is not None and not has_colon(text):
         # A list of definitions may as well be one of names.
         peers = islice((node for node in term.parent.iter() if node.tag == "dt"), _MAX_LIST)

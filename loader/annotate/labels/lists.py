@@ -8,6 +8,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from loader.annotate.index import Index
+from loader.page.markup import names_of
 from loader.page.span import Excerpt, Span, TextSpan
 from loader.page.style import BUTTON
 from loader.page.tree import block_of, lineage
@@ -32,14 +33,30 @@ def list_under(number: int, lines: Sequence[TextSpan], index: Index) -> Listed |
         return None
     section = _section(label, lines[number + 1 : number + 1 + _MOST_LINES], index)
     kept = _list_items(label, section) or (_like_lines(section) if label.line.stands_out else [])
+    span = as_list([section[at] for at in kept])
+    return Listed(span, number + kept[-1] + 2) if span else None
+
+
+def as_list(lines: Sequence[TextSpan]) -> Span | None:
+    """A member for each item, or for each line that is in none; None where there are fewer than two."""
     members = []
-    for _, item in groupby(kept, key=lambda at: _item_of(section[at]) or -at):
-        text = " ".join(section[at].text for at in item).lstrip(_BULLETS)
+    for _, item in groupby(lines, key=lambda line: _item_of(line) or -id(line)):
+        text = " ".join(line.text for line in item).lstrip(_BULLETS)
         if has_word(text) and not text.endswith(COLONS):
             members.append(text)
-    if len(members) < 2:
+    return Excerpt("\n".join(members), lines, members) if len(members) > 1 else None
+
+
+def list_name(line: TextSpan, index: Index) -> str | None:
+    """The term of a collection that the markup calls a line's item by, or the list around it, or what wraps that."""
+    item = next((node for node in islice(lineage(line.element), 6) if node.tag in _ITEMS), None)
+    if line.style.heading or item is None or _item_of(line) is None:
         return None
-    return Listed(Excerpt("\n".join(members), [section[at] for at in kept], members), number + kept[-1] + 2)
+    for node in islice(lineage(item), 4):
+        for name in names_of(node):
+            if term := index.collection_in(name):
+                return term
+    return None
 
 
 def _section(label: TextSpan, following: Sequence[TextSpan], index: Index) -> Sequence[TextSpan]:

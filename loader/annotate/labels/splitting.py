@@ -7,9 +7,11 @@ from loader.annotate.index import Index
 from loader.page.lines import Line
 from loader.page.span import TextSpan
 from loader.page.tree import block_of, same
-from loader.text import COLONS, has_colon, has_word
+from loader.text import COLONS, has_colon, has_word, words
+from loader.words import ACTIONS
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
+_PROMPTS = {(word,) for word in ACTIONS}
 _LONGEST_WRAPPED = 25  # characters in the first half of a label
 
 
@@ -38,7 +40,14 @@ def _label_starts(line: TextSpan, index: Index) -> list[int]:
         if run.text.endswith(COLONS) and has_word(run.text):
             turns_bold = run.style.bold and not before.style.bold
             is_term_apart = len(before.text) > _LONGEST_WRAPPED or run.end == line.end
-            if turns_bold or (is_term_apart and index.is_label(run.text) and not index.is_label(line.text)):
+            follows_a_value = (
+                has_colon(line.line.text[line.start : before.start + 1]) and len(run.text) <= _LONGEST_WRAPPED
+            )
+            if (
+                turns_bold
+                or (follows_a_value and run.path != before.path)
+                or (is_term_apart and index.is_label(run.text) and not index.is_label(line.text))
+            ):
                 starts.append(run.start)
     return starts
 
@@ -64,14 +73,22 @@ def _element_starts(line: TextSpan) -> list[int]:
 
 
 def _run_on_starts(line: TextSpan) -> list[int]:
-    """Where the words of two classed elements touch, as in "28may4:30 pmBoard": a style sheet sets them apart."""
+    """Where the words of two elements touch, as in "28may4:30 pmBoard", and where a closing link such as "View" starts."""
     runs = line.by_run()
     starts = []
     for before, run in pairwise(runs):
         touch = before.end == run.start and before.text[-1:].isalnum() and run.text[:1].isalnum()
-        both_classed = "." in before.path and "." in run.path and before.path != run.path
+        is_classed = "." in before.path or "." in run.path
+        last, first = before.text[-1:], run.text[:1]
+        is_new_word = (
+            last.isalpha() and len(before.text) > 1 and (first.isdigit() or (last.islower() and first.isupper()))
+        )
+        is_new_figure = (
+            last.isdigit() and (len(run.text) > 2 or first.isupper()) and "." in before.path and "." in run.path
+        )
         is_figure_with_unit = len(runs) == 2 and min(len(before.text), len(run.text)) < 4
-        if touch and both_classed and not is_figure_with_unit:
+        is_prompt = run is runs[-1] and run.linked and not before.linked and words(run.text)[:1] in _PROMPTS
+        if (touch and is_classed and (is_new_word or is_new_figure) and not is_figure_with_unit) or is_prompt:
             starts.append(run.start)
     return starts
 

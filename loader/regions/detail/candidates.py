@@ -7,6 +7,8 @@ from loader import weights
 from loader.annotate.annotations import Annotation
 from loader.annotate.headers import named_by_markup, read_header
 from loader.annotate.index import Index
+from loader.annotate.labels.lists import as_list, list_name
+from loader.page.span import TextSpan
 from loader.text import words
 from loader.words import FILLERS
 
@@ -16,6 +18,22 @@ _UNDER_LINK = 3  # lines
 
 def own_values(values: Sequence[Annotation], index: Index) -> list[Annotation]:
     return [_as_labelled_link(value, index) for value in _less_rival_counts(_less_other_items(values), index)]
+
+
+def named_lists(lines: Sequence[TextSpan], index: Index) -> list[Annotation]:
+    """The lists that only their markup names, as in `<ul class="services">`. Those of one name are one list."""
+    by_name: dict[str, list[TextSpan]] = {}
+    for line in lines if index.has_collections else ():
+        if name := list_name(line, index):
+            by_name.setdefault(name, []).append(line)
+    spans = ((name, as_list(listed)) for name, listed in by_name.items())
+    return [Annotation(span, by_name[name][0].position, name) for name, span in spans if span]
+
+
+def is_all_terms(label: str, index: Index) -> bool:
+    """As "Price" and "Brand name" are."""
+    covered = sum(hit.end - hit.start for hit in {hit.start: hit for hit in index.contained(label)}.values())
+    return index.is_label(label) or 0 < covered == len(words(label))
 
 
 def may_serve(value: Annotation, index: Index) -> bool:
@@ -46,7 +64,7 @@ def is_clearly_labelled(value: Annotation, index: Index) -> bool:
     """By a term, or by a marker that is more than a word that any sentence may have."""
     label = value.label or ""
     is_marker = bool(index.markers.whole(label)) and not FILLERS.issuperset(words(label))
-    return is_marker or bool(index.contained(label))
+    return is_marker or bool(index.contained(label)) or (index.is_label(label) and not index.markers.whole(label))
 
 
 def is_close(value: Annotation, name: int, labels: Sequence[int], index: Index) -> bool:

@@ -13,17 +13,27 @@ from loader.annotate.index import Index
 from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
 from loader.annotate.titles import mentions
+from loader.page.data_attributes import subjects_attributes
 from loader.page.embedded import Item
 from loader.page.frame import Frame
 from loader.page.outline import Title
 from loader.page.page import Page
 from loader.page.span import Span, TextSpan, position_of
-from loader.regions.detail.candidates import is_close, is_faint, is_named, may_serve, own_values
+from loader.regions.detail.candidates import (
+    is_all_terms,
+    is_close,
+    is_faint,
+    is_named,
+    may_serve,
+    named_lists,
+    own_values,
+)
 from loader.regions.detail.items import Shown, data_of, own_items, plain_items, typed_items
 from loader.regions.detail.subject import subject_names
 from loader.regions.region import Field, Record, Region
 from loader.regions.structured import spans_of
-from loader.text import words
+from loader.text import key_form, words
+from loader.values import Kind
 
 LABEL = "page"
 _MOST_VALUES = 1000  # a page with more is not about one thing
@@ -40,7 +50,7 @@ def detail_regions(
     page: Page, lines: Sequence[TextSpan], index: Index, profiles: Sequence[Profile]
 ) -> Iterator[tuple[Profile, Region]]:
     """Each class has its own idea of where the record's values start, and so of its name."""
-    every = own_values(annotate(lines, index), index)
+    every = own_values(annotate(lines, index), index) + named_lists(lines, index)
     values = [value for value in every if may_serve(value, index)]
     if len(values) > _MOST_VALUES:
         return
@@ -61,13 +71,17 @@ class _Detail:
     def region(self, values: Sequence[Annotation]) -> Region | None:
         page, index = self._page, self._index
         anchor = self._anchor(values)
-        labelled_name = self._labelled_name(values, anchor)
         title = self._title(anchor)
+        labelled_name = None if self._typed and title else self._labelled_name(values, anchor)
         name = labelled_name.span if labelled_name else title
         start = position_of(name) if name else -1
 
         frame = Frame(name.element if name and start >= 0 else None)
-        values = [value for value in values if not (value.span.element and frame.holds(value.span.element))]
+        values = [
+            value
+            for value in values
+            if value.span.members or not (value.span.element and frame.holds(value.span.element))
+        ]
         labels = [
             value.position for value in values if value.label and self._slots(value) and not is_faint(value, index)
         ]
@@ -140,44 +154,59 @@ class _Detail:
         remoteness = min(1.0, (distance if distance >= 0 else -_BEFORE_NAME * distance) / weights.FAR)
         header = (value.label,) if value.label else ()
         field = Field(0, header, "end" if value.closing else "part", value.span.names, remoteness=remoteness)
-        is_clear = self._index.is_label(value.label) if value.label else value.whole and distance <= weights.NEAR
+        is_clear = is_all_terms(value.label, self._index) if value.label else value.whole and distance <= weights.NEAR
         return _Candidate(field, value.span, self._slots(value) if is_clear else frozenset())
 
     def _with_embedded(
         self, visible: Sequence[_Candidate], name: Span | None, frame: Frame, start: int
     ) -> list[_Candidate]:
         """A datum that the page shows too is confirmed. One that it does not show yields to what it does."""
-        items = self._items(visible, name)
-        if not items:
-            return list(visible)
-        lines = [line for line in self._lines if not frame.holds(line.element)]
-        anywhere = Shown([line.text for line in lines])
-        near = Shown(
-            [line.text for line in lines if start < 0 or -weights.BESIDE <= line.position - start <= weights.NEAR]
-        )
+        document, index = self._page.document, self._index
+        shown = Shown(self._lines, frame, start)
+        data = self._data(own_items(document, self._typed, name), shown)
+        # Plain JSON is large and untidy, so it is opened only for an attribute that nothing else gives.
+        if self._lacking([*visible, *data]) and (name or not self._lines):
+            data += self._data(plain_items(document, name, index), shown)
+        if (lacking := self._lacking([*visible, *data])) and name and name.element and start >= 0:
+            wanted = {key for slot in lacking if slot.kind is Kind.STRING for key in slot.answers}
+            found = subjects_attributes(
+                document, name.element, frame, lambda key: any(hit.item in wanted for hit in index.terms.whole(key))
+            )
+            data += (_Candidate(Field(0, (key,), "data", remoteness=1.0), span, frozenset()) for key, span in found)
+
         stated = {slot for candidate in visible for slot in candidate.slots if slot.is_comparable}
+        data = [datum for datum in data if datum.field.confirmed or datum.slots.isdisjoint(stated)]
+        return [*(candidate for candidate in visible if not any(_is_tidier(one, candidate) for one in data)), *data]
+
+    def _data(self, items: Sequence[Item], shown: Shown) -> list[_Candidate]:
         data = []
         for rank, item in enumerate(items):
-            for key, span in spans_of(data_of(item, near), self._index):
-                slots = frozenset(named_slots(read_header((key,), self._index), self._profile))
-                confirmed = anywhere.has(span.text)
-                is_trusted = item.syntax != "json" or (self._index.is_label(key) and (confirmed or not self._lines))
-                if is_trusted and (confirmed or slots.isdisjoint(stated)):
-                    remoteness = rank * weights.LATER_ITEM
-                    data.append(
-                        _Candidate(Field(0, (key,), "data", remoteness=remoteness, confirmed=confirmed), span, slots)
+            for key, span in spans_of(data_of(item, shown), self._index):
+                header = read_header((key,), self._index)
+                slots = frozenset(named_slots(header, self._profile))
+                confirmed = bool(slots) and shown.has(span.text)
+                # Plain JSON has prices in cents and ids of all sorts, so the page must bear it out.
+                is_borne_out = confirmed and (
+                    header.exact or (self._profile.naming not in slots and shown.has_near(span.text))
+                )
+                if slots and (item.syntax != "json" or is_borne_out or (header.exact and not self._lines)):
+                    field = Field(
+                        0, (key,), "data", remoteness=min(1.0, rank * weights.LATER_ITEM), confirmed=confirmed
                     )
-        return [*visible, *data]
+                    data.append(_Candidate(field, span, slots if header.exact else frozenset()))
+        return data
 
-    def _items(self, visible: Sequence[_Candidate], name: Span | None) -> list[Item]:
-        """Plain JSON is large and untidy, so it is opened only for an attribute that nothing else gives."""
-        document, index = self._page.document, self._index
-        items = own_items(document, self._typed, name)
-        given = {slot for candidate in visible for slot in candidate.slots}
-        for datum in (datum for item in items for datum in item.data):
-            given.update(named_slots(read_header((datum.key,), index), self._profile))
-        is_lacking = not given.issuperset(self._profile.fillable)
-        return items + plain_items(document, name, index) if is_lacking and (name or not self._lines) else items
+    def _lacking(self, candidates: Sequence[_Candidate]) -> list[Slot]:
+        given = {slot for candidate in candidates for slot in candidate.slots}
+        return [slot for slot in self._profile.fillable if slot not in given and not slot.naming]
+
+
+def _is_tidier(datum: _Candidate, visible: _Candidate) -> bool:
+    """Whether a datum is the same list or text as the page shows, less the units, links and dates around it there."""
+    shared = [slot for slot in datum.slots & visible.slots if slot.kind is Kind.STRING and not slot.naming]
+    if not shared or not datum.field.confirmed or datum.span.text == visible.span.text:
+        return False
+    return shared[0].many or key_form(visible.span.text).startswith(key_form(datum.span.text))
 
 
 def _is_in(value: Annotation, name: Span | None) -> bool:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
+from loader import weights
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
 from loader.page.document import Document
 from loader.page.embedded import Datum, Item
-from loader.page.span import Span
+from loader.page.frame import Frame
+from loader.page.span import Span, TextSpan
 from loader.text import key_form, words
 
 _FIGURE = re.compile(r"\d+(?:[.,'\s]\d{3})*(?:[.,]\d\d?(?!\d))?")
@@ -55,23 +58,49 @@ def agree(one: str, other: str) -> bool:
 
 
 class Shown:
-    """Some visible texts, in which to look for the values of embedded data."""
+    """What a reader sees of a subject whose name is at `start`, in which to look for the values of embedded data."""
 
+    def __init__(self, lines: Sequence[TextSpan], frame: Frame, start: int) -> None:
+        self._lines, self._frame, self._start = lines, frame, start
+
+    def has(self, text: str) -> bool:
+        return self._anywhere.has(text)
+
+    def has_near(self, text: str) -> bool:
+        return self._near.has(text)
+
+    @cached_property
+    def _anywhere(self) -> "_Texts":
+        return _Texts([line.text for line in self._lines if not self._frame.holds(line.element)])
+
+    @cached_property
+    def _near(self) -> "_Texts":
+        near = range(self._start - weights.BESIDE, self._start + weights.NEAR + 1)
+        lines = (line for line in self._lines if self._start < 0 or line.position in near)
+        return _Texts([line.text for line in lines if not self._frame.holds(line.element)])
+
+
+class _Texts:
     def __init__(self, texts: Sequence[str]) -> None:
         self._text = f" {' '.join(word for text in texts for word in words(text))} "
+        self._words = set(self._text.split())
         self._figures = {_digits(figure) for text in texts for figure in _FIGURE.findall(text)}
 
     def has(self, text: str) -> bool:
-        """Whatever the marks in a figure. Of a list, most members must be there."""
+        """Whatever the marks in a figure, and whatever the order of the words in a list."""
         if amount := _AMOUNT(text):
             return _digits(amount[1]) in self._figures or f" {text} " in self._text
-        lines = text.split("\n")
-        return 2 * sum(f" {' '.join(words(line))} " in self._text for line in lines) > len(lines)
+        said = words(text)
+        if "\n" in text:
+            return sum(word in self._words for word in said) >= weights.DISTINCT * len(said)
+        return f" {' '.join(said)} " in self._text
 
 
 def data_of(item: Item, shown: Shown) -> list[Datum]:
     """With those of the one offer or variant that the page shows best, if there is one."""
-    scores = [sum(shown.has("\n".join(datum.texts)) * _worth(datum) for datum in variant) for variant in item.variants]
+    scores = [
+        sum(shown.has_near("\n".join(datum.texts)) * _worth(datum) for datum in variant) for variant in item.variants
+    ]
     best = [variant for variant, score in zip(item.variants, scores, strict=True) if score == max(scores) > 0]
     agreed = [datum for datum in best[0] if all(_has_same(other, datum) for other in best)] if best else []
     return [*agreed, *item.data]

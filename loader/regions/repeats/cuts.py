@@ -72,7 +72,7 @@ def _are_twins(one: Box, other: Box) -> bool:
 
 def _grown(cores: Sequence[Box], marks: Mapping[int, Marks]) -> Iterator[Cut]:
     """Each core with the siblings that lead into it, as most do, and with those that follow it."""
-    before, after = _gaps(cores)
+    before, after = _gaps(cores, marks)
     if not any(before) and not any(after):
         return
     lead_in = _lead_in(before, marks)
@@ -88,7 +88,7 @@ def _grown(cores: Sequence[Box], marks: Mapping[int, Marks]) -> Iterator[Cut]:
         yield [[*lead, core, *tail] for lead, core, tail in zip(leads, cores, tails, strict=True)]
 
 
-def _gaps(cores: Sequence[Box]) -> tuple[list[list[Box]], list[list[Box]]]:
+def _gaps(cores: Sequence[Box], marks: Mapping[int, Marks]) -> tuple[list[list[Box]], list[list[Box]]]:
     """For each core, the siblings before it and those after it, nearest first, up to another core or a rule."""
     starts = [core.start for core in cores]
     before, after = [], []
@@ -97,12 +97,12 @@ def _gaps(cores: Sequence[Box]) -> tuple[list[list[Box]], list[list[Box]]]:
         ceiling = starts[number + 1] if number + 1 < len(cores) else float("inf")
         earlier: list[Box] = []
         for box in reversed(core.siblings[max(0, core.order - _LONGEST_LEAD_IN) : core.order]):
-            if box.start < floor or box.stop != (earlier[-1] if earlier else core).start:
+            if box.start < floor or marks[(earlier[-1] if earlier else core).start].after_break:
                 break
             earlier.append(box)
         later: list[Box] = []
         for box in core.siblings[core.order + 1 : core.order + 1 + _LONGEST_TAIL]:
-            if box.stop > ceiling or box.start != (later[-1] if later else core).stop:
+            if box.stop > ceiling or marks[box.start].after_break:
                 break
             later.append(box)
         before.append(earlier)
@@ -151,7 +151,7 @@ def _tails(cores: Sequence[Box], after: Sequence[Sequence[Box]], leads: set[Box]
     def ends_record(box: Box, core: Box) -> bool:
         line, kind = marks[box.start], _kind(box, marks)
         is_card = _are_twins(core, box) and (len(core.extent) > 1 or core.tag in _ITEMS)
-        is_heavier = line.weight > marks[core.start].weight and not isinstance(line.gist, tuple)
+        is_heavier = line.weight > marks[core.start].weight and not line.is_labelled
         is_heading = line.face is not None and line.weight > 0 and line.weight >= marks[core.start].weight
         return kind not in usual and (is_card or is_heavier or is_heading or (kind in heads and bool(line.gist)))
 
@@ -190,7 +190,7 @@ def _lead_record(cut: Cut, mark: Hashable, marks: Mapping[int, Marks]) -> Box | 
         return None
     box = around.siblings[around.order - 1]
     longest = max(record[-1].stop - record[0].start for record in cut)
-    if box.stop != first.start or not 1 < len(box.extent) <= 2 * longest + 1:
+    if marks[first.start].after_break or not 1 < len(box.extent) <= 2 * longest + 1:
         return None
     lines = [marks[position] for position in box.extent if position in marks]
     has_heading = any(line.weight > 0 and line.face for line in lines[:2])

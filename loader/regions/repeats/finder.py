@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from loader.annotate.annotations import Annotation, annotate
 from loader.annotate.index import Index
@@ -15,13 +16,27 @@ from loader.regions.links import with_links
 from loader.regions.region import Record, Region
 from loader.regions.repeats.cuts import Cut, cuts_around
 from loader.regions.repeats.pivots import marks_of, pivot_sets
+from loader.text import fold
 
 _MOST_LINES = 80  # of a record
 
 
 def repeat_regions(page: Page, lines: Sequence[TextSpan], index: Index, wanted: Sequence[str] = ()) -> Iterator[Region]:
     """With folded words `wanted`, most records must have one."""
-    marks = {line.position: marks_of(line, index, wanted) for line in lines}
+    having = [line.position for line in lines if any(map(fold(line.text).__contains__, wanted))] if wanted else []
+    if wanted:
+        lines = [
+            line for line in lines if _has_any(range(line.position - _MOST_LINES, line.position + _MOST_LINES), having)
+        ]
+        if len(having) < 2:
+            return
+    marks = {line.position: marks_of(line, index) for line in lines}
+    for before, line in pairwise(lines):
+        opens_table = (
+            line.cell and line.position == before.position + 2 and page.flow.kind_at(before.position + 1) == "data"
+        )
+        if line.position > before.position + 1 and not opens_table:
+            marks[line.position] = marks[line.position]._replace(after_break=True)
     telling = [position for position, found in marks.items() if found.concepts]
     if len(telling) < 2:
         return
@@ -30,16 +45,20 @@ def repeat_regions(page: Page, lines: Sequence[TextSpan], index: Index, wanted: 
     for pivots in pivot_sets(line_boxes(lines), marks):
         for cut in cuts_around(pivots, marks):
             extents = tuple(range(record[0].start, record[-1].stop) for record in cut)
-            if extents not in seen and _is_promising(extents, telling):
+            if extents not in seen and _is_promising(extents, telling) and _is_promising(extents, having or telling):
                 yield maker.region(cut, extents)
             seen.add(extents)
 
 
 def _is_promising(extents: Sequence[range], telling: Sequence[int]) -> bool:
     """Most of the records show a concept, and are no longer than a record is."""
-    showing = sum(bisect_left(telling, extent.start) < bisect_left(telling, extent.stop) for extent in extents)
+    showing = sum(_has_any(extent, telling) for extent in extents)
     short = sum(len(extent) <= _MOST_LINES for extent in extents)
     return min(showing, short) >= max(2, len(extents) / 2)
+
+
+def _has_any(extent: range, positions: Sequence[int]) -> bool:
+    return bisect_left(positions, extent.start) < bisect_left(positions, extent.stop)
 
 
 class _RegionMaker:
@@ -56,6 +75,8 @@ class _RegionMaker:
             cell = page.flow.lines[extent.start].cell or page.flow.lines[extent.stop - 1].cell
             records.append(Record(cell.table if cell else "", cell.row if cell else number, row, (), extent))
 
+        elements = {record[0].start: record[0].node for record in cut}
+
         @cache
         def outline() -> Outline:
             zone = page.flow.lines[extents[0].start].style.zone
@@ -65,7 +86,8 @@ class _RegionMaker:
             return [*outline().notes(range(extents[0].start, extents[-1].stop)), *page.own_titles]
 
         def titles_of(record: Record) -> tuple[Title, ...]:
-            return tuple(outline().chain(record.extent.start))
+            chain, element = outline().chain(record.extent.start), elements[record.extent.start]
+            return tuple(page.with_group_heads(chain, element) if element else chain)
 
         region = Region("", "cards", fields, records, titles, titles_of=titles_of)
         return with_links(region, self._index, [[box.node for box in record if box.node] for record in cut])

@@ -3,7 +3,7 @@
 In a list of hotels the lines with a phone are one set of pivots, and the bold names are another.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from loader.page.markup import names_of
 from loader.page.outline import MAX_TITLE
 from loader.page.span import TextSpan
 from loader.page.tree import INLINE
-from loader.text import COLONS, fold, words
+from loader.text import COLONS, words
 
 _LONGEST_LINE = 400
 _NEAR_LEVELS = 3  # of a path: groups of like cards may stand anywhere in the page
@@ -29,6 +29,8 @@ class Marks(NamedTuple):
     face: Hashable = None  # how it stands out, if it does
     weight: float = 0.0
     gist: Hashable = None  # the surest of these, which like lines of other records have too
+    is_labelled: bool = False  # it is a term, or has a label with its value, and so heads nothing
+    after_break: bool = False  # a rule, or something that is spoken for, stands just before it
 
 
 class Pivots(NamedTuple):
@@ -36,8 +38,7 @@ class Pivots(NamedTuple):
     boxes: list[Box]  # of the lines
 
 
-def marks_of(line: TextSpan, index: Index, wanted: Sequence[str] = ()) -> Marks:
-    """With folded words `wanted`, a line that has none of them is not annotated."""
+def marks_of(line: TextSpan, index: Index) -> Marks:
     text = line.text
     is_prompt = text.endswith(COLONS) or (index.is_label(text) and not line.linked)
     face: Hashable = None
@@ -46,11 +47,12 @@ def marks_of(line: TextSpan, index: Index, wanted: Sequence[str] = ()) -> Marks:
     elif line.style.link is not None:
         face = "link"
     weight = line.weight if line.line.stands_out else 0.0
-    if len(text) > _LONGEST_LINE or (wanted and not any(map(fold(text).__contains__, wanted))):
+    if len(text) > _LONGEST_LINE:
         return Marks(face=face, weight=weight, gist=face)
 
     annotations = annotate([line], index)
     labels = [annotation.label for annotation in annotations if annotation.label]
+    is_labelled = bool(labels) or index.is_label(text)
     if is_prompt and index.may_be_label(text):
         labels.append(text)
     concepts: list[Hashable] = [words(label) for label in labels if index.is_telling_label(label)]
@@ -60,7 +62,7 @@ def marks_of(line: TextSpan, index: Index, wanted: Sequence[str] = ()) -> Marks:
     sure = next((annotation.concept for annotation in annotations if annotation.sure), None)
     gist = words(labels[0]) if labels else face or sure
     unknown = tuple(words(label) for label in labels if not index.is_telling_label(label))
-    return Marks(tuple(dict.fromkeys(concepts)), unknown, face, weight, gist)
+    return Marks(tuple(dict.fromkeys(concepts)), unknown, face, weight, gist, is_labelled)
 
 
 def pivot_sets(boxes: Mapping[int, Box], marks: Mapping[int, Marks]) -> Iterator[Pivots]:

@@ -18,6 +18,7 @@ from loader.regions.tables.continuation import borrowed_header
 from loader.regions.tables.shapes import Guide, Reading, guided, readings
 from loader.regions.tables.splitting import split_columns
 from loader.regions.tables.untagged import untagged
+from loader.values import Kind, guess_kind
 
 
 class TableFinder:
@@ -128,4 +129,9 @@ class TableFinder:
         if self.page.kind(table) == "menu":
             return not any(self._index.is_telling(cell.text) for row in table.shown[:5] for cell in row.filled)
         found = self.layouts(table)
-        return bool(found) and bool(found[0].header) and sum(len(region.records) for region in found[0].regions) > 1
+        if not found or not found[0].header:
+            return False
+        is_dated = found[0].regions[0].doubtful and any(
+            guess_kind(cell.text) is Kind.DATE for cell in found[0].header[-1].filled
+        )
+        return not is_dated and sum(len(region.records) for region in found[0].regions) > 1
