@@ -142,7 +142,9 @@ class Analysis:
     @cached_property
     def _built(self) -> tuple[Extraction, ExtractionBuilder]:
         page, locale = self.page, self.model.rules.locales.get(self.host, self.options.locale)
-        around = Surroundings(locale, page.language, page.document.absolute, self.preset, sited=bool(self.host))
+        around = Surroundings(
+            locale, page.language, page.document.absolute, self.preset, page.years, sited=bool(self.host)
+        )
         extraction = Extraction(self.html.name, self.decoded.encoding)
         builder = ExtractionBuilder(extraction, around, self._inherited)
         builder.gather(self.decisions)

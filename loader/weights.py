@@ -86,11 +86,13 @@ UNDECLARED = 0.5  # factor for the embedded data of a page that is not declared 
 OWN_KEYS = 3  # that must be terms, in embedded data that is declared to be of another type
 LINK = 0.3  # factor, since records of any kind have links
 NEEDS_NO_NAME = 0.3
+CUT_OUT = 0.15  # in choosing between a table as it is and with its cells split
 FILLED_BY_TITLE = 0.25
 LEAST_FILLED = 0.1
 UNEXPLAINED = 0.1  # taken off for each column that fits nothing
 MOST_UNEXPLAINED = 0.6
 COVERED = 0.4  # a page that gives this share of a class's attributes may have any number of other labels
+MOST_RIVALS = 3  # unlabelled values for a required attribute of a single record
 MENU_LINKS = 4  # from so many links, each on a line of its own, a text is a menu and no single value
 UNLABELLED = 0.5  # factor for a value that is found somewhere in a page, with no label
 

@@ -8,13 +8,11 @@ from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import Labelled, with_labels
 from loader.annotate.recognizers import Recognizer
 from loader.annotate.segments import Segment, segments_of, segments_under
-from loader.page.span import Span, TextSpan, joined
-from loader.text import has_digit, words
-from loader.values import FORMATS, is_partial_date
+from loader.page.span import Span, TextSpan
+from loader.text import words
+from loader.values import FORMATS
 from loader.words import CONJUNCTIONS
 
-_MOST_DATE_PARTS = 4
-_LONGEST_DATE_PART = 14
 _AND = {(word,) for word in CONJUNCTIONS}
 _BOLD = 2  # the weight of bold text
 
@@ -43,7 +41,7 @@ class Annotation(NamedTuple):
 
 def annotate(lines: Sequence[TextSpan], index: Index) -> list[Annotation]:
     values = with_labels(lines, index)
-    return [annotation for value in _with_dates_joined(values, index) for annotation in annotate_value(value, index)]
+    return [annotation for value in values for annotation in annotate_value(value, index)]
 
 
 def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> Iterator[Annotation]:
@@ -94,29 +92,3 @@ def _stated_concept(span: Span, index: Index) -> Recognizer | None:
     if element is None or element.tag != "time" or not (stated := span.stated):
         return None
     return index.dates[0] if FORMATS["Date"].matches(stated.text) else None
-
-
-def _with_dates_joined(values: Sequence[Labelled], index: Index) -> Iterator[Labelled]:
-    """A calendar leaf has a date's day, month and year on lines of their own."""
-    at = 0
-    while at < len(values):
-        count = _date_parts(values[at : at + _MOST_DATE_PARTS]) if index.dates else 1
-        yield values[at]._replace(span=joined([value.span for value in values[at : at + count]], " "))
-        at += count
-
-
-def _date_parts(values: Sequence[Labelled]) -> int:
-    """How many of the first values make one date."""
-    texts: list[str] = []
-    for value in values:
-        if len(value.span.text) > _LONGEST_DATE_PART or (texts and value.label) or ":" in value.span.text:
-            break
-        texts.append(value.span.text)
-    if len(texts) < 2 or FORMATS["Date"].matches(texts[0]):
-        return 1
-    for count in range(len(texts), 1, -1):
-        text = " ".join(texts[:count])
-        is_worded = has_digit(text) and any(map(str.isalpha, text))
-        if is_worded and (FORMATS["Date"].matches(text) or is_partial_date(text)):
-            return count
-    return 1

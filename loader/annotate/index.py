@@ -14,7 +14,7 @@ from loader.lexicon import Hit, Lexicon, span
 from loader.model import Meaning, Model, Value
 from loader.text import has_digit, words
 from loader.values import Kind, bare_label
-from loader.words import CONTAINERS, FILLERS, PICTURES
+from loader.words import CONTAINERS, FILLERS, FORMS, PICTURES
 
 OTHER = ""  # the key of terms whose concept is not in the schema
 
@@ -65,7 +65,7 @@ class Index:
         self.required = list(dict.fromkeys(slot.recognizer for slot in required if slot.recognizer))
         for profile in self.profiles:
             if profile.naming and profile.naming.recognizer and not profile.needs_name:
-                profile.naming.recognizer.may_be_absent = True
+                profile.naming.recognizer.unnamed_class = profile.terms
         self.coded = [recognizer for recognizer in self.required if recognizer.is_code]
         self.wants_pictures = any(slot.recognizer in self.links and slot.is_termed(PICTURES) for slot in slots)
         self.roles = {  # each relationship's key, with those of what its object holds
@@ -133,6 +133,14 @@ class Index:
             if hit.item in self._listed and CONTAINERS.issuperset(words(name)[hit.end :]):
                 return hit.phrase
         return None
+
+    def term_ending_in(self, label: str) -> str | None:
+        """The term of the one concept that has a word of form, such as "date", as its last."""
+        said = words(label)
+        if self.broad or len(said) != 1 or said[0] not in FORMS["date"] | FORMS["year"] | FORMS["type"]:
+            return None
+        terms = {key: term for term, key in self.terms.phrases() if words(term)[-1:] == said}
+        return next(iter(terms.values())) if len(terms) == 1 else None
 
     def is_of_words(self, key: str) -> bool:
         """Whether a term is that of a name or a link, which no date or price could be."""

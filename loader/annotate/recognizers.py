@@ -67,7 +67,7 @@ class Recognizer:
         self.roleless = not ROLELESS.isdisjoint(self.formats)
         self.telling = bool(self.values or self.strong_formats or self.patterns or self.keywords)  # by itself
         self.visible = self.telling or bool(self.formats or meaning.unit)  # if only faintly
-        self.may_be_absent = False  # it is the name of a class whose records need none
+        self.unnamed_class: Lexicon[None] | None = None  # the terms of a class whose records need not have this name
         self.is_link = "Url" in self.formats
         # Each site numbers its things in its own way, so a pattern of letters and figures only says that it is a code.
         has_figures = any(map(_FIGURES_IN_PATTERN.search, meaning.patterns))
@@ -96,14 +96,14 @@ class Recognizer:
     def has_keyword(self, text: str) -> bool:
         """A keyword alone is a label, and one in a long text is there by chance."""
         hits = self.keywords.inside(text) if self.keywords and len(text) <= 200 * (1 + self.naming) else ()
-        if not any(hit.end - hit.start < len(words(text)) or self.may_be_absent for hit in hits):
+        if not any(hit.end - hit.start < len(words(text)) or self.unnamed_class for hit in hits):
             return False
-        # Where records may have no name, "Board Room" and "Board Minutes" do not make one.
-        said = words(text)
-        is_place_or_paper = self.may_be_absent and not (
-            PLACES_AND_PAPERS.isdisjoint(said) and ACTIONS.isdisjoint(said[:1])
-        )
-        return not self.naming or not (is_place_or_paper or is_sentence(text))
+        if self.unnamed_class:
+            # Neither "Board Room", "Board Minutes", "View meeting" nor a bare "Meeting" is the name of one.
+            said = words(text)
+            if not PLACES_AND_PAPERS.isdisjoint(said) or said[0] in ACTIONS or self.unnamed_class.whole(text):
+                return False
+        return not (self.naming and is_sentence(text))
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """Unmistakable instances inside a longer text. A bare number never is one."""

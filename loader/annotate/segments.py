@@ -213,9 +213,9 @@ def _with_leads(line: str, parts: Sequence[Segment], index: Index) -> list[Segme
 
 
 def _may_label(lead: Segment, value: Segment, index: Index) -> bool:
-    """In "Hearing - 5 May" the term is what happens then, and no label of the date."""
-    is_roleless = value.concept is not None and value.concept.roleless
-    return not (is_roleless and any(index.is_of_words(hit.item) for hit in index.exact(lead.text)))
+    """In "Hearing - 5 May" the term is what happens then. The term of a name labels no date and no code."""
+    keys = {hit.item for hit in index.exact(lead.text)}
+    return (value.concept is not None and value.concept.meaning.iri in keys) or not any(map(index.is_of_words, keys))
 
 
 def _rejoined(line: str, parts: Sequence[Segment], index: Index) -> list[Segment]:

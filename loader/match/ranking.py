@@ -65,7 +65,7 @@ def choose_class(region: Region, index: Index, profiles: Sequence[Profile], pres
         return Choice(region)
     surveys = [Survey(view, index) for view in region.views]
     # A cell is split only where that explains more of it.
-    best = (max((match_class(survey, profile, preset) for survey in surveys), key=_rank) for profile in profiles)
+    best = (max((match_class(survey, profile, preset) for survey in surveys), key=_view_rank) for profile in profiles)
     return ranked(region, best)
 
 
@@ -118,6 +118,14 @@ def class_of(record: Record, titles: Sequence[Title], kin: Sequence[Match]) -> M
     # A sibling with no keywords takes the rest before the parent does.
     plain = [one for one in plain if not all(_is_a(other, one) for other in kin)] or plain
     return plain[0] if len(plain) == 1 else None
+
+
+def _view_rank(one: Match) -> tuple[bool, float]:
+    """A name that is cut out of other values is the better one, though it has the same keywords."""
+    is_cut_out = any(
+        option.slot.naming and option.is_by("keyword") and column.field.role == "part" for column, option in one.chosen
+    )
+    return one.accepted, round(one.support + weights.CUT_OUT * is_cut_out, 3)
 
 
 def _rank(one: Match) -> tuple[bool, float]:

@@ -60,14 +60,16 @@ def _touches_another(region: Region, number: int) -> bool:
 
 
 def less_minor_lists(lists: Sequence[Choice], tables: Sequence[Choice]) -> list[Choice]:
-    """A list that is supported far less than the page's best of its class is news in a sidebar, or a menu."""
+    """A list in a sidebar yields to the page's best of its class. So does one that is supported far less."""
     best: dict[object, Match] = {}
-    for choice in sorted((*tables, *lists), key=explained):
+    for choice in sorted((*tables, *lists), key=lambda one: (not one.region.beside, explained(one))):
         if choice.winner:
             best[choice.winner.profile] = choice.winner
 
     def is_minor(match: Match) -> bool:
-        return match.support < weights.FAR_BELOW * best[match.profile].support
+        main = best[match.profile]
+        is_beside = match.region.beside and not main.region.beside
+        return is_beside or match.support < weights.FAR_BELOW * main.support
 
     return [choice for choice in lists if choice.rule or not (choice.winner and is_minor(choice.winner))]
 

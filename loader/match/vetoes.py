@@ -123,6 +123,18 @@ def _only_a_name(match: Match) -> str | None:
     return "it gives nothing but a name" if is_bare else None
 
 
+def _one_of_many(match: Match) -> str | None:
+    """A page with many dates, and no label for any, is not about the first of them."""
+    for column, option in match.chosen:
+        if option.slot.name in match.profile.required and not (option.headed or option.is_by("markup")):
+            rivals = {
+                one.sample.texts[0] for one in match.columns if any(other.slot is option.slot for other in one.options)
+            }
+            if column.field.role == "part" and len(rivals) > weights.MOST_RIVALS:
+                return f"it has many values that could be its {option.slot.name}"
+    return None
+
+
 def _given_by_a_menu(match: Match) -> str | None:
     """A box of links has terms over its groups, but a group is no single value."""
     for column, option in match.chosen:
@@ -260,7 +272,7 @@ def _shows(text: str, option: Option, match: Match) -> bool:
 _UNLESS_NAMED = (_nothing_particular, _names_lack_keywords, _one_bare_label)
 _OF_ANY = (_under_a_broad_ontology, _no_sign_of_its_own, _all_related, _only_mentions)
 _BY_SHAPE = {
-    "record": (_only_a_name, _given_by_a_menu),
+    "record": (_only_a_name, _one_of_many, _given_by_a_menu),
     "cards": (_declared_otherwise, _unlike_records, _nameless, _few_whole_records),
     "rows": (_several_records_a_row, _header_is_a_record, _headed_by_values, _first_record_is_a_header),
     "cross": (_axis_of_nothing, _figures_of_nothing),

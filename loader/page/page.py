@@ -18,6 +18,7 @@ from loader.page.tables.kinds import kind_of
 from loader.page.tables.numbering import number_tables
 from loader.page.tables.table import Table
 from loader.page.window import Weighty, Window
+from loader.values import years_in
 
 _MOST_WINDOWS = 30
 _USUAL = Limits()
@@ -79,6 +80,10 @@ class Page:
         """The plain texts that open the groups around an element, and then its other titles."""
         heads = {title.text: title for title in self._groups.over(element)}
         return [*heads.values(), *(title for title in titles if title.text not in heads)]
+
+    def years(self) -> tuple[int, ...]:
+        """Those that any of its lines states."""
+        return tuple(sorted({year for line in self.flow.lines for year in years_in(line.text)}))
 
     def titles_at(self, position: int) -> list[Title]:
         return [*self._outline("aside").chain(position), *self.own_titles]

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from loader.page.tables.cell import TableCell
 
 _MOST_CHILDREN = 30
+_MOST_WRAPPERS = 4
 _STATING = {"time": "datetime", "data": "value", "meter": "value"}
 
 
@@ -81,13 +82,14 @@ class Span:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """What the markup calls it, as words: the class, id and itemprop of its element and of a close wrapper."""
+        """What the markup calls it, as words: the class, id and itemprop of its element and of its close wrappers."""
         element = self.element
         if element is None:
             return ()
         names = list(names_of(element))
-        wrapper = element.parent
-        if wrapper is not None and wrapper.is_element_node and _wraps_little(wrapper, self.text):
+        for height, wrapper in enumerate(islice(lineage(element.parent), _MOST_WRAPPERS)):
+            if not _wraps_little(wrapper, self.text) or (height and wrapper.text().strip() != element.text().strip()):
+                break
             names += names_of(wrapper)
         return tuple(names)
 

@@ -62,6 +62,7 @@ class Region:
     unknown_labels: int = 0  # of a single-record page: those that are no term, and so have no field
     titles_of: Callable[[Record], tuple[Title, ...]] = attrgetter("titles")  # as costly as `titles` for cards
     types: tuple[str, ...] = ()  # what embedded data says that its records are
+    beside: bool = False  # it stands in a sidebar, among comments or in the site's frame
     split: "Region | None" = None  # the same records, with the cells that hold several values parted
 
     @property

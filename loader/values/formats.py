@@ -80,7 +80,8 @@ def _money() -> str:
     signs = either({*SIGNS, *map(str.lower, CODES)} - {"rs", "rm", "rp", "kr", "fr.", "块", "圆"})
     number = r"\d{1,3}(?:[.,' ]\d{3}){1,6}(?:[.,]\d{1,4})?|\d{1,15}(?:[.,]\d{1,5})?"
     scale = rf"(?: ?{either(words.SCALES)}){{1,2}}|[kmb]"
-    return rf"-?{signs} ?(?:{number})(?:{scale})?|-?(?:{number})(?:{scale})? ?(?:de )?{signs}(?! ?\d)"
+    another = rf"(?= ?(?:{number}) ?{signs}(?! ?\d))"  # "71,91 € 79,90 €" is two amounts, each with its sign after it
+    return rf"-?{signs} ?(?:{number})(?:{scale})?|-?(?:{number})(?:{scale})? ?(?:de )?{signs}(?:(?! ?\d)|{another})"
 
 
 def _identifier(strength: float, name: str) -> Format:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from loader.annotate.calendars import with_whole_dates
 from loader.annotate.index import Index
 from loader.page.lines import Line
 from loader.page.span import TextSpan
 from loader.page.tree import block_of, same
-from loader.text import COLONS, has_colon, has_word, words
+from loader.text import COLONS, has_colon, has_digit, has_word, words
 from loader.words import ACTIONS
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
@@ -23,7 +24,7 @@ def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
         else:
             for stretch in _cut(line, _label_starts(line, index)):
                 parts += _cut(stretch, _element_starts(stretch) or _run_on_starts(stretch))
-    return parts
+    return with_whole_dates(parts) if index.dates and len(parts) > 1 else parts
 
 
 def _cut(line: TextSpan, starts: Sequence[int]) -> list[TextSpan]:
@@ -77,20 +78,26 @@ def _run_on_starts(line: TextSpan) -> list[int]:
     runs = line.by_run()
     starts = []
     for before, run in pairwise(runs):
-        touch = before.end == run.start and before.text[-1:].isalnum() and run.text[:1].isalnum()
-        is_classed = "." in before.path or "." in run.path
-        last, first = before.text[-1:], run.text[:1]
-        is_new_word = (
-            last.isalpha() and len(before.text) > 1 and (first.isdigit() or (last.islower() and first.isupper()))
-        )
-        is_new_figure = (
-            last.isdigit() and (len(run.text) > 2 or first.isupper()) and "." in before.path and "." in run.path
-        )
         is_figure_with_unit = len(runs) == 2 and min(len(before.text), len(run.text)) < 4
         is_prompt = run is runs[-1] and run.linked and not before.linked and words(run.text)[:1] in _PROMPTS
-        if (touch and is_classed and (is_new_word or is_new_figure) and not is_figure_with_unit) or is_prompt:
+        if is_prompt or (before.end == run.start and not is_figure_with_unit and _run_on(before, run)):
             starts.append(run.start)
     return starts
+
+
+def _run_on(before: TextSpan, run: TextSpan) -> bool:
+    """Whether two touching texts are two values that a style sheet sets apart, and not one that tags split."""
+    classed = ("." in before.path) + ("." in run.path)
+    last, first = before.text[-1:], run.text[:1]
+    if last.isalpha():
+        return classed > 0 and len(before.text) > 1 and (first.isdigit() or (last.islower() and first.isupper()))
+    if not has_digit(before.text) or last in ".,:-/":
+        return False
+    if not last.isdigit():
+        return classed > 0 and first.isdigit()  # "71,91 €" and "79,90 €"
+    if first.isdigit():
+        return classed > 0 and not before.text.isdigit() and not (run.text.isdigit() and len(run.text) in (2, 3))
+    return classed == 2 and first.isalpha() and (len(run.text) > 2 or first.isupper())
 
 
 def _unwrapped(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:

@@ -1,7 +1,8 @@
 """The values of a page that could be its own record's: labelled, unmistakable or named by the markup."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from loader import weights
 from loader.annotate.annotations import Annotation
@@ -12,12 +13,15 @@ from loader.page.span import TextSpan
 from loader.text import words
 from loader.words import FILLERS
 
+_BARE_FIGURE = re.compile(r"[\d., ]+").fullmatch
 _LISTED = 3  # from so many like items on, they are a list of other things
 _UNDER_LINK = 3  # lines
 
 
 def own_values(values: Sequence[Annotation], index: Index) -> list[Annotation]:
-    return [_as_labelled_link(value, index) for value in _less_rival_counts(_less_other_items(values), index)]
+    own = [_as_labelled_link(value, index) for value in _less_rival_counts(_less_other_items(values), index)]
+    termed = {value.position for value in own if value.label and index.is_label(value.label)}
+    return [_with_full_label(value, termed, index) for value in own]
 
 
 def named_lists(lines: Sequence[TextSpan], index: Index) -> list[Annotation]:
@@ -31,9 +35,10 @@ def named_lists(lines: Sequence[TextSpan], index: Index) -> list[Annotation]:
 
 
 def is_all_terms(label: str, index: Index) -> bool:
-    """As "Price" and "Brand name" are."""
-    covered = sum(hit.end - hit.start for hit in {hit.start: hit for hit in index.contained(label)}.values())
-    return index.is_label(label) or 0 < covered == len(words(label))
+    """As "Price" and "Brand name" are. "Serving" is not "servings"."""
+    hits = [hit for hit in index.contained(label) if not hit.inflected]
+    covered = {at for hit in hits for at in range(hit.start, hit.end)}
+    return len(covered) == len(words(label)) or (index.is_label(label) and not index.contained(label))
 
 
 def may_serve(value: Annotation, index: Index) -> bool:
@@ -43,6 +48,9 @@ def may_serve(value: Annotation, index: Index) -> bool:
         # "Hotels" heads a list; it is not the label of a name.
         heads_a_list = any(hit.inflected and hit.item in index.class_keys for hit in index.exact(value.label))
         return not heads_a_list if said else value.sure and not value.is_roleless
+    is_figure = value.concept is not None and "Money" in value.concept.formats and value.sure
+    if is_figure and (span.text.lstrip("(").startswith(("+", "-", "−")) or _BARE_FIGURE(span.text)):
+        return span.text[0].isdigit() and is_named(value, index)  # a surcharge, a saving or a size
     if value.concept and (value.sure or (value.whole and not span.linked and len(span.text) < 100)):
         return value.whole or not value.is_roleless or is_named(value, index) or _is_nearly_whole(value)
     return len(span.text) < 200 and is_named(value, index)
@@ -109,6 +117,14 @@ def _less_rival_counts(values: Sequence[Annotation], index: Index) -> list[Annot
         for value, own in zip(values, keys, strict=True)
         if not value.is_count or all(len(texts[key]) == 1 for key in own)
     ]
+
+
+def _with_full_label(value: Annotation, termed: Container[int], index: Index) -> Annotation:
+    """Among a record's other labels, a bare "Date" is that of its one date: "publication date"."""
+    is_among_terms = value.position - 1 in termed or value.position + 1 in termed
+    if value.label and is_among_terms and not index.is_term(value.label):
+        return value._replace(label=index.term_ending_in(value.label) or value.label)
+    return value
 
 
 def _as_labelled_link(value: Annotation, index: Index) -> Annotation:

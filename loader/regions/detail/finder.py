@@ -34,6 +34,7 @@ from loader.regions.region import Field, Record, Region
 from loader.regions.structured import spans_of
 from loader.text import key_form, words
 from loader.values import Kind
+from loader.words import LISTINGS, PARTS
 
 LABEL = "page"
 _MOST_VALUES = 1000  # a page with more is not about one thing
@@ -122,7 +123,12 @@ class _Detail:
         for value in values:
             is_exact = self._index.is_label(value.label or "") and self._profile.naming in self._slots(value)
             is_near = abs(value.position - anchor) < weights.NEAR
-            if is_exact and is_near and self._headings(value.position) == self._headings(anchor):
+            if (
+                is_exact
+                and is_near
+                and words(value.span.text) not in PARTS
+                and self._headings(value.position) == self._headings(anchor)
+            ):
                 return value
         return None
 
@@ -139,6 +145,9 @@ class _Detail:
         index, profile = self._index, self._profile
         if index.is_label(text) or any(hit.item == profile.key and hit.inflected for hit in index.terms.inside(text)):
             return False
+        own = {at for hit in profile.terms.inside(text) for at in range(hit.start, hit.end)}
+        if own and LISTINGS.issuperset(word for at, word in enumerate(words(text)) if at not in own):
+            return False  # "College Search"
         given = [mention.text for mention in mentions(Title(text, "heading"), profile, index) if mention.text]
         return not any(value == text or (text.endswith(value) and ":" in text) for value in given)
 
@@ -154,7 +163,10 @@ class _Detail:
         remoteness = min(1.0, (distance if distance >= 0 else -_BEFORE_NAME * distance) / weights.FAR)
         header = (value.label,) if value.label else ()
         field = Field(0, header, "end" if value.closing else "part", value.span.names, remoteness=remoteness)
-        is_clear = is_all_terms(value.label, self._index) if value.label else value.whole and distance <= weights.NEAR
+        if value.label:
+            is_clear = is_all_terms(value.label, self._index)
+        else:
+            is_clear = distance <= weights.NEAR and (value.whole or is_named(value, self._index))
         return _Candidate(field, value.span, self._slots(value) if is_clear else frozenset())
 
     def _with_embedded(

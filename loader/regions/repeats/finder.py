@@ -6,8 +6,10 @@ from functools import cache
 from itertools import pairwise
 
 from loader.annotate.annotations import Annotation, annotate
+from loader.annotate.calendars import with_whole_dates
 from loader.annotate.index import Index
 from loader.page.boxes import line_boxes
+from loader.page.frame import Frame
 from loader.page.outline import Outline, Title
 from loader.page.page import Page
 from loader.page.span import TextSpan
@@ -30,24 +32,33 @@ def repeat_regions(page: Page, lines: Sequence[TextSpan], index: Index, wanted: 
         ]
         if len(having) < 2:
             return
-    marks = {line.position: marks_of(line, index) for line in lines}
-    for before, line in pairwise(lines):
-        opens_table = (
-            line.cell and line.position == before.position + 2 and page.flow.kind_at(before.position + 1) == "data"
-        )
-        if line.position > before.position + 1 and not opens_table:
-            marks[line.position] = marks[line.position]._replace(after_break=True)
+    breaks = set(_after_breaks(page, lines))
+    lines = with_whole_dates(lines) if index.dates else lines
+    marks = {line.position: marks_of(line, index)._replace(after_break=line.position in breaks) for line in lines}
     telling = [position for position, found in marks.items() if found.concepts]
     if len(telling) < 2:
         return
     maker = _RegionMaker(page, lines, index)
+    headlines = [line.position for line in lines if line.style.heading == 1]
+    subject = headlines[0] if len(headlines) == 1 else -1
     seen: set[tuple[range, ...]] = set()
     for pivots in pivot_sets(line_boxes(lines), marks):
         for cut in cuts_around(pivots, marks):
+            # The page's subject may be marked up as the items that are related to it.
+            cut = [record for record in cut if not record[0].start <= subject < record[-1].stop]
             extents = tuple(range(record[0].start, record[-1].stop) for record in cut)
             if extents not in seen and _is_promising(extents, telling) and _is_promising(extents, having or telling):
                 yield maker.region(cut, extents)
             seen.add(extents)
+
+
+def _after_breaks(page: Page, lines: Sequence[TextSpan]) -> Iterator[int]:
+    """The lines that follow a rule, or something that is spoken for. The start of their own table is no break."""
+    for before, line in pairwise(lines):
+        gap = line.position - before.position - 1
+        opens_table = gap == 1 and line.cell is not None and page.flow.kind_at(before.position + 1) == "data"
+        if gap and not opens_table:
+            yield line.position
 
 
 def _is_promising(extents: Sequence[range], telling: Sequence[int]) -> bool:
@@ -65,6 +76,7 @@ class _RegionMaker:
     def __init__(self, page: Page, lines: Sequence[TextSpan], index: Index) -> None:
         self._page, self._lines, self._index = page, lines, index
         self._positions = [line.position for line in lines]
+        self._frame = Frame(page.document.tree.css_first("h1"))
         self._annotated: dict[range, list[Annotation]] = {}  # many cuts share records
 
     def region(self, cut: Cut, extents: Sequence[range]) -> Region:
@@ -90,6 +102,8 @@ class _RegionMaker:
             return tuple(page.with_group_heads(chain, element) if element else chain)
 
         region = Region("", "cards", fields, records, titles, titles_of=titles_of)
+        first = page.flow.lines[extents[0].start]
+        region.beside = first.style.zone == "aside" or self._frame.holds(first.element)
         return with_links(region, self._index, [[box.node for box in record if box.node] for record in cut])
 
     def _annotations(self, extent: range) -> list[Annotation]:

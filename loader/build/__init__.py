@@ -1,0 +1,1 @@
+"""Building semantic objects from the grids that were taken."""

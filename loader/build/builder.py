@@ -1,0 +1,337 @@
+"""Build a record's semantic object from its cells, then its titles, inclusion and --set."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
+
+from loader.annotate.profile import Profile
+from loader.annotate.segments import segments_of
+from loader.annotate.slots import Slot
+from loader.annotate.titles import is_day, mentions
+from loader.build.assembly import assemble
+from loader.build.cells import MACHINE, CellReader, Read
+from loader.build.headings import Groups
+from loader.build.plain import PlainBuilder, Readers, is_plain, other_table
+from loader.build.remarks import remark_in
+from loader.build.units import unit_columns, with_unit
+from loader.match.columns import Column, Option
+from loader.match.match import Match
+from loader.model import Value
+from loader.objects import Fact, Reject, SemanticObject
+from loader.page.outline import Title
+from loader.page.span import AttributeSpan, Span
+from loader.regions.region import Record
+from loader.text import has_digit, words
+from loader.values import FORMATS, Kind, Refused, Setting, states_measure, years_in
+from loader.values.words import WEEKDAYS
+from loader.words import EXCEPT, TOTALS
+
+Built = tuple[SemanticObject | None, Sequence[Reject]]  # the object with its refused cells, or no object and why
+
+Years = tuple[tuple[int, ...], ...]  # those of each title, nearest first
+_CONTACTS = frozenset({"Phone", "Email", "Url"})
+_SPANNING = Refused("spans several columns", "spans several columns: it reads as a remark, not as the value of each")
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a page and the user add to a grid."""
+
+    locale: str | None
+    language: Callable[[str], str | None]  # of a table, by its label
+    absolute: Callable[[str], str]
+    preset: Mapping[Slot, Sequence[Fact]]
+    years: Callable[[], tuple[int, ...]]  # all that the page states anywhere
+    subject: Profile | None = None  # the class of the page's own record, whose values stand around any list
+    sited: bool = False  # the page's site is known, so a locale that was taught for a layout is not for it
+
+
+@dataclass(slots=True)
+class _Draft:
+    facts: dict[Slot, list[Fact]] = field(default_factory=dict)
+    known: dict[Slot, Value] = field(default_factory=dict)
+    refused: dict[Slot, list[Reject]] = field(default_factory=dict)
+
+
+class Builder:
+    """Builds the records of one grid as one class."""
+
+    def __init__(
+        self, match: Match, around: Surroundings, inherited: Mapping[Slot, Sequence[Fact]], groups: Groups | None
+    ) -> None:
+        """`inherited` values outrank the page's: they make it the record that linked to it."""
+        self._match, self._around, self._inherited = match, around, inherited
+        self._region, self._profile, self._index = match.region, match.profile, match.survey.index
+        self._setting = Setting(locale=around.locale, language=around.language(match.region.label), table=self._figures)
+        headers = dict.fromkeys(column.field.label for column in match.columns if column.field.role == "column")
+        dated = " | ".join(label for label in headers if any(map(str.isdigit, label)))
+        self._titles = [*([Title(dated, "note")] if dated else []), *self._region.titles()]
+        self._readers: dict[object, Readers] = {}
+        self._contexts: dict[tuple[Title, ...], tuple[Readers, list[_Draft], PlainBuilder | None]] = {}
+        self._name_place = next((column.place for column, option in match.chosen if option.slot.naming), None)
+        self._stand_ins = {column.place for column in match.columns if column.stands_in}
+        self._unit_columns = unit_columns(match)
+        self._groups = groups
+        self._reported: set[Reject] = set()
+        self.units: dict[Slot, set[str]] = {}  # of the attributes that have no `x_unit`
+
+    def build(self, records: Sequence[Record], titles: tuple[Title, ...]) -> Iterator[Built]:
+        """Of records under the same titles."""
+        if titles not in self._contexts:
+            every = [*titles, *self._titles]
+            readers, table = self._column_readers(every), records[0].table
+            levels = [*self._read_titles(every, table), *self._read_headings(every, table), *self._preset()]
+            self._contexts[titles] = readers, levels, self._short_cut(readers, levels)
+        readers, levels, plain = self._contexts[titles]
+        for record, built in zip(records, plain.build(records) if plain else repeat(None), strict=False):
+            yield (built, ()) if built else self._build(record, readers, levels)
+
+    def _build(self, record: Record, readers: Readers, levels: Sequence[_Draft]) -> Built:
+        draft = _Draft()
+        cells = record.cells
+        remark = remark_in(cells, self._match)
+        if remark:
+            self._add(
+                draft,
+                next(slot for place, slot, *_ in readers if cells[place] is remark),
+                [Read(_SPANNING, remark.text)],
+                "",
+                remark,
+                record.table,
+            )
+        for place, slot, evidence, read in readers:
+            cell = cells[place]
+            if place in self._stand_ins and slot in draft.facts:
+                continue
+            if cell is remark:
+                draft.refused.setdefault(slot, [])
+            elif place in self._unit_columns:
+                self._add(
+                    draft, slot, read(with_unit(cell, cells[self._unit_columns[place]])), evidence, cell, record.table
+                )
+            elif slot.naming or self._name_place is None or cell is not cells[self._name_place]:
+                self._add(draft, slot, read(cell), evidence, cell, record.table)
+        self._include(draft, list(draft.known))
+        for level in levels:
+            self._fill(draft, level)
+        for slot, facts in self._inherited.items():
+            draft.facts[slot] = list(facts)
+        return self._finish(draft, record)
+
+    def _short_cut(self, readers: Readers, levels: Sequence[_Draft]) -> PlainBuilder | None:
+        slots = [*(slot for _, slot, _, _ in readers), *(slot for level in levels for slot in level.facts)]
+        included = any(value.within for level in levels for value in level.known.values())
+        is_special = self._unit_columns or self._inherited or self._stand_ins
+        if is_special or included or any(level.refused for level in levels):
+            return None
+        told: dict[Slot, list[Fact]] = {}
+        for level in levels:
+            told |= {slot: facts for slot, facts in level.facts.items() if slot not in told}
+        given = {slot: facts[0] for slot, facts in told.items() if facts}
+        return PlainBuilder(self._profile, readers, given, self.units) if all(map(is_plain, slots)) else None
+
+    def _figures(self) -> Iterable[str]:
+        """The cells that may show how the table writes numbers and dates. Codes and names do not."""
+        places = [
+            column.place
+            for column in self._match.columns
+            if not column.chosen or column.chosen.slot.kind is not Kind.STRING
+        ]
+        return (record.cells[place].text for record in self._region.records for place in places)
+
+    def _column_readers(self, titles: Sequence[Title]) -> Readers:
+        measures = tuple(
+            title.text for title in titles if title.kind != "page" and title.adjacent and states_measure(title.text)
+        )
+        years = self._years(titles)
+        if (measures, years) not in self._readers:
+            chosen = sorted(
+                self._match.chosen, key=lambda pair: (pair[0].stands_in, -pair[1].score * pair[0].stands_in)
+            )
+            self._readers[measures, years] = [
+                (
+                    column.place,
+                    option.slot,
+                    _how(column, option),
+                    self._column_reader(column, option.slot, measures, years),
+                )
+                for column, option in chosen
+            ]
+        return self._readers[measures, years]
+
+    def _column_reader(self, column: Column, slot: Slot, measures: Sequence[str], years: Years) -> CellReader:
+        texts = [record.cells[column.place].text for record in self._region.records]
+        if column.field.role == "measure":
+            measures = [*(one.label for one in self._region.fields if one.role == "axis" and one.header), *measures]
+        label = column.field.label or slot.attribute.name
+        labels = [label, *(text for text in measures if self._measures(text, slot) and column.field.role != "axis")]
+        is_machine = any(isinstance(cell, AttributeSpan) and cell.machine for cell in column.sample.cells)
+        setting = MACHINE if is_machine else self._setting
+        if slot.kind in (Kind.DATE, Kind.TIMESTAMP) and not years and _have_weekdays(texts):
+            years = (self._around.years(),)
+        return CellReader(slot, texts, labels, setting, self._index, self._around.absolute, years)
+
+    def _years(self, titles: Sequence[Title]) -> Years:
+        """Those that may complete a day and a month. A date of update in a note is not the records' year."""
+        if not any(slot.kind in (Kind.DATE, Kind.TIMESTAMP) for slot in self._profile.slots):
+            return ()
+        said = (title for title in titles if title.kind not in ("note", "text") or not FORMATS["Date"].find(title.text))
+        return tuple(years for title in said if (years := tuple(years_in(title.text))))
+
+    def _measures(self, title: str, slot: Slot) -> bool:
+        """ "Revenue (in thousands)" scales the revenue, and not the staff beside it."""
+        said = words(title)
+        exception = next((place for place, word in enumerate(said) if word in EXCEPT), len(said))
+        hits = self._index.terms.inside(title)
+        named = {one: hit.start for hit in hits for one in self._profile.answering.get(hit.item, ()) if one.numeric}
+        if slot in named:
+            return named[slot] < exception
+        return not any(
+            one.recognizer and not one.recognizer.patterns and start < exception for one, start in named.items()
+        )
+
+    def _read_titles(self, titles: Sequence[Title], table: str) -> list[_Draft]:
+        levels = []
+        for number, title in enumerate(titles):
+            level = _Draft()
+            for slot, text, _ in mentions(title, self._profile, self._index, len(self._region.records) == 1):
+                if (slot.numeric and self._sums_up(title, slot)) or self._is_the_sites(title, slot, titles):
+                    continue
+                level.facts[slot] = []
+                if text is not None:
+                    self._add_title(level, slot, text, titles[number:], table)
+            if level.facts:
+                levels.append(level)
+        return levels
+
+    def _read_headings(self, titles: Sequence[Title], table: str) -> list[_Draft]:
+        level = _Draft()
+        for slot, title in self._groups.values(titles).items() if self._groups else ():
+            self._add_title(level, slot, title.text, [title], table)
+        return [level] if level.facts else []
+
+    def _add_title(self, level: _Draft, slot: Slot, text: str, titles: Sequence[Title], table: str) -> None:
+        """The text is of the first of the titles. The others may give its year."""
+        title, years = titles[0], self._years(titles)
+        read = CellReader(slot, [text], [""], self._setting, self._index, self._around.absolute, years)
+        reads = [one._replace(raw=title.text) for one in read(Span(text))]
+        self._add(level, slot, reads, "title", Span(text, table, title.row), table)
+
+    def _preset(self) -> list[_Draft]:
+        level = _Draft()
+        for slot, facts in self._around.preset.items():
+            if slot in self._profile.slots and facts[0].evidence == "set":
+                level.facts[slot] = list(facts)
+                if slot.recognizer and not slot.many and (value := self._index.value_in(facts[0].raw, slot.recognizer)):
+                    level.known[slot] = value
+        return [level] if level.facts else []
+
+    def _sums_up(self, title: Title, slot: Slot) -> bool:
+        """A figure in the text by a table that has totals, or one called a total, is not each record's."""
+        if (
+            title.kind not in ("note", "text")
+            or len(self._region.records) == 1
+            or (slot.recognizer and slot.recognizer.patterns)
+        ):
+            return False
+        return "total" in self._region.skipped or any((word,) in TOTALS for word in words(title.text))
+
+    def _is_the_sites(self, title: Title, slot: Slot, titles: Sequence[Title]) -> bool:
+        """A helpline or a date of update beside a table does not fill the gaps in a column, nor does a sentence."""
+        if title.kind not in ("note", "text") or len(self._region.records) == 1 or slot.recognizer is None:
+            return False
+        if title not in self._titles and title.row is not None:
+            return False  # it is the record's own note
+        if self._around.subject is self._profile:
+            return True
+        contact = not _CONTACTS.isdisjoint(slot.recognizer.formats)
+        if slot.kind is Kind.DATE and any(one.kind == "section" and is_day(one.text) for one in titles):
+            return True
+        if any(option.slot is slot for _, option in self._match.chosen):
+            return slot.kind in (Kind.DATE, Kind.TIMESTAMP) or (slot.kind is Kind.STRING and not slot.recognizer.values)
+        return contact and not slot.via and not segments_of(title.text, self._index)[0].label
+
+    def _add(self, draft: _Draft, slot: Slot, reads: Sequence[Read], evidence: str, cell: Span, table: str) -> None:
+        for result, raw, known in reads:
+            if isinstance(result, Refused):
+                entity = self._profile.entity.name
+                reject = Reject(
+                    result.code, result.reason, raw, entity, slot.name, cell.table or table, cell.row, cell.column
+                )
+                draft.refused.setdefault(slot, []).append(reject)
+                continue
+            draft.facts.setdefault(slot, []).append(
+                Fact(result.value, raw, evidence, cell.row, cell.column, result.unit, other_table(cell, table))
+            )
+            if known and not slot.many:
+                draft.known[slot] = known
+
+    def _include(self, draft: _Draft, slots: Sequence[Slot]) -> None:
+        for slot in slots:
+            source = draft.facts[slot][0]
+            for outer, iri in self._profile.including(slot, draft.known[slot]):
+                if outer not in draft.facts and outer not in draft.refused and outer.kind is Kind.STRING:
+                    draft.known[outer] = self._index.known[iri]
+                    draft.facts[outer] = [source._replace(value=draft.known[outer].label, evidence="inclusion")]
+
+    def _fill(self, draft: _Draft, level: _Draft) -> None:
+        """Add what a title says, where nothing nearer has spoken or contradicts it."""
+        fresh = [slot for slot in level.facts if slot not in draft.facts and slot not in draft.refused]
+        fresh = [slot for slot in fresh if slot not in level.known or self._agrees(draft, slot, level.known[slot])]
+        for slot in fresh:
+            draft.facts[slot] = level.facts[slot]
+            if slot in level.refused:
+                draft.refused[slot] = level.refused[slot]
+            if slot in level.known:
+                draft.known[slot] = level.known[slot]
+        self._include(draft, [slot for slot in fresh if slot in level.known])
+
+    def _agrees(self, draft: _Draft, slot: Slot, value: Value) -> bool:
+        settled = ((outer, iri) for outer, iri in self._profile.including(slot, value) if draft.facts.get(outer))
+        return all(outer in draft.known and draft.known[outer].iri == iri for outer, iri in settled)
+
+    def _finish(self, draft: _Draft, record: Record) -> Built:
+        facts, entity = draft.facts, self._profile.entity
+        for slot, found in list(facts.items()):
+            if found and found[0].unit:
+                if unit := self._profile.unit_slot(slot):
+                    facts[unit] = [found[0]._replace(value=found[0].unit, unit=None)]
+                else:
+                    self.units.setdefault(slot, set()).add(found[0].unit)
+        rejects = [reject for refused in draft.refused.values() for reject in refused]
+        built = assemble(entity, (), facts, record, self._index.model, rejects)
+        lacking = [name for name in self._profile.required if name not in built.values and name not in built.links]
+        if lacking or not (built.values or built.links or rejects):
+            return None, [self._reject_record(record, lacking[0], rejects)] if lacking else []
+        # A refused title is refused once, not for each record under it.
+        rejects = [reject for reject in rejects if reject.column is not None or reject not in self._reported]
+        self._reported.update(reject for reject in rejects if reject.column is None)
+        return built, rejects
+
+    def _reject_record(self, record: Record, name: str, refused: Sequence[Reject]) -> Reject:
+        cause = next(
+            (
+                reject
+                for reject in refused
+                if (reject.attribute or "").partition(".")[0] == name or reject.attribute == name
+            ),
+            None,
+        )
+        reason = f"missing {name}: it is required, and " + (
+            f"{cause.raw!r} is {cause.reason}" if cause else "the record has none"
+        )
+        raw = " | ".join(cell.text.replace("\n", " ") for cell in dict.fromkeys(record.cells) if cell.text)
+        return Reject(
+            f"missing {name}", reason, raw, self._profile.entity.name, name, record.table, record.row, None, True
+        )
+
+
+def _have_weekdays(texts: Sequence[str]) -> bool:
+    """Several weekdays agree with few years, so that any year of the page may then be tried."""
+    filled = [words(text) for text in texts if has_digit(text)]
+    return len(filled) > 2 and all(any(word in WEEKDAYS for word in said) for said in filled)
+
+
+def _how(column: Column, option: Option) -> str:
+    """How a value was found, for its provenance."""
+    return "data" if column.field.role == "data" and not option.is_by("rule") else option.evidence[0].kind

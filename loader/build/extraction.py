@@ -1,0 +1,274 @@
+"""Turn a page's decisions into its objects, its rejects and an account of every row."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from loader.annotate.profile import Profile
+from loader.annotate.slots import Slot
+from loader.build.builder import Builder, Built, Surroundings
+from loader.build.headings import Groups
+from loader.match.decisions import DISCARDED, UNREAD, Decision
+from loader.match.match import Match
+from loader.match.ranking import Choice, class_of
+from loader.match.reasons import doubts, near_miss, shortfall, strangers
+from loader.objects import Extraction, Fact, Notice, Referrer, Reject, SemanticObject
+from loader.page.outline import Title
+from loader.regions.region import Record
+from loader.taught import RecordRule
+from loader.text import fold, key_form
+from loader.wrappers.rulebook import Ruled, rule_notices
+
+
+class _Kept(NamedTuple):
+    object: SemanticObject
+    record: Record
+    titles: tuple[Title, ...]
+    match: Match
+
+
+_kept = partial(tuple.__new__, _Kept)  # less the cost of binding its arguments
+
+
+class ExtractionBuilder:
+    def __init__(self, extraction: Extraction, around: Surroundings, inherited: Mapping[Slot, Sequence[Fact]]) -> None:
+        self._extraction, self._around, self._inherited = extraction, around, inherited
+        self._groups: dict[Profile, Groups] = {}
+        self._built: list[_Kept] = []
+        self._units: dict[Slot, set[str]] = {}
+
+    def gather(self, decisions: Sequence[Decision]) -> None:
+        extraction, tally = self._extraction, self._extraction.tally
+        self._groups = _groups_of(decisions)
+        for own in (choice for decision in decisions if decision.kind == "record" for choice in decision.won):
+            self._around = replace(self._around, subject=own.matches[0].profile)
+        for decision in decisions:
+            for choice in decision.won:
+                self._gather(choice, decision.label)
+            for choice in decision.choices if not decision.read_with else ():
+                extraction.notices += rule_notices(choice, decision.label)
+                if not choice.rule:
+                    extraction.notices += filter(None, [near_miss(choice, decision.label)])
+                if decision.won and not choice.winner:
+                    tally.rows_skipped["under another header"] += len(choice.region.records)
+            if decision.won or decision.read_with:
+                tally.tables_loaded += decision.kind not in ("cards", "record") or not _in_tables(decision, decisions)
+            elif decision.kind != "record" or decision.passed_over:
+                tally.tables_skipped[
+                    decision.passed_over or (UNREAD if decision.kind == "data" else decision.kind)
+                ] += 1
+            if decision.passed_over == "hidden":
+                extraction.notices.append(
+                    Notice("hidden table", "it fits a class but is hidden, beside one that is shown", decision.label)
+                )
+        extraction.objects = [built.object for built in self._built]
+        extraction.notices += self._mixed_units()
+        won = ((choice, one.label) for one in decisions for choice in one.won)
+        extraction.notices += strangers([(one.matches[0], label) for one, label in won if not one.rule])
+        extraction.notices = list(dict.fromkeys(extraction.notices))
+        self._tell_namesakes_apart()
+        matches = [(match, one.label) for one in decisions for choice in one.choices for match in choice.matches[:1]]
+        discarded = tally.tables_skipped[DISCARDED] or tally.rows_skipped[DISCARDED]
+        if discarded and not extraction.objects:
+            extraction.nearest = (0.0, "a rule discards what it holds; `ontoload explain` names the rule")
+        elif matches and not extraction.objects and not extraction.rejects:
+            match, label = max(matches, key=lambda pair: pair[0].support)
+            extraction.nearest = (
+                match.support,
+                f"{'the page itself' if match.region.shape == 'record' else f'table {label}'}: {shortfall(match)}",
+            )
+        elif not extraction.objects and (hinted := next((one for one in decisions if one.hint), None)):
+            place = "the page itself" if hinted.kind == "record" else f"table {hinted.label}"
+            extraction.nearest = 0.0, f"{place}: {hinted.hint}"
+
+    def detail_links(self) -> Iterator[tuple[str, Referrer]]:
+        """The link on each listed record's name, with the values that identify the record."""
+        for built in self._built:
+            profile = built.match.profile
+            key = [slot for name in profile.entity.key for slot in profile.required[name]]
+            named = [column.place for column, option in built.match.chosen if option.slot.naming or option.slot in key]
+            links = [link for place in named for link in built.record.cells[place].links]
+            if links and key and built.match.region.shape != "record":
+                required = (slot for slots in profile.required.values() for slot in slots)
+                values = tuple((slot.name, fact.value) for slot in required if (fact := _fact(built.object, slot)))
+                yield self._around.absolute(links[0].text), Referrer(profile.entity.name, values)
+
+    def _gather(self, choice: Choice, label: str) -> None:
+        extraction, tally = self._extraction, self._extraction.tally
+        first, kin = choice.matches[0], choice.kin
+        region = first.region
+        inherited = self._inherited if region.shape == "record" else {}
+        ruled = choice if isinstance(choice, Ruled) else None
+        around = self._around
+        if ruled and ruled.rule.locale and ruled.likeness.whole and not around.sited:
+            around = replace(around, locale=ruled.rule.locale)
+        taught = ruled.by_record if ruled else {}
+        builders = {
+            match: Builder(match, around, inherited, self._groups.get(match.profile))
+            for match in (*(kin or [first]), *taught.values())
+        }
+        tally.rows_skipped.update(region.skipped)
+
+        def context(
+            found: tuple[Record, tuple[Title, ...], Sequence[RecordRule]],
+        ) -> tuple[Match | None, tuple[Title, ...]]:
+            record, titles, said = found
+            match = class_of(record, [*titles, *region.titles()], kin) if kin else first
+            return next((taught[one] for one in said if one in taught), match) if said else match, titles
+
+        for (match, titles), run in groupby(self._records(first, label, ruled), context):
+            records = [found[0] for found in run]
+            if match:
+                self._keep(records, builders[match].build(records, titles), titles, match)
+            else:
+                extraction.rejects += (_classless(record, kin) for record in records)
+                tally.rows_rejected["no class"] += len(records)
+        extraction.notices += doubts(first, label)
+        for match, builder in builders.items():
+            columns = extraction.columns.setdefault(match.profile.entity.name, {})
+            columns |= {option.slot.name: column.field.label for column, option in match.chosen}
+            for slot, units in builder.units.items():
+                self._units.setdefault(slot, set()).update(units)
+
+    def _keep(
+        self, records: Sequence[Record], results: Iterable[Built], titles: tuple[Title, ...], match: Match
+    ) -> None:
+        extraction, tally = self._extraction, self._extraction.tally
+        for record, (built, rejects) in zip(records, results, strict=True):
+            if rejects:
+                extraction.rejects += rejects
+            if built:
+                self._built.append(_kept((built, record, titles, match)))
+                tally.rows_loaded += 1
+                for reject in rejects:
+                    tally.cells_rejected[reject.code] += 1
+            elif rejects:
+                tally.rows_rejected[rejects[0].code] += 1
+            else:
+                tally.rows_skipped["blank"] += 1
+
+    def _records(
+        self, match: Match, label: str, ruled: Ruled | None
+    ) -> Iterator[tuple[Record, tuple[Title, ...], Sequence[RecordRule]]]:
+        """With their titles and rules, less those that only the ontology or a rule shows to be something else."""
+        region, skipped = match.region, self._extraction.tally.rows_skipped
+        places = [column.place for column, _ in match.chosen]
+        section: tuple[Title, ...] = ()
+        irregular = []
+        gapped = "" in [record.cells[place].text for record in region.records for place in places]
+        for record in region.records:
+            cells = record.cells
+            if region.shape in ("cards", "record"):
+                tables = Counter(cells[place].table for place in places if cells[place].table)
+                record = record._replace(table=tables.most_common(1)[0][0] if tables else label)
+            said = ruled.record_rules(record) if ruled and ruled.rule.records else ()
+            if said and any(one.action == "discard" for one in said):
+                skipped[DISCARDED] += 1
+                continue
+            if gapped and not said and "" in [cells[place].text for place in places]:
+                if region.shape == "rows" and (title := _as_section(record, match)):
+                    section = (title,)
+                    skipped["section"] += 1
+                    continue
+                if not any(cells[place].text for place in places) and not match.profile.required:
+                    skipped["blank"] += 1
+                    continue
+                if region.shape == "cards" and _is_irregular(record, match):
+                    irregular.append(next((cell.text for cell in cells if cell.text), ""))
+                    continue
+            yield record, section + region.titles_of(record), said
+        if irregular:
+            skipped["irregular"] += len(irregular)
+            examples = ", ".join(repr(text[:40]) for text in irregular[:3])
+            message = f"skipped {len(irregular)} that lack most of the fields that the other records have: {examples}"
+            self._extraction.notices.append(Notice("irregular records", message, label))
+
+    def _mixed_units(self) -> Iterator[Notice]:
+        for slot, units in self._units.items():
+            if len(units) > 1:
+                fix = f"add `attribute string {slot.attribute.name}_unit;` to the schema, or an ol:unit to the ontology"
+                yield Notice("mixed units", f"{slot.name} mixes {', '.join(sorted(units))}; {fix}")
+
+    def _names_all_differ(self) -> bool:
+        """A quick test, on the first part of each record's key where that is a text."""
+        firsts = [one.object.values.get("".join(one.match.profile.entity.key[:1])) for one in self._built]
+        texts = [fact[0] for fact in firsts if isinstance(fact, Fact) and isinstance(fact[0], str)]
+        return len(set("".join(fold("\0".join(texts)).split()).split("\0"))) == len(texts) == len(firsts)
+
+    def _tell_namesakes_apart(self) -> None:
+        """Where records share a key, keep what no attribute holds, so that a warning can name what tells them apart."""
+        keys: dict[tuple[object, ...], list[_Kept]] = {}
+        for match, run in groupby(() if self._names_all_differ() else self._built, attrgetter("match")):
+            slots = [slot for name in match.profile.entity.key for slot in match.profile.required[name]]
+            for built in run if slots else ():
+                facts = [_fact(built.object, slot) for slot in slots]
+                key = [key_form(fact[0]) if isinstance(fact[0], str) else fact[0] for fact in facts if fact]
+                keys.setdefault((match.profile, *key), []).append(built)
+        for built in (one for group in keys.values() if len(group) > 1 for one in group):
+            idle = [column for column in built.match.texts if not column.chosen]
+            titles = [title.text for title in (*built.titles, *built.match.region.titles()) if title.kind != "page"]
+            built.object.unmapped = (
+                *(
+                    (f"column {column.field.label or column.field.number!r}", built.record.cells[column.place].text)
+                    for column in idle
+                ),
+                *([("the title", " / ".join(reversed(titles)))] if titles else []),
+            )
+
+
+def _groups_of(decisions: Sequence[Decision]) -> dict[Profile, Groups]:
+    """For each class that takes values from headings."""
+    titles: dict[Profile, set[tuple[Title, ...]]] = {}
+    for choice in (choice for decision in decisions for choice in decision.won):
+        for match in choice.kin or choice.matches[:1]:
+            region = match.region
+            for own in {region.titles_of(record) for record in region.records} if match.profile.headed_slots else ():
+                titles.setdefault(match.profile, set()).add((*own, *region.titles()))
+    return {profile: Groups(profile, found) for profile, found in titles.items()}
+
+
+def _in_tables(decision: Decision, decisions: Sequence[Decision]) -> bool:
+    return any(other.read_with == decision.label for other in decisions)
+
+
+def _fact(built: SemanticObject, slot: Slot) -> Fact | None:
+    for step in slot.via:
+        if step.name not in built.links:
+            return None
+        built = built.links[step.name][0]
+    found = built.values.get(slot.attribute.name)
+    return found if isinstance(found, Fact) else None
+
+
+def _is_irregular(record: Record, match: Match) -> bool:
+    """A card with none of the values that the others have and other text instead, or with few of them and no name."""
+    filled = [column for column in match.texts if record.cells[column.place].text]
+    slots = [column.chosen.slot for column in filled if column.chosen]
+    if not match.profile.needs_name:
+        return all(slot.naming for slot in slots)
+    if match.profile.naming not in slots:
+        return 2 * len(slots) < len(match.chosen)
+    return all(slot.naming for slot in slots) and any(column.sample.filled < 0.5 for column in filled)
+
+
+def _as_section(record: Record, match: Match) -> Title | None:
+    """A row with nothing but a known value, of an attribute that has no column, heads the rows below it."""
+    filled = [cell for cell in record.cells if cell.text]
+    if len(filled) != 1 or len(record.cells) < 2:
+        return None
+    in_columns = {option.slot for _, option in match.chosen}
+    others = (slot.recognizer for slot in match.profile.slots if slot.recognizer and slot not in in_columns)
+    if any(match.survey.index.value_in(filled[0].text, recognizer) for recognizer in others):
+        return Title(filled[0].text, "section", row=record.row)
+    return None
+
+
+def _classless(record: Record, kin: Sequence[Match]) -> Reject:
+    names = " or ".join(match.profile.entity.name for match in kin)
+    raw = " | ".join(cell.text for cell in record.cells if cell.text)
+    reason = f"no class: its keywords do not tell whether it is {names}; add an ol:keyword to one of them"
+    return Reject("no class", reason, raw, kin[0].profile.entity.name, None, record.table, record.row, None, True)

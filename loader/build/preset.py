@@ -1,0 +1,51 @@
+"""The values that --set gives, checked against the model and typed."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from loader.annotate.index import Index
+from loader.annotate.slots import Slot
+from loader.build.cells import CellReader
+from loader.errors import UsageError
+from loader.objects import Fact
+from loader.page.span import Span
+from loader.text import split_name, words
+from loader.values import Refused, Setting
+
+
+@lru_cache(maxsize=64)
+def preset_facts(values: tuple[tuple[str, str], ...], locale: str | None, index: Index) -> dict[Slot, list[Fact]]:
+    """A name is an attribute's, in the schema's or the table's spelling, with or without its class."""
+    facts: dict[Slot, list[Fact]] = {}
+    for name, typed in values:
+        # The same however an editor saved it.
+        text = unicodedata.normalize("NFC", "\n".join(" ".join(line.split()) for line in typed.strip().splitlines()))
+        slots = [
+            slot
+            for profile in index.profiles
+            for slot in profile.slots
+            if _plain(name) in (_plain(slot.name), _plain(f"{profile.entity.name}.{slot.name}"))
+        ]
+        if not slots:
+            known = sorted({slot.name for profile in index.profiles for slot in profile.slots})
+            raise UsageError(f"cannot set {name!r}: the schema has no such attribute. It has {', '.join(known)}.")
+        facts |= {slot: list(_read(slot, text, locale, index)) for slot in slots}
+    for profile in index.profiles:
+        for slot in [slot for slot in profile.slots if facts.get(slot) and slot.recognizer and not slot.many]:
+            fact = facts[slot][0]
+            value = slot.recognizer and index.value_in(fact.raw, slot.recognizer)
+            for outer, iri in profile.including(slot, value) if value else ():
+                facts.setdefault(outer, [Fact(index.known[iri].label, fact.raw, "inclusion")])
+    return {slot: found for slot, found in facts.items() if found}
+
+
+def _read(slot: Slot, text: str, locale: str | None, index: Index) -> Iterable[Fact]:
+    for result, _, _ in CellReader(slot, [text], [""], Setting(locale=locale), index, str)(Span(text)):
+        if isinstance(result, Refused):
+            raise UsageError(f"cannot set {slot.name} to {text!r}: {result.reason}")
+        yield Fact(result.value, text, "set", unit=result.unit)
+
+
+def _plain(name: str) -> tuple[str, ...]:
+    return words(split_name(name))
