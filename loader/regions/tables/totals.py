@@ -7,7 +7,7 @@ from loader.page.span import Span
 from loader.page.tables.cell import TableCell
 from loader.page.tables.table import Row
 from loader.regions.tables.headers import is_number
-from loader.text import words
+from loader.text import has_digit, words
 from loader.words import AVERAGES, TOTALS
 
 _FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
@@ -72,9 +72,22 @@ def heads_group(row: Row, below: Sequence[Row]) -> bool:
 
 
 def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
-    """A first row such as "All regions", or one that can only be the sum of the rest."""
+    """A first row such as "All regions", or one that can only be the sum of the rest. A last row may repeat it."""
     label = words(row.filled[0].text)
+    if others and _figure_texts(others[-1]) == _figure_texts(row):
+        closing, between = others[-1], others[:-1]
+        if _sums_exactly(row, between) or (_is_called_total(closing) and _sums_all(row, between)):
+            return True
     return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
+
+
+def _figure_texts(row: Row) -> list[str]:
+    return [cell.text for cell in row.filled if has_digit(cell.text) and _is_figure(cell) and "%" not in cell.text]
+
+
+def _is_called_total(row: Row) -> bool:
+    label = _label(row)
+    return row.group == "tfoot" or (label is not None and is_total_label(label.text))
 
 
 def _measures(row: Row, header: Sequence[Row]) -> set[str]:
