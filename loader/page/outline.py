@@ -125,8 +125,35 @@ class Outline:
             if not self._in_other_column(position, holders):
                 kept.append((position, weight))
                 equals = equals + 1 if together else 0
+                if not together and index in self._elders:
+                    index = self._elders[index]
+                    kept.append((self._positions[index], weight))
             index -= 1
         return kept
+
+    @cached_property
+    def _elders(self) -> dict[int, int]:
+        """For a candidate, one of its own weight that is over it from afar. Both are by their index.
+
+        In "Region X / City: A / ... / City: B", the region stands directly over the first of the like titles, and so
+        holds for them all.
+        """
+        elders: dict[int, int] = {}
+        latest: dict[float, int] = {}  # by weight
+        outer: dict[int, int] = {}  # the elders, and those that are directly before
+        for index, (position, weight) in enumerate(zip(self._positions, self._weights, strict=True)):
+            if not self._line(position).stands_out:
+                continue
+            before, latest[weight] = latest.get(weight, -1), index
+            if before <= self._heavier[index]:
+                continue
+            is_alike = _opening(self._line(position).text) == _opening(self._line(self._positions[before]).text)
+            is_directly_under = self._positions[before] == position - 1
+            if is_directly_under and not is_alike:
+                outer[index] = before
+            elif is_alike and not is_directly_under and before in outer:
+                elders[index] = outer[index] = outer[before]
+        return elders
 
     def _in_other_column(self, position: int, holders: Mapping[Table, TableCell]) -> bool:
         """In a layout table, a sidebar or the head of the next column comes before a cell and is not over it."""
@@ -138,7 +165,8 @@ class Outline:
         if cell is None or cell is (held := holders[cell.owner]):
             return False
         row = cell.owner.rows[cell.row or 0]
-        if row.cells[held.column or 0] is cell or len(row.filled) == 1:
+        over_held = row.cells[held.column or 0 :][: held.width]
+        if cell in over_held or len(row.filled) == 1:
             return False
         return cell.row != held.row or "\n" in cell.text
 

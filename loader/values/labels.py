@@ -142,6 +142,8 @@ def _read_ending(text: str, *, title: bool) -> tuple[str, Measure]:
         said = _read_phrase(rest)
         if not said or _SAYS_PER.search(name) or name.rpartition(" ")[2].lower().rstrip(".") in words.POWERS:
             continue
+        if said.scale and ":" in gap[0] and fold(name).strip() in words.UNIT_LABELS:
+            return name, said
         if title and not (said.scale and said.currency) and rest not in CODES:
             continue
         if "/" in gap[0]:

@@ -84,7 +84,7 @@ SCALES = _valued(
     },
     fr={3: "mille|millier|milliers", 9: "milliard|milliards|mds"},
     de={3: "tausend|tausenden|tsd", 6: "millionen|mio", 9: "milliarde|milliarden|mrd", 12: "billionen|bio"},
-    zh={2: "百", 3: "千", 4: "万|萬", 5: "十万", 8: "亿|億"},
+    zh={2: "百|佰", 3: "千|仟", 4: "万|萬", 5: "十万", 8: "亿|億"},
 )
 SCALES_BY_LANGUAGE = {
     "en": {"mil": 6},
@@ -161,6 +161,8 @@ CHANGES = _any_of(
 )
 # They bring in the unit or scale of a label: "Weight in kg".
 LEAD_INS = _any_of(en="in", es="en", pt="em", zh="单位, 單位")
+# Before a colon, so do these: "Unit: thousands".
+UNIT_LABELS = _any_of(en="unit, units, scale", es="unidad, unidades", pt="unidade", fr="unite", de="einheit")
 OF = _any_of(en="of", es="de", fr="d', des", de="von")
 AS_OF = _any_of(
     en="as of, as at, as on, on, at, in, for, through, updated",

@@ -21,6 +21,8 @@ def kind_of(table: Table) -> TableKind:
     if not rows:
         return "empty"
     cells = [cell for row in rows for cell in row.own if cell.text]
+    if table.nests and _only_wraps(rows):
+        return "layout"
     if any(_all_headers(row) and len(row.filled) > 1 for row in rows[:4]):
         return "data"
     if any(cell.nests and cell.text.count("\n") > 1 for cell in cells):
@@ -35,6 +37,12 @@ def kind_of(table: Table) -> TableKind:
         is_list = cells[0].header or (len(rows) > 2 and len({cell.weight for cell in cells[1:]}) == 1)
         return "data" if is_list else "layout"
     return "data"
+
+
+def _only_wraps(rows: list[Row]) -> bool:
+    """Each row of `<th>` stands over a table with a row to itself, and so is its title rather than a header."""
+    others = [row for row in rows if not _all_headers(row)]
+    return bool(others) and all(len(row.filled) == 1 and row.filled[0].nests for row in others)
 
 
 def _all_headers(row: Row) -> bool:

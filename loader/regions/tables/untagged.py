@@ -17,6 +17,7 @@ from loader.page.tree import lineage
 _ARIA_TABLES = "[role=table]:not(table), [role=grid]:not(table), [role=treegrid]:not(table)"
 _ARIA_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
 _TABLE_PARTS = {"table", "thead", "tbody", "tfoot", "tr", "td", "th", "dt", "dd"}
+_NOT_HEADERS = {"a", "li", "h1", "h2"}
 _NOT_CELLS = {"script", "style", "template", "br", "hr", "input"}
 
 
@@ -88,8 +89,10 @@ def _flat_rows(parent: Box, terms: Index) -> list[Markup]:
     """A CSS grid has no row elements: the run of terms that opens it says how wide it is."""
     cells = _cells(parent)
     width = next((index for index, cell in enumerate(cells) if not _is_term(cell, terms)), 0)
-    if width < 2 or len(cells) % width or any(cell.tag in ("a", "li") for cell in cells[:width]):
+    if width < 2 or len(cells) % width or any(cell.tag in _NOT_HEADERS for cell in cells[:width]):
         return []
+    if any(cell.css_first("table") for cell in cells):
+        return []  # these are titles and their tables
     body = [Markup(cells[start : start + width]) for start in range(width, len(cells), width)]
     return [Markup(cells[:width], "thead", 1), *body]
 
