@@ -109,6 +109,28 @@ TOWARDS = _words(en="to, from", es="a, al, desde, hasta", pt="até, para", fr="d
 # How a note under a table starts.
 NOTES = _words(en="note, notes, source, sources", es="nota, fuente", pt="fonte, obs", de="quelle, hinweis", zh="注")
 
+# Headers of a column that speaks of one record, and so names no group.
+REMARKS = _words(
+    en="remark, remarks, comment, comments, flag",
+    es="notas, observaciones, comentarios",
+    pt="observações",
+    fr="remarque, remarques",
+    de="bemerkung, bemerkungen, anmerkung",
+    zh="备, 備",
+)
+
+RANKS = _words(en="rank, position, pos, place", es="puesto, posición", pt="posição", fr="rang", de="platz", zh="排")
+
+# "Select one of the following" tells the reader what to do with the rows below.
+CHOOSE = _words(
+    en="select, choose, pick, take, complete",
+    es="elija, elige, seleccione",
+    pt="escolha, selecione",
+    fr="choisir, choisissez",
+    de="wählen, wähle",
+)
+FOLLOWING = _words(en="following, below", es="siguientes", pt="seguintes", fr="suivants, suivantes", de="folgenden")
+
 PER = _words(en="per", es="por, cada", fr="pour, par", de="pro, je", zh="每")
 
 # Beside a term, these mark the column that is not the plain one, and the next the one that is not current.

@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from selectolax.lexbor import LexborNode
 
 from loader.annotate.labels.in_markup import MAX_LABEL
+from loader.page.tables.cell import stated_label
 from loader.page.tables.kinds import written_rows
 from loader.page.tidying import tidy
 from loader.page.tree import TD, TH
@@ -28,7 +29,8 @@ class TableSample:
     def header(self) -> list[str]:
         """Of the first row that has several cells, unless it is plainly a label with its value."""
         cells = next((cells for cells in self._rows[:_TOP_ROWS] if len(cells) > 1), [])
-        return [] if _is_pair(cells) else list(map(_text, cells))
+        stated = list(filter(None, map(stated_label, cells)))
+        return stated if _is_pair(cells) else [*map(_text, cells), *stated]
 
     def words(self) -> str:
         """All that it says. Unless it is long or narrow, that costs less than its `headings`."""

@@ -113,7 +113,7 @@ def _is_label(line: TextSpan, index: Index) -> bool:
         peers = islice((node for node in term.parent.iter() if node.tag == "dt"), _MAX_LIST)
         texts = [tidy(node.text()) for node in {node.mem_id: node for node in (term, *peers)}.values()]
         return any(map(index.is_label, texts)) or 2 * sum(map(index.is_property, texts)) >= len(texts)
-    if cell and cell.text == text and _heads_row(cell):
+    if cell and cell.text == text and not has_colon(text) and _heads_row(cell):
         return (cell.header or index.is_term(text) or _in_label_column(cell, index)) and index.may_be_label(text)
     # "Posted 3 March 2011" would head a column, but on a line of its own it is a label with its value.
     # So is "Currency: USD".

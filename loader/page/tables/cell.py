@@ -15,6 +15,16 @@ if TYPE_CHECKING:
     from loader.page.tables.table import Table
 
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[^\W\d])")
+_LABEL_ATTRIBUTES = ("data-label", "data-th", "data-title", "data-header")
+
+
+def stated_label(cell: LexborNode) -> str:
+    """The label that a style sheet shows before a cell on small screens."""
+    attributes = cell.attributes
+    for name in _LABEL_ATTRIBUTES:
+        if label := attributes.get(name):
+            return tidy(label).rstrip(" :：")
+    return ""
 
 
 class TableCell(Span):
@@ -87,6 +97,10 @@ class TableCell(Span):
         return 0 < len(inner) == len(items) and all(headed)
 
     @property
+    def stated_label(self) -> str:
+        return "" if self.node is None else stated_label(self.node)
+
+    @property
     def controls(self) -> int:
         return self._content.controls if self._content else 0
 
@@ -99,10 +113,13 @@ class TableCell(Span):
         return links_of([run for line in self.lines for run in line.runs] + self.content.pictures, self)
 
     @property
+    def has_markup(self) -> bool:
+        """Whether there is an element in it. Most cells have none, and their lines need not be read to know more."""
+        return self.node is not None and next(self.node.iter(), None) is not None
+
+    @property
     def linked(self) -> bool:
-        if self.node is None or next(self.node.iter(), None) is None:
-            return False
-        return all(line.linked for line in self.lines) and bool(self.links)
+        return self.has_markup and all(line.linked for line in self.lines) and bool(self.links)
 
     @property
     def weight(self) -> float:

@@ -7,6 +7,7 @@ from loader.annotate.index import Index
 from loader.page.tables.cell import TableCell
 from loader.page.tables.table import Row
 from loader.regions.region import Field
+from loader.regions.tables.cell_labels import share_labels
 from loader.text import has_digit
 from loader.values import guess_kind, states_measure
 from loader.values.types import Kind
@@ -108,6 +109,8 @@ def _last_level(rows: Sequence[Row], index: int, terms: Index) -> int:
             break
         if lower.group == "thead":
             belongs = True
+        elif not is_marked(lower) and index + 2 < len(rows) and share_labels(lower, rows[index + 2], terms):
+            belongs = False
         elif is_marked(lower, rows[index + 2 :]) and len(lower.filled) > 1:
             belongs = wordy or _groups(upper, lower)
         else:

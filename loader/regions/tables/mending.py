@@ -1,7 +1,6 @@
 """Undo what is done to columns only for their looks."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from loader.page.span import Excerpt, Span
 from loader.page.tables.cell import TableCell
@@ -12,7 +11,7 @@ _SIGNS = frozenset({"", "$", "€", "£", "¥", "R$", "US$", "%", ")", ")%", "%)
 
 
 def mend(fields: list[Field], records: list[Record]) -> tuple[list[Field], list[Record]]:
-    """Join the columns that are one under one header, and drop a header that each cell repeats."""
+    """Join the columns that are one under one header."""
     if not records:
         return fields, records
     if any("\n" in record.cells[0].text or "\n" in record.cells[-1].text for record in records):
@@ -23,16 +22,13 @@ def mend(fields: list[Field], records: list[Record]) -> tuple[list[Field], list[
             groups[-1].append(field)
         else:
             groups.append([field])
-    echoing = {group[0] for group in groups if _echoes(group[0], records)}
-    if len(groups) == len(fields) and not echoing:
+    if len(groups) == len(fields):
         return fields, records
 
     def cell_of(group: Sequence[Field], record: Record) -> Span:
         cells = [cell for cell in dict.fromkeys(record.cells[field.number] for field in group) if cell.text]
         text = "".join(cell.text for cell in cells)
-        if group[0] in echoing:
-            text = text.removeprefix(group[0].header[-1]).lstrip(": \n")
-        if len(cells) == 1 and text == cells[0].text:
+        if len(cells) == 1:
             return cells[0]
         return Excerpt(text, cells) if cells else record.cells[group[0].number]
 
@@ -77,12 +73,3 @@ def _belongs(field: Field, group: Sequence[Field], records: Sequence[Record]) ->
         )
 
     return bool(field.header) and (only_signs(at) or all(only_signs(other.number) for other in group))
-
-
-def _echoes(field: Field, records: Sequence[Record]) -> bool:
-    """Tables that fold up on telephones label each cell, in an element that a style sheet hides."""
-    cells = list(islice((record.cells[field.number] for record in records), 5))
-    if not field.header or not all(cell.text.startswith(field.header[-1]) for cell in cells):
-        return False
-    firsts = [cell.lines[0].worded[0].text if isinstance(cell, TableCell) and cell.lines else "" for cell in cells]
-    return all(text.strip(": \n\t\r") == field.header[-1] for text in firsts)

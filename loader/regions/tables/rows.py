@@ -11,10 +11,12 @@ from loader.page.span import Span
 from loader.page.tables.cell import TableCell
 from loader.page.tables.table import Row, Table
 from loader.regions.region import Record
-from loader.regions.tables.headers import Header, is_labelled, is_marked, is_number
+from loader.regions.tables.details import PART_OF_RECORD, detail_rows
+from loader.regions.tables.headers import Header
+from loader.regions.tables.later_headers import LaterHeaders, repeats_header
 from loader.regions.tables.totals import heads_group, is_leading_total, is_total
-from loader.text import words
-from loader.words import DITTOS, NOTES, NOTHING
+from loader.text import COLONS, words
+from loader.words import CHOOSE, DITTOS, FOLLOWING, NOTES, NOTHING
 
 _DITTOS = {spelt for mark in DITTOS for spelt in (mark, mark.capitalize(), mark.upper())}
 
@@ -30,6 +32,7 @@ class Block:
 
     header: list[Row]
     records: list[Record] = field(default_factory=list)
+    openers: set[int | None] = field(default_factory=set)  # the rows of those that follow a section or a total
 
 
 @dataclass
@@ -37,6 +40,7 @@ class Body:
     blocks: list[Block]
     titles: list[Title]  # the table's own title rows and notes, nearest first
     skipped: list[str]
+    details: dict[int | None, list[Span]] = field(default_factory=dict)  # by the row of the record that they follow
 
 
 def sort_rows(
@@ -49,7 +53,13 @@ def sort_rows(
     skipped = ["hidden" if row.hidden else "blank" for row in table.rows if row in unseen]
     body = Body([Block(rows[start:stop] or list(borrowed))], [], skipped + ["header"] * (stop - start))
     kept = {row for row in rows if is_record(row.texts)} if is_record else set()
-    sorter = _Sorter(table, body, terms, rows[stop:], kept)
+    below = rows[stop:]
+    if details := detail_rows(below, terms, kept):
+        below = [row for row in below if row not in details]
+        body.skipped += [PART_OF_RECORD] * len(details)
+        for row, record_row in details.items():
+            body.details.setdefault(record_row.index, []).extend(cell for cell in row.own if cell.text)
+    sorter = _Sorter(table, body, terms, below, kept)
     preamble = [_title(row, "section") for row in rows[:start]]
     body.skipped += ["title"] * len(preamble)
     if sorter.sections_have_headers():
@@ -66,13 +76,17 @@ def is_banner(row: Row, width: int) -> bool:
     return len(cells) == 1 and cells[0].width > 1 and 2 * cells[0].width >= width
 
 
-def _alike(one: Span, other: Span) -> bool:
-    return 0 < len(one.text) == len(other.text) and one.text.lower() == other.text.lower()
-
-
 def _is_note(text: str) -> bool:
     head, colon, _ = text.replace("：", ":").partition(":")
     return is_prose(text) or text[0] in "*†‡" or (bool(colon) and not NOTES.isdisjoint(words(head)[:2]))
+
+
+def _is_instruction(cell: TableCell) -> bool:
+    """ "Select one of the following" is one, even with a figure beside it. "Select Comfort Pillow" is a name."""
+    if cell.text.partition(" ")[0].lower() not in CHOOSE:
+        return False
+    is_sentence = not cell.text.istitle() and (cell.width > 1 or not FOLLOWING.isdisjoint(words(cell.text)))
+    return is_sentence or cell.text.endswith(COLONS)
 
 
 def _title(row: Row, kind: str) -> Title:
@@ -83,7 +97,7 @@ def _title(row: Row, kind: str) -> Title:
 
 class _Sorter:
     def __init__(self, table: Table, body: Body, terms: Index, rows: Sequence[Row], kept: set[Row]) -> None:
-        self._table, self._body, self._terms, self._rows, self._kept = table, body, terms, rows, kept
+        self._table, self._body, self._rows, self._kept = table, body, rows, kept
         self._sections: tuple[Title, ...] = ()
         self._every: list[Row] = []
         self._since: list[Row] = []
@@ -92,13 +106,15 @@ class _Sorter:
         self._has_dittos = not _DITTOS.isdisjoint([cell.text for row in rows for cell in row.own])
         full = [row for row in rows[:50] if len(row.filled) > 1]
         self._model = full[0] if full else None
+        self._headers = LaterHeaders(rows, self._model, terms)
         self._wide = bool(full) or any(len(row.filled) > 1 for row in body.blocks[0].header)
         self._lone = {row: cell for row in rows if (cell := self._lone_cell(row)) and row not in kept}
         self._emphasised = any(cell.bold for cell in self._lone.values())
 
     def sections_have_headers(self) -> bool:
         following = [after for row, after in zip(self._rows, self._rows[1:], strict=False) if row in self._lone]
-        heads = [self._repeats_header(row) or self._is_new_header(row) for row in following if row not in self._lone]
+        header = self._body.blocks[-1].header
+        heads = [repeats_header(row, header) or self._headers.is_new(row) for row in following if row not in self._lone]
         return bool(heads) and all(heads)
 
     def open_sections(self, titles: Sequence[Title]) -> None:
@@ -143,6 +159,8 @@ class _Sorter:
             if row not in self._kept and (reason := self._why_no_record(row, index == last)):
                 body.skipped.append(reason)
             else:
+                if not self._since:
+                    body.blocks[-1].openers.add(row.index)
                 body.blocks[-1].records.append(_record((label, row.index, self._cells(row), self._sections, _NOWHERE)))
                 self._every.append(row)
                 self._since.append(row)
@@ -177,8 +195,10 @@ class _Sorter:
 
     def _why_no_record(self, row: Row, last: bool) -> str | None:
         blocks = self._body.blocks
-        if self._repeats_header(row):
+        if repeats_header(row, blocks[-1].header):
             return "header"
+        if _is_instruction(row.cells[0]):
+            return "note"
         leads = (
             not self._every
             and not last
@@ -187,7 +207,7 @@ class _Sorter:
         if leads or is_total(row, self._since, self._every, last, blocks[-1].header):
             self._since = []
             return "total"
-        if not last and self._is_new_header(row):
+        if not last and (self._headers.is_new(row) or self._headers.is_reworded(row, self._every)):
             if blocks[-1].records:
                 blocks.append(Block([]))
             blocks[-1].header = [*blocks[-1].header, row]
@@ -220,45 +240,3 @@ class _Sorter:
 
     def _alternate(self) -> bool:
         return 3 * len(self._lone) > len(self._rows)
-
-    def _repeats_header(self, row: Row) -> bool:
-        for header in self._body.blocks[-1].header:
-            cells, above = row.cells, header.cells
-            if len(above) != len(cells) or not (
-                _alike(cells[0], above[0]) or (cells[1:] and _alike(cells[1], above[1]))
-            ):
-                continue
-            pairs = [
-                (ours.text, theirs.text) for ours, theirs in zip(row.cells, header.cells, strict=True) if ours.text
-            ]
-            if all(words(ours) == words(theirs) for ours, theirs in pairs):
-                return True
-        return False
-
-    def _is_new_header(self, row: Row) -> bool:
-        first = row.cells[0]
-        for cell in () if row.cells[-1].header else row.cells:
-            if cell.text[:1].isdigit():
-                return False
-        if not (
-            row.cells[-1].header or row.group == "thead" or (len(first.text) < 30 and self._terms.is_label(first.text))
-        ):
-            return False
-        cells = row.filled
-        if len(cells) < 2 or any(is_number(cell) and not self._terms.is_value(cell.text) for cell in cells):
-            return False
-        return self._is_of_terms(row) or (
-            is_marked(row) and not all(cell.header for other in self._rows[:8] for cell in other.filled)
-        )
-
-    def _is_of_terms(self, row: Row) -> bool:
-        """A record may have terms too, as "Hostel | Price on request" has. A header has bare ones, and no value."""
-        terms = self._terms
-        rest = [cell for cell in row.filled if not terms.is_label(cell.text)]
-        others = [cell for cell in rest if not terms.is_term(cell.text)]
-        if not is_labelled(row, terms) or len(row.filled) - len(others) < 2:
-            return False
-        if all(cell.bold for cell in row.filled):
-            return True
-        valued = any(terms.is_telling(cell.text) and not is_number(cell) for cell in others)
-        return not valued and (len(row.filled) - len(rest) > 1 or not others)

@@ -12,16 +12,21 @@ from loader.page.tables.kinds import TableKind
 from loader.page.tables.table import Row, Table
 from loader.regions.region import Field, Record, Region
 from loader.regions.tables.blocks import in_blocks, stacked, unfold
+from loader.regions.tables.cell_labels import share_labels, without_labels
 from loader.regions.tables.cross import unpivot
-from loader.regions.tables.headers import Header, fields_of, find_header
+from loader.regions.tables.details import with_details
+from loader.regions.tables.groups import fill_down
+from loader.regions.tables.headers import Header, fields_of, find_header, is_marked
 from loader.regions.tables.mending import mend
 from loader.regions.tables.rows import Test, is_banner, sort_rows
+from loader.regions.tables.run_ons import join_run_ons
 from loader.regions.tables.totals import is_total_label
 from loader.text import COLONS
 
 Titles = Callable[[], Sequence[Title]]
 
 _SIDE_ROWS = 40
+_LABELLED_ROWS = 6
 _GUIDED_ROWS = 50  # searched for a header that a user named
 
 
@@ -63,6 +68,8 @@ def readings(
     if kind in ("form", "empty"):
         return []
     header = find_header(rows, terms)
+    if _labels_replace_header(rows, header, terms):
+        return _by_rows(table, None, terms, titles)
     if kind != "data" and header and not _vouched_for(rows[header.stop - 1], terms):
         header = None
     side = _headed_down_the_side(rows, header, terms)
@@ -82,6 +89,14 @@ def readings(
     if kind == "data" and (region := _by_columns(table, terms, titles, header)):
         found.insert(0 if side or not header else len(found), Reading([region]))
     return found
+
+
+def _labels_replace_header(rows: Sequence[Row], header: Header | None, terms: Index) -> bool:
+    """Whether its cells carry their own labels from the first full row on, so that this row is a record."""
+    full = [row for row in rows[:_LABELLED_ROWS] if len(row.filled) > 1]
+    if len(full) < 2 or (header and is_marked(rows[header.start])):
+        return False
+    return share_labels(full[0], full[1], terms)
 
 
 def _vouched_for(row: Row, terms: Index) -> bool:
@@ -107,7 +122,11 @@ def _by_rows(
 
     regions: list[Region] = []
     for block in body.blocks:
-        fields, records = unfold(block.header, *mend(fields_of(block.header, table.width), block.records))
+        fields, records = mend(*without_labels(fields_of(block.header, table.width), block.records, terms))
+        if not is_record:
+            records = join_run_ons(fields, records, block.openers, terms, body.skipped)
+        records = fill_down(fields, records, block.openers, terms)
+        fields, records = unfold(block.header, *with_details(fields, records, body.details, table.width))
         region = Region(table.label, "rows", fields, records, all_titles, () if regions else body.skipped)
         regions.append(replace(region, doubtful=bool(header and header.doubtful and not regions)))
     crossed = [
@@ -137,10 +156,22 @@ def _headed_down_the_side(rows: Sequence[Row], header: Header | None, terms: Ind
     along = sum(terms.is_term(cell.text) for cell in top[1:] if cell.column not in columns)
     if top and any(top[0].text == row.filled[0].text and not _same_texts(row, top) for row in below):
         return terms.is_label(top[0].text) and not along
+    if top and not along and _has_reworded_labels(top, below, terms):
+        return True
     if len(labels) <= along:
         return False
     unmarked = header is not None and not all(cell.header for cell in top)
     return unmarked or 2 * len(labels) >= len(below) or (len(labels) > 1 and len(below) < _SIDE_ROWS // 2)
+
+
+def _has_reworded_labels(top: Sequence[TableCell], below: Sequence[Row], terms: Index) -> bool:
+    """Under "Product | Deck Rope", the rows "Price today" and "Stock level" each name another attribute."""
+    if terms.broad or all(cell.header for cell in top):  # under a broad ontology, any name has a term in it
+        return False
+    side = [row.filled[0].text for row in below]
+    concepts = {terms.contained(text)[0].item for text in side if terms.is_property(text) and terms.contained(text)}
+    is_marked_pair = top[0].header and len(top) == 2
+    return terms.is_term(top[0].text) and len(concepts) >= max(1 if is_marked_pair else 2, len(side) / 2)
 
 
 def _same_texts(row: Row, cells: Sequence[TableCell]) -> bool:
