@@ -131,6 +131,14 @@ class Labels:
     def in_data(self, keys: frozenset[str]) -> bool:
         return not keys.isdisjoint(self._data_keys)
 
+    def in_preformatted(self, keys: frozenset[str]) -> bool:
+        return not keys.isdisjoint(self._preformatted_keys)
+
+    @cached_property
+    def _preformatted_keys(self) -> set[str]:
+        texts = (node.text(separator=" ") for node in self._page.document.tree.tags("pre"))
+        return term_finder(self._index).keys_in(" ".join(texts))
+
     @cached_property
     def _folded_names(self) -> str:
         return fold(" ".join(self._page.document.names))

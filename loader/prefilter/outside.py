@@ -57,7 +57,17 @@ def filter_outside(
     own = [[keys for keys in needs if not labels.is_titled(keys) or shown(keys) > 1][:1] for needs in worded]
     card_words = tuple(start for needs in own for start in labels.starts(needs[0])) if all(own) else ()
     in_data = [profile for profile in single if not placed[profile]]
-    return Scope(near, in_cards, [one for one in single if one not in near], card_words, in_data)
+    scattered = [profile for profile in single if profile not in near]
+    if drawn := [profile for profile, needs in needed.items() if _may_be_drawn(needs, labels)]:
+        in_cards = [profile for profile in needed if profile in in_cards or profile in drawn]
+        scattered, card_words = [profile for profile in scattered if profile not in drawn], ()
+    return Scope(near, in_cards, scattered, card_words, in_data)
+
+
+def _may_be_drawn(needs: Needs, labels: Labels) -> bool:
+    """A table in preformatted text has each term only once, amid one long text."""
+    lacking = [keys for keys in needs if not labels.in_preformatted(keys)]
+    return len(lacking) < len(needs) and all(map(labels.is_titled, lacking))
 
 
 def _stand_together(places: Sequence[Sequence[int]]) -> bool:

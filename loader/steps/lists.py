@@ -11,12 +11,15 @@ from loader.match.selection import explained, less_minor_lists, without_overlap
 from loader.page.embedded import ItemList
 from loader.page.frame import Frame
 from loader.prefilter.outside import Scope
+from loader.regions.preformatted import preformatted_regions
 from loader.regions.region import Region
 from loader.regions.repeats.finder import repeat_regions
 from loader.regions.structured import has_terms, list_region, with_items
 from loader.steps.task import Task, held_together
 from loader.text import key_form
 
+# Each takes the page, its free lines, the index, and words of which most records must have one.
+_FINDERS = (preformatted_regions, repeat_regions)
 _NEAR_LISTS = 3
 
 
@@ -25,7 +28,7 @@ def repeated_lists(task: Task, scope: Scope, tables: Sequence[Decision]) -> list
     if not scope.in_cards:
         return []
     lines = task.tables.lines_outside(task.lines_of([one for one in tables if not _is_open(one)]))
-    regions = repeat_regions(task.page, lines, task.index, scope.card_words)
+    regions = (region for finder in _FINDERS for region in finder(task.page, lines, task.index, scope.card_words))
     choices = (
         held_together(choose_class(region, task.index, scope.in_cards, task.preset), scope) for region in regions
     )
@@ -86,7 +89,14 @@ def _is_open(table: Decision) -> bool:
 
 def _outdoes(rivals: Sequence[Choice], table: Decision, extent: range) -> bool:
     inside = [choice for choice in rivals if choice.winner and choice.region.covered() <= set(extent)]
-    return sum(map(explained, inside)) > 1.2 * sum(map(explained, table.won))
+    return sum(map(explained, inside)) > 1.2 * sum(explained(one) * _named_share(one) for one in table.won)
+
+
+def _named_share(rows: Choice) -> float:
+    """Where a record takes two rows, the second has values but no name, and would only be rejected."""
+    match = rows.matches[0]
+    names = list(_names(match))
+    return sum(map(bool, names)) / len(names) if names and match.profile.needs_name else 1.0
 
 
 def _clashes(listed: Choice, table: Decision, extent: range) -> bool:
