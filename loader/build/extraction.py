@@ -12,6 +12,7 @@ from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
 from loader.build.builder import Builder, Built, Surroundings
 from loader.build.headings import Groups
+from loader.build.nesting import link_nested
 from loader.match.decisions import DISCARDED, UNREAD, Decision
 from loader.match.match import Match
 from loader.match.ranking import Choice, class_of
@@ -66,6 +67,7 @@ class ExtractionBuilder:
                     Notice("hidden table", "it fits a class but is hidden, beside one that is shown", decision.label)
                 )
         extraction.objects = [built.object for built in self._built]
+        link_nested(decisions, ((built.record, built.object) for built in self._built))
         extraction.notices += self._mixed_units()
         won = ((choice, one.label) for one in decisions for choice in one.won)
         extraction.notices += strangers([(one.matches[0], label) for one, label in won if not one.rule])

@@ -13,7 +13,7 @@ from loader.text import words
 def unfold(header: Sequence[Row], fields: list[Field], records: list[Record]) -> tuple[list[Field], list[Record]]:
     """Under a run of headers that repeats, each block gives records of its own. A header over a block titles it."""
     places = [place for place, field in enumerate(fields) if field.header]
-    length = _period([words(fields[place].header[-1]) for place in places])
+    length = _period([_wording(fields[place].header[-1]) for place in places])
     if not length or header[-1].cells[fields[places[0]].number] is header[-1].cells[fields[places[length]].number]:
         return fields, records
     unfolded = []
@@ -61,6 +61,11 @@ def stacked(region: Region, header: Sequence[Row], table: Table) -> Region | Non
         for at in range(0, len(rows), height)
     ]
     return replace(region, fields=fields, records=records)
+
+
+def _wording(header: str) -> tuple[object, ...]:
+    """Some signs are words: "Case #" is another header than "Case"."""
+    return (*words(header), *(sign for sign in "#%" if sign in header))
 
 
 def _period(items: Sequence[object], least: int = 1) -> int | None:
