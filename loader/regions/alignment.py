@@ -136,7 +136,9 @@ def _key(value: Annotation, labelled: Container[Hashable], index: Index) -> Hash
         return _markup(value)
     if value.concept.naming and value.whole:
         return value.concept, _markup(value)  # a record's other lines often have the keywords of its name too
-    return value.concept.meaning.iri if value.concept.meaning.iri in labelled and value.whole else value.concept
+    # A date among other words may be any date, but a postcode there is the one that other records label.
+    is_the_labelled = value.concept.meaning.iri in labelled and (value.whole or (value.sure and not value.is_roleless))
+    return value.concept.meaning.iri if is_the_labelled else value.concept
 
 
 def _label_key(label: str, index: Index) -> Hashable:
