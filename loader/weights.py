@@ -51,6 +51,7 @@ CODE = 0.55  # a code of another pattern than the concept's
 KEYWORD = 0.65
 UNIT = 0.6
 CLASS_TERM_IN_CELLS = 0.6
+FEW_VALUES = 4  # cells for each different text, from which a column holds kinds and no names
 LEADING_TEXT = 0.25  # the first text of a record is often its name
 EMPHASIS = 0.4
 CELLS_AT_MOST = 0.9
@@ -98,6 +99,8 @@ UNLABELLED = 0.5  # factor for a value that is found somewhere in a page, with n
 
 # Selecting among regions
 LEFT_OVER = 0.01  # taken off for each value that a region holds and does not explain
+SWALLOWED = 0.3  # and for each that is the key of another record
+TOLD = 0.4  # what a value from a title counts for
 STRAY_RECORD = 0.2  # and for each record that lacks a required value and stands apart
 FAR_BELOW = 0.6  # a list with under this share of the support of the page's best is dropped
 

@@ -169,7 +169,9 @@ def _containing(text: str, hits: Sequence[Hit[str]], label: str, factor: float) 
             for hit in hits
         ),
         genitive=bool(between & (FILLERS | PER)),
-        listed=several and (not CONJUNCTIONS.isdisjoint(between) or bool(_LISTED.search(text))),
+        listed=several
+        and len(rest) <= len(covered)
+        and (not CONJUNCTIONS.isdisjoint(between) or bool(_LISTED.search(text))),
     )
 
 

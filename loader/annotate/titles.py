@@ -86,10 +86,19 @@ def is_day(text: str) -> bool:
 
 
 def names_class(title: Title, profile: Profile, index: Index) -> bool:
-    """Where records need no name, even a longer term ("Meeting agendas") or a remark beside them is enough."""
+    """Where records need no name, even a longer term ("Meeting agendas") or a remark beside them is enough.
+
+    So is a heading with the term of a paper that each record has: under "2027 Agendas", days are sittings.
+    """
     if profile.is_nameless and profile.naming and not profile.broad:
-        return bool(profile.terms.inside(title.text))
+        return bool(profile.terms.inside(title.text)) or _names_its_papers(title, profile, index)
     return title.kind != "note" and any(hit.item == profile.key for hit in index.terms.inside(title.text))
+
+
+def _names_its_papers(title: Title, profile: Profile, index: Index) -> bool:
+    plurals = (hit for hit in index.terms.inside(title.text) if hit.inflected and not is_commonplace(hit.phrase))
+    slots = (slot for hit in plurals for slot in profile.answering.get(hit.item, ()))
+    return title.kind != "note" and any(slot.recognizer and slot.recognizer.is_link for slot in slots)
 
 
 def _settled(slot: Slot, texts: list[str], title: Title, index: Index) -> Mention:

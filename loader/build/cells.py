@@ -22,7 +22,7 @@ from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader
 from loader.words import ACTIONS, ENDS, STARTS
 
 _DOTTED = re.compile(r"\w\.\w\w").search
-_CODE_AND_REMARK = re.compile(r"(\S*\d\S*) ?([\n(\[].*)", re.S).fullmatch  # "S275940 [PDF]"
+_CODE_AND_REMARK = re.compile(r"(\S*\d\S*) ?((?:[\n\[]|\(\w\w).*)", re.S).fullmatch  # "S275940 [PDF]"
 _PROMPT = re.compile(rf"[\n(\[|·–—-] ?(?:{'|'.join(sorted(ACTIONS))})\b")
 MACHINE = Setting(locale="en")  # how programs write
 _NO_CODE = Refused("not a code", "not a code: it has no figure, as the pattern and the other cells have")
@@ -55,6 +55,8 @@ class CellReader:
         self._members = Members(slot, texts, index) if slot.many else None
         if self._members and slot.kind is not Kind.STRING:
             texts = [one for text in texts for one in self._members.of(text)]
+        elif slot.kind is Kind.DATE and "\n" in "".join(texts):
+            texts = [("\n" in text and moment_in(text, slot.kind)) or text for text in texts]
         self._read = column_reader(
             slot.attribute.type,
             texts,

@@ -101,7 +101,7 @@ def _may_label(cell: Span) -> bool:
 
 def _listing(region: Region, maker: ListingMaker) -> Listing:
     if region.shape == "rows" and not any(field.header for field in region.fields):
-        region = split_columns(region, maker.stock.index) or region
+        region = next(iter(split_columns(region, maker.stock.index)), region)
     return maker.listing(region)
 
 

@@ -93,7 +93,7 @@ def _pair(columns: Sequence[Column], profile: Profile) -> None:
 
     def gain(column: Column, option: Option) -> float:
         # Squared, one sure column outweighs two doubtful ones. A part that few records have counts for less.
-        coverage = 1.0 if column.field.role in ("column", "axis", "measure") else (1 + column.sample.filled) / 2
+        coverage = 1.0 if column.field.role in ("column", "axis", "measure") else column.sample.filled**0.5
         # Of equals, the earlier column takes the earlier attribute.
         earliness = (1 + 1 / (1 + order[option.slot])) / (1 + column.place)
         return option.score**2 * coverage + _TIE_BREAK * earliness

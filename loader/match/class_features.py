@@ -49,7 +49,7 @@ def match_class(
 
     if guessed := _outranked_by_titles(match, titles):
         match = by_columns(titled=False, unused=guessed)
-    told = _told(titles, match) - match.usual
+    told = match.told = _told(titles, match) - match.usual
     match.missing = profile.missing({*match.usual, *told, *preset})
     if profile.broad:
         match.add(topic(vouching, profile, listed=not region.is_single))

@@ -43,8 +43,14 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         if survey.region.is_single and is_action(sample, slot):
             continue
         shown = sample.shows(slot.recognizer) if slot.recognizer else ()
+        if slot.naming and not column.header.exact and not shown and _has_few_values(sample):
+            continue  # "Product type" says what kind each is, not which
         score = said.evidence.score * _trust(slot, column, shown, survey) - _doubt(slot, column, shown, said.length)
         yield Option(slot, score, (said.evidence, *shown), said.key)
+
+
+def _has_few_values(sample: Sample) -> bool:
+    return len(sample.texts) >= weights.FEW_VALUES * len(set(sample.texts)) > 0
 
 
 def _trust(slot: Slot, column: Column, shown: Sequence[Evidence], survey: Survey) -> float:

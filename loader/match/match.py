@@ -1,4 +1,4 @@
-"""One grid taken as one class: its columns, its support, and what speaks against it."""
+"""One region taken as one class: its columns, its support, and what speaks against it."""
 
 from dataclasses import dataclass, field
 
@@ -18,6 +18,7 @@ class Match:
     support: float = 0.0
     missing: list[str] = field(default_factory=list)  # required, and given by nothing
     objection: str | None = None
+    told: set[Slot] = field(default_factory=set)  # given by titles or by inclusion, and by no field
     evidence: list[Evidence] = field(default_factory=list)  # for the class, beyond its columns
 
     @property

@@ -4,10 +4,12 @@ from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from loader import weights
+from loader.match.columns import Column
 from loader.match.match import Match
 from loader.match.ranking import Choice
 from loader.page.span import position_of
 from loader.regions.region import Region
+from loader.values import Kind
 
 _MOST_SECTIONS = 3
 
@@ -32,16 +34,39 @@ def explained(choice: Choice) -> float:
     if not choice.matches:
         return len(choice.region.records)
     match = choice.matches[0]
-    worth = [(column.place, column.chosen.score if column.chosen else -weights.LEFT_OVER) for column in match.columns]
-    worth = [(place, score) for place, score in worth if score > 0 or match.region.fields[place].role != "link"]
+    worth = [(column.place, _worth(column, match)) for column in match.columns]
+    from_titles = weights.TOLD * sum(
+        slot.name in match.profile.required or slot.kind is Kind.DATE for slot in match.told
+    )
     whole = _whole_records(match)
     total = 0.0
     for number, record in enumerate(match.region.records):
         if whole[number]:
-            total += sum(score for place, score in worth if record.cells[place].text)
+            total += from_titles + sum(score for place, score in worth if record.cells[place].text)
         else:
             total += weights.LEFT_OVER if _touches_another(match.region, number) else -weights.STRAY_RECORD
     return round(total, 3)
+
+
+def _worth(column: Column, match: Match) -> float:
+    if column.chosen:
+        return column.chosen.score
+    if column.field.role == "link":
+        return 0.0
+    return -weights.SWALLOWED if _repeats_a_key(column, match) else -weights.LEFT_OVER
+
+
+def _repeats_a_key(spare: Column, match: Match) -> bool:
+    """A second name or code in the markup of the first is another record's, which the cut has swallowed."""
+    slots = {option.slot for option in spare.options if option.score >= weights.STRONG}
+    return any(
+        option.slot in slots and option.slot.name in match.profile.required and _markup(column) == _markup(spare)
+        for column, option in match.chosen
+    )
+
+
+def _markup(column: Column) -> set[str]:
+    return {cell.path for cell in column.sample.cells[:1]}
 
 
 def _whole_records(match: Match) -> list[bool]:

@@ -63,7 +63,7 @@ class Region:
     titles_of: Callable[[Record], tuple[Title, ...]] = attrgetter("titles")  # as costly as `titles` for cards
     types: tuple[str, ...] = ()  # what embedded data says that its records are
     beside: bool = False  # it stands in a sidebar, among comments or in the site's frame
-    split: "Region | None" = None  # the same records, with the cells that hold several values parted
+    splits: Sequence["Region"] = ()  # the same records, with cells that hold several values parted
 
     @property
     def is_single(self) -> bool:
@@ -76,7 +76,7 @@ class Region:
 
     @property
     def views(self) -> list["Region"]:
-        return [self, self.split] if self.split else [self]
+        return [self, *self.splits]
 
     def covered(self) -> set[int]:
         """The lines of its records, where they are no rows of a table."""

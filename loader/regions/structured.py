@@ -40,7 +40,7 @@ def with_items(region: Region, name_place: int, items: Sequence[Item], index: In
     fields, rows = _columns(own, index)
     fields = [field._replace(number=len(region.fields) + field.number) for field in fields]
     records = [record._replace(cells=[*record.cells, *row]) for record, row in zip(region.records, rows, strict=True)]
-    return replace(region, fields=[*region.fields, *fields], records=records, split=None)
+    return replace(region, fields=[*region.fields, *fields], records=records, splits=())
 
 
 def spans_of(data: Sequence[Datum], index: Index) -> Iterator[tuple[str, AttributeSpan]]:

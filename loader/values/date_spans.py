@@ -60,7 +60,7 @@ def _forms() -> str:
             r"\d\d?[-/.]\d\d?[-/.]\d{4}",
             r"\d\d?/\d\d?/\d\d",
             r"\d\d\.\d\d\.\d\d",
-            r"(?<![a-z]-)\d\d-\d\d-\d\d(?!-[a-z])",  # not a part of "CV-03-09-27"
+            r"(?<![a-z\d]-)(?:\d\d-\d\d|[0-3]?\d-[0-3]?\d)-\d\d(?!-[a-z\d])",  # not a part of "CV-03-09-27"
             r"\d{4} ?年 ?\d\d? ?月 ?\d\d? ?[日号]?",
             rf"(?<!\d-)(?<!\d - ){day}{gap}{month}{gap}\d{{4}}",
             rf"\d\d?-{month}-\d\d",

@@ -18,7 +18,7 @@ from loader.regions.tables.continuation import borrowed_header
 from loader.regions.tables.shapes import Guide, Reading, guided, readings
 from loader.regions.tables.splitting import split_columns
 from loader.regions.tables.untagged import untagged
-from loader.values import Kind, guess_kind
+from loader.values import Kind, guess_kind, is_partial_date
 
 
 class TableFinder:
@@ -94,8 +94,8 @@ class TableFinder:
     def _refined(self, reading: Reading) -> Reading:
         regions = []
         for region in reading.regions:
-            split = split_columns(region, self._index) if region.records else None
-            regions.append(replace(self._linked(region), split=split and self._linked(split)))
+            splits = split_columns(region, self._index) if region.records else []
+            regions.append(replace(self._linked(region), splits=[self._linked(split) for split in splits]))
         return Reading(regions, reading.header)
 
     def _linked(self, region: Region) -> Region:
@@ -132,6 +132,6 @@ class TableFinder:
         if not found or not found[0].header:
             return False
         is_dated = found[0].regions[0].doubtful and any(
-            guess_kind(cell.text) is Kind.DATE for cell in found[0].header[-1].filled
+            guess_kind(cell.text) is Kind.DATE or is_partial_date(cell.text) for cell in found[0].header[-1].filled
         )
         return not is_dated and sum(len(region.records) for region in found[0].regions) > 1

@@ -5,7 +5,7 @@ column of mixed cells is broken up, and its parts are lined up as those of cards
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from loader.values import is_blank
 Columns = tuple[list[Field], list[list[Span]]]
 
 _PROBED = 8
+_MOST_ALONE = 3
 _LONGEST = 10_000  # a longer cell is an article, not a few values
 _SEPARATED = re.compile(r"[-–—|·•/;；,，.]").search
 
@@ -37,8 +38,8 @@ class _Headed(NamedTuple):
     is_worded: bool  # it holds names or links, so that a date in it is never its own value
 
 
-def split_columns(region: Region, index: Index) -> Region | None:
-    """Another reading of the region, if any of its columns holds more than one concept."""
+def split_columns(region: Region, index: Index) -> list[Region]:
+    """Other views of the region: with every column split that holds more than one concept, then with each alone."""
     headers = [read_header(field.header, index) for field in region.fields]
     served = {said.key for header in headers if header.exact for said in header.said}
     splits = {}
@@ -47,9 +48,11 @@ def split_columns(region: Region, index: Index) -> Region | None:
             cells = [record.cells[place] for record in region.records]
             if split := _split(field, header, cells, served, index):
                 splits[place] = split
-    if not splits:
-        return None
+    alone = [{place: split} for place, split in splits.items()] if 1 < len(splits) <= _MOST_ALONE else []
+    return [_with_splits(region, some) for some in (splits, *alone) if some]
 
+
+def _with_splits(region: Region, splits: Mapping[int, Columns]) -> Region:
     fields: list[Field] = []
     rows: list[list[Span]] = [[] for _ in region.records]
     for place, field in enumerate(region.fields):
@@ -217,7 +220,8 @@ def _values_in(cell: Span, wanted: int, index: Index) -> list[Annotation]:
     lines = cell.text_lines
     values = annotate(lines, index) if "\n".join(line.text for line in lines) == cell.text else []
     texts = [] if values else cell.text.split("\n")
-    if len(values or texts) == 1 and wanted > 1 and len(segments_of(cell.text, index)) == 1:
+    segments = segments_of(cell.text, index) if wanted > 1 else ()
+    if len(values or texts) == 1 and len(segments) == 1 and not segments[0].has_format("Date"):
         for separator in (" / ", " - ", " – ", "/", ", ", " (") if not (values and values[0].label) else ():
             if len(parts := cell.text.removesuffix(")" * (separator == " (")).split(separator)) == wanted:
                 values, texts = [], parts
