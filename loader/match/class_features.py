@@ -126,6 +126,8 @@ def _worth(column: Column, option: Option, match: Match) -> float:
         worth *= weights.UNLABELLED
     if role == "data" and match.region.is_single and not match.is_declared:
         worth *= weights.UNDECLARED
+    if role == "part" and option.headed and not match.region.is_single:
+        worth *= column.sample.reads_as(option.slot.kind, option.slot.many)  # a form has the labels, and no values
     if role == "link":
         worth *= weights.LINK
     if role in ("part", "link", "end"):

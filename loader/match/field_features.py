@@ -6,7 +6,7 @@ from loader import weights
 from loader.annotate.headers import named_by_markup, named_slots
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
-from loader.annotate.recognizers import Evidence, either
+from loader.annotate.recognizers import Evidence, Recognizer, either
 from loader.annotate.slots import Slot
 from loader.match.cell_features import Sample
 from loader.match.columns import Column, Option, Survey
@@ -204,7 +204,7 @@ def by_cells(
         if is_faint and (is_single or sample.constant or (under_header and not (titled and slot.naming))):
             continue
         has_another_role = under_header and (column.header.said or is_single)
-        if recognizer.roleless and (slot in labelled or has_another_role or _is_former(column)):
+        if recognizer.roleless and (slot in labelled or has_another_role or _is_former(column, columns, recognizer)):
             continue
         score = min(either(evidence.score for evidence in found), weights.CELLS_AT_MOST)
         if score >= weights.LEAST_SCORE:
@@ -213,8 +213,14 @@ def by_cells(
             yield Option(slot, score * scale, tuple(sorted(found, key=lambda one: -one.score)))
 
 
-def _is_former(column: Column) -> bool:
-    """Its markup calls it "old-price" or the like."""
+def _is_former(column: Column, columns: Sequence[Column], recognizer: Recognizer) -> bool:
+    """Its markup calls it "old-price" or the like, and another field near it could be the present one."""
+    near = (other for other in columns if abs(other.field.remoteness - column.field.remoteness) <= weights.LATER_ITEM)
+    rivals = (other for other in near if not _is_called_former(other) and other.sample.shows(recognizer))
+    return _is_called_former(column) and any(rivals)
+
+
+def _is_called_former(column: Column) -> bool:
     return any((word,) in FORMER for name in column.field.names for word in words(name))
 
 

@@ -68,9 +68,15 @@ def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> 
     scores = list(_title_scores(said, parts))
     if said and any(_opens_alike(said, words(name)) for name in declared):
         scores = [max(scores, default=1) + _DECLARED]
+    style = line.style
+    if (
+        not scores
+        and style.heading == 1
+        and any(_shares_words(said, words(title)) for title in (*parts[:1], *declared))
+    ):
+        scores = [1.0]
     if not scores:
         return None
-    style = line.style
     looks_like_a_name = (style.heading == 1) - (not style.heading) - plain / 2 - (style.zone == "banner") - line.linked
     return _Candidate(max(scores) + looks_like_a_name, span.position, span.narrowed(core))
 
@@ -83,6 +89,12 @@ def _title_scores(said: Sequence[str], parts: Sequence[str]) -> Iterator[float]:
         if 2 * common >= len(said) and common > (len(said) > 1):
             is_last = 0 < number == len(parts) - 1
             yield min(1, common / len(words(part))) + common / len(said) + (number == 0) - is_last / 2
+
+
+def _shares_words(said: Sequence[str], title: Sequence[str]) -> bool:
+    """A headline and the page's title may put the same name among different words."""
+    shared = len(set(said) & set(title))
+    return shared > 1 and 2 * shared >= min(len(said), len(title))
 
 
 def _opens_alike(said: Sequence[str], name: Sequence[str]) -> bool:
