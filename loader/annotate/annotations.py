@@ -70,10 +70,12 @@ def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> I
 
 
 def _own_element(value: Span) -> Span:
-    """After a marker such as "by", a name in a link of its own ends with the link, unless another name follows."""
+    """After a marker such as "by", a name in an element of its own ends with it, unless another name follows."""
     runs = value.by_run() if isinstance(value, TextSpan) else []
-    if len(runs) < 2 or not runs[0].linked or runs[1].text[0] in ",&" or words(runs[1].text)[:1] in _AND:
+    if len(runs) < 2 or runs[1].text[0] in ",&" or words(runs[1].text)[:1] in _AND:
         return value
+    if not runs[0].linked:
+        return runs[0] if FORMATS["Date"].matches(runs[1].text) else value
     return value if runs[1].style.link == runs[0].style.link else runs[0]
 
 

@@ -146,6 +146,9 @@ class Index:
         """Whether a term is that of a name or a link, which no date or price could be."""
         return key in self._worded
 
+    def is_of_figures(self, key: str) -> bool:
+        return key in self._numeric
+
     def counted(self, text: str) -> tuple[str, str] | None:
         """The figure and the term of a text such as "3 beds", where the term is of a number."""
         found = _COUNTED.fullmatch(text)

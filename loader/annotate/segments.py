@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from loader import weights
 from loader.annotate.index import Index
-from loader.annotate.labels.in_text import EDGES, SEPARATOR, labels_in, trimmed
+from loader.annotate.labels.in_text import BAR, EDGES, SEPARATOR, labels_in, trimmed
 from loader.annotate.recognizers import Recognizer, find_codes
 from loader.text import has_digit, has_word, words
 from loader.values import find_time_spans
@@ -52,8 +52,16 @@ def segments_of(line: str, index: Index, *, labelled: bool = True) -> tuple[Segm
     segments = _unlabelled(line, 0, bounds[0], index)
     for (start, end), stop in zip(labels, bounds[1:], strict=True):
         label = line[start:end].strip(EDGES).removeprefix("(")
-        segments += _under_label(line, label, start, end, stop, index)
+        reach = _reach(line, label, end, stop, index)
+        segments += _under_label(line, label, start, end, reach, index) + _unlabelled(line, reach, stop, index)
     return tuple(segments) or (Segment(line, 0, len(line)),)
+
+
+def _reach(line: str, label: str, end: int, stop: int, index: Index) -> int:
+    """A figure ends at a bar: "Time: 15 minutes | Vegan". An address or a list may go on after one."""
+    bar = BAR.search(line, end, stop)
+    keys = [hit.item for hit in index.exact(label)] if bar and has_digit(line[end : bar.start()]) else []
+    return bar.start() if bar and keys and all(map(index.is_of_figures, keys)) else stop
 
 
 def segments_under(label: str, text: str, index: Index) -> list[Segment]:

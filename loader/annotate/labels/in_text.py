@@ -1,6 +1,7 @@
 """The labels inside a line of text: words before a colon, a marker such as "Tel.", or a term before a figure."""
 
 import re
+from itertools import pairwise
 
 from loader.annotate.index import Index
 from loader.lexicon import span
@@ -10,6 +11,7 @@ from loader.words import FILLERS
 
 EDGES = " ,;|·•/-–—:：，；"
 SEPARATOR = re.compile(r" [-–—|·•/@] |[|；;，•·—]|, |(?<=[^\W\d]{3})\. ")
+BAR = re.compile(r" [|·•] ")  # what it parts is as good as on separate lines
 MAX_LABEL_WORDS = 5
 _COLON = re.compile(r"(?<!\d)[:：](?!//)|(?<=\d)[:：](?![\d/])")
 
@@ -29,7 +31,11 @@ def labels_in(line: str, index: Index) -> list[tuple[int, int]]:
         is_free = not any(start < stop and at < end for at, stop in found)
         if is_free and _marks(line[:start], line[end:], hit.item, index):
             found.append((start - bracketed, end))
-    return sorted(found or _term_before_value(line, index))
+    for start, end in pairwise([0, *(bar.end() for bar in BAR.finditer(line)), len(line)]):
+        is_labelled = any(start <= at < end for at, _ in found)
+        if not is_labelled:
+            found += ((start + at, start + to) for at, to in _term_before_value(line[start:end], index))
+    return sorted(found)
 
 
 def trimmed(text: str) -> str:

@@ -110,7 +110,8 @@ def _item_of(line: TextSpan) -> int | None:
     """The id of the item of a list, or the row, that a line is in. A row that lays the page out is none."""
     for node in islice(lineage(line.element), 6):
         if node.tag in _ITEMS:
-            return node.mem_id if len(node.text()) < 10 * _LONGEST_MEMBER and not node.css_first("ul, ol") else None
+            holds_more = node.css_first("ul, ol, h2, h3, h4" if node.tag == "tr" else "ul, ol")
+            return node.mem_id if not holds_more and len(node.text()) < 10 * _LONGEST_MEMBER else None
     return None
 
 
