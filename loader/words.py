@@ -143,6 +143,32 @@ VARIANTS = _phrases(
     zh="新增, 平均, 最低, 最高",
 )
 
+# Unless the ontology has them as terms, the dates and times under these are not a record's own.
+BOOKKEEPING = _phrases(
+    en="modified, last modified, created, updated, last updated, uploaded, duration, length",
+    es="modificado, actualizado, duración",
+    pt="atualizado, duração",
+    fr="modifié, mis à jour, durée",
+    de="geändert, aktualisiert, dauer",
+)
+
+# In a heading over the items that a page suggests beside its own.
+SUGGESTED = _words(
+    en="related, similar, also, recommended, recommendations, suggested, nearby, recently, other, more, like, popular",
+    es="relacionados, relacionadas, similares, también, recomendados, otros, otras",
+    pt="semelhantes, também, outros, outras",
+    fr="similaires, associés, aussi, autres",
+    de="ähnliche, auch, weitere, passende, empfehlungen",
+)
+
+IDENTIFIERS = _words(en="id, identifier, sku")
+
+# In the markup, these name an amount that stands beside the one that is asked.
+NOT_ASKED = _phrases(
+    en="compare, list price, regular price, msrp, strike, strikethrough, line through, crossed, saving, savings, "
+    "save, economy, ecotax, sub price, unit price",
+)
+
 FORMER = _phrases(
     en="old, previous, prev, former, yesterday, was, original, originally, previously, rrp",
     es="anterior, antes",

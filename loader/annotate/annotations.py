@@ -14,6 +14,7 @@ from loader.values import FORMATS
 from loader.words import CONJUNCTIONS
 
 _AND = {(word,) for word in CONJUNCTIONS}
+_SENTENCE_LEAD = 5  # words
 _BOLD = 2  # the weight of bold text
 
 
@@ -67,6 +68,14 @@ def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> I
         yield Annotation(
             part, position, segment.label, segment.concept, segment.sure, is_marked_up, segment.closing, span
         )
+
+
+def is_in_a_sentence(value: Span) -> bool:
+    """Whether several plain words lead up to it, as in "The board was set up on 4 June 1962"."""
+    if not isinstance(value, TextSpan) or not value.line.text.endswith("."):
+        return False
+    lead = value.line.text[: value.start].split()[-_SENTENCE_LEAD:]
+    return sum(word.islower() for word in lead) > _SENTENCE_LEAD / 2
 
 
 def _own_element(value: Span) -> Span:

@@ -16,7 +16,7 @@ from loader.annotate.slots import Slot, own_terms
 from loader.annotate.spelling import resembling
 from loader.lexicon import Hit
 from loader.text import BRACKETED, words
-from loader.words import CONJUNCTIONS, DERIVED, FILLERS, FORMER, LOOKALIKES, PER, TOTALS, VARIANTS
+from loader.words import BOOKKEEPING, CONJUNCTIONS, DERIVED, FILLERS, FORMER, LOOKALIKES, PER, TOTALS, VARIANTS
 
 _SHARE_OF = re.compile(r"^\s*%|%\s*(?:of|de|do|du|der)\b|[+±]/?[-−]")
 _LISTED = re.compile(r"[/&+,]")
@@ -56,7 +56,13 @@ def read_header(levels: tuple[str, ...], index: Index) -> HeaderMeaning:
             return HeaderMeaning(tuple(_exact(hit, label, hit.inflected) for hit in hits), exact=True)
     every = index.contained(label)
     is_former = words(label) in FORMER
-    if is_former or (every and _is_derived(label, index)) or (not index.broad and _is_anothers(levels, index)):
+    is_of_the_entry = not every and not index.broad and words(label) in BOOKKEEPING
+    if (
+        is_former
+        or is_of_the_entry
+        or (every and _is_derived(label, index))
+        or (not index.broad and _is_anothers(levels, index))
+    ):
         return HeaderMeaning(derived=True)
     qualifiers = ((FORMER, weights.FORMER), (VARIANTS, weights.VARIANT))
     factor = next((weight for phrases, weight in qualifiers if _has(words(label), phrases, every)), 1.0)
@@ -127,6 +133,18 @@ def named_by_markup(name: str, index: Index) -> frozenset[str]:
     return frozenset(
         one.key for one in said if one.evidence.score >= weights.CONTAINED + weights.COVERAGE - weights.TIE
     )
+
+
+@lru_cache(maxsize=1 << 14)
+def named_as_a_part(name: str, index: Index) -> frozenset[str]:
+    """The same for "product-card__brand": what stands between a class's term and a closing term is the template's."""
+    hits = index.contained(name)
+    closing = [hit for hit in hits if hit.end == len(words(name)) and not hit.inflected]
+    before = {hit.item for hit in hits if hit not in closing}
+    is_figure = any(index.is_of_figures(hit.item) for hit in closing)  # whatever is called a price is one
+    if not (before or is_figure) or not before <= index.class_keys or is_of_another_thing(name, closing):
+        return frozenset()
+    return frozenset(hit.item for hit in closing)
 
 
 def _meant(slots: Sequence[Slot], other_keys: set[str]) -> list[Slot]:

@@ -11,7 +11,7 @@ from loader.model import Meaning
 from loader.text import words
 from loader.values import FORMATS, Kind, Pattern, compile_pattern, find_partial_dates, guess_kind, is_partial_date
 from loader.values.words import CHANGES
-from loader.words import ACTIONS, PLACES_AND_PAPERS, SIGNED, is_sentence
+from loader.words import ACTIONS, FILLERS, PLACES_AND_PAPERS, SIGNED, is_sentence
 
 # These say what type a value has, but not what it is for: a page has many dates and prices.
 ROLELESS = frozenset({"Date", "Time", "Money", "Percent"})
@@ -37,8 +37,10 @@ _CODE = re.compile(
 )
 _CLOSING_CODE = re.compile(r"(?<= )[A-Z0-9]+(?:-[A-Z0-9]+)*$")
 _CITATION_WORDS = 8
+_REMARK_WORDS = 3
 _FIGURES_IN_PATTERN = re.compile(r"\\d|0-9")
 _CODE_FIGURES = 4
+_PHONE = re.compile(r"\d{3}[-.]\d{3}[-.]\d{4}").fullmatch
 _YEARS = re.compile(r"(?:19|20)\d\d[-–/](?:19|20)\d\d").fullmatch
 
 
@@ -80,8 +82,8 @@ class Recognizer:
         return weights.TIGHT_PATTERN if pattern in self.tight else weights.LOOSE_PATTERN
 
     def matches(self, pattern: Pattern, text: str) -> bool:
-        """A date or a span of years has the pattern of many codes by chance."""
-        return pattern.matches(text) and not (self.is_code and _is_dated(text))
+        """A date, a span of years or a phone number has the pattern of many codes by chance."""
+        return pattern.matches(text) and not (self.is_code and _is_no_code(text))
 
     def shape_score(self, text: str) -> float:
         """How surely the whole text has one of the concept's formats or patterns."""
@@ -103,6 +105,8 @@ class Recognizer:
             said = words(text)
             if not PLACES_AND_PAPERS.isdisjoint(said) or said[0] in ACTIONS or self.unnamed_class.whole(text):
                 return False
+            if _is_a_remark(text, len(hits)):
+                return False
         return not (self.naming and is_sentence(text))
 
     def find(self, text: str) -> list[tuple[int, int]]:
@@ -119,11 +123,17 @@ class Recognizer:
         if not self.is_code:
             return not found.isalnum()
         is_part_of_more = not found[0].isalnum() or text[max(0, start - 1) : start] == "-"
-        return not (found.isdigit() or found.isalpha() or is_part_of_more or _is_dated(found))
+        return not (found.isdigit() or found.isalpha() or is_part_of_more or _is_no_code(found))
 
 
-def _is_dated(text: str) -> bool:
-    return _YEARS(text) is not None or _DATE.matches(text)
+def _is_a_remark(text: str, keywords: int) -> bool:
+    """As "Meeting cancelled for lack of a quorum" is: it has several plain words beside its keywords."""
+    plain = [word for word in text.split() if word[0].islower() and word.lower() not in FILLERS]
+    return not text.islower() and len(plain) - keywords >= _REMARK_WORDS
+
+
+def _is_no_code(text: str) -> bool:
+    return _YEARS(text) is not None or _PHONE(text) is not None or _DATE.matches(text)
 
 
 def _with_time(text: str, start: int, end: int) -> tuple[int, int]:
@@ -139,7 +149,8 @@ def find_codes(text: str) -> list[tuple[int, int]]:
     for found in (*_CODE.finditer(text), *closing):
         token = found[0].partition(" ")[0]
         is_long = len(token) > _CODE_FIGURES and sum(map(str.isdigit, token)) >= _CODE_FIGURES - (not token.isalnum())
-        if is_long and (token.isdigit() or guess_kind(token) is Kind.STRING) and not _YEARS(token):
+        is_something_else = _YEARS(token) or _PHONE(token)
+        if is_long and (token.isdigit() or guess_kind(token) is Kind.STRING) and not is_something_else:
             spans.append(found.span())
     return sorted(set(spans))
 

@@ -127,7 +127,7 @@ def _unlabelled(line: str, start: int, end: int, index: Index) -> list[Segment]:
     # A count among other words, as in "56 laps, 306 km", is part of a remark.
     shows_something = any(part.concept for part in parts) or sum(bool(part.label) for part in parts) > 1
     is_only_a_name = all(not part.sure and (not part.concept or part.concept.naming) for part in parts)
-    if len(parts) < 2 or not shows_something or is_only_a_name:
+    if len(parts) < 2 or not shows_something or (is_only_a_name and " @ " not in text):
         return [whole]
     return _less_joiners(_rejoined(line, _with_leads(line, parts, index), index))
 
@@ -257,7 +257,7 @@ def _less_joiners(parts: Sequence[Segment]) -> list[Segment]:
         if not part.sure:
             if words(part.text) and JOINERS.issuperset(words(part.text)):
                 continue
-            text = part.text.lstrip(EDGES + ")]").rstrip(EDGES + "([@")
+            text = part.text.removeprefix(". ").lstrip(EDGES + ")]").rstrip(EDGES + "([@")
             last = _LAST_WORD.search(text) if following and following.sure else None
             part = part._replace(text=trimmed(text[: last.start()]) if last and last[1] in JOINERS else text)
         kept.append(part)

@@ -8,6 +8,7 @@ from loader.annotate.recognizers import Recognizer
 from loader.model import Attribute, Entity, Meaning, Model, Relationship
 from loader.text import split_name, words
 from loader.values import Kind
+from loader.words import IDENTIFIERS
 
 _MAX_HOPS = 3
 _NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
@@ -45,6 +46,12 @@ class Slot:
     def is_comparable(self) -> bool:
         """Whether a page that shows its value shows it as embedded data writes it. A duration it writes otherwise."""
         return not (self.recognizer and self.recognizer.meaning.unit) and self.kind in (Kind.STRING, *_NUMBERS)
+
+    @property
+    def is_identifier(self) -> bool:
+        """Whether it holds a site's own number for a record, in no particular form."""
+        has_form = self.recognizer is None or self.recognizer.telling
+        return self.kind is Kind.STRING and not (self.via or self.many or has_form) and self.is_termed(IDENTIFIERS)
 
     def is_termed(self, listed: frozenset[str]) -> bool:
         """Whether its name or one of its terms has one of these words."""

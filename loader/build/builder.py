@@ -137,7 +137,10 @@ class Builder:
             for column in self._match.columns
             if not column.chosen or column.chosen.slot.kind is not Kind.STRING
         ]
-        return (record.cells[place].text for record in self._region.records for place in places)
+        yield from (record.cells[place].text for record in self._region.records for place in places)
+        if self._match.told:
+            titles = {title.text for record in self._region.records for title in self._region.titles_of(record)}
+            yield from (text[start:end] for text in sorted(titles) for start, end in FORMATS["Date"].find(text))
 
     def _column_readers(self, titles: Sequence[Title]) -> Readers:
         measures = tuple(

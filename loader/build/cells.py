@@ -15,7 +15,7 @@ from loader.annotate.slots import Slot
 from loader.build.members import Members
 from loader.model import Value
 from loader.page.outline import is_prose
-from loader.page.span import Excerpt, Link, Span, TextSpan
+from loader.page.span import AttributeSpan, Excerpt, Link, Span, TextSpan
 from loader.prefilter.terms import term_finder
 from loader.text import COLONS, WORD, fold, has_colon, has_digit, has_word, words
 from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, find_time_spans, is_blank
@@ -24,6 +24,7 @@ from loader.words import ACTIONS, ENDS, STARTS
 _DOTTED = re.compile(r"\w\.\w\w").search
 _CODE_AND_REMARK = re.compile(r"(\S*\d\S*) ?((?:[\n\[]|\(\w\w).*)", re.S).fullmatch  # "S275940 [PDF]"
 _PROMPT = re.compile(rf"[\n(\[|·–—-] ?(?:{'|'.join(sorted(ACTIONS))})\b")
+_FILE_TYPE = re.compile(r"^\[PDF\] | ?[(\[]PDF\b[^()\[\]]{0,20}[)\]]$")
 MACHINE = Setting(locale="en")  # how programs write
 _NO_CODE = Refused("not a code", "not a code: it has no figure, as the pattern and the other cells have")
 _NO_ADDRESS = Refused("not an address", "not an address: neither the link's text nor its target is one")
@@ -69,6 +70,7 @@ class CellReader:
         recognizer = slot.recognizer
         self._marked = bool(recognizer and recognizer.meaning.markers)
         self._starts = term_finder(index).starts(frozenset(slot.answers)) if self._marked else ()
+        self._all_lined = slot.naming and len(texts) > 2 and all("\n" in text for text in texts if text)
         self._valued = recognizer if recognizer and recognizer.values else None
         self._linking = [name for name in ("Url", "Email") if recognizer and name in recognizer.formats]
         textual = slot.kind is Kind.STRING and not self._linking
@@ -77,7 +79,10 @@ class CellReader:
         )
         self._prompted = textual and _PROMPT.search("\n".join(texts).lower()) is not None
         self._coded = recognizer in index.coded and 2 * sum(map(bool, map(has_digit, texts))) >= len(texts) > 1
-        special = self._coded or self._marked or self._valued or self._linking or self._dialled or self._prompted
+        filed = slot.naming and "PDF" in "".join(texts)
+        special = (
+            self._coded or self._marked or self._valued or self._linking or self._dialled or self._prompted or filed
+        )
         # All that a text of one line with no label needs, where that is all.
         self.simple = None if slot.many or special else self._read
         self._known: dict[str, Sequence[Read]] = {}
@@ -133,7 +138,10 @@ class CellReader:
         if "\n" in text and isinstance(cell, Excerpt) and cell.path.partition(".")[0] == "li":
             text = self._item(text)
         elif "\n" in text and self._slot.naming:
-            text = _name_in(with_labels(cell.text_lines, self._index)) or text
+            first = text.partition("\n")[0]
+            text = first if self._leads_with_name(text) else _name_in(with_labels(cell.text_lines, self._index)) or text
+        if self._slot.naming and "PDF" in text:
+            text = _FILE_TYPE.sub("", text) or text
         if self._coded and not has_digit(text) and not is_blank(text):
             return (Read(_NO_CODE, text),)
         if self._coded and (code := _CODE_AND_REMARK(text)) and not has_digit(code[2]):
@@ -155,6 +163,15 @@ class CellReader:
             texts = [value]
         found = (self._one(one, one if self._slot.many else text or one) for one in texts if one)
         return [read for read in found if read]
+
+    def _leads_with_name(self, text: str) -> bool:
+        """Where every cell has a second line, that is no name's overflow, and the keywords tell which line is which."""
+        first, _, rest = text.partition("\n")
+        recognizer = self._slot.recognizer
+        if not self._all_lined or recognizer is None or recognizer.keywords.inside(rest):
+            return False
+        hits = recognizer.keywords.inside(first)
+        return bool(hits) and hits[-1].end < len(words(first))
 
     def _is_caption(self, text: str) -> bool:
         """Whether a text only says where a link would be, as "Agenda" and "Not yet posted" do."""
@@ -207,6 +224,8 @@ class CellReader:
 
     def _targets(self, cell: Span, text: str) -> list[str] | None:
         """None where the text is itself an address."""
+        if isinstance(cell, AttributeSpan) and "Url" in self._linking and text.startswith("/"):
+            return [self._absolute(text)]
         if any(FORMATS[name].matches(text) for name in self._linking) and not text.endswith(("...", "…")):
             return None
         targets = []
@@ -271,4 +290,11 @@ def _is_badge(span: Span) -> bool:
 def _is_blurb(line: Span, name: Span) -> bool:
     """Small print under a bold name is no part of it, nor a sentence under a linked one, nor a short link."""
     is_prompt = line.linked and not name.linked and len(words(line.text)) < 4 and not has_digit(line.text)
-    return is_prompt or name.weight >= 2 > line.weight or (name.linked and not line.linked and is_prose(line.text))
+    is_smaller = isinstance(line, TextSpan) and isinstance(name, TextSpan) and line.style.size < name.style.size
+    is_smaller = is_smaller and not has_digit(line.text)
+    return (
+        is_prompt
+        or is_smaller
+        or name.weight >= 2 > line.weight
+        or (name.linked and not line.linked and is_prose(line.text))
+    )

@@ -17,7 +17,7 @@ class Groups:
     """The groups of one class's records on a page."""
 
     def __init__(self, profile: Profile, titles: Iterable[Sequence[Title]]) -> None:
-        self._slots = profile.headed_slots
+        self._slots, self._terms = profile.headed_slots, profile.terms
         every = [[title for title in own if title.kind in ("section", "heading", "caption")] for own in titles]
         # Bold remarks and captions say less than the page's outline does, where that tells the groups apart.
         outlines = {tuple(title.text for title in own if _is_in_outline(title)) for own in every}
@@ -34,6 +34,7 @@ class Groups:
         chain = self._chain(titles)
         if self._size == 1:
             chain = tuple(text for text in chain if by_text[text].level != 1) or chain
+            chain = tuple(text for text in chain if not self._terms.inside(text))
         # Each outer attribute needs a heading farther up.
         inner = chain[: max(1, len(chain) - len(self._slots) + 1)]
         own = [at for at, text in enumerate(inner) if self._places[text] == 1 and self._is_telling(text)]

@@ -1,5 +1,6 @@
 """Score each field of a region against each attribute of a class, then assign them jointly."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -13,10 +14,12 @@ from loader.match.link_features import by_link
 from loader.match.pairing import best_pairing
 from loader.regions.region import Region
 from loader.values import Kind
+from loader.words import STARTS
 
 Pins = Mapping[int, Option | None]  # by place: what a saved rule says that a field is, if anything
 
 _TIE_BREAK = 1e-6
+_PER_UNIT = re.compile(r"/ ?[^\W\d]| per ").search
 
 
 def assign(survey: Survey, profile: Profile, titled: bool = False, pins: Pins | None = None) -> list[Column]:
@@ -35,6 +38,9 @@ def assign(survey: Survey, profile: Profile, titled: bool = False, pins: Pins | 
 
     # What a link is depends on what its text was taken for.
     links = [column for column in columns if column.field.role == "link"]
+    for column in rivals:
+        if column.chosen and _is_shortened_link(column, links):
+            column.chosen = None
     given = {column.chosen.slot for column in texts if column.chosen}
     for column in links:
         column.options = sorted(by_link(column, columns, profile.slots, profile), key=lambda option: -option.score)
@@ -44,6 +50,18 @@ def assign(survey: Survey, profile: Profile, titled: bool = False, pins: Pins | 
     if not region.is_single:
         _add_stand_ins([*rivals, *links], region)
     return columns
+
+
+def _is_shortened_link(column: Column, links: Sequence[Column]) -> bool:
+    """A search result shows "example.org/a.pdf" under the link that leads there."""
+    recognizer = column.chosen.slot.recognizer if column.chosen else None
+    if (
+        not (recognizer and recognizer.is_link)
+        or column.field.role != "part"
+        or any(c.links for c in column.sample.cells)
+    ):
+        return False
+    return any(link.sample.texts[0].endswith(f"//{column.sample.texts[0]}") for link in links if link.sample.texts)
 
 
 def _score(columns: Sequence[Column], survey: Survey, profile: Profile, titled: bool) -> None:
@@ -141,17 +159,27 @@ def _drop_guesses_between_equals(columns: Sequence[Column]) -> None:
         has_peer = sum(others == able for others in rivals.values()) > 1
         if len(able) == 1 and not has_peer:
             continue
-        plain = None if has_peer else _plainest(able)
+        plain = None if has_peer else _plainest(able) or _first_time(slot, able)
         for column in able:
             if column is not plain:
                 column.withheld = None if plain else slot
                 column.options = [option for option in column.options if option.slot is not slot]
 
 
+def _first_time(slot: Slot, able: Sequence[Column]) -> Column | None:
+    """Of the times on a card, the first is when it starts."""
+    is_a_span = slot.kind is Kind.TIME and len(able) > 1 and not any(column.field.header for column in able)
+    return able[0] if is_a_span and able[0].field.role == "part" and slot.is_termed(STARTS) else None
+
+
+def _is_a_rate(column: Column) -> bool:
+    return column.sample.share(_PER_UNIT) > weights.LEAST_SHARE
+
+
 def _plainest(able: Sequence[Column]) -> Column | None:
     """The only one with no label that is not mentioned in passing; or the first, if the others say the same."""
     unlabelled = [column for column in able if not column.field.header]
-    plain = [column for column in unlabelled if not column.field.in_passing] or unlabelled
+    plain = [column for column in unlabelled if not column.field.in_passing and not _is_a_rate(column)] or unlabelled
     if plain and all(column.field.role == "part" for column in plain):
         fullest = max(column.sample.filled for column in plain)
         plain = [column for column in plain if column.sample.filled > weights.CLEARLY_FEWER * fullest]

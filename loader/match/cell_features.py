@@ -89,6 +89,9 @@ class Sample:
     def share(self, test: Callable[[str], object]) -> float:
         return sum(bool(test(text)) for text in self.texts) / len(self.texts) if self.texts else 0.0
 
+    def share_of_cells(self, test: Callable[[Span], object]) -> float:
+        return sum(bool(test(cell)) for cell in self.cells) / len(self.cells) if self.cells else 0.0
+
     def reads_as(self, kind: Kind, many: bool) -> float:
         if kind is Kind.STRING or not self.texts:
             return 1.0

@@ -11,6 +11,7 @@ from loader.match.assignment import Pins, assign
 from loader.match.broad import support as broad
 from loader.match.broad.subject import topic
 from loader.match.columns import Column, Option, Survey
+from loader.match.markup_features import class_in_markup
 from loader.match.match import Match
 from loader.match.vetoes import veto, veto_by_titles
 from loader.page.outline import Title
@@ -122,7 +123,7 @@ def _worth(column: Column, option: Option, match: Match) -> float:
         worth *= weights.GENERIC
     if option.key and not _is_borne_out(column, option):
         worth *= weights.UNCONFIRMED
-    if match.region.is_single and not option.headed and not option.is_by("markup"):
+    if match.region.is_single and not option.headed and not option.is_by("markup") and not column.field.in_address:
         worth *= weights.UNLABELLED
     if role == "data" and match.region.is_single and not match.is_declared:
         worth *= weights.UNDECLARED
@@ -168,6 +169,11 @@ def _declared_type(match: Match) -> Evidence | None:
     return Evidence("data", weights.DECLARED_TYPE, "its embedded data names the class") if match.is_declared else None
 
 
+def _class_in_markup(match: Match) -> Evidence | None:
+    is_loose = not match.region.is_tabular and not match.is_declared and match.profile.needs_name
+    return class_in_markup([column for column, _ in match.chosen], match.profile) if is_loose else None
+
+
 def _unknown_labels(match: Match) -> Evidence | None:
     """A page with many labels of its own, and few of the class's, is about something else."""
     count = match.region.unknown_labels
@@ -180,7 +186,8 @@ def _unknown_labels(match: Match) -> Evidence | None:
 
 def _unexplained_columns(match: Match) -> Evidence | None:
     profile, chosen = match.profile, match.chosen
-    count = sum(not one.options and one.field.role == "column" and bool(one.sample.texts) for one in match.columns)
+    idle = [one for one in match.columns if not one.options and one.field.role == "column" and one.sample.texts]
+    count = sum(not _is_of_buttons(one) for one in idle)
     demanded = sum(option.slot.name in profile.required and _is_borne_out(column, option) for column, option in chosen)
     if not count or (demanded > 1 and not profile.is_lookup):
         return None
@@ -193,6 +200,11 @@ def _unexplained_columns(match: Match) -> Evidence | None:
     elif any(option.key == profile.key for column, option in chosen if column is _subject(match)):
         cost = min(cost, weights.CLASS_IN_HEADER / 3)
     return Evidence("columns", -cost, f"{count} of its columns fit nothing")
+
+
+def _is_of_buttons(column: Column) -> bool:
+    """The same link in every row, such as "Download", says nothing of what the rows are."""
+    return column.sample.constant and all(cell.links for cell in column.sample.cells)
 
 
 def _needs_no_name(match: Match) -> Evidence | None:
@@ -223,4 +235,4 @@ def _told(titles: Sequence[Title], match: Match) -> set[Slot]:
     return told
 
 
-_FEATURES = (_class_in_header, _declared_type, _unknown_labels, _unexplained_columns)
+_FEATURES = (_class_in_header, _declared_type, _class_in_markup, _unknown_labels, _unexplained_columns)

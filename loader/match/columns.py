@@ -53,11 +53,16 @@ class Survey:
         self.samples = [Sample(region, place, index) for place in range(len(region.fields))]
 
     def labelled(self, profile: Profile) -> frozenset[Slot]:
-        """The attributes that a visible label names."""
+        """The attributes that a visible label names, with at least half of its words."""
         if profile not in self._labelled:
             pairs = zip(self.region.fields, self.headers, strict=True)
             visible = (header for field, header in pairs if field.role != "data")
-            self._labelled[profile] = frozenset(slot for header in visible for slot in named_slots(header, profile))
+            self._labelled[profile] = frozenset(
+                slot
+                for header in visible
+                for slot, said in named_slots(header, profile).items()
+                if header.exact or said.evidence.score >= weights.CONTAINED + weights.COVERAGE / 2 - weights.TIE
+            )
         return self._labelled[profile]
 
     @cached_property

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from loader import weights
-from loader.annotate.headers import named_by_markup, named_slots
+from loader.annotate.headers import named_slots
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
-from loader.annotate.recognizers import Evidence, Recognizer, either
+from loader.annotate.recognizers import Evidence, either
 from loader.annotate.slots import Slot
 from loader.match.cell_features import Sample
 from loader.match.columns import Column, Option, Survey
+from loader.match.markup_features import by_markup, is_former
 from loader.regions.region import Field
 from loader.text import words
 from loader.values import FORMATS, Kind, unit_fits
-from loader.words import ACTIONS, ENDS, FORMER
+from loader.words import ACTIONS, ENDS
 
 _LONGEST_NAME = 150
 _NEAR_TITLES = 3
@@ -26,6 +27,8 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
             evidence = Evidence("title", weights.NAME_IN_TITLE, "the title over a single record is its name")
             yield Option(profile.naming, evidence.score, (evidence,))
         return
+    if field.in_address:
+        yield from _as_identifier(profile)
     if field.role == "measure" and not column.header.said:
         yield from _by_title(column, profile, survey)
     elif not field.header and field.role in ("part", "column"):
@@ -49,6 +52,13 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         yield Option(slot, score, (said.evidence, *shown), said.key)
 
 
+def _as_identifier(profile: Profile) -> Iterator[Option]:
+    slots = [slot for slot in profile.fillable if slot.is_identifier]
+    if len(slots) == 1:
+        evidence = Evidence("code", weights.CODE, "the page's own address has this number too")
+        yield Option(slots[0], evidence.score, (evidence,))
+
+
 def _has_few_values(sample: Sample) -> bool:
     return len(sample.texts) >= weights.FEW_VALUES * len(set(sample.texts)) > 0
 
@@ -66,6 +76,8 @@ def _trust(slot: Slot, column: Column, shown: Sequence[Evidence], survey: Survey
         trust *= (1 + column.sample.reads_as(slot.kind, slot.many)) / 2
         if recognizer and recognizer.strong_formats and not shown and column.field.role != "data":
             trust *= weights.VARIANT
+        if slot.many and not any(map(survey.index.collection_in, column.field.names)):
+            trust *= weights.UNMARKED_LIST
         cell = column.sample.spread[0]
         lacks_unit = recognizer and recognizer.meaning.unit and cell.text.isdigit()
         if lacks_unit or (slot.many and "\n" not in cell.text):
@@ -119,6 +131,8 @@ def may_hold(slot: Slot, column: Column) -> bool:
     unit = recognizer.meaning.unit
     if unit and sample.share(lambda text: unit_fits(text, unit) is False) > weights.LEAST_SHARE:
         return False
+    if recognizer.is_link and any(sample.shows(date) for date in sample.index.dates):
+        return False  # "Agenda posted on"
     if slot.names and not sample.worded and not recognizer.patterns:
         return False
     if (
@@ -127,6 +141,8 @@ def may_hold(slot: Slot, column: Column) -> bool:
         and not recognizer.keywords
         and not sample.shows(recognizer)
     ):
+        if recognizer.is_link and column.field.role == "data":
+            return all(text.startswith("/") for text in sample.texts)
         return any((cell.links and recognizer.formats) or recognizer.find(cell.text) for cell in sample.cells)
     return True
 
@@ -195,7 +211,8 @@ def by_cells(
         recognizer = slot.recognizer
         if slot in offered or not recognizer or not (recognizer.visible or slot.naming or column.field.names):
             continue
-        found = [*_by_markup(column, slot, survey.index), *sample.shows(recognizer)]
+        found = [one for one in by_markup(column, slot, survey.index) if may_hold(slot, column)]
+        found += sample.shows(recognizer)
         if slot.naming and not is_single and sample.worded and not (profile.broad and column.field.header):
             found += _as_name(column, columns, profile, survey, found)
         if not found or sample.reads_as(slot.kind, slot.many) < weights.LEAST_SHARE:
@@ -204,35 +221,13 @@ def by_cells(
         if is_faint and (is_single or sample.constant or (under_header and not (titled and slot.naming))):
             continue
         has_another_role = under_header and (column.header.said or is_single)
-        if recognizer.roleless and (slot in labelled or has_another_role or _is_former(column, columns, recognizer)):
+        if recognizer.roleless and (slot in labelled or has_another_role or is_former(column, columns, recognizer)):
             continue
         score = min(either(evidence.score for evidence in found), weights.CELLS_AT_MOST)
         if score >= weights.LEAST_SCORE:
             is_outranked = offered or slot in labelled
             scale = weights.OUTRANKED if is_outranked else weights.UNKNOWN_HEADER if under_header else 1.0
             yield Option(slot, score * scale, tuple(sorted(found, key=lambda one: -one.score)))
-
-
-def _is_former(column: Column, columns: Sequence[Column], recognizer: Recognizer) -> bool:
-    """Its markup calls it "old-price" or the like, and another field near it could be the present one."""
-    near = (other for other in columns if abs(other.field.remoteness - column.field.remoteness) <= weights.LATER_ITEM)
-    rivals = (other for other in near if not _is_called_former(other) and other.sample.shows(recognizer))
-    return _is_called_former(column) and any(rivals)
-
-
-def _is_called_former(column: Column) -> bool:
-    return any((word,) in FORMER for name in column.field.names for word in words(name))
-
-
-def _by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:
-    for name in column.field.names:
-        named = named_by_markup(name, index)
-        keys = named & slot.answers.keys() - index.class_keys
-        if slot.naming and not named <= slot.answers.keys():
-            continue  # "author-name" is the name of something else
-        if keys and not column.field.header and may_hold(slot, column):
-            yield Evidence("markup", weights.MARKUP_NAME, f"the markup calls it {name!r}")
-            return
 
 
 def _as_name(

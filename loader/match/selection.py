@@ -4,13 +4,17 @@ from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from loader import weights
+from loader.annotate.recognizers import Evidence
 from loader.match.columns import Column
 from loader.match.match import Match
 from loader.match.ranking import Choice
 from loader.page.span import position_of
 from loader.regions.region import Region
+from loader.text import words
 from loader.values import Kind
+from loader.words import SUGGESTED
 
+RELATED = "it only points from the page's own record to related ones"
 _MOST_SECTIONS = 3
 
 
@@ -24,6 +28,19 @@ def without_overlap(choices: Sequence[Choice]) -> list[Choice]:
             covered |= lines
             kept.append(choice)
     return sorted(kept, key=lambda one: one.region.records[0].extent.start)
+
+
+def with_their_twins(choices: Sequence[Choice]) -> Sequence[Choice]:
+    """A cut that adds some emptier records to an accepted one is as well supported, so that none of them is lost."""
+    won = [(choice.winner, {one.extent for one in choice.region.records}) for choice in choices if choice.winner]
+    for match in (choice.matches[0] for choice in choices if choice.matches and not choice.winner):
+        extents = (
+            {record.extent for record in match.region.records} if not (match.missing or match.objection) else set()
+        )
+        for part, own in won:
+            if part.profile is match.profile and own < extents and 2 * len(own) >= len(extents) and not match.accepted:
+                match.add(Evidence("twins", part.support - match.support, "most of its records fit by themselves"))
+    return choices
 
 
 def explained(choice: Choice) -> float:
@@ -110,6 +127,15 @@ def is_section_of(listed: Choice, own: Match) -> bool:
     theirs, ours = ({option.slot for _, option in one.chosen if not option.slot.naming} for one in (match, own))
     is_declared = bool(own.region.types) and not match.region.types
     return is_declared or (len(match.region.records) <= _MOST_SECTIONS and theirs.isdisjoint(ours))
+
+
+def is_related(listed: Choice, own: Match) -> bool:
+    """Whether a list only points from the page's own record to others of its class: "You may also like"."""
+    if listed.rule or listed.matches[0].profile is not own.profile:
+        return False
+    region = listed.region
+    heading = next((title.text for title in region.titles_of(region.records[0]) if title.kind != "note"), "")
+    return region.beside or not SUGGESTED.isdisjoint(words(heading))
 
 
 def is_sidelight(own: Match, others: Sequence[Choice], taken: Container[int], first_taken: int) -> bool:

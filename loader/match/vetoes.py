@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from loader import weights
+from loader.annotate.annotations import is_in_a_sentence
 from loader.annotate.background import another_kind, is_commonplace
 from loader.match.broad import support as broad
 from loader.match.columns import Column, Option
@@ -158,13 +159,21 @@ def _unlike_records(match: Match) -> str | None:
     size = len(match.region.records)
     # A record's lines of remarks vary freely, so only its first few fields are asked to recur.
     filled = [sum(bool(record.cells[column.place].text) for record in match.region.records) for column in match.texts]
-    taken = sum(count for count, column in zip(filled, match.texts, strict=True) if column.chosen)
+    taken = max((count for count, column in zip(filled, match.texts, strict=True) if column.chosen), default=0)
     usual = sum(count for count in filled if count > 1 and 2 * count >= size)
-    is_led_by_required = not match.profile.needs_name and taken >= size
+    is_led_by_required = not match.profile.needs_name and 2 * taken > size
     if size > 1 and 2 * usual <= sum(filled) and not is_led_by_required:
         return "its records are not alike"
     idle = sum(count for count, one in zip(filled, match.texts, strict=True) if not (one.chosen or one.field.header))
     return "most of what its records hold fits nothing" if idle > weights.MOST_IDLE_FIELDS * size else None
+
+
+def _in_sentences(match: Match) -> str | None:
+    """The paragraphs of a notice each mention some date."""
+    required = [column for column, option in match.chosen if option.slot.name in match.profile.required]
+    if required and all(column.sample.share_of_cells(is_in_a_sentence) >= weights.LEAST_SHARE for column in required):
+        return "its values are only mentioned in sentences"
+    return None
 
 
 def _nameless(match: Match) -> str | None:
@@ -273,7 +282,7 @@ _UNLESS_NAMED = (_nothing_particular, _names_lack_keywords, _one_bare_label)
 _OF_ANY = (_under_a_broad_ontology, _no_sign_of_its_own, _all_related, _only_mentions)
 _BY_SHAPE = {
     "record": (_only_a_name, _one_of_many, _given_by_a_menu),
-    "cards": (_declared_otherwise, _unlike_records, _nameless, _few_whole_records),
+    "cards": (_declared_otherwise, _unlike_records, _in_sentences, _nameless, _few_whole_records),
     "rows": (_several_records_a_row, _header_is_a_record, _headed_by_values, _first_record_is_a_header),
     "cross": (_axis_of_nothing, _figures_of_nothing),
 }

@@ -48,11 +48,16 @@ class Document:
         return tidy(self._meta('meta[property="og:title"]'))
 
     @cached_property
-    def host(self) -> str:
-        """Of its address, else of the one that it gives as its own, as saved pages do. Less any "www."."""
+    def own_addresses(self) -> list[str]:
+        """Where it was fetched from, then those that it gives as its own, as saved pages do."""
         canonical = self.tree.css_first("link[rel=canonical][href]")
         stated = (canonical.attributes.get("href") if canonical else None, self._meta('meta[property="og:url"]'))
-        for address in filter(None, (self._url, *stated, self._base)):
+        return [address for address in (self._url, *stated) if address]
+
+    @cached_property
+    def host(self) -> str:
+        """Less any "www."."""
+        for address in filter(None, (*self.own_addresses, self._base)):
             with suppress(ValueError):
                 if (parts := urlsplit(address.strip())).scheme in ("http", "https") and parts.hostname:
                     return parts.hostname.removeprefix("www.")

@@ -10,7 +10,10 @@ from loader.text import split_name, words
 
 NAMING_ATTRIBUTES = ("itemprop", "data-label", "id", "class")
 TEST_HOOKS = ("data-test", "data-qa")  # how attributes start that name an element for the site's own tests
-_STATES = re.compile(r"odd|even|alt|first|last|active|selected|current|featured|highlight|\d")
+_STATES = re.compile(
+    r"(?:^|[-_]|(?=[A-Z])|(?<=row))(?i:odd|even|alt(?:ernate|ernating)?|first|last|active|selected|current|featured"
+    r"|highlight(?:ed)?)(?:row)?(?![a-z])|\d$|\d{3}"
+)
 
 
 def classes(element: LexborNode) -> list[str]:

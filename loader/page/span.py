@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _MOST_CHILDREN = 30
 _MOST_WRAPPERS = 4
-_STATING = {"time": "datetime", "data": "value", "meter": "value"}
+_STATING = {"abbr": "title", "time": "datetime", "data": "value", "meter": "value"}
 
 
 class Span:

@@ -7,7 +7,7 @@ move or be missing. What the same place holds in most records outvotes a weak si
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Sequence
 
-from loader.annotate.annotations import Annotation, annotate_value
+from loader.annotate.annotations import Annotation, annotate_value, is_in_a_sentence
 from loader.annotate.headers import read_header
 from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import Labelled
@@ -27,6 +27,7 @@ def align(rows: Sequence[Row], index: Index) -> tuple[list[Field], list[list[Spa
     rows = _by_majority(_less_chance_labels(rows, index))
     # A price on a line of its own comes before those that a sentence mentions, or that a badge shows.
     rows = [sorted(row, key=_is_aside) for row in rows]
+    rows = _less_mentions(rows)
     labelled = {_label_key(value.label, index) for row in rows for value in row if value.label}
     keys = [_numbered(_key(value, labelled, index) for value in row) for row in rows]
     _align_openings(rows, keys)
@@ -70,6 +71,16 @@ def _less_chance_labels(rows: Sequence[Row], index: Index) -> list[Row]:
                 values += annotate_value(Labelled(value.line, None, value.position), index, labelled=False)
         settled.append(values)
     return settled
+
+
+def _less_mentions(rows: Sequence[Row]) -> Sequence[Row]:
+    """Where the records state their dates or prices plainly, one in a sentence is no value of theirs."""
+    plain = Counter(value.concept for row in rows for value in row if value.is_roleless and not _is_mentioned(value))
+
+    def is_stray(value: Annotation) -> bool:
+        return _is_mentioned(value) and 2 * plain[value.concept] > len(rows) and is_in_a_sentence(value.span)
+
+    return [[value for value in row if not is_stray(value)] for row in rows]
 
 
 def _by_majority(rows: Sequence[Row]) -> list[Row]:

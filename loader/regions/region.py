@@ -32,6 +32,7 @@ class Field(NamedTuple):
     in_passing: bool = False  # its values were found among other words
     remoteness: float = 0.0  # on a single-record page: from 0 beside the record's name, to 1 far from it
     confirmed: bool = False  # the visible page and its embedded data agree on it
+    in_address: bool = False  # it is a number that the page's own address has too
     hosts: tuple[int, ...] = ()  # of links: the places of the fields whose text they are on
 
     @property

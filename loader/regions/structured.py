@@ -32,15 +32,25 @@ def has_terms(listed: ItemList, index: Index) -> bool:
 
 def with_items(region: Region, name_place: int, items: Sequence[Item], index: Index) -> Region | None:
     """A visible list, with what embedded data adds of the records that it names."""
-    names = Counter(key_form(item.name) for item in items)
-    by_name = {key_form(item.name): item for item in items if item.name and names[key_form(item.name)] == 1}
-    own = [by_name.get(key_form(record.cells[name_place].text)) for record in region.records]
+    own = _namesakes([key_form(record.cells[name_place].text) for record in region.records], items)
     if not any(own):
         return None
+    # The names that a reader sees stand.
+    own = [item and replace(item, data=[one for one in item.data if one.texts != (item.name,)]) for item in own]
     fields, rows = _columns(own, index)
     fields = [field._replace(number=len(region.fields) + field.number) for field in fields]
     records = [record._replace(cells=[*record.cells, *row]) for record, row in zip(region.records, rows, strict=True)]
     return replace(region, fields=[*region.fields, *fields], records=records, splits=())
+
+
+def _namesakes(names: Sequence[str], items: Sequence[Item]) -> list[Item | None]:
+    """The item of each name. Records that share a name take its items in order, if there are as many."""
+    by_name: dict[str, list[Item]] = {}
+    for item in items:
+        by_name.setdefault(key_form(item.name), []).append(item)
+    counts = Counter(names)
+    queues = {name: iter(alike) for name, alike in by_name.items() if name and len(alike) == counts[name]}
+    return [next(queues[name]) if name in queues else None for name in names]
 
 
 def spans_of(data: Sequence[Datum], index: Index) -> Iterator[tuple[str, AttributeSpan]]:

@@ -7,7 +7,7 @@ from loader.annotate.profile import Profile
 from loader.match.decisions import Decision
 from loader.match.match import Match
 from loader.match.ranking import Choice, choose_class
-from loader.match.selection import explained, less_minor_lists, without_overlap
+from loader.match.selection import explained, less_minor_lists, with_their_twins, without_overlap
 from loader.page.embedded import ItemList
 from loader.page.frame import Frame
 from loader.prefilter.outside import Scope
@@ -34,7 +34,7 @@ def repeated_lists(task: Task, scope: Scope, tables: Sequence[Decision]) -> list
     choices = (
         held_together(choose_class(region, task.index, scope.in_cards, task.preset), scope) for region in regions
     )
-    return [task.rules.for_region(choice.region, choice) for choice in choices]
+    return [task.rules.for_region(choice.region, choice) for choice in with_their_twins(list(choices))]
 
 
 def select_lists(

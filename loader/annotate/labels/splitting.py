@@ -1,5 +1,6 @@
 """Make each label start a line of its own, whole: part the lines that hold several things, and join a wrapped label."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,10 +10,13 @@ from loader.page.lines import Line
 from loader.page.span import TextSpan
 from loader.page.tree import block_of, same
 from loader.text import COLONS, has_colon, has_digit, has_word, words
+from loader.values import find_time_spans
 from loader.words import ACTIONS
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
 _PROMPTS = {(word,) for word in ACTIONS}
+_JOINT = re.compile(r"(?: [-–—|·•]|,)$")
+_COMMA = re.compile(r", (?=\w)")
 _LONGEST_WRAPPED = 25  # characters in the first half of a label
 
 
@@ -23,7 +27,7 @@ def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
             parts.append(line)
         else:
             for stretch in _cut(line, _label_starts(line, index)):
-                parts += _cut(stretch, _element_starts(stretch) or _run_on_starts(stretch))
+                parts += _cut(stretch, _element_starts(stretch) or _run_on_starts(stretch) or _after_bold(stretch))
     return with_whole_dates(parts) if index.dates and len(parts) > 1 else parts
 
 
@@ -31,7 +35,21 @@ def _cut(line: TextSpan, starts: Sequence[int]) -> list[TextSpan]:
     if not starts:
         return [line]
     parts = (line.stretch(start, end) for start, end in pairwise([line.start, *starts, line.end]))
-    return [part for part in parts if part.text]
+    return [_less_joint(part) for part in parts if part.text]
+
+
+def _less_joint(part: TextSpan) -> TextSpan:
+    """The dash or comma that joined it to the next part."""
+    joint = _JOINT.search(part.text)
+    return part.stretch(part.start, part.start + joint.start()) if joint and joint.start() else part
+
+
+def _after_bold(line: TextSpan) -> list[int]:
+    """Where the plain words start that follow a bold name and a comma: "<b>Ada Lind</b>, Clerk"."""
+    first, *rest = line.by_run()
+    comma = _COMMA.match(line.text, len(first.text)) if first.style.bold and " " in first.text else None
+    is_plain = not any(run.style.bold for run in rest if has_word(run.text))
+    return [line.start + comma.end()] if comma and is_plain and not has_digit(first.text) else []
 
 
 def _label_starts(line: TextSpan, index: Index) -> list[int]:
@@ -67,7 +85,8 @@ def _element_starts(line: TextSpan) -> list[int]:
     all_inline = all(path.partition(".")[0] in _INLINE_FIELDS for path in paths)
     if not (all_differ and all_inline) or sum("." in path for path in paths) < len(paths) - 1:
         return []
-    starts = [run.start for run in firsts[1:]]
+    spans = [range(line.start + at + 1, line.start + to) for at, to, _, _ in find_time_spans(line.text)]
+    starts = [run.start for run in firsts[1:] if not any(run.start in span for span in spans)]
     # "$" and "4.50", or "12" and "kg", are one value however they are marked up.
     texts = [part.text for part in _cut(line, starts)]
     return [] if any(len(text) < 4 and not text.isdigit() and not text.endswith(COLONS) for text in texts) else starts
@@ -90,9 +109,12 @@ def _run_on(before: TextSpan, run: TextSpan) -> bool:
     classed = ("." in before.path) + ("." in run.path)
     last, first = before.text[-1:], run.text[:1]
     if last.isalpha():
-        return classed > 0 and len(before.text) > 1 and (first.isdigit() or (last.islower() and first.isupper()))
+        ends_a_word = last.islower() or (bool(has_digit(before.text)) and run.text[1:2].islower())  # "6:00 PM"
+        return classed > 0 and len(before.text) > 1 and (first.isdigit() or (ends_a_word and first.isupper()))
     if not has_digit(before.text) or last in ".,:-/":
         return False
+    if (classed or len(before.text) > 3) and first.isupper() and len(run.text) > 3 and run.text[1].islower():
+        return True
     if not last.isdigit():
         return classed > 0 and first.isdigit()  # "71,91 €" and "79,90 €"
     if first.isdigit():

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.page.embedded.flattening import name_in
-from loader.page.embedded.items import Embedded, Item, ItemList
+from loader.page.embedded.items import Datum, Embedded, Item, ItemList
 from loader.page.embedded.names import plain_key, type_names
 from loader.page.embedded.paths import WRAPPER_KEYS, data_of, has_name, is_other_things, variants_of
 from loader.page.embedded.scripts import DEEPEST, assigned_values, children, json_values
@@ -22,6 +22,7 @@ DOCUMENT_MARK = "data-whole-document"  # on a script that is all of its source
 
 _PROGRAM_TYPES = ("", "module", "text/javascript", "application/javascript")
 _TYPE_KEYS = ("__typename", "@type", "type")
+_ANY_RECORDS = WRAPPER_KEYS | {"results", "search", "hits", "records", "rows", "entries", "list", "content", "docs"}
 _LEAST_OF_AN_ITEM = 3  # properties, its name among them
 _LEAST_OF_A_MEMBER = 2
 
@@ -31,6 +32,7 @@ class _Place(NamedTuple):
     key: str  # the nearest one that says what is held here
     depth: int = 0
     may_be_subject: bool = True
+    group: tuple[Datum, ...] = ()  # what the object around a list says of all its members
 
 
 def plain_json(tree: LexborHTMLParser) -> Embedded:
@@ -63,6 +65,10 @@ class _Walk:
             return
         lists = self._lists(value, place)
         self._result.lists.extend(lists)
+        for item in (item for listed in lists for item in listed.items) if place.group else ():
+            own = {datum.key for datum in item.data}
+            item.data += [datum for datum in place.group if datum.key not in own]
+        group = self._group(value, place)
         is_item = isinstance(value, dict) and not is_wrapped and self._keep_subject(value, place)
         members = {item for item_list in lists for item in item_list.items}
         for name, child, pointer in children(value, place.pointer):
@@ -73,8 +79,15 @@ class _Walk:
             is_member = self._items.get(id(child)) in members
             says_nothing = not key or is_member or (is_wrapper and bool(place.key))
             may_be_subject = place.may_be_subject and not is_other_things(key)
-            inner = _Place(pointer, place.key if says_nothing else key, place.depth + 1, may_be_subject)
+            inner = _Place(pointer, place.key if says_nothing else key, place.depth + 1, may_be_subject, group)
             self.visit(child, inner, is_wrapper and (is_item or is_wrapped))
+
+    def _group(self, value: Any, place: _Place) -> tuple[Datum, ...]:
+        """A member with no name is no record, but may group some, as a day's releases do. Its dates are theirs."""
+        item = self._items.get(id(value))
+        if item is None or item.name or not self._is_document:
+            return ()
+        return tuple(datum for datum in item.data if "date" in datum.key.split())
 
     def _keep_subject(self, source: dict[str, Any], place: _Place) -> bool:
         is_document = place.depth == 0 and self._is_document
@@ -119,7 +132,9 @@ class _Walk:
                 own["id"] = own["id"]._replace(address=pointer)
             data, variants = share_out(own, variants_of(source, self._script, pointer))
             stated = [source[name] for name in _TYPE_KEYS if isinstance(source.get(name), str)]
-            types = tuple(dict.fromkeys(type_names([key, *stated])))
+            # What holds a whole document's records is seldom named for them.
+            is_telling = not self._is_document and not _ANY_RECORDS.issuperset(key.split())
+            types = tuple(dict.fromkeys(type_names([key, *stated] if is_telling else stated)))
             self._items[id(source)] = Item("json", types, name_in(own), data, variants, self._script)
         return self._items[id(source)]
 

@@ -7,6 +7,7 @@ float rounds them.
 import json
 import re
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -25,6 +26,9 @@ _STRING_OR_FLAW = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])|/\*.*?(?:\*/
 _ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
 _SMALL_EXPONENT = re.compile(r"[eE][-+]?\d{1,2}$")
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")  # in a pointer, which provenance keeps
+
+_DOTNET_DATE = re.compile(r"/Date\((\d{1,13})\)/").fullmatch  # milliseconds since 1970
+_EPOCH = datetime(1970, 1, 1)
 
 _ASSIGNMENT = re.compile(r'=\s*+(?=(?:\[\s*+)?\{\s*+")')
 _VARIABLE = re.compile(r"""(?<![\w$])([\w$]+)["'\]\s]*$""")
@@ -66,6 +70,8 @@ def scalar_text(value: Any, script: LexborNode, pointer: str) -> Text | None:
     """None for null, a blank, an object or an array."""
     if isinstance(value, bool):
         return Text("true" if value else "false", script, pointer)
+    if isinstance(value, str) and (ticks := _DOTNET_DATE(value)):
+        value = (_EPOCH + timedelta(milliseconds=int(ticks[1]))).strftime("%Y-%m-%dT%H:%M:%SZ")
     text = string_text(value) if isinstance(value, str) else ""
     return Text(text, script, pointer) if text else None
 

@@ -6,14 +6,17 @@ from collections.abc import Container, Sequence
 
 from loader import weights
 from loader.annotate.annotations import Annotation
-from loader.annotate.headers import named_by_markup, read_header
+from loader.annotate.headers import named_as_a_part, named_by_markup, read_header
 from loader.annotate.index import Index
 from loader.annotate.labels.lists import as_list, list_name
-from loader.page.span import TextSpan
+from loader.page.markup import names_of
+from loader.page.span import Span, TextSpan
 from loader.text import words
 from loader.words import FILLERS
 
 _BARE_FIGURE = re.compile(r"[\d., ]+").fullmatch
+_NOT_ZERO = re.compile(r"[1-9]").search
+_LONG_NUMBER = re.compile(r"(?<!\d)(?!(?:19|20)\d\d[01]\d[0-3]\d(?!\d))\d{6,}")  # but no date
 _LISTED = 3  # from so many like items on, they are a list of other things
 _UNDER_LINK = 3  # lines
 
@@ -22,6 +25,12 @@ def own_values(values: Sequence[Annotation], index: Index) -> list[Annotation]:
     own = [_as_labelled_link(value, index) for value in _less_rival_counts(_less_other_items(values), index)]
     termed = {value.position for value in own if value.label and index.is_label(value.label)}
     return [_with_full_label(value, termed, index) for value in own]
+
+
+def own_codes(values: Sequence[Annotation], addresses: Sequence[str]) -> list[Annotation]:
+    """A labelled number that the page's address has too identifies its subject, whatever the label's words."""
+    in_address = {number for address in addresses for number in _LONG_NUMBER.findall(address)}
+    return [value for value in values if value.label and value.span.text in in_address] if in_address else []
 
 
 def named_lists(lines: Sequence[TextSpan], index: Index) -> list[Annotation]:
@@ -49,16 +58,24 @@ def may_serve(value: Annotation, index: Index) -> bool:
         heads_a_list = any(hit.inflected and hit.item in index.class_keys for hit in index.exact(value.label))
         return not heads_a_list if said else value.sure and not value.is_roleless
     is_figure = value.concept is not None and "Money" in value.concept.formats and value.sure
+    if is_figure and not _NOT_ZERO(span.text):
+        return False  # an empty cart
     if is_figure and (span.text.lstrip("(").startswith(("+", "-", "−")) or _BARE_FIGURE(span.text)):
         return span.text[0].isdigit() and is_named(value, index)  # a surcharge, a saving or a size
     if value.concept and (value.sure or (value.whole and not span.linked and len(span.text) < 100)):
         return value.whole or not value.is_roleless or is_named(value, index) or _is_nearly_whole(value)
-    return len(span.text) < 200 and is_named(value, index)
+    # A heading inside `<div class="author">` only introduces the value.
+    heads_its_wrapper = span.weight >= weights.HEADING and not span.linked and not _has_own_name(span, index)
+    return len(span.text) < 200 and is_named(value, index) and not heads_its_wrapper
+
+
+def _has_own_name(span: Span, index: Index) -> bool:
+    return span.element is not None and any(named_by_markup(name, index) for name in names_of(span.element))
 
 
 def is_named(value: Annotation, index: Index) -> bool:
     """Whether its markup calls it by a term."""
-    return any(named_by_markup(name, index) for name in value.span.names)
+    return any(named_by_markup(name, index) or named_as_a_part(name, index) for name in value.span.names)
 
 
 def is_faint(value: Annotation, index: Index) -> bool:
@@ -77,9 +94,11 @@ def is_clearly_labelled(value: Annotation, index: Index) -> bool:
 
 def is_close(value: Annotation, name: int, labels: Sequence[int], index: Index) -> bool:
     """A value with no term for a label is the record's only near its name or its labelled values."""
+    position = value.position
+    if value.label == value.span.text:
+        return position >= name  # a link that its own words label, as those of a menu do too
     if is_clearly_labelled(value, index):
         return True
-    position = value.position
     if is_faint(value, index):
         return -1 <= position - name <= weights.BESIDE or any(abs(position - at) <= 2 for at in labels)
     centres = [name] if value.is_roleless else [name, *labels]
@@ -89,6 +108,8 @@ def is_close(value: Annotation, name: int, labels: Sequence[int], index: Index) 
 def _is_nearly_whole(value: Annotation) -> bool:
     """As the price is in "Now $12.00" and "$12.00 each", and not in "Free delivery over $50"."""
     text = value.line.text if value.line else ""
+    if value.line and value.span.weight > value.line.weight:
+        return True  # it alone is bold: "The board will meet on <b>5 May</b>."
     return text.startswith(value.span.text) or len(words(text)) - len(words(value.span.text)) < 2
 
 

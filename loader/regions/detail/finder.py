@@ -26,6 +26,7 @@ from loader.regions.detail.candidates import (
     is_named,
     may_serve,
     named_lists,
+    own_codes,
     own_values,
 )
 from loader.regions.detail.items import Shown, data_of, own_items, plain_items, typed_items
@@ -56,8 +57,9 @@ def detail_regions(
     if len(values) > _MOST_VALUES:
         return
     unknown_labels = len({value.label for value in every} - {value.label for value in values} - {None})
+    codes = own_codes(every, page.document.own_addresses)
     for profile in profiles:
-        if region := _Detail(page, lines, index, profile).region(values):
+        if region := _Detail(page, lines, index, profile).region(values, codes):
             region.unknown_labels = unknown_labels
             yield profile, region
 
@@ -69,7 +71,7 @@ class _Detail:
         self._page, self._lines, self._index, self._profile = page, lines, index, profile
         self._typed = typed_items(page.document, profile, index)
 
-    def region(self, values: Sequence[Annotation]) -> Region | None:
+    def region(self, values: Sequence[Annotation], codes: Sequence[Annotation]) -> Region | None:
         page, index = self._page, self._index
         anchor = self._anchor(values)
         title = self._title(anchor)
@@ -94,10 +96,12 @@ class _Detail:
         ]
         if title and not labelled_name and self._profile.naming:
             shown_name = frozenset([self._profile.naming] if start >= 0 else [])
-            visible.append(_Candidate(Field(0, role="name"), title, shown_name))
+            visible.append(_Candidate(Field(0, role="name", names=title.names), title, shown_name))
         candidates = self._with_embedded(visible, title, frame, start)
         if all(candidate.field.role == "name" for candidate in candidates):
             return None
+        if codes and any(slot.is_identifier for slot in self._lacking(candidates)):
+            candidates.append(_Candidate(Field(0, role="part", in_address=True), codes[0].span, frozenset()))
 
         titles = [_without(title, name) for title in page.titles_at(anchor) if title.kind != "text"]
         fields = [candidate.field._replace(number=number) for number, candidate in enumerate(candidates)]

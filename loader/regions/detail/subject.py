@@ -18,6 +18,7 @@ from loader.words import PARTS
 _SECTIONS = 3
 _NEAREST = 1.5  # for the last good candidate before the record's values
 _DECLARED = 2.0  # for one that embedded data or the page's title for links repeats
+_HOME = re.compile(r"(?:(?:https?:)?//[^/]+/?|/)(?:index\.\w+)?").fullmatch
 _SEPARATOR = re.compile(r"\s[-–—|·•»«>/]+\s|\s?::\s?|:\s|[|｜_]")
 
 
@@ -78,6 +79,7 @@ def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> 
     if not scores:
         return None
     looks_like_a_name = (style.heading == 1) - (not style.heading) - plain / 2 - (style.zone == "banner") - line.linked
+    looks_like_a_name -= _DECLARED * any(_HOME(link.text) for link in span.links)  # the site's own name
     return _Candidate(max(scores) + looks_like_a_name, span.position, span.narrowed(core))
 
 

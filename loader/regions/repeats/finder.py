@@ -88,22 +88,26 @@ class _RegionMaker:
             records.append(Record(cell.table if cell else "", cell.row if cell else number, row, (), extent))
 
         elements = {record[0].start: record[0].node for record in cut}
+        first = page.flow.lines[extents[0].start]
+        is_beside = first.style.zone == "aside" or self._frame.holds(first.element)
 
         @cache
         def outline() -> Outline:
-            zone = page.flow.lines[extents[0].start].style.zone
-            return Outline(page.flow, zone, excluded={position for extent in extents for position in extent})
+            return Outline(
+                page.flow, first.style.zone, excluded={position for extent in extents for position in extent}
+            )
 
         def titles() -> list[Title]:
-            return [*outline().notes(range(extents[0].start, extents[-1].stop)), *page.own_titles]
+            notes = outline().notes(range(extents[0].start, extents[-1].stop))
+            return [*notes] if is_beside else [*notes, *page.own_titles]
 
         def titles_of(record: Record) -> tuple[Title, ...]:
             chain, element = outline().chain(record.extent.start), elements[record.extent.start]
+            if is_beside:
+                return tuple(title for title in chain if title.level != 1)  # the page's headline is not about a sidebar
             return tuple(page.with_group_heads(chain, element) if element else chain)
 
-        region = Region("", "cards", fields, records, titles, titles_of=titles_of)
-        first = page.flow.lines[extents[0].start]
-        region.beside = first.style.zone == "aside" or self._frame.holds(first.element)
+        region = Region("", "cards", fields, records, titles, titles_of=titles_of, beside=is_beside)
         return with_links(region, self._index, [[box.node for box in record if box.node] for record in cut])
 
     def _annotations(self, extent: range) -> list[Annotation]:

@@ -86,9 +86,16 @@ def readings(
             for reading in plain:
                 reading.regions[0].first_stands_out = bool(header and header.likely)
             found = found + plain if header and header.likely else plain + found
-    if kind == "data" and (region := _by_columns(table, terms, titles, header)):
+    is_headed_by_terms = header is not None and not side and _is_declared(rows[header.stop - 1], rows[-1], terms)
+    if kind == "data" and not is_headed_by_terms and (region := _by_columns(table, terms, titles, header)):
         found.insert(0 if side or not header else len(found), Reading([region]))
     return found
+
+
+def _is_declared(header: Row, last: Row, terms: Index) -> bool:
+    """Whether the markup says that the headers run along the top only, and a term bears that out."""
+    is_top_only = header.group == "thead" and not any(cell.header for cell in last.filled)
+    return is_top_only and terms.is_label(header.filled[0].text) and not terms.is_label(last.filled[0].text)
 
 
 def _labels_replace_header(rows: Sequence[Row], header: Header | None, terms: Index) -> bool:

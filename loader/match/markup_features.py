@@ -1,0 +1,64 @@
+"""What the classes and ids around a field say of it: "product-card__brand", "price--compare"."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from loader import weights
+from loader.annotate.headers import named_as_a_part, named_by_markup
+from loader.annotate.index import Index
+from loader.annotate.profile import Profile
+from loader.annotate.recognizers import Evidence, Recognizer
+from loader.annotate.slots import Slot
+from loader.match.columns import Column
+from loader.page.markup import names_of
+from loader.page.span import Span
+from loader.page.tree import lineage
+from loader.text import words
+from loader.words import FORMER, NOT_ASKED
+
+_MOST_WRAPPERS = 5
+_LONGEST_WRAPPER = 400  # characters
+
+
+def by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:
+    for name in () if column.field.header else column.field.names:
+        named = named_by_markup(name, index) or named_as_a_part(name, index)
+        if slot.naming and not named <= slot.answers.keys():
+            continue  # "author-name" is the name of something else
+        if named & slot.answers.keys() - index.class_keys:
+            yield Evidence("markup", weights.MARKUP_NAME, f"the markup calls it {name!r}")
+            return
+
+
+def class_in_markup(columns: Sequence[Column], profile: Profile) -> Evidence | None:
+    """By the class's own name only: its synonyms, such as "item", are in any template."""
+    own = words(profile.entity.meaning.terms[0]) if profile.entity.meaning.terms else ()
+    names = [name for column in columns for name in column.field.names]
+    name = next((name for name in names if len(own) == 1 and own[0] in words(name)), None)
+    return Evidence("markup", weights.CLASS_IN_MARKUP, f"the markup {name!r} names the class") if name else None
+
+
+def is_former(column: Column, columns: Sequence[Column], recognizer: Recognizer) -> bool:
+    """Its markup calls it "old-price" or "saving", and another field near it could be the present one."""
+    if not _is_called_former(column):
+        return False
+    near = (other for other in columns if abs(other.field.remoteness - column.field.remoteness) <= weights.LATER_ITEM)
+    return any(other.sample.shows(recognizer) for other in near if not _is_called_former(other))
+
+
+def _is_called_former(column: Column) -> bool:
+    for said in (words(name) for cell in column.sample.cells[:1] for name in _names_around_figure(cell)):
+        phrases = {said[at : at + length] for at in range(len(said)) for length in (1, 2)}
+        if not phrases.isdisjoint(FORMER | NOT_ASKED):
+            return True
+    return False
+
+
+def _names_around_figure(cell: Span) -> Iterator[str]:
+    """Those of each element around it that holds no other figure."""
+    figures = sum(map(str.isdigit, cell.text))
+    for element in islice(lineage(cell.element), _MOST_WRAPPERS):
+        text = element.text()
+        if sum(map(str.isdigit, text)) > figures or len(text.strip()) > _LONGEST_WRAPPER:
+            return
+        yield from names_of(element)
