@@ -94,6 +94,34 @@ class Referrer(NamedTuple):
     values: tuple[tuple[str, Scalar], ...]
 
 
+AttributeName = tuple[str, str]  # a class, and one of its attributes or relationships
+
+
+class Miss(NamedTuple):
+    """What came near to giving an attribute, and why it did not."""
+
+    nearness: tuple[int, float]  # the greater, the nearer
+    table: str
+    kind: str  # "column", "label", "key", "link", "title" or "text"
+    label: str | None
+    sample: str | None
+    reason: str
+    fix: str
+
+
+@dataclass(slots=True)
+class Gaps:
+    """Of the classes that a page gave, the attributes that some record has and those that none has."""
+
+    filled: set[AttributeName] = field(default_factory=set)
+    empty: list[AttributeName] = field(default_factory=list)
+    misses: dict[AttributeName, Miss] = field(default_factory=dict)  # also of a class that it only nearly gave
+
+    def note(self, name: AttributeName, miss: Miss) -> None:
+        if name not in self.misses or miss.nearness > self.misses[name].nearness:
+            self.misses[name] = miss
+
+
 @dataclass(slots=True)
 class Extraction:
     """All that one page gave."""
@@ -107,6 +135,7 @@ class Extraction:
     # For each class, the attributes that columns filled, with their headers: what a later load may find missing.
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
     nearest: tuple[float, str] | None = None  # with no objects: how near the best table came, and why it fell short
+    gaps: Gaps = field(default_factory=Gaps)
     rekeyed: int = 0  # records that a rule gave the key of another, which is no loss of theirs
     # Where asked for: the pages that go on with this one's list, and those of its records' details.
     links: list[tuple[str, Referrer | None]] = field(default_factory=list)

@@ -6,6 +6,7 @@ from typing import Any
 
 from loader.analysis import analyse, decoded_text, open_page, prepared
 from loader.annotate.index import Index
+from loader.build.gaps import find_gaps
 from loader.build.preset import preset_facts
 from loader.collector import collector_paused
 from loader.errors import SourceError
@@ -28,6 +29,9 @@ def extract_page(
     with guarded():
         found = analyse(html, model, options, referrer)
         found.extraction.links = list(found.links()) if links else []
+        found.extraction.gaps = find_gaps(
+            found.extraction, found.decisions, found.model.index.model, found.labelled_values
+        )
         return found.release()
 
 
