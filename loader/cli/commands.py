@@ -61,7 +61,7 @@ def load(given: Namespace) -> int:
     for line in reports.nothing_matched(counts, given.sources):
         say(line)
     with suppress(BrokenPipeError):  # the exit code still tells whether a source failed
-        print_lines([json_line(counts)] if given.json else reports.summary(counts))
+        print_lines([json_line(counts)] if given.json else reports.summary(counts, given.verbose))
     return FAILED_SOURCES if console.failed else 0
 
 
@@ -86,6 +86,8 @@ def extract(given: Namespace) -> int:
         say(line)
     for line in reports.empty_sources(counts):
         say(f"warning: {line}")
+    if given.verbose and (lines := list(reports.empty_attributes(counts, verbose=True))):
+        say("warning: " + "\n".join(lines))
     return FAILED_SOURCES if console.failed else 0
 
 

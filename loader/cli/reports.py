@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from io import StringIO
 from typing import Any
 
-from loader.export import write_rows
+from loader.export import printable, write_rows
 
 _OUTCOMES = ("seen", "loaded", "skipped", "rejected", "failed")
 _ROWS_SHOWN = 5
 _CELL_SHOWN = 40
+_EMPTY_SHOWN = 8
 _LIST_ENDINGS = (".csv", ".tsv", ".txt")
 
 Data = Mapping[str, Any]
@@ -21,7 +22,7 @@ def inferences(subclasses: Sequence[tuple[str, str]]) -> Iterator[str]:
     yield from ("  " + " ".join(f"<{lower}> is a subclass of <{upper}>".split()) for lower, upper in subclasses)
 
 
-def summary(counts: Data) -> Iterator[str]:
+def summary(counts: Data, verbose: bool = False) -> Iterator[str]:
     """From the same counts that --json prints."""
     sources, rows = counts["sources"], counts["rows"]
     lines = {
@@ -44,6 +45,7 @@ def summary(counts: Data) -> Iterator[str]:
         yield f"conflicts: {counts['conflicts']} (see ontoload_conflicts)"
     if (rows["rejected"] or counts["cells"]["rejected"]) and not counts["dry_run"]:
         yield "Each reject is in ontoload_rejects, with its place and reason."
+    yield from empty_attributes(counts, verbose)
 
 
 def changes(by_table: Mapping[str, Mapping[str, int]], dry_run: bool) -> Iterator[str]:
@@ -61,6 +63,28 @@ def empty_sources(counts: Data) -> Iterator[str]:
     if count and counts["objects"]:
         more = f" and {count - len(first)} more" if count > len(first) else ""
         yield f"sources with no object: {', '.join(first)}{more} (`ontoload explain` says why)"
+
+
+def empty_attributes(counts: Data, verbose: bool) -> Iterator[str]:
+    entries = counts["empty_attributes"]
+    shown = entries if verbose else entries[:_EMPTY_SHOWN]
+    if entries:
+        yield "attributes with no value in any record:"
+    for entry in shown:
+        # A line break in a page's text or a file's name must not start a line of its own.
+        yield printable(f"  {entry['class']}.{entry['attribute']}: {_nearest(entry['nearest'])}")
+    if len(entries) > len(shown):
+        yield f"  and {len(entries) - len(shown)} more; --verbose shows them all"
+
+
+def _nearest(miss: Data | None) -> str:
+    if miss is None:
+        return "nothing came near"
+    what = f"{miss['kind']} {miss['label']!r}" if miss["label"] else f"a {miss['kind']}"
+    sample = f" ({_short(miss['sample'])!r})" if miss["sample"] else ""
+    table = miss["table"]
+    part = "" if table == "page" else f", table {table}" if table[:1].isdigit() else f", {table}"
+    return f"nearest is {what}{sample} in {miss['source']}{part}: {miss['reason']}; {miss['fix']}"
 
 
 def nothing_matched(counts: Data, named: Sequence[str]) -> Iterator[str]:

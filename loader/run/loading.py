@@ -81,6 +81,7 @@ def run_load(
             raise
         load.flush()
         load.withdraw_vanished()
+        load.credit_unchanged()
         load.summary.conflicts = store.conflicts()
     load.summary.changes = store.changes
     return load.summary
@@ -146,6 +147,12 @@ class _Load:
             else:
                 notice = Notice("vanished", f"{lost}, so what was only there is withdrawn")
                 self._tell(Report(origin, "withdrawn", notices=(notice,)))
+
+    def credit_unchanged(self) -> None:
+        """The pages that were skipped may give what those that were read do not. Only the database knows."""
+        empty = self.summary.empty_attributes
+        if self.summary.sources["unchanged"] and (names := empty.names()):
+            empty.mark_filled(self._store.with_values(names))
 
     def _skip(self, route: Route, page: Visit | Unchanged, notices: tuple[Notice, ...]) -> None:
         self._history.resumed_run(page.name)

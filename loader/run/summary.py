@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from loader.objects import Extraction, Notice, Tally
+from loader.run.gaps import EmptyAttributes
 
 if TYPE_CHECKING:
     from loader.store import Changes
@@ -34,6 +35,7 @@ class Summary:
     nearest: list[tuple[float, str]] = field(default_factory=list)  # of the sources that gave nothing
     empty: int = 0  # loaded sources with no object
     first_empty: list[str] = field(default_factory=list)
+    empty_attributes: EmptyAttributes = field(default_factory=EmptyAttributes)
     dry_run: bool = False
 
     def count(
@@ -47,6 +49,7 @@ class Summary:
             self.failures.append(report)
         elif extraction:
             self.tally.add(extraction.tally)
+            self.empty_attributes.add(report.source, extraction.gaps)
             self.objects.update(objects or [found.entity for found in extraction.objects])
             if not (objects or extraction.objects):
                 self.empty += 1
@@ -82,6 +85,7 @@ class Summary:
             "warnings": dict(sorted(self.warnings.items())),
             "failures": [{"source": report.source, "reason": report.failure} for report in self.failures],
             "empty": {"sources": self.empty, "first": self.first_empty},
+            "empty_attributes": self.empty_attributes.as_list(),
             "nearest": [] if self.objects else [why for _, why in self.nearest],
             "dry_run": self.dry_run,
         }

@@ -8,10 +8,12 @@ from typing import Self
 from loader.collector import collector_paused
 from loader.errors import DatabaseError
 from loader.model import Model
+from loader.objects import AttributeName
 from loader.store import bookkeeping, origins
 from loader.store.changes import Changes, Delta, Ledger
 from loader.store.database import Mode, connect, dialect_of
 from loader.store.evolve import evolve
+from loader.store.filled import has_values
 from loader.store.layout import read_layout
 from loader.store.loads import KnownSource, Outcome, SourceLoad
 from loader.store.packing import Packer
@@ -132,6 +134,13 @@ class Store:
         with self._transaction():
             select = "SELECT count(*) FROM ontoload_disputes WHERE class_id"
             return sum(count for (count,) in self._db.among(select, self._writer.sources.classes))
+
+    def with_values(self, names: Sequence[AttributeName]) -> list[AttributeName]:
+        """Those of the attributes and relationships that some stored row has a value of, from any run."""
+        with self._transaction():
+            if bookkeeping.revision(self._db) != self._revision:
+                return list(names)  # another process has changed the tables, so none is known to be empty
+            return [name for name in names if has_values(self._db, self.packer.bindings, *name)]
 
     @contextmanager
     def _transaction(self) -> Iterator[Delta]:
