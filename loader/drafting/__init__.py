@@ -1,7 +1,9 @@
 """Draft an ontology and a schema from pages: each page is sketched alone, then the sketches become one model.
 
-`sketch.py` turns a page into listings. `rounds.py` groups them (`grouping.py`), makes a class of each group
-(`classes.py`), writes the two files (`turtle.py`, `odl.py`) and tries them on the pages (`trial.py`).
+`sketch.py` turns a page into listings, with the finders that a load uses. `main_classes.py` picks out the records that
+several sites have in common (`offers.py`, `kinds.py`, `lining_up.py`). `rounds.py` groups the other listings by their
+headers (`grouping.py`), makes a class of each group (`classes.py`), writes the two files (`turtle.py`, `odl.py`) and
+tries them on the pages (`trial.py`).
 """
 
 from collections.abc import Sequence

@@ -24,16 +24,19 @@ _PLAIN_VALUE = re.compile(r"[^\W\d_]{2}[^\W\d_]*(?:[ -][^\W\d_]+){0,2}").fullmat
 
 
 def column_attribute(cluster: Cluster, group: Group, given: Property | None, stock: Stock, names: Names) -> Member:
-
-    form = form_of(cluster, given.meaning if given else None, as_text=stock.is_text(cluster.called))
+    is_code = group.is_main and 2 * sum(column.is_code for column in cluster.columns.values()) > len(cluster.columns)
+    form = form_of(cluster, given.meaning if given else None, as_text=stock.is_text(cluster.called) or is_code)
     naming = cluster is group.subject and form.type == "string" and not form.many
     # A few values that recur, as "Type" has, are no names.
-    naming = naming and not (cluster.labels and len(set(cluster.texts)) <= min(_MOST_VALUES, len(cluster.texts) / 2.5))
+    recur = cluster.labels and len(set(cluster.texts)) <= min(_MOST_VALUES, len(cluster.texts) / 2.5)
+    naming = naming and (group.is_main or not recur)
     terms = _terms(cluster, group)
     member = Member("", cluster, terms, form, given, naming, formats=[form.format] if form.format else [])
     concept = _concept(member, stock)
     if not terms or cluster.first.role == "measure":
         _name_by_cells(member, concept, group, stock)
+    elif group.is_main:
+        _put_plainest_first(member, group, stock)
     candidate = member_name(
         given.meaning.label if given else member.terms[0], "year" if member.terms[0].isdigit() else "field"
     )
@@ -157,8 +160,39 @@ def _terms(cluster: Cluster, group: Group) -> list[str]:
     """Headers less their units and dates, so that tomorrow's still match, unless only those tell two columns apart."""
     others = {column.term for other in group.clusters if other is not cluster for column in other.columns.values()}
     terms = [label if words(bare_label(label)) in others else bare_label(label) for label in cluster.labels]
+    terms += (alias for alias in _own_aliases(cluster, group) if words(alias) not in others)
     terms += (column.markup for column in cluster.columns.values() if column.markup and column.called)
     return list({words(term) or (term,): term for term in reversed(terms)}.values())[::-1] if len(terms) > 1 else terms
+
+
+def _own_aliases(cluster: Cluster, group: Group) -> list[str]:
+    """The labels that stand over its values more often than over any other's. Among many sites, once may be chance."""
+    rivals = Counter[str]()
+    for other in group.clusters:
+        if other is not cluster:
+            rivals |= other.aliases
+    least = 2 if group.is_main else 1
+    return [alias for alias, count in cluster.aliases.items() if count >= least and count > rivals[alias]]
+
+
+def _put_plainest_first(member: Member, group: Group, stock: Stock) -> None:
+    """Of the words that unlike sites have for an attribute, its name is the one that suits them all."""
+    cluster = member.cluster
+    own_name = stems(" ".join(listing.declared_type for listing in cluster.columns))
+    key = (
+        "name"
+        if member.naming
+        else cluster.first.shape
+        if len(member.terms) > 1 and not cluster.first.embedded
+        else None
+    )
+    if key and key in stock.starter and key != "code" and (member.naming or cluster.first.face != "number"):
+        plainest = stock.name(key, group.language)
+    else:
+        sites = Counter(term for term, _ in {(one.term, group.sites.get(at)) for at, one in cluster.columns.items()})
+        usual = max(member.terms, key=lambda term: sites[words(term)])
+        plainest = " ".join(word for word in usual.split() if stems(word) - own_name or not stems(word)) or usual
+    member.terms = [plainest, *(term for term in member.terms if words(term) != words(plainest))]
 
 
 def _concept(member: Member, stock: Stock) -> str | None:
@@ -182,7 +216,7 @@ def _name_by_cells(member: Member, concept: str | None, group: Group, stock: Sto
         return
     wordy = sum(map(FORMATS["Text"].matches, column.filled)) * 2 > len(column.filled)
     plain = "value" if member.form.type != "string" else "description" if wordy else "text"
-    key = "name" if member.naming else concept if concept in stock.starter else None
+    key = "name" if member.naming else concept if concept in stock.starter else "code" if column.is_code else None
     member.terms = [stock.name(key, group.language) if key else column.markup or stock.name(plain, group.language)]
     member.terms += [column.markup] if key and column.markup else []
     if column.role != "name" and not member.given:

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from loader.drafting.groups import Group
 from loader.drafting.identifiers import may_name_class, name_words, singular
+from loader.drafting.listing import Listing
+from loader.drafting.offers import telling, title_words
 from loader.drafting.quoting import quoted
+from loader.drafting.sites import Site
 from loader.drafting.stock import Stock, in_language
 from loader.drafting.synonyms import stems
 from loader.text import UNSPACED, split_name, words
@@ -51,9 +54,14 @@ def name_candidates(group: Group, stock: Stock, values: Sequence[str]) -> list[C
     # A known class of one field, such as any with a price, says less than a header does.
     telling = key and all(len(needs) > 1 for needs in stock.classes[key].has)
     types = Counter(one.declared_type for one in group.listings if one.declared_type).most_common(1)
-    typed = [Candidate(name_words(split_name(name)), "the pages' structured data") for name, _ in types]
+    typed = [
+        Candidate(name_words(split_name(name)), "the pages' structured data")
+        for name, count in types
+        if 3 * count >= len(group.listings)
+    ]
     ranked = [
         *typed,
+        *_by_shared_word(group, stock),
         *(by_header if agreed else []),
         *listing,
         *(known if telling else []),
@@ -120,6 +128,33 @@ def _by_titles(group: Group, values: Sequence[str], known: bool, reach: int) -> 
         else:
             rest.append(candidate)
     return listing[:1], listing[1:] + rest
+
+
+def _by_shared_word(group: Group, stock: Stock) -> list[Candidate]:
+    """The word that most sites have over their records' names, or else in their titles."""
+    names = group.names.columns if group.names else {}
+    headers = {listing: telling(column.term, stock) for listing, column in names.items()}
+    titles = {listing: title_words(listing, stock) for listing in group.sites}
+    return [
+        Candidate(name_words(noun), f"the word {quoted(noun)} in the {where} of several sites")
+        for where, said, one_in in (("headers", headers, 2), ("titles", titles, 3))
+        for noun in _shared_nouns(said, group, one_in)
+    ]
+
+
+def _shared_nouns(said: Mapping[Listing, Sequence[str]], group: Group, one_in: int) -> list[str]:
+    """The commonest first. A list's title has its records in the plural, so that counts twice."""
+    votes: dict[str, dict[Site | None, int]] = {}
+    pages: dict[str, set[str]] = {}
+    for listing, its_words in said.items():
+        for word in its_words:
+            noun, site = singular([word], group.language)[0], group.sites.get(listing)
+            pages.setdefault(noun, set()).add(listing.source)
+            by_site = votes.setdefault(noun, {})
+            by_site[site] = max(by_site.get(site, 0), 1 if noun == word else 2)
+    shared = [noun for noun in votes if group.is_several(len(votes[noun]), one_in)]
+    shared = [noun for noun in shared if one_in * len(pages[noun]) >= len({listing.source for listing in said})]
+    return sorted(shared, key=lambda noun: -sum(votes[noun].values()))
 
 
 def _by_names(group: Group) -> list[Candidate]:

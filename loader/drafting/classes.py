@@ -20,6 +20,7 @@ from loader.drafting.keys import infer_key
 from loader.drafting.quoting import listed
 from loader.drafting.relationships import link_to_named, nest_titles
 from loader.drafting.reuse import implied, join_synonyms, reused
+from loader.drafting.signs import add_learnt_signs, link_members, require_the_usual
 from loader.drafting.stock import Stock, in_language
 from loader.drafting.synonyms import Comparer, stems
 from loader.drafting.titles import TitleLevel, title_levels
@@ -49,13 +50,15 @@ def one_for_each_class(groups: Sequence[Group], comparer: Comparer, stock: Stock
 def plan(groups: Sequence[Group], stock: Stock, caution: Caution) -> list[Blueprint]:
     """Every class after those that it inherits from."""
     planner = _Planner(groups, stock, caution)
-    # The largest choose their names first.
-    made = {group: planner.blueprint(group) for group in sorted(groups, key=lambda group: -group.size)}
+    # The main classes and the largest choose their names first.
+    made = {
+        group: planner.blueprint(group) for group in sorted(groups, key=lambda group: (not group.is_main, -group.size))
+    }
     blueprints = [made[group] for group in groups]
     names = {one: set(map(key_form, one.key[0].cluster.texts)) for one in blueprints if one.key == [one.naming]}
     found = []
     for blueprint in blueprints:
-        free = caution.plain.isdisjoint(blueprint.group.listings)
+        free = caution.plain.isdisjoint(blueprint.group.listings) and not blueprint.group.is_main
         if free:
             link_to_named(blueprint, names)
         found += [blueprint, *planner.subclasses(blueprint)]
@@ -72,7 +75,8 @@ def plan(groups: Sequence[Group], stock: Stock, caution: Caution) -> list[Bluepr
 def _known_concepts(
     group: Group, stock: Stock
 ) -> tuple[list[TitleLevel], OntologyClass | None, dict[Cluster, Property]]:
-    levels = title_levels(group, stock)
+    # The titles of unlike sites differ in every way, and not by one value.
+    levels = [] if group.is_main else title_levels(group, stock)
     return levels, *reused(group, [*group.clusters, *(level.cluster for level in levels)], stock)
 
 
@@ -113,8 +117,15 @@ class _Planner:
         for one in implied(group, owner, given.values(), stock) if owner else ():
             blueprint.members.append(Member(names.claim(member_name(one.meaning.label, "field")), given=one))
         drop_known_titles(blueprint.members, stock)
-        self._apply_caution(blueprint)
-        infer_key(blueprint, wanted=self._caution.lax.isdisjoint(group.listings))
+        is_lax = not self._caution.lax.isdisjoint(group.listings)
+        if not group.is_main:
+            self._apply_caution(blueprint)
+        elif not owner:
+            blueprint.members += link_members(group, names)
+            add_learnt_signs(blueprint, stock)
+            require_the_usual(blueprint, lax=is_lax)
+        # What tells one site's records apart may well recur on another.
+        infer_key(blueprint, wanted=not is_lax and group.site_count < 2)
         return blueprint
 
     def subclasses(self, parent: Blueprint) -> list[Blueprint]:
@@ -163,6 +174,7 @@ class _Planner:
         free = [candidate for candidate in found if not self._stock.classes_called(" ".join(candidate.said))]
         # Nor may it be what heads the names in another's tables, and not in its own.
         others = set[frozenset[str]]().union(*self._subjects.values()) - self._subjects.get(group, set())
+        others = set() if group.is_main else others
         free = [candidate for candidate in free if stems(" ".join(candidate.said)) not in others]
         free = free or [found[0]._replace(said=["other", *found[0].said])]
         blueprint = self._claimed(

@@ -10,16 +10,29 @@ from loader.drafting.groups import Cluster
 from loader.drafting.listing import face_of
 from loader.model import Meaning
 from loader.text import key_form, words
-from loader.values import FORMATS, Kind, Parsed, Refused, ValueType, column_reader, guess_kind, split_list
+from loader.values import (
+    FORMATS,
+    Kind,
+    Parsed,
+    Refused,
+    Setting,
+    ValueType,
+    column_reader,
+    guess_kind,
+    is_partial_date,
+    split_list,
+)
 from loader.values.amounts import read_amount
 from loader.values.cells import is_missing
 from loader.values.currencies import CODES
+from loader.values.durations import is_duration
 from loader.values.units import common_unit
 
 # The share of cells that must read as a type. The rest are rejected on loading, and the user is told.
 _LEAST_READ = 0.8
 _LONG = 10**7  # beyond this, `long` leaves the next page too little room
 _CODE = re.compile(r"0\d+|\d{12,}|\+\d{8,}").fullmatch
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FRACTIONAL = ("decimal", "float", "double")
 NUMERIC = (*_FRACTIONAL, "integer", "int", "long", "short", "nonNegativeInteger", "positiveInteger")
 _FORMATS = ("Email", "Url", "CNPJ", "CPF", "ISBN", "IBAN", "EAN", "CEP", "Phone")
@@ -42,26 +55,52 @@ def form_of(cluster: Cluster, given: Meaning | None = None, *, as_text: bool = F
     """`given` is what the user's ontology says of it."""
     datatype = given.datatype if given else None
     texts = list(dict.fromkeys(cluster.texts))
+    if 3 * sum(column.many for column in cluster.columns.values()) > len(cluster.columns):
+        return Form(many=True)
+    yearless = _yearless(cluster)
     stated = [text for text in texts if not is_missing(text)]
-    faces = Counter(map(_face, stated[:: max(1, len(stated) // 200)]))
+    probed = stated[:: max(1, len(stated) // 200)]
+    faces = Counter("date" if text in yearless else _face(text) for text in probed)
     face = next((face for face, _ in faces.most_common() if face != "text"), "text")
     text_format = _text_format(texts)
+    if text_format == "Phone" and cluster.first.embedded and cluster.called not in ("phone", "fax"):
+        text_format = None  # its key would say so
     as_text = as_text or datatype == "string" or bool(given and given.values)
     # Digits in groups may pass for a telephone number, but no check digit comes by chance.
     as_text = as_text or bool(text_format and (face != "number" or text_format != "Phone"))
     typed = None
     if stated and datatype in NUMERIC:
         typed = _number(cluster, stated, fractional=datatype in _FRACTIONAL)
+    elif not as_text and _are_durations(stated):
+        typed = _with_refusals(Form("decimal", unit="min"), _read(cluster, Kind.DECIMAL, "min"))
     elif stated and not as_text and faces[face] >= _LEAST_READ * faces.total():
         typed = _number(cluster, stated, fractional=False) if face == "number" else _other(cluster, stated, face)
+    if typed and yearless:
+        typed = replace(typed, unread=tuple(text for text in typed.unread if text not in yearless))
     if typed and len(typed.unread) <= (1 - _LEAST_READ) * len(cluster.texts) + 1e-9:
         return typed
     members = [split_list(text) for text in cluster.texts[:500]]
     known = {key_form(term) for value in given.values for term in value.terms} if given else set()
     several = any(len(known.intersection(map(key_form, cell))) > 1 for cell in members)
-    if (several or _are_lists(members)) and not cluster.titled:
+    if (several or _are_lists(members)) and not cluster.titled and cluster.shown != "address":
         return Form(format=_text_format([one for listed in members for one in listed]), many=True)
     return Form(format=text_format)
+
+
+def _are_durations(texts: Sequence[str]) -> bool:
+    """Some as machines write them: "PT1H30M"."""
+    durations = list(filter(is_duration, texts))
+    return any(text.startswith("P") for text in durations) and 2 * len(durations) > len(texts)
+
+
+def _yearless(cluster: Cluster) -> set[str]:
+    """The days that lack a year, where a load may find it in a title."""
+    days: set[str] = set()
+    for listing, column in cluster.columns.items():
+        titles = {listing.page_title, *(title for chain in listing.titles for title in chain)}
+        if column.like == "date" and (len(cluster.columns) > 1 or any(map(_YEAR.search, titles))):
+            days.update(filter(is_partial_date, column.filled))
+    return days
 
 
 def _face(text: str) -> str:
@@ -74,7 +113,8 @@ def _face(text: str) -> str:
 def _read(cluster: Cluster, kind: Kind, unit: str | None = None) -> list[tuple[str, Parsed | Refused]]:
     found = []
     for listing, column in cluster.columns.items():
-        read = column_reader(ValueType(kind), column.texts, listing.setting(), labels=[column.label], unit=unit)
+        setting = Setting(locale="en") if column.machine else listing.setting()
+        read = column_reader(ValueType(kind), column.texts, setting, labels=[column.label], unit=unit)
         results = {text: read(text) for text in column.filled}
         found += [(text, result) for text in column.filled if (result := results[text]) is not None]
     return found
@@ -125,8 +165,8 @@ def _number(cluster: Cluster, texts: Sequence[str], *, fractional: bool) -> Form
 def _other(cluster: Cluster, texts: Sequence[str], face: str) -> Form | None:
     if face == "text":
         return None
-    kinds = Counter(map(guess_kind, texts[:500]))
-    kind = Kind.TIMESTAMP if face == "date" and kinds[Kind.TIMESTAMP] else Kind(face)
+    timed = sum(Kind.TIMESTAMP in map(guess_kind, column.filled[:500]) for column in cluster.columns.values())
+    kind = Kind.TIMESTAMP if face == "date" and timed >= _LEAST_READ * len(cluster.columns) else Kind(face)
     form = _with_refusals(Form(kind.value, {"date": "Date", "time": "Time"}.get(face)), _read(cluster, kind))
     # A lap's "1:23.4" and a song's "3:45" are no times of day.
     if face == "time" and not all(re.match(r"\d\d[:h.]|.*[aApP]\.?[mM]|\dh", text) for text in texts):

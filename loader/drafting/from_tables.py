@@ -9,6 +9,7 @@ from loader.drafting.listing import Column, Listing, face_of
 from loader.page.span import Span
 from loader.page.tables.cell import TableCell
 from loader.page.tables.table import Table
+from loader.regions.links import with_links
 from loader.regions.region import Field, Region
 from loader.regions.tables.shapes import Reading
 from loader.regions.tables.splitting import split_columns
@@ -102,7 +103,7 @@ def _may_label(cell: Span) -> bool:
 def _listing(region: Region, maker: ListingMaker) -> Listing:
     if region.shape == "rows" and not any(field.header for field in region.fields):
         region = next(iter(split_columns(region, maker.stock.index)), region)
-    return maker.listing(region)
+    return maker.listing(with_links(region, maker.index))
 
 
 def _has_records(listing: Listing) -> bool:

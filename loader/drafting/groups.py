@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from loader.drafting.listing import Column, Listing
+from loader.drafting.sites import Site
 
 
 @dataclass(eq=False)
@@ -21,6 +22,10 @@ class Cluster:
     def labels(self) -> list[str]:
         """The commonest first."""
         return [label for label, _ in Counter(one.label for one in self.columns.values()).most_common() if label]
+
+    @property
+    def aliases(self) -> Counter[str]:
+        return Counter(alias for column in self.columns.values() for alias in column.aliases)
 
     @property
     def texts(self) -> list[str]:
@@ -51,6 +56,25 @@ class Group:
 
     listings: list[Listing] = field(default_factory=list)
     clusters: list[Cluster] = field(default_factory=list)
+    # Only a main class, which gathers unlike sites, has these.
+    sites: dict[Listing, Site] = field(default_factory=dict)
+    names: Cluster | None = None
+    links: dict[str, Cluster] = field(default_factory=dict)  # by the word of their captions
+
+    @property
+    def is_main(self) -> bool:
+        return bool(self.sites)
+
+    @property
+    def site_count(self) -> int:
+        return len(set(self.sites.values()))
+
+    def sites_with(self, cluster: Cluster) -> int:
+        return len({self.sites.get(listing) for listing in cluster.columns})
+
+    def is_several(self, sites: int, one_in: int) -> bool:
+        """Whether so many sites are two at least, and one in so many of all."""
+        return sites > 1 and one_in * sites >= self.site_count
 
     @property
     def size(self) -> int:
@@ -63,6 +87,8 @@ class Group:
     @property
     def subject(self) -> Cluster | None:
         """The cluster that most of the listings have their subject in."""
+        if self.is_main:
+            return self.names
         votes = Counter(
             cluster for cluster in self.clusters for listing, one in cluster.columns.items() if one is listing.subject
         )

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from loader.annotate.recognizers import find_codes
 from loader.options import Html, Options
 from loader.regions.region import Shape
 from loader.text import key_form, words
 from loader.values import FORMATS, Kind, Setting, bare_label, guess_kind
+from loader.values.amounts import read_amount
 
 _PROBED = 40
+_PHONE_DIGITS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,9 +20,15 @@ class Column:
     texts: tuple[str, ...]  # one for each record; a blank cell is empty
     called: str | None = None  # the starter concept that its header is a term of
     shown: str | None = None  # the concept that its cells show
+    like: str | None = None  # the same as a starter concept, where that is one of the user's
     markup: str = ""  # what a card's markup calls it
     levels: tuple[str, ...] = ()  # of its header, top first
-    role: str = "column"  # or a cross table's "axis" or "measure", a single record's "name", or a "title"
+    role: str = "column"  # or a cross table's "axis" or "measure", a single record's "name", a "title" or a "link"
+    in_passing: bool = False  # its values were found among other words
+    embedded: bool = False  # its label is a key of embedded data
+    machine: bool = False  # its numbers and dates are written for machines, whatever the page's language
+    many: bool = False  # the markup parts each cell into several values
+    aliases: tuple[str, ...] = ()  # other labels that its page has for the same values
 
     @cached_property
     def filled(self) -> list[str]:
@@ -40,6 +49,34 @@ class Column:
         faces = [face_of(text) for text in self.filled[:: max(1, len(self.filled) // _PROBED)]]
         return max(sorted(set(faces), reverse=True), key=faces.count, default="")
 
+    @cached_property
+    def is_code(self) -> bool:
+        """Whether most cells open with a token such as "AB-20411", and differ. Bare figures must be of one length."""
+        probed = self.filled[:: max(1, len(self.filled) // _PROBED)]
+        codes = [code for text in probed if (code := leading_code(text))]
+        if 3 * len(codes) < 2 * len(probed) or 2 * len(self.distinct) <= len(self.filled):
+            return False
+        is_count = all(map(str.isdigit, codes)) and len(set(map(len, codes))) > 1
+        return not is_count and self._surely_shown is None and self.called in (None, "code", "number")
+
+    @cached_property
+    def _surely_shown(self) -> str | None:
+        """What it shows, less what is shown too easily: "12-0099" is no phone, and "10.45" no price."""
+        if self.like == "phone" and self.called is None and sum(map(str.isdigit, self.filled[0])) < _PHONE_DIGITS:
+            return None
+        if self.like == "price" and self.called is None and not any(map(_has_currency, self.filled[:_PROBED])):
+            return None
+        return self.like
+
+    @cached_property
+    def shape(self) -> str | None:
+        """What it looks like on any site, whatever its label: "code", "date", "price"."""
+        if self.is_code:
+            return "code"
+        if self._surely_shown not in (None, "year", "city"):
+            return self._surely_shown
+        return self.face if self.face in ("date", "time") else None
+
 
 @dataclass(frozen=True, eq=False)
 class Listing:
@@ -55,6 +92,9 @@ class Listing:
     declared: str | None = None  # the language tag that the page gives
     language: str = "en"  # the one to name things in
     declared_type: str = ""  # what the page's structured data says that its record is
+    links: tuple[Column, ...] = ()  # the targets of its records' links, each labelled with its usual words
+    beside: bool = False  # it stands in the page's frame: a sidebar, a footer, the comments
+    loose: bool = False  # it is too untidy or too plain to be a class, unless other sites have its like
     fallback: "Listing | None" = None  # a plainer reading, should the matcher not take this one
 
     @property
@@ -112,6 +152,17 @@ class Sketch:
     html: Html = field(repr=False)  # kept so that the draft can be tried on it
     options: Options = field(repr=False)
     hint: str | None = None  # why the page seems empty
+    host: str = ""
+    template: frozenset[str] = field(default=frozenset(), repr=False)  # the names that a site's pages share
+
+
+def _has_currency(text: str) -> bool:
+    amount = read_amount(text)
+    return amount is None or bool(amount.currency)
+
+
+def leading_code(text: str) -> str:
+    return next((text[:end] for start, end in find_codes(text) if start == 0), "")
 
 
 def face_of(text: str) -> str:

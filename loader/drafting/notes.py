@@ -27,13 +27,21 @@ def model_notes(blueprints: Sequence[Blueprint], trial: Trial) -> Iterator[str]:
         yield f"the draft loads only part of {listed(one.place for one in short)}; `ontoload explain` says why"
 
 
-def left_out_notes(idle: Sequence[Listing], smallest: int, sketches: Sequence[Sketch]) -> Iterator[str]:
-    """`idle` listings loaded nothing in the trial; `smallest` counts the kinds that there was no room for."""
-    alone = {sketch.source for sketch in sketches if len(sketch.listings) == 1}
+def left_out_notes(
+    idle: Sequence[Listing], beside: Sequence[Listing], smallest: int, unused: Sequence[Sketch]
+) -> Iterator[str]:
+    """`idle` listings loaded nothing in the trial; `smallest` counts the kinds that there was no room for.
+
+    `unused` are the pages that gave nothing to a main class.
+    """
+    alone = {sketch.source for sketch in unused if sum(not listing.loose for listing in sketch.listings) == 1}
     # Stray labels beside a page's tables are no loss.
     if lost := [one for one in idle if one.shape != "record" or one.source in alone]:
         yield f"left out {listed(one.place for one in lost)}: no header or format shows a class surely enough to load"
+    if beside:
+        places = listed(listing.place for listing in beside)
+        yield f"left out {places}: not the records that the sites have in common; draft a page alone to get all it has"
     if smallest:
         yield f"left out the {smallest} smallest kinds of table, as there are too many; draft from fewer pages"
-    if empty := [sketch.source for sketch in sketches if not sketch.listings]:
+    if empty := [sketch.source for sketch in unused if all(listing.loose for listing in sketch.listings)]:
         yield f"found no records in {listed(empty)}"

@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from loader.analysis import decoded_text, open_page
+from loader.drafting.from_cards import card_listings
+from loader.drafting.from_detail import own_listing
+from loader.drafting.from_embedded import embedded_listings
 from loader.drafting.from_grids import ListingMaker
 from loader.drafting.from_tables import is_navigation, is_pairs, table_listings
-from loader.drafting.from_text import card_listings, page_listing
 from loader.drafting.listing import Listing, Sketch
 from loader.drafting.own_labels import recurring_labels
+from loader.drafting.sites import template_of
 from loader.drafting.stock import stock_of
 from loader.options import Html, Options
 from loader.reading import guarded
@@ -31,7 +34,8 @@ def sketch(html: Html, options: Options, ontology: tuple[str, ...]) -> Sketch:
         tag = page.language() or options.locale
         language = tag[:2].lower() if tag else stock.language_of(_texts(listings))
         named = tuple(_in_language(one, language) for one in listings)
-        return Sketch(html.name, named, html, options, None if listings else page.document.why_empty())
+        hint = page.document.why_empty() if all(listing.loose for listing in listings) else None
+        return Sketch(html.name, named, html, options, hint, page.document.host, template_of(page.document))
 
 
 def _listings(maker: ListingMaker) -> list[Listing]:
@@ -56,13 +60,15 @@ def _listings(maker: ListingMaker) -> list[Listing]:
     displaced = [table for table in headless if not (taken - before).isdisjoint(page.extent(table))]
     listings = [one for table, listed in found.items() if table not in displaced for one in listed] + cards
     taken.update(position for table in headless for position in page.extent(table))
-    record = page_listing(maker, taken, pairs, alone=not listings)
+    record = own_listing(maker, taken, pairs, alone=all(listing.loose for listing in listings))
+    listings += embedded_listings(maker)
     return [record, *listings] if record else listings
 
 
 def _labelled(listings: list[Listing]) -> int:
     """The labelled values of cards. A label that recurs says nothing of the page's own record."""
-    return sum(len(column.filled) for one in listings if one.shape == "cards" for column in one.columns if column.label)
+    cards = [listing for listing in listings if listing.shape == "cards" and not listing.loose]
+    return sum(len(column.filled) for listing in cards for column in listing.columns if column.label)
 
 
 def _headers(listing: Listing) -> tuple[str, ...]:

@@ -31,6 +31,12 @@ class StarterClass(NamedTuple):
 
 
 class _Index(Index):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        # With no model yet, any token that looks like a code may be one.
+        slots = (slot for profile in self.profiles for slot in profile.slots)
+        self.coded = [slot.recognizer for slot in slots if slot.name == "code" and slot.recognizer]
+
     def is_telling(self, text: str) -> bool:
         """With no model yet, any label may show a concept."""
         return _LABELLED(text) is not None or super().is_telling(text)
@@ -47,6 +53,9 @@ class Stock:
         data = tomllib.loads((folder("ontologies") / "starter.toml").read_text(encoding="utf-8"))
         self._entries: dict[str, dict[str, Any]] = data["properties"]
         self._languages = {word: tag for tag, listed in data["languages"].items() for word in listed.split(", ")}
+        self._embedded = {key: listed.split(", ") for key, listed in data["embedded"].items()}
+        self._plain_names = tuple(self._entries["name"]["name"].values())
+        self.site_words = frozenset(words(" ".join(data["site_words"].values())))
         self.classes = {
             key: StarterClass(entry["name"], entry.get("has", ()), entry.get("parent"), entry.get("keywords", ()))
             for key, entry in data["classes"].items()
@@ -65,12 +74,34 @@ class Stock:
         model = self.index.model
         return _Index(replace(model, other_terms=(*model.other_terms, *sorted(labels))))
 
+    def index_of_record(self, labels: Iterable[str], declared_type: str) -> Index:
+        """That of one class, of this type, which has a name and an attribute for each label."""
+        name = Attribute("name", ValueType(Kind.STRING), replace(self.starter["name"], terms=self._plain_names))
+        attributes = [
+            Attribute(f"label {label}", ValueType(Kind.STRING), Meaning(f"label {label}", label, (label,)))
+            for label in {words(label): label for label in labels}.values()
+            if not self.is_plain_name(label)
+        ]
+        meaning = Meaning("class", declared_type, (declared_type,) if declared_type else ())
+        return Index(Model({"": Entity("", meaning, (name, *attributes), naming="name")}))
+
+    def is_page_type(self, name: str) -> bool:
+        """Whether a type of embedded data, such as "Web Page", is that of the page or of one of its fittings."""
+        return name.lower().rpartition(" ")[2] in self._embedded["page_types"]
+
+    def is_vague_type(self, name: str) -> bool:
+        """Whether sites declare the type whatever a page is about, as they do "Article"."""
+        return name.lower() in self._embedded["vague_types"]
+
+    def is_page_key(self, key: str) -> bool:
+        return key in self._embedded["page_keys"]
+
     def name(self, key: str, language: str) -> str:
         return in_language(self._entries[key]["name"], language)
 
     def is_plain_name(self, label: str) -> bool:
         """Whether a header says "name" and no more, in any language."""
-        return words(label) in map(words, self._entries["name"]["name"].values())
+        return words(label) in map(words, self._plain_names)
 
     def led_by(self, text: str) -> str | None:
         """The starter concept that follows a text's last word."""
@@ -99,6 +130,13 @@ class Stock:
         probed = [text.replace("\n", " ") for text in texts[:: max(1, len(texts) // _PROBED)]]
         votes = Counter(found[0].meaning.iri for text in probed if (found := self.index.shown(text)))
         return next((key for key, count in votes.most_common(1) if 2 * count > len(probed)), None)
+
+    def starter_like(self, key: str | None) -> str | None:
+        """A starter concept itself; for one of the user's, that with the same format, if any."""
+        if key is None or key in self.starter:
+            return key
+        formats = set(self.meanings[key].formats)
+        return next((like for like, meaning in self.starter.items() if formats.intersection(meaning.formats)), None)
 
     def language_of(self, texts: Iterable[str]) -> str:
         """That of a page which declares none."""

@@ -49,6 +49,8 @@ class Outcome:
 class Trial:
     outcomes: dict[Listing, Outcome] = field(default_factory=dict)
     surplus: Counter[str] = field(default_factory=Counter)  # by class: objects that no listing accounts for
+    values: Counter[tuple[str, str]] = field(default_factory=Counter)  # by page and table: how many were read
+    records: Counter[str] = field(default_factory=Counter)  # by page
 
     @property
     def score(self) -> float:
@@ -81,10 +83,19 @@ def pages_to_try(blueprints: Sequence[Blueprint], sketches: Sequence[Sketch]) ->
     return sorted((one for one in sketches if one.source in rank), key=lambda one: rank[one.source])[:most]
 
 
+def pages_outside(blueprints: Sequence[Blueprint], sketches: Sequence[Sketch]) -> list[Sketch]:
+    """Those that no class was drafted from."""
+    drafted = {listing.source for blueprint in blueprints for listing in blueprint.group.listings}
+    return [sketch for sketch in sketches if sketch.source not in drafted][:_MOST_PAGES]
+
+
 def try_out(blueprints: Sequence[Blueprint], model: Model, sketches: Sequence[Sketch]) -> Trial:
     trial = Trial()
     for sketch in sketches:
         extraction = extract_page(sketch.html, model, sketch.options)
+        for record in extraction.objects:
+            trial.records[sketch.source] += 1
+            trial.values[sketch.source, record.table] += len(record.values)
         for blueprint in (one for one in blueprints if not one.parent):
             names = {one.name for one in blueprints if blueprint in (one, one.parent)}
             objects = [one for one in extraction.objects if one.entity in names]
