@@ -9,7 +9,7 @@ Tables come first, since a header says most. Lists take the lines that they leav
 
 from loader.match.decisions import Decision, credit_tables, pass_over_hidden
 from loader.steps.detail import own_record
-from loader.steps.lists import embedded_lists, near_lists, numbered, repeated_lists, select_lists
+from loader.steps.lists import embedded_lists, near_lists, numbered, pass_over_related, repeated_lists, select_lists
 from loader.steps.tables import html_tables, other_tables
 from loader.steps.task import Task
 
@@ -25,6 +25,7 @@ def decide(task: Task) -> list[Decision]:
     tables, lists = select_lists(task, tables, candidates)
     own, lists = own_record(task, scope, tables, lists)
     lists += embedded_lists(task, scope, [*own, *tables], lists)
+    pass_over_related(own, lists)
     lists += near_lists(task, candidates, [*own, *tables], lists)
 
     decisions = [*own, *tables, *numbered(lists)]

@@ -27,6 +27,7 @@ HEADING = 5  # the least weight of one
 FAR = 150  # lines
 APART = 600  # text nodes: the required labels of one record are never farther from each other
 NEAR = 30  # how far from a name or a label an unmistakable value may stand with no label
+BY_NAME = 3  # lines
 BESIDE = 6  # the same for a faint sign
 
 # What a header is like, under a broad ontology
@@ -84,6 +85,7 @@ UNCONFIRMED = 0.8  # factor for a header whose cells have none of the concept's 
 CLASS_IN_HEADER = 0.5
 CLASS_IN_TITLE = 0.5
 CLASS_IN_MARKUP = 0.3
+FIGURE_BY_NAME = 0.3
 DECLARED_TYPE = 0.5
 UNDECLARED = 0.5  # factor for the embedded data of a page that is not declared to be of the class
 OWN_KEYS = 3  # that must be terms, in embedded data that is declared to be of another type

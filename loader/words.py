@@ -152,13 +152,23 @@ BOOKKEEPING = _phrases(
     de="geändert, aktualisiert, dauer",
 )
 
+# In a heading, these say that its list is there because of some other thing on the page.
+ALSO = _phrases(
+    en="also viewed, also bought, also like, also liked, also purchased, also enjoy, similar",
+    es="también te, similares",
+    pt="também viu, também comprou, semelhantes",
+    fr="aimerez aussi, similaires",
+    de="kauften auch, auch gefallen, ähnliche",
+    zh="也看了, 也买了, 也買了, 还看了, 還看了, 猜你喜欢",
+)
+
 # In a heading over the items that a page suggests beside its own.
 SUGGESTED = _words(
-    en="related, similar, also, recommended, recommendations, suggested, nearby, recently, other, more, like, popular",
-    es="relacionados, relacionadas, similares, también, recomendados, otros, otras",
-    pt="semelhantes, também, outros, outras",
-    fr="similaires, associés, aussi, autres",
-    de="ähnliche, auch, weitere, passende, empfehlungen",
+    en="related, also, recommended, recommendations, suggested, nearby, recently, other, more, like, popular",
+    es="relacionados, relacionadas, también, recomendados, otros, otras",
+    pt="também, outros, outras",
+    fr="associés, aussi, autres",
+    de="auch, weitere, passende, empfehlungen",
 )
 
 IDENTIFIERS = _words(en="id, identifier, sku")
@@ -283,6 +293,10 @@ NEXT = _phrases(
     de="weiter, nächste, nächste seite",
     zh="下一页, 下页, 后页, 下一頁",
 )
+
+
+def has_phrase(said: tuple[str, ...], phrases: frozenset[tuple[str, ...]]) -> bool:
+    return any(said[start : start + len(phrase)] == phrase for phrase in phrases for start in range(len(said)))
 
 
 def is_sentence(text: str) -> bool:

@@ -174,6 +174,12 @@ def _class_in_markup(match: Match) -> Evidence | None:
     return class_in_markup([column for column, _ in match.chosen], match.profile) if is_loose else None
 
 
+def _figure_by_name(match: Match) -> Evidence | None:
+    if match.figure_by_name is None:
+        return None
+    return Evidence("markup", weights.FIGURE_BY_NAME, "a figure that its markup names stands right by its name")
+
+
 def _unknown_labels(match: Match) -> Evidence | None:
     """A page with many labels of its own, and few of the class's, is about something else."""
     count = match.region.unknown_labels
@@ -235,4 +241,4 @@ def _told(titles: Sequence[Title], match: Match) -> set[Slot]:
     return told
 
 
-_FEATURES = (_class_in_header, _declared_type, _class_in_markup, _unknown_labels, _unexplained_columns)
+_FEATURES = (_class_in_header, _declared_type, _class_in_markup, _figure_by_name, _unknown_labels, _unexplained_columns)

@@ -14,8 +14,9 @@ from loader.page.markup import names_of
 from loader.page.span import Span
 from loader.page.tree import lineage
 from loader.text import words
-from loader.words import FORMER, NOT_ASKED
+from loader.words import FORMER, NOT_ASKED, has_phrase
 
+_NOT_PRESENT = FORMER | NOT_ASKED
 _MOST_WRAPPERS = 5
 _LONGEST_WRAPPER = 400  # characters
 
@@ -47,11 +48,8 @@ def is_former(column: Column, columns: Sequence[Column], recognizer: Recognizer)
 
 
 def _is_called_former(column: Column) -> bool:
-    for said in (words(name) for cell in column.sample.cells[:1] for name in _names_around_figure(cell)):
-        phrases = {said[at : at + length] for at in range(len(said)) for length in (1, 2)}
-        if not phrases.isdisjoint(FORMER | NOT_ASKED):
-            return True
-    return False
+    names = (name for cell in column.sample.cells[:1] for name in _names_around_figure(cell))
+    return any(has_phrase(words(name), _NOT_PRESENT) for name in names)
 
 
 def _names_around_figure(cell: Span) -> Iterator[str]:

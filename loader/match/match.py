@@ -7,6 +7,7 @@ from loader.annotate.profile import Profile
 from loader.annotate.recognizers import Evidence
 from loader.annotate.slots import Slot
 from loader.match.columns import Column, Option, Survey
+from loader.page.span import position_of
 from loader.regions.region import Region
 
 
@@ -51,6 +52,14 @@ class Match:
     def is_declared(self) -> bool:
         """Whether embedded data says that the region is of the class."""
         return self.survey.index.names_class(self.region.types, self.profile)
+
+    @property
+    def figure_by_name(self) -> Column | None:
+        """Of a page's own record: a figure that its markup names, right by its name, as a shop sets a price."""
+        figures = (one for one, option in self.chosen if option.slot.numeric and option.is_by("markup"))
+        near = (one for one in figures if one.field.remoteness * weights.FAR <= weights.BY_NAME)
+        has_headline = any(one.field.role == "name" and position_of(one.sample.spread[0]) >= 0 for one in self.columns)
+        return next(near, None) if has_headline else None
 
     def add(self, evidence: Evidence | None) -> None:
         if evidence:

@@ -12,9 +12,9 @@ from loader.page.span import position_of
 from loader.regions.region import Region
 from loader.text import words
 from loader.values import Kind
-from loader.words import SUGGESTED
+from loader.words import ALSO, SUGGESTED, has_phrase
 
-RELATED = "it only points from the page's own record to related ones"
+RELATED = "it only points from the page's subject to related things"
 _MOST_SECTIONS = 3
 
 
@@ -129,13 +129,19 @@ def is_section_of(listed: Choice, own: Match) -> bool:
     return is_declared or (len(match.region.records) <= _MOST_SECTIONS and theirs.isdisjoint(ours))
 
 
-def is_related(listed: Choice, own: Match) -> bool:
-    """Whether a list only points from the page's own record to others of its class: "You may also like"."""
-    if listed.rule or listed.matches[0].profile is not own.profile:
+def is_related(listed: Choice, own: Match | None) -> bool:
+    """Whether a list only points from the page's subject to others of its class: "You may also like".
+
+    Some headings say so even where the subject itself was not read.
+    """
+    if listed.rule:
         return False
     region = listed.region
-    heading = next((title.text for title in region.titles_of(region.records[0]) if title.kind != "note"), "")
-    return region.beside or not SUGGESTED.isdisjoint(words(heading))
+    said = words(next((title.text for title in region.titles_of(region.records[0]) if title.kind != "note"), ""))
+    if has_phrase(said, ALSO):
+        return True
+    is_of_its_class = own is not None and listed.matches[0].profile is own.profile
+    return is_of_its_class and (region.beside or not SUGGESTED.isdisjoint(said))
 
 
 def is_sidelight(own: Match, others: Sequence[Choice], taken: Container[int], first_taken: int) -> bool:
@@ -155,4 +161,4 @@ def is_sidelight(own: Match, others: Sequence[Choice], taken: Container[int], fi
     ]
     has_heading = not own.profile.naming or any(position >= 0 and position not in taken for position in names)
     start = min((position for position in clear if position >= 0), default=-1)
-    return not has_heading or len(clear) < 2 or start > first_taken
+    return not has_heading or (len(clear) < 2 and own.figure_by_name is None) or start > first_taken

@@ -67,6 +67,7 @@ def _one_bare_label(match: Match) -> str | None:
     """A long page of any kind has an "Author" or a "Total" somewhere."""
     values = [option for _, option in match.chosen if not option.slot.naming]
     is_lone = len(values) == 1 and len(values[0].evidence) == 1 and len(match.profile.fillable) > 2
+    is_lone = is_lone and match.figure_by_name is None
     if match.region.is_single and is_lone and match.region.unknown_labels and not values[0].slot.many:
         return "it gives one value among many other labels, and no title names the class"
     return None

@@ -6,7 +6,7 @@ from loader.match.class_features import match_class
 from loader.match.columns import Survey
 from loader.match.decisions import Decision
 from loader.match.ranking import Choice, ranked
-from loader.match.selection import RELATED, is_related, is_section_of, is_sidelight
+from loader.match.selection import is_related, is_section_of, is_sidelight
 from loader.prefilter.outside import Scope
 from loader.regions.detail.finder import LABEL, detail_regions
 from loader.steps.task import SCATTERED, Task, held_together
@@ -29,15 +29,11 @@ def own_record(
     if match and task.expected and not match.missing:
         match.support = max(match.support, match.needed)  # the link to the page has said what it is
     elif not own.rule and not task.expected:
-        main = [one for one in lists if one.winner and not (match and is_related(one, match))]
+        main = [one for one in lists if one.winner and not is_related(one, match)]
         others = [choice for table in tables for choice in table.won] + main
         taken = task.lines_of(tables, lists)
         if match is None or is_sidelight(match, others, taken, min(taken, default=0)):
             return [], lists
-    for listed in lists:
-        if own.winner and is_related(listed, own.winner):
-            listed.matches[:] = listed.matches[:1]
-            listed.matches[0].objection = RELATED
     return [Decision(LABEL, "record", [own])], lists
 
 

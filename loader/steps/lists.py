@@ -7,7 +7,7 @@ from loader.annotate.profile import Profile
 from loader.match.decisions import Decision
 from loader.match.match import Match
 from loader.match.ranking import Choice, choose_class
-from loader.match.selection import explained, less_minor_lists, with_their_twins, without_overlap
+from loader.match.selection import RELATED, explained, is_related, less_minor_lists, with_their_twins, without_overlap
 from loader.page.embedded import ItemList
 from loader.page.frame import Frame
 from loader.prefilter.outside import Scope
@@ -57,6 +57,15 @@ def select_lists(
         kept_tables.append(decision)
     taken = [choice for decision in kept_tables for choice in decision.won]
     return kept_tables, [_enriched(task, choice) for choice in less_minor_lists(without_overlap(able), taken)]
+
+
+def pass_over_related(own: Sequence[Decision], lists: Sequence[Choice]) -> None:
+    """They stay among the decisions, so that a user can see why, and teach them."""
+    subject = next((choice.winner for decision in own for choice in decision.won), None)
+    for listed in lists:
+        if listed.winner and is_related(listed, subject):
+            for match in listed.matches:
+                match.objection = RELATED
 
 
 def embedded_lists(task: Task, scope: Scope, decisions: Sequence[Decision], lists: Sequence[Choice]) -> list[Choice]:

@@ -111,6 +111,8 @@ def _run_on(before: TextSpan, run: TextSpan) -> bool:
     if last.isalpha():
         ends_a_word = last.islower() or (bool(has_digit(before.text)) and run.text[1:2].islower())  # "6:00 PM"
         return classed > 0 and len(before.text) > 1 and (first.isdigit() or (ends_a_word and first.isupper()))
+    if last in "~+!" and first.isdigit():
+        return classed == 2 and len(before.text) > 1
     if not has_digit(before.text) or last in ".,:-/":
         return False
     if (classed or len(before.text) > 3) and first.isupper() and len(run.text) > 3 and run.text[1].islower():

@@ -108,7 +108,8 @@ def is_close(value: Annotation, name: int, labels: Sequence[int], index: Index) 
 def _is_nearly_whole(value: Annotation) -> bool:
     """As the price is in "Now $12.00" and "$12.00 each", and not in "Free delivery over $50"."""
     text = value.line.text if value.line else ""
-    if value.line and value.span.weight > value.line.weight:
+    is_a_day = value.concept is not None and "Money" not in value.concept.formats
+    if is_a_day and value.line and value.span.weight > value.line.weight:
         return True  # it alone is bold: "The board will meet on <b>5 May</b>."
     return text.startswith(value.span.text) or len(words(text)) - len(words(value.span.text)) < 2
 
