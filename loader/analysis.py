@@ -92,7 +92,7 @@ class Analysis:
         slots = [slot for slot in expected.slots if slot.name in told] if expected else []
         self._inherited = {slot: [Fact(told[slot.name], str(told[slot.name]), "link")] for slot in slots}
         self._book = Rulebook(rules.layouts, index, self.preset)
-        task = Task(self.page, index, self.preset, self._book, expected, slots, self.prefiltered)
+        self._task = task = Task(self.page, index, self.preset, self._book, expected, slots, self.prefiltered)
         self.tables = task.tables
         self.decisions: Sequence[Decision] = decide(task)
         self.rivals: list[Notice] = []
@@ -122,8 +122,7 @@ class Analysis:
     def release(self) -> Extraction:
         """The extraction, with all else let go."""
         extraction = self.extraction
-        self.tables.release()
-        self.page.release()
+        self._task.release()
         vars(self).clear()
         return extraction
 

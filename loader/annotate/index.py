@@ -25,6 +25,7 @@ _NUMBER_AT_AN_END = re.compile(r"^\d+(?= )|(?<=[ (])\d+(?=\)?$)")
 _OR_PLURAL = re.compile(r"(?<=[^\W\d]{3})(?<![Tt]ime)\((?:e?s|e?n)\)")  # "Author(s)"
 _COUNTED = re.compile(r"(\d{1,3}(?:[.,]\d+)*) ?([^\W\d]\D{1,30})")
 _NUMBERED = re.compile(r"(.*\w) ?(?:[#№]|\b(?:nos?|nr|num|nbr|n[º°])\.?)[ :]*", re.I).fullmatch
+_MAY_BE_NUMBERED = re.compile(r"[#№]|\b[nN][oOrRuUbBº°]").search
 _CODE = re.compile(r"[A-Z]{3}")
 
 
@@ -187,7 +188,7 @@ class Index:
     def _exact(self, text: str) -> list[Hit[str]]:
         """The terms or markers that a label is, with or without its unit or date."""
         text = _OR_PLURAL.sub("", text) if "(" in text else text
-        if numbered := _NUMBERED(text):
+        if _MAY_BE_NUMBERED(text[-8:]) and (numbered := _NUMBERED(text)):
             # "Case #" is a case number, and only failing that a case.
             spellings = (self.terms.whole(f"{numbered[1]} {word}") for word in ("number", "no", "nr", "id"))
             if hits := next(filter(None, spellings), []):

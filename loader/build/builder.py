@@ -1,7 +1,8 @@
 """Build a record's semantic object from its cells, then its titles, inclusion and --set."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import repeat
 
 from loader.annotate.profile import Profile
@@ -35,7 +36,7 @@ _SPANNING = Refused("spans several columns", "spans several columns: it reads as
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What a page and the user add to a grid."""
+    """What a page and the user add to a region."""
 
     locale: str | None
     language: Callable[[str], str | None]  # of a table, by its label
@@ -54,7 +55,7 @@ class _Draft:
 
 
 class Builder:
-    """Builds the records of one grid as one class."""
+    """Builds the records of one region as one class."""
 
     def __init__(
         self, match: Match, around: Surroundings, inherited: Mapping[Slot, Sequence[Fact]], groups: Groups | None
@@ -62,7 +63,9 @@ class Builder:
         """`inherited` values outrank the page's: they make it the record that linked to it."""
         self._match, self._around, self._inherited = match, around, inherited
         self._region, self._profile, self._index = match.region, match.profile, match.survey.index
-        self._setting = Setting(locale=around.locale, language=around.language(match.region.label), table=self._figures)
+        self._setting = Setting(
+            locale=around.locale, language=around.language(match.region.label), table=partial(_figures, match)
+        )
         headers = dict.fromkeys(column.field.label for column in match.columns if column.field.role == "column")
         dated = " | ".join(label for label in headers if any(map(str.isdigit, label)))
         self._titles = [*([Title(dated, "note")] if dated else []), *self._region.titles()]
@@ -129,18 +132,6 @@ class Builder:
             told |= {slot: facts for slot, facts in level.facts.items() if slot not in told}
         given = {slot: facts[0] for slot, facts in told.items() if facts}
         return PlainBuilder(self._profile, readers, given, self.units) if all(map(is_plain, slots)) else None
-
-    def _figures(self) -> Iterable[str]:
-        """The cells that may show how the table writes numbers and dates. Codes and names do not."""
-        places = [
-            column.place
-            for column in self._match.columns
-            if not column.chosen or column.chosen.slot.kind is not Kind.STRING
-        ]
-        yield from (record.cells[place].text for record in self._region.records for place in places)
-        if self._match.told:
-            titles = {title.text for record in self._region.records for title in self._region.titles_of(record)}
-            yield from (text[start:end] for text in sorted(titles) for start, end in FORMATS["Date"].find(text))
 
     def _column_readers(self, titles: Sequence[Title]) -> Readers:
         measures = tuple(
@@ -327,6 +318,16 @@ class Builder:
         return Reject(
             f"missing {name}", reason, raw, self._profile.entity.name, name, record.table, record.row, None, True
         )
+
+
+def _figures(match: Match) -> Iterator[str]:
+    """The texts that may show how the region writes numbers and dates. Codes and names do not."""
+    region = match.region
+    places = [one.place for one in match.columns if not one.chosen or one.chosen.slot.kind is not Kind.STRING]
+    yield from (record.cells[place].text for record in region.records for place in places)
+    if match.told:
+        titles = {title.text for record in region.records for title in region.titles_of(record)}
+        yield from (text[start:end] for text in sorted(titles) for start, end in FORMATS["Date"].find(text))
 
 
 def _have_weekdays(texts: Sequence[str]) -> bool:

@@ -1,7 +1,8 @@
 """Some lines of a page under the tree of the elements that hold them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -57,6 +58,14 @@ def line_boxes(lines: Iterable[TextSpan]) -> dict[int, Box]:
         if box.parent:
             box.parent.stop = max(box.parent.stop, box.stop)
     return leaves
+
+
+def release(leaves: Mapping[int, Box]) -> None:
+    """Boxes refer to their parents and back, and Python frees them sooner once they do not."""
+    pending = [box for leaf in islice(leaves.values(), 1) for box in leaf.lineage()][-1:]
+    for box in pending:
+        pending += box.children
+        box.children = []
 
 
 def _open(node: LexborNode | None, position: int, parent: Box | None) -> Box:

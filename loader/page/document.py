@@ -25,7 +25,7 @@ _NAMES = {
 }
 _RUNNING = re.compile(rb"<(?=[sSfFiI][cCrRfF])(?i:script|i?frame)").search
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
-_EMBEDDING = (b"ld+json", b"itemscope", b"itemScope", b"typeof", b"og:", b"product:")
+_EMBEDDING = ("ld+json", "itemscope", "typeof=", "og:", "product:")
 _DATA_ATTRIBUTE = re.compile(rb"data-[A-Za-z][\w-]{1,30}(?==)")
 _WRAPPERS = 6
 _LITTLE_TEXT = 400
@@ -70,6 +70,14 @@ class Document:
                 return declared
         return self._meta('meta[http-equiv="content-language" i]') or None
 
+    def mentions(self, text: str) -> bool:
+        """Whether its source has this text, in any case. The cheapest test of all; it passes what is not ASCII."""
+        return not text.isascii() or text.encode() in self._lowered
+
+    @cached_property
+    def _lowered(self) -> bytes:
+        return self._html.lower()
+
     @cached_property
     def names(self) -> list[str]:
         """What its markup calls its elements. Cheap, and good only for ruling things out."""
@@ -95,7 +103,7 @@ class Document:
     @cached_property
     def embedded(self) -> Embedded:
         """What it says in JSON-LD, microdata, RDFa and OpenGraph."""
-        return embedded(self.tree) if any(map(self._html.__contains__, _EMBEDDING)) else Embedded([], [])
+        return embedded(self.tree) if any(map(self.mentions, _EMBEDDING)) else Embedded([], [])
 
     @cached_property
     def plain_json(self) -> Embedded:
@@ -124,6 +132,9 @@ class Document:
         if any(_TABLE(comment.partition(b"-->")[0], 0, 2000) for comment in self._html.split(b"<!--")[1:]):
             return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
         if not _RUNNING(self._html):
+            return None
+        cell = self.tree.css_first("td")
+        if cell is not None and cell.text().strip() and not self.mentions("frame"):
             return None
         scripted = self.tree.css_first("script:not([type*=json])") is not None
         code = sum(len(node.text().strip()) for node in self.tree.css("body script, body style"))

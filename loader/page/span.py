@@ -121,36 +121,39 @@ BLANK = Span("")
 class TextSpan(Span):
     """A line, or a stretch of one. `position` is the line's place in the page's flow; -1 where it is not in it."""
 
-    __slots__ = ("_runs", "cell", "end", "line", "position", "start")
+    __slots__ = ("_by_run", "_runs", "cell", "end", "line", "position", "start")
 
     def __init__(self, line: Line, cell: "TableCell | None", position: int) -> None:
         self.line, self.cell, self.position = line, cell, position
         self.text, self.start, self.end = line.text, 0, len(line.text)
         self.table, self.row, self.column = (cell.table, cell.row, cell.column) if cell else ("", None, None)
         self._runs = line.worded
+        self._by_run: list[TextSpan] | None = None
 
     def stretch(self, start: int, end: int) -> "TextSpan":
         """The offsets are those of the whole line. Spaces at either end are left out."""
+        part = self._stretch(start, end, self._runs)
+        if len(self.line.runs) > 1:
+            runs = [run for run, at, to in self.line.placed_runs() if at < part.end and part.start < to]
+            part._runs = [run for run in runs if has_word(run.text)] or runs or self._runs
+        return part
+
+    def _stretch(self, start: int, end: int, runs: list[Run]) -> "TextSpan":
         text = self.line.text[start:end]
         start += len(text) - len(text.lstrip())
         part = TextSpan(self.line, self.cell, self.position)
         part.text = tidy(text)
-        part.start, part.end = start, start + len(part.text)
-        if len(self.line.runs) > 1:
-            runs = [run for run, at, to in self.line.placed_runs() if at < part.end and part.start < to]
-            part._runs = [run for run in runs if has_word(run.text)] or runs or self._runs
+        part.start, part.end, part._runs = start, start + len(part.text), runs
         return part
 
     def by_run(self) -> list["TextSpan"]:
         """A stretch for each run of text in one element."""
         if len(self.line.runs) < 2:
             return [self]
-        placed = self.line.placed_runs()
-        return [
-            self.stretch(max(at, self.start), min(to, self.end))
-            for _, at, to in placed
-            if at < self.end and self.start < to
-        ]
+        if self._by_run is None:
+            placed = [(run, at, to) for run, at, to in self.line.placed_runs() if at < self.end and self.start < to]
+            self._by_run = [self._stretch(max(at, self.start), min(to, self.end), [run]) for run, at, to in placed]
+        return self._by_run
 
     @property
     def runs(self) -> Sequence[Run]:

@@ -34,6 +34,13 @@ class Task:
         self._labels, self._needs = Labels(self.tables, self.index), needs_of(self.index, frozenset(self.preset))
         self.table_filter = TableFilter(self._labels, self.index, self._needs) if self.prefiltered else None
 
+    def release(self) -> None:
+        """Make it unusable. Its parts refer to each other, and Python frees them sooner once they do not."""
+        self.tables.release()
+        self.page.release()
+        for part in filter(None, (self._labels, self.table_filter, self)):
+            vars(part).clear()
+
     def scope_outside(self, tables: Sequence[Decision]) -> Scope:
         """The classes to look for outside the tables that were taken."""
         every, taught = self.index.profiles, self.rules.profiles

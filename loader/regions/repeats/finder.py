@@ -8,7 +8,7 @@ from itertools import pairwise
 from loader.annotate.annotations import Annotation, annotate
 from loader.annotate.calendars import with_whole_dates
 from loader.annotate.index import Index
-from loader.page.boxes import line_boxes
+from loader.page.boxes import line_boxes, release
 from loader.page.frame import Frame
 from loader.page.outline import Outline, Title
 from loader.page.page import Page
@@ -42,7 +42,8 @@ def repeat_regions(page: Page, lines: Sequence[TextSpan], index: Index, wanted: 
     headlines = [line.position for line in lines if line.style.heading == 1]
     subject = headlines[0] if len(headlines) == 1 else -1
     seen: set[tuple[range, ...]] = set()
-    for pivots in pivot_sets(line_boxes(lines), marks):
+    boxes = line_boxes(lines)
+    for pivots in pivot_sets(boxes, marks):
         for cut in cuts_around(pivots, marks):
             # The page's subject may be marked up as the items that are related to it.
             cut = [record for record in cut if not record[0].start <= subject < record[-1].stop]
@@ -50,6 +51,7 @@ def repeat_regions(page: Page, lines: Sequence[TextSpan], index: Index, wanted: 
             if extents not in seen and _is_promising(extents, telling) and _is_promising(extents, having or telling):
                 yield maker.region(cut, extents)
             seen.add(extents)
+    release(boxes)
 
 
 def _after_breaks(page: Page, lines: Sequence[TextSpan]) -> Iterator[int]:

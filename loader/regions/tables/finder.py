@@ -27,13 +27,15 @@ class TableFinder:
         self._before = {table: before for before, table in pairwise(page.tables)}
         self._layouts: dict[Table, list[Reading]] = {}
         self._readings: dict[Table, list[Reading]] = {}
+        self._heads: list[Table] = []
 
     def release(self) -> None:
         """Regions and their tables refer to each other, and Python frees them sooner once they do not."""
         for found in (*self._layouts.values(), *self._readings.values()):
             for region in (region for reading in found for region in reading.regions):
                 region.records.clear()
-        vars(self).clear()
+        for holder in (*self._heads, self):
+            vars(holder).clear()
 
     def layouts(self, table: Table) -> list[Reading]:
         """The ways in which its cells could make records, likeliest first."""
@@ -59,6 +61,7 @@ class TableFinder:
             records = [Record(table.label, None, list(map(Span, texts))) for texts in plain[1:]]
             return [Region(table.label, "rows", fields, records)]
         head = table.head(count)
+        self._heads.append(head)
         found = readings(head, kind_of(head), self._index, tuple, tuple)
         return found[0].regions if found else []
 

@@ -7,9 +7,10 @@ from itertools import islice
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.annotate.index import Index
-from loader.page.boxes import Box, line_boxes
+from loader.page.boxes import Box, line_boxes, release
 from loader.page.flow import Flow
 from loader.page.lines import LineReader
+from loader.page.span import TextSpan
 from loader.page.style import absent
 from loader.page.tables.table import Markup
 from loader.page.tree import lineage
@@ -18,6 +19,7 @@ _ARIA_TABLES = "[role=table]:not(table), [role=grid]:not(table), [role=treegrid]
 _ARIA_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
 _TABLE_PARTS = {"table", "thead", "tbody", "tfoot", "tr", "td", "th", "dt", "dd"}
 _NOT_HEADERS = {"a", "li", "h1", "h2"}
+_NEAR_TEXTS = 6
 _NOT_CELLS = {"script", "style", "template", "br", "hr", "input"}
 
 
@@ -30,10 +32,22 @@ def untagged(tree: LexborHTMLParser, flow: Flow, terms: Index) -> Iterator[tuple
         if lines:
             yield node, _aria_rows(node, flow.reader), range(lines[0], lines[-1] + 1)
     free = [entry for entry in entries if flow.kind_at(entry.position) in (None, "layout")]
-    if any(len(run.text) <= 40 and terms.is_label(run.text) for entry in free for run in entry.line.runs[:8]):
-        for group in _like_siblings(line_boxes(free).values()):
+    if _may_have_header(free, terms):
+        boxes = line_boxes(free)
+        for group in _like_siblings(boxes.values()):
             if group[0].node and (found := _grid_rows(group, terms)):
                 yield group[0].node, *found
+        release(boxes)
+
+
+def _may_have_header(lines: Sequence[TextSpan], terms: Index) -> bool:
+    """A quick test: a header has an exact term, and another term near it."""
+    texts = [run.text for line in lines for run in line.line.runs[:8] if len(run.text) <= 40 and run.text.strip()]
+    for at, text in enumerate(texts):
+        near = (*texts[max(0, at - _NEAR_TEXTS) : at], *texts[at + 1 : at + 1 + _NEAR_TEXTS])
+        if terms.is_label(text) and any(map(terms.is_term, near)):
+            return True
+    return False
 
 
 def _like_siblings(lines: Iterable[Box]) -> Iterator[list[Box]]:
