@@ -8,6 +8,8 @@ from loader.text import WORD, singulars, words
 
 T = TypeVar("T")
 
+_MOST_KNOWN = 1 << 15
+
 
 class Hit(NamedTuple, Generic[T]):
     """A phrase found in a text. `start` and `end` count words."""
@@ -31,6 +33,8 @@ class Lexicon(Generic[T]):
         self._unspaced: dict[str, list[tuple[str, T]]] = {}
         self._plurals: dict[str, list[str]] = {}
         self._words: set[str] = set()
+        self._known_forms: dict[str, list[str]] = {}
+        self._most_words = 0
         self._codes = codes
         for entry in entries:
             self._add(entry)
@@ -43,6 +47,8 @@ class Lexicon(Generic[T]):
         if not self._unspaced:
             return []
         said = words(text)
+        if len(said) > self._most_words:
+            return []
         entries = self._entries.get(said) or self._unspaced.get(_squeeze(text, said), [])
         hits = [Hit(0, len(said), phrase, item, False) for phrase, item in entries]
         if not hits and said and self._forms(said[0]):
@@ -71,6 +77,8 @@ class Lexicon(Generic[T]):
     def _add(self, entry: tuple[str, T]) -> None:
         said = words(entry[0])
         self._unspaced.setdefault(_squeeze(entry[0], said), []).append(entry)
+        # A text may part the phrase's words further, as "web site" and "S K U" do.
+        self._most_words = max(self._most_words, 2 * len(said) + 3)
         if not said:
             return
         self._entries.setdefault(said, []).append(entry)
@@ -83,10 +91,12 @@ class Lexicon(Generic[T]):
                     self._plurals.setdefault(singular, []).append(word)
 
     def _forms(self, word: str) -> list[str]:
-        forms = [word] if word in self._words else []
-        if guesses := singulars(word):
-            forms += [form for form in guesses if form in self._words]
-        return forms + self._plurals[word] if word in self._plurals else forms
+        if (forms := self._known_forms.get(word)) is None:
+            forms = [form for form in (word, *singulars(word)) if form in self._words] + self._plurals.get(word, [])
+            if len(self._known_forms) > _MOST_KNOWN:
+                self._known_forms.clear()
+            self._known_forms[word] = forms
+        return forms
 
     def _from(self, said: tuple[str, ...], start: int) -> Iterator[Hit[T]]:
         paths: list[tuple[str, ...]] = [()]

@@ -20,6 +20,7 @@ _SIZE_IN_FONT = re.compile(r"(?<![\w/])(?:[\d.]+(?:px|pt|r?em|%)|(?:x+-)?(?:smal
 _LAST_COMPOUND = re.compile(r"[^\s>+~]*$")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _WIDTH = re.compile(r"(min|max)-width\s*:\s*([\d.]+)\s*(px|r?em)")
+_STYLE_TAG = re.compile(rb"<[sS][tT][yY]").search
 WINDOW_WIDTH = 1280
 NOTHING: Declared = {}
 
@@ -36,7 +37,8 @@ class StyleSheet:
 
     def __init__(self, tree: LexborHTMLParser, limits: Limits) -> None:
         self._tree, self._limits = tree, limits
-        sheets = [node.text() for node in tree.tags("style") if _on_screen(node.attributes.get("media") or "")]
+        styles = tree.tags("style") if _STYLE_TAG(tree.raw_html) else []  # a search costs less than a walk
+        sheets = [node.text() for node in styles if _on_screen(node.attributes.get("media") or "")]
         self._rules = _index("\n".join(sheets)) if sheets else {}
         self.is_empty = not self._rules
         self._matched: dict[str, dict[int, list[_Rule]]] = {}  # by key, and then by element

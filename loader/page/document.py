@@ -19,13 +19,12 @@ from loader.page.tree import lineage
 _TABLE = re.compile(rb"<table\b", re.I).search
 # One for each, since a search that starts with fixed text is far quicker.
 _NAMES = {
-    spelt: re.compile(spelt + rb"[\w-]*" * (key in TEST_HOOKS) + rb"""\s*=\s*["']?([^"'<>]{1,200})""")
-    for key in (*NAMING_ATTRIBUTES, *TEST_HOOKS)
-    for spelt in (key.encode(), key.upper().encode())
+    spelt: re.compile(spelt + rb"[\w-]*" * (spelt.decode() in TEST_HOOKS) + rb"""\s*=\s*["']?([^"'<>]{1,200})""")
+    for spelt in (*map(str.encode, (*NAMING_ATTRIBUTES, *TEST_HOOKS)), b"CLASS", b"ID", b"itemProp")
 }
-_RUNNING = re.compile(rb"<(?=[sSfFiI][cCrRfF])(?i:script|i?frame)").search
+_TAGS = re.compile(rb"<(?=[sSfFiIpP][cCrRfF])((?i:script|i?frame|pre))")
+_EMBEDDING = re.compile(rb"rop(?:erty)?\s*=").search  # `itemprop`, `itemProp` or `property`
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
-_EMBEDDING = ("ld+json", "itemscope", "typeof=", "og:", "product:")
 _DATA_ATTRIBUTE = re.compile(rb"data-[A-Za-z][\w-]{1,30}(?==)")
 _WRAPPERS = 6
 _LITTLE_TEXT = 400
@@ -68,20 +67,25 @@ class Document:
         for node in lineage(element or self.tree.body):
             if declared := node.attributes.get("lang") or node.attributes.get("xml:lang"):
                 return declared
-        return self._meta('meta[http-equiv="content-language" i]') or None
-
-    def mentions(self, text: str) -> bool:
-        """Whether its source has this text, in any case. The cheapest test of all; it passes what is not ASCII."""
-        return not text.isascii() or text.encode() in self._lowered
+        return self._stated_language
 
     @cached_property
-    def _lowered(self) -> bytes:
-        return self._html.lower()
+    def _stated_language(self) -> str | None:
+        head = self.tree.head
+        node = head.css_first('meta[http-equiv="content-language" i]') if head else None
+        return (node.attributes.get("content") or None) if node else None
+
+    @cached_property
+    def rare_tags(self) -> set[str]:
+        """Which of `script`, `frame`, `iframe` and `pre` it may have. One pass over its source tells."""
+        return {tag.decode().lower() for tag in _TAGS.findall(self._html)}
 
     @cached_property
     def names(self) -> list[str]:
         """What its markup calls its elements. Cheap, and good only for ruling things out."""
-        found = (pattern.findall(self._html) for spelt, pattern in _NAMES.items() if spelt in self._html)
+        has_data = b"data-" in self._html
+        patterns = (pattern for spelt, pattern in _NAMES.items() if has_data or not spelt.startswith(b"data-"))
+        found = (pattern.findall(self._html) for pattern in patterns)
         return b" ".join(set[bytes]().union(*found)).decode(errors="ignore").split()
 
     @cached_property
@@ -103,12 +107,13 @@ class Document:
     @cached_property
     def embedded(self) -> Embedded:
         """What it says in JSON-LD, microdata, RDFa and OpenGraph."""
-        return embedded(self.tree) if any(map(self.mentions, _EMBEDDING)) else Embedded([], [])
+        may_have = "script" in self.rare_tags or _EMBEDDING(self._html) or b"og:" in self._html
+        return embedded(self.tree) if may_have else Embedded([], [])
 
     @cached_property
     def plain_json(self) -> Embedded:
         """The data that it ships for its scripts."""
-        return plain_json(self.tree) if b"{" in self._html and _RUNNING(self._html) else Embedded([], [])
+        return plain_json(self.tree) if "script" in self.rare_tags else Embedded([], [])
 
     def next_pages(self) -> list[str]:
         return list(dict.fromkeys(map(self.absolute, next_pages(self.tree))))
@@ -131,10 +136,10 @@ class Document:
         """A likely reason that a reader sees data which the HTML does not hold."""
         if any(_TABLE(comment.partition(b"-->")[0], 0, 2000) for comment in self._html.split(b"<!--")[1:]):
             return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
-        if not _RUNNING(self._html):
+        if not self.rare_tags - {"pre"}:
             return None
         cell = self.tree.css_first("td")
-        if cell is not None and cell.text().strip() and not self.mentions("frame"):
+        if cell is not None and cell.text().strip() and self.tree.css_first("frame, iframe[src]") is None:
             return None
         scripted = self.tree.css_first("script:not([type*=json])") is not None
         code = sum(len(node.text().strip()) for node in self.tree.css("body script, body style"))

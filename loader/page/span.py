@@ -99,7 +99,7 @@ class Span:
         elements = [line.element for line in self.text_lines[:1]]
         for element in (around for inner in elements for around in islice(lineage(inner), 3)):
             attribute = _STATING.get(element.tag or "", "content")
-            if text := tidy(element.attributes.get(attribute) or ""):
+            if (written := element.attrs.get(attribute)) and (text := tidy(written)):
                 return AttributeSpan(text, element, attribute, within=self)
         return None
 

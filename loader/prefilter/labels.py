@@ -25,7 +25,6 @@ class Labels:
     def __init__(self, tables: TableFinder, index: Index) -> None:
         self._page, self._tables, self._index = tables.page, tables, index
         self.having = cache(lambda keys: self._nodes.having(self.starts(keys)))  # the texts that may have a term
-        self._mentions = cache(self._page.document.mentions)
         self.names = cache(self._names)
         self.is_titled = cache(self._is_titled)
 
@@ -124,20 +123,16 @@ class Labels:
 
     def _names(self, keys: frozenset[str]) -> list[str]:
         """The names in the markup that are made of a term."""
-        starts = [start for start in self._in_source(keys) if start in self._folded_names]
+        starts = [start for start in self.starts(keys) if start in self._folded_names]
         names = {name for name in self._page.document.names if len(name) <= MAX_LABEL} if starts else ()
         found = (name for name in names if any(map(fold(name).__contains__, starts)))
         return [name for name in found if not keys.isdisjoint(named_by_markup(name_as_words(name), self._index))]
 
     def in_data(self, keys: frozenset[str]) -> bool:
-        may_be_escaped = self._mentions("json")
-        return bool(may_be_escaped or self._in_source(keys)) and not keys.isdisjoint(self._data_keys)
+        return not keys.isdisjoint(self._data_keys)
 
     def in_preformatted(self, keys: frozenset[str]) -> bool:
-        return self._mentions("<pre") and not keys.isdisjoint(self._preformatted_keys)
-
-    def _in_source(self, keys: frozenset[str]) -> list[str]:
-        return list(filter(self._mentions, self.starts(keys)))
+        return "pre" in self._page.document.rare_tags and not keys.isdisjoint(self._preformatted_keys)
 
     @cached_property
     def _preformatted_keys(self) -> set[str]:

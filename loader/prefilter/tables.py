@@ -26,6 +26,7 @@ class Promise(NamedTuple):
 class TableFilter:
     def __init__(self, labels: Labels, index: Index, needed: Mapping[Profile, Needs]) -> None:
         self._labels, self._index, self._needs = labels, index, needed
+        self._known: dict[frozenset[str], Promise] = {}
 
     def promise(self, table: Table) -> Promise:
         """First by the words of the whole table, which cost least, and only then by where they stand."""
@@ -56,6 +57,12 @@ class TableFilter:
         return found
 
     def _sorted(self, keys: set[str]) -> Promise:
+        """Most tables of a page have the same few terms, or none."""
+        if (frozen := frozenset(keys)) not in self._known:
+            self._known[frozen] = self._sort(keys)
+        return self._known[frozen]
+
+    def _sort(self, keys: set[str]) -> Promise:
         able, near, most = [], [], list[Profile]()
         for profile, needs in self._needs.items():
             ours = keys & profile.answering.keys()

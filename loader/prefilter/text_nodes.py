@@ -33,7 +33,8 @@ class TextNodes:
     """A page's text nodes, by number."""
 
     def __init__(self, body: LexborNode | None) -> None:
-        self._body = body
+        self._nodes: list[LexborNode] = []
+        self._unseen = filter(attrgetter("is_text_node"), body.traverse(include_text=True) if body else ())
         self._text = body.text(separator=_BREAK) if body else ""
         self.texts = self._text.split(_BREAK)
 
@@ -78,7 +79,7 @@ class TextNodes:
 
     def opens_line(self, number: int) -> bool:
         """Whether a text has no words before it in its line, or starts one of a row of elements."""
-        node = self._nodes[number]
+        node = self._node(number)
         for _ in range(_WRAPPERS):
             before = node.prev
             while before is not None and before.tag in _IN_LINE and not has_word(before.text()):
@@ -129,7 +130,7 @@ class TextNodes:
         return node if node is not None and node.tag == "table" else None
 
     def _around(self, number: int) -> Iterator[LexborNode]:
-        return lineage(self._nodes[number].parent)
+        return lineage(self._node(number).parent)
 
     def _block_of(self, number: int) -> LexborNode | None:
         return next((one for one in self._around(number) if one.tag not in _IN_LINE), None)
@@ -138,13 +139,15 @@ class TextNodes:
         blocks = self._block_of(one), self._block_of(other)
         return len({block.mem_id for block in blocks if block}) == 1
 
-    @cached_property
-    def _nodes(self) -> list[LexborNode]:
-        nodes = self._body.traverse(include_text=True) if self._body else ()
-        return list(filter(attrgetter("is_text_node"), nodes))
+    def _node(self, number: int) -> LexborNode:
+        """The page is walked only as far as it is asked about."""
+        if number >= len(self._nodes):
+            self._nodes += islice(self._unseen, number + 1 - len(self._nodes))
+        return self._nodes[number]
 
     @cached_property
     def _numbers(self) -> dict[int, int]:
+        self._nodes += self._unseen
         return dict(zip(map(attrgetter("mem_id"), self._nodes), count()))
 
     @cached_property

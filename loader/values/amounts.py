@@ -275,6 +275,7 @@ def _take_currency(amount: Amount, text: str) -> tuple[Amount, str]:
     return amount._replace(currency=currency or amount.currency, scale=scale), rest.strip()
 
 
+@lru_cache(maxsize=1 << 12)
 def leading_currency(text: str) -> str:
     """The longest currency that the text starts with, as written."""
     for end in range(min(len(text), 15), 0, -1):

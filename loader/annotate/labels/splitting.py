@@ -17,13 +17,15 @@ _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small
 _PROMPTS = {(word,) for word in ACTIONS}
 _JOINT = re.compile(r"(?: [-–—|·•]|,)$")
 _COMMA = re.compile(r", (?=\w)")
+_LONGEST_PLAIN = 400
 _LONGEST_WRAPPED = 25  # characters in the first half of a label
 
 
 def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
     parts = []
     for line in _unwrapped([line for line in lines if line.text], index):
-        if len(line.line.runs) < 2:
+        is_prose = len(line.text) > _LONGEST_PLAIN and not has_colon(line.text)
+        if len(line.line.runs) < 2 or is_prose:
             parts.append(line)
         else:
             for stretch in _cut(line, _label_starts(line, index)):

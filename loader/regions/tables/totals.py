@@ -74,7 +74,10 @@ def heads_group(row: Row, below: Sequence[Row]) -> bool:
 def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
     """A first row such as "All regions", or one that can only be the sum of the rest. A last row may repeat it."""
     label = words(row.filled[0].text)
-    if others and _figure_texts(others[-1]) == _figure_texts(row):
+    may_repeat = bool(others) and any(
+        one.text == two.text for one, two in zip(row.cells, others[-1].cells, strict=False) if has_digit(one.text)
+    )
+    if may_repeat and _figure_texts(others[-1]) == _figure_texts(row):
         closing, between = others[-1], others[:-1]
         if _sums_exactly(row, between) or (_is_called_total(closing) and _sums_all(row, between)):
             return True
