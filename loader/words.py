@@ -93,6 +93,25 @@ AWAY = EXCEPT | _words(en="not, non, outside, beyond", es="fuera", pt="não, for
 # Before a place's name, these make that of another.
 NAMESAKES = _words(en="new", es="nuevo, nueva", pt="novo, nova", fr="nouveau, nouvelle", de="neu")
 
+# Two of these make one name: "North East".
+BEARINGS = _words(
+    en="north, south, east, west, northern, southern, eastern, western, central",
+    es="norte, sur, este, oeste",
+    pt="sul, leste",
+    fr="nord, sud, est, ouest",
+    de="süd, ost",
+)
+
+# The last word of a firm's name, and of any organisation's.
+FIRMS = _words(en="company, inc, ltd, llc, limited, corporation, corp", de="gmbh", pt="ltda")
+ORGANISATIONS = FIRMS | _words(
+    en="administration, agency, association, institute, society, foundation, organization, organisation, council, "
+    "commission, service"
+)
+
+# A label that ends in one of these holds a way to reach someone, whatever else it says.
+CONTACTS = _words(en="phone, telephone, tel, fax, email, website")
+
 # Early in a note, these say that a section is empty.
 NOTHING = _words(
     en="no, none, nothing",
@@ -180,11 +199,11 @@ NOT_ASKED = _phrases(
 )
 
 FORMER = _phrases(
-    en="old, previous, prev, former, yesterday, was, original, originally, previously, rrp",
-    es="anterior, antes",
+    en="instead of, old, previous, prev, former, yesterday, was, original, originally, previously, rrp",
+    es="anterior, antes, en vez de, en lugar de",
     pt="antigo, antiga",
-    fr="ancien, précédent, avant",
-    de="alt, alter, vortag, statt, vorher, uvp",
+    fr="au lieu de, ancien, précédent, avant",
+    de="anstatt, alt, alter, vortag, statt, vorher, uvp",
     zh="原, 昨",
 )
 

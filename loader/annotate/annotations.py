@@ -94,7 +94,7 @@ def _is_a_title(segment: Segment, span: Span, index: Index) -> bool:
         return False
     if segment.is_count:
         return span.weight >= weights.HEADING
-    return not segment.sure and not index.is_term(segment.label) and span.weight >= _BOLD
+    return not segment.sure and not index.is_term(segment.label) and (span.weight >= _BOLD or span.linked)
 
 
 def _stated_concept(span: Span, index: Index) -> Recognizer | None:

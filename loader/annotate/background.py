@@ -19,6 +19,7 @@ _LONGEST_TITLE = 8  # words
 
 class _Background(NamedTuple):
     kinds: Lexicon[str]  # each term with the name of its kind
+    declared_kinds: Lexicon[str]  # those, and the kinds that only a declared type tells apart
     other_things: Lexicon[None]
     commonplace: frozenset[str]
     translations: list[tuple[Lexicon[None], list[str]]]
@@ -28,12 +29,14 @@ class _Background(NamedTuple):
 def _background() -> _Background:
     data = tomllib.loads((folder("ontologies") / "starter.toml").read_text(encoding="utf-8"))["background"]
     kinds = Lexicon((term, kind) for kind, terms in data["kinds"].items() for term in terms.split(", "))
+    every_kind = data["kinds"] | data["declared_kinds"]
+    declared = Lexicon((term, kind) for kind, terms in every_kind.items() for term in terms.split(", "))
     things = Lexicon((term, None) for listed in data["other_things"].values() for term in listed.split(", "))
     translations = [
         (Lexicon((term, None) for term in entry["of"].split(", ")), entry["terms"].split(", "))
         for entry in data["translations"]
     ]
-    return _Background(kinds, things, frozenset(words(" ".join(data["commonplace"].values()))), translations)
+    return _Background(kinds, declared, things, frozenset(words(" ".join(data["commonplace"].values()))), translations)
 
 
 def translations_of(terms: Sequence[str]) -> list[str]:
@@ -62,6 +65,14 @@ def is_of_another_thing(label: str, terms: Sequence[Hit[str]]) -> bool:
             if thing.end == term.start or follows or is_whole_of_term:
                 return True
     return False
+
+
+def is_declared_otherwise(types: Sequence[str], profile: Profile) -> bool:
+    """Whether embedded data's types are of a known kind that the class is known not to be: a film is no book."""
+    kinds = _background().declared_kinds
+    ours = {hit.item for term in profile.entity.meaning.terms for hit in kinds.whole(term)}
+    theirs = {hit.item for name in types for hit in kinds.whole(name)}
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
 def another_kind(title: str, profile: Profile) -> str | None:

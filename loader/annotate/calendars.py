@@ -3,25 +3,39 @@
 A calendar leaf has "28", "May" and "2027" in elements of their own. A row of a schedule has "January", "14" and "28".
 """
 
+import re
 from collections.abc import Sequence
 
 from loader.page.lines import Line
 from loader.page.span import TextSpan
 from loader.page.tree import block_of, same
-from loader.text import has_digit, words
+from loader.text import fold, has_colon, has_digit, words
 from loader.values import FORMATS, is_partial_date
-from loader.values.words import MONTHS
+from loader.values.words import MONTHS, WEEKDAYS
 
+_WORD_AND_YEAR = re.compile(r"([^\W\d]{3,})(?:,? (?:de )?((?:19|20)\d\d))?")
+_ENDINGS = ("st", "nd", "rd", "th")
+_DAYS = {"day", "date", "daynum"}
 _MOST_PIECES = 4
 _LONGEST_PIECE = 14
 
 
 def with_whole_dates(lines: Sequence[TextSpan]) -> list[TextSpan]:
     whole: list[TextSpan] = []
+    month: TextSpan | None = None
     at = 0
     while at < len(lines):
         line = lines[at]
-        if len(line.text) > _LONGEST_PIECE:
+        month = line if line.line.stands_out and month_in(line.text) == line.text else month
+        if (
+            month
+            and is_bare_day(line.text)
+            and _is_called_a_day(line)
+            and _leaf_size(lines[at : at + _MOST_PIECES]) == 1
+        ):
+            whole.append(_joined([line, month], line, in_month(line.text, month.text)))
+            at += 1
+        elif len(line.text) > _LONGEST_PIECE:
             whole.append(line)
             at += 1
         elif days := _days_of_month(lines, at):
@@ -32,6 +46,29 @@ def with_whole_dates(lines: Sequence[TextSpan]) -> list[TextSpan]:
             whole.append(_joined(lines[at : at + count], line) if count > 1 else line)
             at += count
     return whole
+
+
+def month_in(title: str) -> str:
+    """The month that a title names, with its year if that follows: "March 2027" of "Concerts in March 2027"."""
+    found = [one for one in _WORD_AND_YEAR.finditer(title) if len(title) <= 60 and fold(one[1]) in MONTHS]
+    is_sure = len(found) == 1 and (found[0][2] or found[0][0] == title)
+    return found[0][0] if is_sure and not FORMATS["Date"].find(title) else ""
+
+
+def is_bare_day(text: str) -> bool:
+    """A day's number, perhaps with its weekday: "Tue 4", "21st"."""
+    said = [word for word in words(text) if word not in WEEKDAYS and word not in _ENDINGS] if len(text) < 16 else []
+    return len(said) == 1 and said[0].isdecimal() and 0 < int(said[0]) <= 31 and not has_colon(text)
+
+
+def in_month(day: str, month: str) -> str:
+    said = words(day)
+    return " ".join([*(word for word in said if word in WEEKDAYS), *filter(str.isdecimal, said), month])
+
+
+def _is_called_a_day(line: TextSpan) -> bool:
+    """A number under a month may as well be a count, or that of a page."""
+    return not line.text.isdecimal() or any(not _DAYS.isdisjoint(words(name)) for name in line.names)
 
 
 def _days_of_month(lines: Sequence[TextSpan], at: int) -> list[TextSpan]:
@@ -73,7 +110,8 @@ def _are_neighbours(one: TextSpan, other: TextSpan) -> bool:
     return same(first, second) or same(first.parent, second.parent) or is_inside
 
 
-def _joined(pieces: Sequence[TextSpan], place: TextSpan) -> TextSpan:
-    runs = [run._replace(text=text) for piece in pieces for run in piece.runs[:1] for text in (piece.text, " ")]
-    line = Line(" ".join(piece.text for piece in pieces), runs[:-1], place.line.body_size)
+def _joined(pieces: Sequence[TextSpan], place: TextSpan, text: str = "") -> TextSpan:
+    runs = [run._replace(text=part) for piece in pieces for run in piece.runs[:1] for part in (piece.text, " ")][:-1]
+    runs = [runs[0]._replace(text=text)] if text else runs
+    line = Line("".join(run.text for run in runs), runs, place.line.body_size)
     return TextSpan(line, place.cell, place.position)

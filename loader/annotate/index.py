@@ -56,6 +56,7 @@ class Index:
         self.telling = [recognizer for recognizer in self._recognizers.values() if recognizer.telling]
         slots = [slot for profile in self.profiles for slot in profile.slots]
         self._numeric = {key for slot in slots if slot.numeric for key in slot.answers}
+        self._textual = {key for slot in slots if slot.kind is Kind.STRING for key in slot.answers}
         self._listed = {key for slot in slots if slot.many for key in slot.answers}
         self._worded = {key for slot in slots if _holds_words(slot) for key in slot.answers}
         self.dates = [one for one in self.telling if "Date" in one.formats]
@@ -146,6 +147,15 @@ class Index:
     def is_of_words(self, key: str) -> bool:
         """Whether a term is that of a name or a link, which no date or price could be."""
         return key in self._worded
+
+    def is_role(self, text: str) -> bool:
+        """Whether a word is the term of a text that a record has beside its name, such as its author."""
+        keys = [hit.item for hit in self.terms.whole(text) if hit.item != OTHER]
+        return bool(keys) and not any(key in self.class_keys or key in self._worded for key in keys)
+
+    def is_of_plain_text(self, label: str) -> bool:
+        """Whether a label is the term of a text that is no name and no link. Scripts keep figures in their own units."""
+        return self.is_role(label) and all(hit.item in self._textual for hit in self.terms.whole(label))
 
     def is_of_figures(self, key: str) -> bool:
         return key in self._numeric

@@ -21,6 +21,7 @@ MAX_LINE = 400
 _NUMBER = re.compile(r"\d+(?:[,. ]\d{3})*")
 _PROSE_WORDS = 12
 _LEAD_WORDS = 3
+_ROLE = re.compile(r"(.{1,60}) \(([^\W\d]+)\)").fullmatch  # "Anne Vidal (Author)"
 _LAST_WORD = re.compile(r"\s+(\w+)$")
 
 
@@ -48,6 +49,8 @@ def segments_of(line: str, index: Index, *, labelled: bool = True) -> tuple[Segm
     if len(line) > MAX_LINE:
         return (Segment(line, 0, len(line)),)
     labels = labels_in(line, index) if labelled else []
+    if labelled and not labels and (role := _ROLE(line)) and index.is_role(role[2]):
+        return (Segment(role[1], 0, len(line), role[2]),)
     bounds = [start for start, _ in labels] + [len(line)]
     segments = _unlabelled(line, 0, bounds[0], index)
     for (start, end), stop in zip(labels, bounds[1:], strict=True):
@@ -106,6 +109,8 @@ def _own_parts(line: str, label: str, parts: Sequence[Segment], index: Index) ->
     is_moment = parts[0].has_format("Date") or parts[0].has_format("Time")
     for count, (before, part) in enumerate(pairwise(parts), 1):
         if part.sure and part.concept and part.concept is not parts[0].concept and not part.concept.roleless:
+            return count
+        if part.label and words(part.label) in FORMER:
             return count
         if is_moment and index.is_label(label) and part.has_format("Time"):
             return count
@@ -209,6 +214,8 @@ def _with_leads(line: str, parts: Sequence[Segment], index: Index) -> list[Segme
         is_lead = len(words(last.text)) <= _LEAD_WORDS and not SEPARATOR.search(line, last.start + 1, part.start)
         if is_led and words(last.text) in PRESENT and part.has_format("Money"):
             led[-1] = part._replace(start=last.start)
+            # In "De 25 por 19" the first price has no word of its own.
+            led[:-1] = [one._replace(label=one.label or "was") if one.has_format("Money") else one for one in led[:-1]]
         elif (
             is_led and (index.is_label(last.text) or words(last.text) in FORMER) and _may_label(last, part, index)
         ) or (is_led and is_repeat and is_lead and not last.concept and not FILLERS.issuperset(words(last.text))):

@@ -1,7 +1,7 @@
 """The concepts and values that a title or a note speaks of."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,12 +15,14 @@ from loader.annotate.slots import Slot, nearest
 from loader.lexicon import Hit, span
 from loader.model import Value
 from loader.page.outline import Title
-from loader.text import has_colon, words
+from loader.text import fold, has_colon, words
 from loader.values import FORMATS, Kind, fits
 from loader.values.words import MONTHS, WEEKDAYS
 from loader.words import (
     AWAY,
+    BEARINGS,
     FILLERS,
+    FIRMS,
     GENITIVES,
     LISTINGS,
     NAMESAKES,
@@ -240,8 +242,19 @@ def _is_of_another(text: str, hit: Hit[Value]) -> bool:
     before = words(_CLAUSE.split(text[:start])[-1])
     if before[1:] and before[-1] in NAMESAKES and before[-2] in FILLERS:
         return not text[end:].lstrip()[:1].isalpha()
+    after = _CLAUSE.split(text[end:])[0].split()
+    if _makes_a_longer_name(text[:start].split()[-1:], after, hit):
+        return True
     before = before[:-1] if before[1:] and before[-1] in FILLERS else before
     return not AWAY.isdisjoint(before[-1:])
+
+
+def _makes_a_longer_name(before: Sequence[str], after: Sequence[str], hit: Hit[Value]) -> bool:
+    """As the words beside "North" do in "North East", and those after "Norway" in "Norway Trading Company"."""
+    is_bearing = not BEARINGS.isdisjoint(words(hit.phrase))
+    beside = [word for word in (*before, *after[:1]) if word.istitle()]
+    is_a_firm = bool(after) and all(word[0].isupper() for word in after) and not FIRMS.isdisjoint(words(after[-1]))
+    return is_a_firm or any(fold(word) in BEARINGS for word in beside if is_bearing)
 
 
 def _is_shouted_word(text: str, hit: Hit[Value]) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import repeat
 
+from loader.annotate.calendars import month_in
 from loader.annotate.profile import Profile
 from loader.annotate.segments import segments_of
 from loader.annotate.slots import Slot
@@ -138,22 +139,25 @@ class Builder:
             title.text for title in titles if title.kind != "page" and title.adjacent and states_measure(title.text)
         )
         years = self._years(titles)
-        if (measures, years) not in self._readers:
+        month = next(filter(None, (month_in(title.text) for title in titles if title.kind != "note")), "")
+        if (measures, years, month) not in self._readers:
             chosen = sorted(
                 self._match.chosen, key=lambda pair: (pair[0].stands_in, -pair[1].score * pair[0].stands_in)
             )
-            self._readers[measures, years] = [
+            self._readers[measures, years, month] = [
                 (
                     column.place,
                     option.slot,
                     _how(column, option),
-                    self._column_reader(column, option.slot, measures, years),
+                    self._column_reader(column, option.slot, measures, years, month),
                 )
                 for column, option in chosen
             ]
-        return self._readers[measures, years]
+        return self._readers[measures, years, month]
 
-    def _column_reader(self, column: Column, slot: Slot, measures: Sequence[str], years: Years) -> CellReader:
+    def _column_reader(
+        self, column: Column, slot: Slot, measures: Sequence[str], years: Years, month: str
+    ) -> CellReader:
         texts = [record.cells[column.place].text for record in self._region.records]
         if column.field.role == "measure":
             measures = [*(one.label for one in self._region.fields if one.role == "axis" and one.header), *measures]
@@ -163,7 +167,7 @@ class Builder:
         setting = MACHINE if is_machine else self._setting
         if slot.kind in (Kind.DATE, Kind.TIMESTAMP) and not years and _have_weekdays(texts):
             years = (self._around.years(),)
-        return CellReader(slot, texts, labels, setting, self._index, self._around.absolute, years)
+        return CellReader(slot, texts, labels, setting, self._index, self._around.absolute, years, month)
 
     def _years(self, titles: Sequence[Title]) -> Years:
         """Those that may complete a day and a month. A date of update in a note is not the records' year."""

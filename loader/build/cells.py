@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from loader.annotate.calendars import in_month, is_bare_day
 from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import Labelled, with_labels
 from loader.annotate.labels.in_text import EDGES
@@ -16,6 +17,8 @@ from loader.build.members import Members
 from loader.model import Value
 from loader.page.outline import is_prose
 from loader.page.span import AttributeSpan, Excerpt, Link, Span, TextSpan
+from loader.page.tables.cell import TableCell
+from loader.page.targets import targets_in
 from loader.prefilter.terms import term_finder
 from loader.text import COLONS, WORD, fold, has_colon, has_digit, has_word, words
 from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, find_time_spans, is_blank
@@ -48,8 +51,10 @@ class CellReader:
         index: Index,
         absolute: Callable[[str], str],
         years: Sequence[Sequence[int]] = (),
+        month: str = "",
     ) -> None:
-        """`years` are those that each of its titles states, nearest first."""
+        """`years` are those that each of its titles states, nearest first. `month` completes a bare day."""
+        self._month = month if slot.kind is Kind.DATE and any(map(is_bare_day, texts)) else ""
         self._slot, self._index, self._absolute = slot, index, absolute
         meaning = slot.attribute.meaning
         self._unit = meaning.unit if meaning else None
@@ -81,7 +86,14 @@ class CellReader:
         self._coded = recognizer in index.coded and 2 * sum(map(bool, map(has_digit, texts))) >= len(texts) > 1
         filed = slot.naming and "PDF" in "".join(texts)
         special = (
-            self._coded or self._marked or self._valued or self._linking or self._dialled or self._prompted or filed
+            self._coded
+            or self._marked
+            or self._valued
+            or self._linking
+            or self._dialled
+            or self._prompted
+            or filed
+            or self._month
         )
         # All that a text of one line with no label needs, where that is all.
         self.simple = None if slot.many or special else self._read
@@ -140,6 +152,8 @@ class CellReader:
         elif "\n" in text and self._slot.naming:
             first = text.partition("\n")[0]
             text = first if self._leads_with_name(text) else _name_in(with_labels(cell.text_lines, self._index)) or text
+        if self._month and is_bare_day(text):
+            return [read for read in [self._one(in_month(text, self._month), text)] if read]
         if self._slot.naming and "PDF" in text:
             text = _FILE_TYPE.sub("", text) or text
         if self._coded and not has_digit(text) and not is_blank(text):
@@ -229,8 +243,10 @@ class CellReader:
         if any(FORMATS[name].matches(text) for name in self._linking) and not text.endswith(("...", "…")):
             return None
         targets = []
-        named = [link for link in cell.links if self._index.link_concept(link.caption) is self._slot.recognizer]
-        for link in cell.links if self._slot.many else named or cell.links:
+        # An icon has no words, so its link is in no line of the cell.
+        links = cell.links or (targets_in(cell.node, cell) if isinstance(cell, TableCell) and cell.node else ())
+        named = [link for link in links if self._index.link_concept(link.caption) is self._slot.recognizer]
+        for link in links if self._slot.many else named or links:
             scheme, _, rest = link.text.strip().partition(":")
             if scheme.lower() == "mailto":
                 targets += [unquote(rest.partition("?")[0]).strip()] if "Email" in self._linking else []

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from loader.build.builder import Builder, Built, Surroundings
 from loader.build.headings import Groups
 from loader.build.nesting import link_nested
 from loader.match.decisions import DISCARDED, UNREAD, Decision
+from loader.match.kinds import ANOTHER_KIND, title_of_another_kind
 from loader.match.match import Match
 from loader.match.ranking import Choice, class_of
 from loader.match.reasons import doubts, near_miss, shortfall, strangers
@@ -161,6 +162,10 @@ class ExtractionBuilder:
         places = [column.place for column, _ in match.chosen]
         section: tuple[Title, ...] = ()
         irregular = []
+        may_be_mixed = not (
+            ruled or match.profile.broad or any(one.key == match.profile.key for _, one in match.chosen)
+        )
+        is_of_another_kind = cache(partial(title_of_another_kind, profile=match.profile, index=match.survey.index))
         gapped = "" in [record.cells[place].text for record in region.records for place in places]
         for record in region.records:
             cells = record.cells
@@ -170,6 +175,9 @@ class ExtractionBuilder:
             said = ruled.record_rules(record) if ruled and ruled.rule.records else ()
             if said and any(one.action == "discard" for one in said):
                 skipped[DISCARDED] += 1
+                continue
+            if may_be_mixed and is_of_another_kind(region.titles_of(record)):
+                skipped[ANOTHER_KIND] += 1
                 continue
             if gapped and not said and "" in [cells[place].text for place in places]:
                 if region.shape == "rows" and (title := _as_section(record, match)):

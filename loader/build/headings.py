@@ -24,6 +24,7 @@ class Groups:
         self._by_outline = len(outlines) > 1 or all(_is_in_outline(title) for own in every for title in own)
         chains = {self._chain(own) for own in every}
         self._size = len(chains)
+        self._levels = max(([title.level for title in own if title.level > 1] for own in every), key=len, default=[])
         self._counts = Counter(text for chain in chains for text in set(chain))
         # Under how many different outer headings each text stands.
         self._places = Counter(path[0] for path in {chain[at:] for chain in chains for at in range(len(chain))})
@@ -41,9 +42,11 @@ class Groups:
         telling = [at for at, text in enumerate(inner) if self._is_telling(text)]
         first = next(iter(own or telling or ([0] if len(self._slots) > 1 else [])), len(chain))
         outer = [text for text in chain[first + 1 :] if by_text[text].level != 1 or self._counts[text] < self._size]
-        return {
-            slot: by_text[text] for slot, text in zip(self._slots, [*chain[first : first + 1], *outer], strict=False)
-        }
+        found = [by_text[text] for text in (*chain[first : first + 1], *outer)]
+        # A group that has no subheadings leaves the inner attributes empty.
+        missing = sum(level > found[0].level for level in self._levels[: len(self._slots)]) if found else 0
+        is_short = len(found) < len(self._slots) and found and _is_in_outline(found[0])
+        return dict(zip(self._slots[missing if is_short else 0 :], found, strict=False))
 
     def _is_telling(self, text: str) -> bool:
         return self._size == 1 or self._counts[text] < self._size

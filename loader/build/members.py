@@ -6,8 +6,9 @@ from functools import cached_property
 
 from loader.annotate.index import Index
 from loader.annotate.slots import Slot
+from loader.text import words
 from loader.values import FORMATS, is_blank, is_honour, split_list
-from loader.words import CONJUNCTIONS
+from loader.words import CONJUNCTIONS, ORGANISATIONS
 
 _AND = re.compile(rf"(?:^| )(?:&|{'|'.join(sorted(filter(str.isascii, CONJUNCTIONS)))}) ")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}")
@@ -41,6 +42,8 @@ class Members:
         entries = [entry.split(",") for text in self._texts for entry in _ENTRY.split(text) if not is_blank(entry)]
         if len(entries) < 2 or any(len(parts) != 2 or self._is_known(parts[1].strip()) for parts in entries):
             return False
+        if not {parts[0].strip() for parts in entries}.isdisjoint(parts[1].strip() for parts in entries):
+            return False  # the same name stands on both sides, so both are surnames
         short = sum(min(len(part.split()) for part in parts) == 1 for parts in entries)
         return short == len(entries) or (2 * short >= len(entries) and any(";" in text for text in self._texts))
 
@@ -51,7 +54,7 @@ class Members:
             yield member
         elif follows and member.startswith(("and ", "& ")):
             yield from self._unjoined(member.partition(" ")[2], follows=False)
-        elif all(map(self._stands_alone, parts)):
+        elif all(map(self._stands_alone, parts)) and not _is_one_organisation(parts):
             yield from parts
         else:
             yield member
@@ -62,3 +65,9 @@ class Members:
 
     def _is_known(self, text: str) -> bool:
         return bool(self._valued and self._index.value_in(text, self._valued))
+
+
+def _is_one_organisation(parts: Sequence[str]) -> bool:
+    """Only its last part says what it is: "Food Safety and Inspection Service"."""
+    ends = [not ORGANISATIONS.isdisjoint(words(part)[-1:]) for part in parts]
+    return ends[-1] and not any(ends[:-1])

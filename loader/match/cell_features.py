@@ -22,6 +22,7 @@ _FORMS = {
     "code": re.compile(r"\S{1,12}$"),
 }
 
+_SCHEMES = {"Email": ("mailto:", "an e-mail address"), "Phone": ("tel:", "a phone number")}
 _LONGEST = 5000  # more of a cell shows no more
 
 
@@ -165,12 +166,15 @@ def _format(sample: Sample, recognizer: Recognizer) -> Evidence | None:
         _by_share("format", one.strength, sample.share(one.matches), f"have the format {name}")
         for name, one in recognizer.formats.items()
     ]
-    if "Email" in recognizer.formats and sample.cells:
-        mailing = sum(any(link.text.lower().startswith("mailto:") for link in cell.links) for cell in sample.cells)
-        found.append(
-            _by_share("format", weights.TIGHT_PATTERN, mailing / len(sample.cells), "link to an e-mail address")
-        )
+    for name, (scheme, what) in _SCHEMES.items():
+        if name in recognizer.formats:
+            share = sample.share_of_cells(partial(_links_with, scheme))
+            found.append(_by_share("format", weights.TIGHT_PATTERN, share, f"link to {what}"))
     return max(filter(None, found), key=lambda evidence: evidence.score, default=None)
+
+
+def _links_with(scheme: str, cell: Span) -> bool:
+    return any(link.text.lower().startswith(scheme) for link in cell.links)
 
 
 def _stated_date(sample: Sample, recognizer: Recognizer) -> Evidence | None:

@@ -41,6 +41,7 @@ def match_class(
     region, index = survey.region, survey.index
     own = [region.titles_of(record) for record in region.records[:: max(1, len(region.records) // _TITLED_RECORDS)]]
     titles = list(dict.fromkeys([*(title for chain in own for title in chain), *region.titles()]))
+    chains = [(*chain, *region.titles()) for chain in dict.fromkeys(own)]
     vouching = [title for title in titles if _may_vouch(title, match)]
     naming = next((title for title in vouching if names_class(title, profile, index)), None)
     if naming and profile.naming and profile.naming not in match.given:
@@ -60,7 +61,7 @@ def match_class(
     if told:
         names = ", ".join(sorted(slot.name for slot in told))
         match.add(Evidence("title", weights.FILLED_BY_TITLE, f"titles or inclusion give {names}"))
-    match.objection = match.objection or veto_by_titles(match, titles, is_named=naming is not None)
+    match.objection = match.objection or veto_by_titles(match, chains, is_named=naming is not None)
     return match
 
 

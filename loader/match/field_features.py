@@ -14,7 +14,7 @@ from loader.match.markup_features import by_markup, is_former
 from loader.regions.region import Field
 from loader.text import words
 from loader.values import FORMATS, Kind, unit_fits
-from loader.words import ACTIONS, ENDS
+from loader.words import ACTIONS, CONTACTS, ENDS
 
 _LONGEST_NAME = 150
 _NEAR_TITLES = 3
@@ -39,7 +39,7 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         is_sure = column.header.exact and field.role not in ("axis", "data")
         if not is_sure and (readable < weights.LEAST_SHARE or not (column.header.exact or may_hold(slot, column))):
             continue
-        if field.role == "data" and slot.naming and not column.header.exact:
+        if field.role == "data" and slot.naming and not (column.header.exact or _is_own_name(column, profile)):
             continue
         if field.role == "axis" and not may_hold(slot, column):
             continue
@@ -50,6 +50,15 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
             continue  # "Product type" says what kind each is, not which
         score = said.evidence.score * _trust(slot, column, shown, survey) - _doubt(slot, column, shown, said.length)
         yield Option(slot, score, (said.evidence, *shown), said.key)
+
+
+def _is_own_name(column: Column, profile: Profile) -> bool:
+    """Whether a key is made of the class's term and that of its name, as "course title" is."""
+    said = column.header.said
+    is_all_terms = sum(one.length for one in {one.place: one for one in said}.values()) == len(
+        words(column.field.label)
+    )
+    return is_all_terms and all(profile.naming and one.key in profile.naming.answers for one in said)
 
 
 def _as_identifier(profile: Profile) -> Iterator[Option]:
@@ -131,6 +140,9 @@ def may_hold(slot: Slot, column: Column) -> bool:
     unit = recognizer.meaning.unit
     if unit and sample.share(lambda text: unit_fits(text, unit) is False) > weights.LEAST_SHARE:
         return False
+    is_a_contact = not CONTACTS.isdisjoint(words(column.field.label)[-1:])
+    if is_a_contact and not recognizer.formats and not slot.is_termed(CONTACTS):
+        return False  # "Room phone" is no room
     if recognizer.is_link and any(sample.shows(date) for date in sample.index.dates):
         return False  # "Agenda posted on"
     if slot.names and not sample.worded and not recognizer.patterns:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from loader import weights
 from loader.annotate.recognizers import Evidence
-from loader.match.columns import Column
+from loader.match.columns import Column, Option
 from loader.match.match import Match
 from loader.match.ranking import Choice
 from loader.page.span import position_of
@@ -137,11 +137,18 @@ def is_related(listed: Choice, own: Match | None) -> bool:
     if listed.rule:
         return False
     region = listed.region
-    said = words(next((title.text for title in region.titles_of(region.records[0]) if title.kind != "note"), ""))
+    captions = (title for title in region.titles() if title.kind == "caption")
+    titles = [*region.titles_of(region.records[0]), *captions]
+    said = words(next((title.text for title in titles if title.kind != "note"), ""))
     if has_phrase(said, ALSO):
         return True
     is_of_its_class = own is not None and listed.matches[0].profile is own.profile
     return is_of_its_class and (region.beside or not SUGGESTED.isdisjoint(said))
+
+
+def _is_its_day(option: Option, own: Match) -> bool:
+    """Records that have no name open with their day, as a box for the next meeting does."""
+    return own.profile.is_dated and not own.profile.needs_name and option.slot.name in own.profile.required
 
 
 def is_sidelight(own: Match, others: Sequence[Choice], taken: Container[int], first_taken: int) -> bool:
@@ -157,7 +164,7 @@ def is_sidelight(own: Match, others: Sequence[Choice], taken: Container[int], fi
     clear = [
         position_of(cells[column.place])
         for column, option in own.chosen
-        if not option.slot.naming and (option.headed or option.is_by("markup"))
+        if not option.slot.naming and (option.headed or option.is_by("markup") or _is_its_day(option, own))
     ]
     has_heading = not own.profile.naming or any(position >= 0 and position not in taken for position in names)
     start = min((position for position in clear if position >= 0), default=-1)

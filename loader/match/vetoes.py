@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from loader import weights
 from loader.annotate.annotations import is_in_a_sentence
-from loader.annotate.background import another_kind, is_commonplace
+from loader.annotate.background import is_commonplace
 from loader.match.broad import support as broad
 from loader.match.columns import Column, Option
+from loader.match.kinds import headed_as_another_kind
 from loader.match.match import Match
 from loader.page.outline import Title
 from loader.values import FORMATS
@@ -21,24 +22,13 @@ def veto(match: Match) -> str | None:
     return next(filter(None, (reason(match) for reason in vetoes)), None)
 
 
-def veto_by_titles(match: Match, titles: Sequence[Title], is_named: bool) -> str | None:
-    """`is_named` says that one of the titles names the class."""
+def veto_by_titles(match: Match, chains: Sequence[Sequence[Title]], is_named: bool) -> str | None:
+    """`chains` has the titles over each of some records. `is_named` says that one of them names the class."""
     is_vouched_for = match.is_declared or any(option.key == match.profile.key for _, option in match.chosen)
     if is_vouched_for or match.profile.broad:
         return None
     doubts = () if is_named else (reason(match) for reason in _UNLESS_NAMED)
-    return _headed_as_another_kind(match, titles) or next(filter(None, doubts), None)
-
-
-def _headed_as_another_kind(match: Match, titles: Sequence[Title]) -> str | None:
-    """Restaurants have the names, addresses and phones that hotels have. The nearest title that says which, decides."""
-    profile, index = match.profile, match.survey.index
-    for title in titles:
-        if any(hit.item == profile.key for hit in index.terms.inside(title.text)):
-            return None
-        if title.kind != "note" and not match.region.is_single and (kind := another_kind(title.text, profile)):
-            return f"the title {title.text!r} says that it is of another kind, {kind!r}"
-    return None
+    return headed_as_another_kind(match, chains) or next(filter(None, doubts), None)
 
 
 def _nothing_particular(match: Match) -> str | None:
@@ -177,6 +167,17 @@ def _in_sentences(match: Match) -> str | None:
     return None
 
 
+def _several_records_a_card(match: Match) -> str | None:
+    """Most of its cards have several labels twice over, as the sections of a list do."""
+    given = {option.slot for _, option in match.chosen if not option.slot.many}
+    spare = [
+        one for one in match.texts if not one.chosen and one.header.exact and one.sample.filled >= weights.LEAST_SHARE
+    ]
+    labels = {column.field.label for column, _ in match.chosen}
+    again = {one.options[0].slot for one in spare if one.options and one.field.label in labels} & given
+    return "each of its cards holds several records" if len(again) > 1 else None
+
+
 def _nameless(match: Match) -> str | None:
     names = [column for column, option in match.chosen if option.slot.naming]
     if not match.profile.needs_name or (names and not _leads_a_list(names[0], match)):
@@ -283,7 +284,14 @@ _UNLESS_NAMED = (_nothing_particular, _names_lack_keywords, _one_bare_label)
 _OF_ANY = (_under_a_broad_ontology, _no_sign_of_its_own, _all_related, _only_mentions)
 _BY_SHAPE = {
     "record": (_only_a_name, _one_of_many, _given_by_a_menu),
-    "cards": (_declared_otherwise, _unlike_records, _in_sentences, _nameless, _few_whole_records),
+    "cards": (
+        _declared_otherwise,
+        _unlike_records,
+        _in_sentences,
+        _several_records_a_card,
+        _nameless,
+        _few_whole_records,
+    ),
     "rows": (_several_records_a_row, _header_is_a_record, _headed_by_values, _first_record_is_a_header),
     "cross": (_axis_of_nothing, _figures_of_nothing),
 }

@@ -38,6 +38,12 @@ def subjects_attributes(
             yield name, nearest[0]
 
 
+def own_attributes(element: LexborNode, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, AttributeSpan]]:
+    for attribute in element.attributes:
+        if attribute.startswith("data-") and is_wanted(name := name_as_words(attribute.removeprefix("data-"))):
+            yield from ((name, span) for span in _spans([element], attribute))
+
+
 def _spans(nodes: list[LexborNode], attribute: str) -> Iterator[AttributeSpan]:
     for node in nodes[:_MOST_ELEMENTS]:
         text = tidy(node.attributes.get(attribute) or "")

@@ -7,6 +7,7 @@ move or be missing. What the same place holds in most records outvotes a weak si
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Sequence
 
+from loader import weights
 from loader.annotate.annotations import Annotation, annotate_value, is_in_a_sentence
 from loader.annotate.headers import read_header
 from loader.annotate.index import Index
@@ -14,6 +15,7 @@ from loader.annotate.labels.in_markup import Labelled
 from loader.annotate.recognizers import Recognizer
 from loader.page.span import BLANK, Span, TextSpan
 from loader.regions.region import Field
+from loader.regions.shared_labels import with_shared_label
 from loader.text import has_digit, words
 
 Row = Sequence[Annotation]  # the values of one record
@@ -37,6 +39,7 @@ def align(rows: Sequence[Row], index: Index) -> tuple[list[Field], list[list[Spa
         for key, value in zip(row_keys, row, strict=True):
             columns.setdefault(key, {})[number] = value
     kept = [column for column in columns.values() if len(column) * _STRAY > len(rows) or _is_wanted(column, index)]
+    kept = [dict(zip(one, with_shared_label(list(one.values()), index), strict=True)) for one in kept]
     fields = [_field(place, list(column.values())) for place, column in enumerate(kept)]
     cells = [[column[number].span if number in column else BLANK for column in kept] for number in range(len(rows))]
     return fields, cells
@@ -45,6 +48,11 @@ def align(rows: Sequence[Row], index: Index) -> tuple[list[Field], list[list[Spa
 def _less_chance_labels(rows: Sequence[Row], index: Index) -> list[Row]:
     """Words before a colon are a label only if they are a term, recur, or stand before an unmistakable value."""
     counts = Counter(words(value.label) for row in rows for value in row if value.label)
+
+    def is_in_a_title(value: Annotation) -> bool:
+        """A book may be called "Price: A History", where the other records' headings have no such label."""
+        is_heading = not value.whole and not value.sure and value.span.weight >= weights.HEADING
+        return is_heading and 2 * counts[words(value.label or "")] <= len(rows) and len(rows) > 1
 
     def is_chance(value: Annotation) -> bool:
         if (
@@ -61,6 +69,7 @@ def _less_chance_labels(rows: Sequence[Row], index: Index) -> list[Row]:
     for row in rows:
         doubted = {value.line for value in row if is_chance(value)}
         doubted -= {value.line for value in row if value.label and index.is_label(value.label)}
+        doubted |= {value.line for value in row if value.label and is_in_a_title(value)}
         values: list[Annotation] = []
         redone: set[Span] = set()
         for value in row:

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from selectolax.lexbor import LexborNode
+
 from loader.annotate.index import Index
+from loader.page.data_attributes import own_attributes
 from loader.page.embedded import Datum, Item, ItemList
 from loader.page.outline import Title
 from loader.page.span import BLANK, AttributeSpan, Span
@@ -24,6 +27,23 @@ def list_region(listed: ItemList, index: Index, titles: Sequence[Title] = ()) ->
     return Region("", "cards", fields, records, lambda: [*own, *titles], types=usual)
 
 
+def variant_list(item: Item) -> ItemList:
+    """Each variant as a record of its own, with what they all share."""
+    return ItemList("", [replace(item, data=[*own, *item.data], variants=[]) for own in item.variants])
+
+
+def with_data_attributes(region: Region, elements: Sequence[LexborNode | None], index: Index) -> Region:
+    """`<li data-sku="A1">` gives its record a field. `elements` has the first of each record."""
+    rows = [dict(own_attributes(element, index.is_of_plain_text)) if element else {} for element in elements]
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    fields = [Field(len(region.fields) + number, (key,), "data", remoteness=1.0) for number, key in enumerate(keys)]
+    records = [
+        record._replace(cells=[*record.cells, *(row.get(key, BLANK) for key in keys)])
+        for record, row in zip(region.records, rows, strict=True)
+    ]
+    return replace(region, fields=[*region.fields, *fields], records=records) if keys else region
+
+
 def has_terms(listed: ItemList, index: Index) -> bool:
     """A page ships many arrays, and few are worth matching."""
     keys = {datum.key for item in listed.items[:20] for datum in item.data}
@@ -35,8 +55,6 @@ def with_items(region: Region, name_place: int, items: Sequence[Item], index: In
     own = _namesakes([key_form(record.cells[name_place].text) for record in region.records], items)
     if not any(own):
         return None
-    # The names that a reader sees stand.
-    own = [item and replace(item, data=[one for one in item.data if one.texts != (item.name,)]) for item in own]
     fields, rows = _columns(own, index)
     fields = [field._replace(number=len(region.fields) + field.number) for field in fields]
     records = [record._replace(cells=[*record.cells, *row]) for record, row in zip(region.records, rows, strict=True)]

@@ -3,21 +3,23 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from loader.annotate.headers import named_slots, read_header
 from loader.annotate.profile import Profile
 from loader.match.decisions import Decision
 from loader.match.match import Match
 from loader.match.ranking import Choice, choose_class
 from loader.match.selection import RELATED, explained, is_related, less_minor_lists, with_their_twins, without_overlap
-from loader.page.embedded import ItemList
+from loader.page.embedded import Datum, Item, ItemList
 from loader.page.frame import Frame
 from loader.prefilter.outside import Scope
 from loader.regions.detail.items import agree
 from loader.regions.preformatted import preformatted_regions
 from loader.regions.region import Region
 from loader.regions.repeats.finder import repeat_regions
-from loader.regions.structured import has_terms, list_region, with_items
+from loader.regions.structured import has_terms, list_region, variant_list, with_items
 from loader.steps.task import Task, held_together
 from loader.text import key_form
+from loader.values import Kind
 
 # Each takes the page, its free lines, the index, and words of which most records must have one.
 _FINDERS = (preformatted_regions, repeat_regions)
@@ -69,13 +71,16 @@ def pass_over_related(own: Sequence[Decision], lists: Sequence[Choice]) -> None:
 
 
 def embedded_lists(task: Task, scope: Scope, decisions: Sequence[Decision], lists: Sequence[Choice]) -> list[Choice]:
-    """The records that only embedded data has. Plain JSON is read only where the page gives nothing else."""
+    """The records that only embedded data has. Plain JSON and variants are read only where the page gives nothing else."""
     if not scope.in_data:
         return []
     document = task.page.document
     seen = [choice for decision in decisions for choice in decision.won] + [one for one in lists if one.winner]
     found = _new_lists(task, document.embedded.lists, scope.in_data, seen)
-    return found or ([] if seen else _new_lists(task, document.plain_json.lists, scope.in_data, []))
+    if found or seen:
+        return found
+    variants = [variant_list(item) for item in document.embedded.items if len(item.variants) > 1]
+    return _new_lists(task, [*variants, *document.plain_json.lists], scope.in_data, [])
 
 
 def near_lists(
@@ -128,9 +133,20 @@ def _enriched(task: Task, listed: Choice) -> Choice:
     if match is None or place is None:
         return listed
     items = [item for found in task.page.document.embedded.lists for item in found.items]
-    region = with_items(match.region, place, items, task.index) if items else None
+    region = with_items(match.region, place, [_less_shown(one, match) for one in items], task.index) if items else None
     richer = choose_class(region, task.index, [one.profile for one in listed.matches], task.preset) if region else None
     return richer if richer and richer.winner and richer.winner.profile is match.profile else listed
+
+
+def _less_shown(item: Item, match: Match) -> Item:
+    """What a reader sees of every record stands. A date may lack its year there."""
+    shown = {one.slot for column, one in match.chosen if column.sample.filled == 1 and one.slot.kind is not Kind.DATE}
+
+    def is_new(datum: Datum) -> bool:
+        slots = named_slots(read_header((datum.key,), match.survey.index), match.profile)
+        return shown.isdisjoint(slots) and not any(slot.naming for slot in slots)
+
+    return replace(item, data=list(filter(is_new, item.data)))
 
 
 def _new_lists(

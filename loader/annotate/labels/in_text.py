@@ -13,6 +13,7 @@ EDGES = " ,;|·•/-–—:：，；"
 SEPARATOR = re.compile(r" [-–—|·•/@] |[|；;，•·—]|, |(?<=[^\W\d]{3})\. ")
 BAR = re.compile(r" [|·•] ")  # what it parts is as good as on separate lines
 MAX_LABEL_WORDS = 5
+_BRACKETED = re.compile(r"(?<=\S )\(([^()]{6,40})\)$")  # "Grit supply (closes 4 May)"
 _COLON = re.compile(r"(?<!\d)[:：](?!//)|(?<=\d)[:：](?![\d/])")
 
 
@@ -35,6 +36,9 @@ def labels_in(line: str, index: Index) -> list[tuple[int, int]]:
         is_labelled = any(start <= at < end for at, _ in found)
         if not is_labelled:
             found += ((start + at, start + to) for at, to in _term_before_value(line[start:end], index))
+    for bracket in _BRACKETED.finditer(line) if "(" in line else ():
+        if not any(bracket.start() <= at < bracket.end() for at, _ in found):
+            found += ((bracket.start(), bracket.start(1) + to) for _, to in _term_before_value(bracket[1], index))
     return sorted(found)
 
 

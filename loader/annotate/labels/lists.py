@@ -32,7 +32,9 @@ def list_under(number: int, lines: Sequence[TextSpan], index: Index) -> Listed |
     if not index.heads_list(label.text) or _item_of(label) is not None:
         return None
     section = _section(label, lines[number + 1 : number + 1 + _MOST_LINES], index)
-    kept = _list_items(label, section) or (_like_lines(section) if label.line.stands_out else [])
+    kept = _list_items(label, section) or (
+        _like_lines(section, index.is_label(label.text)) if label.line.stands_out else []
+    )
     span = as_list([section[at] for at in kept])
     return Listed(span, number + kept[-1] + 2) if span else None
 
@@ -92,7 +94,7 @@ def _list_items(label: TextSpan, section: Sequence[TextSpan]) -> list[int]:
     return kept
 
 
-def _like_lines(section: Sequence[TextSpan]) -> list[int]:
+def _like_lines(section: Sequence[TextSpan], is_exact: bool) -> list[int]:
     """With no list in the markup: the short plain lines that open the section and are marked up alike."""
     plain = [at for at, line in enumerate(section) if not line.line.stands_out]
     kept = []
@@ -102,8 +104,9 @@ def _like_lines(section: Sequence[TextSpan]) -> list[int]:
         if not is_alike or len(line.text) > _LONGEST_MEMBER or line.badge:
             break
         kept.append(at)
-    # Sentences under a heading are one text.
-    return [] if 2 * sum(section[at].text.endswith(".") for at in kept) > len(kept) else kept
+    # Sentences under a heading that only opens with the term are remarks on the list.
+    is_prose = 2 * sum(section[at].text.endswith(".") for at in kept) > len(kept)
+    return [] if is_prose and not is_exact else kept
 
 
 def _item_of(line: TextSpan) -> int | None:

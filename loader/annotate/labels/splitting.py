@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from loader.annotate.calendars import with_whole_dates
 from loader.annotate.index import Index
+from loader.annotate.labels.in_text import labels_in
 from loader.page.lines import Line
 from loader.page.span import TextSpan
 from loader.page.tree import block_of, same
@@ -25,8 +26,10 @@ def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
     parts = []
     for line in _unwrapped([line for line in lines if line.text], index):
         is_prose = len(line.text) > _LONGEST_PLAIN and not has_colon(line.text)
-        if len(line.line.runs) < 2 or is_prose:
+        if is_prose:
             parts.append(line)
+        elif len(line.line.runs) < 2:
+            parts += _cut(line, _closing_label(line, index))
         else:
             for stretch in _cut(line, _label_starts(line, index)):
                 parts += _cut(stretch, _element_starts(stretch) or _run_on_starts(stretch) or _after_bold(stretch))
@@ -54,12 +57,20 @@ def _after_bold(line: TextSpan) -> list[int]:
     return [line.start + comma.end()] if comma and is_plain and not has_digit(first.text) else []
 
 
+def _closing_label(line: TextSpan, index: Index) -> list[int]:
+    """Where a term starts that ends the line with its colon, and so labels the next."""
+    labels = labels_in(line.text, index) if line.text.endswith(COLONS) else []
+    is_term = len(labels) > 1 and labels[-1][1] == len(line.text) and index.is_label(line.text[labels[-1][0] :])
+    return [line.start + labels[-1][0]] if is_term else []
+
+
 def _label_starts(line: TextSpan, index: Index) -> list[int]:
     """Where an element of its own has a label and its colon, after the start of the line."""
     starts = []
     for before, run in pairwise(line.by_run()):
         if run.text.endswith(COLONS) and has_word(run.text):
-            turns_bold = run.style.bold and not before.style.bold
+            follows_a_label = line.line.text[line.start : run.start].rstrip().endswith(COLONS)
+            turns_bold = run.style.bold and (follows_a_label or not before.style.bold)
             is_term_apart = len(before.text) > _LONGEST_WRAPPED or run.end == line.end
             follows_a_value = (
                 has_colon(line.line.text[line.start : before.start + 1]) and len(run.text) <= _LONGEST_WRAPPED
@@ -85,13 +96,22 @@ def _element_starts(line: TextSpan) -> list[int]:
     paths = [run.path for run in firsts]
     all_differ = len(set(paths)) == len(paths) > 1
     all_inline = all(path.partition(".")[0] in _INLINE_FIELDS for path in paths)
-    if not (all_differ and all_inline) or sum("." in path for path in paths) < len(paths) - 1:
+    is_classed = all_differ and all_inline and sum("." in path for path in paths) >= len(paths) - 1
+    if not is_classed and not _is_a_row_of_tags(firsts):
         return []
     spans = [range(line.start + at + 1, line.start + to) for at, to, _, _ in find_time_spans(line.text)]
     starts = [run.start for run in firsts[1:] if not any(run.start in span for span in spans)]
     # "$" and "4.50", or "12" and "kg", are one value however they are marked up.
     texts = [part.text for part in _cut(line, starts)]
     return [] if any(len(text) < 4 and not text.isdigit() and not text.endswith(COLONS) for text in texts) else starts
+
+
+def _is_a_row_of_tags(firsts: Sequence[TextSpan]) -> bool:
+    """With no classes: a name, then other kinds of element of which one has a figure or a colon, and no loose text."""
+    tags = [run.element.tag for run in firsts]
+    if len(tags) < 2 or len(set(tags)) < len(tags) or not set(tags) <= set(_INLINE_FIELDS) or " " not in firsts[0].text:
+        return False
+    return not has_digit(firsts[0].text) and any(has_digit(run.text) or has_colon(run.text) for run in firsts[1:])
 
 
 def _run_on_starts(line: TextSpan) -> list[int]:

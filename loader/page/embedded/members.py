@@ -52,4 +52,5 @@ def _stand_ins(thing: Thing) -> list[Text | Thing]:
     for key in (*NAME_KEYS, "text"):
         if names := thing.values(key):
             return names[:1]
-    return []
+    # A place with no name stands as its town.
+    return (thing.values("address locality") or thing.values("address"))[:1]

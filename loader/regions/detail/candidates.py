@@ -6,13 +6,14 @@ from collections.abc import Container, Sequence
 
 from loader import weights
 from loader.annotate.annotations import Annotation
+from loader.annotate.background import is_of_another_thing
 from loader.annotate.headers import named_as_a_part, named_by_markup, read_header
 from loader.annotate.index import Index
 from loader.annotate.labels.lists import as_list, list_name
 from loader.page.markup import names_of
 from loader.page.span import Span, TextSpan
 from loader.text import words
-from loader.words import FILLERS
+from loader.words import FILLERS, NOT_ASKED, has_phrase
 
 _BARE_FIGURE = re.compile(r"[\d., ]+").fullmatch
 _NOT_ZERO = re.compile(r"[1-9]").search
@@ -25,6 +26,21 @@ def own_values(values: Sequence[Annotation], index: Index) -> list[Annotation]:
     own = [_as_labelled_link(value, index) for value in _less_rival_counts(_less_other_items(values), index)]
     termed = {value.position for value in own if value.label and index.is_label(value.label)}
     return [_with_full_label(value, termed, index) for value in own]
+
+
+def less_rival_asides(values: Sequence[Annotation], index: Index) -> Sequence[Annotation]:
+    """A sidebar may hold the record's facts. One that contradicts the main text is about something else."""
+    stated: dict[bool, set[tuple[str, str]]] = {True: set(), False: set()}
+    for value in values:
+        for hit in index.exact(value.label) if value.label else ():
+            stated[_is_aside(value)].add((hit.item, value.span.text))
+    main_keys = {key for key, _ in stated[False]}
+    contradicts = any(key in main_keys and (key, text) not in stated[False] for key, text in stated[True])
+    return [value for value in values if not _is_aside(value)] if contradicts else values
+
+
+def _is_aside(value: Annotation) -> bool:
+    return any(line.style.zone == "aside" for line in value.span.text_lines[:1])
 
 
 def own_codes(values: Sequence[Annotation], addresses: Sequence[str]) -> list[Annotation]:
@@ -108,6 +124,9 @@ def is_close(value: Annotation, name: int, labels: Sequence[int], index: Index) 
 def _is_nearly_whole(value: Annotation) -> bool:
     """As the price is in "Now $12.00" and "$12.00 each", and not in "Free delivery over $50"."""
     text = value.line.text if value.line else ""
+    lead = words(text.partition(value.span.text)[0])
+    if has_phrase(lead, NOT_ASKED) or (lead and is_of_another_thing(" ".join(lead), ())):
+        return False  # "Save $20", "Shipping $5"
     is_a_day = value.concept is not None and "Money" not in value.concept.formats
     if is_a_day and value.line and value.span.weight > value.line.weight:
         return True  # it alone is bold: "The board will meet on <b>5 May</b>."

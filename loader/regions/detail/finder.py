@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from loader import weights
 from loader.annotate.annotations import Annotation, annotate
+from loader.annotate.background import is_declared_otherwise
 from loader.annotate.headers import named_slots, read_header
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
@@ -24,6 +25,7 @@ from loader.regions.detail.candidates import (
     is_close,
     is_faint,
     is_named,
+    less_rival_asides,
     may_serve,
     named_lists,
     own_codes,
@@ -39,6 +41,7 @@ from loader.words import LISTINGS, PARTS
 
 LABEL = "page"
 _MOST_VALUES = 1000  # a page with more is not about one thing
+_SHELL_LINES = 2
 _BEFORE_NAME = 5  # a line there is as far as so many after it: what comes first is mostly the site's
 
 
@@ -69,10 +72,13 @@ class _Detail:
 
     def __init__(self, page: Page, lines: Sequence[TextSpan], index: Index, profile: Profile) -> None:
         self._page, self._lines, self._index, self._profile = page, lines, index, profile
+        self._is_shell = len(lines) <= _SHELL_LINES  # scripts have yet to fill it
         self._typed = typed_items(page.document, profile, index)
 
     def region(self, values: Sequence[Annotation], codes: Sequence[Annotation]) -> Region | None:
         page, index = self._page, self._index
+        headline = Frame(page.document.tree.css_first("h1"))
+        values = [value for value in less_rival_asides(values, index) if not _is_framed(value, headline)]
         anchor = self._anchor(values)
         title = self._title(anchor)
         labelled_name = None if self._typed and title else self._labelled_name(values, anchor)
@@ -179,9 +185,10 @@ class _Detail:
         """A datum that the page shows too is confirmed. One that it does not show yields to what it does."""
         document, index = self._page.document, self._index
         shown = Shown(self._lines, frame, start)
-        data = self._data(own_items(document, self._typed, name), shown)
+        items = own_items(document, self._typed, name)
+        data = self._data([one for one in items if not is_declared_otherwise(one.types, self._profile)], shown)
         # Plain JSON is large and untidy, so it is opened only for an attribute that nothing else gives.
-        if self._lacking([*visible, *data]) and (name or not self._lines):
+        if self._lacking([*visible, *data]) and (name or self._is_shell):
             data += self._data(plain_items(document, name, index), shown)
         if (lacking := self._lacking([*visible, *data])) and name and name.element and start >= 0:
             wanted = {key for slot in lacking if slot.kind is Kind.STRING for key in slot.answers}
@@ -205,7 +212,7 @@ class _Detail:
                 is_borne_out = confirmed and (
                     header.exact or (self._profile.naming not in slots and shown.has_near(span.text))
                 )
-                if slots and (item.syntax != "json" or is_borne_out or (header.exact and not self._lines)):
+                if slots and (item.syntax != "json" or is_borne_out or (header.exact and self._is_shell)):
                     field = Field(
                         0, (key,), "data", remoteness=min(1.0, rank * weights.LATER_ITEM), confirmed=confirmed
                     )
@@ -215,6 +222,11 @@ class _Detail:
     def _lacking(self, candidates: Sequence[_Candidate]) -> list[Slot]:
         given = {slot for candidate in candidates for slot in candidate.slots}
         return [slot for slot in self._profile.fillable if slot not in given and not slot.naming]
+
+
+def _is_framed(value: Annotation, frame: Frame) -> bool:
+    """A labelled value in the site's frame, such as the visitor's own name, must not pass for the subject's."""
+    return bool(value.label and value.span.element and not value.span.members and frame.holds(value.span.element))
 
 
 def _is_tidier(datum: _Candidate, visible: _Candidate) -> bool:

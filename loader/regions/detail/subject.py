@@ -11,7 +11,7 @@ from loader.page.frame import Frame
 from loader.page.lines import Line
 from loader.page.outline import MAX_TITLE, Outline
 from loader.page.page import Page
-from loader.page.span import AttributeSpan, Span, TextSpan
+from loader.page.span import AttributeSpan, Span, TextSpan, position_of
 from loader.page.tidying import tidy
 from loader.text import words
 from loader.words import PARTS
@@ -39,13 +39,22 @@ def subject_names(page: Page, anchor: int, declared: Sequence[str] = ()) -> list
     nearest = max((one.position for one in candidates if one.position <= anchor and one.score > good), default=None)
     candidates.sort(key=lambda one: -one.score - _NEAREST * (one.position == nearest))
 
-    names = [candidate.name for candidate in candidates]
+    names = [one.name for one in candidates if not _is_masthead(one.name, page, anchor)]
     is_shared_title_better = not (names and shared_title in names[0].text) and not declared
     if shared_title and parts and parts[0].startswith(shared_title) and is_shared_title_better:
         names.insert(0, _from_head(shared_title, page))
-    names += _over(flow, anchor)
+    names += (name for name in _over(flow, anchor) if not _is_masthead(name, page, anchor))
     names += [_from_head(text.strip(), page) for text in (*_SEPARATOR.split(shared_title)[:1], *parts[:1]) if text]
     return [name for name in names if words(name.text) not in PARTS]
+
+
+def _is_masthead(name: Span, page: Page, anchor: int) -> bool:
+    """A heading that is all of the page's title, with the link home after it, and another heading over the values."""
+    position, lines = position_of(name), page.flow.lines
+    if name.text != page.document.title or not 0 <= position < anchor - 2 or not lines[anchor - 1].text:
+        return False
+    leads_home = any(_HOME(link.text) for link in lines[position + 1].links)
+    return leads_home and lines[anchor - 1].style.heading > 0 and words(lines[anchor - 1].text) not in PARTS
 
 
 def _from_head(text: str, page: Page) -> Span:

@@ -18,6 +18,7 @@ from loader.regions.links import with_links
 from loader.regions.region import Record, Region
 from loader.regions.repeats.cuts import Cut, cuts_around
 from loader.regions.repeats.pivots import marks_of, pivot_sets
+from loader.regions.structured import with_data_attributes
 from loader.text import fold
 
 _MOST_LINES = 80  # of a record
@@ -110,6 +111,7 @@ class _RegionMaker:
             return tuple(page.with_group_heads(chain, element) if element else chain)
 
         region = Region("", "cards", fields, records, titles, titles_of=titles_of, beside=is_beside)
+        region = with_data_attributes(region, list(elements.values()), self._index)
         return with_links(region, self._index, [[box.node for box in record if box.node] for record in cut])
 
     def _annotations(self, extent: range) -> list[Annotation]:

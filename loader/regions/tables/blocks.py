@@ -8,6 +8,7 @@ from loader.page.tables.table import Row, Table
 from loader.regions.region import Field, Record, Region
 from loader.regions.tables.totals import is_total_label
 from loader.text import words
+from loader.values import guess_kind
 
 
 def unfold(header: Sequence[Row], fields: list[Field], records: list[Record]) -> tuple[list[Field], list[Record]]:
@@ -47,7 +48,7 @@ def stacked(region: Region, header: Sequence[Row], table: Table) -> Region | Non
     height = len(header)
     shape = [[(cell.column, cell.width) for cell in row.own] for row in header]
     rows = [table.rows[record.row or 0] for record in region.records]
-    if height < 2 or shape[0] == shape[1] or not rows or len(rows) % height:
+    if height < 2 or not rows or len(rows) % height or (shape[0] == shape[1] and not _alternate(rows, height)):
         return None
     if any([(cell.column, cell.width) for cell in row.own] != shape[at % height] for at, row in enumerate(rows)):
         return None
@@ -61,6 +62,12 @@ def stacked(region: Region, header: Sequence[Row], table: Table) -> Region | Non
         for at in range(0, len(rows), height)
     ]
     return replace(region, fields=fields, records=records)
+
+
+def _alternate(rows: Sequence[Row], height: int) -> bool:
+    """Whether the types of the cells repeat with every record of so many rows, and not with every row."""
+    kinds = [[guess_kind(cell.text) for cell in row.own] for row in rows[: 4 * height]]
+    return len(kinds) > height and _period(kinds) == height
 
 
 def _wording(header: str) -> tuple[object, ...]:
