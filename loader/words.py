@@ -173,21 +173,21 @@ BOOKKEEPING = _phrases(
 
 # In a heading, these say that its list is there because of some other thing on the page.
 ALSO = _phrases(
-    en="also viewed, also bought, also like, also liked, also purchased, also enjoy, similar",
-    es="también te, similares",
-    pt="também viu, também comprou, semelhantes",
-    fr="aimerez aussi, similaires",
-    de="kauften auch, auch gefallen, ähnliche",
+    en="also viewed, also bought, also like, also liked, also purchased, also enjoy",
+    es="también te",
+    pt="também viu, também comprou",
+    fr="aimerez aussi",
+    de="kauften auch, auch gefallen, auch interessieren",
     zh="也看了, 也买了, 也買了, 还看了, 還看了, 猜你喜欢",
 )
 
 # In a heading over the items that a page suggests beside its own.
 SUGGESTED = _words(
-    en="related, also, recommended, recommendations, suggested, nearby, recently, other, more, like, popular",
-    es="relacionados, relacionadas, también, recomendados, otros, otras",
-    pt="também, outros, outras",
-    fr="associés, aussi, autres",
-    de="auch, weitere, passende, empfehlungen",
+    en="related, similar, also, recommended, recommendations, suggested, nearby, recently, other, more, like, popular",
+    es="relacionados, relacionadas, similares, también, recomendados, otros, otras",
+    pt="semelhantes, também, outros, outras",
+    fr="similaires, associés, aussi, autres",
+    de="ähnliche, auch, weitere, passende, empfehlungen",
 )
 
 IDENTIFIERS = _words(en="id, identifier, sku")
@@ -311,6 +311,20 @@ NEXT = _phrases(
     fr="suivant, suivante, page suivante",
     de="weiter, nächste, nächste seite",
     zh="下一页, 下页, 后页, 下一頁",
+)
+
+
+# Just before a date or a price, these say that it yields to any other.
+SUPERSEDED = (
+    FORMER
+    | NOT_ASKED
+    | _phrases(
+        en="posted, posted on, published, published on, updated, updated on, revised, rescheduled from, moved from, "
+        "originally scheduled for, due, due by, due on, year ended",
+        pt="de",
+        de="neupreis",
+        nl="adviesprijs",
+    )
 )
 
 

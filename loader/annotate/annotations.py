@@ -11,10 +11,11 @@ from loader.annotate.segments import Segment, segments_of, segments_under
 from loader.page.span import Span, TextSpan
 from loader.text import words
 from loader.values import FORMATS
-from loader.words import CONJUNCTIONS
+from loader.words import CONJUNCTIONS, SUPERSEDED
 
 _AND = {(word,) for word in CONJUNCTIONS}
 _SENTENCE_LEAD = 5  # words
+_LONGEST_LEAD = 30  # characters
 _BOLD = 2  # the weight of bold text
 
 
@@ -68,6 +69,14 @@ def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> I
         yield Annotation(
             part, position, segment.label, segment.concept, segment.sure, is_marked_up, segment.closing, span
         )
+
+
+def is_superseded(value: Span) -> bool:
+    """Whether the words just before it say so, as "Posted on" and "Rescheduled from" do."""
+    if not isinstance(value, TextSpan) or not value.start:
+        return False
+    lead = words(value.line.text[max(0, value.start - _LONGEST_LEAD) : value.start])
+    return any(lead[-length:] in SUPERSEDED for length in (1, 2, 3))
 
 
 def is_in_a_sentence(value: Span) -> bool:

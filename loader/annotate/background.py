@@ -21,6 +21,7 @@ class _Background(NamedTuple):
     kinds: Lexicon[str]  # each term with the name of its kind
     declared_kinds: Lexicon[str]  # those, and the kinds that only a declared type tells apart
     other_things: Lexicon[None]
+    news: Lexicon[None]
     commonplace: frozenset[str]
     translations: list[tuple[Lexicon[None], list[str]]]
 
@@ -32,11 +33,14 @@ def _background() -> _Background:
     every_kind = data["kinds"] | data["declared_kinds"]
     declared = Lexicon((term, kind) for kind, terms in every_kind.items() for term in terms.split(", "))
     things = Lexicon((term, None) for listed in data["other_things"].values() for term in listed.split(", "))
+    news = Lexicon((term, None) for listed in data["news"].values() for term in listed.split(", "))
     translations = [
         (Lexicon((term, None) for term in entry["of"].split(", ")), entry["terms"].split(", "))
         for entry in data["translations"]
     ]
-    return _Background(kinds, declared, things, frozenset(words(" ".join(data["commonplace"].values()))), translations)
+    return _Background(
+        kinds, declared, things, news, frozenset(words(" ".join(data["commonplace"].values()))), translations
+    )
 
 
 def translations_of(terms: Sequence[str]) -> list[str]:
@@ -73,6 +77,16 @@ def is_declared_otherwise(types: Sequence[str], profile: Profile) -> bool:
     ours = {hit.item for term in profile.entity.meaning.terms for hit in kinds.whole(term)}
     theirs = {hit.item for name in types for hit in kinds.whole(name)}
     return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
+def is_news(title: str, profile: Profile) -> bool:
+    """Whether a title says no more than "Latest news", over things that have titles and dates as any dated class has."""
+    news = _background().news
+    return (
+        bool(news.whole(title))
+        and not profile.terms.inside(title)
+        and not any(map(news.whole, profile.entity.meaning.terms))
+    )
 
 
 def another_kind(title: str, profile: Profile) -> str | None:

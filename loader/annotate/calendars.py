@@ -35,6 +35,9 @@ def with_whole_dates(lines: Sequence[TextSpan]) -> list[TextSpan]:
         ):
             whole.append(_joined([line, month], line, in_month(line.text, month.text)))
             at += 1
+        elif year := _year_over(line):
+            whole.append(_joined([line], line, f"{line.text} {year}"))
+            at += 1
         elif len(line.text) > _LONGEST_PIECE:
             whole.append(line)
             at += 1
@@ -64,6 +67,14 @@ def is_bare_day(text: str) -> bool:
 def in_month(day: str, month: str) -> str:
     said = words(day)
     return " ".join([*(word for word in said if word in WEEKDAYS), *filter(str.isdecimal, said), month])
+
+
+def _year_over(line: TextSpan) -> str:
+    """The year that heads the column of a day with none."""
+    if line.cell is None or not line.row or len(line.text) > 2 * _LONGEST_PIECE:
+        return ""
+    head = line.cell.owner.rows[0].cells[line.column or 0].text
+    return head if len(head) == 4 and head.isdecimal() and is_partial_date(line.text) and ":" not in line.text else ""
 
 
 def _is_called_a_day(line: TextSpan) -> bool:

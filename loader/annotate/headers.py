@@ -202,7 +202,9 @@ def _is_anothers(levels: Sequence[str], index: Index) -> bool:
 def _is_derived(text: str, index: Index) -> bool:
     said = words(text)
     per_many = any(word in PER and after.isdigit() and after != "1" for word, after in pairwise(said))
-    return per_many or bool(_SHARE_OF.search(text)) or _has(said, DERIVED, index.contained(text))
+    per_many = per_many and not index.heads_list(text)  # "Ingrédients pour 4"
+    opens_with_per = said[:1] == ("per",)
+    return per_many or opens_with_per or bool(_SHARE_OF.search(text)) or _has(said, DERIVED, index.contained(text))
 
 
 def _has(said: tuple[str, ...], phrases: frozenset[tuple[str, ...]], hits: Sequence[Hit[str]]) -> bool:

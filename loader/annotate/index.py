@@ -24,8 +24,8 @@ _CACHED = 1 << 14
 _NUMBER_AT_AN_END = re.compile(r"^\d+(?= )|(?<=[ (])\d+(?=\)?$)")
 _OR_PLURAL = re.compile(r"(?<=[^\W\d]{3})(?<![Tt]ime)\((?:e?s|e?n)\)")  # "Author(s)"
 _COUNTED = re.compile(r"(\d{1,3}(?:[.,]\d+)*) ?([^\W\d]\D{1,30})")
-_NUMBERED = re.compile(r"(.*\w) ?(?:[#№]|\b(?:nos?|nr|num|nbr|n[º°])\.?)[ :]*", re.I).fullmatch
-_MAY_BE_NUMBERED = re.compile(r"[#№]|\b[nN][oOrRuUbBº°]").search
+_NUMBERED = re.compile(r"(.*\w) ?(?:[#№]|\b(?:id|nos?|nr|num|nbr|n[º°])\.?)[ :]*", re.I).fullmatch
+_MAY_BE_NUMBERED = re.compile(r"[#№]|\b[iI][dD]|\b[nN][oOrRuUbBº°]").search
 _CODE = re.compile(r"[A-Z]{3}")
 
 
@@ -68,6 +68,7 @@ class Index:
         for profile in self.profiles:
             if profile.naming and profile.naming.recognizer and not profile.needs_name:
                 profile.naming.recognizer.unnamed_class = profile.terms
+        self.has_schedules = any(one.is_dated and not one.needs_name for one in self.profiles)  # records that are days
         self.coded = [recognizer for recognizer in self.required if recognizer.is_code]
         self.wants_pictures = any(slot.recognizer in self.links and slot.is_termed(PICTURES) for slot in slots)
         self.roles = {  # each relationship's key, with those of what its object holds

@@ -8,6 +8,7 @@ from loader.values import FORMATS, Kind, find_time_spans, fits, is_partial_date
 from loader.values.words import BOUNDS
 
 _OPEN_RANGE = re.compile(r" ?[-–—/&+](?: ?\d|$)").match
+_LABELLED = re.compile(r"[^\W\d]{4,}[^\d:]{0,20}:").match
 _LONGEST = 300
 
 
@@ -22,6 +23,9 @@ def moment_in(text: str, kind: Kind) -> str | None:
     """
     if len(text) > _LONGEST or not has_digit(text):
         return None
+    first, _, rest = text.partition("\n")
+    if kind is Kind.DATE and _LABELLED(rest) and FORMATS["Date"].matches(first):
+        return first  # the next line is of another date: "Revised: 5 May"
     flat = text.replace("\n", " ")
     if kind is not Kind.TIME and is_partial_date(flat):
         return flat

@@ -40,6 +40,7 @@ _CITATION_WORDS = 8
 _REMARK_WORDS = 3
 _FIGURES_IN_PATTERN = re.compile(r"\\d|0-9")
 _CODE_FIGURES = 4
+_FILES = (".pdf", ".htm", ".html", ".doc", ".docx")
 _PHONE = re.compile(r"\d{3}[-.]\d{3}[-.]\d{4}").fullmatch
 _YEARS = re.compile(r"(?:19|20)\d\d[-–/](?:19|20)\d\d").fullmatch
 
@@ -149,7 +150,7 @@ def find_codes(text: str) -> list[tuple[int, int]]:
     for found in (*_CODE.finditer(text), *closing):
         token = found[0].partition(" ")[0]
         is_long = len(token) > _CODE_FIGURES and sum(map(str.isdigit, token)) >= _CODE_FIGURES - (not token.isalnum())
-        is_something_else = _YEARS(token) or _PHONE(token)
+        is_something_else = _YEARS(token) or _PHONE(token) or token.lower().endswith(_FILES)
         if is_long and (token.isdigit() or guess_kind(token) is Kind.STRING) and not is_something_else:
             spans.append(found.span())
     return sorted(set(spans))

@@ -132,9 +132,14 @@ def _unlabelled(line: str, start: int, end: int, index: Index) -> list[Segment]:
     # A count among other words, as in "56 laps, 306 km", is part of a remark.
     shows_something = any(part.concept for part in parts) or sum(bool(part.label) for part in parts) > 1
     is_only_a_name = all(not part.sure and (not part.concept or part.concept.naming) for part in parts)
-    if len(parts) < 2 or not shows_something or (is_only_a_name and " @ " not in text):
+    if len(parts) < 2 or not shows_something or (is_only_a_name and not _has_remark(text, parts)):
         return [whole]
     return _less_joiners(_rejoined(line, _with_leads(line, parts, index), index))
+
+
+def _has_remark(text: str, parts: Sequence[Segment]) -> bool:
+    """A name has commas and dashes of its own, but a place after "@" or a clause after ";" is no part of it."""
+    return " @ " in text or ("; " in text and parts[0].concept is not None and parts[-1].concept is None)
 
 
 def _segment(line: str, start: int, end: int, index: Index) -> Segment:

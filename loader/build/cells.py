@@ -6,13 +6,14 @@ from datetime import date
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from loader.annotate.calendars import in_month, is_bare_day
 from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import Labelled, with_labels
 from loader.annotate.labels.in_text import EDGES
 from loader.annotate.readable import moment_in
+from loader.annotate.recognizers import Recognizer
 from loader.annotate.segments import segments_of
 from loader.annotate.slots import Slot
+from loader.build.days import whole_days
 from loader.build.members import Members
 from loader.model import Value
 from loader.page.outline import is_prose
@@ -28,6 +29,7 @@ _DOTTED = re.compile(r"\w\.\w\w").search
 _CODE_AND_REMARK = re.compile(r"(\S*\d\S*) ?((?:[\n\[]|\(\w\w).*)", re.S).fullmatch  # "S275940 [PDF]"
 _PROMPT = re.compile(rf"[\n(\[|·–—-] ?(?:{'|'.join(sorted(ACTIONS))})\b")
 _FILE_TYPE = re.compile(r"^\[PDF\] | ?[(\[]PDF\b[^()\[\]]{0,20}[)\]]$")
+_LINK_END = 12  # characters
 MACHINE = Setting(locale="en")  # how programs write
 _NO_CODE = Refused("not a code", "not a code: it has no figure, as the pattern and the other cells have")
 _NO_ADDRESS = Refused("not an address", "not an address: neither the link's text nor its target is one")
@@ -54,7 +56,8 @@ class CellReader:
         month: str = "",
     ) -> None:
         """`years` are those that each of its titles states, nearest first. `month` completes a bare day."""
-        self._month = month if slot.kind is Kind.DATE and any(map(is_bare_day, texts)) else ""
+        self._whole = whole_days(texts, month, years[0] if years else ()) if slot.kind is Kind.DATE else {}
+        texts = [self._whole.get(text, text) for text in texts] if self._whole else texts
         self._slot, self._index, self._absolute = slot, index, absolute
         meaning = slot.attribute.meaning
         self._unit = meaning.unit if meaning else None
@@ -76,6 +79,8 @@ class CellReader:
         self._marked = bool(recognizer and recognizer.meaning.markers)
         self._starts = term_finder(index).starts(frozenset(slot.answers)) if self._marked else ()
         self._all_lined = slot.naming and len(texts) > 2 and all("\n" in text for text in texts if text)
+        # Where a code tells the records apart, the words after a linked name are not needed to.
+        self._linked_name = recognizer if slot.naming and recognizer and recognizer.keywords and index.coded else None
         self._valued = recognizer if recognizer and recognizer.values else None
         self._linking = [name for name in ("Url", "Email") if recognizer and name in recognizer.formats]
         textual = slot.kind is Kind.STRING and not self._linking
@@ -93,7 +98,8 @@ class CellReader:
             or self._dialled
             or self._prompted
             or filed
-            or self._month
+            or self._linked_name
+            or self._whole
         )
         # All that a text of one line with no label needs, where that is all.
         self.simple = None if slot.many or special else self._read
@@ -152,8 +158,10 @@ class CellReader:
         elif "\n" in text and self._slot.naming:
             first = text.partition("\n")[0]
             text = first if self._leads_with_name(text) else _name_in(with_labels(cell.text_lines, self._index)) or text
-        if self._month and is_bare_day(text):
-            return [read for read in [self._one(in_month(text, self._month), text)] if read]
+        if text in self._whole:
+            return [read for read in [self._one(self._whole[text], text)] if read]
+        if self._linked_name:
+            text = _less_unlinked_tail(text, cell, self._linked_name)
         if self._slot.naming and "PDF" in text:
             text = _FILE_TYPE.sub("", text) or text
         if self._coded and not has_digit(text) and not is_blank(text):
@@ -257,6 +265,16 @@ class CellReader:
             ):
                 targets.append(self._absolute(link.text))
         return list(filter(None, targets))
+
+
+def _less_unlinked_tail(text: str, cell: Span, recognizer: Recognizer) -> str:
+    """A name that is a link ends with it: "<a>Lind v. Chen</a> (revised)"."""
+    for link in cell.links[:1]:
+        head, end, _ = text.partition(link.caption[-_LINK_END:] or "\0")
+        hits = recognizer.keywords.inside(head + end) if end else []
+        if hits and hits[-1].end < len(words(head + end)):
+            return head + end
+    return text
 
 
 def _dialled(cell: Span) -> list[str]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
 from loader.build.builder import Builder, Built, Surroundings
+from loader.build.echoes import ECHO, echoes
 from loader.build.headings import Groups
 from loader.build.nesting import link_nested
 from loader.match.decisions import DISCARDED, UNREAD, Decision
@@ -67,6 +68,10 @@ class ExtractionBuilder:
                 extraction.notices.append(
                     Notice("hidden table", "it fits a class but is hidden, beside one that is shown", decision.label)
                 )
+        if dropped := echoes([(built.object, built.match) for built in self._built]):
+            self._built = [built for place, built in enumerate(self._built) if place not in dropped]
+            tally.rows_loaded -= len(dropped)
+            tally.rows_skipped[ECHO] += len(dropped)
         extraction.objects = [built.object for built in self._built]
         link_nested(decisions, ((built.record, built.object) for built in self._built))
         extraction.notices += self._mixed_units()

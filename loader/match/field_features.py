@@ -27,6 +27,9 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
             evidence = Evidence("title", weights.NAME_IN_TITLE, "the title over a single record is its name")
             yield Option(profile.naming, evidence.score, (evidence,))
         return
+    if field.role == "data" and field.label == "name" and profile.naming and not column.header.said:
+        evidence = Evidence("header", weights.NAME_WORD * weights.EMBEDDED_DATA, "embedded data calls it the name")
+        yield Option(profile.naming, evidence.score, (evidence,))
     if field.in_address:
         yield from _as_identifier(profile)
     if field.role == "measure" and not column.header.said:
@@ -143,8 +146,8 @@ def may_hold(slot: Slot, column: Column) -> bool:
     is_a_contact = not CONTACTS.isdisjoint(words(column.field.label)[-1:])
     if is_a_contact and not recognizer.formats and not slot.is_termed(CONTACTS):
         return False  # "Room phone" is no room
-    if recognizer.is_link and any(sample.shows(date) for date in sample.index.dates):
-        return False  # "Agenda posted on"
+    if (recognizer.is_link or slot.naming) and any(sample.shows(date) for date in sample.index.dates):
+        return False  # "Agenda posted on", "Finance Committee" over its days
     if slot.names and not sample.worded and not recognizer.patterns:
         return False
     if (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from loader.annotate.background import another_kind
+from loader.annotate.background import another_kind, is_news
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
 from loader.match.match import Match
@@ -25,6 +25,9 @@ def title_of_another_kind(titles: Sequence[Title], profile: Profile, index: Inde
 def headed_as_another_kind(match: Match, chains: Sequence[Sequence[Title]]) -> str | None:
     """`chains` has the titles over each of some records. Where only some are of another kind, those are skipped."""
     profile, index = match.profile, match.survey.index
+    nearest = [next((title for title in chain if title.kind != "note"), None) for chain in chains]
+    if profile.is_dated and all(title and is_news(title.text, profile) for title in nearest):
+        return "it stands under a heading of news"
     if match.region.is_single:
         # Its own sections may be about anything, so only the page's title counts.
         parts = [part for title in chains[0] if title.kind == "page" for part in title.text.split(" | ")]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from loader import weights
+from loader.annotate.annotations import is_superseded
 from loader.annotate.headers import named_as_a_part, named_by_markup
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
@@ -40,7 +41,7 @@ def class_in_markup(columns: Sequence[Column], profile: Profile) -> Evidence | N
 
 
 def is_former(column: Column, columns: Sequence[Column], recognizer: Recognizer) -> bool:
-    """Its markup calls it "old-price" or "saving", and another field near it could be the present one."""
+    """Its markup or its first words call it "old-price", "saving" or "posted", and another field near it could be the present one."""
     if not _is_called_former(column):
         return False
     near = (other for other in columns if abs(other.field.remoteness - column.field.remoteness) <= weights.LATER_ITEM)
@@ -49,7 +50,8 @@ def is_former(column: Column, columns: Sequence[Column], recognizer: Recognizer)
 
 def _is_called_former(column: Column) -> bool:
     names = (name for cell in column.sample.cells[:1] for name in _names_around_figure(cell))
-    return any(has_phrase(words(name), _NOT_PRESENT) for name in names)
+    is_led_so = not column.field.header and column.sample.share_of_cells(is_superseded) > weights.LEAST_SHARE
+    return is_led_so or any(has_phrase(words(name), _NOT_PRESENT) for name in names)
 
 
 def _names_around_figure(cell: Span) -> Iterator[str]:

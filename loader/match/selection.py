@@ -1,6 +1,6 @@
 """Of the regions that cover the same lines, keep the one that explains most; and drop what only stands beside it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
 from loader import weights
@@ -8,6 +8,7 @@ from loader.annotate.recognizers import Evidence
 from loader.match.columns import Column, Option
 from loader.match.match import Match
 from loader.match.ranking import Choice
+from loader.page.outline import Title
 from loader.page.span import position_of
 from loader.regions.region import Region
 from loader.text import words
@@ -113,7 +114,19 @@ def less_minor_lists(lists: Sequence[Choice], tables: Sequence[Choice]) -> list[
         is_beside = match.region.beside and not main.region.beside
         return is_beside or match.support < weights.FAR_BELOW * main.support
 
-    return [choice for choice in lists if choice.rule or not (choice.winner and is_minor(choice.winner))]
+    kept = [choice for choice in lists if choice.rule or not (choice.winner and is_minor(choice.winner))]
+    titles = {title.text for choice in kept if choice.winner and choice.winner.told for title in _titles(choice.region)}
+    return [choice for choice in kept if choice.rule or not _is_of_titles(choice.region, titles)]
+
+
+def _titles(region: Region) -> Iterator[Title]:
+    return (title for record in region.records for title in region.titles_of(record))
+
+
+def _is_of_titles(region: Region, titles: Container[str]) -> bool:
+    """The days that head another list's groups are no list of their own."""
+    lone = (record for record in region.records if len(record.extent) == 1)
+    return 2 * sum(any(cell.text in titles for cell in record.cells) for record in lone) > len(region.records)
 
 
 def is_section_of(listed: Choice, own: Match) -> bool:
@@ -161,11 +174,13 @@ def is_sidelight(own: Match, others: Sequence[Choice], taken: Container[int], fi
         return False
     cells = own.region.records[0].cells
     names = [position_of(cells[column.place]) for column, option in own.chosen if option.slot.naming]
-    clear = [
-        position_of(cells[column.place])
-        for column, option in own.chosen
-        if not option.slot.naming and (option.headed or option.is_by("markup") or _is_its_day(option, own))
+    values = [(position_of(cells[column.place]), option) for column, option in own.chosen if not option.slot.naming]
+    clear = [at for at, option in values if option.headed or option.is_by("markup") or _is_its_day(option, own)]
+    # A price just under the name and a labelled value is plainly the record's too.
+    by_name = [
+        at for at, one in values if one.is_by("format") and any(0 < at - name <= weights.BY_NAME for name in names)
     ]
+    clear = list({*clear, *by_name}) if clear and by_name else clear
     has_heading = not own.profile.naming or any(position >= 0 and position not in taken for position in names)
     start = min((position for position in clear if position >= 0), default=-1)
     return not has_heading or (len(clear) < 2 and own.figure_by_name is None) or start > first_taken

@@ -18,7 +18,7 @@ from loader.text import words
 from loader.values.words import MONTHS, WEEKDAYS
 
 MAX_TITLE = 120
-_TAIL = re.compile(r" ?(?:\[[^\[\]]{1,40}\]|[¶#§🔗])$")
+_TAIL = re.compile(r" ?(?:\[[^\[\]]{1,40}\]|[¶#§🔗]|(?<=[a-z\d])Edit)$")
 _MAX_NOTE = 300
 _NOTES_A_SIDE = 3
 _MAX_EQUALS = 3

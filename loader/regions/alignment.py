@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Sequence
 
 from loader import weights
-from loader.annotate.annotations import Annotation, annotate_value, is_in_a_sentence
+from loader.annotate.annotations import Annotation, annotate_value, is_in_a_sentence, is_superseded
 from loader.annotate.headers import read_header
 from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import Labelled
@@ -28,7 +28,7 @@ _NAMES_SAMPLED = 12
 def align(rows: Sequence[Row], index: Index) -> tuple[list[Field], list[list[Span]]]:
     rows = _by_majority(_less_chance_labels(rows, index))
     # A price on a line of its own comes before those that a sentence mentions, or that a badge shows.
-    rows = [sorted(row, key=_is_aside) for row in rows]
+    rows = [sorted(row, key=lambda value: (_is_superseded(value), _is_aside(value))) for row in rows]
     rows = _less_mentions(rows)
     labelled = {_label_key(value.label, index) for row in rows for value in row if value.label}
     keys = [_numbered(_key(value, labelled, index) for value in row) for row in rows]
@@ -87,7 +87,11 @@ def _less_mentions(rows: Sequence[Row]) -> Sequence[Row]:
     plain = Counter(value.concept for row in rows for value in row if value.is_roleless and not _is_mentioned(value))
 
     def is_stray(value: Annotation) -> bool:
-        return _is_mentioned(value) and 2 * plain[value.concept] > len(rows) and is_in_a_sentence(value.span)
+        return (
+            _is_mentioned(value)
+            and 2 * plain[value.concept] > len(rows)
+            and (is_in_a_sentence(value.span) or is_superseded(value.span))
+        )
 
     return [[value for value in row if not is_stray(value)] for row in rows]
 
@@ -119,10 +123,23 @@ def _is_chance_sign(value: Annotation, votes: Counter[Recognizer | None], row: R
     """As the keyword of addresses is in a hotel's name that has the word "Rambla"."""
     if value.sure or value.concept is None:
         return False
+    if value.concept.naming and value.concept.unnamed_class and _is_cut_from_a_sentence(value):
+        return True
     if value.concept.naming:
         return value.whole and votes[None] > votes[value.concept]
     is_shown_again = any(other.concept is value.concept for other in row[1:])
     return value is row[0] and (votes[None] >= votes[value.concept] or is_shown_again)
+
+
+def _is_cut_from_a_sentence(value: Annotation) -> bool:
+    """As "The Board will meet" is from "The Board will meet at 9:30 by phone." """
+    last = value.span.text.split()[-2:]
+    return (
+        value.line is not None
+        and value.line.text[-1:] != value.span.text[-1:]
+        and len(last) == 2
+        and all(map(str.islower, last))
+    )
 
 
 def _may_be(value: Annotation, concept: Recognizer, row: Row) -> bool:
@@ -189,6 +206,10 @@ def _is_mentioned(value: Annotation) -> bool:
     """It is a date or a price among other words, and does not open its line."""
     opens_line = value.line is not None and value.line.text.startswith(value.span.text)
     return not value.whole and value.is_roleless and not value.label and not opens_line
+
+
+def _is_superseded(value: Annotation) -> bool:
+    return value.is_roleless and not value.label and is_superseded(value.span)
 
 
 def _is_aside(value: Annotation) -> bool:

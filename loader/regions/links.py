@@ -7,6 +7,7 @@ from dataclasses import replace
 from selectolax.lexbor import LexborNode
 
 from loader.annotate.index import Index
+from loader.annotate.recognizers import DAY
 from loader.page.span import BLANK, Link, Span
 from loader.page.tables.cell import TableCell
 from loader.page.targets import targets_in
@@ -14,6 +15,7 @@ from loader.regions.region import Field, Record, Region
 
 _MOST_ALIKE = 3  # links of one kind in a record
 _MOST_FIELDS = 24
+_NEAR_TITLES = 2
 
 
 def with_links(region: Region, index: Index, elements: Sequence[Sequence[LexborNode]] = ()) -> Region:
@@ -22,24 +24,42 @@ def with_links(region: Region, index: Index, elements: Sequence[Sequence[LexborN
         return region
     columns: dict[Hashable, dict[int, Link]] = {}
     hosts: dict[Hashable, Counter[int]] = {}
+    titles: dict[Hashable, str] = {}  # by concept, where a title says what its links are
+    headers: dict[Hashable, str] = {}
     for number, record in enumerate(region.records):
         seen = Counter[Hashable]()
         for link, places in _links(record, elements[number] if elements else (), index):
             concept = index.link_concept(link.caption)
+            if concept is None and elements and (title := _title_of_links(region, record, link, index)):
+                concept = index.link_concept(title)
+                titles[concept] = title
             kind = (link.address, concept, tuple(places[:1]) if not (concept and elements) else ())
             seen[kind] += 1
             if seen[kind] <= _MOST_ALIKE:
                 columns.setdefault((kind, seen[kind]), {})[number] = link
+                headers.setdefault((kind, seen[kind]), titles.get(concept, ""))
                 hosts.setdefault((kind, seen[kind]), Counter()).update(places)
 
     fullest = set(sorted(columns, key=lambda key: -len(columns[key]))[:_MOST_FIELDS])
     kept = [key for key in columns if key in fullest]
     fields = [_field(region, hosts[key], len(columns[key])) for key in kept]
+    fields = [
+        one._replace(header=(headers[key],)) if headers[key] else one for one, key in zip(fields, kept, strict=True)
+    ]
     records = [
         record._replace(cells=[*record.cells, *(columns[key].get(number, BLANK) for key in kept)])
         for number, record in enumerate(region.records)
     ]
     return replace(region, fields=[*region.fields, *fields], records=records) if kept else region
+
+
+def _title_of_links(region: Region, record: Record, link: Link, index: Index) -> str:
+    """Where a link says only a day, the title over it may say what it leads to: "Agendas"."""
+    if not (index.has_schedules and DAY.find(link.caption)):
+        return ""
+    titles = (title.text for title in region.titles_of(record)[:_NEAR_TITLES] if not title.text.isdecimal())
+    title = next(titles, "")
+    return title if index.is_label(title) and index.link_concept(title) else ""
 
 
 def _links(record: Record, elements: Sequence[LexborNode], index: Index) -> Iterator[tuple[Link, list[int]]]:

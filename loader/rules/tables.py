@@ -82,9 +82,15 @@ def _found_again(session: Session, label: str, named: Decision | None) -> Found:
     page = session.page()
     if named and named.kind == "cards":
         lists = (one for one in page.decisions if one.kind == "cards")
-        lines = named.choices[0].region.covered()
-        label = next((one.label for one in lists if lines & one.choices[0].region.covered()), f"{label} any more")
+        parts = _parts(named)
+        label = next((one.label for one in lists if parts & _parts(one)), f"{label} any more")
     return page, lookup.table_named(label, page.decisions)
+
+
+def _parts(listed: Decision) -> set[object]:
+    """Its lines; or, where it is in embedded data and has none, its first record's texts."""
+    region = listed.choices[0].region
+    return {*region.covered()} or {tuple(cell.text for cell in region.records[0].cells)}
 
 
 def _undiscarded(

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from loader import weights
 from loader.annotate.headers import named_slots, read_header
 from loader.annotate.profile import Profile
 from loader.match.decisions import Decision
@@ -108,7 +109,7 @@ def _is_open(table: Decision) -> bool:
 
 def _outdoes(rivals: Sequence[Choice], table: Decision, extent: range) -> bool:
     inside = [choice for choice in rivals if choice.winner and choice.region.covered() <= set(extent)]
-    return sum(map(explained, inside)) > 1.2 * sum(explained(one) * _named_share(one) for one in table.won)
+    return sum(map(explained, inside)) > weights.OUTDONE * sum(explained(one) * _named_share(one) for one in table.won)
 
 
 def _named_share(rows: Choice) -> float:

@@ -53,7 +53,7 @@ def _start_with_weekday(text: str, start: int, end: int) -> int:
 
 
 def _forms() -> str:
-    month, day, gap = rf"{either(words.MONTHS)}\.?", rf"\d\d?{DAY_ENDING}?", r"(?: del? | of |[-/., ]{1,2})"
+    month, day, gap = rf"{either(words.MONTHS)}\.?", rf"\d\d?{DAY_ENDING}?", r"(?: del? | (?:day )?of |[-/., ]{1,2})"
     return "|".join(
         (
             r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:t\d\d:\d\d(?::\d\d)?z?)?",

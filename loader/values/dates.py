@@ -80,7 +80,7 @@ def read_moment(text: str, language: str | None = None) -> Moment | None:
         return Moment({}, clock)
     if " out of " in text:
         return None  # a rank, though "out" is October in Portuguese
-    text = with_noon_in_figures(text)
+    text = with_noon_in_figures(text).replace(" day of ", " of ")
     if timed := _TIME.search(text):
         clock = clock_of(timed)
         # "5 March 2027 10:00-12:00" is a range.

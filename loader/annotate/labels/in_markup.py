@@ -12,6 +12,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from loader.annotate.index import Index
+from loader.annotate.labels.in_text import labels_in
 from loader.annotate.labels.lists import list_under
 from loader.annotate.labels.splitting import split_lines
 from loader.annotate.labels.tiles import labels_first
@@ -114,7 +115,9 @@ def _is_label(line: TextSpan, index: Index) -> bool:
         texts = [tidy(node.text()) for node in {node.mem_id: node for node in (term, *peers)}.values()]
         return any(map(index.is_label, texts)) or 2 * sum(map(index.is_property, texts)) >= len(texts)
     if cell and cell.text == text and not has_colon(text) and _heads_row(cell):
-        return (cell.header or index.is_term(text) or _in_label_column(cell, index)) and index.may_be_label(text)
+        has_its_value = not cell.header and bool(labels_in(text, index))  # "No. 9"
+        is_headed = cell.header or index.is_term(text) or _in_label_column(cell, index)
+        return is_headed and index.may_be_label(text) and not has_its_value
     # "Posted 3 March 2011" would head a column, but on a line of its own it is a label with its value.
     # So is "Currency: USD".
     if line.linked or _YEAR.search(text) or has_colon(text):

@@ -3,6 +3,7 @@
 Under "Ingredients", the items of the lists "For the crust" and "For the filling" are all members; those two are not.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -19,7 +20,7 @@ _MOST_BEFORE = 12  # lines between a label and its list, such as buttons that sc
 _MOST_BETWEEN = 3  # and between two of its lists
 _MOST_LINES = 600
 _LONGEST_MEMBER = 400
-_BULLETS = " ▢☐□•·*"
+_BULLETS = re.compile(r"^(?:[ ▢☐□•·*]|[-–—] )+")
 
 
 class Listed(NamedTuple):
@@ -42,8 +43,9 @@ def list_under(number: int, lines: Sequence[TextSpan], index: Index) -> Listed |
 def as_list(lines: Sequence[TextSpan]) -> Span | None:
     """A member for each item, or for each line that is in none; None where there are fewer than two."""
     members = []
-    for _, item in groupby(lines, key=lambda line: _item_of(line) or -id(line)):
-        text = " ".join(line.text for line in item).lstrip(_BULLETS)
+    is_one_item = len({_item_of(line) for line in lines}) == 1  # such as a row that lays the lines out
+    for _, item in groupby(lines, key=lambda line: (not is_one_item and _item_of(line)) or -id(line)):
+        text = _BULLETS.sub("", " ".join(line.text for line in item))
         if has_word(text) and not text.endswith(COLONS):
             members.append(text)
     return Excerpt("\n".join(members), lines, members) if len(members) > 1 else None

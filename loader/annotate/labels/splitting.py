@@ -16,9 +16,10 @@ from loader.words import ACTIONS
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
 _PROMPTS = {(word,) for word in ACTIONS}
-_JOINT = re.compile(r"(?: [-–—|·•]|,)$")
+_JOINT = re.compile(r"(?: [-–—|·•(\[]|,)$")
 _COMMA = re.compile(r", (?=\w)")
 _LONGEST_PLAIN = 400
+_LONGEST_JOINT = 6
 _LONGEST_WRAPPED = 25  # characters in the first half of a label
 
 
@@ -32,7 +33,13 @@ def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
             parts += _cut(line, _closing_label(line, index))
         else:
             for stretch in _cut(line, _label_starts(line, index)):
-                parts += _cut(stretch, _element_starts(stretch) or _run_on_starts(stretch) or _after_bold(stretch))
+                parts += _cut(
+                    stretch,
+                    _element_starts(stretch)
+                    or _run_on_starts(stretch)
+                    or _after_bold(stretch)
+                    or _link_starts(stretch, index),
+                )
     return with_whole_dates(parts) if index.dates and len(parts) > 1 else parts
 
 
@@ -47,6 +54,20 @@ def _less_joint(part: TextSpan) -> TextSpan:
     """The dash or comma that joined it to the next part."""
     joint = _JOINT.search(part.text)
     return part.stretch(part.start, part.start + joint.start()) if joint and joint.start() else part
+
+
+def _link_starts(line: TextSpan, index: Index) -> list[int]:
+    """Where a link starts that is a value of its own: "Finance Committee (<a>agenda</a>)", or one that mails or dials."""
+    starts = []
+    for before, run in pairwise(line.by_run()):
+        if (
+            run.linked
+            and before.text.endswith(("(", "[", "-", "–", "|"))
+            and index.link_concept(run.text)
+            and not before.linked
+        ) or (run.linked and line.linked and any(link.text.startswith(("mailto:", "tel:")) for link in run.links)):
+            starts.append(run.start)
+    return starts
 
 
 def _after_bold(line: TextSpan) -> list[int]:
@@ -151,12 +172,27 @@ def _unwrapped(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
     found: list[TextSpan] = []
     for line in lines:
         if found and _is_wrapped(found[-1], line, index):
-            first = found.pop()
-            runs = [*first.line.runs, first.line.runs[-1]._replace(text=" "), *line.line.runs]
-            # It takes the later place, so that its value still follows it directly.
-            line = TextSpan(Line(f"{first.text} {line.text}", runs, line.line.body_size), line.cell, line.position)
+            line = _joined(found.pop(), line)
+        elif len(found) > 1 and _is_a_lone_keyword(found[-1], index) and _is_one_block(found[-2], line):
+            line = _joined(_joined(found.pop(-2), found.pop()), line)
         found.append(line)
     return found
+
+
+def _joined(first: TextSpan, second: TextSpan) -> TextSpan:
+    """It takes the later place, so that a label's value still follows it directly."""
+    runs = [*first.line.runs, first.line.runs[-1]._replace(text=" "), *second.line.runs]
+    return TextSpan(Line(f"{first.text} {second.text}", runs, second.line.body_size), second.cell, second.position)
+
+
+def _is_a_lone_keyword(line: TextSpan, index: Index) -> bool:
+    """As the "v." is between the two sides of a name."""
+    is_short = len(line.text) <= _LONGEST_JOINT
+    return is_short and bool(index.coded) and any(one.naming and one.keywords.whole(line.text) for one in index.telling)
+
+
+def _is_one_block(first: TextSpan, second: TextSpan) -> bool:
+    return same(block_of(first.element), block_of(second.element))
 
 
 def _is_wrapped(first: TextSpan, second: TextSpan, index: Index) -> bool:
@@ -165,4 +201,4 @@ def _is_wrapped(first: TextSpan, second: TextSpan, index: Index) -> bool:
     rest = second.text.replace("：", ":").partition(":")[0]
     if len(rest) > _LONGEST_WRAPPED or not (rest[:1].isalpha() and first.text[:1].isalpha()):
         return False
-    return bool(index.terms.whole(f"{first.text} {rest}")) and same(block_of(first.element), block_of(second.element))
+    return bool(index.terms.whole(f"{first.text} {rest}")) and _is_one_block(first, second)

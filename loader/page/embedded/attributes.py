@@ -109,5 +109,8 @@ class _Reader:
                 return Text(text, element, source)
         if text := element_text(element, self._budget):
             return Text(text, element, "", machine=False)
+        picture = element.css_first("img[alt]")
+        if picture is not None and (text := string_text(picture.attributes["alt"] or "")):
+            return Text(text, picture, "alt", machine=False)
         target = string_text(attributes.get("href") or "")
         return Text(target, element, "href") if target else None

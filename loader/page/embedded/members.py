@@ -49,6 +49,8 @@ def _stand_ins(thing: Thing) -> list[Text | Thing]:
         return [amount._replace(text=f"{amount.text} {thing.text('name')}".strip())]
     if thing.is_a(MEDIA_TYPES):
         return (thing.values("content url") or thing.values("url"))[:1]
+    if (amount := thing.first("amount")) and thing.text("name"):
+        return [amount._replace(text=f"{amount.text} {thing.text('name')}")]
     for key in (*NAME_KEYS, "text"):
         if names := thing.values(key):
             return names[:1]

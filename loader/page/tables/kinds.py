@@ -62,7 +62,9 @@ def is_headed(table: LexborNode) -> bool:
     rows = [list(row.iter()) for row in islice(written_rows(table), 4)]
     if len(rows) < 4 or len(rows[0]) < 3 or any(cell.tag != "th" for cell in rows[0]):
         return False
-    return all(len(cells) > 2 for cells in rows) and sum(bool(cell.text().strip()) for cell in rows[0]) > 2
+    texts = [cell.text().strip() for cell in rows[0]]
+    are_years = all(map(str.isdecimal, texts))  # which title the columns, and say nothing of what is in them
+    return all(len(cells) > 2 for cells in rows) and sum(map(bool, texts)) > 2 and not are_years
 
 
 def plain_rows(table: LexborNode, count: int) -> list[list[str]] | None:

@@ -10,14 +10,16 @@ from loader.annotate.background import is_of_another_thing
 from loader.annotate.headers import named_as_a_part, named_by_markup, read_header
 from loader.annotate.index import Index
 from loader.annotate.labels.lists import as_list, list_name
+from loader.annotate.recognizers import DAY
 from loader.page.markup import names_of
 from loader.page.span import Span, TextSpan
 from loader.text import words
-from loader.words import FILLERS, NOT_ASKED, has_phrase
+from loader.words import FILLERS, NOT_ASKED, PRESENT, has_phrase
 
 _BARE_FIGURE = re.compile(r"[\d., ]+").fullmatch
 _NOT_ZERO = re.compile(r"[1-9]").search
 _LONG_NUMBER = re.compile(r"(?<!\d)(?!(?:19|20)\d\d[01]\d[0-3]\d(?!\d))\d{6,}")  # but no date
+_SHORT_LINE = 10  # words
 _LISTED = 3  # from so many like items on, they are a list of other things
 _UNDER_LINK = 3  # lines
 
@@ -130,6 +132,11 @@ def _is_nearly_whole(value: Annotation) -> bool:
     is_a_day = value.concept is not None and "Money" not in value.concept.formats
     if is_a_day and value.line and value.span.weight > value.line.weight:
         return True  # it alone is bold: "The board will meet on <b>5 May</b>."
+    follows_its_day = "Time" in (value.concept.formats if value.concept else ()) and any(
+        not at for at, _ in DAY.find(text)
+    )
+    if follows_its_day or (lead[-1:] in PRESENT and len(words(text)) <= _SHORT_LINE):
+        return True
     return text.startswith(value.span.text) or len(words(text)) - len(words(value.span.text)) < 2
 
 

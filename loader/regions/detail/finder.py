@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from loader import weights
 from loader.annotate.annotations import Annotation, annotate
-from loader.annotate.background import is_declared_otherwise
+from loader.annotate.background import another_kind, is_declared_otherwise
 from loader.annotate.headers import named_slots, read_header
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
@@ -73,6 +73,7 @@ class _Detail:
     def __init__(self, page: Page, lines: Sequence[TextSpan], index: Index, profile: Profile) -> None:
         self._page, self._lines, self._index, self._profile = page, lines, index, profile
         self._is_shell = len(lines) <= _SHELL_LINES  # scripts have yet to fill it
+        self._plain: list[Item] = []  # those of its plain JSON that are held under the class's name
         self._typed = typed_items(page.document, profile, index)
 
     def region(self, values: Sequence[Annotation], codes: Sequence[Annotation]) -> Region | None:
@@ -110,9 +111,10 @@ class _Detail:
             candidates.append(_Candidate(Field(0, role="part", in_address=True), codes[0].span, frozenset()))
 
         titles = [_without(title, name) for title in page.titles_at(anchor) if title.kind != "text"]
+        titles = [title for title in titles if title.text.strip()]
         fields = [candidate.field._replace(number=number) for number, candidate in enumerate(candidates)]
         record = Record(LABEL, None, [candidate.span for candidate in candidates])
-        types = tuple(name for item in self._typed for name in item.types)
+        types = tuple(name for item in (*self._typed, *self._plain) for name in item.types)
         return Region(LABEL, "record", fields, [record], lambda: titles, types=types)
 
     def _slots(self, value: Annotation) -> frozenset[Slot]:
@@ -155,6 +157,8 @@ class _Detail:
         index, profile = self._index, self._profile
         if index.is_label(text) or any(hit.item == profile.key and hit.inflected for hit in index.terms.inside(text)):
             return False
+        if another_kind(text, profile):
+            return False
         own = {at for hit in profile.terms.inside(text) for at in range(hit.start, hit.end)}
         if own and LISTINGS.issuperset(word for at, word in enumerate(words(text)) if at not in own):
             return False  # "College Search"
@@ -189,7 +193,9 @@ class _Detail:
         data = self._data([one for one in items if not is_declared_otherwise(one.types, self._profile)], shown)
         # Plain JSON is large and untidy, so it is opened only for an attribute that nothing else gives.
         if self._lacking([*visible, *data]) and (name or self._is_shell):
-            data += self._data(plain_items(document, name, index), shown)
+            items = plain_items(document, name, index)
+            self._plain = [item for item in items if self._is_shell and index.names_class(item.types, self._profile)]
+            data += self._data(items, shown)
         if (lacking := self._lacking([*visible, *data])) and name and name.element and start >= 0:
             wanted = {key for slot in lacking if slot.kind is Kind.STRING for key in slot.answers}
             found = subjects_attributes(

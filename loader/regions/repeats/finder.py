@@ -14,6 +14,7 @@ from loader.page.outline import Outline, Title
 from loader.page.page import Page
 from loader.page.span import TextSpan
 from loader.regions.alignment import align
+from loader.regions.dated import days_alone
 from loader.regions.links import with_links
 from loader.regions.region import Record, Region
 from loader.regions.repeats.cuts import Cut, cuts_around
@@ -84,9 +85,17 @@ class _RegionMaker:
 
     def region(self, cut: Cut, extents: Sequence[range]) -> Region:
         page = self._page
-        fields, rows = align([self._annotations(extent) for extent in extents], self._index)
+        # A record is the whole of its boxes, unless they hold several.
+        parted = [
+            (extent, values, boxes if len(parts) == 1 else [])
+            for extent, boxes in zip(extents, cut, strict=True)
+            for parts in [self._records_in(extent)]
+            for values in parts
+        ]
+        fields, rows = align([values for _, values, _ in parted], self._index)
+        nodes = [[box.node for box in boxes if box.node] for _, _, boxes in parted]
         records = []
-        for number, (extent, row) in enumerate(zip(extents, rows, strict=True)):
+        for number, ((extent, _, _), row) in enumerate(zip(parted, rows, strict=True)):
             cell = page.flow.lines[extent.start].cell or page.flow.lines[extent.stop - 1].cell
             records.append(Record(cell.table if cell else "", cell.row if cell else number, row, (), extent))
 
@@ -111,8 +120,12 @@ class _RegionMaker:
             return tuple(page.with_group_heads(chain, element) if element else chain)
 
         region = Region("", "cards", fields, records, titles, titles_of=titles_of, beside=is_beside)
-        region = with_data_attributes(region, list(elements.values()), self._index)
-        return with_links(region, self._index, [[box.node for box in record if box.node] for record in cut])
+        region = with_data_attributes(region, [own[0] if own else None for own in nodes], self._index)
+        return with_links(region, self._index, nodes)
+
+    def _records_in(self, extent: range) -> Sequence[Sequence[Annotation]]:
+        values = self._annotations(extent)
+        return days_alone(values) if self._index.has_schedules and len(values) > 1 else [values]
 
     def _annotations(self, extent: range) -> list[Annotation]:
         if extent not in self._annotated:

@@ -12,9 +12,11 @@ from loader.page.page import Page
 from loader.page.span import Span, TextSpan
 from loader.page.tables.kinds import is_headed, kind_of, plain_rows
 from loader.page.tables.table import Row, Table
+from loader.regions.dated import with_whole_days
 from loader.regions.links import with_links
 from loader.regions.region import Field, Record, Region
 from loader.regions.tables.continuation import borrowed_header
+from loader.regions.tables.headers import is_marked
 from loader.regions.tables.shapes import Guide, Reading, guided, readings
 from loader.regions.tables.splitting import split_columns
 from loader.regions.tables.untagged import untagged
@@ -97,6 +99,7 @@ class TableFinder:
     def _refined(self, reading: Reading) -> Reading:
         regions = []
         for region in reading.regions:
+            region = with_whole_days(region) if self._index.has_schedules and region.shape == "rows" else region
             splits = split_columns(region, self._index) if region.records else []
             regions.append(replace(self._linked(region), splits=[self._linked(split) for split in splits]))
         return Reading(regions, reading.header)
@@ -137,4 +140,21 @@ class TableFinder:
         is_dated = found[0].regions[0].doubtful and any(
             guess_kind(cell.text) is Kind.DATE or is_partial_date(cell.text) for cell in found[0].header[-1].filled
         )
+        is_dated = is_dated or (self._index.has_schedules and _is_of_years(table))
+        if not is_marked(found[0].header[-1]) and _recurs_below(found[0].header[-1], table):
+            return False
         return not is_dated and sum(len(region.records) for region in found[0].regions) > 1
+
+
+def _is_of_years(table: Table) -> bool:
+    """Each column lists the days of the year that heads it."""
+    head, *rest = table.shown[:2]
+    are_years = all(len(cell.text) == 4 and cell.text.isdecimal() for cell in head.filled)
+    return are_years and any(is_partial_date(cell.text) for row in rest for cell in row.filled)
+
+
+def _recurs_below(header: Row, table: Table) -> bool:
+    """A first row is a record after all where one of its links recurs in its column, as "Opinion" may."""
+    below = table.rows[header.index + 1 : header.index + 6]
+    links = (cell for cell in header.filled if cell.linked)
+    return any(row.cells[cell.column or 0].text == cell.text for cell in links for row in below)
