@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import repeat
 
+from loader import weights
 from loader.annotate.calendars import month_in
 from loader.annotate.profile import Profile
 from loader.annotate.segments import segments_of
@@ -337,7 +338,8 @@ def _figures(match: Match) -> Iterator[str]:
 def _have_weekdays(texts: Sequence[str]) -> bool:
     """Several weekdays agree with few years, so that any year of the page may then be tried."""
     filled = [words(text) for text in texts if has_digit(text)]
-    return len(filled) > 2 and all(any(word in WEEKDAYS for word in said) for said in filled)
+    count = sum(any(word in WEEKDAYS for word in said) for said in filled)
+    return count > 2 and count > weights.DISTINCT * len(filled)
 
 
 def _how(column: Column, option: Option) -> str:

@@ -12,7 +12,7 @@ from loader.match.cell_features import Sample
 from loader.match.columns import Column, Option, Survey
 from loader.match.markup_features import by_markup, is_former
 from loader.regions.region import Field
-from loader.text import words
+from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, unit_fits
 from loader.words import ACTIONS, CONTACTS, ENDS
 
@@ -46,7 +46,8 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
             continue
         if field.role == "axis" and not may_hold(slot, column):
             continue
-        if survey.region.is_single and is_action(sample, slot):
+        lacks_figures = slot.recognizer in survey.index.coded and not sample.share(has_digit)
+        if survey.region.is_single and (lacks_figures or is_action(sample, slot)):
             continue
         shown = sample.shows(slot.recognizer) if slot.recognizer else ()
         if slot.naming and not column.header.exact and not shown and _has_few_values(sample):

@@ -156,7 +156,8 @@ def is_related(listed: Choice, own: Match | None) -> bool:
     if has_phrase(said, ALSO):
         return True
     is_of_its_class = own is not None and listed.matches[0].profile is own.profile
-    return is_of_its_class and (region.beside or not SUGGESTED.isdisjoint(said))
+    is_outweighed = own is not None and not own.is_declared and own.support < weights.FAR_BELOW * listed.support
+    return is_of_its_class and not is_outweighed and (region.beside or not SUGGESTED.isdisjoint(said))
 
 
 def _is_its_day(option: Option, own: Match) -> bool:

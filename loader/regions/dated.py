@@ -34,7 +34,7 @@ def _are_days(texts: Sequence[str]) -> bool:
 
 
 def _are_whole_days(cell: Span) -> bool:
-    return bool(cell.text) and all(DAY.matches(line.text) for line in cell.text_lines)
+    return bool(cell.text_lines) and all(DAY.matches(line.text) for line in cell.text_lines)
 
 
 def _days_in(cell: Span) -> Sequence[Span]:

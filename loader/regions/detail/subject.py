@@ -7,7 +7,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from loader.page.flow import Flow
-from loader.page.frame import Frame
 from loader.page.lines import Line
 from loader.page.outline import MAX_TITLE, Outline
 from loader.page.page import Page
@@ -88,8 +87,9 @@ def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> 
         scores = [1.0]
     if not scores:
         return None
-    looks_like_a_name = (style.heading == 1) - (not style.heading) - plain / 2 - (style.zone == "banner") - line.linked
-    looks_like_a_name -= Frame(None).holds(span.element) and style.heading != 1
+    looks_like_a_name = (
+        (style.heading == 1) - (not style.heading) - plain / 2 - (style.zone == "banner") / 2 - line.linked
+    )
     looks_like_a_name -= _DECLARED * any(_HOME(link.text) for link in span.links)  # the site's own name
     return _Candidate(max(scores) + looks_like_a_name, span.position, span.narrowed(core))
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from loader.annotate.headers import read_header
 from loader.annotate.index import Index
+from loader.annotate.recognizers import DAY
 from loader.page.outline import Title
 from loader.page.page import Page
 from loader.page.span import Span, TextSpan
@@ -20,7 +21,10 @@ from loader.regions.tables.headers import is_marked
 from loader.regions.tables.shapes import Guide, Reading, guided, readings
 from loader.regions.tables.splitting import split_columns
 from loader.regions.tables.untagged import untagged
+from loader.text import has_digit
 from loader.values import Kind, guess_kind, is_partial_date
+
+_DATED_ROWS = 8
 
 
 class TableFinder:
@@ -49,6 +53,8 @@ class TableFinder:
 
     def readings(self, table: Table) -> list[Reading]:
         """Its layouts, with the values inside cells and behind links as fields too."""
+        if self._index.has_schedules and _is_of_days(table):
+            return []  # each cell is a record, which the finder of repeats sees
         if table not in self._readings:
             self._readings[table] = list(map(self._refined, self.layouts(table)))
         return self._readings[table]
@@ -140,7 +146,7 @@ class TableFinder:
         is_dated = found[0].regions[0].doubtful and any(
             guess_kind(cell.text) is Kind.DATE or is_partial_date(cell.text) for cell in found[0].header[-1].filled
         )
-        is_dated = is_dated or (self._index.has_schedules and _is_of_years(table))
+        is_dated = is_dated or (self._index.has_schedules and (_is_of_years(table) or _is_of_days(table)))
         if not is_marked(found[0].header[-1]) and _recurs_below(found[0].header[-1], table):
             return False
         return not is_dated and sum(len(region.records) for region in found[0].regions) > 1
@@ -158,3 +164,13 @@ def _recurs_below(header: Row, table: Table) -> bool:
     below = table.rows[header.index + 1 : header.index + 6]
     links = (cell for cell in header.filled if cell.linked)
     return any(row.cells[cell.column or 0].text == cell.text for cell in links for row in below)
+
+
+def _is_of_days(table: Table) -> bool:
+    """Its first row is days, and so are most of its other cells but for remarks."""
+    if not table.shown or len(table.shown[0].filled) < 2:
+        return False
+    first, *rest = table.shown[:_DATED_ROWS]
+    below = [cell for row in rest for cell in row.filled if has_digit(cell.text)]
+    are_days = all(DAY.matches(cell.text) and not cell.header for cell in first.filled)
+    return are_days and 2 * sum(DAY.matches(cell.text) for cell in below) > len(below)
