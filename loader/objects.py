@@ -12,7 +12,7 @@ class Fact(NamedTuple):
 
     value: Scalar
     raw: str  # the text that it was read from
-    evidence: str  # why it has this concept: "header", "format", "title", "inclusion", "set"
+    evidence: str  # why it has this concept: "header", "format", "data" and so on; see docs/database.md
     row: int | None = None  # the cell, counted from 0 in the page's own table; None for a title or --set
     column: int | None = None
     unit: str | None = None

@@ -9,7 +9,8 @@ Tables come first, since a header says most. Lists take the lines that they leav
 
 from loader.match.decisions import Decision, credit_tables, pass_over_hidden
 from loader.steps.detail import own_record
-from loader.steps.lists import embedded_lists, near_lists, numbered, pass_over_related, repeated_lists, select_lists
+from loader.steps.embedded import embedded_lists
+from loader.steps.lists import near_lists, numbered, pass_over_related, repeated_lists, select_lists
 from loader.steps.tables import html_tables, other_tables
 from loader.steps.task import Task
 

@@ -248,8 +248,9 @@ PICTURES = _words(
 
 # A text with one of these names a place or a document, and not what happens there or is written of.
 PLACES_AND_PAPERS = _words(
-    en="room, rooms, chamber, chambers, building, office, offices, floor, suite, minutes, agenda, agendas, packet, video, "
-    "audio, recording, notice, schedule, calendar, addendum, materials, documents, members, livestream, transcript",
+    en="room, rooms, chamber, chambers, building, office, offices, floor, suite, minutes, agenda, agendas, packet, "
+    "video, audio, recording, notice, schedule, calendar, addendum, materials, documents, members, "
+    "livestream, transcript",
     es="sala, edificio, oficina, acta, calendario",
     pt="ata, pauta",
     fr="salle, bâtiment, calendrier",
@@ -258,8 +259,8 @@ PLACES_AND_PAPERS = _words(
 
 # These say that a heading is over a list, or which list, and name nothing in it.
 LISTINGS = _words(
-    en="list, lists, listing, index, table, report, guide, directory, overview, results, map, search, archive, archives, "
-    "information, details, dates, times, upcoming, past, previous, current, all, other, our, select, by",
+    en="list, lists, listing, index, table, report, guide, directory, overview, results, map, search, archive, "
+    "archives, information, details, dates, times, upcoming, past, previous, current, all, other, our, select, by",
     es="lista, listado, tabla, guía, resultados, próximas, próximos",
     pt="tabela, guia",
     fr="liste, tableau, résultats",

@@ -80,7 +80,7 @@ def is_declared_otherwise(types: Sequence[str], profile: Profile) -> bool:
 
 
 def is_news(title: str, profile: Profile) -> bool:
-    """Whether a title says no more than "Latest news", over things that have titles and dates as any dated class has."""
+    """Whether a title says no more than "Latest news". News has titles and dates, as any dated class has."""
     news = _background().news
     return (
         bool(news.whole(title))

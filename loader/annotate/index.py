@@ -155,7 +155,7 @@ class Index:
         return bool(keys) and not any(key in self.class_keys or key in self._worded for key in keys)
 
     def is_of_plain_text(self, label: str) -> bool:
-        """Whether a label is the term of a text that is no name and no link. Scripts keep figures in their own units."""
+        """Whether a label is the term of a text that is no name and no link."""
         return self.is_role(label) and all(hit.item in self._textual for hit in self.terms.whole(label))
 
     def is_of_figures(self, key: str) -> bool:

@@ -271,7 +271,7 @@ def _widest(claims: list[tuple[Slot, str]], profile: Profile, index: Index) -> l
 
 
 def _named(text: str, title: Title, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
-    """A value that the ontology lacks, beside its concept's term: "Departamento de Flores", "Kent County", "Season 2"."""
+    """A value that the ontology lacks, beside its concept's term: "Departamento de Flores", "Season 2"."""
     for hit in (*index.terms.inside(text), *index.markers.inside(text)):
         answering = profile.answering.get(hit.item, ())
         slots = nearest([slot for slot in answering if slot.recognizer and not slot.naming])
@@ -307,7 +307,7 @@ def _names_beside(before: str, after: str, may_be_bare: bool) -> Iterator[str]:
 
 
 def _may_group(slot: Slot) -> bool:
-    """A code or an address is each record's own, so "Code of Conduct" gives none. Nor does "Price 2027" give a price."""
+    """A code or an address is each record's own, so "Code of Conduct" gives none. Nor does "Price 2027"."""
     recognizer = slot.recognizer
     if recognizer is None or recognizer.strong_formats or recognizer.meaning.unit or slot.is_termed(OWN_TO_A_RECORD):
         return False
@@ -329,7 +329,7 @@ def _whole_pattern(text: str, title: Title, profile: Profile) -> list[tuple[Slot
 
 
 def _shared_name(title: Title, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
-    """Records that need no name may share their heading's: "Finance Committee", in "2027 Finance Committee Meetings"."""
+    """Records that need no name may share their heading's, as under "2027 Finance Committee Meetings"."""
     slot = profile.naming
     if (
         slot is None

@@ -1,1 +1,1 @@
-"""Building semantic objects from the grids that were taken."""
+"""Building semantic objects from the regions that were taken."""

@@ -7,17 +7,15 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from loader.annotate.index import Index
-from loader.annotate.labels.in_markup import Labelled, with_labels
 from loader.annotate.labels.in_text import EDGES
 from loader.annotate.readable import moment_in
-from loader.annotate.recognizers import Recognizer
 from loader.annotate.segments import segments_of
 from loader.annotate.slots import Slot
 from loader.build.days import whole_days
 from loader.build.members import Members
+from loader.build.names import Names
 from loader.model import Value
-from loader.page.outline import is_prose
-from loader.page.span import AttributeSpan, Excerpt, Link, Span, TextSpan
+from loader.page.span import AttributeSpan, Excerpt, Link, Span
 from loader.page.tables.cell import TableCell
 from loader.page.targets import targets_in
 from loader.prefilter.terms import term_finder
@@ -28,8 +26,6 @@ from loader.words import ACTIONS, ENDS, STARTS
 _DOTTED = re.compile(r"\w\.\w\w").search
 _CODE_AND_REMARK = re.compile(r"(\S*\d\S*) ?((?:[\n\[]|\(\w\w).*)", re.S).fullmatch  # "S275940 [PDF]"
 _PROMPT = re.compile(rf"[\n(\[|·–—-] ?(?:{'|'.join(sorted(ACTIONS))})\b")
-_FILE_TYPE = re.compile(r"^\[PDF\] | ?[(\[]PDF\b[^()\[\]]{0,20}[)\]]$")
-_LINK_END = 12  # characters
 MACHINE = Setting(locale="en")  # how programs write
 _NO_CODE = Refused("not a code", "not a code: it has no figure, as the pattern and the other cells have")
 _NO_ADDRESS = Refused("not an address", "not an address: neither the link's text nor its target is one")
@@ -78,9 +74,6 @@ class CellReader:
         recognizer = slot.recognizer
         self._marked = bool(recognizer and recognizer.meaning.markers)
         self._starts = term_finder(index).starts(frozenset(slot.answers)) if self._marked else ()
-        self._all_lined = slot.naming and len(texts) > 2 and all("\n" in text for text in texts if text)
-        # Where a code tells the records apart, the words after a linked name are not needed to.
-        self._linked_name = recognizer if slot.naming and recognizer and recognizer.keywords and index.coded else None
         self._valued = recognizer if recognizer and recognizer.values else None
         self._linking = [name for name in ("Url", "Email") if recognizer and name in recognizer.formats]
         textual = slot.kind is Kind.STRING and not self._linking
@@ -89,7 +82,7 @@ class CellReader:
         )
         self._prompted = textual and _PROMPT.search("\n".join(texts).lower()) is not None
         self._coded = recognizer in index.coded and 2 * sum(map(bool, map(has_digit, texts))) >= len(texts) > 1
-        filed = slot.naming and "PDF" in "".join(texts)
+        self._names = Names(slot, texts, index) if slot.naming else None
         special = (
             self._coded
             or self._marked
@@ -97,8 +90,7 @@ class CellReader:
             or self._linking
             or self._dialled
             or self._prompted
-            or filed
-            or self._linked_name
+            or (self._names and self._names.may_trim_one_line)
             or self._whole
         )
         # All that a text of one line with no label needs, where that is all.
@@ -155,15 +147,10 @@ class CellReader:
             return [read for read in reads if read]
         if "\n" in text and isinstance(cell, Excerpt) and cell.path.partition(".")[0] == "li":
             text = self._item(text)
-        elif "\n" in text and self._slot.naming:
-            first = text.partition("\n")[0]
-            text = first if self._leads_with_name(text) else _name_in(with_labels(cell.text_lines, self._index)) or text
+        elif self._names:
+            text = self._names.of(text, cell)
         if text in self._whole:
             return [read for read in [self._one(self._whole[text], text)] if read]
-        if self._linked_name:
-            text = _less_unlinked_tail(text, cell, self._linked_name)
-        if self._slot.naming and "PDF" in text:
-            text = _FILE_TYPE.sub("", text) or text
         if self._coded and not has_digit(text) and not is_blank(text):
             return (Read(_NO_CODE, text),)
         if self._coded and (code := _CODE_AND_REMARK(text)) and not has_digit(code[2]):
@@ -185,15 +172,6 @@ class CellReader:
             texts = [value]
         found = (self._one(one, one if self._slot.many else text or one) for one in texts if one)
         return [read for read in found if read]
-
-    def _leads_with_name(self, text: str) -> bool:
-        """Where every cell has a second line, that is no name's overflow, and the keywords tell which line is which."""
-        first, _, rest = text.partition("\n")
-        recognizer = self._slot.recognizer
-        if not self._all_lined or recognizer is None or recognizer.keywords.inside(rest):
-            return False
-        hits = recognizer.keywords.inside(first)
-        return bool(hits) and hits[-1].end < len(words(first))
 
     def _is_caption(self, text: str) -> bool:
         """Whether a text only says where a link would be, as "Agenda" and "Not yet posted" do."""
@@ -267,16 +245,6 @@ class CellReader:
         return list(filter(None, targets))
 
 
-def _less_unlinked_tail(text: str, cell: Span, recognizer: Recognizer) -> str:
-    """A name that is a link ends with it: "<a>Lind v. Chen</a> (revised)"."""
-    for link in cell.links[:1]:
-        head, end, _ = text.partition(link.caption[-_LINK_END:] or "\0")
-        hits = recognizer.keywords.inside(head + end) if end else []
-        if hits and hits[-1].end < len(words(head + end)):
-            return head + end
-    return text
-
-
 def _dialled(cell: Span) -> list[str]:
     """The numbers that its links call."""
     targets = (link.text.strip().partition(":") for link in cell.links)
@@ -306,29 +274,4 @@ def _agrees(stated: Parsed, shown: str | None) -> bool:
         shown is None
         or not isinstance(stated.value, date)
         or stated.value.day in map(int, filter(str.isdigit, words(shown)))
-    )
-
-
-def _name_in(lines: Sequence[Labelled]) -> str | None:
-    """The one line that is the name, where the others are badges or say more of it. "128 GB" tells variants apart."""
-    if len(lines) < 2:
-        return None
-    first, *rest = [line for line in lines if not _is_badge(line.span) or has_digit(line.span.text)] or lines
-    return first.span.text if not first.label and all(_is_blurb(line.span, first.span) for line in rest) else None
-
-
-def _is_badge(span: Span) -> bool:
-    return isinstance(span, TextSpan) and span.badge
-
-
-def _is_blurb(line: Span, name: Span) -> bool:
-    """Small print under a bold name is no part of it, nor a sentence under a linked one, nor a short link."""
-    is_prompt = line.linked and not name.linked and len(words(line.text)) < 4 and not has_digit(line.text)
-    is_smaller = isinstance(line, TextSpan) and isinstance(name, TextSpan) and line.style.size < name.style.size
-    is_smaller = is_smaller and not has_digit(line.text)
-    return (
-        is_prompt
-        or is_smaller
-        or name.weight >= 2 > line.weight
-        or (name.linked and not line.linked and is_prose(line.text))
     )

@@ -79,7 +79,7 @@ def _readable(entity: Entity, model: Model) -> Iterator[str]:
 
 
 def _matches(decision: Decision) -> Iterator[tuple[Match, bool]]:
-    """The best of each grid, and whether it was taken."""
+    """The best of each region, and whether it was taken."""
     if decision.read_with or decision.passed_over == DISCARDED:
         return
     for choice in decision.choices:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from loader.drafting.from_grids import ListingMaker
+from loader.drafting.from_regions import ListingMaker
 from loader.drafting.listing import Listing
 from loader.page.tables.table import Table
 from loader.regions.region import Region

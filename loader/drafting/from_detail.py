@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from loader.drafting.from_embedded import declaration
-from loader.drafting.from_grids import ListingMaker, is_action
+from loader.drafting.from_regions import ListingMaker, is_action
 from loader.drafting.listing import Column, Listing
 from loader.drafting.own_labels import stated_labels
 from loader.page.span import Span

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from loader.drafting.from_grids import ListingMaker
+from loader.drafting.from_regions import ListingMaker
 from loader.drafting.listing import Listing
 from loader.drafting.stock import Stock
 from loader.page.embedded import Item

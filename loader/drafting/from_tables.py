@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from loader.drafting.from_grids import ListingMaker
+from loader.drafting.from_regions import ListingMaker
 from loader.drafting.listing import Column, Listing, face_of
 from loader.page.span import Span
 from loader.page.tables.cell import TableCell

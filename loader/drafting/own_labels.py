@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from loader.annotate.annotations import Annotation, annotate
 from loader.annotate.index import Index
-from loader.drafting.from_grids import ListingMaker, is_action
+from loader.drafting.from_regions import ListingMaker, is_action
 from loader.drafting.listing import face_of
 from loader.page.page import Page
 from loader.page.tables.table import Table

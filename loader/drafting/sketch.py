@@ -6,7 +6,7 @@ from loader.analysis import decoded_text, open_page
 from loader.drafting.from_cards import card_listings
 from loader.drafting.from_detail import own_listing
 from loader.drafting.from_embedded import embedded_listings
-from loader.drafting.from_grids import ListingMaker
+from loader.drafting.from_regions import ListingMaker
 from loader.drafting.from_tables import is_navigation, is_pairs, table_listings
 from loader.drafting.listing import Listing, Sketch
 from loader.drafting.own_labels import recurring_labels

@@ -73,7 +73,7 @@ def _may_gain_by_titles(match: Match) -> bool:
 
 
 def _outranked_by_titles(match: Match, titles: Sequence[Title]) -> list[int]:
-    """The places of the columns that were only guessed to hold what a heading states: "Season 7" over a column "Disc"."""
+    """The columns that were only guessed to hold what a heading states: "Season 7" over a column "Disc"."""
     guessed = []
     for column, option in match.chosen if not match.region.is_single else ():
         is_sparse = column.field.role == "part" and column.sample.filled < weights.LEAST_SHARE_OF_VALUES

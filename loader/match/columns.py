@@ -1,4 +1,4 @@
-"""A grid's fields as the matcher sees them: their headers, their cells, and what each could be."""
+"""A region's fields as the matcher sees them: their headers, their cells, and what each could be."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -44,7 +44,7 @@ class Column:
 
 
 class Survey:
-    """What is known of a grid whatever the class."""
+    """What is known of a region whatever the class."""
 
     def __init__(self, region: Region, index: Index) -> None:
         self.region, self.index = region, index

@@ -41,7 +41,7 @@ def class_in_markup(columns: Sequence[Column], profile: Profile) -> Evidence | N
 
 
 def is_former(column: Column, columns: Sequence[Column], recognizer: Recognizer) -> bool:
-    """Its markup or its first words call it "old-price", "saving" or "posted", and another field near it could be the present one."""
+    """It is called "old-price", "saving" or "posted", and another field near it could be the present one."""
     if not _is_called_former(column):
         return False
     near = (other for other in columns if abs(other.field.remoteness - column.field.remoteness) <= weights.LATER_ITEM)

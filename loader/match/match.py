@@ -9,6 +9,7 @@ from loader.annotate.slots import Slot
 from loader.match.columns import Column, Option, Survey
 from loader.page.span import position_of
 from loader.regions.region import Region
+from loader.text import key_form
 
 
 @dataclass(eq=False)
@@ -60,6 +61,11 @@ class Match:
         near = (one for one in figures if one.field.remoteness * weights.FAR <= weights.BY_NAME)
         has_headline = any(one.field.role == "name" and position_of(one.sample.spread[0]) >= 0 for one in self.columns)
         return next(near, None) if has_headline else None
+
+    def names(self) -> list[str]:
+        """Those of its records, in the form of keys."""
+        places = [column.place for column, option in self.chosen if option.slot.naming]
+        return [key_form(record.cells[place].text) for place in places for record in self.region.records]
 
     def add(self, evidence: Evidence | None) -> None:
         if evidence:

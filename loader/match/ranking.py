@@ -17,7 +17,7 @@ from loader.taught import Layout
 
 @dataclass
 class Choice:
-    """Every class's fit to one grid, best first."""
+    """Every class's match to one region, best first."""
 
     region: Region
     matches: list[Match] = field(default_factory=list)
@@ -86,7 +86,7 @@ def ranked(region: Region, matches: Iterable[Match]) -> Choice:
 def choose_reading(
     readings: Iterable[Sequence[Region]], index: Index, profiles: Sequence[Profile], preset: Collection[Slot]
 ) -> list[Choice]:
-    """The choices for the grids of the reading that fits best. Of equals, the first is the likeliest."""
+    """The choices for the regions of the reading that fits best. Of equals, the first is the likeliest."""
 
     def rank(choices: Sequence[Choice]) -> tuple[bool, float]:
         won = [choice.support for choice in choices if choice.winner]

@@ -1,4 +1,4 @@
-"""Put into words why a grid fell short, and what is doubtful about one that was taken."""
+"""Put into words why a region fell short, and what is doubtful about one that was taken."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -130,7 +130,7 @@ def _is_of_titles(region: Region, titles: Container[str]) -> bool:
 
 
 def is_section_of(listed: Choice, own: Match) -> bool:
-    """Whether a list is only some parts of the page's own record. Related items are links, and repeat its attributes."""
+    """Whether a list is only some parts of the page's own record. Related items are links, and are like it."""
     if listed.rule or listed.matches[0].profile is not own.profile:
         return False
     match = listed.matches[0]

@@ -119,7 +119,7 @@ class Document:
         return list(dict.fromkeys(map(self.absolute, next_pages(self.tree))))
 
     def labels_of(self, table: LexborNode) -> Iterator[str]:
-        """What names a table from elsewhere: its accessible name, its figure's caption, or the tab that opens its panel."""
+        """What names a table from elsewhere: its accessible name, its figure's caption, or the tab of its panel."""
         for node in islice(lineage(table), _WRAPPERS):
             attributes = node.attributes
             names = [f'[id="{name}"]' for name in (attributes.get("aria-labelledby") or "").split() if _PLAIN_ID(name)]

@@ -13,7 +13,8 @@ from loader.text import split_name
 
 _BESIDE = re.compile(
     r"\b(?:related|recommend\w*|similar|suggest\w*|up ?sells?|cross ?sells?|also (?:like|bought|viewed)|recently"
-    r"|comments?|reviews|testimonials?|sidebar|mini ?cart|mini ?basket|my ?account|account (?:box|menu|panel|nav|info)|user (?:box|menu|panel)|login|newsletter|cookies?"
+    r"|comments?|reviews|testimonials?|sidebar|mini ?cart|mini ?basket|my ?account"
+    r"|account (?:box|menu|panel|nav|info)|user (?:box|menu|panel)|login|newsletter|cookies?"
     r"|consent|widget area|recent (?:posts|entries)|breadcrumbs?|mega ?menu|footer)\b"
 )
 _NOT_BESIDE = re.compile(r"\b(?:has|with|no|without|open|enabled)\b")  # as in "has-sidebar"

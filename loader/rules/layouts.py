@@ -66,7 +66,7 @@ class RuleBuilder:
         return self._placed(rule, before)
 
     def _choose(self) -> tuple[Choice | None, Region]:
-        """The grid that the user is speaking of: the one that `explain` shows, where it has what was named."""
+        """The region that the user is speaking of: the one that `explain` shows, where it has what was named."""
         decision = self._decision
         if self._header and not decision.table:
             raise UsageError(f"{decision.label} is no table, so it has no header row")

@@ -1,4 +1,4 @@
-"""Whether a grid is like the one that a rule was taught on, and which field is which.
+"""Whether a region is like the one that a rule was taught on, and which field is which.
 
 Types alone never make a likeness: that takes headers, marks in the cells, the title, or the very cells taught on.
 """
@@ -37,7 +37,7 @@ _LIKE_LENGTH = 0.4
 
 
 class Seen:
-    """A grid, as rules look at it."""
+    """A region, as rules look at it."""
 
     def __init__(self, survey: Survey) -> None:
         self.survey, self.region, self.index = survey, survey.region, survey.index
@@ -66,7 +66,7 @@ class _Pair(NamedTuple):
 @dataclass(frozen=True)
 class Likeness:
     rule: Layout
-    places: dict[int, int]  # for each of the rule's fields that was found, the grid's
+    places: dict[int, int]  # for each of the rule's fields that was found, the region's
     telling: float
     whole: bool  # they have the same fields
     same_title: bool
@@ -89,7 +89,7 @@ class Likeness:
 
 
 def likeness(rule: Layout, profile: Profile, seen: Seen, taken_for: Profile | None = None) -> Likeness | None:
-    """`taken_for` is the class that the grid gets with no rule."""
+    """`taken_for` is the class that the region gets with no rule."""
     if not _shapes_agree(rule.shape, seen.region.shape) or not seen.region.records:
         return None
     ours, theirs = _in_use(rule.fields), _in_use(seen.fields)

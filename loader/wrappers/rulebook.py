@@ -1,4 +1,4 @@
-"""Read a grid as a saved rule says, where one knows its look."""
+"""Read a region as a saved rule says, where one knows its look."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ _VOUCHED = 3 * weights.ENOUGH  # outweighs all that can speak against a class
 
 @dataclass
 class Ruled(Choice):
-    """A choice that a rule made. With no fits, the rule discards the grid."""
+    """A choice that a rule made. With no matches, the rule discards the region."""
 
     likeness: Likeness = field(kw_only=True)
     seen: Seen = field(kw_only=True)
@@ -109,7 +109,7 @@ class Rulebook:
         return self._ruled(region, best, seen, ()) if best and best.holds else unruled
 
     def _views(self, region: Region) -> list[Seen]:
-        """The grid as it is, and with its cells split."""
+        """The region as it is, and with its cells split."""
         return [Seen(Survey(view, self._index)) for view in region.views]
 
     def _ruled(self, region: Region, like: Likeness, seen: Seen, views: Sequence[Seen]) -> Ruled:
@@ -152,7 +152,7 @@ class Rulebook:
         return result
 
     def _note_near(self, like: Likeness, seen: Seen, label: str, unruled: Sequence[Choice]) -> None:
-        """Unless the grid is read as the rule would have it anyway."""
+        """Unless the region is read as the rule would have it anyway."""
         matches = (choice.winner for choice in unruled if choice.winner)
         given = {column.field: option.slot.name for one in matches for column, option in one.chosen}
         said = {seen.region.fields[at]: like.rule.fields[mine].attribute for mine, at in like.places.items()}

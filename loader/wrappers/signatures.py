@@ -1,4 +1,4 @@
-"""Describe what a grid looks like, so that a rule can know its like again."""
+"""Describe what a region looks like, so that a rule can know its like again."""
 
 import re
 from collections import Counter

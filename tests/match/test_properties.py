@@ -169,7 +169,7 @@ def test_both_parsers_agree_on_any_markup_and_every_row_is_accounted_for(html):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_explain_agrees_with_extract_though_it_screens_nothing(case):
+def test_explain_agrees_with_extract_though_it_rules_nothing_out(case):
     options = loader.Options(**case.get("options", {}))
     assert explain_page(loader.Html(case["html"]), pages.model(case["model"]), options)["objects"] == len(case["rows"])
 

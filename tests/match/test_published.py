@@ -81,7 +81,7 @@ def table(rows, before=""):
 
 
 def read(model, html):
-    """The first record, as its class and values, and the warnings. Explaining, which screens nothing, must agree."""
+    """The first record, as its class and values, and the warnings. Explaining, which rules nothing out, must agree."""
     page = loader.Html(html)
     extraction = extract_page(page, model, loader.Options())
     assert explain_page(page, model, loader.Options())["objects"] == len(extraction.objects)

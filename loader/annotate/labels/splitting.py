@@ -57,7 +57,7 @@ def _less_joint(part: TextSpan) -> TextSpan:
 
 
 def _link_starts(line: TextSpan, index: Index) -> list[int]:
-    """Where a link starts that is a value of its own: "Finance Committee (<a>agenda</a>)", or one that mails or dials."""
+    """Where a link starts that is a value of its own: "Board (<a>agenda</a>)", or one that mails or dials."""
     starts = []
     for before, run in pairwise(line.by_run()):
         if (
@@ -136,7 +136,7 @@ def _is_a_row_of_tags(firsts: Sequence[TextSpan]) -> bool:
 
 
 def _run_on_starts(line: TextSpan) -> list[int]:
-    """Where the words of two elements touch, as in "28may4:30 pmBoard", and where a closing link such as "View" starts."""
+    """Where the words of two elements touch, as in "4:30 pmBoard", and where a closing link such as "View" starts."""
     runs = line.by_run()
     starts = []
     for before, run in pairwise(runs):

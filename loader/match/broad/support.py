@@ -1,4 +1,4 @@
-"""What a grid's columns say for a class of a broad ontology, in which most words are the term of something."""
+"""What a region's columns say for a class of a broad ontology, in which most words are the term of something."""
 
 from collections.abc import Iterator, Sequence
 

@@ -32,7 +32,7 @@ _GUIDED_ROWS = 50  # searched for a header that a user named
 
 @dataclass
 class Reading:
-    """One way to read a whole table: a grid for each run of rows under one header."""
+    """One way to read a whole table: a region for each run of rows under one header."""
 
     regions: list[Region]
     header: Sequence[Row] = ()
@@ -63,7 +63,7 @@ def guided(table: Table, guide: Guide, terms: Index, titles: Titles) -> list[Rea
 def readings(
     table: Table, kind: TableKind, terms: Index, titles: Titles, borrow: Callable[[], Sequence[Row]]
 ) -> list[Reading]:
-    """Likeliest first. A table of labels and single values has none: it is read with the page's other fragments."""
+    """Likeliest first. A table of labels and single values has none: it is read with the page's other lines."""
     rows = table.shown
     if kind in ("form", "empty"):
         return []

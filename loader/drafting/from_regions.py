@@ -1,4 +1,4 @@
-"""Copy a grid's text into a listing, less the columns that hold no data."""
+"""Copy a region's text into a listing, less the columns that hold no data."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Screening only saves time: however a label is spelt and placed, a load finds what `explain` finds."""
+"""The prefilter only saves time: however a label is spelt and placed, a load finds what `explain` finds."""
 
 import pytest
 

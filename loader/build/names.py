@@ -1,0 +1,76 @@
+"""Trim a cell to the name in it: less badges, small print, a file's type, and what follows its link."""
+
+import re
+from collections.abc import Sequence
+
+from loader.annotate.index import Index
+from loader.annotate.labels.in_markup import Labelled, with_labels
+from loader.annotate.recognizers import Recognizer
+from loader.annotate.slots import Slot
+from loader.page.outline import is_prose
+from loader.page.span import Span, TextSpan
+from loader.text import has_digit, words
+
+_FILE_TYPE = re.compile(r"^\[PDF\] | ?[(\[]PDF\b[^()\[\]]{0,20}[)\]]$")
+_LINK_END = 12  # characters
+
+
+class Names:
+    def __init__(self, slot: Slot, texts: Sequence[str], index: Index) -> None:
+        self._index = index
+        self._keyed = slot.recognizer if slot.recognizer and slot.recognizer.keywords else None
+        self._all_lined = len(texts) > 2 and all("\n" in text for text in texts if text)
+        # Where a code tells the records apart, the words after a linked name are not needed to.
+        self._ends_with_link = bool(self._keyed and index.coded)
+        self.may_trim_one_line = self._ends_with_link or "PDF" in "".join(texts)
+
+    def of(self, text: str, cell: Span) -> str:
+        if "\n" in text:
+            first = text.partition("\n")[0]
+            text = first if self._leads_with_name(text) else _name_in(with_labels(cell.text_lines, self._index)) or text
+        if self._keyed and self._ends_with_link:
+            text = _less_unlinked_tail(text, cell, self._keyed)
+        return (_FILE_TYPE.sub("", text) or text) if "PDF" in text else text
+
+    def _leads_with_name(self, text: str) -> bool:
+        """Where every cell has a second line, that is no name's overflow, and the keywords tell which line is which."""
+        first, _, rest = text.partition("\n")
+        if not self._all_lined or self._keyed is None or self._keyed.keywords.inside(rest):
+            return False
+        hits = self._keyed.keywords.inside(first)
+        return bool(hits) and hits[-1].end < len(words(first))
+
+
+def _less_unlinked_tail(text: str, cell: Span, recognizer: Recognizer) -> str:
+    """A name that is a link ends with it: "<a>Lind v. Chen</a> (revised)"."""
+    for link in cell.links[:1]:
+        head, end, _ = text.partition(link.caption[-_LINK_END:] or "\0")
+        hits = recognizer.keywords.inside(head + end) if end else []
+        if hits and hits[-1].end < len(words(head + end)):
+            return head + end
+    return text
+
+
+def _name_in(lines: Sequence[Labelled]) -> str | None:
+    """The one line that is the name, where the others are badges or say more of it. "128 GB" tells variants apart."""
+    if len(lines) < 2:
+        return None
+    first, *rest = [line for line in lines if not _is_badge(line.span) or has_digit(line.span.text)] or lines
+    return first.span.text if not first.label and all(_is_blurb(line.span, first.span) for line in rest) else None
+
+
+def _is_badge(span: Span) -> bool:
+    return isinstance(span, TextSpan) and span.badge
+
+
+def _is_blurb(line: Span, name: Span) -> bool:
+    """Small print under a bold name is no part of it, nor a sentence under a linked one, nor a short link."""
+    is_prompt = line.linked and not name.linked and len(words(line.text)) < 4 and not has_digit(line.text)
+    is_smaller = isinstance(line, TextSpan) and isinstance(name, TextSpan) and line.style.size < name.style.size
+    is_smaller = is_smaller and not has_digit(line.text)
+    return (
+        is_prompt
+        or is_smaller
+        or name.weight >= 2 > line.weight
+        or (name.linked and not line.linked and is_prose(line.text))
+    )
