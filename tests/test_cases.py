@@ -1,4 +1,7 @@
-"""Each case in tests/cases is a page, or a series of loads, and the rows that must then be in the database."""
+"""Each case in tests/cases is a page, or a series of loads, and the rows that must then be in the database.
+
+A case names a `model` of tests/models, or has its own `odl` and perhaps an `ontology`, which needs no prefixes.
+"""
 
 import math
 import tomllib
@@ -9,6 +12,13 @@ import pytest
 from loader.cli import main
 
 HERE = Path(__file__).parent
+PREFIXES = """\
+@prefix :     <https://example.org/case#> .
+@prefix owl:  <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+@prefix ol:   <https://ontoload.example/vocab#> .
+"""
 CASES = [
     pytest.param(case, id=f"{file.stem}/{case['name']}")
     for file in sorted((HERE / "cases").glob("*.toml"))
@@ -22,25 +32,25 @@ def comparable(value):
     return value if isinstance(value, str) else round(float(value), 9 - max(0, int(math.log10(abs(value) or 1))))
 
 
+def model_arguments(load, folder):
+    if "odl" not in load:
+        ontology = HERE / "models" / f"{load['model']}.ttl"
+        schema = HERE / "models" / f"{load.get('schema', load['model'])}.odl"
+        return ["--ontology", ontology, "--schema", schema]
+    ontology, schema = folder / "model.ttl", folder / "model.odl"
+    schema.write_text(load["odl"], encoding="utf-8")
+    if "ontology" not in load:
+        return ["--schema", schema]
+    ontology.write_text(PREFIXES + load["ontology"], encoding="utf-8")
+    return ["--ontology", ontology, "--schema", schema]
+
+
 def run_case(case, db, rows, folder, *options):
     for step in case.get("load", [{}]):
         load = case | step
         page = folder / load.get("file", "page.html")
         page.write_bytes(load["html"].encode(load.get("encoding", "utf-8")))
-        ontology = HERE / "models" / f"{load['model']}.ttl"
-        schema = HERE / "models" / f"{load.get('schema', load['model'])}.odl"
-        arguments = [
-            "load",
-            page,
-            "--ontology",
-            ontology,
-            "--schema",
-            schema,
-            "--db",
-            db,
-            *load.get("args", []),
-            *options,
-        ]
+        arguments = ["load", page, *model_arguments(load, folder), "--db", db, *load.get("args", []), *options]
         assert main(list(map(str, arguments))) == load.get("exit", 0)
     for query, expected in case["expect"].items():
         got, wanted = ([list(map(comparable, row)) for row in table] for table in (rows(query), expected))
