@@ -8,9 +8,10 @@ Tables come first, since a header says most. Lists take the lines that they leav
 """
 
 from loader.match.decisions import Decision, credit_tables, pass_over_hidden
+from loader.match.selection import pass_over_related
 from loader.steps.detail import own_record
 from loader.steps.embedded import embedded_lists
-from loader.steps.lists import near_lists, numbered, pass_over_related, repeated_lists, select_lists
+from loader.steps.lists import near_lists, numbered, repeated_lists, select_lists
 from loader.steps.tables import html_tables, other_tables
 from loader.steps.task import Task
 
@@ -25,8 +26,8 @@ def decide(task: Task) -> list[Decision]:
     candidates = repeated_lists(task, scope, tables)
     tables, lists = select_lists(task, tables, candidates)
     own, lists = own_record(task, scope, tables, lists)
-    lists += embedded_lists(task, scope, [*own, *tables], lists)
     pass_over_related(own, lists)
+    lists += embedded_lists(task, scope, [*own, *tables], lists)
     lists += near_lists(task, candidates, [*own, *tables], lists)
 
     decisions = [*own, *tables, *numbered(lists)]

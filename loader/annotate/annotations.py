@@ -1,5 +1,6 @@
 """Mark what the ontology recognises in some lines. The finders look for records in these marks."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,11 +12,11 @@ from loader.annotate.segments import Segment, segments_of, segments_under
 from loader.page.span import Span, TextSpan
 from loader.text import words
 from loader.values import FORMATS
-from loader.words import CONJUNCTIONS, SUPERSEDED
+from loader.words import CONJUNCTIONS
 
 _AND = {(word,) for word in CONJUNCTIONS}
 _SENTENCE_LEAD = 5  # words
-_LONGEST_LEAD = 30  # characters
+_BEFORE_DATE = re.compile(r"(?: on)?[ ,|·•–—-]*$")
 _BOLD = 2  # the weight of bold text
 
 
@@ -59,6 +60,7 @@ def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> I
     if len(segments) == 1 and first.label == label:
         concept = first.concept or (None if label else _stated_concept(span, index))
         own = span.narrowed(first.text) if first.sure and not label else span
+        own = _own_element(own) if label and index.markers.whole(label) and not first.sure else own
         yield Annotation(own, position, label, concept, first.sure or concept is not first.concept)
         return
     for segment in segments:
@@ -71,14 +73,6 @@ def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> I
         )
 
 
-def is_superseded(value: Span) -> bool:
-    """Whether the words just before it say so, as "Posted on" and "Rescheduled from" do."""
-    if not isinstance(value, TextSpan) or not value.start:
-        return False
-    lead = words(value.line.text[max(0, value.start - _LONGEST_LEAD) : value.start])
-    return any(lead[-length:] in SUPERSEDED for length in (1, 2, 3))
-
-
 def is_in_a_sentence(value: Span) -> bool:
     """Whether several plain words lead up to it, as in "The board was set up on 4 June 1962"."""
     if not isinstance(value, TextSpan) or not value.line.text.endswith("."):
@@ -88,12 +82,18 @@ def is_in_a_sentence(value: Span) -> bool:
 
 
 def _own_element(value: Span) -> Span:
-    """After a marker such as "by", a name in an element of its own ends with it, unless another name follows."""
+    """After a marker such as "by", a name in an element of its own ends with it, unless another name follows.
+
+    A date ends it too.
+    """
+    for start, _ in FORMATS["Date"].find(value.text)[:1]:
+        if name := _BEFORE_DATE.sub("", value.text[:start]):
+            return value.narrowed(name)
     runs = value.by_run() if isinstance(value, TextSpan) else []
     if len(runs) < 2 or runs[1].text[0] in ",&" or words(runs[1].text)[:1] in _AND:
         return value
     if not runs[0].linked:
-        return runs[0] if FORMATS["Date"].matches(runs[1].text) else value
+        return value
     return value if runs[1].style.link == runs[0].style.link else runs[0]
 
 

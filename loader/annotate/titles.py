@@ -19,6 +19,7 @@ from loader.text import fold, has_colon, words
 from loader.values import FORMATS, Kind, fits
 from loader.values.words import MONTHS, WEEKDAYS
 from loader.words import (
+    ALSO,
     AWAY,
     BEARINGS,
     FILLERS,
@@ -30,6 +31,7 @@ from loader.words import (
     PARTS,
     PLACES_AND_PAPERS,
     TOTALS,
+    has_phrase,
 )
 
 _PART_OF_TITLE = re.compile(r" [|·•»] | \(\d+[ )]")
@@ -97,6 +99,12 @@ def names_class(title: Title, profile: Profile, index: Index) -> bool:
     return title.kind != "note" and any(hit.item == profile.key for hit in index.terms.inside(title.text))
 
 
+def is_suggested(titles: Sequence[Title]) -> bool:
+    """Whether the nearest of a record's titles is such as "Customers also bought"."""
+    nearest = next((title for title in titles if title.kind != "note"), None)
+    return nearest is not None and nearest.level != 1 and has_phrase(words(nearest.text), ALSO)
+
+
 def _names_its_papers(title: Title, profile: Profile, index: Index) -> bool:
     plurals = (hit for hit in index.terms.inside(title.text) if hit.inflected and not is_commonplace(hit.phrase))
     slots = (slot for hit in plurals for slot in profile.answering.get(hit.item, ()))
@@ -120,6 +128,8 @@ def _labelled(title: Title, profile: Profile, index: Index, single: bool) -> Ite
         slot, value = slots[0], _PART_OF_TITLE.split(segment.text)[0]
         if not has_colon(text) and title.kind != "note" and _is_anothers(value, slot, profile):
             continue
+        if slot.numeric and not has_colon(text) and _YEARS.fullmatch(value) and not _holds_years(slot):
+            continue  # "Price 2027"
         if segment.is_count:
             continue  # "60 credits" over a table may be those of all its records together
         if (
@@ -149,6 +159,12 @@ def _labelled(title: Title, profile: Profile, index: Index, single: bool) -> Ite
         ):
             continue
         yield slot, _FULL_STOP.sub("", value), segment.start, text.index(value, segment.start) + len(value)
+
+
+def _holds_years(slot: Slot) -> bool:
+    return slot.kind is Kind.INTEGER and not (
+        slot.recognizer and (slot.recognizer.roleless or slot.recognizer.meaning.unit)
+    )
 
 
 def _is_anothers(value: str, slot: Slot, profile: Profile) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
+from loader.annotate.titles import is_suggested
 from loader.build.builder import Builder, Built, Surroundings
 from loader.build.echoes import ECHO, echoes
 from loader.build.headings import Groups
@@ -183,6 +184,9 @@ class ExtractionBuilder:
                 continue
             if may_be_mixed and is_of_another_kind(region.titles_of(record)):
                 skipped[ANOTHER_KIND] += 1
+                continue
+            if region.shape == "cards" and not ruled and is_suggested(region.titles_of(record)):
+                skipped["related"] += 1
                 continue
             if gapped and not said and "" in [cells[place].text for place in places]:
                 if region.shape == "rows" and (title := _as_section(record, match)):

@@ -21,7 +21,10 @@ class Groups:
         every = [[title for title in own if title.kind in ("section", "heading", "caption")] for own in titles]
         # Bold remarks and captions say less than the page's outline does, where that tells the groups apart.
         outlines = {tuple(title.text for title in own if _is_in_outline(title)) for own in every}
-        self._by_outline = len(outlines) > 1 or all(_is_in_outline(title) for own in every for title in own)
+        deepest = max(map(len, outlines), default=0)
+        self._by_outline = (len(outlines) > 1 and deepest >= len(self._slots)) or all(
+            _is_in_outline(title) for own in every for title in own
+        )
         chains = {self._chain(own) for own in every}
         self._size = len(chains)
         self._levels = max(([title.level for title in own if title.level > 1] for own in every), key=len, default=[])
@@ -40,6 +43,7 @@ class Groups:
         inner = chain[: max(1, len(chain) - len(self._slots) + 1)]
         own = [at for at, text in enumerate(inner) if self._places[text] == 1 and self._is_telling(text)]
         telling = [at for at, text in enumerate(inner) if self._is_telling(text)]
+        own = own if len(self._slots) == 1 else []  # with several levels, a name may recur under each outer one
         first = next(iter(own or telling or ([0] if len(self._slots) > 1 else [])), len(chain))
         outer = [text for text in chain[first + 1 :] if by_text[text].level != 1 or self._counts[text] < self._size]
         found = [by_text[text] for text in (*chain[first : first + 1], *outer)]

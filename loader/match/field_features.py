@@ -14,7 +14,8 @@ from loader.match.markup_features import by_markup, is_former
 from loader.regions.region import Field
 from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, unit_fits
-from loader.words import ACTIONS, CONTACTS, ENDS
+from loader.values.words import BOUNDS
+from loader.words import ACTIONS, CONTACTS, ENDS, SUPERSEDED
 
 _LONGEST_NAME = 150
 _NEAR_TITLES = 3
@@ -251,7 +252,8 @@ def _as_name(
 ) -> list[Evidence]:
     sample, found = column.sample, []
     is_short = sample.share(lambda text: len(text) <= _LONGEST_NAME) >= (weights.DISTINCT if shown else 1)
-    if sample.constant or sample.filled < weights.LEAST_SHARE or not is_short:
+    only_qualifies = sample.share(_qualifies_a_figure) >= weights.LEAST_SHARE
+    if sample.constant or sample.filled < weights.LEAST_SHARE or not is_short or only_qualifies:
         return []
     share = sample.share(lambda text: _is_called(text, profile, survey.index))
     if share >= weights.LEAST_SHARE:
@@ -267,6 +269,12 @@ def _as_name(
     elif worded and worded[0] is column and may_be_guessed:
         found.append(Evidence("place", weights.LEADING_TEXT, "it is the first text of each record"))
     return found
+
+
+def _qualifies_a_figure(text: str) -> bool:
+    """As "Under" and "Was" do before a price."""
+    said = words(text)
+    return said in SUPERSEDED or (len(said) == 1 and said[0] in BOUNDS)
 
 
 def _is_value(column: Column) -> bool:

@@ -10,6 +10,7 @@ from loader.page.outline import Title
 from loader.page.span import Span
 
 ANOTHER_KIND = "under a title of another kind"
+OF_ANOTHER_KIND = "says that it is of another kind"
 
 
 def title_of_another_kind(titles: Sequence[Title], profile: Profile, index: Index) -> Title | None:
@@ -34,7 +35,7 @@ def headed_as_another_kind(match: Match, chains: Sequence[Sequence[Title]]) -> s
         is_named = any(profile.terms.inside(text) for text in (*parts, *(cell.text for cell in _names(match))))
         chains = [[] if is_named else [Title(part, "page") for part in parts]]
     found = [title_of_another_kind(chain, profile, index) for chain in chains]
-    return f"the title {found[0].text!r} says that it is of another kind" if found[0] and all(found) else None
+    return f"the title {found[0].text!r} {OF_ANOTHER_KIND}" if found[0] and all(found) else None
 
 
 def _names(match: Match) -> list[Span]:

@@ -1,25 +1,16 @@
 """What the classes and ids around a field say of it: "product-card__brand", "price--compare"."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from loader import weights
-from loader.annotate.annotations import is_superseded
+from loader.annotate.former import is_superseded
 from loader.annotate.headers import named_as_a_part, named_by_markup
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
 from loader.annotate.recognizers import Evidence, Recognizer
 from loader.annotate.slots import Slot
 from loader.match.columns import Column
-from loader.page.markup import names_of
-from loader.page.span import Span
-from loader.page.tree import lineage
 from loader.text import words
-from loader.words import FORMER, NOT_ASKED, has_phrase
-
-_NOT_PRESENT = FORMER | NOT_ASKED
-_MOST_WRAPPERS = 5
-_LONGEST_WRAPPER = 400  # characters
 
 
 def by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:
@@ -49,16 +40,4 @@ def is_former(column: Column, columns: Sequence[Column], recognizer: Recognizer)
 
 
 def _is_called_former(column: Column) -> bool:
-    names = (name for cell in column.sample.cells[:1] for name in _names_around_figure(cell))
-    is_led_so = not column.field.header and column.sample.share_of_cells(is_superseded) > weights.LEAST_SHARE
-    return is_led_so or any(has_phrase(words(name), _NOT_PRESENT) for name in names)
-
-
-def _names_around_figure(cell: Span) -> Iterator[str]:
-    """Those of each element around it that holds no other figure."""
-    figures = sum(map(str.isdigit, cell.text))
-    for element in islice(lineage(cell.element), _MOST_WRAPPERS):
-        text = element.text()
-        if sum(map(str.isdigit, text)) > figures or len(text.strip()) > _LONGEST_WRAPPER:
-            return
-        yield from names_of(element)
+    return column.sample.share_of_cells(is_superseded) > weights.LEAST_SHARE and not column.header.exact

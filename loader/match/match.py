@@ -82,4 +82,4 @@ class Match:
 
     @property
     def accepted(self) -> bool:
-        return not self.missing and not self.objection and self.support >= self.needed
+        return not self.missing and not self.objection and round(self.support, 2) >= self.needed

@@ -40,6 +40,11 @@ class Choice:
     def rule_doubts(self) -> tuple[str, ...]:
         return ()
 
+    def pass_over(self, reason: str) -> None:
+        """It stays among the decisions, so that a user can see why, and teach it."""
+        for match in self.matches:
+            match.objection = reason
+
     @property
     def winner(self) -> Match | None:
         return self.matches[0] if self.matches and self.matches[0].accepted else None

@@ -5,7 +5,9 @@ from itertools import pairwise
 
 from loader import weights
 from loader.annotate.recognizers import Evidence
+from loader.annotate.titles import is_suggested
 from loader.match.columns import Column, Option
+from loader.match.decisions import Decision
 from loader.match.match import Match
 from loader.match.ranking import Choice
 from loader.page.outline import Title
@@ -13,7 +15,7 @@ from loader.page.span import position_of
 from loader.regions.region import Region
 from loader.text import words
 from loader.values import Kind
-from loader.words import ALSO, SUGGESTED, has_phrase
+from loader.words import SUGGESTED
 
 RELATED = "it only points from the page's subject to related things"
 _MOST_SECTIONS = 3
@@ -93,8 +95,11 @@ def _whole_records(match: Match) -> list[bool]:
     for column, option in match.chosen:
         if option.slot.name in match.profile.required and column.sample.filled >= weights.LEAST_SHARE_OF_VALUES:
             places.setdefault(option.slot.name, []).append(column.place)
+    # A name with nothing else may as well be an entry of a menu.
+    values = [one.place for one, option in match.chosen if not option.slot.naming and one.field.role != "link"]
+    needed = [*places.values(), *([values] if values else [])]
     cells = (record.cells for record in match.region.records)
-    return [all(any(row[place].text for place in own) for own in places.values()) for row in cells]
+    return [all(any(row[place].text for place in own) for own in needed) for row in cells]
 
 
 def _touches_another(region: Region, number: int) -> bool:
@@ -102,21 +107,25 @@ def _touches_another(region: Region, number: int) -> bool:
     return any(later.start - earlier.stop < 2 for earlier, later in pairwise(extents)) and number > 0
 
 
-def less_minor_lists(lists: Sequence[Choice], tables: Sequence[Choice]) -> list[Choice]:
+def pass_over_minor_lists(lists: Sequence[Choice], tables: Sequence[Choice]) -> None:
     """A list in a sidebar yields to the page's best of its class. So does one that is supported far less."""
     best: dict[object, Match] = {}
     for choice in sorted((*tables, *lists), key=lambda one: (not one.region.beside, explained(one))):
         if choice.winner:
             best[choice.winner.profile] = choice.winner
+    told = [choice.region for choice in lists if choice.winner and choice.winner.told]
+    titles = {title.text for region in told for title in _titles(region)}
 
-    def is_minor(match: Match) -> bool:
+    for choice in lists:
+        if (match := choice.winner) is None or choice.rule:
+            continue
         main = best[match.profile]
-        is_beside = match.region.beside and not main.region.beside
-        return is_beside or match.support < weights.FAR_BELOW * main.support
-
-    kept = [choice for choice in lists if choice.rule or not (choice.winner and is_minor(choice.winner))]
-    titles = {title.text for choice in kept if choice.winner and choice.winner.told for title in _titles(choice.region)}
-    return [choice for choice in kept if choice.rule or not _is_of_titles(choice.region, titles)]
+        if match.region.beside and not main.region.beside:
+            choice.pass_over("it stands beside the page's main list")
+        elif match.support < weights.FAR_BELOW * main.support:
+            choice.pass_over("another list of its class is supported far better")
+        elif _is_of_titles(choice.region, titles):
+            choice.pass_over("its records only head the groups of another list")
 
 
 def _titles(region: Region) -> Iterator[Title]:
@@ -142,6 +151,13 @@ def is_section_of(listed: Choice, own: Match) -> bool:
     return is_declared or (len(match.region.records) <= _MOST_SECTIONS and theirs.isdisjoint(ours))
 
 
+def pass_over_related(own: Sequence[Decision], lists: Sequence[Choice]) -> None:
+    subject = next((choice.winner for decision in own for choice in decision.won), None)
+    for listed in lists:
+        if listed.winner and is_related(listed, subject):
+            listed.pass_over(RELATED)
+
+
 def is_related(listed: Choice, own: Match | None) -> bool:
     """Whether a list only points from the page's subject to others of its class: "You may also like".
 
@@ -153,7 +169,7 @@ def is_related(listed: Choice, own: Match | None) -> bool:
     captions = (title for title in region.titles() if title.kind == "caption")
     titles = [*region.titles_of(region.records[0]), *captions]
     said = words(next((title.text for title in titles if title.kind != "note"), ""))
-    if has_phrase(said, ALSO):
+    if all(is_suggested([*region.titles_of(record), *titles[-1:]]) for record in region.records):
         return True
     is_of_its_class = own is not None and listed.matches[0].profile is own.profile
     is_outweighed = own is not None and not own.is_declared and own.support < weights.FAR_BELOW * listed.support

@@ -11,7 +11,7 @@ from loader.match.columns import Column, Option
 from loader.match.kinds import headed_as_another_kind
 from loader.match.match import Match
 from loader.page.outline import Title
-from loader.values import FORMATS
+from loader.values import FORMATS, Kind
 
 HEADED_BY_VALUES = "its headers seem to be values of"
 _NUMBERED = re.compile(r"\w+ (?:[A-Z]|[A-Z]?\d+)").fullmatch
@@ -220,7 +220,10 @@ def _several_records_a_row(match: Match) -> str | None:
 
 
 def _header_is_a_record(match: Match) -> str | None:
-    for column, option in match.chosen if match.region.doubtful else ():
+    is_dated = any(
+        one.slot.kind is Kind.DATE and FORMATS["Date"].matches(column.field.label) for column, one in match.chosen
+    )
+    for column, option in match.chosen if match.region.doubtful or is_dated else ():
         is_unsure = column.field.header and column.field.role != "axis" and not column.header.exact
         if is_unsure and column.field.role != "link" and _shows(column.field.label, option, match):
             return "its first row is a record, not a header"

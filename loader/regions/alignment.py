@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Sequence
 
 from loader import weights
-from loader.annotate.annotations import Annotation, annotate_value, is_in_a_sentence, is_superseded
+from loader.annotate.annotations import Annotation, annotate_value, is_in_a_sentence
+from loader.annotate.former import is_superseded
 from loader.annotate.headers import read_header
 from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import Labelled
@@ -28,7 +29,7 @@ _NAMES_SAMPLED = 12
 def align(rows: Sequence[Row], index: Index) -> tuple[list[Field], list[list[Span]]]:
     rows = _by_majority(_less_chance_labels(rows, index))
     # A price on a line of its own comes before those that a sentence mentions, or that a badge shows.
-    rows = [sorted(row, key=lambda value: (_is_superseded(value), _is_aside(value))) for row in rows]
+    rows = list(map(_plainest_first, rows))
     rows = _less_mentions(rows)
     labelled = {_label_key(value.label, index) for row in rows for value in row if value.label}
     keys = [_numbered(_key(value, labelled, index) for value in row) for row in rows]
@@ -208,8 +209,13 @@ def _is_mentioned(value: Annotation) -> bool:
     return not value.whole and value.is_roleless and not value.label and not opens_line
 
 
-def _is_superseded(value: Annotation) -> bool:
-    return value.is_roleless and not value.label and is_superseded(value.span)
+def _plainest_first(row: Row) -> Row:
+    counts = Counter(value.concept for value in row if value.is_roleless and not value.label)
+
+    def is_former(value: Annotation) -> bool:
+        return counts[value.concept] > 1 and is_superseded(value.span)
+
+    return sorted(row, key=lambda value: (is_former(value), _is_aside(value)))
 
 
 def _is_aside(value: Annotation) -> bool:

@@ -47,7 +47,10 @@ def with_data_attributes(region: Region, elements: Sequence[LexborNode | None], 
 def has_terms(listed: ItemList, index: Index) -> bool:
     """A page ships many arrays, and few are worth matching."""
     keys = {datum.key for item in listed.items[:20] for datum in item.data}
-    return sum(map(index.is_term, keys)) >= min(2, max(len(profile.fillable) for profile in index.profiles))
+    is_declared = any(index.names_class(listed.items[0].types, profile) for profile in index.profiles)
+    return is_declared or sum(map(index.is_term, keys)) >= min(
+        2, max(len(profile.fillable) for profile in index.profiles)
+    )
 
 
 def with_items(region: Region, name_place: int, items: Sequence[Item], index: Index) -> Region | None:

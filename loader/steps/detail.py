@@ -18,9 +18,14 @@ def own_record(
     """The record, if there is one, and the lists that are not just its sections."""
     lists = list(lists)
     own = _best(task, scope, tables, lists)
-    if own and own.winner and (sections := [listed for listed in lists if is_section_of(listed, own.winner)]):
-        lists = [listed for listed in lists if listed not in sections]
-        own = _best(task, scope, tables, lists)
+    if (
+        own
+        and own.winner
+        and (sections := [listed for listed in lists if is_section_of(listed, own.winner) and not listed.region.beside])
+    ):
+        rest = [listed for listed in lists if listed not in sections]
+        whole = _best(task, scope, tables, rest)
+        own, lists = (whole, rest) if whole and whole.winner else (None, lists)
     if own is None or not (own.matches or own.rule):
         unread = scope.scattered[:1] if task.prefiltered else []
         return [Decision(LABEL, "record", hint=f"as {one.entity.name}, {SCATTERED}.") for one in unread], lists

@@ -9,7 +9,7 @@ from loader.annotate.profile import Profile
 from loader.match.decisions import Decision
 from loader.match.match import Match
 from loader.match.ranking import Choice, choose_class
-from loader.match.selection import explained
+from loader.match.selection import explained, pass_over_minor_lists, pass_over_related
 from loader.page.embedded import Datum, Item, ItemList
 from loader.page.frame import Frame
 from loader.page.span import AttributeSpan
@@ -31,11 +31,14 @@ def embedded_lists(task: Task, scope: Scope, decisions: Sequence[Decision], list
         return []
     document = task.page.document
     seen = [choice for decision in decisions for choice in decision.won] + [one for one in lists if one.winner]
-    found = _new_lists(task, document.embedded.lists, scope.in_data, seen)
-    if found or seen:
-        return found
-    variants = [variant_list(item) for item in document.embedded.items if len(item.variants) > 1]
-    return _new_lists(task, [*variants, *document.plain_json.lists], scope.in_data, [])
+    main = [choice for choice in seen if not choice.region.beside]
+    found = _new_lists(task, document.embedded.lists, scope.in_data, main)
+    if not found and not seen:
+        variants = [variant_list(item) for item in document.embedded.items if len(item.variants) > 1]
+        found = _new_lists(task, [*variants, *document.plain_json.lists], scope.in_data, [])
+    pass_over_related([one for one in decisions if one.kind == "record"], found)
+    pass_over_minor_lists([choice for choice in lists if choice.region.beside], found)
+    return found
 
 
 def enriched(task: Task, listed: Choice) -> Choice:

@@ -4,8 +4,14 @@ from collections.abc import Sequence
 
 from loader import weights
 from loader.match.decisions import Decision
+from loader.match.kinds import OF_ANOTHER_KIND
 from loader.match.ranking import Choice, choose_class
-from loader.match.selection import RELATED, explained, is_related, less_minor_lists, with_their_twins, without_overlap
+from loader.match.selection import (
+    explained,
+    pass_over_minor_lists,
+    with_their_twins,
+    without_overlap,
+)
 from loader.prefilter.outside import Scope
 from loader.regions.preformatted import preformatted_regions
 from loader.regions.repeats.finder import repeat_regions
@@ -34,8 +40,6 @@ def select_lists(
 ) -> tuple[list[Decision], list[Choice]]:
     """The tables and the lists that are kept. A table with no header yields to a list that explains far more of it."""
     able = [choice for choice in candidates if choice.winner or choice.rule]
-    if not able:
-        return list(tables), []
     kept_tables = []
     lists = without_overlap(able)
     for decision in tables:
@@ -48,16 +52,16 @@ def select_lists(
                 able = [choice for choice in able if not _clashes(choice, decision, extent)]
         kept_tables.append(decision)
     taken = [choice for decision in kept_tables for choice in decision.won]
-    return kept_tables, [enriched(task, choice) for choice in less_minor_lists(without_overlap(able), taken)]
-
-
-def pass_over_related(own: Sequence[Decision], lists: Sequence[Choice]) -> None:
-    """They stay among the decisions, so that a user can see why, and teach them."""
-    subject = next((choice.winner for decision in own for choice in decision.won), None)
-    for listed in lists:
-        if listed.winner and is_related(listed, subject):
-            for match in listed.matches:
-                match.objection = RELATED
+    lists = without_overlap(able)
+    pass_over_minor_lists(lists, taken)
+    covered = task.lines_of(kept_tables, lists)
+    # The records of another kind must not be taken for the page's own either.
+    strangers = [
+        one
+        for one in without_overlap(candidates)
+        if _is_of_another_kind(one) and covered.isdisjoint(one.region.covered())
+    ]
+    return kept_tables, [*(enriched(task, choice) for choice in lists), *strangers]
 
 
 def near_lists(
@@ -73,6 +77,10 @@ def near_lists(
 
 def numbered(lists: Sequence[Choice]) -> list[Decision]:
     return [Decision(f"list-{number}", "cards", [choice]) for number, choice in enumerate(lists, 1)]
+
+
+def _is_of_another_kind(listed: Choice) -> bool:
+    return any((match.objection or "").endswith(OF_ANOTHER_KIND) for match in listed.matches[:1])
 
 
 def _is_open(table: Decision) -> bool:

@@ -2,8 +2,6 @@
 
 import cProfile
 import json
-import re
-from collections.abc import Callable
 from datetime import date
 from html import escape
 from typing import NamedTuple
@@ -226,15 +224,10 @@ def related_box(draw, records, word):
 
 
 class Site(NamedTuple):
-    """A page, the records that it must give, and those of its parts that the known faults depend on."""
+    """A page, and the records that it must give."""
 
     html: str
     records: list
-    others: list
-    top: str
-    content: str
-    related: str
-    related_first: bool
 
 
 def site(draw, title, content, records, others, word):
@@ -245,7 +238,7 @@ def site(draw, title, content, records, others, word):
     related_first = related.startswith("<aside") and draw(st.booleans())
     body = related + main if related_first else main + related
     html = f'<html lang="en"><title>{title} | Quay Stores</title><body>{top}{body}{footer}</body></html>'
-    return Site(html, records, others, top, content, related, related_first)
+    return Site(html, records)
 
 
 @st.composite
@@ -262,149 +255,6 @@ def single_pages(draw, shape):
     return site(draw, escape(record["name"]), content + shape(draw, record, word), [record], others, word)
 
 
-# KNOWN FAULTS. These pages are fair, and are misread. Each entry keeps its kind of page out of the properties, and has
-# a small one that is expected to fail. When that passes, delete the entry.
-
-
-class Fault(NamedTuple):
-    excludes: Callable[[Site], object]
-    html: str
-    records: list
-
-
-def priced(*names, **fields):
-    return [{"name": name, "price": 4} | fields for name in names]
-
-
-def each(template, *names):
-    return "".join(template.format(name) for name in names)
-
-
-def has_linked_list(page):
-    return "ld+json" in page.content and len(page.records) > 1
-
-
-def has_like_markup(page):
-    return any(markup in page.content and markup in page.related for markup in ('"card"', "<li><a"))
-
-
-def has_a_new_field_last(page):
-    *earlier, last = page.records
-    return any(2 * sum(field in record for record in earlier) <= len(earlier) for field in last)
-
-
-def has_like_names(page):
-    own, others = ([set(re.findall(r"\w+", one["name"])) for one in group] for group in (page.records, page.others))
-    return any(one <= other or other <= one for one in own for other in others)
-
-
-OWN = ("Rope", "Hook", "Chain")
-CARD = '<div class="card"><h3>{}</h3><p>Price: $4</p></div>'
-TEASER = '<div><a href="/{0}">{0}</a><p>Price: $9</p><p>SKU: K-{0}</p></div>'
-TEXTS = {"code": "R-1012", "price": "$4", "expires": "2027-05-04", "stock": "2"}
-LINKED = [{"@type": "Product", "name": name, "offers": {"price": 4}} for name in OWN]
-KNOWN_FAULTS = {
-    "an aside before a listing gives one more record": Fault(
-        lambda page: page.related_first and len(page.records) > 1 and re.search("Code|SKU|product-", page.related),
-        f"<title>Pantry</title><aside>{each(TEASER, 'Oar', 'Buoy')}</aside><h1>Pantry</h1>{each(CARD, *OWN)}",
-        priced(*OWN),
-    ),
-    "related items join the page's own that are marked up alike": Fault(
-        lambda page: page.related.startswith("<div") and has_like_markup(page),
-        f"<div><h1>Products</h1><div>{each(CARD, *OWN)}</div></div>"
-        f"<div><h2>You may also like</h2><div>{each(CARD, 'Oar', 'Buoy')}</div></div>",
-        priced(*OWN),
-    ),
-    "a menu in a plain div joins a list of linked names": Fault(
-        lambda page: page.top.startswith("<div") and "<li><a" in page.content + page.related,
-        '<div><ul><li><a href="/">Home</a></ul></div><div><h1>Products</h1><ul>'
-        + each('<li><a href="/{0}">{0}</a> | Price: $4 | Stock: 2', *OWN),
-        priced(*OWN, stock=2),
-    ),
-    "a blank date in a first column takes the one above": Fault(
-        lambda page: re.match("<table><tr><t.>Expir", page.content) and "<tr><td></td>" in page.content,
-        "<table><tr><th>Expires<th>Name<th>Price<tr><td>2027-05-04<td>Rope<td>$4<tr><td><td>Hook<td>$4"
-        "<tr><td>2028-01-09<td>Chain<td>$4</table>",
-        priced("Rope", expires=date(2027, 5, 4)) + priced("Hook") + priced("Chain", expires=date(2028, 1, 9)),
-    ),
-    "a semicolon before a marked-up label stays in the value": Fault(
-        lambda page: re.search("; <(i|span)>", page.content),
-        "<h1>Products</h1><ul>" + each("<li><b>{}</b>; <i>Code:</i> R-1; <i>Price:</i> $4; <i>Stock:</i> 2", *OWN),
-        priced(*OWN, code="R-1", stock=2),
-    ),
-    "fields in spans on one long line run together": Fault(
-        lambda page: re.search("</span> . <span>", page.content),
-        "<h1>Products</h1><ul>"
-        + each(
-            "<li><b>Sun-Dried Green Tea with {}</b> | <span>Expires: 2027-05-04</span> | <span>Stock: 2</span>"
-            " | <span>Price: $4</span> | <span>SKU: R-1012</span>",
-            "Lemon Peel",
-            "Wild Mint",
-        ),
-        priced(
-            "Sun-Dried Green Tea with Lemon Peel",
-            "Sun-Dried Green Tea with Wild Mint",
-            expires=date(2027, 5, 4),
-            stock=2,
-            code="R-1012",
-        ),
-    ),
-    "an aside does not yield to a list in JSON-LD": Fault(
-        lambda page: has_linked_list(page) and page.related.startswith("<aside"),
-        f"<h1>Products</h1>{graph(LINKED)}<aside>{each(TEASER, 'Oar', 'Buoy')}</aside>",
-        priced(*OWN),
-    ),
-    "a related item hides an item of JSON-LD with a like name": Fault(
-        lambda page: has_linked_list(page) and has_like_names(page),
-        f"<h1>Products</h1>{graph(LINKED)}<h2>You may also like</h2>{each(CARD, 'Tow Rope', 'Buoy')}",
-        priced(*OWN),
-    ),
-    "a related link's labelled price is taken for the page's own, beside JSON-LD": Fault(
-        lambda page: "ld+json" in page.content and re.search("</a><p>Price: [^<]*</p></li>", page.related),
-        f"<h1>Rope</h1>{script(LINKED[0])}<aside><ul>"
-        + each('<li><a href="/{0}">{0}</a><p>Price: $9</p>', "Oar", "Buoy"),
-        priced("Rope"),
-    ),
-    "the last record under a heading loses fields that stand in another order": Fault(
-        lambda page: (
-            re.match('<section><h3>[^<]*</h3><div class="product-', page.content) and has_a_new_field_last(page)
-        ),
-        "<h1>Products</h1><section>"
-        + "".join(
-            f"<h3>{name}</h3>"
-            + "".join(f'<div class="product-{field}">{TEXTS[field]}</div>' for field in order.split())
-            for name, order in zip(
-                OWN, ["code expires price", "price expires code", "price expires stock code"], strict=True
-            )
-        ),
-        priced("Rope", "Hook", code="R-1012", expires=date(2027, 5, 4))
-        + priced("Chain", code="R-1012", expires=date(2027, 5, 4), stock=2),
-    ),
-    "a menu of terms heads the cards of an aside as if they were a table": Fault(
-        lambda page: re.match("<header>.*Price match", page.top) and "product-code" in page.related,
-        '<header><a href="/1">Price match</a> | <a href="/2">Home</a> | <a href="/3">Products</a> | </header>'
-        f"<div><h1>Rope</h1>{script(LINKED[0])}</div><aside><div>"
-        + each(
-            '<div><h3>Oar {0}</h3><div class="product-price">9 USD</div><div class="product-code">R-{0}</div></div>',
-            "100",
-            "200",
-            "300",
-        ),
-        priced("Rope"),
-    ),
-}
-
-
-def has_no_known_fault(page):
-    return not any(fault.excludes(page) for fault in KNOWN_FAULTS.values())
-
-
-@pytest.mark.xfail(raises=AssertionError, reason="a known fault")
-@pytest.mark.parametrize("name", KNOWN_FAULTS)
-def test_a_page_that_the_properties_leave_out(name):
-    assert pages.values("goods", KNOWN_FAULTS[name].html) == KNOWN_FAULTS[name].records
-
-
 # The properties
 
 
@@ -412,7 +262,7 @@ def test_a_page_that_the_properties_leave_out(name):
 @seeded
 @given(data=st.data())
 def test_a_listing_gives_its_records_in_any_shape(shape, data):
-    page = data.draw(listings(shape).filter(has_no_known_fault))
+    page = data.draw(listings(shape))
     assert pages.values("goods", page.html) == page.records
 
 
@@ -420,7 +270,7 @@ def test_a_listing_gives_its_records_in_any_shape(shape, data):
 @seeded
 @given(data=st.data())
 def test_a_single_page_gives_its_own_record_alone(shape, data):
-    page = data.draw(single_pages(shape).filter(has_no_known_fault))
+    page = data.draw(single_pages(shape))
     assert pages.values("goods", page.html) == page.records
 
 

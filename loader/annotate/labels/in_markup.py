@@ -76,7 +76,9 @@ def leading_label(line: TextSpan, index: Index) -> tuple[str, TextSpan] | None:
     if len(label) > MAX_LABEL or not has_word(rest.text):
         return None
     ends_in_colon = (label.endswith(COLONS) or rest.text.startswith(COLONS)) and not has_colon(label[:-1])
-    is_bare_term = index.is_label(label) and line.style.link is None and not line.style.heading
+    is_bare_term = (
+        index.is_label(label) and not has_colon(label[:-1]) and line.style.link is None and not line.style.heading
+    )
     if is_bare_term or (ends_in_colon and index.may_be_label(label)):
         return label.strip(_EDGES), rest
     return None

@@ -16,7 +16,7 @@ from loader.words import ACTIONS
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
 _PROMPTS = {(word,) for word in ACTIONS}
-_JOINT = re.compile(r"(?: [-–—|·•(\[]|,)$")
+_JOINT = re.compile(r"(?: [-–—|·•(\[]|[,;])$")
 _COMMA = re.compile(r", (?=\w)")
 _LONGEST_PLAIN = 400
 _LONGEST_JOINT = 6
@@ -25,7 +25,7 @@ _LONGEST_WRAPPED = 25  # characters in the first half of a label
 
 def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
     parts = []
-    for line in _unwrapped([line for line in lines if line.text], index):
+    for line in unwrapped([line for line in lines if line.text], index):
         is_prose = len(line.text) > _LONGEST_PLAIN and not has_colon(line.text)
         if is_prose:
             parts.append(line)
@@ -37,7 +37,7 @@ def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
                     stretch,
                     _element_starts(stretch)
                     or _run_on_starts(stretch)
-                    or _after_bold(stretch)
+                    or _after_bold(stretch, index)
                     or _link_starts(stretch, index),
                 )
     return with_whole_dates(parts) if index.dates and len(parts) > 1 else parts
@@ -70,9 +70,19 @@ def _link_starts(line: TextSpan, index: Index) -> list[int]:
     return starts
 
 
-def _after_bold(line: TextSpan) -> list[int]:
-    """Where the plain words start that follow a bold name and a comma: "<b>Ada Lind</b>, Clerk"."""
+def _after_bold(line: TextSpan, index: Index) -> list[int]:
+    """Where the plain words start that follow a bold name: "<b>Ada Lind</b>, Clerk" or "<b>Otters</b> Points: 9"."""
     first, *rest = line.by_run()
+    if (
+        rest
+        and first.style.bold
+        and not rest[0].style.bold
+        and not has_colon(first.text)
+        and not index.is_term(first.text)
+    ):
+        label, colon, _ = line.text[len(first.text) :].partition(":")
+        if colon and index.is_label(label.strip()):
+            return [first.end]
     comma = _COMMA.match(line.text, len(first.text)) if first.style.bold and " " in first.text else None
     is_plain = not any(run.style.bold for run in rest if has_word(run.text))
     return [line.start + comma.end()] if comma and is_plain and not has_digit(first.text) else []
@@ -124,7 +134,11 @@ def _element_starts(line: TextSpan) -> list[int]:
     starts = [run.start for run in firsts[1:] if not any(run.start in span for span in spans)]
     # "$" and "4.50", or "12" and "kg", are one value however they are marked up.
     texts = [part.text for part in _cut(line, starts)]
-    return [] if any(len(text) < 4 and not text.isdigit() and not text.endswith(COLONS) for text in texts) else starts
+    return [] if any(map(_is_a_sign, texts)) else starts
+
+
+def _is_a_sign(text: str) -> bool:
+    return len(text) < 4 and not has_digit(text) and not text.endswith(COLONS)
 
 
 def _is_a_row_of_tags(firsts: Sequence[TextSpan]) -> bool:
@@ -167,7 +181,7 @@ def _run_on(before: TextSpan, run: TextSpan) -> bool:
     return classed == 2 and first.isalpha() and (len(run.text) > 2 or first.isupper())
 
 
-def _unwrapped(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
+def unwrapped(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
     """Join "Due" and "date: 2027-02-01", where a break parts the words of one term."""
     found: list[TextSpan] = []
     for line in lines:

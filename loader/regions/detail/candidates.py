@@ -20,7 +20,7 @@ _BARE_FIGURE = re.compile(r"[\d., ]+").fullmatch
 _NOT_ZERO = re.compile(r"[1-9]").search
 _LONG_NUMBER = re.compile(r"(?<!\d)(?!(?:19|20)\d\d[01]\d[0-3]\d(?!\d))\d{6,}")  # but no date
 _SHORT_LINE = 10  # words
-_LISTED = 3  # from so many like items on, they are a list of other things
+_LISTED = 3  # from so many like items on, they are a list of other things; in a sidebar, one fewer
 _UNDER_LINK = 3  # lines
 
 
@@ -150,7 +150,8 @@ def _less_other_items(values: Sequence[Annotation]) -> list[Annotation]:
         if not linked.isdisjoint(range(value.position - _UNDER_LINK, value.position + value.span.linked))
     }
     counts = Counter(kinds.values())
-    return [value for number, value in enumerate(values) if number not in kinds or counts[kinds[number]] < _LISTED]
+    listed = {number for number, kind in kinds.items() if counts[kind] >= _LISTED - _is_aside(values[number])}
+    return [value for number, value in enumerate(values) if number not in listed]
 
 
 def _less_rival_counts(values: Sequence[Annotation], index: Index) -> list[Annotation]:

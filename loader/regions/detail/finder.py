@@ -13,7 +13,7 @@ from loader.annotate.headers import named_slots, read_header
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
-from loader.annotate.titles import mentions
+from loader.annotate.titles import is_suggested, mentions
 from loader.page.data_attributes import subjects_attributes
 from loader.page.embedded import Item
 from loader.page.frame import Frame
@@ -100,6 +100,7 @@ class _Detail:
             for value in values
             if value is labelled_name or not (self._is_a_name(value) or _is_in(value, name))
             if is_close(value, start if start >= 0 else anchor, labels, index)
+            if not any(is_suggested([title]) for title in page.titles_at(value.position))
         ]
         if title and not labelled_name and self._profile.naming:
             shown_name = frozenset([self._profile.naming] if start >= 0 else [])

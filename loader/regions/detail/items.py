@@ -7,6 +7,7 @@ from functools import cached_property
 from loader import weights
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
+from loader.annotate.slots import Slot
 from loader.page.document import Document
 from loader.page.embedded import Datum, Item
 from loader.page.frame import Frame
@@ -28,8 +29,17 @@ def typed_items(document: Document, profile: Profile, index: Index) -> list[Item
         alike = [item for item in typed if item.syntax == syntax]
         if len({key_form(item.name) for item in alike} - {""}) > 1:
             alike = [item for item in alike if key_form(item.name) and key_form(item.name) in key_form(document.title)]
+        elif any(len(_stated(alike, slots, index)) > 1 for slots in profile.required.values()):
+            alike = []  # they share a name, as the sittings of one board do
         kept += alike
     return kept
+
+
+def _stated(items: Sequence[Item], slots: Sequence[Slot], index: Index) -> set[tuple[str, ...]]:
+    """The different values that the items' first such key gives an attribute that is no name."""
+    keys = {key for slot in slots if not slot.naming for key in slot.answers}
+    data = ([one for one in item.data if any(hit.item in keys for hit in index.contained(one.key))] for item in items)
+    return {own[0].texts for own in data if own}
 
 
 def own_items(document: Document, typed: Sequence[Item], name: Span | None) -> list[Item]:

@@ -34,6 +34,7 @@ def subject_names(page: Page, anchor: int, declared: Sequence[str] = ()) -> list
     parts = [part.strip() for part in _SEPARATOR.split(document.title) if words(part)]
     shared_title = document.shared_title
     candidates = [found for line in flow.lines if (found := _repeated(line, parts, [*declared, shared_title]))]
+    candidates = _less_site_name(candidates, parts)
     good = max((candidate.score for candidate in candidates), default=0) - _NEAREST
     nearest = max((one.position for one in candidates if one.position <= anchor and one.score > good), default=None)
     candidates.sort(key=lambda one: -one.score - _NEAREST * (one.position == nearest))
@@ -45,6 +46,14 @@ def subject_names(page: Page, anchor: int, declared: Sequence[str] = ()) -> list
     names += (name for name in _over(flow, anchor) if not _is_masthead(name, page, anchor))
     names += [_from_head(text.strip(), page) for text in (*_SEPARATOR.split(shared_title)[:1], *parts[:1]) if text]
     return [name for name in names if words(name.text) not in PARTS]
+
+
+def _less_site_name(candidates: list[_Candidate], parts: Sequence[str]) -> list[_Candidate]:
+    """The last part of a title is the site's name where a later heading has the words of the first."""
+    subjects = [
+        one.position for one in candidates if parts[1:] and _shares_words(words(one.name.text), words(parts[0]))
+    ]
+    return [one for one in candidates if not (subjects and one.name.text == parts[-1] and one.position < subjects[-1])]
 
 
 def _is_masthead(name: Span, page: Page, anchor: int) -> bool:
@@ -81,7 +90,7 @@ def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> 
     style = line.style
     if (
         not scores
-        and style.heading == 1
+        and style.heading in (1, 2)
         and any(_shares_words(said, words(title)) for title in (*parts[:1], *declared))
     ):
         scores = [1.0]

@@ -169,12 +169,15 @@ def _with_last_trimmed(cores: Sequence[Box], tails: Cut, marks: Mapping[int, Mar
         return tails
     longest = max(map(len, closed))
     markup = {(box.tag, box.classes[:1]) for tail in closed for box in tail}
+    tags = {tag for tag, classes in markup if classes}
     trimmed = []
     for tail, last in zip(tails, is_last, strict=True):
         kept = 0
         for box in tail:
-            is_like_others = (box.tag, box.classes[:1]) in markup
-            shows_more = kept < longest + 2 and bool(marks[box.start].concepts)
+            is_followed = any((later.tag, later.classes[:1]) in markup for later in tail[kept + 1 : kept + 2])
+            is_new_field = bool(box.classes) and box.tag in tags and (is_followed or bool(marks[box.start].concepts))
+            is_like_others = (box.tag, box.classes[:1]) in markup or is_new_field
+            shows_more = kept < longest + 2 and bool(marks[box.start].concepts or box.classes)
             if last and not (is_like_others and (kept < longest or shows_more)):
                 break
             kept += 1

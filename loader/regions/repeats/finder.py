@@ -8,6 +8,7 @@ from itertools import pairwise
 from loader.annotate.annotations import Annotation, annotate
 from loader.annotate.calendars import with_whole_dates
 from loader.annotate.index import Index
+from loader.annotate.labels.splitting import unwrapped
 from loader.page.boxes import line_boxes, release
 from loader.page.frame import Frame
 from loader.page.outline import Outline, Title
@@ -35,6 +36,7 @@ def repeat_regions(page: Page, lines: Sequence[TextSpan], index: Index, wanted: 
         if len(having) < 2:
             return
     breaks = set(_after_breaks(page, lines))
+    lines = unwrapped(lines, index)
     lines = with_whole_dates(lines) if index.dates else lines
     marks = {line.position: marks_of(line, index)._replace(after_break=line.position in breaks) for line in lines}
     telling = [position for position, found in marks.items() if found.concepts]
@@ -49,6 +51,7 @@ def repeat_regions(page: Page, lines: Sequence[TextSpan], index: Index, wanted: 
         for cut in cuts_around(pivots, marks):
             # The page's subject may be marked up as the items that are related to it.
             cut = [record for record in cut if not record[0].start <= subject < record[-1].stop]
+            cut = maker.on_one_side(cut)
             extents = tuple(range(record[0].start, record[-1].stop) for record in cut)
             if extents not in seen and _is_promising(extents, telling) and _is_promising(extents, having or telling):
                 yield maker.region(cut, extents)
@@ -101,7 +104,7 @@ class _RegionMaker:
 
         elements = {record[0].start: record[0].node for record in cut}
         first = page.flow.lines[extents[0].start]
-        is_beside = first.style.zone == "aside" or self._frame.holds(first.element)
+        is_beside = self._is_beside(extents[0].start)
 
         @cache
         def outline() -> Outline:
@@ -122,6 +125,14 @@ class _RegionMaker:
         region = Region("", "cards", fields, records, titles, titles_of=titles_of, beside=is_beside)
         region = with_data_attributes(region, [own[0] if own else None for own in nodes], self._index)
         return with_links(region, self._index, nodes)
+
+    def on_one_side(self, cut: Cut) -> Cut:
+        """Less the records in a sidebar or a box of related items, which may be marked up as the page's own are."""
+        return [record for record in cut if not self._is_beside(record[0].start)] or cut
+
+    def _is_beside(self, position: int) -> bool:
+        line = self._page.flow.lines[position]
+        return line.style.zone == "aside" or self._frame.holds(line.element)
 
     def _records_in(self, extent: range) -> Sequence[Sequence[Annotation]]:
         values = self._annotations(extent)

@@ -83,7 +83,11 @@ def _names_groups(field: Field, cells: Sequence[Span], starts: Container[int], i
         # A stock of 1, none and 3 only looks like ranks.
         is_measure = any(slot.numeric for slot, _ in slots) and RANKS.isdisjoint(words(field.label))
         return bool(field.header) and not is_measure
-    is_often_blank = sum(not cell.text for cell in cells) >= _LEAST_BLANK * len(cells)
+    blanks = sum(not cell.text for cell in cells)
+    if blanks < 2 and any(slot.kind is Kind.DATE for slot, _ in slots) and not index.has_schedules:
+        return False  # one record that lacks its date
+    is_required = any(_member(slot) in profile.required for slot, _ in slots for profile in index.profiles)
+    is_often_blank = blanks >= _LEAST_BLANK * len(cells) or (is_required and index.has_schedules)
     is_vouched_for = bool(field.header) or all(map(index.is_value, names))
     return is_often_blank and is_vouched_for and all(map(_may_name_group, names))
 

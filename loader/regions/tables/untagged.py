@@ -114,7 +114,7 @@ def _flat_rows(parent: Box, terms: Index) -> list[Markup]:
 def _boxes_before(box: Box) -> Iterator[Box]:
     """What directly precedes a box, or the box that it opens."""
     for _ in range(3):
-        if box.parent is None:
+        if box.parent is None or box.tag in ("aside", "main"):
             return
         if (index := box.order) > 0:
             yield from box.parent.children[max(0, index - 2) : index][::-1]
