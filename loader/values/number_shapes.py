@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import product
 from typing import NamedTuple
+from weakref import WeakMethod
 
 from loader.values.amounts import read_amount
 from loader.values.regexes import lazy
@@ -34,7 +35,8 @@ class Shortcuts(dict[str, Shortcut | None]):
     """By shape. Texts that differ only in their digits, as most of a column's do, read alike."""
 
     def __init__(self, read: Callable[[str], Parsed | Refused | None], make: Callable[[str], object]) -> None:
-        self._read, self._make = read, make
+        # The column holds its shortcuts. If they held it too, all its table's cells would outlive the page.
+        self._read, self._make = WeakMethod(read), make
 
     def __missing__(self, shape: str) -> Shortcut | None:
         found = _DRESSED.fullmatch(shape)
@@ -46,7 +48,8 @@ class Shortcuts(dict[str, Shortcut | None]):
         return self[shape]
 
     def _learn(self, shape: re.Match[str]) -> Shortcut | None:
-        if isinstance(read := self._read(shape[0]), Parsed):
+        reader = self._read()
+        if reader and isinstance(read := reader(shape[0]), Parsed):
             for sign, marks in product(("", "-"), (",.", ".,", " .", " ,", "'.", "',")):
                 digits = shape[1].replace(marks[0], "").replace(marks[1], ".")
                 points = 0 if self._make is int else 1
