@@ -4,11 +4,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from loader.text import WORD, singulars, words
+from loader.text import WORD, plurals, singulars, words
 
 T = TypeVar("T")
 
 _MOST_KNOWN = 1 << 15
+_OPENING = 4  # letters
 
 
 class Hit(NamedTuple, Generic[T]):
@@ -31,8 +32,10 @@ class Lexicon(Generic[T]):
         self._entries: dict[tuple[str, ...], list[tuple[str, T]]] = {}
         self._prefixes: set[tuple[str, ...]] = set()
         self._unspaced: dict[str, list[tuple[str, T]]] = {}
+        self._openings: set[str] = set()  # the first letters of the phrases, less their spaces
         self._plurals: dict[str, list[str]] = {}
         self._words: set[str] = set()
+        self._any_form: set[str] = set()  # those words with their singulars and plurals
         self._known_forms: dict[str, list[str]] = {}
         self._most_words = 0
         self._codes = codes
@@ -49,9 +52,12 @@ class Lexicon(Generic[T]):
         said = words(text)
         if len(said) > self._most_words:
             return []
+        # Most texts are no phrase, and their first word shows it.
+        if said and said[0][:_OPENING] not in self._openings and said[0] not in self._any_form:
+            return []
         entries = self._entries.get(said) or self._unspaced.get(_squeeze(text, said), [])
         hits = [Hit(0, len(said), phrase, item, False) for phrase, item in entries]
-        if not hits and said and self._forms(said[0]):
+        if not hits and said and said[0] in self._any_form:
             hits = [hit for hit in self._from(said, 0) if hit.end == len(said)]
         return [hit for hit in hits if self._as_written(hit, text)] if self._codes else hits
 
@@ -60,7 +66,9 @@ class Lexicon(Generic[T]):
         if (hits := self.whole(text)) or not self._unspaced:
             return hits
         said = words(text)
-        starts = [start for start, word in enumerate(said) if self._forms(word)]
+        if self._any_form.isdisjoint(said):
+            return []
+        starts = [start for start, word in enumerate(said) if word in self._any_form]
         found = [hit for start in starts for hit in self._from(said, start) if self._as_written(hit, text)]
         if len(found) < 2:
             return found
@@ -76,7 +84,9 @@ class Lexicon(Generic[T]):
 
     def _add(self, entry: tuple[str, T]) -> None:
         said = words(entry[0])
-        self._unspaced.setdefault(_squeeze(entry[0], said), []).append(entry)
+        squeezed = _squeeze(entry[0], said)
+        self._unspaced.setdefault(squeezed, []).append(entry)
+        self._openings.update([squeezed[:length] for length in range(_OPENING + 1)])
         # A text may part the phrase's words further, as "web site" and "S K U" do.
         self._most_words = max(self._most_words, 2 * len(said) + 3)
         if not said:
@@ -87,6 +97,7 @@ class Lexicon(Generic[T]):
         for word in said:
             if word not in self._words:
                 self._words.add(word)
+                self._any_form.update((word, *singulars(word), *plurals(word)))
                 for singular in singulars(word):
                     self._plurals.setdefault(singular, []).append(word)
 
