@@ -22,6 +22,7 @@ _NAMES = {
     spelt: re.compile(spelt + rb"[\w-]*" * (spelt.decode() in TEST_HOOKS) + rb"""\s*=\s*["']?([^"'<>]{1,200})""")
     for spelt in (*map(str.encode, (*NAMING_ATTRIBUTES, *TEST_HOOKS)), b"CLASS", b"ID", b"itemProp")
 }
+_NAMING_DATA = re.compile(b"|".join(spelt for spelt in _NAMES if spelt.startswith(b"data-"))).search
 _TAGS = re.compile(rb"<(?=[sSfFiIpP][cCrRfF])((?i:script|i?frame|pre))")
 _EMBEDDING = re.compile(rb"rop(?:erty)?\s*=").search  # `itemprop`, `itemProp` or `property`
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
@@ -83,10 +84,15 @@ class Document:
     @cached_property
     def names(self) -> list[str]:
         """What its markup calls its elements. Cheap, and good only for ruling things out."""
-        has_data = b"data-" in self._html
-        patterns = (pattern for spelt, pattern in _NAMES.items() if has_data or not spelt.startswith(b"data-"))
+        # Each search reads the whole source, so one rules out all the spellings that start alike.
+        lacking = (b"data-",) * (not _NAMING_DATA(self._html)) + (b"item",) * (not self._has_properties)
+        patterns = (pattern for spelt, pattern in _NAMES.items() if not spelt.startswith(lacking))
         found = (pattern.findall(self._html) for pattern in patterns)
         return b" ".join(set[bytes]().union(*found)).decode(errors="ignore").split()
+
+    @cached_property
+    def _has_properties(self) -> bool:
+        return _EMBEDDING(self._html) is not None
 
     @cached_property
     def data_attributes(self) -> list[str]:
@@ -107,7 +113,7 @@ class Document:
     @cached_property
     def embedded(self) -> Embedded:
         """What it says in JSON-LD, microdata, RDFa and OpenGraph."""
-        may_have = "script" in self.rare_tags or _EMBEDDING(self._html) or b"og:" in self._html
+        may_have = "script" in self.rare_tags or self._has_properties or b"og:" in self._html
         return embedded(self.tree) if may_have else Embedded([], [])
 
     @cached_property

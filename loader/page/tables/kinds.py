@@ -6,12 +6,14 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
+from loader.page.tables.cell import TableCell
 from loader.page.tables.table import Row, Table
 from loader.page.tidying import tidy
 
 TableKind = Literal["data", "layout", "menu", "form", "empty"]
 
 _SAMPLE_ROWS = 20
+_MENU_LINKS = 0.8  # of its cells
 
 
 def kind_of(table: Table) -> TableKind:
@@ -27,7 +29,7 @@ def kind_of(table: Table) -> TableKind:
         return "data"
     if any(cell.nests and cell.text.count("\n") > 1 for cell in cells):
         return "layout"
-    if len(cells) > 1 and sum(cell.linked for cell in cells) > 0.8 * len(cells) and not cells[0].header:
+    if len(cells) > 1 and not cells[0].header and _mostly_linked(cells):
         return "menu"
     if table.node.attributes.get("role") in ("presentation", "none") or len(rows) < 2:
         return "layout"
@@ -37,6 +39,17 @@ def kind_of(table: Table) -> TableKind:
         is_list = cells[0].header or (len(rows) > 2 and len({cell.weight for cell in cells[1:]}) == 1)
         return "data" if is_list else "layout"
     return "data"
+
+
+def _mostly_linked(cells: list[TableCell]) -> bool:
+    """Telling whether a cell is a link takes reading it, so this stops as soon as too many are not."""
+    possible = [cell for cell in cells if cell.has_markup]
+    left = len(possible)
+    for cell in possible:
+        if left <= _MENU_LINKS * len(cells):
+            return False
+        left -= not cell.linked
+    return left > _MENU_LINKS * len(cells)
 
 
 def _only_wraps(rows: list[Row]) -> bool:
