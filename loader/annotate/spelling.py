@@ -10,7 +10,7 @@ from loader.annotate.recognizers import Evidence
 from loader.text import words
 from loader.values import bare_label
 
-_BRACKET = re.compile(r"[(\[（]").search
+_INNER_BRACKET = re.compile(r"[(\[（].*[)\]）].*\w", re.S).search
 _VOWEL = re.compile("[aeiou]")
 
 
@@ -19,18 +19,25 @@ def resembling(header: str, index: Index) -> Iterator[tuple[str, Evidence]]:
     if len(header) > 40:
         return
     # Taking a unit or a date off the end is slow, so first see whether anything that it could leave is like a term.
+    # Brackets amid its words may go too, and then what is left is no start of it.
     said = words(header)
-    if not _BRACKET(header) and not any(any(_like(said[:end], header, True, index)) for end in range(len(said), 0, -1)):
+    if not _INNER_BRACKET(header) and not any(_may_be_like(said[: end + 1], index) for end in range(len(said))):
         return
     bare = bare_label(header)
     yield from _like(words(bare), header, "." in bare, index)
+
+
+@lru_cache(maxsize=1 << 13)
+def _may_be_like(said: tuple[str, ...], index: Index) -> bool:
+    """Many headers open with the same words."""
+    return any(_like(said, "", True, index))
 
 
 def _like(said: tuple[str, ...], header: str, dotted: bool, index: Index) -> Iterator[tuple[str, Evidence]]:
     spelt = "".join(said)
     if len(spelt) < 2 or not spelt.isalpha():
         return
-    for term, key, phrase in _by_initial(index).get(spelt[0], ()):
+    for term, key, phrase in _comparable(spelt[0], len(spelt), index):
         if _is_slip(spelt, "".join(term)):
             yield key, Evidence("spelling", weights.NEAR_SPELLING, f"{header!r} is spelt nearly as {phrase!r}")
         elif _abbreviates(said, term, dotted):
@@ -39,6 +46,12 @@ def _like(said: tuple[str, ...], header: str, dotted: bool, index: Index) -> Ite
     for cut in range(4, len(said[-1]) - 4):
         for hit in index.terms.whole(said[-1][cut:]):
             yield hit.item, Evidence("spelling", weights.ABBREVIATION, f"{header!r} ends in the term {hit.phrase!r}")
+
+
+@lru_cache(maxsize=4096)
+def _comparable(initial: str, length: int, index: Index) -> list[tuple[tuple[str, ...], str, str]]:
+    """A slip adds two letters at most, and an abbreviation none."""
+    return [entry for entry in _by_initial(index).get(initial, ()) if len("".join(entry[0])) >= length - 2]
 
 
 @lru_cache(maxsize=4)
