@@ -20,7 +20,6 @@ _SIZE_IN_FONT = re.compile(r"(?<![\w/])(?:[\d.]+(?:px|pt|r?em|%)|(?:x+-)?(?:smal
 _LAST_COMPOUND = re.compile(r"[^\s>+~]*$")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _WIDTH = re.compile(r"(min|max)-width\s*:\s*([\d.]+)\s*(px|r?em)")
-_STYLE_TAG = re.compile(rb"<[sS][tT][yY]").search
 WINDOW_WIDTH = 1280
 NOTHING: Declared = {}
 
@@ -35,9 +34,9 @@ class _Rule(NamedTuple):
 class StyleSheet:
     """A page's `<style>` elements. A selector is run only once an element that it could match is met."""
 
-    def __init__(self, tree: LexborHTMLParser, limits: Limits) -> None:
+    def __init__(self, tree: LexborHTMLParser, limits: Limits, styled: bool) -> None:
         self._tree, self._limits = tree, limits
-        styles = tree.tags("style") if _STYLE_TAG(tree.raw_html) else []  # a search costs less than a walk
+        styles = tree.tags("style") if styled else []
         sheets = [node.text() for node in styles if _on_screen(node.attributes.get("media") or "")]
         self._rules = _index("\n".join(sheets)) if sheets else {}
         self.is_empty = not self._rules

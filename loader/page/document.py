@@ -23,7 +23,7 @@ _NAMES = {
     for spelt in (*map(str.encode, (*NAMING_ATTRIBUTES, *TEST_HOOKS)), b"CLASS", b"ID", b"itemProp")
 }
 _NAMING_DATA = re.compile(b"|".join(spelt for spelt in _NAMES if spelt.startswith(b"data-"))).search
-_TAGS = re.compile(rb"<(?=[sSfFiIpP][cCrRfF])((?i:script|i?frame|pre))")
+_TAGS = re.compile(rb"<(?=[sSfFiIpPmMtT][cCrRfFtTeEiI][a-zA-Z])((?i:script|i?frame|pre|style|meta|title))")
 _EMBEDDING = re.compile(rb"rop(?:erty)?\s*=").search  # `itemprop`, `itemProp` or `property`
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
 _DATA_ATTRIBUTE = re.compile(rb"data-[A-Za-z][\w-]{1,30}(?==)")
@@ -39,7 +39,7 @@ class Document:
 
     @cached_property
     def title(self) -> str:
-        node = self.tree.css_first("title:not(svg title)")
+        node = self.tree.css_first("title:not(svg title)") if "title" in self.rare_tags else None
         return tidy(node.text()) if node else ""
 
     @cached_property
@@ -78,14 +78,15 @@ class Document:
 
     @cached_property
     def rare_tags(self) -> set[str]:
-        """Which of `script`, `frame`, `iframe` and `pre` it may have. One pass over its source tells."""
+        """Which of `script`, `frame`, `iframe`, `pre`, `style`, `meta` and `title` it may have, from one search."""
         return {tag.decode().lower() for tag in _TAGS.findall(self._html)}
 
     @cached_property
     def names(self) -> list[str]:
         """What its markup calls its elements. Cheap, and good only for ruling things out."""
         # Each search reads the whole source, so one rules out all the spellings that start alike.
-        lacking = (b"data-",) * (not _NAMING_DATA(self._html)) + (b"item",) * (not self._has_properties)
+        starts = {b"data-": _NAMING_DATA(self._html), b"item": self._has_properties}
+        lacking = tuple(start for start, is_there in starts.items() if not is_there)
         patterns = (pattern for spelt, pattern in _NAMES.items() if not spelt.startswith(lacking))
         found = (pattern.findall(self._html) for pattern in patterns)
         return b" ".join(set[bytes]().union(*found)).decode(errors="ignore").split()
@@ -113,7 +114,8 @@ class Document:
     @cached_property
     def embedded(self) -> Embedded:
         """What it says in JSON-LD, microdata, RDFa and OpenGraph."""
-        may_have = "script" in self.rare_tags or self._has_properties or b"og:" in self._html
+        tags = self.rare_tags
+        may_have = "script" in tags or self._has_properties or ("meta" in tags and b"og:" in self._html)
         return embedded(self.tree) if may_have else Embedded([], [])
 
     @cached_property
@@ -142,7 +144,7 @@ class Document:
         """A likely reason that a reader sees data which the HTML does not hold."""
         if any(_TABLE(comment.partition(b"-->")[0], 0, 2000) for comment in self._html.split(b"<!--")[1:]):
             return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
-        if not self.rare_tags - {"pre"}:
+        if self.rare_tags.isdisjoint(("script", "frame", "iframe")):
             return None
         cell = self.tree.css_first("td")
         if cell is not None and cell.text().strip() and self.tree.css_first("frame, iframe[src]") is None:
@@ -167,5 +169,5 @@ class Document:
             return self._url or ""
 
     def _meta(self, selector: str) -> str:
-        node = self.tree.css_first(selector)
+        node = self.tree.css_first(selector) if "meta" in self.rare_tags else None
         return (node.attributes.get("content") or "") if node else ""

@@ -36,6 +36,7 @@ _ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)")  # its words are drawn 
 _CONTROLS = {"input", "select", "textarea"}
 _USUAL = Style()
 _UNUSUAL = {"sup", "img", "svg", "hr", *_CONTROLS}
+_ONLY_LINKING = {"href", "title", "rel", "target"}
 _BUTTON_TYPES = {"hidden", "submit", "button", "image", "reset", "checkbox"}
 
 
@@ -178,7 +179,10 @@ class Content:
         if self.badges:
             self._part_at_badges()
         runs = self.runs
-        if len(runs) > 1 or (runs and not runs[0].text.isspace()):
+        if len(runs) == 1:
+            if text := tidy(runs[0].text):
+                self.items.append(Line(text, runs.copy(), self.body_size))
+        elif runs:
             # A button beside other text is something to press, not something said.
             said = [run for run in runs if run.style.link is not BUTTON]
             said = said if len(said) == len(runs) or any(has_word(run.text) for run in said) else runs.copy()
@@ -190,9 +194,10 @@ class Content:
 class LineReader:
     """Reads the elements of one page."""
 
-    def __init__(self, tree: LexborHTMLParser, limits: Limits) -> None:
+    def __init__(self, tree: LexborHTMLParser, limits: Limits, *, styled: bool) -> None:
+        """`styled` says whether the page may have a `<style>`, which saves a walk through those that have none."""
         self._tree, self.limits = tree, limits
-        self.styles = StyleSheet(tree, limits)
+        self.styles = StyleSheet(tree, limits, styled)
         self._computed: dict[int, Style] = {}
 
     @cached_property
@@ -249,12 +254,16 @@ class LineReader:
                 elif spaced and runs:
                     runs.append(Run(" ", style, element))
                 continue
-            tag = node.tag or ""
-            if tag == "-text":
+            if (text := node.text_content) is not None:
                 if style.preformatted:
-                    content.add_preformatted(Run(node.text_content or "", style, element))
+                    content.add_preformatted(Run(text, style, element))
                 else:
-                    runs.append(_run((node.text_content or "", style, element)))
+                    runs.append(_run((text, style, element)))
+                node = node.next
+                continue
+            tag = node.tag or ""
+            if tag == "a" and not (styled or around.stacks) and (link := _plain_link(node, style)):
+                runs.append(link)
             elif steer and tag in _STEERED and (step := steer(node, content.items)) is not Step.READ:
                 if step is Step.STOP:
                     break
@@ -284,6 +293,15 @@ class LineReader:
             node = node.next
         content.end_line()
         return content
+
+
+def _plain_link(anchor: LexborNode, style: Style) -> Run | None:
+    """The commonest element is a link around one text, with nothing to style or hide it. It need not be entered."""
+    child, attributes = anchor.first_child, anchor.attributes
+    if child is None or child.next is not None or style.preformatted or not _ONLY_LINKING.issuperset(attributes):
+        return None
+    text = child.text_content
+    return None if text is None else _run((text, within(style, "a", attributes, NOTHING), anchor))
 
 
 def _may_break(holder: LexborNode, style: Style, content: Content) -> bool:

@@ -33,7 +33,7 @@ class Page:
         markup = html.encode(errors="replace")  # the parser takes UTF-8, and bytes are the quicker to search
         check_nesting(markup, limits)
         self.document = Document(markup, parser, url)
-        self.reader = LineReader(self.document.tree, limits)
+        self.reader = LineReader(self.document.tree, limits, styled="style" in self.document.rare_tags)
         self.by_node = number_tables(self.document.tree, self.reader)
         self.tables = list(self.by_node.values())
         self.kind = cache(kind_of)

@@ -57,8 +57,20 @@ class TableCell(Span):
             raise SourceError(limits.passed("text", f"{place} has {length:,} characters"))
 
     def _read(self) -> str:
-        shown = [line.text for line in self.lines] or self._drawn()
+        shown = self._line_texts() or self._drawn()
         return _BROKEN_WORD.sub("-", "\n".join(shown)) if len(shown) > 1 else "".join(shown)
+
+    def _line_texts(self) -> list[str]:
+        """Those of its `lines`. An inner cell that has not been read has one line at most, and knows its text."""
+        texts = []
+        for item in self.content.items:
+            if isinstance(item, Line):
+                texts.append(item.text)
+            elif not (inner := self.owner.others[item.mem_id]).hidden:
+                is_preformatted = inner.reader.style(item).preformatted
+                for cell in (cell for row in inner.rows for cell in row.own):
+                    texts += cell._line_texts() if cell._content or is_preformatted else [cell.text]
+        return list(filter(None, texts))
 
     def _drawn(self) -> list[str]:
         """What its pictures say. A tick beside one that has words only adorns it."""
