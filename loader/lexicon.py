@@ -9,6 +9,7 @@ from loader.text import WORD, plurals, singulars, words
 T = TypeVar("T")
 
 _MOST_KNOWN = 1 << 15
+_MOST_INFLECTED = 5000  # words; inflecting more in advance would slow the start
 _OPENING = 4  # letters
 
 
@@ -53,11 +54,11 @@ class Lexicon(Generic[T]):
         if len(said) > self._most_words:
             return []
         # Most texts are no phrase, and their first word shows it.
-        if said and said[0][:_OPENING] not in self._openings and said[0] not in self._any_form:
+        if said and said[0][:_OPENING] not in self._openings and not self._may_have(said[0]):
             return []
         entries = self._entries.get(said) or self._unspaced.get(_squeeze(text, said), [])
         hits = [Hit(0, len(said), phrase, item, False) for phrase, item in entries]
-        if not hits and said and said[0] in self._any_form:
+        if not hits and said and self._may_have(said[0]):
             hits = [hit for hit in self._from(said, 0) if hit.end == len(said)]
         return [hit for hit in hits if self._as_written(hit, text)] if self._codes else hits
 
@@ -66,9 +67,9 @@ class Lexicon(Generic[T]):
         if (hits := self.whole(text)) or not self._unspaced:
             return hits
         said = words(text)
-        if self._any_form.isdisjoint(said):
+        if len(self._words) <= _MOST_INFLECTED and self._any_form.isdisjoint(said):
             return []
-        starts = [start for start, word in enumerate(said) if word in self._any_form]
+        starts = [start for start, word in enumerate(said) if self._may_have(word)]
         found = [hit for start in starts for hit in self._from(said, start) if self._as_written(hit, text)]
         if len(found) < 2:
             return found
@@ -97,9 +98,13 @@ class Lexicon(Generic[T]):
         for word in said:
             if word not in self._words:
                 self._words.add(word)
-                self._any_form.update((word, *singulars(word), *plurals(word)))
+                if len(self._words) <= _MOST_INFLECTED:
+                    self._any_form.update((word, *singulars(word), *plurals(word)))
                 for singular in singulars(word):
                     self._plurals.setdefault(singular, []).append(word)
+
+    def _may_have(self, word: str) -> bool:
+        return word in self._any_form or (len(self._words) > _MOST_INFLECTED and bool(self._forms(word)))
 
     def _forms(self, word: str) -> list[str]:
         if (forms := self._known_forms.get(word)) is None:

@@ -104,7 +104,7 @@ UNLABELLED = 0.5  # factor for a value that is found somewhere in a page, with n
 # Selecting among regions
 LEFT_OVER = 0.01  # taken off for each value that a region holds and does not explain
 SWALLOWED = 0.3  # and for each that is the key of another record
-TOLD = 0.4  # what a value from a title counts for
+TOLD = 0.6  # what a value from a title counts for
 STRAY_RECORD = 0.2  # and for each record that lacks a required value and stands apart
 OUTDONE = 1.2  # how many times more a list must explain than a table with no header, to replace it
 FAR_BELOW = 0.6  # a list with under this share of the support of the page's best is dropped

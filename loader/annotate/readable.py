@@ -7,12 +7,15 @@ from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, find_time_spans, fits, is_partial_date
 from loader.values.words import BOUNDS
 
+DAY_IN_FIGURES = re.compile(r"\d\d?/\d\d?").fullmatch  # "1/19", which a title's year may complete
 _OPEN_RANGE = re.compile(r" ?[-–—/&+](?: ?\d|$)").match
 _LABELLED = re.compile(r"[^\W\d]{4,}[^\d:]{0,20}:").match
 _LONGEST = 300
 
 
 def is_readable(text: str, kind: Kind) -> bool:
+    if kind is Kind.DATE and DAY_IN_FIGURES(text):
+        return True
     return fits(text, kind) or (kind in (Kind.DATE, Kind.TIME, Kind.TIMESTAMP) and moment_in(text, kind) is not None)
 
 

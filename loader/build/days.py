@@ -1,15 +1,13 @@
 """Complete the days of a schedule that only its titles make whole: "Tue 4" under "March 2027", "3/4" under "2027"."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from loader.annotate.calendars import in_month, is_bare_day
-from loader.annotate.readable import moment_in
+from loader.annotate.readable import DAY_IN_FIGURES, moment_in
 from loader.values import Kind, is_partial_date
 from loader.values.partial_dates import read_partial_date
 
-_IN_FIGURES = re.compile(r"\d\d?/\d\d?").fullmatch
 _LEAP_YEAR = 2000
 
 
@@ -17,7 +15,7 @@ def whole_days(texts: Sequence[str], month: str, years: Sequence[int]) -> dict[s
     """What to read in place of some of a column's texts. `years` are those of the nearest title that has any."""
     whole = {text: in_month(text, month) for text in texts if is_bare_day(text)} if month else {}
     if len(years) == 1:
-        whole |= {text: f"{text}/{years[0]}" for text in texts if _IN_FIGURES(text)}
+        whole |= {text: f"{text}/{years[0]}" for text in texts if DAY_IN_FIGURES(text)}
     if len(years) == 2 and years[1] == years[0] + 1:
         whole |= _across_new_year(texts, years)
     return whole

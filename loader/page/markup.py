@@ -16,9 +16,14 @@ _STATES = re.compile(
 )
 
 
-def classes(element: LexborNode) -> list[str]:
+def classes(element: LexborNode) -> tuple[str, ...]:
     """An element's classes, less those that only tell one of its kind from the next."""
-    return [name for name in (element.attributes.get("class") or "").split() if not _STATES.search(name)]
+    return _lasting(element.attrs.get("class") or "")
+
+
+@lru_cache(maxsize=4096)
+def _lasting(written: str) -> tuple[str, ...]:
+    return tuple(name for name in written.split() if not _STATES.search(name))
 
 
 def path_of(element: LexborNode) -> str:
