@@ -22,6 +22,7 @@ _NUMBER = re.compile(r"\d+(?:[,. ]\d{3})*")
 _PROSE_WORDS = 12
 _LEAD_WORDS = 3
 _ROLE = re.compile(r"(.{1,60}) \(([^\W\d]+)\)").fullmatch  # "Anne Vidal (Author)"
+_PLAIN_WORDS = re.compile(r"[A-Za-z' ]+").fullmatch  # nothing in them parts one value from another
 _LAST_WORD = re.compile(r"\s+(\w+)$")
 
 
@@ -126,7 +127,7 @@ def _unlabelled(line: str, start: int, end: int, index: Index) -> list[Segment]:
         return [Segment(text, start, end)] if text else []
     whole = _segment(line, start, end, index)
     may_have_time = bool(index.times) and whole.has_format("Date")
-    if whole.sure and whole.concept and whole.concept.strong_formats and not may_have_time:
+    if _PLAIN_WORDS(text) or (whole.sure and whole.concept and whole.concept.strong_formats and not may_have_time):
         return [whole]
     parts = _parts(line, start, end, index)
     # A count among other words, as in "56 laps, 306 km", is part of a remark.

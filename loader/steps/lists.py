@@ -39,6 +39,8 @@ def select_lists(
     task: Task, tables: Sequence[Decision], candidates: Sequence[Choice]
 ) -> tuple[list[Decision], list[Choice]]:
     """The tables and the lists that are kept. A table with no header yields to a list that explains far more of it."""
+    if not any(choice.winner or choice.rule or _is_of_another_kind(choice) for choice in candidates):
+        return list(tables), []
     able = [choice for choice in candidates if choice.winner or choice.rule]
     kept_tables = []
     lists = without_overlap(able)

@@ -33,9 +33,8 @@ def html_tables(task: Task) -> list[Decision]:
         if len(terms[nearest]) > 1 or len(decisions) <= _FEW_TABLES:
             decisions[nearest] = _judge_briefly(task, task.page.tables[nearest], terms[nearest][:1])
         else:
-            decisions[
-                nearest
-            ].hint = f"it has a term of {terms[nearest][0].entity.name}, but not those that it requires."
+            name = terms[nearest][0].entity.name
+            decisions[nearest].hint = f"it has a term of {name}, but not those that it requires."
     return decisions
 
 

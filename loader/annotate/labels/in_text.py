@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from loader.annotate.index import Index
 from loader.lexicon import span
-from loader.text import WORD, has_digit, words
+from loader.text import WORD, has_colon, has_digit, words
 from loader.values import FORMATS, Kind, guess_kind
 from loader.words import FILLERS
 
@@ -19,6 +19,8 @@ _COLON = re.compile(r"(?<!\d)[:：](?!//)|(?<=\d)[:：](?![\d/])")
 
 def labels_in(line: str, index: Index) -> list[tuple[int, int]]:
     """Where each label starts and ends, in order."""
+    if not (has_colon(line) or has_digit(line) or index.markers):
+        return []
     found: list[tuple[int, int]] = []
     for colon in _COLON.finditer(line):
         begin = found[-1][1] if found else 0

@@ -27,6 +27,7 @@ Columns = tuple[list[Field], list[list[Span]]]
 _PROBED = 8
 _MOST_ALONE = 3
 _LONGEST = 10_000  # a longer cell is an article, not a few values
+_ONE_PIECE = re.compile(r"(?:[^\W\d]|[ '])+|[\d.,]+%?").fullmatch  # plain words, or one figure
 _SEPARATED = re.compile(r"[-–—|·•/;；,，.]").search
 
 
@@ -181,6 +182,8 @@ def _is_mixed(probe: Sequence[Span], header: HeaderMeaning, index: Index) -> boo
 
 
 def _is_made_of_values(cell: Span, index: Index) -> bool:
+    if _ONE_PIECE(cell.text) and not index.markers.inside(cell.text):
+        return False
     lines = cell.text.split("\n")
     segments = [segment for line in lines for segment in segments_of(line, index)]
     if any(segment.label and index.is_label(segment.label) for segment in segments):
