@@ -104,6 +104,10 @@ CARDS = [  # what holds the cards, and one card
 def table(draw, records, word):
     place, tag = draw(st.integers(0, 1)), draw(st.sampled_from(["th", "td"]))
 
+    # Blanks under a date in the first column mean "the same as above" to a reader too.
+    if word(records[0])[0][0] == "expires" and sum("expires" not in record for record in records) > 1:
+        place = 0
+
     def row(tag, name, texts):
         return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in [*texts[:place], name, *texts[place:]]) + "</tr>"
 

@@ -18,6 +18,7 @@ from loader.page.span import Span
 from loader.regions.region import Field, Record
 from loader.text import has_digit, has_word, words
 from loader.values import Kind, guess_kind, is_blank
+from loader.values.dates import read_moment
 from loader.words import NOTES, RANKS, REMARKS
 
 Openers = Container[int | None]  # the rows of the records that come first, or after a section or a total
@@ -65,6 +66,14 @@ def _group_places(fields: Sequence[Field], records: Sequence[Record], openers: O
     return places
 
 
+def _are_in_order(dates: Sequence[str]) -> bool:
+    """Dates that head groups rise or fall, in at least one way of reading them."""
+    moments = [moment.days for text in dates if (moment := read_moment(text)) and moment.days]
+    orders = {order for days in moments for order in days}
+    readings = ([days.get(order) or min(days.values()) for days in moments] for order in orders)
+    return not moments or any(days in (sorted(days), sorted(days, reverse=True)) for days in readings)
+
+
 def _names_groups(field: Field, cells: Sequence[Span], starts: Container[int], index: Index) -> bool:
     """`starts` are the numbers of the cells at which a section or an outer group begins."""
     names = [cell.text for cell in dict.fromkeys(cells) if cell.text]
@@ -84,8 +93,9 @@ def _names_groups(field: Field, cells: Sequence[Span], starts: Container[int], i
         is_measure = any(slot.numeric for slot, _ in slots) and RANKS.isdisjoint(words(field.label))
         return bool(field.header) and not is_measure
     blanks = sum(not cell.text for cell in cells)
-    if blanks < 2 and any(slot.kind is Kind.DATE for slot, _ in slots) and not index.has_schedules:
-        return False  # one record that lacks its date
+    may_lack_dates = any(slot.kind is Kind.DATE for slot, _ in slots) and not index.has_schedules
+    if may_lack_dates and (blanks < 2 or not _are_in_order(names)):
+        return False
     is_required = any(_member(slot) in profile.required for slot, _ in slots for profile in index.profiles)
     is_often_blank = blanks >= _LEAST_BLANK * len(cells) or (is_required and index.has_schedules)
     is_vouched_for = bool(field.header) or all(map(index.is_value, names))
