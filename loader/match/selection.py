@@ -56,7 +56,7 @@ def explained(choice: Choice) -> float:
     match = choice.matches[0]
     worth = [(column.place, _worth(column, match)) for column in match.columns]
     from_titles = weights.TOLD * sum(
-        slot.name in match.profile.required or slot.kind is Kind.DATE for slot in match.told
+        slot.name in match.profile.required or slot.kind is Kind.DATE for slot in match.told - match.given
     )
     whole = _whole_records(match)
     total = 0.0

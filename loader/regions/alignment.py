@@ -161,7 +161,7 @@ def _align_openings(rows: Sequence[Row], keys: Sequence[list[Hashable]]) -> None
     for usual, _ in openings.most_common(1):
         for row, row_keys in zip(rows, keys, strict=True):
             is_plain = bool(row) and not (row[0].concept or row[0].label)
-            if is_plain and usual not in row_keys and counts[row_keys[0]] < counts[usual]:
+            if is_plain and usual not in row_keys and counts[row_keys[0]] <= counts[usual]:
                 row_keys[0] = usual
 
 

@@ -93,7 +93,8 @@ def _grid_rows(group: Sequence[Box], terms: Index) -> tuple[list[Markup], range]
     even = [row for row in cells if len(row) == width]
     if not even or 2 * len(even) < len(cells) or _is_header(even[0], terms):
         return None
-    if any(1 < len(row) != width for row in cells):
+    holds_the_headline = any(cell.tag == "h1" for row in cells for cell in row)  # then it is the page, under its menu
+    if holds_the_headline or any(1 < len(row) != width for row in cells):
         return None
     rows = [Markup(row if len(row) == width else [box.node]) for box, row in zip(body, cells, strict=True) if box.node]
     return [Markup(head_cells, "thead", 1), *rows], range(head.start, group[-1].stop)
