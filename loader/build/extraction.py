@@ -20,6 +20,7 @@ from loader.match.kinds import ANOTHER_KIND, title_of_another_kind
 from loader.match.match import Match
 from loader.match.ranking import Choice, class_of
 from loader.match.reasons import doubts, near_miss, shortfall, strangers
+from loader.match.selection import RELATED
 from loader.objects import Extraction, Fact, Notice, Referrer, Reject, SemanticObject
 from loader.page.outline import Title
 from loader.regions.region import Record
@@ -62,9 +63,7 @@ class ExtractionBuilder:
             if decision.won or decision.read_with:
                 tally.tables_loaded += decision.kind not in ("cards", "record") or not _in_tables(decision, decisions)
             elif decision.kind != "record" or decision.passed_over:
-                tally.tables_skipped[
-                    decision.passed_over or (UNREAD if decision.kind == "data" else decision.kind)
-                ] += 1
+                tally.tables_skipped[_why_skipped(decision)] += 1
             if decision.passed_over == "hidden":
                 extraction.notices.append(
                     Notice("hidden table", "it fits a class but is hidden, beside one that is shown", decision.label)
@@ -237,6 +236,12 @@ class ExtractionBuilder:
                 ),
                 *([("the title", " / ".join(reversed(titles)))] if titles else []),
             )
+
+
+def _why_skipped(decision: Decision) -> str:
+    if any(match.objection == RELATED for choice in decision.choices for match in choice.matches[:1]):
+        return "related"
+    return decision.passed_over or (UNREAD if decision.kind == "data" else decision.kind)
 
 
 def _groups_of(decisions: Sequence[Decision]) -> dict[Profile, Groups]:

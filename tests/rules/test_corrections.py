@@ -266,3 +266,21 @@ def test_a_misspelt_attribute_is_named_where_no_class_is_known():
     model = ("--ontology", "goods.ttl", "--ontology", "two.ttl", "--schema", "two.odl", "--rules", "rules")
     ran = ontoload("teach", page, *model, "--table", "1", "--field", "Thing=colour", "--field", "Look=stok")
     assert "Product has no attribute 'stok'" in ran.err
+
+
+def test_a_list_in_json_is_taught(teach, read):
+    records = '[{"name": "Lamp", "price": 4, "left": 12}, {"name": "Desk", "price": 80, "left": 3}]'
+    teach(records, "--table", "list-1", "--field", "2=stock")
+    assert [values["stock"] for values in read(records).values] == [12, 3]
+
+
+def test_related_items_are_restored(teach, read):
+    page = "<title>Lamp</title><h1>Lamp</h1><p>Price: 4<p>Stock: 3<h2>You may also like</h2>" + "".join(
+        f"<div><h3>{one}</h3><p>Price: 9</div>" for one in ("Desk", "Chair")
+    )
+    teach(None)
+    assert names(read(page)) == ["Lamp"]
+    loaded = ontoload("load", save("page.html", page), "--rules", "rules", "--db", "shop.db")
+    assert "tables skipped: 1 related" in loaded.out
+    teach(page, "--table", "list-1", "--restore")
+    assert names(read(page)) == ["Lamp", "Desk", "Chair"]
