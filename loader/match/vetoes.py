@@ -14,6 +14,7 @@ from loader.page.outline import Title
 from loader.values import FORMATS, Kind
 
 HEADED_BY_VALUES = "its headers seem to be values of"
+_CONTACTS = frozenset({"Phone", "Email", "Url"})
 _NUMBERED = re.compile(r"\w+ (?:[A-Z]|[A-Z]?\d+)").fullmatch
 
 
@@ -60,6 +61,17 @@ def _one_bare_label(match: Match) -> str | None:
     is_lone = is_lone and match.figure_by_name is None
     if match.region.is_single and is_lone and match.region.unknown_labels and not values[0].slot.many:
         return "it gives one value among many other labels, and no title names the class"
+    return None
+
+
+def _only_the_sites_contacts(match: Match) -> str | None:
+    """Every site shows its phone and its address on the web, beside whatever a page is about."""
+    values = [option.slot.recognizer for _, option in match.chosen if not option.slot.naming]
+    are_contacts = all(one and not _CONTACTS.isdisjoint(one.formats) for one in values)
+    has_more = len(match.profile.fillable) > len(values) + 1
+    names = [text for column, option in match.chosen if option.slot.naming for text in column.sample.texts]
+    if match.region.is_single and are_contacts and has_more and not any(map(match.profile.terms.inside, names)):
+        return "it gives only a way to reach the site, and no title names the class"
     return None
 
 
@@ -283,7 +295,7 @@ def _shows(text: str, option: Option, match: Match) -> bool:
     )
 
 
-_UNLESS_NAMED = (_nothing_particular, _names_lack_keywords, _one_bare_label)
+_UNLESS_NAMED = (_nothing_particular, _names_lack_keywords, _one_bare_label, _only_the_sites_contacts)
 _OF_ANY = (_under_a_broad_ontology, _no_sign_of_its_own, _all_related, _only_mentions)
 _BY_SHAPE = {
     "record": (_only_a_name, _one_of_many, _given_by_a_menu),

@@ -86,6 +86,10 @@ class _Detail:
         name = labelled_name.span if labelled_name else title
         start = position_of(name) if name else -1
 
+        about = own_items(page.document, self._typed, name)
+        if not self._typed and any(is_declared_otherwise(item.types, self._profile) for item in about):
+            return None  # a recipe has an author and a date, as a book has
+
         frame = Frame(name.element if name and start >= 0 else None)
         values = [
             value
@@ -190,8 +194,7 @@ class _Detail:
         """A datum that the page shows too is confirmed. One that it does not show yields to what it does."""
         document, index = self._page.document, self._index
         shown = Shown(self._lines, frame, start)
-        items = own_items(document, self._typed, name)
-        data = self._data([one for one in items if not is_declared_otherwise(one.types, self._profile)], shown)
+        data = self._data(own_items(document, self._typed, name), shown)
         # Plain JSON is large and untidy, so it is opened only for an attribute that nothing else gives.
         if self._lacking([*visible, *data]) and (name or self._is_shell):
             items = plain_items(document, name, index)
