@@ -12,17 +12,21 @@ from loader import SourceError
 from loader.cli.streams import discard
 from loader.export import printable
 from loader.objects import Notice
+from loader.sources import without_secrets
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 _SHOWN_OF_A_KIND = 5
 _PASSWORD = re.compile(r"(://[^\s:/@]*:)\S+(?=@)|(\b(?:password|passwd|pwd)=)[^\s&]+", re.I)
+# A word that may be a URL, given where a file or an option was expected.
+_WITH_PARAMETERS = re.compile(r"(?<!\S)(?=[^\s?@]*[?@])\S*[^\s:;,.'\")]")
 
 
 def harmless(text: str) -> str:
     """With no password, and nothing that a terminal would obey."""
     hidden = _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
+    hidden = _WITH_PARAMETERS.sub(lambda found: without_secrets(found[0]), hidden)
     return "\n".join(map(printable, hidden.split("\n")))
 
 

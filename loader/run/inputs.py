@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from loader.errors import UsageError
 from loader.model import Model
 from loader.options import Html, Options
-from loader.sources import Failure, Source, expand, identity
+from loader.sources import Failure, Source, expand, failure
 from loader.typecheck import expect
 
 Input = str | os.PathLike[str] | Source | Html
@@ -39,7 +39,7 @@ def _expanded(given: Sequence[Input], options: Options, model: Model | None) -> 
             if (own := options.for_source(source)) is not options:
                 _check(own, model)
         except UsageError as error:
-            raise UsageError(error.message, identity(source)) from None
+            raise UsageError(error.message, failure(source, error.message).name) from None
     return [*expand(named), *(one for one in given if isinstance(one, Html))]
 
 

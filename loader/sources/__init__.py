@@ -2,13 +2,13 @@
 
 from loader.sources.items import Document, Failure, Source, Unchanged, check_priority
 from loader.sources.lists import read_list
-from loader.sources.locate import archive_of, expand, identity, shown
+from loader.sources.locate import archive_of, canonical_name, expand, failure, identity, shown
 from loader.sources.options import FetchOptions, parse_header
 from loader.sources.reader import Reader
 from loader.sources.shares import Cursor, Listing, Share, SharedFile, local_size, plain_page, shared_file, survey
 from loader.sources.stored_globs import stored_matches
 from loader.sources.system import System
-from loader.sources.urls import url_name
+from loader.sources.urls import exact_name, link_base, url_name, without_secrets
 
 __all__ = [
     "Cursor",
@@ -23,9 +23,13 @@ __all__ = [
     "System",
     "Unchanged",
     "archive_of",
+    "canonical_name",
     "check_priority",
+    "exact_name",
     "expand",
+    "failure",
     "identity",
+    "link_base",
     "local_size",
     "parse_header",
     "plain_page",
@@ -35,4 +39,5 @@ __all__ = [
     "stored_matches",
     "survey",
     "url_name",
+    "without_secrets",
 ]

@@ -22,7 +22,7 @@ class Source:
     encoding: str | None = None
     priority: int | None = None
     values: Mapping[str, str] = field(default_factory=dict, hash=False)
-    # A location and its identity, noted when a folder is listed, since resolving a path is slow.
+    # A location and its identity, where that is slow to work out or depends on the run's other sources.
     resolved: tuple[str, str] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:

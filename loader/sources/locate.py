@@ -4,6 +4,7 @@ import difflib
 import fnmatch
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,12 +12,16 @@ from urllib.parse import urlsplit
 
 from loader.sources.filenames import EXTENSIONS, is_hidden, is_wanted, printable, saved_page
 from loader.sources.items import STDIN, Failure, Source
-from loader.sources.urls import is_web, login_of, scheme, shown_url, url_name
+from loader.sources.urls import exact_name, is_web, login_of, renamed, scheme, shown_url, url_name, without_secrets
 
 _MAGIC = re.compile(r"[*?\[]")
 _PIPED = re.compile(r"stdin:[0-9a-f]+(!.*)?")
 _ARCHIVED_URL = re.compile(r"![a-z]+://.*")
-_HOST = re.compile(r"www\.|(localhost|\d+(\.\d+){3})(:\d+)?(/|$)|[\w.-]+\.(com|org|net|gov|edu)(\.\w\w)?(/|$)")
+_MEMBER = re.compile(r"(!(?=https?://|[^?&]*\.\w{3,5}(?:!|$)))")
+_HOST = re.compile(
+    r"\S+:\S+@|\W*https?\W+|www\.|(localhost|\d+(\.\d+){3})(:\d+)?(/|$)|[\w.-]+\.(com|org|net|gov|edu)(\.\w\w)?(/|$)"
+)
+_NO_SCHEME = "there is no such file or folder; a web address starts with https:// or http://"
 _TWO_LOGINS = (
     "two URLs differ only in a user name or in what looks like a password, which a stored name leaves out;"
     " load each with a --snapshot of its own"
@@ -28,7 +33,7 @@ def expand(sources: Iterable[Source]) -> list[Source | Failure]:
     found: dict[str, Source | Failure] = {}
     own_settings: dict[str, Source] = {}
     logins: dict[str, list[str]] = {}
-    for source in sources:
+    for source in _told_apart(list(sources)):
         for item in _expand(source):
             name = item.name if isinstance(item, Failure) else identity(item)
             found.setdefault(name, item)
@@ -44,6 +49,29 @@ def expand(sources: Iterable[Source]) -> list[Source | Failure]:
             ):
                 found[name] = failure(source, _TWO_LOGINS)
     return list(found.values())
+
+
+def _told_apart(sources: list[Source]) -> Iterator[Source]:
+    """Where a run names URLs that differ only in a token, that token must pick their content."""
+    urls = {source.location for source in sources if is_web(source.location)}
+    namesakes = Counter(name for name, _ in {(url_name(url), exact_name(url)) for url in urls})
+    for source in sources:
+        if source.location in urls and namesakes[url_name(source.location)] > 1:
+            yield replace(source, resolved=(source.location, exact_name(source.location)))
+        else:
+            yield source
+
+
+def canonical_name(stored_name: str) -> str:
+    """Today's name for one from a database of format 1, where each session id and token made another source.
+
+    Several may give one name. They were one source under changing tokens, unless one run read them all: URLs that
+    are named together and differ only in a token keep their digests.
+    """
+    if "://" in stored_name:
+        return "".join(map(renamed, _MEMBER.split(stored_name)))
+    cleaned = without_secrets(stored_name)  # of a mistyped URL, which was taken for a path
+    return stored_name if cleaned == stored_name or os.path.lexists(stored_name) else cleaned
 
 
 def identity(source: Source) -> str:
@@ -75,6 +103,10 @@ def shown(source: Source) -> str:
 
 
 def failure(source: Source, message: str) -> Failure:
+    location = source.location
+    is_astray = not is_remote(location) and not os.path.lexists(local_path(location))
+    if is_astray and (cleaned := without_secrets(location)) != location:  # a mistyped URL
+        source = Source(cleaned)
     return Failure(identity(source), shown(source), message)
 
 
@@ -111,7 +143,7 @@ def missing(path: str) -> str:
     if near := _near(Path(path)):
         return f"there is no such file or folder; did you mean {printable(str(near))}?"
     if _HOST.match(path):
-        return "there is no such file or folder; a web address starts with https:// or http://"
+        return _NO_SCHEME
     return "there is no such file or folder; check the path"
 
 
@@ -154,7 +186,8 @@ def _expand_path(source: Source, path: str) -> Iterator[Source | Failure]:
         yield source
         return
     elif is_magic(path) and not archive_of(path):
-        found, lack = list(_matches(Path(path))), "no page matches this pattern; check the folder and the extension"
+        unmatched = "no page matches this pattern; check the folder and the extension"
+        found, lack = list(_matches(Path(path))), _NO_SCHEME if _HOST.match(path) else unmatched
     else:
         found, lack = [], missing(path)
     if not found:

@@ -12,6 +12,7 @@ from loader.sources.connections import Answer
 from loader.sources.content_encoding import decoded
 from loader.sources.formats import charset, is_json, is_page, media_type, sniff
 from loader.sources.items import Document, Failure, Source, Unchanged
+from loader.sources.locate import identity
 from loader.sources.options import FetchOptions
 from loader.sources.robots import Robots
 from loader.sources.streams import capped, peek, spooled
@@ -40,7 +41,7 @@ class Web:
 
     def read(self, source: Source, validators: Mapping[str, str]) -> Iterator[Outcome]:
         """The page at a URL that the user named, or the pages of the archive there."""
-        blank = _blank(source.location, source)
+        blank = Document(identity(source), shown_url(source.location), b"", source=source)
         url = parse_url(source.location)
         with ExitStack() as downloads:
             take = partial(self._take, blank, downloads)
