@@ -92,7 +92,7 @@ def decoded_text(html: Html, options: Options) -> Decoded:
     if isinstance(html.content, str):
         decoded = Decoded(html.content.removeprefix("\ufeff"), "utf-8", "being given as text")
     else:
-        decoded = decode(html.content, forced=options.encoding, http=html.charset)
+        decoded = decode(html.content, forced=options.encoding, http=html.charset, url=html.url)
     if not decoded.text or decoded.text.isspace():
         raise SourceError("it is empty; save or fetch the page again")
     return decoded

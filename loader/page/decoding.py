@@ -1,20 +1,17 @@
-"""Bytes into text, in the order that a browser trusts: the user, a byte-order mark, HTTP, the page, a guess."""
+"""Bytes into text, in the order that a browser trusts: the user, a byte-order mark, HTTP, the page, a guess.
+
+w3lib has the labels, the decoders and the detector. This adds what chose the encoding, and why it may be wrong.
+"""
 
 import codecs
 import re
 from typing import NamedTuple
 
-import webencodings
+from frostwork.encoding import resolve_label
+from w3lib.encoding import html_body_declared_encoding, html_encoding, read_bom, to_unicode
 
 from loader.errors import SourceError, UsageError
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16le"),
-    (codecs.BOM_UTF16_BE, "utf-16be"),
-)
 _SIGNATURES = {
     b"%PDF-": "a PDF file",
     b"\x89PNG": "a PNG image",
@@ -26,19 +23,19 @@ _SIGNATURES = {
     b"SQLite format 3": "a SQLite database",
     b"bplist00": "a Safari web archive",
 }
+_UTF32_MARKS = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"}  # which browsers do not read
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_HIRAGANA = re.compile("[\u3041-\u3096]")
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|table|div|meta|p|h1)\b", re.I)
 # Comments and scripts are matched so that a label inside one is passed over.
-_META = re.compile(rb"<(?:!--.*?(?:-->|\Z)|script\b.*?(?:</script|\Z)|(meta[\s/][^<>]*)>)", re.I | re.S)
-_ATTRIBUTE = re.compile(rb"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
-_CHARSET = re.compile(rb"""charset\s*=\s*["']?\s*([\w:.-]+)""", re.I)
-_XML_LABEL = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w:.-]+)""")
-# Browsers decode these with the larger set that grew from each.
-_SUPERSETS = {"gbk": "gb18030", "big5": "big5hkscs", "shift_jis": "cp932", "euc-kr": "cp949"}
-_GUESSES = ("gb18030", "big5", "cp932", "euc_jp", "cp949", "cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874")
-# Python leaves five bytes of windows-1252 undefined; browsers do not.
-_WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_META = re.compile(rb"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|(<meta[\s/][^<>]*>)", re.I | re.S)
+_HIGH_BYTE_IN_WORD = re.compile(rb"(?<=[A-Za-z\x80-\xff])[\x80-\xff]|[\x80-\xff](?=[A-Za-z\x80-\xff])")
+_WESTERN_SIGNS = "\xa0£©®°·«»–—‘’“”•…€™"
+_LEAST_EVIDENCE = 3  # different letters
+_KANA = re.compile("[\u3041-\u30fa]")
+# A letter that is as likely to be Czech, Hungarian or Turkish in another code page.
+_UNSURE_LETTER = re.compile(rf"(?!õe)[^\x00-\x7fáàâãäçéêíñóôöúüßºª²½¿¡§×{_WESTERN_SIGNS}]", re.I)
+_OTHER_SCRIPT = re.compile("[À-ÿ]{6}")  # as windows-1252 shows it
+_NAME_IT = "name the right one with --encoding"
 
 
 class Decoded(NamedTuple):
@@ -59,70 +56,53 @@ def check_encoding(label: str) -> str:
     return codecs.lookup(label).name
 
 
-def decode(content: bytes, *, forced: str | None = None, http: str | None = None) -> Decoded:
+def decode(content: bytes, *, forced: str | None = None, http: str | None = None, url: str | None = None) -> Decoded:
+    """The country in `url` helps to guess the encoding of a page that names none."""
     for signature, kind in _SIGNATURES.items():
         if content.startswith(signature):
             raise SourceError(f"this is {kind}, not a web page; save the page as HTML")
-    try:
-        as_utf8 = content.decode()
-    except UnicodeDecodeError:
-        as_utf8 = None
-    encoding, basis = _choose(content, forced, http, as_utf8 is not None)
-    doubt = None
-    try:
-        text = as_utf8 if as_utf8 is not None and encoding == "utf-8" else _decode(content, encoding, "strict")
-    except UnicodeError:
-        text = _decode(content, encoding, "replace")
-        doubt = (
-            f"some bytes are not {encoding} (chosen by {basis}) and read as \ufffd; name the right one with --encoding"
-        )
-    if encoding == "windows-1252" and not forced and not content.isascii() and _is_utf8(content):
-        doubt = f"read as {encoding} (chosen by {basis}), but it looks like UTF-8; if so, use --encoding utf-8"
+    encoding, basis = _choose(content, forced, http, url)
+    text = to_unicode(content, encoding) if _web_name(encoding) else content.decode(encoding, "replace")
     start = text[:4096]
     if not _MARKUP.search(start) and len(_CONTROLS.findall(start)) * 50 > len(start):
         raise SourceError("this is a binary file, not a web page; save the page as HTML")
-    return Decoded(text.removeprefix("\ufeff"), encoding, basis, doubt)
+    return Decoded(text.removeprefix("\ufeff"), encoding, basis, _doubt(content, text, encoding, basis))
 
 
-def _choose(content: bytes, forced: str | None, http: str | None, is_utf8: bool) -> tuple[str, str]:
-    marked = next((name for mark, name in _BOMS if content.startswith(mark)), None)
+def _choose(content: bytes, forced: str | None, http: str | None, url: str | None) -> tuple[str, str]:
+    marked = _UTF32_MARKS.get(content[:4]) or _web_name(read_bom(content)[0])
     if forced:
         name = check_encoding(forced)
         # "utf-16" leaves the byte order to the mark.
         return (marked if marked == "utf-16be" and name == "utf-16le" else name), "--encoding"
     if marked:
         return marked, "its byte-order mark"
-    if http and (sent := _web_name(http)):
+    if sent := _web_name(http):
         return sent, "the HTTP header"
     if wide := _unmarked_utf16(content[:1024]):
         return wide, "detection"
-    if label := _label(content):
-        return label, "the page's label"
-    if is_utf8 or _is_utf8(content):
-        return "utf-8", "being valid UTF-8"
-    return _guess(content), "detection"
+    label = _label(content)
+    if label == "replacement":
+        raise SourceError(f"its label names an encoding that browsers refuse, such as iso-2022-kr; {_NAME_IT}")
+    if labelled := _web_name(label):
+        return labelled, "the page's label"
+    if b"\x1b$B" in content and content.isascii():
+        return "iso-2022-jp", "detection"
+    guess = _web_name(html_encoding(None, content, url=url)) or "windows-1252"
+    return (guess, "being valid UTF-8") if guess == "utf-8" else (_likelier(content, guess), "detection")
 
 
-def _web_name(label: str) -> str | None:
-    found = webencodings.lookup(label) if label.isascii() else None
-    return str(found.name) if found and found.name != "replacement" else None
+def _web_name(label: str | None) -> str | None:
+    name = resolve_label(label) if label and label.isascii() else None
+    return name.lower() if name and name != "replacement" else None
 
 
 def _label(content: bytes) -> str | None:
-    labels = (_meta_label(found[1]) for found in _META.finditer(content) if found[1])
-    name = next(filter(None, labels), None) if b"charset" in content.lower() else None
-    if not name and (declaration := _XML_LABEL.match(content)):
-        name = _web_name(declaration[1].decode("ascii"))
-    # A label that could be read as ASCII is not in UTF-16, whatever it says.
-    return {"utf-16le": "utf-8", "utf-16be": "utf-8", "x-user-defined": "windows-1252"}.get(name or "", name)
-
-
-def _meta_label(tag: bytes) -> str | None:
-    attributes = {name.lower(): b"".join(value) for name, *value in _ATTRIBUTE.findall(tag)}
-    if b"charset" in attributes or attributes.get(b"http-equiv", b"").lower() == b"content-type":
-        found = _CHARSET.search(tag)
-        return _web_name(found[1].decode("ascii")) if found else None
-    return None
+    """A browser stops looking some way into the body, but old templates put their label anywhere."""
+    if label := html_body_declared_encoding(content):
+        return label
+    tags = _META.findall(content) if b"charset" in content.lower() else ()
+    return next(filter(None, map(html_body_declared_encoding, tags)), None)
 
 
 def _unmarked_utf16(start: bytes) -> str | None:
@@ -132,49 +112,43 @@ def _unmarked_utf16(start: bytes) -> str | None:
     return name if _MARKUP.search(start.decode(name, "ignore")) else None
 
 
+def _likelier(content: bytes, guess: str) -> str:
+    """The detector answers however little it has to go by: it takes a lone "£" for a Polish "Ł"."""
+    as_utf8 = content.decode(errors="replace")
+    if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > 10 * as_utf8.count("\ufffd"):
+        return "utf-8"  # with a stray byte
+    letters = b"".join(_HIGH_BYTE_IN_WORD.findall(content))
+    if len(set(letters)) < _LEAST_EVIDENCE or not letters.translate(None, _WESTERN_SIGNS.encode("cp1252")):
+        return "windows-1252"
+    return "gbk" if guess == "euc-jp" and not _KANA.search(to_unicode(content, guess)) else guess
+
+
+def _doubt(content: bytes, text: str, encoding: str, basis: str) -> str | None:
+    read_as = f"read as {encoding} (chosen by {basis})"
+    is_legacy = not encoding.startswith("utf") and basis != "--encoding" and not text.isascii()
+    if is_legacy and _is_utf8(content):
+        return f"{read_as}, but it looks like UTF-8; if so, use --encoding utf-8"
+    if "\ufffd" in text and text.count("\ufffd") > _replacements_in(content, encoding):
+        return f"some bytes are not {encoding} (chosen by {basis}) and read as \ufffd; {_NAME_IT}"
+    if not is_legacy:
+        return None
+    if basis == "the HTTP header" and (label := _web_name(_label(content))) not in (None, encoding, "utf-8"):
+        return f"{read_as}, but the page's label says {label}; if that is right, use --encoding {label}"
+    if encoding == "windows-1252" and _OTHER_SCRIPT.search(text):
+        return f"{read_as}, but it looks like another script; {_NAME_IT}"
+    if basis == "detection" and (encoding != "windows-1252" or _UNSURE_LETTER.search(text)):
+        return f"it names no encoding, and {encoding} is a guess; if its letters are wrong, {_NAME_IT}"
+    return None
+
+
+def _replacements_in(content: bytes, encoding: str) -> int:
+    """Those that the page itself has, which are no fault of the decoding."""
+    return content.count("\ufffd".encode(encoding)) if encoding.startswith("utf") else 0
+
+
 def _is_utf8(content: bytes) -> bool:
     try:
         # Not final: a download cut in the middle of a character is still UTF-8.
-        codecs.getincrementaldecoder("utf-8")().decode(content, final=False)
+        return not codecs.getincrementaldecoder("utf-8")().decode(content, final=False).isascii()
     except UnicodeDecodeError:
         return False
-    return True
-
-
-def _guess(content: bytes) -> str:
-    """Western text has its accents one or two at a time; only long runs of high bytes are worth a detector."""
-    runs = re.findall(rb"[\x80-\x9f\xa1-\xff]+", content)
-    as_utf8 = content.decode("utf-8", "replace")
-    broken = as_utf8.count("\ufffd")
-    if sum(not character.isascii() for character in as_utf8) > 10 * broken:
-        return "utf-8"
-    if 3 * sum(len(run) for run in runs if len(run) > 2) < sum(map(len, runs)):
-        return "windows-1252"
-    from charset_normalizer import from_bytes
-
-    prose = b" ".join(re.findall(rb"[^<>\x80-\xff]{0,40}[\x80-\xff][^<>]*", content[:200_000]))
-    matches = list(from_bytes(prose, cp_isolation=list(_GUESSES)))
-    if not matches:
-        return "windows-1252"
-    for match in matches:
-        if match.encoding in ("cp932", "euc_jp") and 4 * len(_HIRAGANA.findall(str(match))) > sum(map(len, runs)) / 2:
-            return "shift_jis" if match.encoding == "cp932" else "euc-jp"
-    # Short Chinese text is valid in several encodings, but in the wrong ones it is not made of common characters.
-    if any(match.encoding == "gb18030" for match in matches) and _common_chinese(prose):
-        return "gb18030"
-    return _web_name(matches[0].encoding.replace("_", "-")) or matches[0].encoding
-
-
-def _common_chinese(content: bytes) -> bool:
-    leads = [pair[0] for pair in re.findall(rb"[\x81-\xfe].", content, re.S)]
-    common = sum(0xB0 <= lead <= 0xD7 or lead in (0xA1, 0xA3) for lead in leads)
-    # Korean shares the lower half of this range and never reaches the upper.
-    return common >= 0.9 * len(leads) and any(0xC9 <= lead <= 0xD7 for lead in leads)
-
-
-def _decode(content: bytes, encoding: str, errors: str) -> str:
-    if encoding == "windows-1252":
-        return content.decode("latin-1").translate(_WINDOWS_1252)
-    web = webencodings.lookup(encoding)
-    codec = codecs.lookup(_SUPERSETS[encoding]) if encoding in _SUPERSETS else web and web.codec_info
-    return str((codec or codecs.lookup(encoding)).decode(content, errors)[0])

@@ -80,3 +80,76 @@ def test_a_stray_nul_does_not_make_a_page_binary():
 def test_an_unknown_encoding_is_a_usage_error(label):
     with pytest.raises(UsageError, match="unknown encoding"):
         check_encoding(label)
+
+
+@pytest.mark.parametrize(
+    ("label", "written", "text"),
+    [
+        ("shift_jis", b"\x87\x8a", "㈱"),
+        ("euc-jp", b"\xad\xea\xf9\xa1\xa1\xc1", "㈱纊～"),
+        ("iso-2022-jp", b"\x1b$B\x2d\x6a\x1b(B", "㈱"),
+        ("gb2312", b"\x80\x81\x30\x81\x30", "€\x80"),
+        ("big5", b"\xa3\xe1", "€"),
+        ("ks_c_5601-1987", b"\x8c\x63", "똠"),
+        ("iso-8859-9", b"\x80\xf0", "€ğ"),
+        ("tis-620", b"\x80\xa1", "€ก"),
+        ("koi8-u", b"\xae", "ў"),
+        ("windows-1255", b"\xca", "\u05ba"),
+        ("us-ascii", b"\x93\x81", "“\x81"),
+    ],
+)
+def test_a_legacy_encoding_is_mapped_as_browsers_map_it(label, written, text):
+    for decoded in (
+        decode(f"<meta charset={label}>".encode() + written + b"<p>"),
+        decode(written + b"<p>", http=label),
+    ):
+        assert decoded.text.endswith(f"{text}<p>")
+        assert decoded.doubt is None
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Łódź<td>Kraków<td>Gdańsk", "cp1250"),
+        ("İstanbul<td>Şişli<td>Muğla", "cp1254"),
+        ("Сбербанк России", "koi8-r"),
+        ("กรุงเทพมหานคร", "cp874"),
+        ("東京<td>ホテル", "euc_jp"),
+        ("東京<td>ホテル", "iso2022_jp"),
+        ("naïve", "cp1252"),
+    ],
+)
+def test_a_guess_says_that_it_is_one(text, encoding):
+    decoded = decode(f"<td>{text}</td>".encode(encoding))
+    assert decoded.text == f"<td>{text}</td>"
+    assert "is a guess" in decoded.doubt
+
+
+@pytest.mark.parametrize("text", ["£5", "©2020", "£5 ©Acme’s «Sol»"])
+def test_signs_alone_are_western(text):
+    assert decode(f"<p>{text}</p>".encode("cp1252")) == (f"<p>{text}</p>", "windows-1252", "detection", None)
+
+
+@pytest.mark.parametrize(
+    ("content", "http", "cause"),
+    [
+        ("<p>Győr</p>".encode("cp1250"), None, "is a guess"),
+        (RUSSIAN.encode("cp1251"), "iso-8859-1", "another script"),
+        (b"<meta charset=koi8-r>" + RUSSIAN.encode("koi8-r"), "windows-1251", "use --encoding koi8-r"),
+        (b"<meta charset=windows-1251>" + RUSSIAN.encode(), None, "looks like UTF-8"),
+        (RUSSIAN.encode() + b"\xe9<p>", None, "some bytes are not utf-8"),
+    ],
+)
+def test_text_that_may_be_garbled_has_its_cause_named(content, http, cause):
+    assert cause in decode(content, http=http).doubt
+
+
+def test_a_pages_own_replacement_character_is_no_doubt():
+    assert decode("<p>\ufffd".encode()).doubt is None
+
+
+def test_an_encoding_that_browsers_refuse_is_read_only_when_named():
+    content = "<meta charset=iso-2022-kr><p>서울".encode("iso2022_kr")
+    with pytest.raises(SourceError, match="--encoding"):
+        decode(content)
+    assert decode(content, forced="iso-2022-kr").text.endswith("서울")
