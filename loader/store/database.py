@@ -1,5 +1,6 @@
 """What the store needs of a database. SQLite and PostgreSQL each fill this in, in a file of their own."""
 
+import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -15,12 +16,20 @@ LOCK_WAIT_SECONDS = 60.0
 READS_ONLY = "query only reads: give it one SELECT statement."
 LOCKED = "Another program holds a lock on it: let that finish, then run this again."
 DISK_FULL = "Free some disk space, then run this again; what was committed is kept."
+YOUR_CONSTRAINT = "If that constraint or trigger is your own, change it or the rows that it guards."
+YOUR_REFERENCE = "Delete or change the rows that refer to it, or declare your foreign key with ON DELETE."
+BOOKKEEPING_PREFIX = "ontoload_"
+
+
+class Refused(DatabaseError):
+    """The database will not take some particular rows, and may well take others."""
 
 
 class Mode(NamedTuple):
     create: bool = False  # make the file or the schema if it is missing
     rehearse: bool = False  # roll everything back in the end, that too
     rebuild: bool = False  # SQLite: foreign keys are off, so that a table can be dropped and made again
+    read: bool = False  # only `read` will be called
 
 
 def quoted(name: str) -> str:
@@ -40,23 +49,52 @@ class Database(ABC):
     def __init__(self, db: str, mode: Mode) -> None:
         self.name = redact(db)
         self.mode = mode
-        self._begun = False
+        self._begun = False  # a rehearsal's one transaction
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing, and one writer at a time. A rehearsal is one transaction, of which these are savepoints."""
-        rehearsing = self.mode.rehearse
         try:
-            if not (rehearsing and self._begun):
+            if self.mode.rehearse:
+                if not self._begun:
+                    self._begin()
+                    self._begun = True
+                with self.savepoint():
+                    yield
+                    self.check_constraints()
+            else:
                 self._begin()
-                self._begun = True
-            if rehearsing:
-                self.execute("SAVEPOINT step")
-            yield
-            self.execute("RELEASE step" if rehearsing else "COMMIT")
+                yield
+                self.check_constraints()
+                self._commit()
         except BaseException as error:
+            if not self._begun:
+                with suppress(self.driver_error):
+                    self.execute("ROLLBACK")
+            if isinstance(error, self.driver_error):
+                explained = self.explain(error)
+                # A rehearsal that was rolled back whole cannot go on with other rows.
+                raise self.error(explained.message) if self._begun else explained from None
+            raise
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """A step of a transaction that is undone alone if it fails.
+
+        A failure that ends the whole transaction, as SQLite's RAISE(ROLLBACK) does, is left to `transaction` to word.
+        """
+        if not self._in_transaction():
+            raise self.error("the transaction has ended early, and nothing of it was kept. Run this again.")
+        self.execute("SAVEPOINT step")
+        try:
+            yield
+            self.execute("RELEASE step")
+        except BaseException as error:
+            if not self._in_transaction():
+                raise
             with suppress(self.driver_error):
-                self.execute("ROLLBACK TO step" if rehearsing else "ROLLBACK")
+                self.execute("ROLLBACK TO step")
+                self.execute("RELEASE step")
             if isinstance(error, self.driver_error):
                 raise self.explain(error) from None
             raise
@@ -70,14 +108,52 @@ class Database(ABC):
         return DatabaseError(message, self.name)
 
     def unknown_table(self, message: str) -> DatabaseError:
-        names = sorted(self.tables(), key=lambda name: (name.startswith("ontoload_"), name))
+        names = sorted(self.tables(), key=lambda name: (name.startswith(BOOKKEEPING_PREFIX), name))
         return self.error(f"{message}. " + (f"The tables are: {', '.join(names)}." if names else "It has no tables."))
+
+    def own_tables(self) -> set[str]:
+        """The bookkeeping, and the tables that it records, even if one has been dropped by hand."""
+        names = {name for name in self.tables() if name.startswith(BOOKKEEPING_PREFIX)}
+        if {"ontoload_classes", "ontoload_members"} <= names:
+            recorded = "SELECT table_name FROM ontoload_classes UNION SELECT side_table FROM ontoload_members"
+            names.update(name for (name,) in self.execute(recorded) if name)
+        return names
+
+    def script(self, sql: str) -> None:
+        """Run several statements, each ending a line, inside the current transaction."""
+        statement = ""
+        for line in sql.splitlines(keepends=True):
+            statement += line
+            if sqlite3.complete_statement(statement):
+                self.execute(statement)
+                statement = ""
+        if statement.strip():
+            self.execute(statement)
+
+    def update(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
+        """Each row has the columns' values and then its id."""
+        assignments = ", ".join(f"{quoted(column)} = ?" for column in columns)
+        if self.execute_many(f"UPDATE {quoted(table)} SET {assignments} WHERE id = ?", rows) < len(rows):
+            raise self._ignored("update", table)
+
+    def delete(self, table: str, column: str, ids: Collection[int]) -> None:
+        self.among(f"DELETE FROM {quoted(table)} WHERE {quoted(column)}", ids)
+        if self.among(f"SELECT 1 FROM {quoted(table)} WHERE {quoted(column)}", ids):
+            raise self._ignored("delete", table)
+
+    def _ignored(self, action: str, table: str) -> Refused:
+        return Refused(
+            f"the database did not {action} every row of {table} that it was told to. Change your trigger, rule or"
+            " row-level security policy on that table, so that it lets the loader's rows through.",
+            self.name,
+        )
 
     @abstractmethod
     def execute(self, sql: str, *parameters: object) -> list[Row]: ...
 
     @abstractmethod
-    def execute_many(self, sql: str, rows: Sequence[Row]) -> None: ...
+    def execute_many(self, sql: str, rows: Sequence[Row]) -> int:
+        """Returns how many rows were written."""
 
     @abstractmethod
     def among(self, sql: str, values: Collection[Any], *parameters: object) -> list[Row]:
@@ -88,16 +164,23 @@ class Database(ABC):
         """Add rows in the fastest way that the database has. A server stores them while a generator makes more."""
 
     @abstractmethod
-    def script(self, sql: str) -> None:
-        """Run several statements, inside the current transaction."""
-
-    @abstractmethod
     def tables(self) -> set[str]:
         """The names of all tables and views."""
 
     @abstractmethod
+    def has_index(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def require_all_rows(self, tables: Collection[str]) -> None:
+        """Fail if some rows of these tables may be hidden from this connection."""
+
+    @abstractmethod
     def check_constraints(self) -> None:
-        """Run the deferred checks now, if the database cannot alter a table that has some pending."""
+        """Check the deferred foreign keys now. In SQLite, those to the rows that `delete` has taken."""
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """After a commit: clear what was deleted out of the database's files, as far as a client can."""
 
     @abstractmethod
     def fit_key(self, table: str, index: str, columns: Sequence[str], texts: Mapping[str, Iterable[str]]) -> bool:
@@ -117,6 +200,12 @@ class Database(ABC):
     @abstractmethod
     def close(self) -> None:
         """Roll back whatever is not committed."""
+
+    @abstractmethod
+    def _in_transaction(self) -> bool: ...
+
+    @abstractmethod
+    def _commit(self) -> None: ...
 
     @abstractmethod
     def _begin(self) -> None:

@@ -95,6 +95,7 @@ def refuse_foreign(db: Database, wanted: list[Table], layout: Layout) -> None:
 
 def restore(db: Database, layout: Layout, tables: list[Table], delta: Delta) -> None:
     """Create again what was dropped by hand. The claims still hold all its rows."""
+    db.require_all_rows([name for table in tables for name in table.table_names])
     present = db.tables()
     damaged = [table for table in tables if not present.issuperset(table.table_names)]
     if damaged:
@@ -140,12 +141,14 @@ def _alter(db: Database, new: list[Table], changed: list[Difference]) -> None:
             editor.protect_storage(found.stored, member)
     writer = editor.statements
     rekeyed = [found for found in changed if found.rekeyed]
-    statements = [f"DROP INDEX IF EXISTS {quoted(found.stored.key_index)}" for found in rekeyed]
-    statements += [sql for found in changed for member in found.to_drop for sql in writer.drop(found.stored, member)]
-    statements += writer.create(new, [(found.wanted, found.to_add) for found in changed])
-    statements += [sql for found in rekeyed for sql in writer.key_index(found.wanted)]
     db.check_constraints()
-    editor.run(statements)
+    for found in rekeyed:
+        editor.drop_index(found.stored.key_index)
+    for found in changed:
+        for member in found.to_drop:
+            editor.drop_storage(found.stored, member)
+    editor.run(writer.create(new, [(found.wanted, found.to_add) for found in changed]))
+    editor.run(sql for found in rekeyed for sql in writer.key_index(found.wanted))
 
     for table in new:
         record_members(db, record_class(db, table.name), list(table.members))

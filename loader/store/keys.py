@@ -25,12 +25,12 @@ def stored_keys(db: str, model: Model, *, db_schema: str | None = None) -> dict[
         return columns
 
     found: dict[str, list[Sequence[str]]] = {}
-    with closing(connect(db, db_schema, Mode())) as database:
+    with closing(connect(db, db_schema, Mode(read=True))) as database:
         stored = {name for (name,) in database.read("SELECT table_name FROM ontoload_classes")[1]}
     for name, part in planned.items():
         joins: list[str] = []
         if part.table.name in stored and (columns := select(name, "t0", joins)):
             sql = f"SELECT {', '.join(columns)} FROM {quoted(part.table.name)} t0 {' '.join(joins)} ORDER BY t0.id"
-            with closing(connect(db, db_schema, Mode())) as database:
+            with closing(connect(db, db_schema, Mode(read=True))) as database:
                 found[name] = list(database.read(sql)[1])
     return found

@@ -20,7 +20,7 @@ class Result(NamedTuple):
 @contextmanager
 def query(db: str, sql: str, *, db_schema: str | None = None, seconds: float | None = None) -> Iterator[Result]:
     """Run one statement that only reads. The SQL reaches the database as it is: it takes no parameters."""
-    with closing(connect(db, db_schema, Mode())) as database:
+    with closing(connect(db, db_schema, Mode(read=True))) as database:
         if not sql.strip() or clean(sql) != sql:
             raise database.error(f"the SQL is empty or is not text. {READS_ONLY}")
         if seconds is None:

@@ -83,13 +83,12 @@ def write_rows(db: Database, table: Table, ids: Collection[int], objects: Mappin
         delta.move(table.name, row_id, stored[row_id], None)
 
     for member in table.collections:
-        side, owner, _ = map(quoted, member.side)
+        side, owner, _ = member.side
         # Those of an added row too: it may have been deleted by hand, with foreign keys off.
-        db.among(f"DELETE FROM {side} WHERE {owner}", {*gone, *added, *refilled[member.id]})
+        db.delete(side, owner, {*gone, *added, *refilled[member.id]})
         _insert_items(db, member, refilled[member.id])
-    db.among(f"DELETE FROM {quoted(table.name)} WHERE id", gone)
-    assignments = ", ".join(f"{quoted(member.name)} = ?" for member in table.columns)
-    db.execute_many(f"UPDATE {quoted(table.name)} SET {assignments} WHERE id = ?", updates)
+    db.delete(table.name, "id", gone)
+    db.update(table.name, [member.name for member in table.columns], updates)
     insert_rows(db, table, added)
 
 

@@ -60,13 +60,10 @@ class Statements:
     def type_of(self, member: Member) -> str:
         return _column(member.name, member).type.compile(dialect=self._dialect)
 
-    def drop(self, table: Table, member: Member) -> list[str]:
+    def drop(self, table: Table, member: Member) -> str:
         if member.side_table:
-            return [f"DROP TABLE IF EXISTS {quoted(member.side_table)}"]
-        return [
-            f"DROP INDEX IF EXISTS {quoted(index_name(table.name, member.name))}",
-            f"ALTER TABLE {quoted(table.name)} DROP COLUMN {quoted(member.name)}",
-        ]
+            return f"DROP TABLE {quoted(member.side_table)}"
+        return f"ALTER TABLE {quoted(table.name)} DROP COLUMN {quoted(member.name)}"
 
     def _create_table(self, table: Table) -> str:
         columns = [_column(member.name, member) for member in table.columns if not member.target]

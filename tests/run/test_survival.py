@@ -13,7 +13,7 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -130,10 +130,17 @@ def commits_held(db):
                 "select count(*) from pg_locks where not granted and pg_backend_pid() = any(pg_blocking_pids(pid))"
             ).fetchone()[0]
     else:
+        # No reader holds up a commit, so a trigger writes more than the cache holds, and then never ends.
         with closing(sqlite3.connect(db, isolation_level=None)) as holder:
-            holder.execute("begin")
-            holder.execute("select * from ontoload_runs").fetchall()
-            yield Path(f"{db}-journal").exists
+            holder.execute("create table ballast (x)")
+            holder.execute(
+                "create trigger stall after insert on ontoload_claims begin"
+                " insert into ballast values (zeroblob(80000000));"
+                " select count(*) from (with recursive n(i) as (select 1 union all select i from n) select i from n);"
+                " end"
+            )
+            yield lambda: Path(f"{db}-wal").stat().st_size > 10_000_000
+            holder.execute("drop trigger stall")
 
 
 def kill(process):
@@ -208,18 +215,28 @@ def test_two_loads_at_once_with_shared_keys(site, db, rows):
     assert rows("select price, stock, count(*), max(id) from products group by 1, 2") == [(7, 7, 29, 29)]
 
 
-def test_postgresql_restarts_in_mid_load(shop, postgres_binaries):
+@pytest.mark.parametrize("in_transaction", [True, False])
+def test_postgresql_restarts_in_mid_load(shop, postgres_binaries, in_transaction):
     with postgres.Server(postgres_binaries) as server:
         db = f"{server.url}&options=-csynchronous_commit%3Don"  # the tests' server has it off, for speed
         process = shop.start_until(12, db)
         kept = stocked(db)
-        server.stop()
+        if in_transaction:
+            with suppress(psycopg.OperationalError), commits_held(db) as is_stuck:
+                shop.go_on()
+                wait_for(is_stuck, process)
+                server.stop()
+        else:
+            server.stop()
         server.start()
         shop.go_on()
         ran = finish(process)
-        assert ran.code == 1
-        assert "The connection was lost. Run this again once the server is back" in ran.err
-        assert stocked(db) == kept > 0
+        if in_transaction:
+            assert ran.code == 1
+            assert "The connection was lost. Run this again once the server is back" in ran.err
+            assert stocked(db) == kept > 0
+        else:
+            assert stocked(db) == ITEMS
         assert resumes_as_if_unbroken(shop, db)
 
 

@@ -40,5 +40,5 @@ def remove_storage(editor: Editor, table: Table, member: Member) -> None:
     editor.protect_storage(table, member)
     if member.in_key:
         editor.open_key(table)
-    editor.run(editor.statements.drop(table, member))
+    editor.drop_storage(table, member)
     editor.stale.add(table.id)

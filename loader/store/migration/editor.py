@@ -9,6 +9,7 @@ from loader.store.database import Database, quoted
 from loader.store.derive import read_keys
 from loader.store.layout import Layout, Member, Table, read_layout
 from loader.store.migration.steps import Step
+from loader.store.names import index_name
 from loader.store.rows import fit_keys
 from loader.store.statements import Statements
 
@@ -43,10 +44,20 @@ class Editor(ABC):
     def count(self, table: str, what: str = "*") -> int:
         return int(self.db.value(f"SELECT count({what}) FROM {quoted(table)}"))
 
+    def drop_index(self, name: str) -> None:
+        """Not with IF EXISTS, which would find its namesake in another schema."""
+        if self.db.has_index(name):
+            self.run([f"DROP INDEX {quoted(name)}"])
+
+    def drop_storage(self, table: Table, member: Member) -> None:
+        """Its column or its side table."""
+        self.drop_index(index_name(table.name, member.name))
+        self.run([self.statements.drop(table, member)])
+
     def open_key(self, table: Table) -> None:
         """Do without the key's index until `close_keys`, since rows may collide on their way to their new values."""
         if table.key and table.id not in self._unindexed:
-            self.run([f"DROP INDEX IF EXISTS {quoted(table.key_index)}"])
+            self.drop_index(table.key_index)
         self._unindexed.add(table.id)
 
     def close_keys(self, layout: Layout) -> None:

@@ -20,7 +20,9 @@ def rename(editor: Editor, request: Request) -> None:
         raise editor.db.error(f"nothing was changed: the table {taken[0]} exists already. Choose another name.")
 
     before, after = (_indexes(editor, [pair[side] for pair in pairs]) for side in (0, 1))
-    editor.run(f"DROP INDEX IF EXISTS {quoted(name)}" for name in before if before[name] != after.get(name))
+    for name in before:
+        if before[name] != after.get(name):
+            editor.drop_index(name)
     for old, new in pairs:
         if old.name != new.name:
             editor.steps.append(Step(f"Rename the table {old.name} to {new.name}."))
