@@ -100,7 +100,8 @@ def decoded_text(html: Html, options: Options) -> Decoded:
 
 def open_page(html: Html, decoded: Decoded, options: Options) -> Page:
     renew_allowance(options.limits)
-    return Page(as_page(decoded.text) or decoded.text, parser=options.parser, url=html.url, limits=options.limits)
+    text = as_page(decoded.text) or decoded.text
+    return Page(text, parser=options.parser, url=html.url, limits=options.limits, encoding=decoded.encoding)
 
 
 @dataclass

@@ -98,6 +98,18 @@ class Referrer(NamedTuple):
 
     entity: str
     values: tuple[tuple[str, Scalar], ...]
+    name: str = ""  # the text that the link is on
+
+
+class Look(NamedTuple):
+    """A fetched page at first sight, which tells it from what a site sends in its place."""
+
+    title: frozenset[str]  # its words, less numbers
+    heading: frozenset[str]  # the words of that and of its first heading
+    words: frozenset[str]  # outside the site's frame
+    digest: bytes  # of those, in order
+    says_no_results: bool
+    outage: str | None  # a sign of one, which its records outweighed
 
 
 AttributeName = tuple[str, str]  # a class, and one of its attributes or relationships
@@ -154,3 +166,9 @@ class Extraction:
     rekeyed: int = 0  # records that a rule gave the key of another, which is no loss of theirs
     # Where asked for: the pages that go on with this one's list, and those of its records' details.
     links: list[tuple[str, Referrer | None]] = field(default_factory=list)
+    look: Look | None = None
+
+    @property
+    def is_taught(self) -> bool:
+        """Whether a wrapper read it, and still fits."""
+        return bool(self.objects and self.wrappers) and all(notice.code != BROKEN_WRAPPER for notice in self.notices)

@@ -50,13 +50,13 @@ class Html:
 class Follow:
     """Bounds on following links to next pages and detail pages."""
 
-    depth: int = 50  # links from a page that was named
+    depth: int = 50  # links from a list, whose own next pages do not count
     pages: int = 1000  # in the whole run
 
     def __post_init__(self) -> None:
         check_fields(self)
-        if min(self.depth, self.pages) < 1:
-            raise UsageError("--max-depth and --max-pages must be 1 or more")
+        if self.depth < 0 or self.pages < 1:
+            raise UsageError("--max-depth must be 0 or more, and --max-pages 1 or more")
 
 
 @dataclass(frozen=True, kw_only=True)

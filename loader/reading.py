@@ -13,9 +13,10 @@ from loader.errors import SourceError
 from loader.lessons.rulebook import guide_of
 from loader.match.explanation import explanation
 from loader.model import Model
-from loader.objects import Extraction, Notice, Referrer
+from loader.objects import Extraction, Look, Notice, Referrer
 from loader.options import Html, Options
 from loader.page.decoding import Decoded, check_encoding
+from loader.page.front import Front
 from loader.regions.listing import listing
 from loader.regions.tables.finder import TableFinder
 from loader.taught import Layout
@@ -23,16 +24,38 @@ from loader.values import check_locale
 
 
 def extract_page(
-    html: Html, model: Model, options: Options, *, referrer: Referrer | None = None, links: bool = False
+    html: Html,
+    model: Model,
+    options: Options,
+    *,
+    referrer: Referrer | None = None,
+    links: bool = False,
+    fetched: bool = False,
 ) -> Extraction:
-    """`referrer` is the record whose details this page holds. With `links`, those worth following are listed."""
+    """`referrer` is the record whose details this page holds. With `links`, those worth following are listed.
+
+    A page that was `fetched` just now fails if it is an error or sign-in page.
+    """
     with guarded():
         found = analyse(html, model, options, referrer)
+        if fetched:
+            _look_at(Front(found.page.document.tree), found.extraction, referrer)
         found.extraction.links = list(found.links()) if links else []
         found.extraction.gaps = find_gaps(
             found.extraction, found.decisions, found.model.index.model, found.labelled_values
         )
         return found.release()
+
+
+def _look_at(front: Front, extraction: Extraction, referrer: Referrer | None) -> None:
+    given = len(referrer.values) if referrer else 0
+    records = [found for found in extraction.objects if len(found.values) + len(found.links) > given]
+    sign = front.outage(gave_records=bool(records), subject=referrer.name if referrer else "")
+    # An error page may pass for one small record, as "Error code: 1020" does for a product's code.
+    gave_little = not records or referrer or (len(records) == 1 and front.is_short)
+    if sign and gave_little and not extraction.is_taught:
+        raise SourceError(f"the site sent another page in its place: {sign}")
+    extraction.look = Look(front.title, front.heading, front.words, front.digest, front.says_no_results, sign)
 
 
 def explain_page(html: Html, model: Model, options: Options) -> dict[str, Any]:

@@ -305,6 +305,45 @@ ACTIONS = _words(
     zh="更, 查",
 )
 
+# In the heading of a page that a site sends in place of the one that was asked for.
+OUTAGE = _phrases(
+    en="access denied, not found, service unavailable, temporarily unavailable, server error, bad gateway, "
+    "gateway timeout, gateway time out, too many requests, something went wrong, an error occurred, "
+    "an error has occurred, under maintenance, for maintenance, maintenance mode, scheduled maintenance, back soon, "
+    "be right back, just a moment, attention required, are you a robot, you are human, session expired, "
+    "session has expired, please sign in, please log in, login required, database error, request blocked",
+    es="acceso denegado, no encontrada, servicio no disponible, en mantenimiento, algo salió mal, sesión expirada",
+    pt="acesso negado, não encontrada, serviço indisponível, em manutenção, algo deu errado, sessão expirada",
+    fr="accès refusé, page introuvable, non trouvée, service indisponible, en maintenance, une erreur est survenue",
+    de="zugriff verweigert, nicht gefunden, dienst nicht verfügbar, wartungsarbeiten, fehler ist aufgetreten",
+    zh="拒绝访问, 访问被拒绝, 页面不存在, 服务不可用, 系统维护, 维护中, 请登录",
+)
+# These show an outage only in a heading that says nothing else.
+OUTAGE_ALONE = _phrases(
+    en="error, forbidden, unauthorized, unavailable, maintenance, oops, sign in, log in, login, captcha, 404",
+    es="mantenimiento, iniciar sesión",
+    pt="erro, manutenção, entrar",
+    fr="erreur, connexion",
+    de="fehler, wartung, anmelden, anmeldung",
+    zh="错误, 出错了, 登录",
+)
+OUTAGE_FILLERS = _words(
+    en="sorry, we, ll, re, will, the, this, our, your, is, to, site, website, page, account, continue, see, view, "
+    "down, currently, internal, unexpected, http, verify",
+    es="página, sitio, estamos, del, servidor, interno",
+    de="seite, ein",
+    zh="网站",
+)
+
+NO_RESULTS = _phrases(
+    en="no results, no more, nothing found, no matches, no items, no records, no entries, 0 results",
+    es="sin resultados, no hay resultados, no hay más, no se encontraron",
+    pt="sem resultados, nenhum resultado",
+    fr="aucun résultat",
+    de="keine ergebnisse, keine treffer, keine weiteren",
+    zh="没有结果, 暂无数据, 没有更多",
+)
+
 NEXT = _phrases(
     en="next, next page, older, more results, load more, show more",
     es="siguiente, página siguiente, próxima",

@@ -108,7 +108,7 @@ class ExtractionBuilder:
             if links and key and built.match.region.shape != "record":
                 required = (slot for slots in profile.required.values() for slot in slots)
                 values = tuple((slot.name, fact.value) for slot in required if (fact := _fact(built.object, slot)))
-                yield self._around.absolute(links[0].text), Referrer(profile.entity.name, values)
+                yield self._around.absolute(links[0].text), Referrer(profile.entity.name, values, links[0].caption)
 
     def _gather(self, choice: Choice, label: str) -> None:
         extraction, tally = self._extraction, self._extraction.tally

@@ -35,7 +35,9 @@ def _sources(parser: Parser) -> None:
     group.add_argument("--jobs", type=int, metavar="N", help="processes that read pages (all cores, for a large input)")
     group.add_argument("--max-size", type=float, default=100, metavar="MB", help="the largest page to read (100)")
     group = parser.add_argument_group("fetching URLs")
-    group.add_argument("--header", action="append", metavar="'NAME: VALUE'", help="send this header; may be repeated")
+    group.add_argument(
+        "--header", action="append", metavar="'[HOST] NAME: VALUE'", help="send this header; may be repeated"
+    )
     group.add_argument("--timeout", type=float, default=30, metavar="SECONDS", help="for each request (30)")
     group.add_argument("--retries", type=int, default=3, metavar="N", help="further tries after a passing fault (3)")
     group.add_argument("--delay", type=float, default=1, metavar="SECONDS", help="between requests to one host (1)")
@@ -115,7 +117,9 @@ def _set(parser: Parser) -> None:
 def _follow(parser: Parser) -> None:
     group = parser.add_argument_group("following links")
     group.add_argument("--follow", action="store_true", help="also read next pages and detail pages on the same host")
-    group.add_argument("--max-depth", type=int, default=50, metavar="N", help="links from a named page (50)")
+    group.add_argument(
+        "--max-depth", type=int, default=50, metavar="N", help="links from a list, next pages apart (50)"
+    )
     group.add_argument("--max-pages", type=int, default=1000, metavar="N", help="links followed in all (1000)")
 
 

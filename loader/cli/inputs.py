@@ -6,7 +6,7 @@ from typing import Any
 
 from loader import FetchOptions, Follow, Html, Limits, Model, Options, Source, UsageError, read_list, read_model, tools
 from loader.cli.console import say
-from loader.sources import Document, Failure, Reader, archive_of, parse_header
+from loader.sources import Document, Failure, Reader, archive_of, parse_headers
 
 
 def require(given: Namespace, *names: str) -> None:
@@ -59,12 +59,14 @@ def _member(source: Source, given: Namespace) -> Html | None:
 
 
 def options_of(given: Namespace) -> Options:
+    headers, host_headers = parse_headers(given.header or ())
     fetch = FetchOptions(
         timeout=given.timeout,
         retries=given.retries,
         delay=given.delay,
         max_bytes=int(min(1e9, max(0.0, given.max_size)) * 1_000_000),
-        headers=dict(map(parse_header, given.header or ())),
+        headers=headers,
+        host_headers=host_headers,
         robots=not given.ignore_robots,
     )
     return Options(

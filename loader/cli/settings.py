@@ -1,6 +1,7 @@
 """Defaults for the options, from `ontoload.toml` in the working folder."""
 
 import argparse
+from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -67,12 +68,23 @@ def _is_others_format(value: object, command: str, options: dict[str, dict[str, 
     return bool(takers) and command not in takers
 
 
+def _headers(table: dict[str, Any], host: str = "") -> Iterator[str]:
+    """A table inside is a host's. TOML parts a host's name at its dots, unless that is in quotes."""
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _headers(value, f"{host}.{name}" if host else name)
+        else:
+            yield f"{host} {name}: {value}"
+
+
 def _typed(key: str, value: Any, action: argparse.Action) -> Any:
     if isinstance(action, argparse._AppendAction):
+        if isinstance(value, dict) and key == "header":
+            return list(_headers(value))
         if isinstance(value, dict):
             if empty := [name for name, one in value.items() if one == "" and key == "set"]:
                 raise UsageError(f"set.{empty[0]} is empty; give it a value, or remove it", FILE)
-            return [f"{name}{': ' if key == 'header' else '='}{one}" for name, one in value.items()]
+            return [f"{name}={one}" for name, one in value.items()]
         return [str(one) for one in (value if isinstance(value, list) else [value])]
     if action.nargs == 0:
         expected, fits = "true or false", isinstance(value, bool)

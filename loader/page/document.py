@@ -13,6 +13,7 @@ from loader.page.embedded import Embedded, embedded, plain_json
 from loader.page.markup import NAMING_ATTRIBUTES, TEST_HOOKS
 from loader.page.pagination import next_pages
 from loader.page.parsing import Parser, parse
+from loader.page.targets import resolved
 from loader.page.tidying import tidy
 from loader.page.tree import lineage
 
@@ -32,9 +33,9 @@ _LITTLE_TEXT = 400
 
 
 class Document:
-    def __init__(self, html: bytes, parser: Parser, url: str | None) -> None:
-        """`html` is in UTF-8."""
-        self._html, self._url = html, url
+    def __init__(self, html: bytes, parser: Parser, url: str | None, encoding: str = "utf-8") -> None:
+        """`html` is in UTF-8, whatever `encoding` it came in."""
+        self._html, self._url, self._encoding = html, url, encoding
         self.tree = parse(html, parser)
 
     @cached_property
@@ -107,7 +108,7 @@ class Document:
 
     def absolute(self, target: str) -> str:
         try:
-            return urljoin(self._base, target.strip())
+            return resolved(target, self._base, self._encoding)
         except ValueError:
             return target
 

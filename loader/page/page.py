@@ -28,11 +28,17 @@ class Page:
     """Everything is worked out when first asked for, since most tables of most pages match nothing."""
 
     def __init__(
-        self, html: str, *, parser: Parser = "lexbor", url: str | None = None, limits: Limits = _USUAL
+        self,
+        html: str,
+        *,
+        parser: Parser = "lexbor",
+        url: str | None = None,
+        limits: Limits = _USUAL,
+        encoding: str = "utf-8",
     ) -> None:
         markup = html.encode(errors="replace")  # the parser takes UTF-8, and bytes are the quicker to search
         check_nesting(markup, limits)
-        self.document = Document(markup, parser, url)
+        self.document = Document(markup, parser, url, encoding)
         self.reader = LineReader(self.document.tree, limits, styled="style" in self.document.rare_tags)
         self.by_node = number_tables(self.document.tree, self.reader)
         self.tables = list(self.by_node.values())

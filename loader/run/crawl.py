@@ -15,7 +15,7 @@ from loader.run.frontier import Frontier
 from loader.run.inputs import Planned
 from loader.run.jobs import executor_for
 from loader.run.visits import Arrival, Memory, Route, Task, Visit, arrival
-from loader.sources import Failure, Listing, Reader, Unchanged
+from loader.sources import Absent, Failure, Listing, Reader, Unchanged, failure
 
 if TYPE_CHECKING:
     from loader.run.executors import Executor
@@ -53,18 +53,45 @@ def crawl_on(
     with Reader(options.fetch) as reader:
         frontier = Frontier(reader, options, options.follow, model, memory) if options.follow and model else None
         named = dispatcher.listed(planned, memory)
-        wave: Iterable[Arrival] | None = _named(named, reader, options, Memory() if frontier else memory)
+        wave: Iterable[Arrival] | None = _named(named, reader, options, memory)
         while wave is not None:
+            held: list[tuple[Route, Done[Result]]] = []
             for (route, item), result in dispatcher.results(_task_for(*one, options, memory) for one in wave):
-                if not isinstance(item, Visit):
-                    yield route, item
-                elif isinstance(result, SourceError):
-                    yield route, Failure(item.name, item.shown, result.message)
-                elif result is not None:
-                    if frontier and isinstance(result, Extraction) and not frontier.admit(route, item, result):
-                        continue
-                    yield route, Done(item, result)
+                outcome = _outcome(route, item, result, frontier, memory)
+                if frontier and isinstance(outcome, Done) and frontier.is_in_doubt(outcome.visit):
+                    held.append((route, outcome))
+                elif outcome:
+                    yield route, outcome
+            if frontier:
+                yield from ((route, frontier.settle(done.visit) or done) for route, done in held)
             wave = frontier.next_wave() if frontier else None
+
+
+def _outcome(
+    route: Route,
+    item: Visit | Failure | Unchanged,
+    result: Result | SourceError | None,
+    frontier: Frontier | None,
+    memory: Memory,
+) -> Done[Result] | Failure | Unchanged | None:
+    if not isinstance(item, Visit):
+        return _if_missed(item, memory)
+    if isinstance(result, SourceError):
+        return Failure(item.name, item.shown, result.message)
+    if frontier and isinstance(result, Extraction) and (refusal := frontier.admit(route, item, result)):
+        return _if_missed(refusal, memory)
+    return None if result is None else Done(item, result)
+
+
+def _if_missed(item: Failure | Unchanged, memory: Memory) -> Failure | Unchanged | None:
+    """Every crawl has broken links and second addresses. Only a page that was loaded once can be missed."""
+    if not isinstance(item, Absent):
+        return item
+    if not memory.has_loaded(item.name):
+        return None
+    if item.unchanged:
+        return Unchanged(item.name, item.shown, {})
+    return Failure(item.name, item.shown, f"{item.message}; if it is gone for good, `ontoload forget` it")
 
 
 def _is_picklable(work: object) -> bool:
@@ -83,11 +110,15 @@ def _named(
             yield Route(), one
         elif isinstance(one, Html):
             yield Route(), Visit(Task(one, options, name=one.name))
-        elif listed:
-            yield from (arrival(Route(one), item, options, share) for item, share in listed)
         else:
-            route = Route(one)
-            yield from (arrival(route, item, options) for item in reader.read(one, partial(memory.validators, route)))
+            route, gave = Route(one), False
+            # A list is downloaded for its links, whether or not it has changed.
+            validators = partial((Memory() if options.follow else memory).validators, route)
+            for item, share in listed or ((item, None) for item in reader.read(one, validators, with_absent=True)):
+                gave = gave or not isinstance(item, Absent) or memory.has_loaded(item.name)
+                yield arrival(route, item, options, share)
+            if not gave:
+                yield route, failure(one, "it holds only revisits of pages that are not loaded; load the first crawl")
 
 
 def _task_for(

@@ -43,7 +43,7 @@ class _Runner:
 
     def __call__(self, job: Task | SharedFile) -> Any:
         if isinstance(job, SharedFile):
-            return list(_with_heartbeats(survey(job)))
+            return list(_with_heartbeats(survey(job, with_absent=True)))
         if job.share is None:
             return self._work(job)
         self._cursor = self._cursor or Cursor(heartbeat)
@@ -123,8 +123,9 @@ class Dispatcher(Generic[Result]):
         return shared_file(one, self._max_bytes) if self._sharing and isinstance(one, Source) else None
 
     def _outgoing(self, task: Task, cursor: Cursor) -> Task:
-        if self._remote and task.options.fetch.headers:  # they may be credentials
-            task = task._replace(options=replace(task.options, fetch=replace(task.options.fetch, headers={})))
+        fetch = task.options.fetch
+        if self._remote and (fetch.headers or fetch.host_headers):  # they may be credentials
+            task = task._replace(options=replace(task.options, fetch=replace(fetch, headers={}, host_headers={})))
         return filled(task, cursor) or task if self._remote and not self._sharing else task
 
     def _again(self, task: Task, cursor: Cursor) -> Any:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from functools import cached_property
 
 from loader.model import Model
 from loader.options import Options, Policy
@@ -24,6 +25,14 @@ class History(Memory):
 
     def knows(self, route: Route, name: str) -> bool:
         return self._still_valid(route, name) is not None
+
+    def has_loaded(self, name: str) -> bool:
+        return name in self._names
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """Under any snapshot, since today's is empty until its first load."""
+        return {name for name, _ in self._known}
 
     def is_unchanged(self, route: Route, visit: Visit) -> bool:
         known = self._still_valid(route, visit.name)

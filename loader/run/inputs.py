@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from loader.errors import UsageError
 from loader.model import Model
 from loader.options import Html, Options
-from loader.sources import Failure, Source, expand, failure
+from loader.sources import Failure, Source, ambiguity, expand, failure
 from loader.typecheck import expect
 
 Input = str | os.PathLike[str] | Source | Html
@@ -34,6 +34,8 @@ def expect_model(model: Model) -> None:
 
 def _expanded(given: Sequence[Input], options: Options, model: Model | None) -> list[Planned]:
     named = [_source(one) for one in given if not isinstance(one, Html)]
+    if fault := ambiguity(options.fetch.headers, (source.location for source in named)):
+        raise UsageError(fault)
     for source in named:
         try:
             if (own := options.for_source(source)) is not options:

@@ -32,7 +32,8 @@ _BATCH_SECONDS = 2.0
 def extract_task(model: Model, task: Task) -> Extraction:
     from loader.reading import extract_page
 
-    return extract_page(task.html, model, task.options, referrer=task.referrer, links=task.options.follow is not None)
+    links = task.options.follow is not None
+    return extract_page(task.html, model, task.options, referrer=task.referrer, links=links, fetched=task.fetched)
 
 
 Reading = tuple[Extraction, Packed]
@@ -117,8 +118,6 @@ class _Load:
         else:
             extraction, packed = item.result if isinstance(item.result, tuple) else (item.result, None)
             following = tuple(notice for notice in extraction.notices if notice.code in frontier.NOTICES)
-            if any(notice.code == frontier.PAST_BOUNDS for notice in following):
-                self._origins.fall_short(route)
             if self._history.is_unchanged(route, item.visit):  # a list that was read only for its links
                 self._skip(route, item.visit, following)
             else:

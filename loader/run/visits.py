@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from loader.objects import Referrer
 from loader.options import Html, Options
-from loader.sources import Document, Failure, Share, Source, Unchanged
+from loader.sources import Document, Failure, Share, Source, Unchanged, link_base
 
 
 class Task(NamedTuple):
@@ -18,6 +18,7 @@ class Task(NamedTuple):
     referrer: Referrer | None = None
     name: str = ""  # what it is stored under
     share: Share | None = None  # where its content is, while `html` has none
+    fetched: bool = False  # from the web, in this run
 
 
 class Route(NamedTuple):
@@ -60,8 +61,8 @@ def arrival(
 ) -> Arrival:
     if not isinstance(item, Document):
         return route, item
-    html = Html(item.content, source=item.shown, url=item.url, charset=item.charset)
-    task = Task(html, options.for_source(route.source), route.referrer, item.name, share)
+    html = Html(item.content, source=item.shown, url=item.url and link_base(item.url), charset=item.charset)
+    task = Task(html, options.for_source(route.source), route.referrer, item.name, share, item.network is not None)
     return route, Visit(task, replace(item, content=b""))
 
 
@@ -73,6 +74,10 @@ class Memory:
 
     def knows(self, route: Route, name: str) -> bool:
         """Whether a page of this name may prove to be unchanged."""
+        return False
+
+    def has_loaded(self, name: str) -> bool:
+        """Whether the database holds what a page of this name said, under any settings."""
         return False
 
     def is_unchanged(self, route: Route, visit: Visit) -> bool:

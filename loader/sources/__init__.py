@@ -1,9 +1,10 @@
 """Paths, URLs and archives as documents: bytes with a name."""
 
-from loader.sources.items import Document, Failure, Source, Unchanged, check_priority
+from loader.sources.headers import ambiguity, parse_header, parse_headers
+from loader.sources.items import Absent, Document, Failure, Source, Unchanged, check_priority
 from loader.sources.lists import read_list
 from loader.sources.locate import archive_of, canonical_name, expand, failure, identity, shown
-from loader.sources.options import FetchOptions, parse_header
+from loader.sources.options import FetchOptions
 from loader.sources.reader import Reader
 from loader.sources.shares import Cursor, Listing, Share, SharedFile, local_size, plain_page, shared_file, survey
 from loader.sources.stored_globs import stored_matches
@@ -11,6 +12,7 @@ from loader.sources.system import System
 from loader.sources.urls import exact_name, link_base, url_name, without_secrets
 
 __all__ = [
+    "Absent",
     "Cursor",
     "Document",
     "Failure",
@@ -22,6 +24,7 @@ __all__ = [
     "Source",
     "System",
     "Unchanged",
+    "ambiguity",
     "archive_of",
     "canonical_name",
     "check_priority",
@@ -32,6 +35,7 @@ __all__ = [
     "link_base",
     "local_size",
     "parse_header",
+    "parse_headers",
     "plain_page",
     "read_list",
     "shared_file",

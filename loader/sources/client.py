@@ -1,7 +1,8 @@
 """Get a URL through its redirects and its passing faults, at a polite pace."""
 
 import base64
-from collections.abc import Callable, Mapping
+import hashlib
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from typing import TypeVar
@@ -11,10 +12,11 @@ import httpx
 from loader.errors import SourceError
 from loader.sources.connections import Answer, Connections, PassingFault
 from loader.sources.content_encoding import ACCEPTED, DamagedBody
+from loader.sources.headers import follows_redirects, for_url, is_credential
 from loader.sources.options import FetchOptions
 from loader.sources.pacing import Pacer, retry_after
 from loader.sources.system import System
-from loader.sources.urls import is_web, shown_url, url_name
+from loader.sources.urls import exact_name, is_web, login_of, shown_url
 from loader.version import __version__
 
 T = TypeVar("T")
@@ -28,8 +30,6 @@ _DEFAULT_HEADERS = {
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.5",
     "Accept-Encoding": ACCEPTED,
 }
-# Any other header of the user's may be a credential.
-_HARMLESS = ("user-agent", "accept", "accept-language", "accept-encoding", "cache-control")
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
@@ -43,18 +43,12 @@ class Request:
     start: httpx.URL  # The URL that the user named: credentials go to its host alone.
     public_only: bool = False
     validators: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # The source's own.
 
     @property
-    def conditions(self) -> dict[str, str]:
-        """Validators hold for the URL that gave them, not for wherever a redirect leads today."""
-        if self.validators.get("url") != url_name(str(self.url)):
-            return {}
-        return {header: self.validators[name] for name, header in _CONDITIONS.items() if name in self.validators}
-
-
-def validators_of(answer: Answer) -> dict[str, str]:
-    found = {name: answer.headers[name] for name in _CONDITIONS if name in answer.headers}
-    return {**found, "url": url_name(str(answer.url))} if found else {}
+    def visitor(self) -> Hashable:
+        """Sources with different logins must not share a session."""
+        return self.start.userinfo, frozenset(self.headers.items())
 
 
 def parse_url(text: str, base: httpx.URL | None = None) -> httpx.URL:
@@ -109,7 +103,7 @@ class Client:
             asked = 0.0
             try:
                 url = request.url.copy_with(userinfo=b"")
-                with self._connections.get(url, self._headers(request), request.public_only) as answer:
+                with self._connections.get(url, self._headers(request), request.public_only, request.visitor) as answer:
                     request = replace(request, public_only=request.public_only or answer.network == "public")
                     if answer.status in _REDIRECTS and "location" in answer.headers:
                         return replace(request, url=parse_url(answer.headers["location"], url))
@@ -123,16 +117,47 @@ class Client:
                     raise SourceError(fault.message + (f" (tried {tries} times)" if tries > 1 else "")) from None
                 self.pacer.hold(host, max(asked, min(2 ** (tries - 1), _LONGEST_BACKOFF)))
 
+    def conditions(self, request: Request) -> dict[str, str]:
+        """Validators hold for the request that gave them: not where a redirect leads today, or under other headers."""
+        asked = self._fingerprint(request)
+        if asked is None or request.validators.get("request") != asked:
+            return {}
+        return {header: request.validators[name] for name, header in _CONDITIONS.items() if name in request.validators}
+
+    def validators(self, request: Request, answer: Answer) -> dict[str, str]:
+        found = {name: answer.headers[name] for name in _CONDITIONS if name in answer.headers}
+        asked = self._fingerprint(request)
+        return {**found, "request": asked} if found and asked else {}
+
+    def _fingerprint(self, request: Request) -> str | None:
+        """None for a request with a credential, of which even a digest could be guessed."""
+        url, headers = str(request.url), self._users_headers(request)
+        if login_of(url) or any(map(is_credential, headers)):
+            return None
+        return hashlib.sha256(ascii((exact_name(url), sorted(headers.items()))).encode()).hexdigest()[:16]
+
     def _headers(self, request: Request) -> httpx.Headers:
-        start = request.start
         headers = httpx.Headers(_DEFAULT_HEADERS, encoding="utf-8")
-        trusted = _may_have_credentials(start, request.url)
-        if trusted and start.userinfo:
+        headers.update(self._users_headers(request))
+        for name, value in self.conditions(request).items():
+            headers[name] = value.encode(errors="replace").decode()
+        return headers
+
+    def _users_headers(self, request: Request) -> httpx.Headers:
+        """The source's own outrank those of its host, and those the run's."""
+        start, url = request.start, request.url
+        at_home = _may_have_credentials(start, url)
+        given = [pair for pair in self._options.headers.items() if at_home or follows_redirects(pair[0])]
+        if at_home and start.userinfo:
             login = base64.b64encode(f"{start.username}:{start.password}".encode()).decode()
-            headers["Authorization"] = f"Basic {login}"
-        for name, value in (*self._options.headers.items(), *request.conditions.items()):
-            if trusted or name.lower() in _HARMLESS or name in request.conditions:
-                headers[name] = value.strip().encode(errors="replace").decode()
+            given.insert(0, ("Authorization", f"Basic {login}"))
+        # Only the user may choose to send a host's credentials in the clear.
+        if at_home or url.scheme == "https":
+            given += for_url(self._options.host_headers, str(url))
+        given += [pair for pair in request.headers.items() if at_home or follows_redirects(pair[0])]
+        headers = httpx.Headers(encoding="utf-8")
+        for name, value in given:
+            headers[name] = value.strip().encode(errors="replace").decode()
         return headers
 
 

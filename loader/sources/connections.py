@@ -4,7 +4,8 @@ httpx's own transport offers no hook for either, so this drives its engine, http
 """
 
 import ssl
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,7 +47,7 @@ class Connections:
     def __init__(self, timeout: float, system: System):
         self._system = system
         self._watch = _Watch(timeout, system)
-        self._cookies = httpx.Cookies()
+        self._jars: dict[Hashable, httpx.Cookies] = defaultdict(httpx.Cookies)
         # Connections for public addresses only are pooled apart, so that an unchecked one is never reused.
         self._pools: dict[tuple[bool, httpx.URL | None, bool], httpcore.ConnectionPool] = {}
 
@@ -55,7 +56,7 @@ class Connections:
             pool.close()
 
     @contextmanager
-    def get(self, url: httpx.URL, headers: httpx.Headers, public_only: bool) -> Iterator[Answer]:
+    def get(self, url: httpx.URL, headers: httpx.Headers, public_only: bool, visitor: Hashable) -> Iterator[Answer]:
         proxy = proxy_for(url)
         port = url.port or (443 if url.scheme == "https" else 80)
         behind = self._behind_proxy(url.raw_host.decode(), port) if proxy else None
@@ -63,14 +64,14 @@ class Connections:
             raise PrivateAddress(_PRIVATE)
         request = httpx.Request("GET", url, headers=headers)
         request.headers.encoding = _AS_SENT
-        self._cookies.set_cookie_header(request)
+        _add_cookies(request, self._jars[visitor])
         target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
         pool = self._pool(url.scheme == "https", proxy, public_only and not proxy)
         self._watch.restart()
         with self._explained(proxy), pool.stream("GET", target, headers=request.headers.raw) as raw:
             response = httpx.Response(raw.status, headers=raw.headers, request=request)
             response.headers.encoding = _AS_SENT
-            self._cookies.extract_cookies(response)
+            self._jars[visitor].extract_cookies(response)
             network = behind or raw.extensions["network_stream"].get_extra_info("network")
             yield Answer(url, raw.status, httpx.Headers(raw.headers), raw.iter_stream(), network)
 
@@ -121,6 +122,17 @@ class Connections:
             raise SourceError("the request cannot be sent; check --header") from None
         except (httpcore.NetworkError, httpcore.RemoteProtocolError):
             raise PassingFault(f"the answer from {peer} was cut short or is not HTTP") from None
+
+
+def _add_cookies(request: httpx.Request, jar: httpx.Cookies) -> None:
+    """The jar leaves a request alone if it has a Cookie header. A cookie that the server renews replaces the user's."""
+    given = request.headers.pop("Cookie", "")
+    jar.set_cookie_header(request)
+    kept = request.headers.get("Cookie", "").split("; ")
+    renewed = {cookie.partition("=")[0] for cookie in kept}
+    own = [cookie for cookie in map(str.strip, given.split(";")) if cookie.partition("=")[0] not in renewed]
+    if cookies := "; ".join(filter(None, (*own, *kept))):
+        request.headers["Cookie"] = cookies
 
 
 class _Watch:

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
 from loader.errors import UsageError
+from loader.sources.headers import check_headers
 from loader.typecheck import check_fields, check_texts, path_text
 
 STDIN = "-"
@@ -22,6 +23,7 @@ class Source:
     encoding: str | None = None
     priority: int | None = None
     values: Mapping[str, str] = field(default_factory=dict, hash=False)
+    headers: Mapping[str, str] = field(default_factory=dict, hash=False, repr=False)  # for its own host
     # A location and its identity, where that is slow to work out or depends on the run's other sources.
     resolved: tuple[str, str] | None = field(default=None, compare=False, repr=False)
 
@@ -29,6 +31,8 @@ class Source:
         object.__setattr__(self, "location", path_text("location", self.location))  # callers give a Path too
         check_fields(self)
         check_texts("values", self.values)
+        check_texts("headers", self.headers)
+        check_headers(self.headers)
         check_priority(self.priority or 0)
 
 
@@ -58,6 +62,13 @@ class Failure:
     name: str
     shown: str
     message: str
+
+
+@dataclass(frozen=True)
+class Absent(Failure):
+    """A page that was not there to read. That is a failure only if an earlier load stored it."""
+
+    unchanged: bool = False  # The crawler left it out because it had not changed, which is no failure at all.
 
 
 @dataclass(frozen=True)

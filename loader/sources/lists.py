@@ -11,6 +11,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from loader.errors import UsageError
+from loader.sources.headers import check_headers
 from loader.sources.items import STDIN, Source
 from loader.sources.locate import local_path
 from loader.sources.urls import scheme
@@ -18,6 +19,7 @@ from loader.textfile import read_text
 from loader.typecheck import path_text
 
 _SETTINGS = ("source", "locale", "encoding", "priority")
+_HEADER = re.compile(r"header\s*[:.]\s*(.+)", re.IGNORECASE)
 _SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 _LOCATION = re.compile(r"://|^[^\s#]+\.(html?|zip|gz)\b", re.IGNORECASE)
@@ -98,8 +100,14 @@ def _table(lines: list[str], start: int, separator: str, name: str, folder: Path
         priority = _WHOLE_NUMBER.fullmatch(cells.get("priority", "0"))
         if not priority:
             raise UsageError(f"the priority must be a whole number, not {cells['priority']!r}", name, number)
+        headers = {named[1]: cells.pop(column) for column in list(cells) if (named := _HEADER.fullmatch(column))}
+        try:
+            check_headers(headers)
+        except UsageError:
+            raise UsageError("a header's name has no spaces, and its value no line break", name, number) from None
         yield Source(
             place_from(cells["source"], folder),
+            headers=headers,
             locale=cells.get("locale"),
             encoding=cells.get("encoding"),
             priority=int(priority[1]) if "priority" in cells else None,

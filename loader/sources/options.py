@@ -1,17 +1,14 @@
 """The options for fetching and reading sources."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from loader.errors import UsageError
-from loader.typecheck import check_fields, check_texts
+from loader.sources.headers import check_headers, check_host
+from loader.typecheck import check_fields, check_texts, expect
 
 MEGABYTE = 1_000_000
-
-_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +21,7 @@ class FetchOptions:
     max_bytes: int = 100 * MEGABYTE
     headers: Mapping[str, str] = field(default_factory=dict, hash=False, repr=False)
     robots: bool = True
+    host_headers: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False, repr=False)
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -36,20 +34,10 @@ class FetchOptions:
             raise UsageError(f"--delay must be 0 seconds or more, not {self.delay:g}")
         if self.max_bytes <= 0:
             raise UsageError("--max-size must be more than 0")
-        for name, value in self.headers.items():
-            _check_header(name, value)
-
-
-def parse_header(text: str) -> tuple[str, str]:
-    """The name and value of "Name: value"."""
-    name, colon, value = (part.strip() for part in text.partition(":"))
-    _check_header(name if colon else "", value)
-    return name, value
-
-
-def _check_header(name: str, value: str) -> None:
-    # No message quotes the header, which may be a credential.
-    if not _HEADER_NAME.fullmatch(name):
-        raise UsageError('--header takes a name, a colon and a value, as in --header "Accept-Language: es"')
-    if _CONTROL.search(value):
-        raise UsageError(f"the value of the header {name} has a line break or a control character; remove it")
+        check_headers(self.headers)
+        for host, headers in self.host_headers.items():
+            expect(str, "hosts as keys", host_headers=host)
+            expect(Mapping, "a dict of headers for each host", host_headers=headers)
+            check_texts("host_headers", headers)
+            check_host(host)
+            check_headers(headers)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self
 
 from loader.errors import SourceError
-from loader.sources.items import STDIN, Document, Failure, Source, Unchanged
+from loader.sources.items import STDIN, Absent, Document, Failure, Source, Unchanged
 from loader.sources.locate import failure, identity, local_path, missing, shown
 from loader.sources.options import FetchOptions
 from loader.sources.streams import chunks, spooled
@@ -45,8 +45,13 @@ class Reader:
             self._opened.close()
             self._opened = None
 
-    def read(self, source: Source, validators: Validators = _none) -> Iterator[Document | Failure | Unchanged]:
+    def read(
+        self, source: Source, validators: Validators = _none, *, with_absent: bool = False
+    ) -> Iterator[Document | Failure | Unchanged]:
         """One item for a page, and one for each page of an archive. A fault is an item too, and is never raised."""
+        return (item for item in self._read(source, validators) if with_absent or not isinstance(item, Absent))
+
+    def _read(self, source: Source, validators: Validators) -> Iterator[Document | Failure | Unchanged]:
         try:
             if is_web(source.location):
                 yield from self._web().read(source, validators(identity(source)))

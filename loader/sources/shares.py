@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 from loader.sources.filenames import is_archive, is_compressed
 from loader.sources.formats import HEAD_BYTES, sniff
-from loader.sources.items import STDIN, Document, Failure, Source
+from loader.sources.items import STDIN, Absent, Document, Failure, Source
 from loader.sources.locate import identity, local_path, shown
 from loader.sources.unpack import Place, Unpacker
 from loader.sources.urls import is_web
@@ -67,7 +67,7 @@ def plain_page(file: SharedFile) -> Listing | None:
     return None
 
 
-def survey(file: SharedFile) -> Iterator[Listing]:
+def survey(file: SharedFile, *, with_absent: bool = False) -> Iterator[Listing]:
     """What a Reader would give. Nothing, if this machine does not see the file."""
     with ExitStack() as stack:
         try:
@@ -78,10 +78,10 @@ def survey(file: SharedFile) -> Iterator[Listing]:
         except OSError:
             return
         for place, item in Unpacker(opened, file.max_bytes).pages(_whole(file)):
-            if isinstance(item, Failure):
-                yield item, None
-            else:
+            if isinstance(item, Document):
                 yield replace(item, content=b""), Share(file, place, _digest(item), len(item.content))
+            elif with_absent or not isinstance(item, Absent):
+                yield item, None
 
 
 class Cursor:

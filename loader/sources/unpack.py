@@ -11,7 +11,7 @@ from loader.errors import SourceError
 from loader.sources.filenames import EXTENSIONS, is_archive
 from loader.sources.formats import Format, sniff
 from loader.sources.gzipped import Gunzip
-from loader.sources.items import Document, Failure
+from loader.sources.items import Absent, Document, Failure
 from loader.sources.streams import as_file, capped, chunks, peek, spooled
 from loader.sources.urls import is_web, shown_url, url_name, without_user
 
@@ -127,10 +127,14 @@ class Unpacker:
             yield from self.items(self._metered(content), _member(whole, path, path, seen), depth + 1)
 
     def _warc(self, pieces: Iterable[bytes], whole: Document, depth: int) -> Items:
-        from loader.sources.warc import captures
+        from loader.sources.warc import Gap, captures
 
         seen: Counter[int] = Counter()
+        gaps: dict[str, Gap] = {}
         for capture in captures(as_file(pieces)):
+            if isinstance(capture, Gap):
+                gaps[url_name(capture.url)] = capture
+                continue
             if (offset := self._in_file(capture.offset, depth)) is not None:
                 self._next = Place(self._offset + offset)
             url = without_user(capture.url)
@@ -140,6 +144,12 @@ class Unpacker:
                 yield self._page(self._metered(capture.content), page)
             except SourceError as fault:
                 yield Failure(page.name, page.shown, fault.message)
+        if not seen and not any(gap.unchanged for gap in gaps.values()):
+            return
+        # Last, so that a try that failed does not take its name from one that then succeeded.
+        for name, gap in gaps.items():
+            page = _member(whole, name, shown_url(gap.url), seen)
+            yield Absent(page.name, page.shown, gap.reason, gap.unchanged)
 
     def _in_file(self, offset: int, depth: int) -> int | None:
         """Where to start reading the file so as to begin at this offset of a stream in it, if that can be done."""

@@ -13,7 +13,7 @@ _USER = re.compile(r"(?<=://)[^/?#]*@")
 # A password with a bare "/", "?" or "#" ends the host early, and leaves a port that is no number.
 _BROKEN_USER = re.compile(r"(?<=://)[^/?#:\[]*:(?!\d*(?:[/?#]|$)).*@", re.DOTALL)
 # In a text that is no URL, as when the scheme is left out or mistyped. A drive's letter is no user.
-_STRAY_LOGIN = re.compile(r"(?<![^\s/\\:'\"<(])(?:[^\s/\\:@'\"<(]{2,}:(?![/\\])\S+|(?<=:/)[^\s/@]+)@(?=[\w\[])")
+_STRAY_LOGIN = re.compile(r"(?<![^\s/\\:='\"<(])(?:[^\s/\\:=@'\"<(]{2,}:(?![/\\])\S+|(?<=:/)[^\s/@]+)@(?=[\w\[])")
 _PARTS = re.compile(r"([^:]*)://([^/?#]*)([^#]*)")
 # A masked value ends where the name of an archive's member starts.
 _IN_PATH = re.compile(r"(;)([^=/;#]+)=(\*\*\*\w*(?=[!&])|[^/;#]+)")

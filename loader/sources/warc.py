@@ -6,7 +6,7 @@ The framing is read here because warcio passes over truncated records and corrup
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, NamedTuple
 
 from loader.errors import SourceError
 from loader.sources.content_encoding import decoded
@@ -14,9 +14,9 @@ from loader.sources.formats import charset, is_json_type, is_page, may_be_page, 
 from loader.sources.streams import CHUNK, as_file, chunks, failing, peek
 
 _MOST_HEADERS = 1000
-_SUCCESS = re.compile(rb"HTTP/\S+ +20[03]\b")
 _CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,8})[ \t]*(;[^\n]*)?\r?\n")
 _CUT_SHORT = "the crawler recorded only part of this page; fetch it again"
+_UNCHANGED = "the crawler recorded only that it is unchanged; name the crawl that holds it"
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,18 @@ class Capture:
     content: Iterable[bytes]
 
 
-def captures(file: IO[bytes]) -> Iterator[Capture]:
-    """The successful responses and the resources that are pages or JSON. A break in the framing raises EOFError."""
+class Gap(NamedTuple):
+    """An address that the crawler asked for, and recorded no page of."""
+
+    url: str
+    reason: str
+    unchanged: bool = False
+
+
+def captures(file: IO[bytes]) -> Iterator[Capture | Gap]:
+    """The records that are pages or JSON, or might have been. A break in the framing raises EOFError."""
+    unanswered: dict[str, None] = {}
+    answered = ""  # some crawlers write the request after its response
     while line := file.readline(CHUNK):
         if not line.strip():
             continue
@@ -39,10 +49,17 @@ def captures(file: IO[bytes]) -> Iterator[Capture]:
         if not re.fullmatch("[0-9]{1,18}", record.get("content-length", "")):
             raise EOFError
         block = _block(file, int(record["content-length"]))
-        if record.get("warc-type") in ("response", "resource") and (capture := _capture(offset, record, block)):
-            yield capture
+        kind, url = record.get("warc-type"), record.get("warc-target-uri", "").strip("<>")  # wget writes the brackets.
+        if kind == "request" and url != answered:
+            unanswered[url] = None
+        elif kind in ("response", "resource", "revisit") and url:
+            answered = url
+            unanswered.pop(url, None)
+            if capture := _capture(offset, url, record, block):
+                yield capture
         for _ in block:
             pass
+    yield from (Gap(url, "the crawler got no answer") for url in unanswered)
 
 
 def _headers(file: IO[bytes]) -> dict[str, str]:
@@ -74,30 +91,41 @@ def _exactly(file: IO[bytes], size: int, fault: Exception) -> Iterator[bytes]:
         yield piece
 
 
-def _capture(offset: int, record: dict[str, str], block: Iterator[bytes]) -> Capture | None:
-    url = record.get("warc-target-uri", "").strip("<>")  # wget writes the brackets.
+def _capture(offset: int, url: str, record: dict[str, str], block: Iterator[bytes]) -> Capture | Gap | None:
     head, content = peek(block)
-    headers = {"content-type": record.get("content-type", "")}
-    if record["warc-type"] == "response" and head.startswith(b"HTTP/"):
+    is_revisit = record["warc-type"] == "revisit"
+    headers = {"content-type": "" if is_revisit else record.get("content-type", "")}
+    if record["warc-type"] != "resource" and head.startswith(b"HTTP/"):
         response = as_file(content)
-        if not _SUCCESS.match(response.readline(CHUNK)):
-            return None
+        status = b"".join(response.readline(CHUNK).split()[1:2]).decode(errors="replace")[:3]
         headers = _headers(response)
+        if status == "304":
+            return Gap(url, _UNCHANGED, unchanged=True)
+        if status not in ("200", "203"):
+            has_moved = status in ("301", "308") and _last_part(url) == _last_part(headers.get("location", "?"))
+            return None if has_moved else Gap(url, f"the crawler got HTTP {status}")
         content = _body(response, headers)
     kind = headers.get("content-type", "")
-    if not url or not (may_be_page(kind) or is_json_type(kind)):
+    if not (may_be_page(kind) or is_json_type(kind)):
         return None
+    if is_revisit:
+        return Gap(url, _UNCHANGED, unchanged=True)
     if not is_page(kind, b""):
         try:
             head, content = peek(content)
         except SourceError:  # Nothing says that it was a page.
-            return None
+            return Gap(url, _CUT_SHORT)
         # A crawl's JSON of a vague type is a source map or the like, which nobody asked for.
         is_data = is_json_type(kind) and starts_as_json(head)
         if not is_data and not is_page(kind, head):
-            return None
+            return Gap(url, "the crawler got something that is not a page")
     whole = "warc-truncated" not in record and "warc-segment-number" not in record
     return Capture(offset, url, charset(kind), content if whole else failing(SourceError(_CUT_SHORT)))
+
+
+def _last_part(url: str) -> str:
+    """What a move to https, to another host or to another folder leaves as it was."""
+    return url.rstrip("/").rpartition("/")[2]
 
 
 def _body(response: IO[bytes], headers: dict[str, str]) -> Iterator[bytes]:

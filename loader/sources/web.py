@@ -7,10 +7,11 @@ from functools import partial
 
 from loader.errors import SourceError
 from loader.sources.addresses import site
-from loader.sources.client import Client, Request, parse_url, status_text, validators_of
+from loader.sources.client import Client, Request, parse_url, status_text
 from loader.sources.connections import Answer
 from loader.sources.content_encoding import decoded
 from loader.sources.formats import charset, is_json, is_page, media_type, sniff
+from loader.sources.headers import ambiguity
 from loader.sources.items import Document, Failure, Source, Unchanged
 from loader.sources.locate import identity
 from loader.sources.options import FetchOptions
@@ -33,6 +34,7 @@ class _Elsewhere(Exception):
 class Web:
     def __init__(self, options: FetchOptions, system: System):
         self._max_bytes = options.max_bytes
+        self._headers, self._first = options.headers, ""
         self._client = Client(options, system)
         self._robots = Robots(self._client, system) if options.robots else None
 
@@ -43,9 +45,15 @@ class Web:
         """The page at a URL that the user named, or the pages of the archive there."""
         blank = Document(identity(source), shown_url(source.location), b"", source=source)
         url = parse_url(source.location)
+        # An iterator's sources cannot be checked before the run.
+        self._first = self._first or source.location
+        if fault := ambiguity(self._headers, (self._first, source.location)):
+            raise SourceError(fault)
         with ExitStack() as downloads:
             take = partial(self._take, blank, downloads)
-            yield from self._client.get(Request(url, url, validators=validators), take, self._allow)
+            yield from self._client.get(
+                Request(url, url, validators=validators, headers=source.headers), take, self._allow
+            )
 
     def is_on_site(self, link: str, origin: Document, source: Source) -> bool:
         """The site is the one that the source named, or redirected to."""
@@ -59,7 +67,8 @@ class Web:
                 raise _Elsewhere
             self._allow(request)
 
-        request = Request(parse_url(link), parse_url(source.location), origin.network == "public", validators)
+        public_only = origin.network == "public"
+        request = Request(parse_url(link), parse_url(source.location), public_only, validators, source.headers)
         try:
             return next(self._client.get(request, partial(self._take, _blank(link, source), None), allow))
         except _Elsewhere:
@@ -73,15 +82,14 @@ class Web:
         self, blank: Document, downloads: ExitStack | None, request: Request, answer: Answer
     ) -> Iterator[Outcome]:
         """Download the whole body now, while a fault can still be retried. An archive needs `downloads` to hold it."""
-        if answer.status == 304 and request.conditions:
-            return iter([Unchanged(blank.name, blank.shown, {**request.validators, **validators_of(answer)})])
+        validators = self._client.validators(request, answer)
+        if answer.status == 304 and self._client.conditions(request):
+            return iter([Unchanged(blank.name, blank.shown, {**request.validators, **validators})])
         if answer.status not in (200, 203):
             raise SourceError(f"the server answered {status_text(answer.status)}{_ADVICE.get(answer.status, '')}")
         kind = answer.headers.get("content-type", "")
         head, body = peek(decoded(answer.body, answer.headers.get("content-encoding", "")))
-        page = replace(
-            blank, url=str(answer.url), charset=charset(kind), validators=validators_of(answer), network=answer.network
-        )
+        page = replace(blank, url=str(answer.url), charset=charset(kind), validators=validators, network=answer.network)
         if sniff(head):
             if downloads is None:
                 raise SourceError("the link leads to an archive, not a page; name it as a source if it is wanted")

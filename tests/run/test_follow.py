@@ -101,10 +101,11 @@ def test_a_lost_next_link_cannot_withdraw_most_of_a_site(site, load, prices):
     assert (load(url, "--follow", "--allow-withdrawal").code, len(prices())) == (0, 2)
 
 
-def test_a_bound_withdraws_nothing(shop, load, stocks):
+@pytest.mark.parametrize(("bound", "value"), [("--max-pages", 2), ("--max-depth", 0)])
+def test_a_bound_fails_the_run_and_withdraws_nothing(shop, load, stocks, bound, value):
     load(shop, "--follow")
-    ran = load(shop, "--follow", "--max-pages", "2")
-    assert "past --max-pages" in ran.err
+    ran = load(shop, "--follow", bound, value)
+    assert (ran.code, ran.err.count(f"past {bound}")) == (1, 1)
     assert stocks() == ALL
 
 
@@ -115,13 +116,14 @@ def test_forgetting_a_list_forgets_what_was_followed(shop, db, load, rows):
     assert rows("select * from products") == []
 
 
-@pytest.mark.parametrize("option", ["--max-depth", "--max-pages"])
-def test_bounds(site, option):
+def test_next_pages_count_towards_the_pages_and_not_the_depth(site):
     for page in range(9):
-        site.route(f"/{page}", table(f"Item {page}|1", "Rope|2", after=onward(f"/{page + 1}")))
-    ran, _ = extracted(site.url("/0"), option, "2")
-    assert site.paths == ["/robots.txt", "/0", "/1", "/2"]
-    assert f"past {option}" in ran.err
+        site.route(f"/{page}", table(f"Item {page}|1", "Rope|2", after=onward(f"/{page + 1}") * (page < 8)))
+    ran, _ = extracted(site.url("/0"), "--max-pages", "2")
+    assert (ran.code, site.paths) == (1, ["/robots.txt", "/0", "/1", "/2"])
+    assert "/3: this and any later pages lie past --max-pages" in ran.err
+    ran, values = extracted(site.url("/0"), "--max-depth", "1")
+    assert (ran.code, len(values)) == (0, 18)
 
 
 def test_a_page_that_records_share_is_read_for_none(site):
