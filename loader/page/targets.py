@@ -1,11 +1,10 @@
 """The links and pictures inside an element, also those that have no words, and the addresses that they lead to."""
 
-import codecs
 import re
 from urllib.parse import quote, urljoin
 
-import webencodings
 from selectolax.lexbor import LexborNode
+from w3lib.encoding import resolve_encoding
 
 from loader.page.span import Link, Span
 from loader.page.tidying import tidy
@@ -36,9 +35,8 @@ def resolved(target: str, base: str, encoding: str) -> str:
 
 
 def _escaped(text: str, encoding: str) -> str:
-    known = webencodings.lookup(encoding)
-    codec = known.codec_info if known else codecs.lookup(encoding)
-    return quote(codec.encode(text, "xmlcharrefreplace")[0], safe="")
+    codec = "cp1252" if encoding == "x-user-defined" else resolve_encoding(encoding) or encoding
+    return quote(text.encode(codec, "xmlcharrefreplace"), safe="")
 
 
 def _caption(node: LexborNode) -> str:
