@@ -203,7 +203,12 @@ def _migrate(parser: Parser) -> None:
         metavar="OLD=NEW",
         help="of a table or table.column; the schema's names serve too; may be repeated",
     )
-    parser.add_argument("--drop", action="append", metavar="TABLE", help="drop a table that the schema no longer has")
+    parser.add_argument(
+        "--drop",
+        action="append",
+        metavar="TABLE",
+        help="drop a table that the schema no longer has, or a table.column whose name another takes",
+    )
     parser.add_argument("--apply", action="store_true", help="carry the plan out; without this it is only shown")
     parser.add_argument("--allow-data-loss", action="store_true", help="carry it out even if it loses stored values")
 

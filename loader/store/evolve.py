@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from loader.store import bookkeeping
 from loader.store.changes import Delta
+from loader.store.claimed import has_claims, is_claimed
 from loader.store.database import Database, quoted
 from loader.store.derive import rebuild
 from loader.store.layout import Layout, Member, Table, erase_members, read_layout, record_class, record_members
@@ -121,15 +122,14 @@ def _losses(db: Database, difference: Difference) -> Iterator[str]:
 
 
 def _holds_objects(db: Database, table: Table) -> bool:
-    """Rows that were deleted by hand still have their claims."""
-    claimed = db.value("SELECT 1 FROM ontoload_claims WHERE class_id = ? LIMIT 1", table.id)
-    return bool(claimed or db.value(f"SELECT 1 FROM {quoted(table.name)} LIMIT 1"))
+    """Rows that were deleted by hand still have their claims, and those added by hand have none."""
+    return bool(db.value(f"SELECT 1 FROM {quoted(table.name)} LIMIT 1")) or has_claims(db, table)
 
 
 def _holds_data(db: Database, table: Table, member: Member) -> bool:
-    if member.side_table:
-        return bool(db.value(f"SELECT 1 FROM {quoted(member.side_table)} LIMIT 1"))
-    return bool(db.value(f"SELECT 1 FROM {quoted(table.name)} WHERE {quoted(member.name)} IS NOT NULL LIMIT 1"))
+    holder, _, column = member.side if member.collection else (table.name, "id", member.name)
+    in_table = db.value(f"SELECT 1 FROM {quoted(holder)} WHERE {quoted(column)} IS NOT NULL LIMIT 1")
+    return bool(in_table) or is_claimed(db, table, member)
 
 
 def _alter(db: Database, new: list[Table], changed: list[Difference]) -> None:
@@ -143,12 +143,14 @@ def _alter(db: Database, new: list[Table], changed: list[Difference]) -> None:
     rekeyed = [found for found in changed if found.rekeyed]
     db.check_constraints()
     for found in rekeyed:
+        editor.protect_key(found.stored)
         editor.drop_index(found.stored.key_index)
     for found in changed:
         for member in found.to_drop:
             editor.drop_storage(found.stored, member)
     editor.run(writer.create(new, [(found.wanted, found.to_add) for found in changed]))
     editor.run(sql for found in rekeyed for sql in writer.key_index(found.wanted))
+    editor.restore_settings()
 
     for table in new:
         record_members(db, record_class(db, table.name), list(table.members))

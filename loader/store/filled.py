@@ -1,7 +1,8 @@
-"""Whether any stored row has a value of an attribute."""
+"""Whether any source gives a value of an attribute."""
 
 from loader.store.binding import Bindings
-from loader.store.database import Database, quoted
+from loader.store.claimed import is_claimed
+from loader.store.database import Database
 
 
 def has_values(db: Database, bindings: Bindings, entity: str, name: str) -> bool:
@@ -14,6 +15,4 @@ def has_values(db: Database, bindings: Bindings, entity: str, name: str) -> bool
         table, member = bindings[link.target].table, link.back
     else:
         return False
-    if member.collection:
-        return bool(db.execute(f"SELECT 1 FROM {quoted(member.side[0])} LIMIT 1"))
-    return bool(db.execute(f"SELECT 1 FROM {quoted(table.name)} WHERE {quoted(member.name)} IS NOT NULL LIMIT 1"))
+    return is_claimed(db, table, member)

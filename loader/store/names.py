@@ -1,5 +1,6 @@
 """From a schema's names to SQL's."""
 
+from collections.abc import Mapping
 from hashlib import blake2b
 
 from loader.store.database import Dialect
@@ -25,6 +26,15 @@ def column_name(name: str) -> str:
 def fitted(name: str, dialect: Dialect) -> str:
     """Cut as PostgreSQL cuts the names in a query, so that the full name still finds it."""
     return name.encode()[:POSTGRESQL_NAME_BYTES].decode(errors="ignore") if dialect == "postgresql" else name
+
+
+def moves(names: Mapping[str, str]) -> list[tuple[str, str]]:
+    """The steps that give things their new names. Where one takes another's, all go by way of temporary names."""
+    changed = {old: new for old, new in names.items() if old != new}
+    if changed.keys().isdisjoint(changed.values()):
+        return list(changed.items())
+    spare = [f"ontoload_moving_{number}" for number in range(len(changed))]
+    return [*zip(changed, spare, strict=True), *zip(spare, changed.values(), strict=True)]
 
 
 def index_name(table: str, purpose: str) -> str:

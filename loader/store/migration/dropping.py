@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from loader.store.claimed import claimed_ids, count_claimed, unclaimed
 from loader.store.database import quoted
 from loader.store.layout import Member, Table, erase_members, read_layout
 from loader.store.migration.editor import Editor
@@ -17,10 +18,15 @@ def drop_tables(editor: Editor, names: Collection[str]) -> None:
                 drop_member(editor, table, member)
     tables = [layout[name] for name in names]
     doomed = [name for table in tables for name in table.table_names]
-    for name in doomed:
-        editor.protect("drop", name)
     for table in tables:
-        editor.steps.append(Step(f"Drop the table {table.name}.", counted(editor.count(table.name), "row")))
+        editor.protect_table(table.name, ["id", *(member.name for member in table.columns)])
+        for member in table.collections:
+            editor.protect_storage(table, member)
+    for table in tables:
+        rows = len(claimed_ids(editor.db, table)) + editor.db.value(
+            f"SELECT count(*) {unclaimed(table, table.name, 'id')}"
+        )
+        editor.steps.append(Step(f"Drop the table {table.name}.", counted(rows, "row")))
         for kind in ("claims", "identities", "disputes", "refusals", "members"):
             editor.db.execute(f"DELETE FROM ontoload_{kind} WHERE class_id = ?", table.id)
         editor.db.execute("DELETE FROM ontoload_classes WHERE id = ?", table.id)
@@ -28,8 +34,16 @@ def drop_tables(editor: Editor, names: Collection[str]) -> None:
         editor.drop_tables(doomed)
 
 
+def drop_members(editor: Editor, ids: Collection[int]) -> None:
+    for table in read_layout(editor.db).values():
+        for member in table.members:
+            if member.id in ids:
+                drop_member(editor, table, member)
+
+
 def drop_member(editor: Editor, table: Table, member: Member, hint: str | None = None) -> None:
-    values = editor.count(member.side_table) if member.side_table else editor.count(table.name, quoted(member.name))
+    stored = editor.count(member.side_table) if member.side_table else editor.count(table.name, quoted(member.name))
+    values = max(stored, count_claimed(editor.db, table, member))
     editor.steps.append(Step(f"Drop {table.name}.{member.name}.", counted(values, "value"), hint))
     remove_storage(editor, table, member)
     erase_members(editor.db, [member])
@@ -39,6 +53,7 @@ def remove_storage(editor: Editor, table: Table, member: Member) -> None:
     """Its column or its side table. Its cells stay in the claims."""
     editor.protect_storage(table, member)
     if member.in_key:
+        editor.protect_key(table)
         editor.open_key(table)
     editor.drop_storage(table, member)
     editor.stale.add(table.id)

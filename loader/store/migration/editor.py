@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal
 
 from loader.store.database import Database, quoted
@@ -14,6 +14,7 @@ from loader.store.rows import fit_keys
 from loader.store.statements import Statements
 
 Harm = Literal["drop", "rename", "retype"]
+Settings = list[tuple[str | None, str]]  # statements, each with the column that it needs, if any
 
 _FIX = "Drop or change what is named, then run this again."
 _RETYPE_FIX = (
@@ -35,6 +36,7 @@ class Editor(ABC):
         self.loose: set[int] = set()  # members of a key that take NULL until their rows are derived
         self.listed: dict[int, int] = {}  # for each set or bag that becomes a list, how many values it had
         self._unindexed: set[int] = set()
+        self._settings: dict[str, Settings] = {}  # of what was dropped, by name
 
     def run(self, statements: Iterable[str]) -> None:
         for statement in statements:
@@ -51,8 +53,24 @@ class Editor(ABC):
 
     def drop_storage(self, table: Table, member: Member) -> None:
         """Its column or its side table."""
-        self.drop_index(index_name(table.name, member.name))
+        if member.side_table:
+            self.keep_settings(member.side_table)
+        else:
+            self.drop_index(index_name(table.name, member.name))
         self.run([self.statements.drop(table, member)])
+
+    def keep_settings(self, name: str) -> None:
+        """Before a table or a view is dropped that may be made again: its grants, comments and the like."""
+        self._settings[name] = self._read_settings(name)
+
+    def restore_settings(self) -> None:
+        present = self.db.tables()
+        for name, settings in self._settings.items():
+            if name in present:
+                columns = self.columns(name)
+                self.run(self._clearing(name))
+                self.run(sql for column, sql in settings if column is None or column in columns)
+        self._settings.clear()
 
     def open_key(self, table: Table) -> None:
         """Do without the key's index until `close_keys`, since rows may collide on their way to their new values."""
@@ -68,16 +86,28 @@ class Editor(ABC):
                 self.run(self.statements.key_index(table))
 
     def protect(self, harm: Harm, table: str, column: str | None = None) -> None:
-        if names := sorted(set(self._dependents(harm, table, column, self._own_tables()))):
-            raise self.db.error(
-                f"nothing was changed: to {harm} {table}{'.' + column if column else ''} would break your own"
-                f" {', '.join(names)}. {_RETYPE_FIX if harm == 'retype' else _FIX}"
-            )
+        names = self._dependents(harm, table, column, self._own_tables())
+        subject = f"{table}.{column}" if column else table
+        self._refuse(f"{harm} {subject}", names, _RETYPE_FIX if harm == "retype" else _FIX)
+
+    def protect_table(self, name: str, own_columns: Collection[str]) -> None:
+        """Before it is dropped, with whatever columns a user has added."""
+        self.protect("drop", name)
+        self._refuse(f"drop {name}", [f"column {name}.{one}" for one in self.columns(name) if one not in own_columns])
+
+    def protect_key(self, table: Table) -> None:
+        """A foreign key to the key's columns needs their unique index, and their values as they are."""
+        self._refuse(f"change the key of {table.name}", [f"foreign key in {one}" for one in self._key_referrers(table)])
+
+    def _refuse(self, action: str, names: Collection[str], fix: str = _FIX) -> None:
+        if names:
+            listed = ", ".join(sorted(set(names)))
+            raise self.db.error(f"nothing was changed: to {action} would break your own {listed}. {fix}")
 
     def protect_storage(self, table: Table, member: Member) -> None:
         """Before its column or its side table is dropped."""
         if member.side_table:
-            self.protect("drop", member.side_table)
+            self.protect_table(member.side_table, [*member.side[1:], *["position"] * (member.collection == "list")])
         else:
             self.protect("drop", table.name, member.name)
 
@@ -92,6 +122,25 @@ class Editor(ABC):
 
     def _own_tables(self) -> list[str]:
         return [name for table in read_layout(self.db).values() for name in table.table_names]
+
+    @abstractmethod
+    def columns(self, name: str) -> list[str]:
+        """Those of a table or a view."""
+
+    @abstractmethod
+    def rename_indexes(self, names: Mapping[str, str], definitions: Mapping[str, str]) -> None:
+        """Once their tables and columns are renamed. `definitions` has the SQL of each, by its new name."""
+
+    @abstractmethod
+    def _read_settings(self, name: str) -> Settings: ...
+
+    @abstractmethod
+    def _clearing(self, name: str) -> list[str]:
+        """The statements that take from a new table or view what it was granted by default."""
+
+    @abstractmethod
+    def _key_referrers(self, table: Table) -> list[str]:
+        """The tables with a foreign key to the columns of this one's key."""
 
     @abstractmethod
     def drop_tables(self, names: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 from loader.store.cells import MEMBER, VALUE, to_json
-from loader.store.database import Database
+from loader.store.database import Database, quoted
 from loader.store.derive import read_keys
 from loader.store.identities import IDENTITY_COLUMNS
 from loader.store.layout import Table
@@ -39,6 +39,12 @@ class Renumbering:
             if heir := next((found for found in reversed(heirs) if found not in self.row_ids), None):
                 self.row_ids[heir] = row_id
         fresh = [found for found in self._keys if found not in self.row_ids]
+        # A user may have added rows by hand, after the last that was given an id here.
+        self._db.execute(
+            f"UPDATE ontoload_classes SET last_row_id = (SELECT max(id) FROM {quoted(self._table.name)})"
+            f" WHERE id = ? AND last_row_id < (SELECT max(id) FROM {quoted(self._table.name)})",
+            self._table.id,
+        )
         last = self._db.value(
             "UPDATE ontoload_classes SET last_row_id = last_row_id + ? WHERE id = ? RETURNING last_row_id",
             *(len(fresh), self._table.id),

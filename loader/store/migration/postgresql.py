@@ -1,15 +1,18 @@
 """Altering tables in PostgreSQL, whose catalogue tells what depends on them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from loader.store.database import quoted
 from loader.store.layout import Member, Table
-from loader.store.migration.editor import Editor, Harm
+from loader.store.migration.editor import Editor, Harm, Settings
+from loader.store.migration.postgresql_settings import read_settings, revoking
+from loader.store.names import moves
 
 _OURS = "SELECT to_regclass(quote_ident(name)) FROM unnest(?::text[]) name"
 # Less our own indexes and keys. A view depends through its rule.
 _DEPENDENTS = f"""
+    WITH ours AS ({_OURS})
     SELECT d.classid IN ('pg_class'::regclass, 'pg_constraint'::regclass, 'pg_statistic_ext'::regclass),
            CASE WHEN r.rulename = '_RETURN' THEN pg_describe_object('pg_class'::regclass, r.ev_class, 0)
                 ELSE pg_describe_object(d.classid, d.objid, d.objsubid) END
@@ -21,7 +24,8 @@ _DEPENDENTS = f"""
     WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = to_regclass(?) AND d.deptype IN ('n', 'a')
       AND coalesce(a.attname::text = ?, ?)
       AND NOT coalesce(starts_with(i.relname, 'ontoload_'), false)
-      AND NOT coalesce(c.contype IN ('p', 'f', 'n') AND c.conrelid IN ({_OURS}), false)
+      AND NOT coalesce(c.contype IN ('p', 'f', 'n') AND c.conrelid IN (SELECT * FROM ours)
+                       AND (c.confrelid = 0 OR c.confrelid IN (SELECT * FROM ours) AND c.confkey = '{{1}}'), false)
 """
 _TRIGGERS = """
     SELECT pg_describe_object('pg_trigger'::regclass, t.oid, 0), t.tgrelid = to_regclass(?), p.prosrc
@@ -33,9 +37,32 @@ _REFERRERS = f"""
     FROM pg_constraint c JOIN pg_attribute a ON (a.attrelid, a.attnum) = (c.conrelid, c.conkey[1])
     WHERE c.confrelid = to_regclass(?) AND c.confkey = '{{1}}' AND c.conrelid NOT IN ({_OURS})
 """
+_KEY_REFERRERS = """
+    SELECT conrelid::regclass::text FROM pg_constraint WHERE confrelid = to_regclass(?) AND conindid = to_regclass(?)
+"""
+_COLUMNS = """
+    SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
+    ORDER BY attnum
+"""
 
 
 class PostgreSQLEditor(Editor):
+    def columns(self, name: str) -> list[str]:
+        return [column for (column,) in self.db.execute(_COLUMNS, quoted(name))]
+
+    def rename_indexes(self, names: Mapping[str, str], definitions: Mapping[str, str]) -> None:
+        present = {old: new for old, new in names.items() if self.db.has_index(old)}
+        self.run(f"ALTER INDEX {quoted(old)} RENAME TO {quoted(new)}" for old, new in moves(present))
+
+    def _read_settings(self, name: str) -> Settings:
+        return read_settings(self.db, name)
+
+    def _clearing(self, name: str) -> list[str]:
+        return revoking(self.db, name)
+
+    def _key_referrers(self, table: Table) -> list[str]:
+        return [holder for (holder,) in self.db.execute(_KEY_REFERRERS, quoted(table.name), quoted(table.key_index))]
+
     def drop_tables(self, names: Sequence[str]) -> None:
         self.run([f"DROP TABLE {', '.join(map(quoted, names))}"])
 
@@ -56,7 +83,7 @@ class PostgreSQLEditor(Editor):
     def _dependents(self, harm: Harm, table: str, column: str | None, ours: list[str]) -> list[str]:
         names = []
         if harm != "rename":
-            found = self.db.execute(_DEPENDENTS, quoted(table), column, column is None, ours)
+            found = self.db.execute(_DEPENDENTS, ours, quoted(table), column, column is None)
             names += [name for is_rebuilt, name in found if harm == "drop" or not is_rebuilt]
         if harm != "retype":
             # The catalogue does not look inside a trigger's function, which would fail at the next load.

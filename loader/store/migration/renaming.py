@@ -1,6 +1,5 @@
 """Renaming tables and members, with the side tables, columns and indexes that are named after them."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from loader.store.database import Dialect, quoted
@@ -8,6 +7,7 @@ from loader.store.layout import Layout, Table, erase_members, read_layout, recor
 from loader.store.migration.editor import Editor
 from loader.store.migration.options import Request
 from loader.store.migration.steps import Step
+from loader.store.names import moves
 from loader.store.planning import with_side_table
 
 
@@ -19,21 +19,17 @@ def rename(editor: Editor, request: Request) -> None:
     if taken := sorted((editor.db.tables() - tables.keys()).intersection(tables.values())):
         raise editor.db.error(f"nothing was changed: the table {taken[0]} exists already. Choose another name.")
 
-    before, after = (_indexes(editor, [pair[side] for pair in pairs]) for side in (0, 1))
-    for name in before:
-        if before[name] != after.get(name):
-            editor.drop_index(name)
     for old, new in pairs:
         if old.name != new.name:
             editor.steps.append(Step(f"Rename the table {old.name} to {new.name}."))
-            editor.open_key(old)
         _rename_members(editor, old, new)
     for name in tables:
         editor.protect("rename", name)
-    editor.run(f"ALTER TABLE {quoted(old)} RENAME TO {quoted(new)}" for old, new in _moves(tables))
-    editor.run(sql for name, sql in after.items() if sql != before.get(name))
+    editor.run(f"ALTER TABLE {quoted(old)} RENAME TO {quoted(new)}" for old, new in moves(tables))
+    before, after = (_indexes(editor, [pair[side] for pair in pairs]) for side in (0, 1))
+    editor.rename_indexes(dict(zip(before, after, strict=True)), after)
 
-    classes = _moves({old.name: new.name for old, new in pairs})
+    classes = moves({old.name: new.name for old, new in pairs})
     editor.db.execute_many(
         "UPDATE ontoload_classes SET table_name = ? WHERE table_name = ?", [m[::-1] for m in classes]
     )
@@ -71,20 +67,17 @@ def _rename_members(editor: Editor, table: Table, renamed: Table) -> None:
         else:
             columns[table.name][old.name] = new.name
     for holder, names in columns.items():
-        for before, after in _moves(names):
+        for before, after in moves(names):
             editor.protect("rename", holder, before)
             editor.run([f"ALTER TABLE {quoted(holder)} RENAME COLUMN {quoted(before)} TO {quoted(after)}"])
 
 
 def _indexes(editor: Editor, tables: list[Table]) -> dict[str, str]:
-    found = (editor.statements.indexes(table, member) for table in tables for member in table.members)
-    return {name: sql for indexes in found for name, sql in indexes.items()}
-
-
-def _moves(names: Mapping[str, str]) -> list[tuple[str, str]]:
-    """Where one takes the name of another, all go by way of temporary names."""
-    moves = {old: new for old, new in names.items() if old != new}
-    if moves.keys().isdisjoint(moves.values()):
-        return list(moves.items())
-    spare = [f"ontoload_moving_{number}" for number in range(len(moves))]
-    return [*zip(moves, spare, strict=True), *zip(spare, moves.values(), strict=True)]
+    """Their SQL by name, in an order that no rename changes."""
+    found: dict[str, str] = {}
+    for table in tables:
+        if table.key:
+            [found[table.key_index]] = editor.statements.key_index(table)
+        for member in table.members:
+            found |= editor.statements.indexes(table, member)
+    return found

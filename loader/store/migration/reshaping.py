@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from loader.store.database import quoted
+from loader.store.claimed import claimed_values, count_claimed
 from loader.store.evolve import Difference, refuse_foreign
 from loader.store.layout import Member, Table, read_layout, record_class, record_members
 from loader.store.migration.dropping import drop_member, remove_storage
 from loader.store.migration.editor import Editor
+from loader.store.migration.hand_rows import losses_in_moving, values_converted
 from loader.store.migration.steps import Step, counted
 
 _ALIKE = 0.6  # from this likeness on, a drop and an add may be a rename
@@ -27,6 +28,7 @@ def reshape(editor: Editor, wanted: list[Table]) -> None:
         record_members(db, record_class(db, table.name), list(table.members))
     nullable = [(table, [replace(member, in_key=False) for member in added]) for table, added in additions]
     editor.run(editor.statements.create(new, nullable))
+    editor.restore_settings()
     for table, added in additions:
         record_members(db, table.id, added)
     layout = read_layout(db)
@@ -37,6 +39,7 @@ def _alter(editor: Editor, difference: Difference) -> list[Member]:
     """Returns the members that need new storage. One that has an id keeps its cells."""
     table, added = difference.stored, difference.added
     if difference.rekeyed:
+        editor.protect_key(table)
         editor.open_key(table)
     for member in difference.missing:
         drop_member(editor, table, member, _member_hint(difference, member))
@@ -50,9 +53,10 @@ def _alter(editor: Editor, difference: Difference) -> list[Member]:
         elif old.collection or new.collection:
             if old.collection != new.collection:
                 action = f"Make {table.name}.{old.name} a {new.collection or 'single value'}."
-                editor.steps.append(Step(action, _collection_loss(editor, old, new)))
+                editor.steps.append(Step(action, _collection_loss(editor, table, old, new)))
             if old.collection in ("set", "bag") and new.collection == "list":
-                editor.listed[new.id] = editor.count(old.side[0])
+                editor.listed[new.id] = count_claimed(editor.db, table, old)
+            editor.steps += losses_in_moving(editor, table, old)
             remove_storage(editor, table, old)
             moved.append(new)
         else:
@@ -60,7 +64,8 @@ def _alter(editor: Editor, difference: Difference) -> list[Member]:
     editor.steps += [Step(f"Add {table.name}.{member.name} ({member.description}).") for member in added]
     editor.steps += [Step(f"Merge {table.name}.{member.name} by its new pairing.") for member in difference.rewired]
     if loosened := [(old, new) for old, new in altered if old.in_key or old.description != new.description]:
-        editor.loosen(table, loosened)
+        with values_converted(editor, table, loosened):
+            editor.loosen(table, loosened)
     if in_place := [new for _, new in altered] + difference.rewired:
         record_members(editor.db, table.id, in_place)
         editor.loose |= {new.id for _, new in altered}
@@ -68,24 +73,19 @@ def _alter(editor: Editor, difference: Difference) -> list[Member]:
     return moved + added
 
 
-def _collection_loss(editor: Editor, old: Member, new: Member) -> str | None:
+def _collection_loss(editor: Editor, table: Table, old: Member, new: Member) -> str | None:
     if not old.collection:
         return None
-    side, owner, value = map(quoted, old.side)
-
-    def surplus(groups: str) -> tuple[int, int]:
-        """How many groups have several members, and how many members they have beyond their first."""
-        sizes = f"SELECT count(*) AS n FROM {side} GROUP BY {groups} HAVING count(*) > 1"
-        several, extra = editor.db.execute(f"SELECT count(*), coalesce(sum(n - 1), 0) FROM ({sizes}) sizes")[0]
-        return several, int(extra)
-
+    collections = claimed_values(editor.db, table, old)
     if not new.collection:
-        extra = counted(surplus(owner)[1], "value")
+        extra = counted(sum(len(items) - 1 for items in collections), "value")
         return extra and f"{extra}, left only as conflicts"
     if old.collection == "list":
-        lists = counted(surplus(owner)[0], "list")
+        lists = counted(sum(len(items) > 1 for items in collections), "list")
         return lists and f"the order{' and any repeats' * (new.collection == 'set')} of {lists}"
-    return counted(surplus(f"{owner}, {value}")[1], "repeated value") if new.collection == "set" else None
+    if new.collection == "set":
+        return counted(sum(len(items) - len(set(items)) for items in collections), "repeated value")
+    return None
 
 
 def _member_hint(difference: Difference, old: Member) -> str | None:

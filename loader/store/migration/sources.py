@@ -5,7 +5,7 @@ import json
 from loader.store.cells import to_json
 from loader.store.database import Database
 from loader.store.layout import Layout
-from loader.store.names import column_name, fitted
+from loader.store.names import column_name, fitted, snake
 from loader.store.planning import Plan
 from loader.store.sources import erase
 
@@ -38,7 +38,8 @@ def rename_rejects(db: Database, before: Layout, after: Layout, planned: Plan) -
         "SELECT source_id, position, class_id, attribute FROM ontoload_refusals"
         " WHERE class_id IS NOT NULL AND attribute IS NOT NULL"
     ):
-        member = tables[class_id].by_name.get(fitted(column_name(attribute), db.dialect))
+        forms = (fitted(form, db.dialect) for form in (column_name(attribute), f"{snake(attribute)}_id"))
+        member = next(filter(None, map(tables[class_id].by_name.get, forms)), None)
         if member and names.get(member.id, attribute) != attribute:
             updates.append((names[member.id], source, position))
     db.execute_many("UPDATE ontoload_refusals SET attribute = ? WHERE source_id = ? AND position = ?", updates)

@@ -5,12 +5,34 @@ from collections.abc import Mapping, Sequence
 
 from loader.store.database import quoted
 from loader.store.layout import Member, Table
-from loader.store.migration.editor import Editor, Harm
+from loader.store.migration.editor import Editor, Harm, Settings
+from loader.store.sqlite_references import foreign_keys_to
 
 _PROBE = "ontoload_probe"
 
 
 class SQLiteEditor(Editor):
+    def columns(self, name: str) -> list[str]:
+        return [column for (column,) in self.db.execute("SELECT name FROM pragma_table_xinfo(?)", name)]
+
+    def rename_indexes(self, names: Mapping[str, str], definitions: Mapping[str, str]) -> None:
+        present = {old: new for old, new in names.items() if old != new and self.db.has_index(old)}
+        for old in present:
+            self.drop_index(old)
+        self.run(definitions[new] for new in present.values())
+
+    def _read_settings(self, name: str) -> Settings:
+        """SQLite has no grants and no comments."""
+        return []
+
+    def _clearing(self, name: str) -> list[str]:
+        return []
+
+    def _key_referrers(self, table: Table) -> list[str]:
+        columns = {member.name for member in table.key}
+        keys = foreign_keys_to(self.db, table.name)
+        return [key.holder for key in keys if {column.lower() for column in key.target_columns} == columns]
+
     def drop_tables(self, names: Sequence[str]) -> None:
         self.run(f"DROP TABLE {quoted(name)}" for name in names)
 
@@ -60,9 +82,6 @@ class SQLiteEditor(Editor):
         return [f"{kind} {name}" for kind, name in found if name not in ours and not name.startswith("ontoload_")]
 
     def _referrers(self, table: str, ours: list[str]) -> list[tuple[str, str]]:
-        found = self.db.execute(
-            'SELECT t.name, k."from" FROM sqlite_master t, pragma_foreign_key_list(t.name) k'
-            " WHERE t.type = 'table' AND k.\"table\" = ? COLLATE NOCASE AND lower(coalesce(k.\"to\", 'id')) = 'id'",
-            table,
-        )
-        return [(quoted(holder), column) for holder, column in found if holder not in ours]
+        keys = foreign_keys_to(self.db, table)
+        theirs = [key for key in keys if key.holder not in ours and key.target_columns[0].lower() == "id"]
+        return [(quoted(key.holder), key.columns[0]) for key in theirs]

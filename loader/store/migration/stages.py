@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from loader.model import Model
 from loader.store.changes import Delta
-from loader.store.database import Database
+from loader.store.claimed import claimed_ids
+from loader.store.database import Database, quoted
 from loader.store.derive import Touched, read_keys, recompute
 from loader.store.evolve import restore
 from loader.store.layout import Layout, read_layout
 from loader.store.migration.claims import rewrite_claims
-from loader.store.migration.dropping import drop_tables
+from loader.store.migration.dropping import drop_members, drop_tables
 from loader.store.migration.editor import Editor, editor_for
 from loader.store.migration.options import resolve
 from loader.store.migration.renaming import rename
@@ -30,6 +31,7 @@ def run_stages(
     db.check_constraints()
 
     drop_tables(editor, request.drop)
+    drop_members(editor, request.drop_members)
     rename(editor, request)
     planned = plan(model, db.dialect, read_layout(db))
     reshape(editor, [part.table for part in planned.values()])
@@ -50,6 +52,13 @@ def _derive(editor: Editor, layout: Layout) -> None:
         if table.id in editor.stale:
             touched[table.name] = set(read_keys(editor.db, table)) | editor.retired[table.id]
             editor.protect_rows(table, editor.retired[table.id])
+    # The rows that these refer to may have been deleted by hand.
+    waiting = [layout[name] for name in touched]
+    for table in waiting:
+        for target in {member.target for member in table.members if member.target} - touched.keys():
+            present = {row_id for (row_id,) in editor.db.execute(f"SELECT id FROM {quoted(target)}")}
+            touched[target] = claimed_ids(editor.db, layout[target]) - present
+            waiting.append(layout[target])
     recompute(editor.db, layout, touched, Delta())
     editor.db.check_constraints()
 
