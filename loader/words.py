@@ -190,6 +190,34 @@ SUGGESTED = _words(
     de="ähnliche, auch, weitere, passende, empfehlungen",
 )
 
+# What someone did, before their name in a list of names.
+ROLES = _words(
+    en="story, script, screenplay, teleplay, written, writer, author, editor, edited, translator, translated, "
+    "illustrator, illustrated, illustrations, foreword, director, directed, producer, produced, music, lyrics, words, "
+    "composer, composed, arranged, conductor, narrator, narrated, created, adapted, adaptation, host, hosted, guest, "
+    "starring, featuring, chair, chairman, chairwoman, chaired, president, secretary, treasurer, member, moderator, "
+    "moderated, speaker, panelist, panellist, keynote, presenter, presented, lead, coach, captain, judge, counsel, "
+    "sponsor, cosponsor, photos, photography",
+    es="historia, argumento, guion, autor, autora, autores, escrito, traducción, dirección, dirigido, música, letra, "
+    "presidente, presidenta, secretario, secretaria, vocal, vocales, ponente, moderador",
+    pt="roteiro, tradução, direção, relator, relatora",
+    fr="scénario, auteur, traduction, réalisation, réalisé, musique, paroles, dialogues",
+    de="drehbuch, idee, regie, musik, text, übersetzung, herausgeber, vorsitz, leitung, moderation",
+    zh="编剧, 导演, 作者, 译者, 主编, 作词, 作曲, 主演, 主持",
+)
+
+# Raised figures after a number so named are its cents.
+PRICES = _words(
+    en="price, prices, cost, fee, fare, rent, cents",
+    es="precio, precios, importe, tarifa",
+    pt="preço, preços",
+    fr="prix, tarif",
+    de="preis, preise",
+    nl="prijs",
+    it="prezzo",
+    zh="价, 價",
+)
+
 IDENTIFIERS = _words(en="id, identifier, sku")
 
 # In the markup, these name an amount that stands beside the one that is asked.

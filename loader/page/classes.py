@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from loader.page.css import WINDOW_WIDTH
+from loader.page.media import WINDOW_WIDTH
 
 _BLOCK_DISPLAYS = {"block", "flex", "grid"}
 _DISPLAY = r"none|hidden|block|flex|grid|contents|inline(?:-\w+)?|table(?:-cell|-row|-\w+-group)?"
@@ -28,6 +28,7 @@ _ONLY_FOR = re.compile(
     r"(visible|show-for|hidden|hide-for)-(?:(lg|desktop|large(?:-only|-up)?|(?:small|medium)-up|(?:xs|sm|md|lg|xl)-up)"
     r"|(xs|sm|md|phone|tablet|print|(?:small|medium)-(?:only|down)))(?:-(block|inline|inline-block))?"
 )
+_SHIFTS = {"align-super": "super", "superscript": "super", "align-sub": "sub", "subscript": "sub"}
 _HIDING = {"hide", "hide-for-medium", "hidden-xl-down"}
 
 _UNSEEN = re.compile(
@@ -63,6 +64,7 @@ class Manner(NamedTuple):
     stacks: bool = False  # each element in it is a line
     badge: bool = False
     sign: str = ""  # the tick or cross that it draws
+    shift: str = ""  # "super" or "sub"
 
 
 PLAIN = Manner()
@@ -83,6 +85,7 @@ def manner_of(classes: str) -> Manner:
         stacks=display.value.endswith("flex") and direction.value.startswith("col"),
         badge=any(map(_BADGE.fullmatch, names)),
         sign=_sign(names),
+        shift=next((_SHIFTS[name] for name in names if name in _SHIFTS), ""),
     )
     return manner if any(manner) else PLAIN
 

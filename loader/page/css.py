@@ -1,6 +1,7 @@
-"""The part of CSS that changes what a page says: what is hidden, struck out, large or bold."""
+"""The cascade: which declarations of a page's style sheets and `style` attributes hold for an element."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,19 +10,17 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from loader.errors import SourceError
 from loader.limits import Limits
+from loader.page.declarations import NOTHING, Declared, Sieve, block, inline, of_text
+from loader.page.media import on_screen
+from loader.page.shadows import HOST, SCOPE
 
 Attributes = Mapping[str, str | None]
-Declared = Mapping[str, str]
 
-_PROPERTIES = {"display", "visibility", "font-size", "font-weight", "font-style", "text-decoration"}
-_RELEVANT = re.compile(r"display|visibility|font|text-decoration", re.I)
-_INTRICATE = re.compile(r"""["'\\{}\[!@]|/\*|\([^)]*(?:;|$)""").search
-_SIZE_IN_FONT = re.compile(r"(?<![\w/])(?:[\d.]+(?:px|pt|r?em|%)|(?:x+-)?(?:small|large)|medium)")
 _LAST_COMPOUND = re.compile(r"[^\s>+~]*$")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_WIDTH = re.compile(r"(min|max)-width\s*:\s*([\d.]+)\s*(px|r?em)")
-WINDOW_WIDTH = 1280
-NOTHING: Declared = {}
+_HOST = re.compile(r":host(?![\w-])(?:\((.*?)\)(?=\s|$))?")
+_SLOTTED = re.compile(r".*::slotted\((.*)\)")
+_PSEUDO_ELEMENT = re.compile(r"::(?!slotted)|:(?:before|after|first-l)")
 
 
 class _Rule(NamedTuple):
@@ -34,11 +33,10 @@ class _Rule(NamedTuple):
 class StyleSheet:
     """A page's `<style>` elements. A selector is run only once an element that it could match is met."""
 
-    def __init__(self, tree: LexborHTMLParser, limits: Limits, styled: bool) -> None:
-        self._tree, self._limits = tree, limits
-        styles = tree.tags("style") if styled else []
-        sheets = [node.text() for node in styles if _on_screen(node.attributes.get("media") or "")]
-        self._rules = _index("\n".join(sheets)) if sheets else {}
+    def __init__(self, tree: LexborHTMLParser, limits: Limits, styled: bool, sieve: Sieve = of_text) -> None:
+        """`sieve` picks the properties. Rules that have none of them are never run."""
+        self._tree, self._limits, self._sieve = tree, limits, sieve
+        self._rules = _index(sheets, sieve) if styled and (sheets := _sheets(tree)) else {}
         self.is_empty = not self._rules
         self._matched: dict[str, dict[int, list[_Rule]]] = {}  # by key, and then by element
         self._runs = 0
@@ -47,16 +45,16 @@ class StyleSheet:
         style = attributes.get("style")
         if not style and self.is_empty:
             return NOTHING
-        inline = _inline(style) if style else (NOTHING, NOTHING)
+        own = inline(style, self._sieve) if style else (NOTHING, NOTHING)
         rules = self._matching(node, tag, attributes) if self._rules else None
         if not rules:
-            return {**inline[0], **inline[1]} if inline[1] else inline[0]
+            return {**own[0], **own[1]} if own[1] else own[0]
         declared: dict[str, str] = {}
         for important in (False, True):
             for rule in rules:
                 if rule.rank[0] == important:
                     declared.update(rule.declared)
-            declared.update(inline[important])
+            declared.update(own[important])
         return declared
 
     def resized(self) -> Iterator[LexborNode]:
@@ -71,6 +69,8 @@ class StyleSheet:
         keys = _keys(tag, attributes)
         here = node.mem_id
         found = [rule for key in keys if key in self._rules for rule in self._matches(key).get(here, ())]
+        if SCOPE in attributes:  # the page's own rules do not reach into a shadow tree
+            found = [rule for rule in found if SCOPE in rule.selector or HOST in rule.selector]
         return sorted(found, key=lambda rule: rule[:2])
 
     def _matches(self, key: str) -> dict[int, list[_Rule]]:
@@ -91,6 +91,17 @@ class StyleSheet:
             return []
 
 
+def _sheets(tree: LexborHTMLParser) -> tuple[tuple[str, str], ...]:
+    """Each with the name of the shadow tree that it is in, if any."""
+    by_scope: dict[str, dict[str, None]] = defaultdict(dict)
+    for node in tree.tags("style"):
+        attributes = node.attributes
+        if on_screen(attributes.get("media") or ""):
+            texts, text = by_scope[attributes.get(SCOPE) or ""], node.text()
+            texts[text] = texts.pop(text, None)  # of a sheet that is repeated, the last counts
+    return tuple((scope, "\n".join(texts)) for scope, texts in by_scope.items())
+
+
 def _keys(tag: str, attributes: Attributes) -> list[str]:
     """Those under which a rule that matches an element may be indexed."""
     keys = [tag, "*", *("." + name for name in (attributes.get("class") or "").lower().split())]
@@ -98,24 +109,39 @@ def _keys(tag: str, attributes: Attributes) -> list[str]:
 
 
 @lru_cache(maxsize=8)
-def _index(sheet: str) -> dict[str, list[_Rule]]:
+def _index(sheets: tuple[tuple[str, str], ...], sieve: Sieve) -> dict[str, list[_Rule]]:
     """Rules by the id, class or tag that their selector ends in. Pages of one site share the result."""
     import tinycss2
 
     index: dict[str, list[_Rule]] = {}
-    for order, rule in enumerate(_style_rules(tinycss2.parse_stylesheet(sheet, True, True))):
-        groups = _declarations(rule.content)
-        for selector in _selectors(rule.prelude) if any(groups) else ():
-            plain = _BRACKETED.sub("", selector)
-            last = _LAST_COMPOUND.findall(plain)[0].lower()
-            key = re.search(r"[#.][\w-]+", last) or re.match(r"[\w-]+", last)
-            classes = plain.count(".") + plain.count(":") + selector.count("[")
-            tags = len(re.findall(r"(?:^|[\s>+~])[a-zA-Z]", plain))
-            for important, declared in enumerate(groups):
-                if declared:
-                    entry = _Rule((bool(important), plain.count("#"), classes, tags), order, selector, declared)
-                    index.setdefault(key[0] if key else "*", []).append(entry)
+    for scope, sheet in sheets:
+        for order, rule in enumerate(_style_rules(tinycss2.parse_stylesheet(sheet, True, True))):
+            groups = block(rule.content, sieve)
+            for selector in _selectors(rule.prelude) if any(groups) else ():
+                key, specificity = _key_and_specificity(selector)
+                run = _scoped(selector, scope) if scope else selector
+                for important, declared in enumerate(groups):
+                    if declared:
+                        index.setdefault(key, []).append(_Rule((bool(important), *specificity), order, run, declared))
     return index
+
+
+def _key_and_specificity(selector: str) -> tuple[str, tuple[int, int, int]]:
+    plain = _BRACKETED.sub("", selector)
+    last = _LAST_COMPOUND.findall(plain)[0].lower()
+    key = re.search(r"[#.][\w-]+", last) or re.match(r"[\w-]+", last)
+    classes = plain.count(".") + plain.count(":") + selector.count("[")
+    tags = len(re.findall(r"(?:^|[\s>+~])[a-zA-Z]", plain))
+    return key[0] if key and "::slotted" not in last else "*", (plain.count("#"), classes, tags)
+
+
+def _scoped(selector: str, scope: str) -> str:
+    """A selector of a shadow tree, as one that matches the same elements in the whole page."""
+    host, inner = f'[{HOST}="{scope}"]', f'[{SCOPE}="{scope}"]'
+    if slotted := _SLOTTED.fullmatch(selector):
+        return f"{host} {slotted[1]}:not({inner})"
+    is_of_host = _HOST.fullmatch(selector) is not None
+    return _HOST.sub(lambda found: (found[1] or "") + host, selector) + ("" if is_of_host else inner)
 
 
 def _style_rules(rules: list[Any]) -> Iterator[Any]:
@@ -126,7 +152,7 @@ def _style_rules(rules: list[Any]) -> Iterator[Any]:
             yield rule
         elif rule.type == "at-rule" and rule.content:
             condition = tinycss2.serialize(rule.prelude)
-            if rule.lower_at_keyword == "layer" or (rule.lower_at_keyword == "media" and _on_screen(condition)):
+            if rule.lower_at_keyword == "layer" or (rule.lower_at_keyword == "media" and on_screen(condition)):
                 yield from _style_rules(tinycss2.parse_rule_list(rule.content, True, True))
 
 
@@ -140,57 +166,4 @@ def _selectors(prelude: list[Any]) -> list[str]:
         elif token.type != "error":
             groups[-1].append(token)
     selectors = (tinycss2.serialize(group).strip() for group in groups)
-    return [one for one in selectors if one and not re.search(r"::|:(?:before|after|first-l)", one)]
-
-
-def _on_screen(media: str) -> bool:
-    """Whether a media query holds in a desktop window."""
-
-    def holds(query: str) -> bool:
-        for bound, amount, unit in _WIDTH.findall(query):
-            width = _number(amount) * (1 if unit == "px" else 16)
-            if width > WINDOW_WIDTH if bound == "min" else width < WINDOW_WIDTH:
-                return False
-        return not re.sub(r"\b(?:only|all|screen|and)\b|[\s()]", "", _WIDTH.sub("", query))
-
-    return any(map(holds, media.lower().split(",")))
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return 0.0
-
-
-@lru_cache(maxsize=4096)
-def _inline(style: str) -> tuple[Declared, Declared]:
-    return _declarations(style) if _RELEVANT.search(style) else (NOTHING, NOTHING)
-
-
-def _listed(content: Any) -> Iterator[tuple[str, str, bool]]:
-    """Each declaration's name, value and importance. Most `style` attributes are too plain to need the parser."""
-    if isinstance(content, str) and not _INTRICATE(content):
-        pairs = (item.lower().partition(":") for item in content.split(";"))
-        yield from ((name.strip(), value.strip(), False) for name, _, value in pairs)
-        return
-    import tinycss2
-
-    for item in tinycss2.parse_blocks_contents(content, True, True):
-        if item.type == "declaration" and _RELEVANT.match(item.lower_name):
-            value = tinycss2.serialize([token for token in item.value if token.type != "error"])
-            yield item.lower_name, value.strip().lower(), item.important
-
-
-def _declarations(content: Any) -> tuple[Declared, Declared]:
-    """The ordinary declarations, and the important ones."""
-    groups: tuple[dict[str, str], dict[str, str]] = ({}, {})
-    for full_name, value, important in _listed(content):
-        name, group = full_name.removesuffix("-line"), groups[important]
-        if name in _PROPERTIES:
-            group[name] = value
-        elif name == "font" and (size := _SIZE_IN_FONT.search(value)):
-            group["font-size"] = size[0]
-            group["font-weight"] = "bold" if re.search(r"bold|[6-9]00", value[: size.start()]) else "normal"
-            group["font-style"] = "italic" if "italic" in value else "normal"
-    return groups
+    return [selector for selector in selectors if selector and not _PSEUDO_ELEMENT.search(selector)]

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from selectolax.lexbor import LexborNode
 
-from loader.page.lines import Line, LineReader
+from loader.page.lines import Line
+from loader.page.reader import LineReader
 from loader.page.span import TextSpan
 from loader.page.tables.cell import TableCell
 from loader.page.tables.kinds import TableKind, is_headed

@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from loader.page.lines import BLOCKS, SILENT, Line, LineReader
+from loader.page.lines import Line
+from loader.page.reader import BLOCKS, SILENT, LineReader
 from loader.page.style import absent, unseen
 from loader.page.tidying import tidy
 from loader.page.tree import lineage, same

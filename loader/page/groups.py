@@ -5,8 +5,9 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
-from loader.page.lines import Line, LineReader
+from loader.page.lines import Line
 from loader.page.outline import Title, is_prose
+from loader.page.reader import LineReader
 from loader.page.tree import lineage, same
 
 _LEVELS = 6

@@ -9,10 +9,10 @@ from loader.limits import Limits
 from loader.page.document import Document
 from loader.page.flow import Flow
 from loader.page.groups import GroupHeads
-from loader.page.lines import LineReader
 from loader.page.nesting import check_nesting
 from loader.page.outline import Outline, Title
 from loader.page.parsing import Parser
+from loader.page.reader import LineReader
 from loader.page.style import Zone
 from loader.page.tables.kinds import kind_of
 from loader.page.tables.numbering import number_tables

@@ -4,11 +4,18 @@ from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser
 
+from loader.page.shadows import attach_shadows, may_have_shadows
+
 Parser = Literal["lexbor", "html5lib"]
 
 
 def parse(html: bytes, parser: Parser) -> LexborHTMLParser:
-    return LexborHTMLParser(_mended_by_html5lib(html.decode()) if parser == "html5lib" else html)
+    if not may_have_shadows(html):
+        return LexborHTMLParser(_mended_by_html5lib(html.decode()) if parser == "html5lib" else html)
+    tree = LexborHTMLParser(html)
+    attach_shadows(tree)
+    # html5lib knows no templates, so it is given the page with its shadow roots in place.
+    return LexborHTMLParser(_mended_by_html5lib(tree.html or "")) if parser == "html5lib" else tree
 
 
 def _mended_by_html5lib(text: str) -> str:

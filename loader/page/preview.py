@@ -7,6 +7,8 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from loader.page.shadows import SCOPE
+
 Mark = Mapping[str, str]  # written as data-ol-KEY attributes
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; form-action 'none'"
@@ -21,9 +23,9 @@ _KEPT = {
     "u", "ul", "var",
 }  # fmt: skip
 _DROPPED = {
-    "script", "title", "meta", "link", "base", "template", "iframe", "frame", "frameset", "noframes", "noembed",
-    "embed", "param", "applet", "svg", "audio", "video", "source", "track", "canvas", "map", "datalist", "-comment",
-    "-doctype",
+    "script", "style", "title", "meta", "link", "base", "template", "iframe", "frame", "frameset", "noframes",
+    "noembed", "embed", "param", "applet", "svg", "audio", "video", "source", "track", "canvas", "map", "datalist",
+    "-comment", "-doctype",
 }  # fmt: skip
 _ATTRIBUTES = {
     "abbr", "align", "alt", "bgcolor", "border", "bordercolor", "cellpadding", "cellspacing", "checked", "class",
@@ -74,7 +76,7 @@ def _written(root: LexborNode, marks: Marks) -> Iterator[str]:
         tag = node.tag or "-comment"
         if tag == "-text":
             yield _text(node.text_content or "", entered[-1][0], marks)
-        elif tag == "style":
+        elif tag == "style" and SCOPE not in node.attributes:  # a shadow tree's would reach the whole copy
             media = escape(node.attributes.get("media") or "all")
             yield f'<style media="{media}">{_css(node.text())}</style>'
         elif node.mem_id in marks.cut:

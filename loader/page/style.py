@@ -6,7 +6,9 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from loader.page.classes import manner_of
-from loader.page.css import Attributes, Declared
+from loader.page.css import Attributes
+from loader.page.declarations import Declared
+from loader.page.tree import INLINE
 
 Zone = Literal["", "banner", "aside", "margin"]
 
@@ -27,10 +29,11 @@ _NAMED_SIZES = dict(
     zip(("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large"), _FONT_SIZES, strict=True)
 )
 _LENGTH = re.compile(r"(\d{1,4}(?:\.\d+)?|\.\d+)(px|pt|rem|em|%)?$")
+_NO_SIZE = re.compile(r"(?:0+\.?0*|\.0+)[a-z%]*|(?:0?\.\d+|1)p[xt]").fullmatch
 _FONT_SIZE = re.compile(r"\s*([+-]?)(\d{1,3})")
 _BOLD_TAGS = {"b", "strong", "th", "dt", "legend", "summary", *HEADINGS}
 _ZONE_TAGS = {"nav", "footer", "aside", "header", "article"}
-_STYLING_TAGS = _BOLD_TAGS | _ZONE_TAGS | {"i", "em", "u", "font", "big", "small", "a", "button", "pre"}
+_STYLING_TAGS = _BOLD_TAGS | _ZONE_TAGS | {"i", "em", "u", "font", "big", "small", "sub", "a", "button", "pre"}
 
 _PLACING = {"role", "id", "class"}
 
@@ -53,6 +56,8 @@ class Style(NamedTuple):
     preformatted: bool = False
     zone: Zone = ""
     in_article: bool = False
+    shift: str = ""  # "super" or "sub"; nudged "up" or "down"; aligned to the "top"; or named as "cents"
+    inkless: bool = False  # of no size, clear, or off the screen
 
     def weight(self, body_size: float) -> float:
         """Rank as a title. A heading's level outranks its styling, which only breaks ties."""
@@ -67,13 +72,24 @@ class Style(NamedTuple):
 def within(style: Style, tag: str, attributes: Attributes, declared: Declared) -> Style:
     """The look inside an element, given the look around it."""
     outer_size = style.size
+    if style.shift or style.inkless:
+        style = _inherited(style, tag, attributes)
     if tag in _STYLING_TAGS:
         style = _by_tag(style, tag, attributes)
     if not _PLACING.isdisjoint(attributes) and tag not in ("html", "body"):
         style = _by_role(style, attributes)
+        if tag in INLINE and "class" in attributes and (shift := manner_of(attributes["class"] or "").shift):
+            style = style._replace(shift=shift)
     if declared:
-        style = _by_style(style, declared, outer_size)
+        style = _by_style(style, tag, declared, outer_size)
     return style
+
+
+def is_inkless(tag: str, declared: Declared) -> bool:
+    """Whether an element's own text leaves no mark on the screen."""
+    if "unseen" in declared and (declared["unseen"] == "yes" or tag in INLINE):
+        return True
+    return "font-size" in declared and _NO_SIZE(declared["font-size"]) is not None
 
 
 def may_enlarge(tag: str, attributes: Attributes, declared: Declared, body_size: float) -> bool:
@@ -104,6 +120,13 @@ def unseen(attributes: Attributes, declared: Declared) -> bool:
     return manner_of(attributes.get("class") or "").unseen
 
 
+def _inherited(style: Style, tag: str, attributes: Attributes) -> Style:
+    """A row of boxes is often given no size, and each box its own again by a style sheet that was not saved."""
+    is_inline = tag in INLINE or tag == "sub"
+    is_bare = is_inline and tag != "a" and not attributes
+    return style._replace(shift=style.shift if is_inline else "", inkless=style.inkless and is_bare)
+
+
 def _by_tag(style: Style, tag: str, attributes: Attributes) -> Style:
     if tag == "a":
         # Most elements are links, and `_replace` is slow.
@@ -128,6 +151,8 @@ def _by_name(style: Style, tag: str) -> Style:
             return style._replace(underline=True)
         case "big" | "small":
             return style._replace(size=style.size * 1.2 if tag == "big" else style.size / 1.2)
+        case "sub":
+            return style._replace(shift="sub")
         case "button":
             return style._replace(link=BUTTON)
         case "pre":
@@ -150,9 +175,13 @@ def _by_role(style: Style, attributes: Attributes) -> Style:
     return style
 
 
-def _by_style(style: Style, declared: Declared, outer_size: float) -> Style:
-    if size := _css_size(declared.get("font-size", ""), outer_size):
-        style = style._replace(size=size)
+def _by_style(style: Style, tag: str, declared: Declared, outer_size: float) -> Style:
+    if "shift" in declared and tag in INLINE and declared.get("display", "inline").startswith("inline"):
+        style = style._replace(shift=declared["shift"])
+    if is_inkless(tag, declared):
+        style = style._replace(inkless=True)
+    elif size := _css_size(declared.get("font-size", ""), outer_size):
+        style = style._replace(size=size, inkless=False)
     if weight := declared.get("font-weight"):
         style = style._replace(
             bold=weight in ("bold", "bolder", "600", "700", "800", "900") or (style.bold and weight == "inherit")

@@ -6,7 +6,6 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\
 _NOTE = re.compile(r"\[[^\[\]]{1,30}\]|\(\w{1,3}\)|[*†‡§¶#,;\s]|(?<![\w.])(?:\d{1,3}|[a-zA-Z])\b\)?")
 _LENGTH_UNIT = re.compile(r"(?<![^\W\d])(?:[kcdm]?m|mi|ft|in|yd|s)$")
 _POWER_OF_TEN = re.compile(r"[×x·*]\s?10$")
-_WHOLE_PRICE = re.compile(r"[$€£¥]\s?\d+(?:[.,]\d{3})*[.,]?$")
 _ORDINAL = re.compile(r"(?:(?<!\d)\d{1,2}|\b[NnM])\.?$")
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _TRAILING = re.compile(r"(?:\s?(?:\[(?:\d{1,3}|[a-z]|note \d+)\]|[†‡]))+$|(?:(?<=[^\W\d_]{3})|(?<=\)))\s?\*{1,2}$")
@@ -27,17 +26,12 @@ def tidy(text: str) -> str:
     return line
 
 
-def superscript(text: str, before: str, links_within_page: bool) -> str:
-    """What a `<sup>` adds to the text before it: nothing when it is a footnote mark."""
+def superscript(text: str, before: str) -> str:
+    """What raised text adds to the text before it: nothing when it is a footnote mark."""
     text = text.strip()
     before = before[-30:].rstrip()
-    if links_within_page:
-        return ""
-    if re.fullmatch(r"[-−]?\d{1,2}", text):
-        if _is_exponent(before, text.translate(_RAISED)):
-            return text.translate(_RAISED)
-        if len(text) == 2 and _WHOLE_PRICE.search(before):
-            return cents(text, before)
+    if re.fullmatch(r"[-−]?\d{1,2}", text) and _is_exponent(before, text.translate(_RAISED)):
+        return text.translate(_RAISED)
     if text in ("o", "a", "e") and _ORDINAL.search(before):
         return {"o": "º", "a": "ª"}.get(text, text)
     return text if _NOTE.sub("", text) else ""

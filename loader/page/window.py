@@ -9,7 +9,8 @@ from itertools import dropwhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from loader.page.lines import Line, LineReader, Step
+from loader.page.lines import Line
+from loader.page.reader import LineReader, Step
 from loader.page.style import MOST_FACE_WEIGHT, may_enlarge
 from loader.page.tree import lineage
 

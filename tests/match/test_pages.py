@@ -15,7 +15,7 @@ from loader.analysis import analyse
 from loader.build.builder import Builder
 from loader.export import as_dict
 from loader.page import page
-from loader.page.lines import LineReader
+from loader.page.reader import LineReader
 from tests import pages
 
 CASES = [

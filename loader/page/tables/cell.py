@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from selectolax.lexbor import LexborNode
 
 from loader.errors import SourceError
-from loader.page.lines import Content, Line
+from loader.page.content import Content
+from loader.page.lines import Line
 from loader.page.span import Link, Span, TextSpan, links_of
 from loader.page.tidying import tidy
 
@@ -45,7 +46,7 @@ class TableCell(Span):
         elif node is None or (child is None and node.tag != "img"):
             self.text = ""
         else:
-            self.text = (child is not None and owner.reader.plain_text(node)) or self._read()
+            self.text = (child is not None and owner.reader.plain_text(node)) or self.read()
         if len(self.text) > owner.longest:
             self._check_length()
 
@@ -56,7 +57,8 @@ class TableCell(Span):
             place = f"the cell at row {self.row}, column {self.column} of table {self.table}"
             raise SourceError(limits.passed("text", f"{place} has {length:,} characters"))
 
-    def _read(self) -> str:
+    def read(self) -> str:
+        """Its text, with no short cut."""
         shown = self._line_texts() or self._drawn()
         return _BROKEN_WORD.sub("-", "\n".join(shown)) if len(shown) > 1 else "".join(shown)
 

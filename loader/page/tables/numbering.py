@@ -6,7 +6,7 @@ from functools import partial
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.errors import SourceError
-from loader.page.lines import LineReader
+from loader.page.reader import LineReader
 from loader.page.style import absent
 from loader.page.tables.table import Table
 from loader.page.tree import way_up

@@ -13,8 +13,9 @@ from selectolax.lexbor import LexborNode
 
 from loader.errors import SourceError
 from loader.page.css import Attributes
-from loader.page.lines import Line, LineReader, is_special
-from loader.page.style import absent, unseen
+from loader.page.lines import Line
+from loader.page.reader import LineReader, is_special
+from loader.page.style import absent, is_inkless, unseen
 from loader.page.tables.cell import TableCell
 from loader.page.tree import TD, TH, TR
 
@@ -198,6 +199,8 @@ class Table:
             cell = TableCell(
                 self, None if unseen(attributes, declared) and not header else node, row.index, column, header
             )
+            if declared and is_inkless(tag, declared):
+                cell.text = cell.read()
             cell.width = min(_span(attributes.get("colspan") or attributes.get("aria-colspan")) or 1, 1000)
             height = _span(attributes.get("rowspan") or attributes.get("aria-rowspan"))
             if height != 1:

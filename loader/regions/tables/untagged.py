@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from loader.annotate.index import Index
 from loader.page.boxes import Box, line_boxes, release
 from loader.page.flow import Flow
-from loader.page.lines import LineReader
+from loader.page.reader import LineReader
 from loader.page.span import TextSpan
 from loader.page.style import absent
 from loader.page.tables.table import Markup
