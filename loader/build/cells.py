@@ -167,7 +167,7 @@ class CellReader:
         if targets:
             texts = targets if self._slot.many else targets[:1]
         elif self._members:
-            texts = self._members.of(value)
+            texts = self._members.of(value, cell)
         else:
             texts = [value]
         found = (self._one(one, one if self._slot.many else text or one) for one in texts if one)

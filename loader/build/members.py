@@ -1,4 +1,4 @@
-"""Part the cells of a collection into its members, by what the ontology and the whole column say of them."""
+"""Part the cells of a collection into its members, by their markup and by what the ontology and the column say."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,24 +6,78 @@ from functools import cached_property
 
 from loader.annotate.index import Index
 from loader.annotate.slots import Slot
-from loader.text import words
-from loader.values import FORMATS, is_blank, is_honour, split_list
+from loader.build.parted import Piece, labels_in, pieces_of
+from loader.build.roles import less_role
+from loader.page.span import BLANK, Span
+from loader.text import has_colon, words
+from loader.values import FORMATS, Kind, is_blank, is_honour, split_list
 from loader.words import CONJUNCTIONS, ORGANISATIONS
 
 _AND = re.compile(rf"(?:^| )(?:&|{'|'.join(sorted(filter(str.isascii, CONJUNCTIONS)))}) ")
+_JOINT = re.compile(rf"{_AND.pattern}| ?[/\\|+] ?")
+_OPEN_END = re.compile(rf"(?:[,;、，|/]|{_AND.pattern[:-1]})$")  # of a line whose list goes on
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}")
 _AND_AFTER_INITIALS = re.compile(rf"(, {_INITIALS.pattern}){_AND.pattern}")  # "Lind, A. and Chen, B."
 _ENTRY = re.compile(r"[;\n]")
+_BULLET = re.compile(r"^(?:[-*] |[•●▪‣·] ?)")
+_LONGEST_CODE = 4  # in parts between strokes
 
 
 class Members:
     def __init__(self, slot: Slot, texts: Sequence[str], index: Index) -> None:
-        self._texts, self._index = texts, index
+        self._texts, self._index, self._recognizer = texts, index, slot.recognizer
         self._valued = slot.recognizer if slot.recognizer and slot.recognizer.values else None
         meanings = (slot.attribute.meaning, slot.recognizer and slot.recognizer.meaning)
         self._of_names = any("ProperName" in meaning.formats for meaning in meanings if meaning)
+        self._has_roles = self._of_names or (bool(slot.via) and slot.names)
+        self._is_text = slot.kind is Kind.STRING
 
-    def of(self, text: str) -> list[str]:
+    def of(self, text: str, cell: Span = BLANK) -> list[str]:
+        """`cell` is where the text stands, if anywhere."""
+        if self._is_known(text):
+            return [text]
+        if not self._is_text:
+            return self._split(text)
+        pieces = list(pieces_of(text, cell))
+        labels = labels_in(cell) if self._has_roles and has_colon(text) else set()
+        is_wrapped = any(_OPEN_END.search(piece.text) for piece in pieces[:-1] if not piece.is_item)
+        members: list[str] = []
+        for number, piece in enumerate(pieces, 1):
+            said = self._less_role(_BULLET.sub("", piece.text), labels)
+            has_role = len(said) < len(_BULLET.sub("", piece.text))
+            if has_role or not self._is_one(piece, said, is_lined=len(pieces) > 1 and not is_wrapped):
+                goes_on = number < len(pieces) and "://" not in said
+                members += self._split(_OPEN_END.sub("", said) if goes_on else said, follows=bool(members))
+            else:
+                members.append(said)
+        members = [self._less_role(member, labels) for member in members]
+        return [member for member in members if not is_blank(member) or self._is_known(member)]
+
+    def _is_one(self, piece: Piece, text: str, is_lined: bool) -> bool:
+        """A line among others, or a link, is one member unless the ontology or the column shows it to be a list."""
+        if piece.is_item or not (is_lined or piece.is_link):
+            return piece.is_item
+        parts = self._split(text)
+        if all(map(self._stands_alone, parts)) or 2 * sum(map(self._is_known, parts)) > len(parts):
+            return False
+        return piece.is_link or not (_are_alike(parts) and self._lists_in_line)
+
+    @cached_property
+    def _lists_in_line(self) -> bool:
+        """Whether a cell of one line has several members, where those of several lines do not all have as many."""
+        counts = {len(split_list(line)) for text in self._texts for line in text.split("\n") if not is_blank(line)}
+        lists = (split_list(text) for text in self._texts if "\n" not in text)
+        return len(counts) > 1 and any(len(parts) > 1 and _are_alike(parts) for parts in lists)
+
+    def _less_role(self, text: str, labels: set[str]) -> str:
+        return less_role(text, labels, self._bare) if self._has_roles and not self._is_known(text) else text
+
+    @cached_property
+    def _bare(self) -> set[str]:
+        """The column's full names that stand with no role."""
+        return {member for text in self._texts for member in split_list(text) if " " in member}
+
+    def _split(self, text: str, follows: bool = False) -> list[str]:
         if self._is_known(text):
             return [text]
         if self._of_names and self._surnames_first:
@@ -33,7 +87,7 @@ class Members:
             if self._of_names and members and (_INITIALS.fullmatch(member) or is_honour(member)):
                 members[-1] += f", {member}"
             else:
-                members += self._unjoined(member, follows=bool(members))
+                members += self._unjoined(member, follows=follows or bool(members))
         return members
 
     @cached_property
@@ -48,20 +102,38 @@ class Members:
         return short == len(entries) or (2 * short >= len(entries) and any(";" in text for text in self._texts))
 
     def _unjoined(self, member: str, follows: bool) -> Iterator[str]:
-        """ "And" parts two known values or two full names, but not "Barnes & Noble" or "bed and breakfast"."""
-        parts = _AND.split(member)
-        if len(parts) == 1 or self._is_known(member):
+        """ "And" or a stroke parts two known values, codes or full names, but not "Barnes & Noble" or "AC/DC"."""
+        if not _JOINT.search(member) or self._is_known(member):
             yield member
         elif follows and member.startswith(("and ", "& ")):
             yield from self._unjoined(member.partition(" ")[2], follows=False)
-        elif all(map(self._stands_alone, parts)) and not _is_one_organisation(parts):
+        elif (parts := self._standing_alone(member)) and not _is_one_organisation(parts):
             yield from parts
         else:
             yield member
 
+    def _standing_alone(self, text: str) -> list[str]:
+        """All its parts, or none. A code may have strokes of its own: "12/2027/15/2027" is two of "N/YYYY"."""
+        if self._is_code(text):
+            return []
+        joints = [*(joint.span() for joint in _JOINT.finditer(text)), (len(text), len(text))]
+        parts, start, passed = [], 0, 0
+        for end, following in joints:
+            part = text[start:end]
+            if self._is_code(part) or self._is_known(part) or (not passed and self._stands_alone(part)):
+                parts.append(part)
+                start, passed = following, 0
+            elif (passed := passed + 1) >= _LONGEST_CODE:
+                break
+        return [] if passed else parts
+
     def _stands_alone(self, text: str) -> bool:
         full_name = self._of_names and " " in text and text[0].isupper() and FORMATS["ProperName"].matches(text)
-        return full_name or self._is_known(text)
+        return full_name or self._is_known(text) or self._is_code(text)
+
+    def _is_code(self, text: str) -> bool:
+        """Whether it has one of the concept's patterns or unmistakable formats."""
+        return self._recognizer is not None and self._recognizer.shape_score(text) > 0
 
     def _is_known(self, text: str) -> bool:
         return bool(self._valued and self._index.value_in(text, self._valued))
@@ -71,3 +143,8 @@ def _is_one_organisation(parts: Sequence[str]) -> bool:
     """Only its last part says what it is: "Food Safety and Inspection Service"."""
     ends = [not ORGANISATIONS.isdisjoint(words(part)[-1:]) for part in parts]
     return ends[-1] and not any(ends[:-1])
+
+
+def _are_alike(parts: Sequence[str]) -> bool:
+    """Whether they start alike, as a thing and a remark on it do not: "Salt, to taste", "1 onion, chopped"."""
+    return len({(part[0].isupper(), part[0].isdigit()) for part in parts}) == 1

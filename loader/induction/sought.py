@@ -364,7 +364,7 @@ class Several(Sought):
     def _parts(self, span: Span) -> Sequence[Span]:
         if isinstance(span, Link):
             return [span]
-        texts = span.members or Members(self._slot, [span.text], self._index).of(span.text)
+        texts = span.members or Members(self._slot, [span.text], self._index).of(span.text, span)
         return [Span(text) for text in dict.fromkeys(texts)]
 
     def is_text(self, text: str) -> bool:
