@@ -363,6 +363,16 @@ OUTAGE_FILLERS = _words(
     zh="网站",
 )
 
+# The header of a column that a user keeps for people to read.
+NOTE_HEADERS = _phrases(
+    en="note, notes, remark, remarks, comment, comments, memo, description",
+    es="nota, notas, comentario, comentarios, observación, observaciones, descripción",
+    pt="obs, observação, observações, descrição",
+    fr="remarque, remarques, commentaire, commentaires",
+    de="notiz, notizen, bemerkung, bemerkungen, anmerkung, anmerkungen, kommentar, beschreibung",
+    zh="备注, 说明, 備註",
+)
+
 NO_RESULTS = _phrases(
     en="no results, no more, nothing found, no matches, no items, no records, no entries, 0 results",
     es="sin resultados, no hay resultados, no hay más, no se encontraron",

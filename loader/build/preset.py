@@ -1,5 +1,6 @@
 """The values that --set gives, checked against the model and typed."""
 
+import json
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,7 +10,7 @@ from loader.annotate.slots import Slot
 from loader.build.cells import CellReader
 from loader.errors import UsageError
 from loader.objects import Fact
-from loader.page.span import Span
+from loader.page.span import Excerpt, Span
 from loader.text import split_name, words
 from loader.values import Refused, Setting
 
@@ -41,10 +42,25 @@ def preset_facts(values: tuple[tuple[str, str], ...], locale: str | None, index:
 
 
 def _read(slot: Slot, text: str, locale: str | None, index: Index) -> Iterable[Fact]:
-    for result, _, _ in CellReader(slot, [text], [""], Setting(locale=locale), index, str)(Span(text)):
+    members = _array(text)
+    if members is not None and not slot.many:
+        raise UsageError(f"cannot set {slot.name} to an array: it holds one value")
+    if members == []:
+        return
+    cell = Excerpt("\n".join(members), [Span(text)], members) if members else Span(text)
+    for result, raw, _ in CellReader(slot, [cell.text], [""], Setting(locale=locale), index, str)(cell):
         if isinstance(result, Refused):
             raise UsageError(f"cannot set {slot.name} to {text!r}: {result.reason}")
-        yield Fact(result.value, text, "set", unit=result.unit)
+        yield Fact(result.value, raw if members else text, "set", unit=result.unit)
+
+
+def _array(text: str) -> list[str] | None:
+    """The members of a JSON array of strings, which are not split again."""
+    try:
+        members = json.loads(text) if text.startswith("[") else None
+    except (ValueError, RecursionError):
+        return None
+    return members if isinstance(members, list) and all(isinstance(one, str) for one in members) else None
 
 
 def _plain(name: str) -> tuple[str, ...]:

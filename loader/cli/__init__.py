@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from loader.cli.arguments import command_parser, main_parser
-from loader.cli.settings import read_defaults
+from loader.cli.settings import ADDED_UP, read_defaults
 from loader.cli.streams import discard, prepare
 from loader.collector import collect_seldom, collector_paused
 from loader.errors import OntoloadError
@@ -59,7 +59,7 @@ def _run(arguments: list[str]) -> int:
     for name, default in lists.items():
         # Values and headers add up, the command line's last; any other list replaces the file's.
         typed = getattr(given, name) or []
-        setattr(given, name, default + typed if name in ("set", "header", "limit") else typed or default)
+        setattr(given, name, default + typed if name in ADDED_UP else typed or default)
     with collector_paused():
         module = import_module(f"loader.cli.{command if command in _OWN_MODULE else 'commands'}")
     from loader.cli.inputs import limits_of

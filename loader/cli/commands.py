@@ -162,10 +162,7 @@ def _reason(given: Namespace) -> None:
 
 
 def query(given: Namespace) -> int:
-    try:
-        sql = decode(sys.stdin.buffer.read()) if given.sql == "-" else spelt(given.sql)
-    except UnicodeDecodeError as fault:
-        raise UsageError(f"the query starts as {fault.encoding} and then is not; save it again as UTF-8") from None
+    sql = decode(sys.stdin.buffer.read(), "stdin", UsageError) if given.sql == "-" else spelt(given.sql)
     tools.Database(given.db, db_schema=given.db_schema).write_query(sql, given.format, sys.stdout)
     return 0
 

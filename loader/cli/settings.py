@@ -1,7 +1,10 @@
 """Defaults for the options, from `ontoload.toml` in the working folder."""
 
 import argparse
+import json
+import re
 from collections.abc import Iterator
+from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -10,6 +13,7 @@ from loader.cli.arguments import COMMANDS, LESSONS, command_parser
 from loader.errors import UsageError
 
 FILE = "ontoload.toml"
+ADDED_UP = ("set", "header", "limit")  # to those of the command line
 
 
 def read_defaults(command: str) -> dict[str, Any]:
@@ -21,7 +25,7 @@ def read_defaults(command: str) -> dict[str, Any]:
     from loader.textfile import read_text
 
     try:
-        settings = tomllib.loads(read_text(Path(FILE), UsageError))
+        settings = tomllib.loads(read_text(Path(FILE), UsageError), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         hint = " Put a Windows path in single quotes." if "scape" in str(error) or "hex" in str(error) else ""
         raise UsageError(f"this is not valid TOML: {error}.{hint}", FILE) from None
@@ -68,24 +72,44 @@ def _is_others_format(value: object, command: str, options: dict[str, dict[str, 
     return bool(takers) and command not in takers
 
 
-def _headers(table: dict[str, Any], host: str = "") -> Iterator[str]:
-    """A table inside is a host's. TOML parts a host's name at its dots, unless that is in quotes."""
+def _entries(table: dict[str, Any]) -> Iterator[tuple[list[str], Any]]:
+    """Each value with the keys that lead to it. TOML takes a host's or a struct's dots for tables."""
     for name, value in table.items():
         if isinstance(value, dict):
-            yield from _headers(value, f"{host}.{name}" if host else name)
+            yield from (([name, *path], one) for path, one in _entries(value))
         else:
-            yield f"{host} {name}: {value}"
+            yield [name], value
+
+
+def _pair(key: str, path: list[str], value: Any) -> str:
+    """An entry of a table, as the command line would give it."""
+    name = ".".join(path)
+    texts = [_text(f"{key}.{name}", one) for one in (value if isinstance(value, list) else [value])]
+    if key == "header":
+        return f"{'.'.join(path[:-1])} {path[-1]}: {('; ' if path[-1].lower() == 'cookie' else ', ').join(texts)}"
+    if value == "":
+        raise UsageError(f"{key}.{name} is empty; give it a value, or remove it", FILE)
+    return f"{name}={json.dumps(texts, ensure_ascii=False) if isinstance(value, list) else texts[0]}"
+
+
+def _text(key: str, value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise UsageError(f"the members of {key} must be texts or numbers", FILE)
+    # A value is read as a page's are, where 1.250 may be over a thousand.
+    if isinstance(value, Decimal) and key.startswith("set.") and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", str(value)):
+        raise UsageError(
+            f"{key} = {value} reads two ways; write {value}0, or put it in quotes to follow --locale", FILE
+        )
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _typed(key: str, value: Any, action: argparse.Action) -> Any:
     if isinstance(action, argparse._AppendAction):
-        if isinstance(value, dict) and key == "header":
-            return list(_headers(value))
-        if isinstance(value, dict):
-            if empty := [name for name, one in value.items() if one == "" and key == "set"]:
-                raise UsageError(f"set.{empty[0]} is empty; give it a value, or remove it", FILE)
-            return [f"{name}={one}" for name, one in value.items()]
-        return [str(one) for one in (value if isinstance(value, list) else [value])]
+        if isinstance(value, dict) and key in ADDED_UP:
+            return [_pair(key, path, one) for path, one in _entries(value)]
+        return [_text(key, one) for one in (value if isinstance(value, list) else [value])]
+    if isinstance(value, Decimal) and action.type is not None:
+        value = float(value)
     if action.nargs == 0:
         expected, fits = "true or false", isinstance(value, bool)
     elif action.choices:

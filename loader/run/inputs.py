@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from loader.errors import UsageError
 from loader.model import Model
 from loader.options import Html, Options
 from loader.sources import Failure, Source, ambiguity, expand, failure
+from loader.text import split_name, words
 from loader.typecheck import expect
 
 Input = str | os.PathLike[str] | Source | Html
@@ -33,7 +35,7 @@ def expect_model(model: Model) -> None:
 
 
 def _expanded(given: Sequence[Input], options: Options, model: Model | None) -> list[Planned]:
-    named = [_source(one) for one in given if not isinstance(one, Html)]
+    named = [_less_remarks(_source(one), model) for one in given if not isinstance(one, Html)]
     if fault := ambiguity(options.fetch.headers, (source.location for source in named)):
         raise UsageError(fault)
     for source in named:
@@ -41,7 +43,9 @@ def _expanded(given: Sequence[Input], options: Options, model: Model | None) -> 
             if (own := options.for_source(source)) is not options:
                 _check(own, model)
         except UsageError as error:
-            raise UsageError(error.message, failure(source, error.message).name) from None
+            is_column = "no such attribute" in error.message
+            hint = ' To leave a column of a list out, start its header with "#".' if is_column else ""
+            raise UsageError(error.message + hint, failure(source, error.message).name) from None
     return [*expand(named), *(one for one in given if isinstance(one, Html))]
 
 
@@ -51,6 +55,17 @@ def _source(given: object) -> Source:
     if isinstance(given, os.PathLike) or (isinstance(given, str) and not given.lstrip().startswith("<")):
         return Source(os.fspath(given))
     raise UsageError("a source is a path or a URL; pipe a page's own text to -, or in Python give Html(content)")
+
+
+def _less_remarks(source: Source, model: Model | None) -> Source:
+    """A list's column of remarks sets nothing, unless an attribute has its name."""
+    if not source.values or model is None:
+        return source
+    from loader.words import NOTE_HEADERS
+
+    members = {words(split_name(name)) for entity in model.entities.values() for name in entity.members}
+    remarks = NOTE_HEADERS - members
+    return replace(source, values={name: text for name, text in source.values.items() if words(name) not in remarks})
 
 
 def _check(options: Options, model: Model | None) -> None:

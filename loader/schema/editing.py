@@ -100,7 +100,7 @@ def _concepts(entity: Entity) -> list[str | None]:
 
 
 def _encoded(text: str, old_text: str, old: bytes) -> bytes:
-    for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252"):
+    for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
         with suppress(UnicodeError):
             decoded = old.decode(encoding)
             if decoded.removeprefix("\ufeff").replace("\r\n", "\n") == old_text:

@@ -5,7 +5,6 @@ import io
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from unicodedata import normalize
@@ -15,7 +14,7 @@ from loader.sources.headers import check_headers
 from loader.sources.items import STDIN, Source
 from loader.sources.locate import local_path
 from loader.sources.urls import scheme
-from loader.textfile import read_text
+from loader.textfile import decode, read_text
 from loader.typecheck import path_text
 
 _SETTINGS = ("source", "locale", "encoding", "priority")
@@ -23,6 +22,7 @@ _HEADER = re.compile(r"header\s*[:.]\s*(.+)", re.IGNORECASE)
 _SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 _LOCATION = re.compile(r"://|^[^\s#]+\.(html?|zip|gz)\b", re.IGNORECASE)
+_PLACE = re.compile(r"[*\\]|[^\W\d]/|/[^\W\d]|\.[a-z]{2,5}$")
 _TRAILING_COMMENT = re.compile(r"\s+#(\s.*)?$")
 _FENCE = re.compile(r"```\w*\s*")  # pasted with the list, from Markdown
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})([.,]0{1,2})?")
@@ -31,42 +31,45 @@ _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})([.,]0{1,2})?")
 def read_list(path: str | Path) -> list[Source]:
     """The sources that a file lists; "-" reads the list from standard input."""
     if path_text("path", path) == STDIN:
-        name, folder, text = "stdin", Path(), _piped_text()
+        name, folder, text = "stdin", Path(), decode(sys.stdin.buffer.read(), "stdin", UsageError)
     else:
         name, folder, text = str(path), Path(path).parent, read_text(path, UsageError)
     if re.match(r"\s*<(!doctype|html|\?xml|head|body|table)", text, re.IGNORECASE):
         raise UsageError("this is a page, not a list of sources; give it without --from-list", name)
     lines = ["" if _FENCE.fullmatch(line) else line for line in text.split("\n")]
     header = find_header(lines)
+    if header and header[1] not in lines[header[0]]:  # A plain list under a title; its URLs may have commas.
+        lines, header = ["" if index <= header[0] else line for index, line in enumerate(lines)], None
     sources = list(_table(lines, *header, name, folder) if header else _plain(lines, name, folder))
     if not sources:
         raise UsageError("the list names no source; write one path or URL a line", name)
     return sources
 
 
-def _piped_text() -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "list")
-        copy.write_bytes(sys.stdin.buffer.read())
-        try:
-            return read_text(copy, UsageError)
-        except UsageError as fault:
-            raise UsageError(fault.message, "stdin") from None
-
-
 def find_header(lines: list[str]) -> tuple[int, str] | None:
-    """The index of the line that heads a column `source`, and its separator. Titles may stand above it."""
-    separators = _SEPARATORS
+    """The index of the line that heads a column `source`, and its separator.
+
+    Titles may stand above it, and may say "Source" too. So it is the last such line before a row names a source.
+    """
+    separators, header, column = _SEPARATORS, None, 0
     for index, line in enumerate(lines):
         if declared := _SEP_LINE.fullmatch(line):
             separators = declared[1]
-        elif not line.lstrip().startswith("# "):
-            for separator in sorted(separators, key=line.count, reverse=True):
-                if "source" in (cell.strip().strip('"').strip().lower() for cell in line.split(separator)):
-                    return index, separator
-            if _LOCATION.search(line) and not any(separator in line for separator in separators):
-                break
-    return None
+        elif line.lstrip().startswith("# "):
+            continue
+        elif header and _PLACE.search("".join(_cells(line, header[1])[column : column + 1])):
+            break
+        elif found := [
+            one for one in sorted(separators, key=line.count, reverse=True) if "source" in _cells(line, one)
+        ]:
+            header, column = (index, found[0]), _cells(line, found[0]).index("source")
+        elif _LOCATION.search(line) and not any(separator in line for separator in separators):
+            break
+    return header
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [cell.strip().strip('"').strip().lower() for cell in line.split(separator)]
 
 
 def _plain(lines: list[str], name: str, folder: Path) -> Iterator[Source]:
@@ -92,7 +95,7 @@ def _table(lines: list[str], start: int, separator: str, name: str, folder: Path
             continue
         for index, cell in enumerate(row):
             if cell and not (index < len(columns) and columns[index]):
-                advice = f'head the column, or put a value that holds {separator!r} in "quotes"'
+                advice = f'head it ("# notes" is left out), or put a value that holds {separator!r} in "quotes"'
                 raise UsageError(f"column {index + 1} has a value but no header; {advice}", name, number)
         cells = {column: cell for column, cell in zip(columns, row, strict=False) if cell}
         if "source" not in cells:
@@ -111,7 +114,7 @@ def _table(lines: list[str], start: int, separator: str, name: str, folder: Path
             locale=cells.get("locale"),
             encoding=cells.get("encoding"),
             priority=int(priority[1]) if "priority" in cells else None,
-            values={column: cell for column, cell in cells.items() if column not in _SETTINGS},
+            values={column: cell for column, cell in cells.items() if column not in _SETTINGS and column[0] != "#"},
         )
 
 

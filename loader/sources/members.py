@@ -1,14 +1,15 @@
 """The pages and archives inside zip and tar files."""
 
 import tarfile
+import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import IO
 
 from loader.errors import SourceError
 from loader.sources.filenames import is_hidden, is_wanted, printable, saved_page
-from loader.sources.streams import chunks
+from loader.sources.streams import CHUNK, chunks
 
 Member = tuple[str, Iterable[bytes]]
 
@@ -24,16 +25,32 @@ def zip_members(file: IO[bytes]) -> Iterator[Member]:
                 yield path, _zip_content(archive, entry)
 
 
-def tar_members(file: IO[bytes]) -> Iterator[Member]:
-    blocks = _Blocks(file)
+def tar_members(file: IO[bytes], metered: Callable[[Iterable[bytes]], Iterable[bytes]]) -> Iterator[Member]:
+    """A page may come after the folder of its assets, so what lies in such a folder waits on disk until the end."""
     stems: set[str] = set()
+    waiting: list[tuple[str, int, int]] = []
+    with tempfile.SpooledTemporaryFile(CHUNK) as spool:
+        for path, content in _tar_files(file):
+            if not _is_read(path, stems):
+                continue
+            stems.add(path.rpartition(".")[0])
+            if any(map(saved_page, path.split("/")[:-1])):
+                waiting.append((path, spool.tell(), sum(map(spool.write, metered(content)))))
+            else:
+                yield path, content
+        for path, start, size in waiting:
+            if _is_read(path, stems):
+                spool.seek(start)
+                yield path, (spool.read(min(CHUNK, left)) for left in range(size, 0, -CHUNK))
+
+
+def _tar_files(file: IO[bytes]) -> Iterator[Member]:
+    blocks = _Blocks(file)
     with tarfile.open(fileobj=blocks, mode="r|", bufsize=tarfile.BLOCKSIZE, encoding="utf-8") as archive:  # type: ignore[call-overload]
         while entry := archive.next():
             archive.members.clear()  # Or memory grows with the archive.
-            path = _clean(entry.name)
-            if entry.isfile() and _is_read(path, stems):
-                stems.add(path.rpartition(".")[0])
-                yield path, chunks(archive.extractfile(entry))
+            if entry.isfile():
+                yield _clean(entry.name), chunks(archive.extractfile(entry))
     # tarfile takes a broken or missing header for the end of the archive.
     if blocks.last != bytes(tarfile.BLOCKSIZE):
         raise tarfile.ReadError

@@ -118,7 +118,7 @@ class Unpacker:
                 yield from self._files(kind, (), whole, depth, copy)
             return
         seen: Counter[int] = Counter()
-        members = zip_members(file) if file and kind == "zip" else tar_members(as_file(pieces))
+        members = zip_members(file) if file and kind == "zip" else tar_members(as_file(pieces), self._metered)
         for number, (path, content) in enumerate(members):
             if kind == "zip" and not depth:
                 if number < self.first_member:

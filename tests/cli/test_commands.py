@@ -78,7 +78,7 @@ def test_a_bad_source_fails_alone(command):
         (["--max-size", "nan"], "--max-size"),
         (["--follow", "--max-pages", "0"], "--max-pages"),
         (["--from-list", "absent.csv"], "absent.csv"),
-        (["--from-list", "unknown.csv"], "a.html: cannot set 'notes'"),
+        (["--from-list", "unknown.csv"], "a.html: cannot set 'owner'"),
         (["--db", "absent/x.db"], "does not exist"),
         (["--db", "postgresql://ann:hunter2@/shop?host=/{here}"], "cannot connect"),
         (["--db", "mysql://ann:hunter2@/shop"], "only SQLite and PostgreSQL"),
@@ -93,7 +93,7 @@ def test_bad_input_gets_one_message_and_nothing_runs(workplace, arguments, words
     save("pattern.ttl", ONTOLOGY + ':name <https://ontoload.example/vocab#pattern> "(" .')
     save("broken.odl", SCHEMA.replace("decimal price;", "decimal price price;"))
     save("unmapped.odl", SCHEMA.replace("price", "prize"))
-    save("unknown.csv", "source,notes\na.html,new")
+    save("unknown.csv", "source,owner\na.html,new")
     ran = ontoload("load", "a.html", *MODEL, *(one.format(here=workplace) for one in arguments))
     assert (ran.code, ran.out, ran.err.count("error: ")) == (2, "", 1)
     assert words in ran.err
@@ -159,12 +159,33 @@ def test_the_settings_file_gives_defaults(encoding):
     }
 
 
+def test_an_array_in_the_settings_gives_a_collection_its_members():
+    save("goods.odl", SCHEMA.replace("string colour", "set<string> colour"))
+    save("ontoload.toml", 'set.colour = ["red, dark", "black/white", 7]\nset.Product.shop = 1.10')
+    values = ontoload("extract", save("a.html", table("Rope|1", "Hook|2")), *MODEL).lines[0]["values"]
+    assert (set(values["colour"]), values["shop"]) == ({"red, dark", "black/white", "7"}, "1.10")
+    save("ontoload.toml", 'set.shop = ["North", "South"]')
+    assert "it holds one value" in ontoload("extract", "a.html", *MODEL).err
+
+
+def test_a_lists_remarks_set_nothing_unless_an_attribute_has_their_name():
+    save("a.html", table("Rope|1", "Hook|2"))
+    arguments = ("extract", "--from-list", save("l.csv", "source,Notes,# owner,shop\na.html,ask Ann,Bob,North"), *MODEL)
+    assert ontoload(*arguments).lines[0]["values"]["shop"] == "North"
+    save("goods.odl", SCHEMA.replace("};", "attribute string notes;  // concept: none\n};"))
+    assert ontoload(*arguments).lines[0]["values"]["notes"] == "ask Ann"
+    save("l.csv", "source,shopp\na.html,North")
+    assert 'start its header with "#"' in ontoload(*arguments).err
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         ("shema = 'x'", "did you mean 'schema'"),
         ("jobs = 'two'", "jobs must be a whole number"),
         ("set.shop = ''", "set.shop is empty"),
+        ("set.price = 1.250", "reads two ways"),
+        ("set.shop = [['a']]", "must be texts or numbers"),
         ("strict = 'no'", "strict must be true or false"),
         ("[load]\nformat = 'csv'", "no option 'format'"),
         ('db = "C:\\Users\\x.db"', "single quotes"),
@@ -180,7 +201,7 @@ def test_a_bad_settings_file(text, words):
     assert "hunter2" not in ran.err
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_piped_query_is_read_however_it_was_saved(monkeypatch, encoding):
     assert ontoload("load", save("a.html", table("Café|4", "Tea|2")), *MODEL).code == 0
     sql = "select price\r\nfrom products where name = 'Café'"

@@ -108,6 +108,14 @@ def test_entity_expansion_is_capped(write, entities, body):
     assert "expand to too much" in refusal(write("m.rdf", text)).message
 
 
+def test_a_text_of_a_million_small_entities_is_refused(write):
+    entities = '<!ENTITY e0 "a">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(6))
+    text = (
+        f"<!DOCTYPE rdf:RDF [{entities}]>{RDF}<owl:Class><owl:versionInfo>&e6;</owl:versionInfo></owl:Class></rdf:RDF>"
+    )
+    assert "expand to too much" in refusal(write("m.rdf", text)).message
+
+
 def test_external_entities_are_refused(write):
     text = f'<!DOCTYPE rdf:RDF [<!ENTITY e SYSTEM "{write("other.txt", "x").as_uri()}">]>{RDF}</rdf:RDF>'
     assert "entity e is external" in refusal(write("m.rdf", text)).message

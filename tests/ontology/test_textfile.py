@@ -5,30 +5,27 @@ from loader.textfile import read_text
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_every_way_of_saving_gives_the_same_text(tmp_path, encoding, newline):
     text = "class Hostería {\n  // “preço” e informações, €\n};\n"
     (tmp_path / "a b.ODL").write_text(text, encoding=encoding, newline=newline)
     assert read_text(tmp_path / "a b.ODL", UsageError) == text
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [
-        ('<?xml version="1.0" encoding="ISO-8859-2"?><a>Łódź</a>', "iso-8859-2"),
-        ('<?xml version="1.0" encoding="UTF-16"?><a>Łódź</a>', "utf-8"),
-        ("// 这是酒店的名称、地址和联系电话，每个城市都有很多酒店。\nclass 酒店 {};", "gbk"),
-        ("", "utf-8"),
-    ],
+    [("Hostería", "cp1252"), ("Сбербанк", "cp1251"), ("Łódź", "cp1250"), ("中国银行", "gbk"), ("São", "mac_roman")],
 )
-def test_other_encodings(tmp_path, text, encoding):
-    (tmp_path / "file").write_bytes(text.encode(encoding))
-    assert read_text(tmp_path / "file", UsageError) == text
+def test_a_code_page_is_refused_at_its_first_letter(tmp_path, text, encoding, newline):
+    (tmp_path / "file").write_text(f"source\n\n{text}\n", encoding=encoding, newline=newline)
+    with pytest.raises(UsageError, match="file:3: this line is not UTF-8; save it as UTF-8"):
+        read_text(tmp_path / "file", UsageError)
 
 
 @pytest.mark.parametrize(
     ("data", "says"),
-    [(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"), (b"\0" * 64, "binary"), (b"\xff\xfea\0b", "save it again")],
+    [(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"), (b"a\0b\0", "no byte-order mark"), (b"\xff\xfea\0b", "not UTF-16")],
 )
 def test_what_is_no_text_raises_the_given_error(tmp_path, data, says):
     (tmp_path / "file").write_bytes(data)

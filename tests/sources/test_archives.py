@@ -6,6 +6,7 @@ import random
 import tarfile
 import zipfile
 import zlib
+from itertools import permutations
 
 import brotli
 import pytest
@@ -87,6 +88,19 @@ def test_a_warc_gives_its_json_responses_but_not_a_sites_machinery(here, read):
         ("a.warc!https://shop.test/api", data),
         ("a.warc!https://shop.test/decoded", data),
     ]
+
+
+def test_a_tar_gives_the_same_pages_in_any_order(here, read):
+    files = {
+        "a.html": b"<p>a",
+        "a_files/ad.html": b"<p>ad",
+        "old_files/b.html": b"<p>b" * 50_000,
+        "old_files/c.htm": b"<p>c",
+    }
+    expected = sorted(summary(read(here("site", zipped(files)))))
+    assert len(expected) == 3
+    for order in permutations(files):
+        assert sorted(summary(read(here("site", tarred({name: files[name] for name in order}))))) == expected
 
 
 def test_archives_nest(here, read):

@@ -16,7 +16,7 @@ def test_a_plain_list(here):
     assert locations == [URL, str(Path("lists/sub/a #2.html")), str(Path("lists/b, c.html")), "-"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -24,6 +24,8 @@ def test_a_plain_list(here):
         "sep=;\r\nSource;LOCALE;Priority;bank;\r\na.html;es;2,0;Nación, SA;\r\n;;;;\r\nb.html\r\n",
         "Our banks\t\t\n\nbank\tsource \tlocale\tpriority\nNación, SA\ta.html\tes\t2\n# off\n\tb.html\n",
         '```csv\nsource,locale,priority,bank\na.html,es,2,"Nación, SA"\nb.html\n```\n',
+        'Source,,,\nExported,01/02/2026,,\n\nsource,locale,priority,bank\na.html,es,2,"Nación, SA"\nb.html',
+        "Source;https://bank.test/all\nbank;source;locale;priority;# why\nNación, SA;a.html;es;2;\n;b.html;;;Source",
         'Banks of shop.test,,\n"source", "locale", priority, bank\n a.html , es, +2, "Nación, SA" \n\nb.html',
     ],
 )
@@ -54,6 +56,10 @@ def test_faults_name_the_line(here, text, line, message):
     with pytest.raises(UsageError, match=message) as caught:
         read_list(here("l.csv", text))
     assert (caught.value.file, caught.value.line) == ("l.csv", line)
+
+
+def test_a_plain_list_under_the_title_source(here):
+    assert read_list(here("l.txt", f"Source\n{URL}  # the shop\n")) == [Source(URL)]
 
 
 def test_a_piped_list(monkeypatch):

@@ -165,7 +165,7 @@ def test_an_edit_that_cannot_hold_is_refused(edit, message):
         edited(SCHEMA, edit)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_an_edit_keeps_the_files_encoding_and_line_ends(workplace, encoding):
     text = ("// café\n" + SCHEMA).replace("\n", "\r\n")
     (workplace / "goods.odl").write_bytes(text.encode(encoding))
