@@ -86,7 +86,7 @@ def _choose(content: bytes, forced: str | None, http: str | None, url: str | Non
         raise SourceError(f"its label names an encoding that browsers refuse, such as iso-2022-kr; {_NAME_IT}")
     if labelled := _web_name(label):
         return labelled, "the page's label"
-    if b"\x1b$B" in content and content.isascii():
+    if content.isascii() and b"\x1b$B" in content:
         return "iso-2022-jp", "detection"
     guess = _web_name(html_encoding(None, content, url=url)) or "windows-1252"
     return (guess, "being valid UTF-8") if guess == "utf-8" else (_likelier(content, guess), "detection")

@@ -28,7 +28,7 @@ _UNLIT_FORMS = {
     "£": "",
 }
 _SIGN = f"[{''.join(_UNLIT_FORMS)}]"
-may_be_rating = re.compile(rf"({_SIGN})[\s\ufe0f]*\1").search
+_REPEATED = re.compile(rf"({_SIGN})[\s\ufe0f]*\1").search
 _ROW = re.compile(rf"[\s\ufe0f]*(?:{_SIGN}[\s\ufe0f]*)+").fullmatch
 _SHARE = re.compile(r"(?<![\w-])width\s*:\s*(\d{1,3}(?:\.\d+)?)%").search
 
@@ -59,6 +59,10 @@ _GREYS = (0.55, 0.97)  # of lightness; paler is white on a dark page
 class _Ink(NamedTuple):
     strength: int
     colour: str = ""
+
+
+def may_be_rating(text: str) -> bool:
+    return ("$" in text or not text.isascii()) and _REPEATED(text) is not None
 
 
 def read_rating(runs: Sequence[Run], colours: StyleSheet) -> list[Run]:
