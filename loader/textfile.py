@@ -6,6 +6,12 @@ from pathlib import Path
 from loader.errors import OntoloadError
 
 _BINARY = re.compile(b"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_TOML_SLIPS = {
+    r"^\s*```": "Remove the ``` lines of Markdown",
+    r"(?![ \t])[\s\u200b\ufeff]": "That line has a no-break or invisible space, so type it again",
+    r"[=\[,]\s*[“”„‘’]": "Use straight quotes, not curly ones",
+    r'"[^"]*\\': "Put a Windows path or a pattern in single quotes",
+}
 _SAVE_AGAIN = 'save it as UTF-8 (in Excel, as "CSV UTF-8")'
 
 
@@ -33,6 +39,14 @@ def decode(data: bytes, name: str, error: type[OntoloadError]) -> str:
         line = _with_plain_lines(data[: fault.start].decode(encoding)).count("\n") + 1
         raise error(f"this line is not {encoding.upper()}; {_SAVE_AGAIN}", name, line) from None
     return text.removesuffix("\x1a")  # Old DOS editors end a file with Ctrl-Z.
+
+
+def toml_fault(text: str, fault: Exception) -> str:
+    """tomllib names a place, where what was pasted or typed often looks right."""
+    place = re.search(r"at line (\d+)", str(fault))
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    cause = next((f". {cause}" for sign, cause in _TOML_SLIPS.items() if re.search(sign, line)), "")
+    return f"this is not valid TOML: {fault}{cause}"
 
 
 def _marked(data: bytes) -> str:

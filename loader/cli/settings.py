@@ -22,13 +22,13 @@ def read_defaults(command: str) -> dict[str, Any]:
         return {}
     import tomllib
 
-    from loader.textfile import read_text
+    from loader.textfile import read_text, toml_fault
 
+    text = read_text(Path(FILE), UsageError)
     try:
-        settings = tomllib.loads(read_text(Path(FILE), UsageError), parse_float=Decimal)
+        settings = tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
-        hint = " Put a Windows path in single quotes." if "scape" in str(error) or "hex" in str(error) else ""
-        raise UsageError(f"this is not valid TOML: {error}.{hint}", FILE) from None
+        raise UsageError(toml_fault(text, error), FILE) from None
     options = {name: _options_of(name) for name in COMMANDS}
     sections = {name: settings.pop(name) for name in COMMANDS if isinstance(settings.get(name), dict)}
     _check_names(settings, {option for known in options.values() for option in known})
@@ -120,5 +120,6 @@ def _typed(key: str, value: Any, action: argparse.Action) -> Any:
     else:
         expected, fits, value = "a string", not isinstance(value, list | dict | bool), str(value)
     if not fits:
-        raise UsageError(f"{key} must be {expected}", FILE)
+        is_quoted = isinstance(value, str) and not action.choices and expected != "a string"
+        raise UsageError(f"{key} must be {expected}{', with no quotes' * is_quoted}", FILE)
     return value

@@ -12,6 +12,7 @@ from pathlib import Path
 from loader import UsageError
 from loader.cli.console import print_lines, say
 from loader.cli.inputs import check_model_name, options_of, sources_of
+from loader.sources import ambiguity
 
 
 def workbench(given: Namespace) -> int:
@@ -24,6 +25,9 @@ def workbench(given: Namespace) -> int:
     sources = sources_of(given) if given.sources or given.from_list else []
     if any(source.location == "-" for source in sources):
         raise UsageError("the workbench reads its pages again and again, so it takes no pipe; save the page first")
+    options = options_of(given)
+    if ambiguous := ambiguity(options.fetch.headers, (source.location for source in sources)):
+        raise UsageError(ambiguous)
     project = Project(
         sources=sources,
         ontology=list(given.ontology or ()),
@@ -32,7 +36,7 @@ def workbench(given: Namespace) -> int:
         model_name=given.model,
         db=given.db,
         db_schema=given.db_schema,
-        options=options_of(given),
+        options=options,
     )
     with listening(project, given.port) as server, suppress(KeyboardInterrupt):
         if fault := server.bench.changes.fault:

@@ -24,6 +24,8 @@ from loader.rules.lessons import wrapper_lesson
 from loader.rules.session import Session
 from loader.rules.sites import Classroom, by_site, named
 from loader.rules.wrapper_files import changes, examples_file, nearest, put_wrapper
+from loader.text import words
+from loader.words import NOTE_HEADERS
 from loader.wrapper import Wrapper
 from loader.wrappers.applied import Applied
 
@@ -72,6 +74,8 @@ class ByExample:
             raise example.fault(str(error)) from None
         for name, texts in given:
             slot = _slot_named(name, profile)
+            if slot is None and (words(name) in NOTE_HEADERS or name.startswith("#")):
+                continue
             if slot is None:
                 advice = nearest(name, [slot.name for slot in profile.slots])
                 raise example.fault(f"{profile.entity.name} has no attribute {name!r}; {advice}")

@@ -11,7 +11,7 @@ from typing import Any
 from loader.errors import UsageError
 from loader.options import Html
 from loader.sources import Source
-from loader.sources.lists import find_header, numbered_rows, place_from
+from loader.sources.lists import check_columns, find_header, numbered_rows, place_from, unfenced_lines
 from loader.textfile import read_text
 from loader.typecheck import check_fields
 
@@ -46,7 +46,8 @@ def read_examples(path: str | os.PathLike[str]) -> list[Example]:
     if re.match(r"\s*<", text):
         raise UsageError(f"this is a page; --examples takes a file of lines such as {_SHAPE}", name)
     is_json = text.startswith("{", _BETWEEN.match(text).end())  # type: ignore[union-attr]  # it always matches
-    examples = [_example(data, name, line) for line, data in (_json if is_json else _csv)(text, name)]
+    read = _json if is_json or not text.strip() else _csv
+    examples = [_example(data, name, line) for line, data in read(text, name)]
     if not examples:
         raise UsageError(f"the file has no example; write a line such as {_SHAPE}", name)
     return examples
@@ -69,18 +70,23 @@ def _json(text: str, file: str) -> Iterator[tuple[int, Any]]:
         try:
             data, position = _DECODER.raw_decode(text, gap.end())
         except (json.JSONDecodeError, RecursionError) as error:
-            cause = getattr(error, "msg", "it is nested too deeply").lower()
-            cause = (
-                "it has curly quotes in place of straight ones"
-                if re.match(r"\{\s*[“”„']", text[gap.end() :])
-                else cause
-            )
+            cause = _json_fault(text, gap.end(), error)
             raise UsageError(f"this example is not valid JSON: {cause}. Write it as {_SHAPE}", file, line) from None
         yield line, data
 
 
+def _json_fault(text: str, start: int, error: Exception) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return "it is nested too deeply"
+    if re.match(r"\{\s*[“”„']", text[start:]):
+        return "it has curly quotes in place of straight ones"
+    if re.search(r",\s*[}\]]$", text[start : error.pos + 1]):
+        return "it has a comma before a closing bracket"
+    return error.msg.lower()
+
+
 def _csv(text: str, file: str) -> Iterator[tuple[int, Any]]:
-    lines = text.split("\n")
+    lines = unfenced_lines(text)
     header = find_header(lines)
     if header is None:
         raise UsageError(
@@ -88,6 +94,7 @@ def _csv(text: str, file: str) -> Iterator[tuple[int, Any]]:
         )
     rows = numbered_rows(lines, *header, file)
     first, names = next(rows)
+    check_columns(names, file, first)
     columns = [name.lower() if name.lower() in _OWN_COLUMNS else name for name in names]
     if "class" not in columns:
         raise UsageError("add a column `class`, with the class of each example", file, first)

@@ -11,7 +11,7 @@ from typing import Any
 
 from loader.errors import RuleError
 from loader.text import fold, split_name
-from loader.textfile import read_text
+from loader.textfile import read_text, toml_fault
 
 FORMAT = 2
 _MARKER = "repository.toml"
@@ -65,7 +65,7 @@ class RuleFolder:
         try:
             return tomllib.loads(self.text(name))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise self.fault(name, f"this is not valid TOML: {error}") from None
+            raise self.fault(name, toml_fault(self.text(name), error)) from None
 
     def fault(self, name: str, message: str) -> RuleError:
         return RuleError(f"{message}; mend the file, or delete it and teach again", str(self.folder / name))

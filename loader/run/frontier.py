@@ -1,6 +1,7 @@
 """The links that are yet to be followed: first every page of the lists, then their records' detail pages."""
 
 import hashlib
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -20,7 +21,8 @@ _CANNOT_FOLLOW = "nothing to follow"
 NOTICES = (_SHARED, _CANNOT_FOLLOW)
 
 _CURSOR = re.compile(r"=(\*\*\*\w|(?=[a-zA-Z]*\d)\w{16})")
-_FIRST = re.compile(r"=[01]\b")
+_FIRST = re.compile(r"=[01]\b|/[01]/?$")
+_log = logging.getLogger("loader")
 
 
 class _Link(NamedTuple):
@@ -96,6 +98,9 @@ class Frontier:
         # No earlier load can have stored a page under today's cursor.
         if depth == 0 and _CURSOR.search(page.name) and not _FIRST.search(page.name):
             return fail("it gives the first page of the list again")
+        is_sent_back = depth == 0 and url_name(page.url or "") != page.name and not _FIRST.search(page.name)
+        if is_sent_back and not self._memory.has_loaded(page.name):
+            _log.warning("%s: it redirects to the first page, so the list is taken to end before it", page.shown)
         # A first page has several addresses, and the last may lead to itself. But what was a page once, is one.
         return miss("it now repeats another page of the list")
 

@@ -34,10 +34,16 @@ def expect_model(model: Model) -> None:
     expect(Model, "what read_model() gives", model=model)
 
 
+def check_hosts(given: Iterable[Input], options: Options) -> None:
+    """Also for sources that will be read one at a time."""
+    locations = (one.location if isinstance(one, Source) else one for one in given if isinstance(one, Source | str))
+    if fault := ambiguity(options.fetch.headers, locations):
+        raise UsageError(fault)
+
+
 def _expanded(given: Sequence[Input], options: Options, model: Model | None) -> list[Planned]:
     named = [_less_remarks(_source(one), model) for one in given if not isinstance(one, Html)]
-    if fault := ambiguity(options.fetch.headers, (source.location for source in named)):
-        raise UsageError(fault)
+    check_hosts(named, options)
     for source in named:
         try:
             if (own := options.for_source(source)) is not options:

@@ -36,7 +36,7 @@ def read_list(path: str | Path) -> list[Source]:
         name, folder, text = str(path), Path(path).parent, read_text(path, UsageError)
     if re.match(r"\s*<(!doctype|html|\?xml|head|body|table)", text, re.IGNORECASE):
         raise UsageError("this is a page, not a list of sources; give it without --from-list", name)
-    lines = ["" if _FENCE.fullmatch(line) else line for line in text.split("\n")]
+    lines = unfenced_lines(text)
     header = find_header(lines)
     if header and header[1] not in lines[header[0]]:  # A plain list under a title; its URLs may have commas.
         lines, header = ["" if index <= header[0] else line for index, line in enumerate(lines)], None
@@ -44,6 +44,16 @@ def read_list(path: str | Path) -> list[Source]:
     if not sources:
         raise UsageError("the list names no source; write one path or URL a line", name)
     return sources
+
+
+def unfenced_lines(text: str) -> list[str]:
+    return ["" if _FENCE.fullmatch(line) else line for line in text.split("\n")]
+
+
+def check_columns(columns: list[str], name: str, line: int) -> None:
+    for index, column in enumerate(columns):
+        if column and column.lower() in map(str.lower, columns[:index]):
+            raise UsageError(f"two columns are headed `{column}`; remove one", name, line)
 
 
 def find_header(lines: list[str]) -> tuple[int, str] | None:
@@ -87,9 +97,7 @@ def _plain(lines: list[str], name: str, folder: Path) -> Iterator[Source]:
 def _table(lines: list[str], start: int, separator: str, name: str, folder: Path) -> Iterator[Source]:
     rows = numbered_rows(lines, start, separator, name)
     columns = [cell.lower() if cell.lower() in _SETTINGS else cell for cell in next(rows)[1]]
-    for index, column in enumerate(columns):
-        if column and column.lower() in map(str.lower, columns[:index]):
-            raise UsageError(f"two columns are headed `{column}`; remove one", name, start + 1)
+    check_columns(columns, name, start + 1)
     for number, row in rows:
         if not any(row) or (row[0].startswith("#") and (columns[0] == "source" or not any(row[1:]))):
             continue

@@ -23,7 +23,7 @@ from loader.rules.models import kept_files
 from loader.rules.repairs import Repairs
 from loader.rules.session import Session
 from loader.rules.suggestions import page_suggestions, ranked
-from loader.run.inputs import Inputs, expect_model, plan
+from loader.run.inputs import Inputs, check_hosts, expect_model, plan
 from loader.run.visits import Task
 from loader.sources import Failure, Source
 from loader.tools.models import ModelFiles
@@ -180,6 +180,7 @@ def _taught(
 ) -> Taught:
     if examples := [one for one in said if isinstance(one, Example)]:
         check_options(options, None)
+        check_hosts((one.source for one in examples), options)
         return teaching.teach_examples(repository, examples, files, name, partial(_page_of, options))
     corrections = [one for one in said if not isinstance(one, Example)]
     html, options = (task.html, task.options) if task else (None, options)

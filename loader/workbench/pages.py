@@ -99,7 +99,7 @@ class Pages:
             return entry.kept
         options = self._project.options
         if entry.is_web and _host(name) not in {_host(one.name) for one in self.entries() if one.is_web}:
-            options = replace(options, fetch=replace(options.fetch, headers={}))  # they may be another site's secrets
+            options = _without_headers(options)
         found = self._read(entry, options)
         page = next((one for one in found if name in (one.name, entry.origin.name)), None)
         if page is None:
@@ -166,6 +166,9 @@ class Pages:
 
     def _read(self, entry: Entry, options: loader.Options) -> list[tools.Page]:
         self._check(entry.origin.source.location)
+        first = next((one for one in self.entries() if one.is_web), entry)
+        if entry.is_web and _host(entry.origin.name) != _host(first.origin.name):
+            options = _without_headers(options)
         try:
             return entry.origin.pages(options=options)
         except loader.SourceError as error:
@@ -193,6 +196,11 @@ class Pages:
 
 def _has(path: Path, content: bytes) -> bool:
     return path.is_file() and not path.is_symlink() and path.read_bytes() == content
+
+
+def _without_headers(options: loader.Options) -> loader.Options:
+    """Less those that name no host, which may be another site's secrets."""
+    return replace(options, fetch=replace(options.fetch, headers={}))
 
 
 def _host(url: str) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 from loader import FetchOptions, Options, UsageError, tables
-from tests.commands import save, table
+from tests.commands import MODEL, ontoload, save, table
 from tests.webserver import Reply, WebServer, redirect
 
 PAGE = table("Rope|1", "Hook|2")
@@ -36,6 +36,14 @@ def test_an_iterators_second_host_does_not_get_it(site, other):
     options = Options(fetch=FetchOptions(headers={"X-Key": "s3cret"}, delay=0))
     assert len(list(tables(urls, options=options, failed=failed.append))) == len(failed) == 1
     assert other.requests == []
+
+
+def test_examples_and_the_workbench_are_held_to_one_host_too(site, other):
+    urls = [site.route("/", PAGE), other.route("/", PAGE)]
+    save("examples.csv", "source,class,name\n" + "".join(f"{url},Product,Rope\n" for url in urls))
+    for command in (["teach", "--examples", "examples.csv", "--rules", "rules"], ["workbench", *urls, "--no-browser"]):
+        assert "Name its host" in ontoload(*command, *MODEL, "--header", "X-Key: s3cret").err
+    assert site.requests == other.requests == []
 
 
 def test_harmless_headers_go_to_every_host(site, other, load):

@@ -126,6 +126,11 @@ def test_a_last_page_may_have_a_next_link(site, shop, load, stored, end):
     assert len(stored()) == len(NAMES)
 
 
+def test_a_first_load_says_where_a_list_was_sent_back_to_its_start(site, shop, load):
+    site.route("/list?page=3", redirect("?page=1"))
+    assert "page=3: it redirects to the first page" in load(shop, "--follow").err
+
+
 @pytest.mark.parametrize("reply", ["<title>503 Service Unavailable</title>", redirect("/login")])
 def test_a_named_url_that_gives_a_stand_in_fails_on_its_first_load(site, shop, load, reply):
     ran = load(site.route("/rates", reply))
