@@ -9,10 +9,12 @@ from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborNode
 
+from loader.limits import Limits
 from loader.page.embedded import Embedded, embedded, plain_json
 from loader.page.markup import NAMING_ATTRIBUTES, TEST_HOOKS
 from loader.page.pagination import next_pages
 from loader.page.parsing import Parser, parse
+from loader.page.reader import LineReader
 from loader.page.targets import resolved
 from loader.page.tidying import tidy
 from loader.page.tree import lineage
@@ -33,10 +35,11 @@ _LITTLE_TEXT = 400
 
 
 class Document:
-    def __init__(self, html: bytes, parser: Parser, url: str | None, encoding: str = "utf-8") -> None:
+    def __init__(self, html: bytes, parser: Parser, url: str | None, limits: Limits, encoding: str = "utf-8") -> None:
         """`html` is in UTF-8, whatever `encoding` it came in."""
         self._html, self._url, self._encoding = html, url, encoding
         self.tree = parse(html, parser)
+        self.reader = LineReader(self.tree, limits, styled="style" in self.rare_tags)
 
     @cached_property
     def title(self) -> str:
@@ -117,7 +120,7 @@ class Document:
         """What it says in JSON-LD, microdata, RDFa and OpenGraph."""
         tags = self.rare_tags
         may_have = "script" in tags or self._has_properties or ("meta" in tags and b"og:" in self._html)
-        return embedded(self.tree) if may_have else Embedded([], [])
+        return embedded(self.reader) if may_have else Embedded([], [])
 
     @cached_property
     def plain_json(self) -> Embedded:

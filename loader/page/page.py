@@ -12,7 +12,6 @@ from loader.page.groups import GroupHeads
 from loader.page.nesting import check_nesting
 from loader.page.outline import Outline, Title
 from loader.page.parsing import Parser
-from loader.page.reader import LineReader
 from loader.page.style import Zone
 from loader.page.tables.kinds import kind_of
 from loader.page.tables.numbering import number_tables
@@ -38,8 +37,8 @@ class Page:
     ) -> None:
         markup = html.encode(errors="replace")  # the parser takes UTF-8, and bytes are the quicker to search
         check_nesting(markup, limits)
-        self.document = Document(markup, parser, url, encoding)
-        self.reader = LineReader(self.document.tree, limits, styled="style" in self.document.rare_tags)
+        self.document = Document(markup, parser, url, limits, encoding)
+        self.reader = self.document.reader
         self.by_node = number_tables(self.document.tree, self.reader)
         self.tables = list(self.by_node.values())
         self.kind = cache(kind_of)

@@ -57,7 +57,7 @@ class LineReader:
 
     def __init__(self, tree: LexborHTMLParser, limits: Limits, *, styled: bool) -> None:
         """`styled` says whether the page may have a `<style>`, which saves a walk through those that have none."""
-        self._tree, self.limits, self._styled = tree, limits, styled
+        self.tree, self.limits, self._styled = tree, limits, styled
         self.styles = StyleSheet(tree, limits, styled)
         self._computed: dict[int, Style] = {}
         self._colours: StyleSheet | None = None
@@ -65,12 +65,12 @@ class LineReader:
     def colours(self) -> StyleSheet:
         """Apart from the other properties, since most rules set a colour and few texts depend on one."""
         if self._colours is None:
-            self._colours = StyleSheet(self._tree, self.limits, self._styled, of_colour)
+            self._colours = StyleSheet(self.tree, self.limits, self._styled, of_colour)
         return self._colours
 
     @cached_property
     def body_size(self) -> float:
-        return self.style(self._tree.body).size if self._tree.body else BASE_SIZE
+        return self.style(self.tree.body).size if self.tree.body else BASE_SIZE
 
     def style(self, element: LexborNode) -> Style:
         unknown, known = way_up(element, self._computed)

@@ -5,7 +5,9 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from loader.errors import SourceError
+from loader.limits import Limits
 from loader.page.embedded import as_page, embedded, plain_json
+from loader.page.reader import LineReader
 
 ROPE = '{"@type": "Product", "name": "Rope", "sku": "R-1"}'
 
@@ -14,8 +16,12 @@ def script(value, kind="application/ld+json"):
     return f'<script type="{kind}">{value if isinstance(value, str) else json.dumps(value)}</script>'
 
 
+def reader_of(tree):
+    return LineReader(tree, Limits(), styled=True)
+
+
 def read(html):
-    return embedded(LexborHTMLParser(html))
+    return embedded(reader_of(LexborHTMLParser(html)))
 
 
 def read_plain(value):
@@ -288,7 +294,7 @@ HOSTILE = {
 def test_hostile_data_takes_little_time(name):
     tree = LexborHTMLParser(HOSTILE[name])
     start = time.process_time()
-    embedded(tree)
+    embedded(reader_of(tree))
     plain_json(tree)
     assert time.process_time() - start < 3
 
@@ -309,7 +315,7 @@ def test_a_document_cannot_leave_its_script():
     rope = product("Rope", text="</script><h1><!--<script>")
     tree = LexborHTMLParser(as_page(json.dumps([rope])))
     assert json.loads(tree.css_first("script").text()) == [rope]
-    assert names(embedded(tree).items) == ["Rope"]
+    assert names(embedded(reader_of(tree)).items) == ["Rope"]
 
 
 @pytest.mark.parametrize("text", ["", "<p>{}", "[1] A note <p>", "{{ title }}<p>", "42"])

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from loader.page.embedded.budget import Budget
 from loader.page.embedded.items import Syntax
@@ -18,6 +18,7 @@ from loader.page.embedded.names import enumeration_member, property_key, type_na
 from loader.page.embedded.things import Text, Thing
 from loader.page.embedded.visible import element_text, is_struck, pay_for_reading, string_text
 from loader.page.embedded.vocabulary import LINK_KEYS, OTHER_THINGS
+from loader.page.reader import LineReader
 
 
 class Dialect(NamedTuple):
@@ -37,17 +38,17 @@ _VALUE_ATTRIBUTES = {
 _PAGE_PREFIXES = ("og:", "fb:", "twitter:")  # these speak of the page, whatever scope they stand in
 
 
-def read_attributes(tree: LexborHTMLParser, dialect: Dialect, budget: Budget) -> list[Thing]:
+def read_attributes(reader: LineReader, dialect: Dialect, budget: Budget) -> list[Thing]:
     """The things that are no property of another."""
-    return _Reader(tree, dialect, budget).tops()
+    return _Reader(reader, dialect, budget).tops()
 
 
 class _Reader:
-    def __init__(self, tree: LexborHTMLParser, dialect: Dialect, budget: Budget) -> None:
-        self._tree, self._dialect, self._budget = tree, dialect, budget
+    def __init__(self, reader: LineReader, dialect: Dialect, budget: Budget) -> None:
+        self._tree, self._reader, self._dialect, self._budget = reader.tree, reader, dialect, budget
         self._scopes: dict[int, Thing] = {}
         self._owned: set[Thing] = set()
-        for element in tree.css(f"[{dialect.scope}]"):
+        for element in self._tree.css(f"[{dialect.scope}]"):
             types = type_names((element.attributes.get(dialect.type) or "").split())
             self._scopes[element.mem_id] = Thing(dialect.syntax, types, element)
 
@@ -107,7 +108,7 @@ class _Reader:
         for source in sources:
             if text := string_text(attributes.get(source) or ""):
                 return Text(text, element, source)
-        if text := element_text(element, self._budget):
+        if text := element_text(element, self._reader, self._budget):
             return Text(text, element, "", machine=False)
         picture = element.css_first("img[alt]")
         if picture is not None and (text := string_text(picture.attributes["alt"] or "")):

@@ -10,7 +10,9 @@ from selectolax.lexbor import LexborNode
 
 from loader.page.embedded.budget import Budget
 from loader.page.embedded.names import enumeration_member
-from loader.page.tidying import cents, tidy
+from loader.page.fragments import Fragment
+from loader.page.reader import LineReader
+from loader.page.tidying import tidy
 
 _STRUCK_TAGS = {"del", "s", "strike"}
 _UNREAD_TAGS = {"script", "style", "template", "noscript", "svg"}
@@ -27,7 +29,6 @@ _UNREAD_MARKUP = re.compile(
 )
 _TAG = re.compile(r"</?([a-z][a-z0-9-]*+)(?:\s[^<>]*+)?/?>", re.I)
 _ENTITY = re.compile(r"&#?\w{1,32};")  # only with its semicolon, or `?a=1&copy=2` would gain a ©
-_CENTS = re.compile(r"\s*\d\d\s*")
 
 
 def string_text(string: str) -> str:
@@ -46,25 +47,14 @@ def unescaped(string: str) -> str:
     return _ENTITY.sub(lambda entity: unescape(entity[0]), string)
 
 
-def element_text(element: LexborNode, budget: Budget) -> str:
-    pieces = [""]
-    pending: list[LexborNode | str] = [element]
-    while pending:
-        node = pending.pop()
-        budget.spend()
-        if isinstance(node, str):
-            pieces.append(node)
-        elif node.is_text_node:
-            text = node.text_content or ""
-            budget.spend(characters=len(text))
-            is_raised = node.parent is not None and node.parent.tag == "sup"
-            if is_raised and _CENTS.fullmatch(text):
-                text = cents(text, "".join(pieces[-3:])[-20:])
-            pieces.append(text.replace("\n", " "))
-        elif node.is_element_node and node.tag not in _UNREAD_TAGS and not is_struck(node, budget):
-            gap = _gap(node.tag or "")
-            pending += [gap, *reversed(list(node.iter(include_text=True))), gap]
-    return _tidy_lines("".join(pieces))
+def element_text(element: LexborNode, reader: LineReader, budget: Budget) -> str:
+    """Where a reader sees none of it, it is there for machines alone, and is read as a string is."""
+    if element.tag in _UNREAD_TAGS:
+        return ""
+    markup = element.inner_html or ""
+    budget.spend(markup.count("<"), len(markup))
+    seen = "\n".join(line.text for line in Fragment(element).lines(reader))
+    return seen or ("" if _STRUCK_STYLE.search(markup) else string_text(markup))
 
 
 def is_struck(element: LexborNode, budget: Budget) -> bool:
@@ -78,11 +68,8 @@ def pay_for_reading(attributes: dict[str, str | None], budget: Budget) -> None:
     budget.spend(len(attributes), sum(map(len, filter(None, attributes.values()))))
 
 
-def _gap_at_tag(tag: re.Match[str]) -> str:
-    return _gap(tag[1].lower())
-
-
-def _gap(tag: str) -> str:
+def _gap_at_tag(found: re.Match[str]) -> str:
+    tag = found[1].lower()
     if tag in _BLOCK_TAGS:
         return "\n"
     return " " if tag in _CELL_TAGS else ""
