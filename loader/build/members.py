@@ -19,6 +19,7 @@ _OPEN_END = re.compile(rf"(?:[,;、，|/]|{_AND.pattern[:-1]})$")  # of a line w
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}")
 _AND_AFTER_INITIALS = re.compile(rf"(, {_INITIALS.pattern}){_AND.pattern}")  # "Lind, A. and Chen, B."
 _ENTRY = re.compile(r"[;\n]")
+_BRACKET_OVER_LINES = re.compile(r"\([^()\n]*+\n[^()]*+\)")
 _BULLET = re.compile(r"^(?:[-*] |[•●▪‣·] ?)")
 _LONGEST_CODE = 4  # in parts between strokes
 
@@ -36,22 +37,28 @@ class Members:
         """`cell` is where the text stands, if anywhere."""
         if self._is_known(text):
             return [text]
-        if not self._is_text:
+        if not self._is_text or _BRACKET_OVER_LINES.search(text):
             return self._split(text)
         pieces = list(pieces_of(text, cell))
         labels = labels_in(cell) if self._has_roles and has_colon(text) else set()
-        is_wrapped = any(_OPEN_END.search(piece.text) for piece in pieces[:-1] if not piece.is_item)
+        is_lined = len(pieces) > 1 and not any(_OPEN_END.search(piece.text) for piece in pieces[:-1])
         members: list[str] = []
-        for number, piece in enumerate(pieces, 1):
-            said = self._less_role(_BULLET.sub("", piece.text), labels)
-            has_role = len(said) < len(_BULLET.sub("", piece.text))
-            if has_role or not self._is_one(piece, said, is_lined=len(pieces) > 1 and not is_wrapped):
-                goes_on = number < len(pieces) and "://" not in said
-                members += self._split(_OPEN_END.sub("", said) if goes_on else said, follows=bool(members))
-            else:
-                members.append(said)
-        members = [self._less_role(member, labels) for member in members]
+        for piece in pieces:
+            written = _BULLET.sub("", piece.text)
+            if len(pieces) > 1 and "://" not in written:
+                written = _OPEN_END.sub("", written).rstrip()
+            said = self._less_role(written, labels)
+            is_one = said == written and self._is_one(piece, said, is_lined)
+            for member in [said] if is_one else self._split(said, follows=bool(members)):
+                self._add(members, self._less_role(member, labels))
         return [member for member in members if not is_blank(member) or self._is_known(member)]
+
+    def _add(self, members: list[str], member: str) -> None:
+        """Initials and honours stay with their name."""
+        if self._of_names and members and (_INITIALS.fullmatch(member) or is_honour(member)):
+            members[-1] += f", {member}"
+        else:
+            members.append(member)
 
     def _is_one(self, piece: Piece, text: str, is_lined: bool) -> bool:
         """A line among others, or a link, is one member unless the ontology or the column shows it to be a list."""
@@ -84,10 +91,8 @@ class Members:
             return [entry.strip() for entry in _ENTRY.split(text) if entry.strip()]
         members: list[str] = []
         for member in split_list(_AND_AFTER_INITIALS.sub(r"\1, ", text) if self._of_names else text):
-            if self._of_names and members and (_INITIALS.fullmatch(member) or is_honour(member)):
-                members[-1] += f", {member}"
-            else:
-                members += self._unjoined(member, follows=follows or bool(members))
+            for part in self._unjoined(member, follows=follows or bool(members)):
+                self._add(members, part)
         return members
 
     @cached_property

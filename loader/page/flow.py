@@ -9,6 +9,7 @@ from loader.page.reader import LineReader
 from loader.page.span import TextSpan
 from loader.page.tables.cell import TableCell
 from loader.page.tables.kinds import TableKind, is_headed
+from loader.page.tables.signs import items_of
 from loader.page.tables.table import Table
 from loader.page.tree import lineage
 from loader.page.window import Window
@@ -85,6 +86,6 @@ class Flow:
                         self._starts[len(self.lines)] = table
                     self._add([line], None if data else cell)
                 for row in table.rows:
-                    for inner in row.own:
-                        self._add(inner.content.items, inner)
+                    for held, inner in items_of(row):
+                        self._add(held, inner)
             self._extents[table] = range(start, len(self.lines))

@@ -12,6 +12,7 @@ from loader.page.tidying import tidy
 from loader.page.tree import lineage
 from loader.text import has_digit, has_word
 
+JOINED = "joined"  # as a run's shift: it has been read as part of the number before it
 _USUAL = Style()
 
 
@@ -66,7 +67,10 @@ class Line:
                     shown = tidy(shown)
                 if shown and (start := self.text.find(shown, done)) >= 0:
                     done = start + len(shown)
-                    self._placed.append((run, start, done))
+                    if run.style.shift == JOINED and self._placed:
+                        self._placed[-1] = (*self._placed[-1][:2], done)
+                    else:
+                        self._placed.append((run, start, done))
         return self._placed
 
     def less_badges(self) -> "Line":

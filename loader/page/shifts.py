@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
-from loader.page.lines import Run
+from loader.page.lines import JOINED, Run
 from loader.page.prices import is_price
 from loader.page.style import BUTTON
 from loader.page.tidying import cents, superscript
@@ -33,25 +33,28 @@ def read_shifts(runs: Sequence[Run]) -> list[Run]:
         group = list(alike)
         text, end = _text(group), len(read) + len(group)
         if text.strip() and (group[0].style.shift or text.strip(" .,$€£")[:1].isdigit()):
-            said = _said(text, group[0], read, runs[end : end + _NEARBY])
-            if said != text:
-                # A space that is raised with a mark still parts the words around it.
-                said = said.rstrip() + " " * text[-1].isspace()
-                group = [run._replace(text="" if at else said) for at, run in enumerate(group)]
+            group = _as_read(group, read, runs[end : end + _NEARBY])
         read += group
     return read
 
 
-def _said(text: str, run: Run, read: list[Run], later: Sequence[Run]) -> str:
-    earlier = read[-_NEARBY:]
-    before, after = _text(earlier), _text(later)
+def _as_read(group: list[Run], read: list[Run], later: Sequence[Run]) -> list[Run]:
+    run, earlier = group[0], read[-_NEARBY:]
+    text, before, after = _text(group), _text(earlier), _text(later)
     setting = _setting(run, earlier, later, is_glued=bool(before[-1:].strip() and text[0].strip()))
     if setting == "plain":
-        return text
-    if decimals := _as_cents(text.strip(), before, after, run):
+        return group
+    if said := _as_cents(text.strip(), before, after, run):
         _close_up(read)
-        return decimals
-    return _as_fraction(text, before, later) or _as_mark(text, setting, before, after, run)
+    elif not (said := _as_fraction(text, before, later)):
+        if setting == "small":
+            return group
+        said = _as_mark(text, setting, before, after, run)
+    # A space that is raised with a mark still parts the words around it.
+    said = said.rstrip() + " " * text[-1].isspace()
+    is_joined = before.rstrip()[-1:].isdigit() or before.endswith((".", ",", "/", "⁄"))
+    first = run._replace(text=said, style=run.style._replace(shift=JOINED) if is_joined else run.style)
+    return [first, *(other._replace(text="") for other in group[1:])]
 
 
 def _look(run: Run) -> tuple[str, float, int]:
@@ -122,7 +125,7 @@ def _as_mark(text: str, setting: _Setting, before: str, after: str, run: Run) ->
     if setting == "raised":
         said = "" if _leads_within_page(run) else superscript(text, before)
         return text if said == text.strip() else said
-    if setting == "small" or not before[-1:].isdigit():
+    if not before[-1:].isdigit():
         return text  # as in "H<sub>2</sub>O", and a fraction's denominator
     # Within a number it counts zeros, as in "0.0<sub>5</sub>12", and must not pass for a plain figure.
     if after[:1].isdigit():

@@ -61,6 +61,9 @@ def first_members(model, html, attribute, parser):
         ("writers", "<a href=a>Ann Lee</a> <a href=b>Bo Chen</a>", "Ann Lee | Bo Chen"),
         ("writers", "<span>Ann</span> <span>Lee</span>, <span>Bo</span> <span>Chen</span>", "Ann Lee | Bo Chen"),
         ("notes", "<ul><li>Salt, to taste; fine<li>Nuts, Bolts</ul>", "Salt, to taste; fine | Nuts, Bolts"),
+        ("writers", "<a href=a>Ann Lee</a>, <i>PhD</i>, <a href=b>Bo Chen</a>", "Ann Lee, PhD | Bo Chen"),
+        ("notes", "<ul><li>Nuts,<li>|<li>Bolts, long;</ul>", "Nuts | Bolts, long"),
+        ("notes", "Nuts (steel,<br>brass), Bolts", "Nuts (steel, brass) | Bolts"),
         ("notes", "<ul><li>Nuts, Bolts</ul>", "Nuts, Bolts"),
         ("notes", "1 onion, chopped<br>2 eggs", "1 onion, chopped | 2 eggs"),
         ("notes", "<p>• Portland, Oregon<p>• Paris", "Portland, Oregon | Paris"),
@@ -113,3 +116,18 @@ def test_signs_in_cells_of_their_own(header, gain, loss, parser):
 def test_a_dash_between_two_figures_is_no_minus(parser):
     html = "<table><tr><th>Product<th>Stock<th><th>Profit<tr><td>Rope<td>4<td>-<td>8<tr><td>Pump<td>5<td>-<td>9</table>"
     assert [one["profit"] for one in pages.values("goods", html, parser=parser)] == [8, 9]
+
+
+def test_signs_beside_the_columns_that_are_records(parser):
+    html = """<table><tr><th>Product<th><th>Rope<th><th>Hook<tr><th>Profit<td>$<td>(215<td>)<td>40
+    <tr><th>Stock<td><td>4<td><td>5<tr><th>Price<td>$<td>4.50<td><td>5.00</table>"""
+    found = pages.values("goods", html, parser=parser)
+    assert [(one["name"], one["profit"], one["stock"]) for one in found] == [("Rope", -215, 4), ("Hook", 40, 5)]
+
+
+def test_signs_beside_a_labelled_figure(parser):
+    html = """<h1>Rope</h1><table><tr><td>SKU<td colspan=3>A-1<tr><td>Profit<td>$<td>(215<td>)
+    <tr><td>Stock<td><td>4<td><tr><td>Price<td><td>4.50<td>€</table>"""
+    assert pages.values("goods", html, parser=parser) == [
+        {"name": "Rope", "code": "A-1", "profit": -215, "stock": 4, "price": 4.5}
+    ]

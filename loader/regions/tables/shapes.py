@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from loader.annotate.index import Index
 from loader.page.outline import Title
+from loader.page.span import Span
 from loader.page.tables.cell import TableCell
 from loader.page.tables.kinds import TableKind
 from loader.page.tables.table import Row, Table
@@ -20,6 +21,7 @@ from loader.regions.tables.headers import Header, fields_of, find_header, is_mar
 from loader.regions.tables.mending import mend
 from loader.regions.tables.rows import Test, is_banner, sort_rows
 from loader.regions.tables.run_ons import join_run_ons
+from loader.regions.tables.signs import join_signs
 from loader.regions.tables.totals import is_total_label
 from loader.text import COLONS
 
@@ -217,9 +219,18 @@ def _by_columns(table: Table, terms: Index, titles: Titles, header: Header | Non
     if len(columns) < 2 or paired:
         return None
     fields = [Field(row.index, levels) for row, levels in zip(rows, labels, strict=True)]
-    kept = [column for column in columns if not is_total_label(rows[0].cells[column].text)]
-    records = [Record(table.label, None, [row.cells[column] for row in rows]) for column in kept]
+    joined = _with_signs(rows, columns)
+    kept = [cells for cells in joined if not is_total_label(cells[0].text)]
+    records = [Record(table.label, None, cells) for cells in kept]
     banners = [row for row in table.shown if row.index < rows[0].index]
     own = [Title(row.filled[0].text.replace("\n", " "), "caption", row=row.index) for row in reversed(banners)]
-    skipped = ["header"] * (start - first) + ["total"] * (len(columns) - len(kept))
+    skipped = ["header"] * (start - first) + ["total"] * (len(joined) - len(kept))
     return Region(table.label, "columns", fields, records, lambda: [*own, *titles()], skipped)
+
+
+def _with_signs(rows: Sequence[Row], columns: Sequence[int]) -> list[list[Span]]:
+    """The cells of each column, with any columns of signs joined to it."""
+    top = rows[0].cells
+    fields = [Field(place, (top[column].text,) if top[column].text else ()) for place, column in enumerate(columns)]
+    heads, below = join_signs(fields, [Record("", None, [row.cells[at] for at in columns]) for row in rows[1:]])
+    return [[top[columns[head.number]], *(row.cells[place] for row in below)] for place, head in enumerate(heads)]

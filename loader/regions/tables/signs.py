@@ -1,27 +1,14 @@
-"""Join to a column of figures the narrow columns beside it that hold only their signs.
+"""Join to a column of figures the narrow columns beside it that hold only their signs, whichever of them are headed."""
 
-Accounts set `$ | (1,215 | )` in three cells, so that the figures line up, and may head any or all of them.
-"""
-
-import re
 from bisect import bisect
 from collections.abc import Sequence
 from typing import Literal
 
 from loader.page.span import Excerpt, Span
+from loader.page.tables.signs import SIGNS, Sign, is_figure, joined_text, sign_in
 from loader.regions.region import Field, Record
 
-_Kind = Literal["opening", "dash", "currency", "closing", "empty", "other"]
-
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₱])"
-_SIGNS: dict[_Kind, re.Pattern[str]] = {
-    "closing": re.compile(r"(?:\) ?%?|% ?\)?)(?: ?(?:\(\w\)|[*†‡]+))?"),
-    "opening": re.compile(rf"{_CURRENCY}? ?[(+] ?{_CURRENCY}?|{_CURRENCY} ?[-−–]|[-−–] ?{_CURRENCY}"),
-    "dash": re.compile("[-−–]"),
-    "currency": re.compile(_CURRENCY),
-}
-_NOTE = re.compile(r"(?<=[)%]) ?\(\w\)$")
-_FIGURE = re.compile(r"[^\w]{0,3}\d[\d.,' ]*[^\d]{0,4}").fullmatch
+_Kind = Sign | Literal["empty", "other"]
 
 
 def join_signs(fields: list[Field], records: list[Record]) -> tuple[list[Field], list[Record]]:
@@ -56,20 +43,14 @@ def _kind(at: int, records: Sequence[Record]) -> _Kind:
     kinds: set[_Kind] = set()
     for record in records:
         cell = record.cells[at]
-        kind = _sign_in(cell.text) if cell.text else "empty"
+        kind = sign_in(cell.text) if cell.text else "empty"
         if kind is None and not _reaches_over(record.cells, at):
             return "other"
         kinds.add(kind or "other")
     if signs := kinds - {"empty", "other"}:
         is_mixed = "closing" in signs and not signs.isdisjoint(("opening", "dash"))
-        return "other" if is_mixed else next(kind for kind in _SIGNS if kind in signs)
+        return "other" if is_mixed else next(kind for kind in SIGNS if kind in signs)
     return "other" if "other" in kinds else "empty"
-
-
-def _sign_in(text: str) -> _Kind | None:
-    if text[-1].isalnum():
-        return None
-    return next((kind for kind, sign in _SIGNS.items() if sign.fullmatch(text)), None)
 
 
 def _reaches_over(cells: Sequence[Span], at: int) -> bool:
@@ -87,7 +68,7 @@ def _owner(
         is_between = kind == "dash" and before is not None and before.header == field.header
         return None if is_between else headed[0]
     for other in others if kind != "empty" else ():
-        rows = [record.cells for record in records if _FIGURE(record.cells[other.number].text)]
+        rows = [record.cells for record in records if is_figure(record.cells[other.number].text)]
         signed = sum(bool(cells[field.number].text) for cells in rows)
         is_beside_figures = 2 * signed > sum(bool(record.cells[field.number].text) for record in records)
         # A dash before every figure is a blank, or stands between two, as in "2 | - | 1".
@@ -101,5 +82,5 @@ def _cell_of(group: Sequence[Field], record: Record) -> Span:
     cells = [cell for cell in dict.fromkeys(record.cells[field.number] for field in group) if cell.text]
     if len(cells) == 1:
         return cells[0]
-    text = _NOTE.sub("", "".join(cell.text for cell in cells))
+    text = joined_text([cell.text for cell in cells])
     return Excerpt(text, cells) if cells else record.cells[group[0].number]
