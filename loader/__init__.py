@@ -7,13 +7,14 @@ from loader.lazy import lazy_names
 from loader.version import __version__
 
 __all__ = [
-    "DatabaseError", "FetchOptions", "Follow", "Html", "Limits", "Model", "OntoloadError", "OntologyError", "Options",
-    "Policy", "Report", "RuleError", "SchemaError", "Source", "SourceError", "Summary", "UsageError", "__version__",
-    "draft", "explain", "extract", "forget", "load", "migrate", "query", "read_list", "read_model", "tables",
+    "DatabaseError", "FetchOptions", "Follow", "Health", "Html", "Limits", "Model", "OntoloadError", "OntologyError",
+    "Options", "Policy", "Report", "RuleError", "SchemaError", "Source", "SourceError", "Summary", "UsageError",
+    "__version__", "draft", "explain", "extract", "forget", "load", "migrate", "prune", "query", "read_list",
+    "read_model", "status", "tables",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
-    from loader.api.database import forget, load, migrate, query
+    from loader.api.database import forget, load, migrate, prune, query, status
     from loader.api.models import draft, read_model
     from loader.api.pages import explain, extract, tables
     from loader.limits import Limits
@@ -21,11 +22,12 @@ if TYPE_CHECKING:
     from loader.options import Follow, Html, Options, Policy
     from loader.run.summary import Report, Summary
     from loader.sources import FetchOptions, Source, read_list
+    from loader.store import Health
 else:
     __getattr__, __dir__ = lazy_names(
         __name__,
         {
-            "api.database": "forget load migrate query",
+            "api.database": "forget load migrate prune query status",
             "api.models": "draft read_model",
             "api.pages": "explain extract tables",
             "limits": "Limits",
@@ -33,5 +35,6 @@ else:
             "options": "Follow Html Options Policy",
             "run.summary": "Report Summary",
             "sources": "FetchOptions Source read_list",
+            "store": "Health",
         },
     )

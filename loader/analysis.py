@@ -23,6 +23,7 @@ from loader.objects import BROKEN_WRAPPER, Extraction, Fact, Notice, Referrer
 from loader.options import Html, Options
 from loader.page.decoding import Decoded, decode
 from loader.page.embedded import as_page
+from loader.page.ending import ending_of
 from loader.page.page import Page
 from loader.page.span import Span
 from loader.pipeline import decide
@@ -142,6 +143,10 @@ class Analysis:
     def extraction(self) -> Extraction:
         extraction, document = self._built[0], self.page.document
         extraction.rekeyed = self.model.aliases.apply(extraction.objects)
+        self.model.aliases.apply(extraction.rejected)
+        extraction.ending = ending_of(self.decoded.text) if self.decoded.text.lstrip()[:1] not in "[{" else None
+        if extraction.ending == "cut" and extraction.objects:
+            extraction.notices.append(Notice("cut short", "it ends inside an element, so its last record may be cut"))
         extraction.notices += (*self.wrappers.notices(extraction.wrappers), *self.book.notices, *self.rivals)
         if self.decoded.doubt:
             extraction.notices.insert(0, Notice("encoding", self.decoded.doubt))

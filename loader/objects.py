@@ -50,7 +50,8 @@ class Reject(NamedTuple):
     whole: bool = False
 
 
-BROKEN_WRAPPER = "wrapper broken"  # the code of a notice that fails its source
+DRIFT = "drift"  # the code of a notice that degrades its source
+BROKEN_WRAPPER = "wrapper broken"  # of one that degrades or fails it
 REPAIR = (
     "If the site was redesigned, `ontoload teach --repair` relearns the wrapper; else teach an example of this page"
 )
@@ -156,7 +157,9 @@ class Extraction:
     encoding: str
     objects: list[SemanticObject] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)
+    rejected: list[SemanticObject] = field(default_factory=list)  # what could be read of the rejected records
     notices: list[Notice] = field(default_factory=list)
+    ending: str | None = None  # of its markup; see page/ending.py
     tally: Tally = field(default_factory=Tally)
     # For each class, the attributes that columns filled, with their headers: what a later load may find missing.
     columns: dict[str, dict[str, str]] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """The public functions that work on a database."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from loader import store
@@ -9,13 +10,16 @@ from loader.errors import UsageError
 from loader.export import distinct_names
 from loader.model import Model
 from loader.options import Options, Policy, snapshot_label
+from loader.run.history import is_named_by_content
 from loader.run.inputs import Inputs, expect_model, plan
 from loader.run.loading import run_load
+from loader.run.moves import is_deleted
 from loader.run.summary import Report, Summary
-from loader.sources import Source, identity, stored_matches
+from loader.sources import Source, canonical_name, identity, stored_matches
 from loader.typecheck import check_texts, expect, expect_function
 
 _DEFAULT_POLICY = Policy()
+_MOST_DAYS = 100_000
 
 
 def load(
@@ -70,7 +74,45 @@ def forget(
         dry_run=dry_run,
         resolve=lambda name: identity(Source(name)),
         glob=stored_matches,
+        canonical_name=canonical_name,
     )
+
+
+def status(db: Location, *, db_schema: str | None = None, max_age: float = 8) -> list[store.Health]:
+    """How each source is doing. One that no load has reached for `max_age` days, or whose file has gone, is unseen."""
+    age = _days(max_age=max_age)
+    return store.health(address(db, db_schema), db_schema, age, lambda name: not is_named_by_content(name), is_deleted)
+
+
+def prune(
+    db: Location,
+    *,
+    keep_days: float | None = None,
+    before: str | date | None = None,
+    db_schema: str | None = None,
+    dry_run: bool = False,
+) -> int:
+    """Drop the history that is older than some days, or than a date. Returns how many changes of rows that was."""
+    expect(str | date | None, before=before)
+    expect(bool, dry_run=dry_run)
+    if (keep_days is None) == (before is None):
+        raise UsageError("give either --keep-days N or --before DATE")
+    try:
+        moment = (
+            datetime.now(UTC) - _days(keep_days=keep_days) if before is None else datetime.fromisoformat(str(before))
+        )
+    except ValueError:
+        raise UsageError(f"--before takes a date such as 2027-01-31, not {before!r}") from None
+    moment = moment.replace(tzinfo=moment.tzinfo or UTC)
+    return store.prune(address(db, db_schema), moment, db_schema=db_schema, dry_run=dry_run)
+
+
+def _days(**given: Any) -> timedelta:
+    expect(float | int, **given)
+    [(name, days)] = given.items()
+    if not 0 <= days <= _MOST_DAYS:
+        raise UsageError(f"--{name.replace('_', '-')} takes a number of days from 0 to {_MOST_DAYS}, not {days:g}")
+    return timedelta(days=days)
 
 
 def migrate(

@@ -78,6 +78,7 @@ class Builder:
         self._unit_columns = unit_columns(match)
         self._groups = groups
         self._reported: set[Reject] = set()
+        self.rejected: list[SemanticObject] = []  # as far as they could be read
         self.units: dict[Slot, set[str]] = {}  # of the attributes that have no `x_unit`
 
     def build(self, records: Sequence[Record], titles: tuple[Title, ...]) -> Iterator[Built]:
@@ -308,6 +309,8 @@ class Builder:
         rejects = [reject for refused in draft.refused.values() for reject in refused]
         built = assemble(entity, (), facts, record, self._index.model, rejects)
         lacking = [name for name in self._profile.required if name not in built.values and name not in built.links]
+        if lacking and entity.key and set(lacking).isdisjoint(entity.key):
+            self.rejected.append(built)
         if lacking or not (built.values or built.links or rejects):
             return None, [self._reject_record(record, lacking[0], rejects)] if lacking else []
         # A refused title is refused once, not for each record under it.

@@ -147,6 +147,7 @@ class ExtractionBuilder:
         else:
             extraction.notices += doubts(first, label)
         for match, builder in builders.items():
+            extraction.rejected += builder.rejected
             columns = extraction.columns.setdefault(match.profile.entity.name, {})
             columns |= {option.slot.name: column.field.label for column, option in match.chosen}
             for slot, units in builder.units.items():

@@ -145,7 +145,9 @@ def _load(parser: Parser) -> None:
     parser.add_argument("--force", action="store_true", help="read sources again even if they are unchanged")
     parser.add_argument("--strict", action="store_true", help="store no source that has a reject or contradicts itself")
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
-    parser.add_argument("--allow-withdrawal", action="store_true", help="let a source lose most or all of its objects")
+    parser.add_argument(
+        "--allow-withdrawal", action="store_true", help="let a source lose an attribute, or most of its objects"
+    )
 
 
 def _workers(parser: Parser) -> None:
@@ -196,6 +198,24 @@ def _forget(parser: Parser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
 
 
+def _status(parser: Parser) -> None:
+    parser.add_argument(
+        "--max-age",
+        type=float,
+        default=8,
+        metavar="DAYS",
+        help="a source that no load has reached for so long is unseen (8)",
+    )
+    parser.add_argument("--json", action="store_true", help="print every source, each as a line of JSON")
+    parser.add_argument("--verbose", action="store_true", help="also list the sources that are well, and every warning")
+
+
+def _prune(parser: Parser) -> None:
+    parser.add_argument("--keep-days", type=float, metavar="N", help="keep the history of the last N days")
+    parser.add_argument("--before", metavar="DATE", help="drop what is older than this, as in 2027-01-31; in UTC")
+    parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
+
+
 def _migrate(parser: Parser) -> None:
     parser.add_argument(
         "--rename",
@@ -232,6 +252,8 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
         (_workbench, _model, _database, _sources, _set),
     ),
     "query": ("Run read-only SQL.", (_database, _query)),
+    "status": ("Show the sources that are not well, and exit 1 if there are any.", (_database, _status)),
+    "prune": ("Drop old history.", (_database, _prune)),
     "forget": ("Withdraw all that a source said.", (_database, _forget)),
     "migrate": ("Change stored tables to fit a changed schema.", (_model, _database, _migrate)),
 }

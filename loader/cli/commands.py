@@ -62,7 +62,7 @@ def load(given: Namespace) -> int:
         say(line)
     with suppress(BrokenPipeError):  # the exit code still tells whether a source failed
         print_lines([json_line(counts)] if given.json else reports.summary(counts, given.verbose))
-    return FAILED_SOURCES if console.failed else 0
+    return FAILED_SOURCES if console.failed or counts["degraded"] else 0
 
 
 def extract(given: Namespace) -> int:
@@ -177,6 +177,22 @@ def forget(given: Namespace) -> int:
     )
     if forgotten.remaining and given.snapshot is None:
         say("warning: snapshots of it remain, with their rows; --all-snapshots forgets those too")
+    return 0
+
+
+def status(given: Namespace) -> int:
+    found = loader.status(given.db, db_schema=given.db_schema, max_age=given.max_age)
+    with suppress(BrokenPipeError):  # the exit code still tells
+        print_lines(
+            map(json_line, map(reports.health_data, found)) if given.json else reports.status(found, given.verbose)
+        )
+    return 0 if all(one.state == "ok" for one in found) else FAILED_SOURCES
+
+
+def prune(given: Namespace) -> int:
+    how = {"db_schema": given.db_schema, "dry_run": given.dry_run}
+    count = loader.prune(given.db, before=given.before, keep_days=given.keep_days, **how)
+    print_lines([f"{'Would drop' if given.dry_run else 'Dropped'} {count} changes of rows from history."])
     return 0
 
 

@@ -1,16 +1,22 @@
 """Results as text for a person to read."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 from io import StringIO
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from loader.export import printable, write_rows
 from loader.export.text import to_json
+
+if TYPE_CHECKING:
+    from loader import Health
 
 _OUTCOMES = ("seen", "loaded", "skipped", "rejected", "failed")
 _ROWS_SHOWN = 5
 _CELL_SHOWN = 40
 _EMPTY_SHOWN = 8
+_NAMED = 3
 _LIST_ENDINGS = (".csv", ".tsv", ".txt")
 
 Data = Mapping[str, Any]
@@ -37,6 +43,9 @@ def summary(counts: Data, verbose: bool = False) -> Iterator[str]:
     yield ""
     if sources["unchanged"]:
         yield f"sources skipped: {sources['unchanged']} unchanged (--force reads them again)"
+    if degraded := [printable(one["source"]) for one in counts["degraded"]]:
+        more = f" and {len(degraded) - _NAMED} more" if len(degraded) > _NAMED else ""
+        yield f"sources degraded: {', '.join(degraded[:_NAMED])}{more} (`ontoload status` says why)"
     yield from empty_sources(counts)
     for name, reasons in counts["reasons"].items():
         if reasons:
@@ -47,6 +56,35 @@ def summary(counts: Data, verbose: bool = False) -> Iterator[str]:
     if (rows["rejected"] or counts["cells"]["rejected"]) and not counts["dry_run"]:
         yield "Each reject is in ontoload_rejects, with its place and reason."
     yield from empty_attributes(counts, verbose)
+
+
+def status(sources: Sequence["Health"], verbose: bool) -> Iterator[str]:
+    """Those that are not well, the worst first; then the warnings; then the counts."""
+    states = ("failed", "degraded", "unseen", "ok")
+    for one in sorted(sources, key=lambda one: states.index(one.state)):
+        if verbose or one.state != "ok":
+            before = "" if one.previous_records in (None, one.records) else f" ({one.previous_records} before)"
+            well = f"last well {one.last_ok_at:%Y-%m-%d %H:%M} UTC" if one.last_ok_at else "never well"
+            yield printable(f"{one.state:9}{one.source}: {one.records} records{before}, {well}")
+            if one.reason:
+                yield printable(f"{'':9}{one.reason}")
+    counts: Counter[str] = Counter()
+    for one in sources:
+        for code, message in one.warnings:
+            if message not in (one.reason or ""):
+                counts[code] += 1
+                if verbose or counts[code] <= _ROWS_SHOWN:
+                    yield printable(f"warning  {one.source}: {message}")
+    for code, count in counts.items():
+        if count > _ROWS_SHOWN and not verbose:
+            yield f"warning  {count - _ROWS_SHOWN} more of the kind {code!r}; --verbose shows them all"
+    tally = Counter[str](one.state for one in sources)
+    yield "sources: " + (", ".join(f"{tally[state]} {state}" for state in reversed(states) if tally[state]) or "none")
+
+
+def health_data(health: "Health") -> Data:
+    data = {name: value.isoformat() if isinstance(value, datetime) else value for name, value in vars(health).items()}
+    return data | {"warnings": [{"code": code, "message": message} for code, message in health.warnings]}
 
 
 def changes(by_table: Mapping[str, Mapping[str, int]], dry_run: bool) -> Iterator[str]:

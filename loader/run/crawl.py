@@ -1,6 +1,7 @@
 """From what a user named to one result for each page, following links where that is asked for."""
 
 import pickle
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -107,11 +108,11 @@ def _named(
 ) -> Iterator[Arrival]:
     for one, listed in named:
         if isinstance(one, Failure):
-            yield Route(), one
+            yield Route(read_at=time.monotonic()), one
         elif isinstance(one, Html):
-            yield Route(), Visit(Task(one, options, name=one.name))
+            yield Route(read_at=time.monotonic()), Visit(Task(one, options, name=one.name))
         else:
-            route, gave = Route(one), False
+            route, gave = Route(one, read_at=time.monotonic()), False
             # A list is downloaded for its links, whether or not it has changed.
             validators = partial((Memory() if options.follow else memory).validators, route)
             for item, share in listed or ((item, None) for item in reader.read(one, validators, with_absent=True)):

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -146,7 +147,7 @@ class Frontier:
         return True
 
     def _fetch(self, name: str, link: _Link) -> Iterator[Arrival]:
-        route = link.route
+        route = link.route._replace(read_at=time.monotonic())
         if route.referrer and self._bounds.depth < 1:
             yield from self._stop_at(link, "--max-depth")
         elif self._taken >= self._bounds.pages:

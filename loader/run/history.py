@@ -11,6 +11,10 @@ from loader.store import KnownSource, Store
 from loader.version import __version__
 
 
+def is_named_by_content(name: str) -> bool:
+    return name.startswith(("stdin:", "html:"))
+
+
 class History(Memory):
     def __init__(self, store: Store, model: Model, options: Options, policy: Policy) -> None:
         self._model, self._options, self._policy = model, options, policy
@@ -18,6 +22,8 @@ class History(Memory):
         self._broken = store.broken_runs()
         self._replaced: set[str] = set()  # in this run, so that what the database knew no longer holds
         self._resumed: int | None = None
+        unnamed = (known for (name, _), known in self._known.items() if is_named_by_content(name))
+        self._last_unnamed = max((known.changed_run for known in unnamed), default=0)
 
     def validators(self, route: Route, name: str) -> Mapping[str, str]:
         known = self._still_valid(route, name)
@@ -41,6 +47,14 @@ class History(Memory):
             self._replaced.add(visit.name)
         return unchanged
 
+    def stored(self, name: str) -> KnownSource | None:
+        return self._known.get((name, self._policy.snapshot))
+
+    def is_back(self, name: str) -> bool:
+        """Whether a page that its content names, such as a piped one, comes again after another."""
+        known = self._known.get((name, self._policy.snapshot)) if is_named_by_content(name) else None
+        return known is not None and known.last_run < self._last_unnamed
+
     def priority(self, route: Route) -> int:
         own = route.source.priority if route.source else None
         return self._policy.priority if own is None else own
@@ -57,15 +71,17 @@ class History(Memory):
         would win where they otherwise lose.
         """
         key = (name, self._policy.snapshot)
+        known = self._known.get(key)
         if key in self._broken:
-            known = self._known.get(key)
             self._resumed = self._broken[key] if known and content_hash in (None, known.content_hash) else None
+        elif known and self._resumed and known.last_run > self._resumed:
+            return None  # a later run has seen it, so this reading is later still
         return self._resumed
 
     def _still_valid(self, route: Route, name: str) -> KnownSource | None:
         """A source's last load, if reading the same bytes again would give the same outcome."""
         known = self._known.get((name, self._policy.snapshot))
-        if known is None or self._policy.force or name in self._replaced:
+        if known is None or known.degraded or self._policy.force or name in self._replaced or self.is_back(name):
             return None
         if self._policy.strict and (known.rejects or known.contradictions):
             return None

@@ -8,18 +8,19 @@ from functools import partial
 from loader.collector import collector_paused
 from loader.errors import DatabaseError
 from loader.model import Model
-from loader.objects import Extraction, Notice
+from loader.objects import DRIFT, Extraction, Notice
 from loader.options import Options, Policy
 from loader.run import frontier
-from loader.run.crawl import Done, crawl_on
+from loader.run.crawl import Crawl, Done, crawl_on
 from loader.run.dispatch import with_content
 from loader.run.history import History
 from loader.run.inputs import Planned
 from loader.run.jobs import executor_for
+from loader.run.moves import Moves
 from loader.run.origins import Origins
 from loader.run.summary import Report, Summary
 from loader.run.visits import Route, Task, Visit
-from loader.sources import Failure, Source, Unchanged, identity
+from loader.sources import Failure, Source, Unchanged, canonical_name, identity
 from loader.store import Packed, Packer, SourceLoad, Store
 from loader.taught import TaughtModel
 
@@ -27,6 +28,8 @@ from loader.taught import TaughtModel
 _BATCH_OBJECTS = 5000
 _BATCH_SOURCES = 100
 _BATCH_SECONDS = 2.0
+
+_SUPERSEDED = Notice("superseded", "another load has stored a later reading of it, which stands")
 
 
 def extract_task(model: Model, task: Task) -> Extraction:
@@ -65,24 +68,16 @@ def run_load(
         planned = sorted(planned, key=lambda one: identity(one) if isinstance(one, Source) else one.name)
     with (
         executor_for(planned, options) as executor,
-        Store(db, model, db_schema=db_schema, dry_run=policy.dry_run) as store,
+        Store(db, model, db_schema=db_schema, dry_run=policy.dry_run, canonical_name=canonical_name) as store,
     ):
-        history = History(store, model, options, policy)
-        load = _Load(store, model, history, Origins(following=options.follow is not None), policy, report)
+        load = _Load(store, model, options, policy, report)
         work: Callable[[Task], Extraction | Reading] = partial(_pack_task, model, store.packer, policy.snapshot)
         if options.follow:  # the frontier looks at the objects
             work = partial(extract_task, model)
-        try:
-            with closing(crawl_on(executor, planned, work, options, model, history)) as pages:
-                for route, item in pages:
-                    load.take(route, item)
-        except BaseException as error:
-            # After Ctrl-C, or a fault in the caller's iterator, the pages already read are still good.
-            if not isinstance(error, DatabaseError):
-                load.flush()
-            raise
-        load.flush()
-        load.withdraw_vanished()
+        load.take_all(crawl_on(executor, planned, work, options, model, load.history))
+        if again := load.overtaken():
+            load.take_all(crawl_on(executor, again, work, options, model, load.history))
+        load.settle_origins()
         load.credit_unchanged()
         load.summary.conflicts = store.conflicts()
     load.summary.changes = store.changes
@@ -91,34 +86,53 @@ def run_load(
 
 class _Load:
     def __init__(
-        self,
-        store: Store,
-        model: Model,
-        history: History,
-        origins: Origins,
-        policy: Policy,
-        report: Callable[[Report], None],
+        self, store: Store, model: Model, options: Options, policy: Policy, report: Callable[[Report], None]
     ) -> None:
-        self._store, self._history, self._origins, self._policy, self._report = store, history, origins, policy, report
-        self._model = model
+        self._store, self._model, self._options, self._policy, self._report = store, model, options, policy, report
+        self.history = History(store, model, options, policy)
+        self._origins, self._moves = Origins(following=options.follow is not None), Moves(store.loaded)
+        self._failing = store.failing()  # before this run
+        self._changed_origins: set[str] = set()
+        self._is_second_pass = False
         wrappers = model.rules.wrappers if isinstance(model, TaughtModel) else ()
         self._wrappers = {wrapper.name: wrapper.fields for wrapper in wrappers}
         self._batch: list[tuple[Route, str, SourceLoad]] = []
         self._objects, self._opened = 0, 0.0
         self.summary = Summary(dry_run=policy.dry_run)
 
-    def take(self, route: Route, item: Done[Extraction | Reading] | Failure | Unchanged) -> None:
+    def take_all(self, pages: Crawl[Extraction | Reading]) -> None:
+        try:
+            with closing(pages):
+                for route, item in pages:
+                    self._take(route, item)
+        except BaseException as error:
+            # After Ctrl-C, or a fault in the caller's iterator, the pages already read are still good.
+            if not isinstance(error, DatabaseError):
+                self.flush()
+            raise
+        self.flush()
+
+    def overtaken(self) -> list[Source]:
+        """Those that looked unchanged, while a slower load stored an older reading of them. They are read again."""
+        again = [source for name in self._store.overtaken() if (source := self._origins.source_of(name))]
+        if again:
+            self.history = History(self._store, self._model, self._options, self._policy)
+            self.summary.sources["unchanged"] -= len(again)
+            self._is_second_pass = True
+        return list(dict.fromkeys(again))
+
+    def _take(self, route: Route, item: Done[Extraction | Reading] | Failure | Unchanged) -> None:
         if isinstance(item, Failure):
-            self._origins.reach(route, item.name)
+            origin = self._origins.reach(route, item.name)
             self._origins.fall_short(route)
-            self._store.fail(item.name, self._policy.snapshot, item.message)
+            self._store.fail(item.name, self._policy.snapshot, item.message, origin, route.read_at)
             self._tell(Report(item.shown, "failed", item.message))
         elif isinstance(item, Unchanged):
             self._skip(route, item, ())
         else:
             extraction, packed = item.result if isinstance(item.result, tuple) else (item.result, None)
             following = tuple(notice for notice in extraction.notices if notice.code in frontier.NOTICES)
-            if self._history.is_unchanged(route, item.visit):  # a list that was read only for its links
+            if self.history.is_unchanged(route, item.visit):  # a list that was read only for its links
                 self._skip(route, item.visit, following)
             else:
                 self._add(route, item.visit, extraction, packed)
@@ -134,21 +148,36 @@ class _Load:
         loads = [load for _, _, load in batch]
         outcomes = self._store.write(loads, allow_withdrawal=policy.allow_withdrawal, strict=policy.strict)
         for (route, shown, load), outcome in zip(batch, outcomes, strict=True):
-            if outcome.failure:
+            if outcome.failure or outcome.superseded:
                 self._origins.fall_short(route)
             notices = (*load.extraction.notices, *outcome.notices)
-            report = Report(shown, "failed" if outcome.failure else "loaded", outcome.failure, notices)
-            self._tell(report, load)
+            if outcome.superseded:
+                self._tell(Report(shown, "unchanged", notices=(_SUPERSEDED,)))
+            else:
+                report = Report(shown, "failed" if outcome.failure else "loaded", outcome.failure, notices)
+                self._tell(report._replace(degraded=outcome.degraded), load)
 
-    def withdraw_vanished(self) -> None:
+    def settle_origins(self) -> None:
+        """Judge each archive and followed list as a whole, now that all its pages are in."""
+        store, origins = self._store, self._origins
         snapshot, allowed = self._policy.snapshot, self._policy.allow_withdrawal
-        for origin, gone, kept in self._origins.vanished(self._store.pages_by_origin(snapshot)):
+        for origin, gone, kept in origins.vanished(store.pages_by_origin(snapshot)):
             lost = f"it no longer leads to {gone[0]}" + (f" and {len(gone) - 1} more" if gone[1:] else "")
-            if refusal := self._store.withdraw(gone, kept, snapshot, allow_withdrawal=allowed):
-                self._tell(Report(origin, "failed", f"{lost}: {refusal}"))
+            if refusal := store.withdraw(gone, kept, snapshot, allow_withdrawal=allowed):
+                self._fail_origin(origin, f"{lost}: {refusal}")
             else:
                 notice = Notice("vanished", f"{lost}, so what was only there is withdrawn")
-                self._tell(Report(origin, "withdrawn", notices=(notice,)))
+                self._tell(Report(origins.shown(origin), "withdrawn", notices=(notice,)))
+        for origin in sorted(origins.whole & (self._changed_origins | self._failing)):
+            if snapshot and not allowed and (refusal := store.shortfall(origin, snapshot)):
+                self._fail_origin(origin, f"with all its pages, {refusal}")
+        if self._failing:
+            store.drop_failures(origins.has_led_on)
+
+    def _fail_origin(self, origin: str, reason: str) -> None:
+        self._origins.refuse(origin)
+        self._store.fail(origin, self._policy.snapshot, reason)
+        self._tell(Report(self._origins.shown(origin), "failed", reason))
 
     def credit_unchanged(self) -> None:
         """The pages that were skipped may give what those that were read do not. Only the database knows."""
@@ -157,12 +186,18 @@ class _Load:
             empty.mark_filled(self._store.with_values(names))
 
     def _skip(self, route: Route, page: Visit | Unchanged, notices: tuple[Notice, ...]) -> None:
-        self._history.resumed_run(page.name)
-        self._store.skip(page.name, self._policy.snapshot, page.validators, self._origins.reach(route, page.name))
-        self._tell(Report(page.shown, "unchanged", notices=notices))
+        self.history.resumed_run(page.name)
+        origin, known = self._origins.reach(route, page.name), self.history.stored(page.name)
+        digest, degraded = (known.content_hash, known.degraded) if known else (None, None)
+        if degraded:  # an archive says that it is as it was
+            notices += (Notice(DRIFT, degraded),)
+        if not self._is_second_pass:
+            self._store.skip(page.name, self._policy.snapshot, page.validators, origin, digest, route.read_at)
+            self._tell(Report(page.shown, "unchanged", notices=notices, degraded=degraded))
 
     def _add(self, route: Route, visit: Visit, extraction: Extraction, packed: Packed | None) -> None:
-        history, digest = self._history, visit.digest
+        history, digest, origin = self.history, visit.digest, self._origins.reach(route, visit.name)
+        self._changed_origins.add(origin or visit.name)
         load = SourceLoad(
             visit.name,
             self._policy.snapshot,
@@ -171,12 +206,15 @@ class _Load:
             history.priority(route),
             extraction,
             dict(visit.validators),
-            self._origins.reach(route, visit.name),
+            origin,
             history.resumed_run(visit.name, digest),
             packed,
             partial(_reread, self._model, visit.task) if packed else None,
             tuple(visit.task.options.values),
             self._wrappers,
+            read_at=route.read_at,
+            former=self._moves.former(visit.name, origin, digest, visit.shown) if route.source else None,
+            is_back=history.is_back(visit.name),
         )
         if not self._batch:
             self._opened = time.monotonic()

@@ -21,6 +21,7 @@ class Report(NamedTuple):
     outcome: Literal["loaded", "unchanged", "failed", "withdrawn"]
     failure: str | None = None
     notices: tuple[Notice, ...] = ()
+    degraded: str | None = None  # of one that was loaded: what has drifted
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Summary:
     conflicts: int = 0  # in the model's tables, from any run
     warnings: Counter[str] = field(default_factory=Counter)  # by code
     failures: list[Report] = field(default_factory=list)
+    degraded: list[Report] = field(default_factory=list)
     nearest: list[tuple[float, str]] = field(default_factory=list)  # of the sources that gave nothing
     empty: int = 0  # loaded sources with no object
     first_empty: list[str] = field(default_factory=list)
@@ -45,6 +47,8 @@ class Summary:
         if report.outcome != "withdrawn":
             self.sources[report.outcome] += 1
         self.warnings.update(notice.code for notice in report.notices)
+        if report.degraded:
+            self.degraded.append(report)
         if report.failure:
             self.failures.append(report)
         elif extraction:
@@ -84,6 +88,7 @@ class Summary:
             "conflicts": self.conflicts,
             "warnings": dict(sorted(self.warnings.items())),
             "failures": [{"source": report.source, "reason": report.failure} for report in self.failures],
+            "degraded": [{"source": report.source, "reason": report.degraded} for report in self.degraded],
             "empty": {"sources": self.empty, "first": self.first_empty},
             "empty_attributes": self.empty_attributes.as_list(),
             "nearest": [] if self.objects else [why for _, why in self.nearest],

@@ -27,6 +27,7 @@ class Route(NamedTuple):
     source: Source | None = None  # what the user named; None for a page in memory
     referrer: Referrer | None = None  # the record whose details it holds
     depth: int = 0  # links followed
+    read_at: float | None = None  # `time.monotonic` when it was asked for
 
 
 @dataclass(frozen=True)

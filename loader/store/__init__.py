@@ -5,6 +5,8 @@ from loader.store.address import redact
 from loader.store.changes import Changes
 from loader.store.database import Dialect, dialect_of
 from loader.store.forgetting import Forgotten, forget
+from loader.store.health import Health, health
+from loader.store.history.pruning import prune
 from loader.store.keys import stored_keys
 from loader.store.loads import KnownSource, Outcome, Packed, SourceLoad
 from loader.store.migration import Migration, Step, migrate
@@ -17,6 +19,7 @@ __all__ = [
     "Changes",
     "Dialect",
     "Forgotten",
+    "Health",
     "KnownSource",
     "Migration",
     "Outcome",
@@ -29,7 +32,9 @@ __all__ = [
     "ddl",
     "dialect_of",
     "forget",
+    "health",
     "migrate",
+    "prune",
     "query",
     "redact",
     "stored_keys",

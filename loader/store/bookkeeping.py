@@ -6,7 +6,7 @@ from loader import bundled
 from loader.store.database import Database
 from loader.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def prepare(db: Database) -> None:
@@ -40,24 +40,27 @@ def start_run(db: Database, command: str, fingerprint: str | None = None) -> int
     db.execute(
         "INSERT INTO ontoload_runs (id, command, started, outcome, product_version, fingerprint)"
         " VALUES (?, ?, ?, 'unfinished', ?, ?)",
-        *(run, command, _now(), __version__, fingerprint),
+        *(run, command, now(), __version__, fingerprint),
     )
     return run
 
 
-def count_sources(db: Database, run: int, *, loaded: int = 0, unchanged: int = 0, failed: int = 0) -> None:
+def count_sources(
+    db: Database, run: int, *, loaded: int = 0, unchanged: int = 0, failed: int = 0, degraded: int = 0
+) -> None:
     db.execute(
-        "UPDATE ontoload_runs SET loaded = loaded + ?, unchanged = unchanged + ?, failed = failed + ? WHERE id = ?",
-        *(loaded, unchanged, failed, run),
+        "UPDATE ontoload_runs SET loaded = loaded + ?, unchanged = unchanged + ?, failed = failed + ?,"
+        " degraded = degraded + ? WHERE id = ?",
+        *(loaded, unchanged, failed, degraded, run),
     )
 
 
 def finish_run(db: Database, run: int, error: BaseException | None = None) -> None:
     if error is None:
-        outcome = "partial" if db.value("SELECT failed FROM ontoload_runs WHERE id = ?", run) else "ok"
+        outcome = "partial" if db.value("SELECT failed + degraded FROM ontoload_runs WHERE id = ?", run) else "ok"
     else:
         outcome = "failed" if isinstance(error, Exception) else "interrupted"
-    db.execute("UPDATE ontoload_runs SET finished = ?, outcome = ? WHERE id = ?", _now(), outcome, run)
+    db.execute("UPDATE ontoload_runs SET finished = ?, outcome = ? WHERE id = ?", now(), outcome, run)
 
 
 def next_id(db: Database, table: str) -> int:
@@ -77,5 +80,5 @@ def _version(db: Database) -> int:
     return version
 
 
-def _now() -> str:
+def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")

@@ -14,9 +14,9 @@ from loader.store.planning import INTEGER_BITS
 
 # member id, value, raw text, evidence, row, column, unit, and the page's table if it is not the record's. A reference's
 # value is a row id; it has the table, then the position of the target's claim in the same source, and whether it was
-# said from the inverse side.
+# said from the inverse side. A value that is kept from an earlier load ends with the run and position that it ranks by.
 Cell = Sequence[Any]
-MEMBER, VALUE, RAW, EVIDENCE, ROW, COLUMN, UNIT, TABLE, TARGET, INVERSE = range(10)
+MEMBER, VALUE, RAW, EVIDENCE, ROW, COLUMN, UNIT, TABLE, TARGET, INVERSE, KEPT = range(11)
 
 _MOST_DIGITS = 16_000  # PostgreSQL keeps 16,383 after the point
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -44,6 +44,10 @@ def pack(cells: Sequence[Cell]) -> str:
 def unpack(packed: str) -> list[Cell]:
     cells: list[Cell] = orjson.loads(packed)
     return cells
+
+
+def is_reference(cell: Cell) -> bool:
+    return len(cell) > TARGET and cell[TARGET] is not None
 
 
 def is_inverse(cell: Cell) -> bool:

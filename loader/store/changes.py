@@ -1,8 +1,13 @@
 """What a run did to the user's tables, counted from its start to its end, whatever its batches were."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from loader.store.history.authors import Author
+from loader.store.history.journal import Journal, Move, Said
+from loader.store.layout import Table
 
 
 class Changes(NamedTuple):
@@ -17,11 +22,26 @@ class Changes(NamedTuple):
 class Delta:
     """One transaction's work. A state is a digest of a row and its collections, or None where there is no row."""
 
+    journal: Journal | None = None  # None where rows are only put back as they were, which is no history
     fresh: list[tuple[str, range]] = field(default_factory=list)  # table, ids
     moves: list[tuple[str, int, int | None, int | None]] = field(default_factory=list)  # table, id, states
 
-    def move(self, table: str, row_id: int, old: object, new: object) -> None:
-        self.moves.append((table, row_id, _digest(old), _digest(new)))
+    def add_new(self, table: Table, spans: Sequence[tuple[Author, range]]) -> None:
+        self.fresh.append((table.name, range(spans[0][1].start, spans[-1][1].stop)))
+        if self.journal:
+            self.journal.add_new(table, spans)
+
+    def retract(self, claimed: tuple[int, int], said: Said) -> None:
+        if self.journal:
+            self.journal.retract(*claimed, said)
+
+    def add_moves(self, table: Table, moves: Sequence[Move], claims: Mapping[int, Sequence[Said]]) -> None:
+        self.moves += [(table.name, row_id, _digest(old), _digest(new)) for row_id, old, new in moves]
+        if self.journal and moves:
+            self.journal.record(table, moves, claims)
+
+    def is_new(self, table: str, row_id: int) -> bool:
+        return any(name == table and row_id in ids for name, ids in self.fresh)
 
 
 class Ledger:
@@ -38,10 +58,12 @@ class Ledger:
             start = ranges.pop().start if ranges and ranges[-1].stop == ids.start else ids.start
             ranges.append(range(start, ids.stop))
         for table, row_id, old, new in delta.moves:
-            is_fresh = any(row_id in ids for ids in self._fresh[table])
-            origin = None if is_fresh else self._origins[table].setdefault(row_id, old)
+            origin = None if self.is_new(table, row_id) else self._origins[table].setdefault(row_id, old)
             self._counts[table][_change(origin, old)] -= 1
             self._counts[table][_change(origin, new)] += 1
+
+    def is_new(self, table: str, row_id: int) -> bool:
+        return any(row_id in ids for ids in self._fresh[table])
 
     def totals(self) -> dict[str, Changes]:
         found = {table: Changes(*(counts[name] for name in Changes._fields)) for table, counts in self._counts.items()}

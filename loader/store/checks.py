@@ -1,7 +1,7 @@
 """The warnings and refusals of a load: contradictions, lost columns, rounding, withdrawal and --strict."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from loader.objects import BROKEN_WRAPPER, REPAIR, Extraction, Notice
@@ -11,6 +11,7 @@ from loader.store.claims import Claim, place
 from loader.store.loads import SourceLoad
 from loader.store.merge import can_conflict
 from loader.store.names import snake
+from loader.store.namesakes import Namesakes
 from loader.store.sqlite import number
 
 _MANY = 10  # from this many objects on, losing more than half is refused
@@ -30,11 +31,19 @@ def contradictions(claims: Sequence[Claim], headers: Headers) -> tuple[int, list
         if counts[claim.key_hash] > 1 or len(claim.references) > 1:
             by_object[claim.key_hash].append(claim)
     kinds = defaultdict(list)
-    for same in by_object.values():
+    for same in (part for alike in by_object.values() for part in _by_object(alike)):
         if disputed := _disputed(same):
             kinds[same[0].binding.entity.name, tuple(sorted(disputed))].append((same, disputed))
     notices = [_contradiction(*cases[0], len(cases) - 1, headers) for cases in kinds.values()]
     return sum(map(len, kinds.values())), notices
+
+
+def _by_object(alike: Sequence[Claim]) -> Iterable[list[Claim]]:
+    """Claims whose keys have one hash may yet be on namesakes."""
+    namesakes, groups = Namesakes(), defaultdict(list)
+    for claim in alike:
+        groups[namesakes.place(claim.key_texts())].append(claim)
+    return groups.values()
 
 
 def _disputed(claims: Sequence[Claim]) -> dict[int, list[Cell]]:
@@ -79,7 +88,17 @@ def _unmapped_differences(claims: Sequence[Claim]) -> list[str]:
     return [f"{where} ({texts[where][0][:40]!r} and {texts[where][1][:40]!r})" for where in differing[:_NAMED]]
 
 
-def drift(before: Iterable[Headers], extraction: Extraction, bindings: Bindings) -> list[Notice]:
+def lost_columns(
+    before: Sequence[Headers], load: SourceLoad, bindings: Bindings, told: Collection[str | None]
+) -> list[Notice]:
+    """The columns and the --set values that have gone, but that too few records had for a drift."""
+    given = {_bare(name) for names in (load.preset, *load.extraction.columns.values()) for name in names}
+    given |= {_bare(name) for name in told if name}
+    unset = dict.fromkeys(name for headers in before for name in headers.get(_PRESET, ()) if _bare(name) not in given)
+    message = (
+        "its last load had --set {0}, and this one does not, so that value is withdrawn. To keep it, set {0} again."
+    )
+    notices = [Notice("unset", message.format(name)) for name in unset]
     lost = {
         (entity, name): header
         for headers in before
@@ -87,24 +106,26 @@ def drift(before: Iterable[Headers], extraction: Extraction, bindings: Bindings)
         for name, header in columns.items()
         if entity in bindings
         and name in bindings[entity].entity.members
-        and name not in extraction.columns.get(entity, {})
+        and name not in load.extraction.columns.get(entity, {})
+        and name not in told
     }
-    return [
-        Notice(
-            "drift",
+    for (entity, name), header in lost.items():
+        message = (
             f"no column gives {entity}.{name} any more; at the last load {repr(header) if header else 'one'} did."
-            " If the site renamed it, add the new header to the ontology, or `ontoload teach` it.",
-            attribute=name,
+            " If the site renamed it, add the new header to the ontology, or `ontoload teach` it."
         )
-        for (entity, name), header in lost.items()
-    ]
+        notices.append(Notice("lost column", message, attribute=name))
+    return notices
 
 
-def remembered(load: SourceLoad) -> Headers:
-    """What the next load is compared with."""
+def remembered(load: SourceLoad, before: Iterable[Headers]) -> Headers:
+    """What the next load is compared with. A degraded source goes on remembering what it had `before`."""
     read = load.extraction.wrappers
     wrappers = {WRAPPER + name: dict.fromkeys(one.usual, one.entity) for name, one in read.items()}
-    return load.extraction.columns | wrappers | ({_PRESET: dict.fromkeys(load.preset, "")} if load.preset else {})
+    found = load.extraction.columns | wrappers | ({_PRESET: dict.fromkeys(load.preset, "")} if load.preset else {})
+    for headers in before:
+        found |= {kind: {**names, **found.get(kind, {})} for kind, names in headers.items()}
+    return found
 
 
 def lost_fields(before: Iterable[Headers], load: SourceLoad) -> list[Notice]:
@@ -121,22 +142,6 @@ def lost_fields(before: Iterable[Headers], load: SourceLoad) -> list[Notice]:
             message = f"wrapper {wrapper} no longer finds {what} gave at the last load. {REPAIR}"
             notices.append(Notice(BROKEN_WRAPPER, message, attribute=lost[0]))
     return notices
-
-
-def broken_wrapper(notices: Iterable[Notice]) -> str | None:
-    if not any(notice.code == BROKEN_WRAPPER for notice in notices):
-        return None
-    return "its wrapper no longer fits, so nothing of it was changed. --allow-withdrawal stores it as it now reads."
-
-
-def unset(before: Iterable[Headers], load: SourceLoad) -> list[Notice]:
-    """A --set that is left out takes its values with it, though the page is the same."""
-    given = {_bare(name) for names in (load.preset, *load.extraction.columns.values()) for name in names}
-    lost = dict.fromkeys(name for headers in before for name in headers.get(_PRESET, ()) if _bare(name) not in given)
-    message = (
-        "its last load had --set {0}, and this one does not, so that value is withdrawn. To keep it, set {0} again."
-    )
-    return [Notice("unset", message.format(name)) for name in lost]
 
 
 def _bare(name: str) -> str:
@@ -165,13 +170,18 @@ def rounding(claims: Sequence[Claim], bindings: Bindings) -> list[Notice]:
     ]
 
 
-def withdrawal(had: int, lost: int) -> str | None:
+def withdrawal(had: int, lost: int, *, is_snapshot: bool = False) -> str | None:
     """Why a load must not withdraw this many of its source's objects, if it must not."""
     if lost == 0 or (lost < had and (had < _MANY or lost * 2 <= had)):
         return None
     share = (
         f"{lost} of its {had} objects" if lost < had else "its only object" if had == 1 else f"all its {had} objects"
     )
+    if is_snapshot:
+        return (
+            f"it lacks {share} of its last load. `ontoload explain` shows how it reads now."
+            " Use --allow-withdrawal if the objects are really gone."
+        )
     return (
         f"it would lose {share}, so nothing of it was changed. `ontoload explain` shows how it reads now."
         " Use --snapshot LABEL to keep both loads, or --allow-withdrawal if the objects are really gone."

@@ -43,6 +43,16 @@ class Claim:
         named = (cell for member_id in wanted for cell in self.cells if cell[MEMBER] == member_id)
         return next(named, self.cells[0] if self.cells else (0, "", "", "relationship", self.page_row, None))
 
+    def key_texts(self) -> tuple[str, ...]:
+        """The texts in its key, and in the keys of the objects that identify it."""
+        texts: list[str] = []
+        for member in self.binding.table.key:
+            if member.target:
+                texts += next(to for own, to, _ in self.references if own.id == member.id).key_texts()
+            elif member.type == "text":
+                texts.append(self.values[member.id])
+        return tuple(texts)
+
     def label_table(self) -> str:
         return next(iter(self.label()[TABLE:]), self.page_table)
 

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import itemgetter
 
 import orjson
 
-from loader.store.cells import MEMBER, VALUE, Cell, is_inverse, unpack
+from loader.store.cells import KEPT, MEMBER, VALUE, Cell, is_inverse, unpack
 from loader.store.changes import Delta
 from loader.store.database import Database
+from loader.store.history.authors import Author
+from loader.store.history.journal import Said
 from loader.store.layout import Layout, Table
 from loader.store.merge import Merged, Rank, Values, merge
 from loader.store.rows import State, fit_keys, write_rows
@@ -34,9 +37,11 @@ def recompute(db: Database, layout: Layout, touched: Touched, delta: Delta) -> N
         table, ordered = layout[name], sorted(ids)
         for start in range(0, len(ordered), _CHUNK):
             chunk = ordered[start : start + _CHUNK]
-            merged = _merge_stored(db, table, chunk)
+            claims = read_claims(db, table, chunk)
+            merged = _merge_stored(db, table, claims)
             _drop_unanswered(db, layout, table, merged)
-            write_rows(db, table, chunk, {row_id: found.values for row_id, found in merged.items()}, delta)
+            moves = write_rows(db, table, chunk, {row_id: found.values for row_id, found in merged.items()})
+            delta.add_moves(table, moves, claims)
             db.among("DELETE FROM ontoload_disputes WHERE class_id = ? AND row_id", chunk, table.id)
             record_disputes(db, table, merged)
 
@@ -52,8 +57,10 @@ def rebuild(db: Database, layout: Layout, names: Iterable[str], delta: Delta) ->
 
 
 def read_keys(db: Database, table: Table) -> dict[int, Values]:
-    """The key of every object ever seen, as it was first spelt, by row id."""
-    found = db.execute("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ?", table.id)
+    """The key of every object ever seen and not forgotten, as it was first spelt, by row id."""
+    found = db.execute(
+        "SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ? AND spelling <> ''", table.id
+    )
     members = [member.id for member in table.key]
     return {row_id: dict(zip(members, orjson.loads(spelling), strict=True)) for row_id, spelling in found}
 
@@ -89,22 +96,38 @@ def confirms(db: Database, table: Table, cells: Sequence[Cell], stored: State) -
     return all(tuple(values) == stored[member_id] for member_id, values in items.items())
 
 
-def _read_claims(db: Database, table: Table, ids: Collection[int]) -> dict[int, list[list[Cell]]]:
+def read_claims(db: Database, table: Table, ids: Collection[int]) -> dict[int, list[Said]]:
     """Each object's claims, from the weakest to the winner."""
     select = "SELECT row_id, source_id, position, cells FROM ontoload_claims WHERE class_id = ? AND row_id"
     rows = db.among(select, ids, table.id)
-    sources = db.among(f"SELECT id, {', '.join(Rank._fields)} FROM ontoload_sources WHERE id", {row[1] for row in rows})
-    ranks = {source[0]: place for place, source in enumerate(sorted(sources, key=lambda row: (*row[1:], row[0])))}
+    select = f"SELECT id, origin, {', '.join(Rank._fields)} FROM ontoload_sources WHERE id"
+    sources = {
+        source_id: (Rank(*rank), Author(rank[2], rank[3], origin))
+        for source_id, origin, *rank in db.among(select, {row[1] for row in rows})
+    }
+    ranked = []
+    for row_id, source_id, position, packed in rows:
+        (rank, author), cells = sources[source_id], unpack(packed)
+        if max(map(len, cells), default=0) <= KEPT:
+            ranked.append((rank, source_id, position, row_id, Said(author, cells)))
+            continue
+        parts = defaultdict(list)
+        for cell in cells:
+            parts[tuple(cell[KEPT]) if len(cell) > KEPT else (rank.changed_run, position)].append(cell)
+        for (run, place), own in parts.items():
+            ranked.append((rank._replace(changed_run=run), source_id, place, row_id, Said(author, own)))
     claims = defaultdict(list)
-    for row_id, _, _, packed in sorted(rows, key=lambda row: (ranks[row[1]], row[2])):
-        claims[row_id].append(unpack(packed))
+    for _, _, _, row_id, said in sorted(ranked, key=itemgetter(0, 1, 2)):
+        claims[row_id].append(said)
     return claims
 
 
-def _merge_stored(db: Database, table: Table, ids: Collection[int]) -> dict[int, Merged]:
-    claims = _read_claims(db, table, ids)
+def _merge_stored(db: Database, table: Table, claims: Mapping[int, list[Said]]) -> dict[int, Merged]:
     keys = db.among("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ? AND row_id", claims, table.id)
-    return {row_id: merge(table, claims[row_id], orjson.loads(spelling)) for row_id, spelling in keys}
+    return {
+        row_id: merge(table, [said.cells for said in claims[row_id]], orjson.loads(spelling))
+        for row_id, spelling in keys
+    }
 
 
 def _partners(db: Database, layout: Layout, touched: Touched) -> list[tuple[str, set[int]]]:
@@ -113,7 +136,9 @@ def _partners(db: Database, layout: Layout, touched: Touched) -> list[tuple[str,
     for name, ids in touched.items():
         table = layout[name]
         if table.mirrored:
-            cells = [cell for claims in _read_claims(db, table, ids).values() for claim in claims for cell in claim]
+            cells = [
+                cell for claims in read_claims(db, table, ids).values() for claim in claims for cell in claim.cells
+            ]
             for member in table.mirrored:
                 partners.append((str(member.target), {int(c[VALUE]) for c in cells if c[MEMBER] == member.id}))
     return partners
@@ -127,7 +152,7 @@ def _drop_unanswered(db: Database, layout: Layout, table: Table, merged: Mapping
         if member.in_key or back is None:
             continue
         chosen = {row_id: int(found.values[member.id]) for row_id, found in merged.items() if member.id in found.values}
-        answers = _merge_stored(db, target, set(chosen.values()))
+        answers = _merge_stored(db, target, read_claims(db, target, set(chosen.values())))
         for row_id, partner in chosen.items():
             if int(answers[partner].values.get(back.id, row_id)) != row_id:
                 del merged[row_id].values[member.id]

@@ -106,7 +106,7 @@ def restore(db: Database, layout: Layout, tables: list[Table], delta: Delta) -> 
         sides = [(table, [m for m in table.collections if m.side_table not in present]) for table in damaged]
         for statement in Statements(db.dialect).create(bare, sides):
             db.execute(statement)
-        rebuild(db, layout, [table.name for table in damaged], delta)
+        rebuild(db, layout, [table.name for table in damaged], replace(delta, journal=None))
 
 
 def _losses(db: Database, difference: Difference) -> Iterator[str]:

@@ -14,8 +14,11 @@ from loader.store.changes import Changes, Delta, Ledger
 from loader.store.database import Database, Mode, Row, connect
 from loader.store.derive import recompute, touched_by
 from loader.store.evolve import restore
+from loader.store.history.erasing import erase_authors, objects_of
+from loader.store.history.journal import Journal
 from loader.store.layout import read_layout
-from loader.store.origins import led_to
+from loader.store.moving import update_names
+from loader.store.respelling import blank_withdrawn, respell
 from loader.store.sources import erase, source_key
 
 
@@ -36,44 +39,72 @@ def forget(
     dry_run: bool = False,
     resolve: Callable[[str], str] = str,
     glob: Callable[[str, Iterable[str]], Collection[str] | None] = lambda name, names: None,
+    canonical_name: Callable[[str], str] = str,
 ) -> Forgotten:
     """Remove sources and all that they led to, under every schema. If one is unknown, none is removed.
 
     A name that is not stored as it is given is looked for as `resolve` gives it. If no such source was ever loaded,
     `glob` picks the stored names that it matches, or gives None for a name that is no pattern.
     """
-    delta, ledger = Delta(), Ledger()
-    with closing(connect(db, db_schema, Mode(rehearse=dry_run))) as database, database.transaction():
-        bookkeeping.prepare_existing(database)
-        found: dict[int, tuple[str, str | None]] = {}
-        catalogue, loads = _Catalogue(database), set[tuple[str, str | None]]()
-        for name in sources:
-            stored = name if catalogue.knows(name) else resolve(name)
-            matched = None if catalogue.was_loaded(stored) else glob(name, catalogue.files())
-            found |= catalogue.find(stored, matched, snapshot, all_snapshots=all_snapshots)
-            loads.update(catalogue.find(stored, matched, None, all_snapshots=True).values())
-        run = bookkeeping.start_run(database, "forget")
-        layout = read_layout(database)
-        claimed = database.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", found)
-        restore(database, layout, list(layout.values()), Delta())
-        erase(database, found)
-        recompute(database, layout, touched_by(layout, claimed), delta)
-        bookkeeping.finish_run(database, run)
+    with closing(connect(db, db_schema, Mode(rehearse=dry_run))) as database:
+        with database.transaction():
+            bookkeeping.prepare_existing(database)
+            update_names(database, canonical_name)
+            found: dict[int, tuple[str, str | None]] = {}
+            catalogue, loads = _Catalogue(database), set[tuple[str, str | None]]()
+            for name in sources:
+                stored = name if catalogue.knows(name) else resolve(name)
+                matched = None if catalogue.was_loaded(stored) else glob(name, catalogue.files())
+                found |= catalogue.find(stored, matched, snapshot, all_snapshots=all_snapshots)
+                every = catalogue.find(stored, matched, None, all_snapshots=True)
+                loads.update(load for number, load in every.items() if number > 0)
+            run = bookkeeping.start_run(database, "forget")
+            changes = _erase(database, run, found)
+            bookkeeping.finish_run(database, run)
+        if not dry_run:
+            database.scrub()
+    return Forgotten(list(dict.fromkeys(found.values())), changes, len(loads.difference(found.values())))
+
+
+def _erase(db: Database, run: int, found: Mapping[int, tuple[str, str | None]]) -> Mapping[str, Changes]:
+    layout, source_ids = read_layout(db), [number for number in found if number > 0]
+    restore(db, layout, list(layout.values()), Delta())
+    keys = {(name, snapshot or "") for name, snapshot in found.values()}
+    named = db.among("SELECT id, name, snapshot FROM ontoload_authors WHERE name", {name for name, _ in keys})
+    authors = {number for number, name, snapshot in named if (name, snapshot) in keys}
+    claimed = db.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", source_ids)
+    objects = objects_of(db, authors) | {(class_id, row_id) for class_id, row_id in claimed}
+    touched = touched_by(layout, objects)
+
+    erase(db, source_ids)
+    for name, ids in touched.items():
+        respell(db, layout[name], ids)
+    # The journal is not told whose the old values were, so they go with those of the authors.
+    delta, ledger = Delta(Journal(db, run)), Ledger()
+    recompute(db, layout, touched, delta)
+    erase_authors(db, layout, authors, objects)
+    for table in layout.values():
+        blank_withdrawn(db, table, touched[table.name])
     ledger.add(delta)
-    return Forgotten(list(dict.fromkeys(found.values())), ledger.totals(), len(loads.difference(found.values())))
+    return ledger.totals()
 
 
 class _Catalogue:
-    """Every stored source, as its id, name and snapshot."""
+    """Every stored source, as its id, name and snapshot. One that history names is there with an id below 0 too."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._rows = sorted(db.execute("SELECT id, name, snapshot FROM ontoload_sources"), key=itemgetter(1, 2))
+        stored = db.execute(
+            "SELECT id, name, snapshot, origin, loaded_run FROM ontoload_sources"
+            " UNION ALL SELECT -id, name, snapshot, origin, 1 FROM ontoload_authors"
+        )
+        self._rows: list[Row] = sorted((row[:3] for row in stored), key=itemgetter(1, 2))
         self._led_to: dict[str, list[Row]] = {}
-        for page in led_to(db):
-            self._led_to.setdefault(page.origin, []).append((page.id, page.name, page.snapshot))
+        for number, name, snapshot, origin, _ in stored:
+            if origin:
+                self._led_to.setdefault(origin, []).append((number, name, snapshot))
         # A glob that once matched nothing is on record too, as a source that failed.
-        self._loaded = {row[0] for row in db.execute("SELECT id FROM ontoload_sources WHERE loaded_run IS NOT NULL")}
+        self._loaded = {row[0] for row in stored if row[4]}
 
     def files(self) -> Iterator[str]:
         """The stored names, with an archive's in place of its members'."""

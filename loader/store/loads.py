@@ -22,6 +22,7 @@ class Packed(NamedTuple):
     contradicted: Sequence[Notice] = ()
     rounded: Sequence[Notice] = ()
     failure: str | None = None
+    rejected: Sequence[tuple[int, bytes]] = ()  # the class id and key hash of each rejected record that has its key
 
 
 @dataclass
@@ -40,12 +41,17 @@ class SourceLoad:
     reread: Callable[[], Extraction] | None = None
     preset: Collection[str] = ()  # the names given to --set
     wrappers: Mapping[str, Collection[str]] = field(default_factory=dict)  # all the model's, with their fields
+    read_at: float | None = None  # `time.monotonic` when it was asked for. Of two readings the later wins.
+    former: str | None = None  # a stored file that has gone, which this may be under a new name
+    is_back: bool = False  # it is named by its content, and comes again after another, so it counts as changed
 
 
 @dataclass
 class Outcome:
     failure: str | None = None  # why the source was not stored
     notices: list[Notice] = field(default_factory=list)
+    degraded: str | None = None  # what has drifted, though the rest was stored
+    superseded: bool = False  # another load has stored a later reading
 
 
 @dataclass(frozen=True)
@@ -59,3 +65,6 @@ class KnownSource:
     objects: int
     rejects: int
     contradictions: int  # objects on which its own records disagree
+    changed_run: int
+    last_run: int
+    degraded: str | None  # why. It is then read again on every run, so that it is warned of.

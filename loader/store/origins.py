@@ -1,13 +1,15 @@
 """The pages that an archive or a followed list led to, and withdrawing those that it no longer does."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from loader.store import checks
 from loader.store.changes import Delta
 from loader.store.database import Database
 from loader.store.derive import recompute, touched_by
-from loader.store.sources import Earlier, SourceKey, erase_loads
+from loader.store.history.journal import Said
+from loader.store.sources import FAMILY, SourceKey, claims_of, erase_loads, family
 from loader.store.writer import Writer
 
 
@@ -29,24 +31,36 @@ def withdraw(
     writer: Writer, gone: Collection[SourceKey], kept: Collection[SourceKey], delta: Delta, *, allowed: bool
 ) -> str | None:
     """Returns the reason if it must not be done. The origin's objects are those of all its pages together."""
+    stored = writer.sources.loads({name for name, _ in (*gone, *kept)}, writer.layout)
     going, staying = (
-        [load for loads in writer.sources.earlier(set(keys), writer.layout).values() for load in loads]
+        [load for name, snapshot in keys for load in stored.get(name, ()) if load.snapshot == snapshot]
         for keys in (gone, kept)
     )
-    claims = list(_claims(writer.db, going))
+    # Another load has seen these since this one began.
+    going = [load for load in going if load.read_at < writer.sources.clock.at(0)]
+    claims = [claim for own in claims_of(writer.db, going).values() for claim in own]
     if not allowed:
-        had, has = ({row for row, is_record in some if is_record} for some in (claims, _claims(writer.db, staying)))
+        others = [claim for own in claims_of(writer.db, staying).values() for claim in own]
+        had, has = ({claim.object for claim in some if claim.is_record} for some in (claims, others))
         if refusal := checks.withdrawal(len(had | has), len(had - has)):
             return refusal
+    for claim in claims:
+        delta.retract(claim.object, Said(claim.load.author, claim.cells))
     erase_loads(writer.db, going)
-    recompute(writer.db, writer.layout, touched_by(writer.layout, (row for row, _ in claims)), delta)
+    recompute(writer.db, writer.layout, touched_by(writer.layout, (claim.object for claim in claims)), delta)
     return None
 
 
-def _claims(db: Database, loads: Iterable[Earlier]) -> Iterator[tuple[tuple[int, int], bool]]:
-    """The class and row of each claim, and whether it is a record."""
-    classes = {load.id: load.classes for load in loads}
-    select = "SELECT source_id, class_id, row_id, is_record FROM ontoload_claims WHERE source_id"
-    for source_id, class_id, row_id, is_record in db.among(select, classes):
-        if class_id in classes[source_id]:
-            yield (class_id, row_id), is_record
+def shortfall(writer: Writer, origin: str, snapshot: str) -> str | None:
+    """Why an origin's snapshot looks like an outage, beside the latest other one that did not."""
+    rows = writer.db.execute(
+        f"SELECT name, snapshot, objects, last_run, outcome FROM ontoload_sources WHERE {FAMILY} AND scope_id = ?",
+        *(*family(origin), writer.sources.scope),
+    )
+    totals: Counter[str] = Counter()
+    for _, label, objects, _, _ in rows:
+        totals[label] += objects
+    failed = {label for name, label, _, _, outcome in rows if name == origin and outcome == "failed"}
+    others = [(last_run, label) for _, label, _, last_run, _ in rows if label not in {snapshot, *failed}]
+    had = totals[max(others)[1]] if others else 0
+    return checks.withdrawal(had, max(0, had - totals[snapshot]), is_snapshot=True)

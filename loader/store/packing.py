@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -59,4 +60,15 @@ class Packer:
             )
             for c in claims
         ]
-        return Packed(self.stamp, objects, rows, contradictions, contradicted, rounded)
+        return Packed(
+            self.stamp, objects, rows, contradictions, contradicted, rounded, rejected=self._rejected(extraction)
+        )
+
+    def _rejected(self, extraction: Extraction) -> list[tuple[int, bytes]]:
+        keys = []
+        for record in extraction.rejected:
+            table = self.bindings[record.entity].table
+            with suppress(SourceError):  # its key is what it lacks
+                claims = make_claims(self.bindings, ("", ""), [record])
+                keys += [(table.id, claim.key_hash) for claim in claims if claim.is_record and table.key]
+        return keys

@@ -1,22 +1,20 @@
-"""A source that waits to be written: its claims, those that they replace, and what it would lose."""
+"""A source that waits to be written: its claims, and those that they replace."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from loader.errors import SourceError
 from loader.store import checks
-from loader.store.binding import Bindings
-from loader.store.cells import MEMBER, RAW, VALUE, Cell, pack, unpack
+from loader.store.cells import MEMBER, RAW, TARGET, VALUE, Cell, pack, unpack
+from loader.store.history.authors import Author
 from loader.store.layout import Table
 from loader.store.loads import Outcome, Packed, SourceLoad
 from loader.store.merge import Rank
 from loader.store.packing import Packer
-from loader.store.sources import Earlier, SourceKey, source_key
+from loader.store.sources import Earlier, OldClaim, SourceKey, source_key, storable
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class NewClaim:
     """A PackedClaim, with its table and its row."""
 
@@ -36,51 +34,55 @@ class NewClaim:
         """Most claims are the only one on a new object, and are never unpacked."""
         return unpack(self.packed)
 
-    def resolve(self, row_ids: Mapping[bytes, int]) -> None:
+    def key(self, by_position: Mapping[int, "NewClaim"]) -> list[str]:
+        """As `ontoload_identities` spells it. The objects that identify another come before it, so they have ids."""
+        for cell in self.references:
+            if cell[MEMBER] not in self.values and self.table.by_id[cell[MEMBER]].in_key:
+                self.values[cell[MEMBER]] = str(by_position[cell[TARGET]].row_id)
+        return [self.values[member.id] for member in self.table.key]
+
+    def resolve(self, by_position: Mapping[int, "NewClaim"]) -> None:
         """Put its references among its cells, now that their targets have row ids."""
-        cells: list[Cell] = [(cell[MEMBER], str(row_ids[cell[VALUE]]), *cell[RAW:]) for cell in self.references]
+        self.add([(cell[MEMBER], str(by_position[cell[TARGET]].row_id), *cell[RAW:]) for cell in self.references])
+
+    def add(self, cells: Sequence[Cell]) -> None:
         self.packed = pack([*self.cells, *cells])
         self.values = {cell[MEMBER]: cell[VALUE] for cell in reversed(cells)} | self.values
 
 
-class OldClaim(NamedTuple):
-    class_id: int
-    row_id: int
-    is_record: bool
-    cells: str  # packed
-
-
-@dataclass
+@dataclass(eq=False)
 class Pending:
     load: SourceLoad
     key: SourceKey
     packed: Packed
     outcome: Outcome
     claims: list[NewClaim]
-    earlier: list[Earlier] = field(default_factory=list)
+    earlier: list[Earlier] = field(default_factory=list)  # the loads that this one replaces
     old_claims: list[OldClaim] = field(default_factory=list)
+    # What the guards compare it with: the same, or else its latest other snapshot.
+    baseline: list[Earlier] = field(default_factory=list)
+    baseline_claims: list[OldClaim] = field(default_factory=list)
+    lost: frozenset[int] = frozenset()  # the members that have drifted
+
+    @property
+    def author(self) -> Author:
+        return Author(*self.key, self.load.origin and storable(self.load.origin))
+
+    @property
+    def is_replacing(self) -> bool:
+        """Whether it is compared with the load that it replaces, rather than with another snapshot."""
+        return all(load.snapshot == self.key[1] for load in self.baseline)
 
     def rank(self, run: int) -> Rank:
-        """Content that has not changed keeps its standing, whatever else has."""
-        same = [load.changed_run for load in self.earlier if load.content_hash == self.load.content_hash]
-        return Rank(self.load.priority, max(same, default=self.load.resumed_run or run), *self.key)
+        """Content that has not changed keeps its standing, whatever else has. New content never stands lower."""
+        load = self.load
+        same = [one.changed_run for one in self.earlier if one.content_hash == load.content_hash and not load.is_back]
+        runs = same or [load.resumed_run or run, *(one.changed_run for one in self.earlier)]
+        return Rank(load.priority, max(runs), *self.key)
 
     def keeps_rank(self, run: int) -> bool:
         rank = self.rank(run)
         return all((load.priority, load.changed_run) <= rank[:2] for load in self.earlier)
-
-    def losses(self, bindings: Bindings, row_ids: Mapping[bytes, int]) -> tuple[int, int]:
-        """How many objects its records gave at the last load, and how many of those it no longer gives."""
-        had = {(claim.class_id, claim.row_id) for claim in self.old_claims if claim.is_record}
-        if not had:
-            return 0, 0
-        # With no key an edited record is a new one, so only a fall in their number is a loss.
-        keyless = {binding.table.id for binding in bindings.values() if not binding.table.key}
-        fall = Counter(class_id for class_id, _ in had if class_id in keyless)
-        fall -= Counter(claim.table.id for claim in self.claims if claim.is_record)
-        kept = {(claim.table.id, row_ids.get(claim.key_hash)) for claim in self.claims}
-        gone = sum(class_id not in keyless for class_id, _ in had - kept)
-        return len(had), fall.total() + max(0, gone - self.load.extraction.rekeyed)
 
 
 def prepare_source(load: SourceLoad, packer: Packer, *, strict: bool) -> Pending:
@@ -91,8 +93,11 @@ def prepare_source(load: SourceLoad, packer: Packer, *, strict: bool) -> Pending
         outcome.notices = [*packed.contradicted, *packed.rounded]
     tables = {binding.table.id: binding.table for binding in packer.bindings.values()}
     claims = [
-        NewClaim(tables[class_id], key_hash, position, is_record, table, row, cells, references, values)
-        for class_id, key_hash, position, is_record, table, row, cells, references, values in packed.claims
+        # A reference's value joins the others later, and a batch that is refused is prepared again.
+        NewClaim(
+            tables[class_id], key, position, is_record, table, row, cells, links, dict(values) if links else values
+        )
+        for class_id, key, position, is_record, table, row, cells, links, values in packed.claims
     ]
     return Pending(load, source_key(load.name, load.snapshot), packed, outcome, claims)
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from operator import itemgetter
 from typing import Any
 
-from loader.store.changes import Delta
 from loader.store.database import Database, Row, quoted
+from loader.store.history.journal import Move
 from loader.store.layout import Member, Table
 from loader.store.merge import Values
 
@@ -59,18 +59,19 @@ def insert_rows(db: Database, table: Table, objects: Mapping[int, Values]) -> No
         _insert_items(db, member, objects)
 
 
-def write_rows(db: Database, table: Table, ids: Collection[int], objects: Mapping[int, Values], delta: Delta) -> None:
+def write_rows(db: Database, table: Table, ids: Collection[int], objects: Mapping[int, Values]) -> list[Move]:
     """Make the rows with these ids hold `objects`, touching only what differs. An id with no object loses its row."""
     stored = read_states(db, table, ids)
     gone = stored.keys() - objects.keys()
     added: dict[int, Values] = {}
     updates: list[Row] = []
+    moves = []
     refilled: dict[int, dict[int, Values]] = {member.id: {} for member in table.collections}
     for row_id, values in sorted(objects.items()):
         old, new = stored.get(row_id), _state_of(db, table, values)
         if old == new:
             continue
-        delta.move(table.name, row_id, old, new)
+        moves.append(Move(row_id, old, new))
         if old is None:
             added[row_id] = values
             continue
@@ -79,8 +80,7 @@ def write_rows(db: Database, table: Table, ids: Collection[int], objects: Mappin
         for member in table.collections:
             if old[member.id] != new[member.id]:
                 refilled[member.id][row_id] = values
-    for row_id in gone:
-        delta.move(table.name, row_id, stored[row_id], None)
+    moves += [Move(row_id, stored[row_id], None) for row_id in sorted(gone)]
 
     for member in table.collections:
         side, owner, _ = member.side
@@ -90,6 +90,7 @@ def write_rows(db: Database, table: Table, ids: Collection[int], objects: Mappin
     db.delete(table.name, "id", gone)
     db.update(table.name, [member.name for member in table.columns], updates)
     insert_rows(db, table, added)
+    return moves
 
 
 def _insert_items(db: Database, member: Member, objects: Mapping[int, Values]) -> None:

@@ -1,7 +1,8 @@
 """The Store: a database that is open for one run of loading."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from types import TracebackType
 from typing import Self
 
@@ -11,15 +12,17 @@ from loader.model import Model
 from loader.objects import AttributeName
 from loader.store import bookkeeping, origins
 from loader.store.changes import Changes, Delta, Ledger
-from loader.store.database import Mode, connect, dialect_of
+from loader.store.database import Mode, Refused, Row, connect, dialect_of
 from loader.store.evolve import evolve
 from loader.store.filled import has_values
+from loader.store.history.journal import Journal
 from loader.store.layout import read_layout
 from loader.store.loads import KnownSource, Outcome, SourceLoad
+from loader.store.moving import update_names
 from loader.store.packing import Packer
 from loader.store.pending import Pending, prepare_source
 from loader.store.planning import plan
-from loader.store.sources import Skipped, SourceKey, Sources, source_key
+from loader.store.sources import Clock, Skipped, SourceKey, Sources, erase, source_key
 from loader.store.writer import Writer
 
 
@@ -31,23 +34,38 @@ class Store:
 
     run: int  # its id in ontoload_runs
 
-    def __init__(self, db: str, model: Model, *, db_schema: str | None = None, dry_run: bool = False) -> None:
+    def __init__(
+        self,
+        db: str,
+        model: Model,
+        *,
+        db_schema: str | None = None,
+        dry_run: bool = False,
+        canonical_name: Callable[[str], str] = str,
+    ) -> None:
+        """`canonical_name` gives today's name for a source of format 1."""
+        self._canonical_name = canonical_name
         self._address = db
         self._model = model
         self._db_schema = db_schema
         self._dry_run = dry_run
         self._ledger = Ledger()
         self._skipped: dict[SourceKey, Skipped] = {}
+        self._overtaken: set[SourceKey] = set()
 
     @collector_paused()  # for the imports of the driver and SQLAlchemy
     def __enter__(self) -> Self:
         plan(self._model, dialect_of(self._address), {})  # a fault in the schema must leave no file behind
         self._db = connect(self._address, self._db_schema, Mode(create=True, rehearse=self._dry_run))
         try:
-            with self._transaction() as delta:
+            with self._db.transaction():
                 bookkeeping.prepare(self._db)
+                update_names(self._db, self._canonical_name)
                 self.run = bookkeeping.start_run(self._db, "load", self._model.fingerprint)
+                self._clock = Clock(self._db)
+                delta = self._delta()
                 writer, revision = self._fit_tables(delta)
+            self._ledger.add(delta)
         except BaseException:
             self._db.close()
             raise
@@ -78,7 +96,7 @@ class Store:
             return self._writer.sources.known()
 
     def broken_runs(self) -> Mapping[tuple[str, str | None], int]:
-        """The sources whose content changed in a run that did not end, with none ended since; and that run."""
+        """The sources that changed in a run that broke off, and that no whole run has seen since; and that run."""
         with self._transaction():
             return self._writer.sources.broken_runs()
 
@@ -92,22 +110,53 @@ class Store:
                     pages.setdefault(page.origin, []).append(page.name)
         return pages
 
+    def loaded(self) -> list[Row]:
+        """The name, origin, hash and number of objects of each source that this model's loads could replace."""
+        with self._transaction():
+            return self._writer.sources.loaded(self._writer.layout)
+
     def withdraw(
         self, gone: Sequence[str], kept: Sequence[str], snapshot: str | None, *, allow_withdrawal: bool = False
     ) -> str | None:
-        """Withdraw the pages that an origin no longer leads to. Returns the reason if it would lose too much."""
+        """Withdraw the pages that an origin no longer leads to. Returns the reason if that must not be done."""
         going, staying = ([source_key(name, snapshot) for name in names] for names in (gone, kept))
-        with self._transaction() as delta:
-            writer = self._writer if bookkeeping.revision(self._db) == self._revision else self._fit_tables(delta)[0]
-            refusal = origins.withdraw(writer, going, staying, delta, allowed=allow_withdrawal)
-            bookkeeping.count_sources(self._db, self.run, failed=int(bool(refusal)))
-        return refusal
+        try:
+            with self._transaction() as delta:
+                is_current = bookkeeping.revision(self._db) == self._revision
+                writer = self._writer if is_current else self._fit_tables(delta)[0]
+                return origins.withdraw(writer, going, staying, delta, allowed=allow_withdrawal)
+        except Refused as refusal:
+            return refusal.message
+
+    def shortfall(self, origin: str, snapshot: str) -> str | None:
+        """Why all the pages of an archive or a list together look like an outage, beside its last snapshot."""
+        with self._transaction():
+            return origins.shortfall(self._writer, *source_key(origin, snapshot))
 
     @collector_paused()
     def write(
         self, batch: Sequence[SourceLoad], *, allow_withdrawal: bool = False, strict: bool = False
     ) -> list[Outcome]:
-        """Store sources in one transaction, each whole or not at all. Give a run's sources in name order."""
+        """Store sources in one transaction, each whole or not at all. Give a run's sources in name order.
+
+        If the database refuses some rows, as a user's constraint may, only the sources that gave them fail.
+        """
+        write = partial(self._write, allow_withdrawal=allow_withdrawal, strict=strict)
+        with suppress(Refused):
+            return write(batch)
+        outcomes: dict[int, Outcome] = {}
+        # Twice, since a row that one source may not withdraw can turn out to have moved to a later one.
+        for is_last_try in (False, True):
+            for number, load in enumerate(batch):
+                try:
+                    outcomes[number] = outcomes.get(number) or write([load])[0]
+                except Refused as refusal:
+                    if is_last_try:
+                        outcomes[number] = Outcome(f"the database refused it: {refusal.message}")
+                        self.fail(load.name, load.snapshot, str(outcomes[number].failure), load.origin, load.read_at)
+        return [outcomes[number] for number in range(len(batch))]
+
+    def _write(self, batch: Sequence[SourceLoad], *, allow_withdrawal: bool, strict: bool) -> list[Outcome]:
         while True:
             pending = [prepare_source(load, self.packer, strict=strict) for load in batch]
             with self._transaction() as delta:
@@ -119,15 +168,49 @@ class Store:
                 fitted = self._fit_tables(delta)
             self._writer, self._revision = fitted
 
-    def fail(self, name: str, snapshot: str | None, message: str) -> None:
+    def fail(
+        self, name: str, snapshot: str | None, message: str, origin: str | None = None, read_at: float | None = None
+    ) -> None:
         """Record that a source could not be read. What it said before stands."""
-        with self._transaction():
-            self._writer.sources.fail(source_key(name, snapshot), message)
-            bookkeeping.count_sources(self._db, self.run, failed=1)
 
-    def skip(self, name: str, snapshot: str | None, validators: Mapping[str, str], origin: str | None = None) -> None:
+        def record(spelt: Callable[[str], str]) -> None:
+            with self._transaction():
+                key = source_key(spelt(name), snapshot and spelt(snapshot))
+                self._writer.sources.fail(key, spelt(message), origin and spelt(origin), read_at=read_at)
+                bookkeeping.count_sources(self._db, self.run, failed=1)
+
+        try:
+            record(str)
+        except Refused:  # the database's encoding lacks one of the characters
+            record(lambda text: text.encode("ascii", "backslashreplace").decode())
+
+    def failing(self) -> set[str]:
+        """The names of the sources that failed in an earlier run, and have not been tried in this one."""
+        with self._transaction():
+            return {name for _, name, _, _ in self._writer.sources.failing()}
+
+    def drop_failures(self, is_over: Callable[[str], bool]) -> None:
+        """Of a name that holds no page itself, such as a folder's, or of a page that its origin no longer leads to."""
+        with self._transaction():
+            failing = self._writer.sources.failing()
+            erase(self._db, [one for one, name, origin, loaded in failing if not loaded and is_over(origin or name)])
+
+    def skip(
+        self,
+        name: str,
+        snapshot: str | None,
+        validators: Mapping[str, str],
+        origin: str | None = None,
+        content_hash: str | None = None,
+        read_at: float | None = None,
+    ) -> None:
         """Record that a source is unchanged, and how it was reached this time. This joins the next transaction."""
-        self._skipped[source_key(name, snapshot)] = dict(validators), origin
+        self._skipped[source_key(name, snapshot)] = Skipped(dict(validators), origin, content_hash, read_at)
+
+    def overtaken(self) -> list[str]:
+        """The skipped sources of which another load has meanwhile stored an older and different reading."""
+        with self._transaction():
+            return [name for name, _ in self._overtaken]
 
     def conflicts(self) -> int:
         """The rows of ontoload_conflicts for this model's tables, from any run."""
@@ -144,21 +227,28 @@ class Store:
 
     @contextmanager
     def _transaction(self) -> Iterator[Delta]:
-        delta = Delta()
+        delta = self._delta()
         with self._db.transaction():
             if self._skipped:
-                self._writer.sources.skip(self._skipped)
+                self._overtaken |= self._writer.sources.skip(self._skipped)
                 bookkeeping.count_sources(self._db, self.run, unchanged=len(self._skipped))
             yield delta
         self._skipped.clear()
         self._ledger.add(delta)
+
+    def _delta(self) -> Delta:
+        def is_new(table: str, row_id: int) -> bool:
+            return delta.is_new(table, row_id) or self._ledger.is_new(table, row_id)
+
+        delta = Delta(Journal(self._db, self.run, is_new))
+        return delta
 
     def _fit_tables(self, delta: Delta) -> tuple[Writer, int]:
         layout = read_layout(self._db)
         planned = plan(self._model, self._db.dialect, layout)
         layout = evolve(self._db, planned, layout, delta)
         packer = Packer(planned, layout, self._db.rounds_decimals)
-        sources = Sources(self._db, self.run, [binding.table.id for binding in packer.bindings.values()])
+        sources = Sources(self._db, self.run, [binding.table.id for binding in packer.bindings.values()], self._clock)
         return Writer(self._db, packer, sources), bookkeeping.revision(self._db)
 
 

@@ -20,20 +20,22 @@ class WrappedSource(NamedTuple):
     id: int
     name: str
     wrappers: tuple[str, ...]  # that read it at its last good load
-    failed: bool  # its latest load did
+    failed: bool  # its latest load did, or drifted
 
 
 def wrapped_sources(db: str, *, db_schema: str | None = None) -> list[WrappedSource]:
     """Each once, as of its latest snapshot."""
     if not Browser(db, db_schema).sources():
         raise UsageError("no source is loaded in this database; check --db", redact(db))
-    rows = _rows(db, db_schema, "SELECT id, name, column_headers, outcome, loaded_run FROM ontoload_sources")
-    failed = {name for _, name, _, outcome, _ in rows if outcome == "failed"}
+    # Only a failure or a drift leaves a message.
+    select = "SELECT id, name, column_headers, message, loaded_run FROM ontoload_sources ORDER BY last_run"
+    rows = _rows(db, db_schema, select)
+    failed = {name: message is not None for _, name, _, message, _ in rows}
     latest: dict[str, WrappedSource] = {}
     for id, name, headers, _, _ in sorted((row for row in rows if row[4] is not None), key=lambda row: row[4]):
         keys = json.loads(headers or "{}")
         wrappers = tuple(key.removeprefix(WRAPPER) for key in keys if key.startswith(WRAPPER))
-        latest[name] = WrappedSource(id, name, wrappers, name in failed)
+        latest[name] = WrappedSource(id, name, wrappers, failed[name])
     return sorted(latest.values(), key=lambda source: source.name)
 
 

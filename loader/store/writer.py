@@ -2,22 +2,29 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
+from loader.objects import Notice
 from loader.store import bookkeeping, checks
-from loader.store.cells import MEMBER, VALUE, Cell, clean, is_inverse, unpack
+from loader.store.cells import MEMBER, VALUE, Cell, clean, is_inverse, to_json
 from loader.store.changes import Delta
 from loader.store.database import Database, Row
 from loader.store.derive import Touched, confirms, recompute, record_disputes, touched_by
-from loader.store.identities import Identities
+from loader.store.guards import judge
+from loader.store.history.authors import Author
+from loader.store.history.journal import Said
+from loader.store.identities import Firsts, Identities
+from loader.store.keeping import Object, keep
 from loader.store.layout import Layout, Table
 from loader.store.merge import Values, merge
+from loader.store.moving import move
 from loader.store.packing import Packer
-from loader.store.pending import NewClaim, OldClaim, Pending
+from loader.store.pairing import share_most
+from loader.store.pending import NewClaim, Pending
 from loader.store.rows import fit_keys, insert_rows, read_states
-from loader.store.sources import Sources, erase_loads, storable
+from loader.store.sources import Earlier, Sources, claims_of, erase_loads, storable
 
 CLAIM_COLUMNS = ("source_id", "position", "class_id", "row_id", "is_record", "page_table", "page_row", "cells")
 REFUSAL_COLUMNS = (
@@ -38,41 +45,77 @@ class Writer:
     def layout(self) -> Layout:
         return self.packer.layout
 
+    @property
+    def _tables(self) -> dict[int, Table]:
+        return {table.id: table for table in self.layout.values()}
+
     def write(self, batch: Sequence[Pending], delta: Delta, *, allow_withdrawal: bool) -> None:
         """Fills in each source's outcome. No source may come twice."""
         sound = [source for source in batch if not source.outcome.failure]
+        reranked = self._follow_moves(sound)
         self._read_earlier(sound)
-        identities = Identities.look_up(self.db, (claim for source in sound for claim in source.claims))
-        for source in sound:
-            before = [load.columns for load in source.earlier]
-            source.outcome.notices += checks.lost_fields(before, source.load)
-            broken = checks.broken_wrapper([*source.load.extraction.notices, *source.outcome.notices])
-            if not allow_withdrawal:
-                losses = source.losses(self.packer.bindings, identities.row_ids)
-                source.outcome.failure = broken or checks.withdrawal(*losses)
-            if not broken and (source.claims or not source.outcome.failure):
-                source.outcome.notices += checks.drift(before, source.load.extraction, self.packer.bindings)
-                source.outcome.notices += [] if source.outcome.failure else checks.unset(before, source.load)
-        for source in batch:
-            if source.outcome.failure:
-                self.sources.fail(source.key, source.outcome.failure)
-        accepted = [source for source in batch if not source.outcome.failure]
-        firsts = identities.assign([claim for source in accepted for claim in source.claims])
+        sound = [source for source in sound if not source.outcome.superseded]
+        hashes = {claim.key_hash for source in sound for claim in source.claims}
+        identities = Identities(self.db, hashes.union(key for source in sound for _, key in source.packed.rejected))
+        bindings = self.packer.bindings
+        verdicts = {one: judge(one, bindings, identities, allow_withdrawal=allow_withdrawal) for one in sound}
+
+        failed = [source for source in batch if source.outcome.failure]
+        for source in failed:
+            load = source.load
+            self.sources.fail(source.key, str(source.outcome.failure), load.origin, _notices(source), load.read_at)
+        accepted = [source for source in sound if not source.outcome.failure]
+        for source in accepted:
+            for claim, old in verdicts[source].pairs.same.items():
+                identities.hand_over(claim, old.row_id)
+        firsts = identities.assign(accepted)
+        for source in accepted:
+            reranked |= keep(source, verdicts[source].kept, verdicts[source].pairs.edited, self._tables)
         self._replace_sources(accepted)
-        self._derive(accepted, firsts, delta)
-        bookkeeping.count_sources(self.db, self.sources.run, loaded=len(accepted), failed=len(batch) - len(accepted))
+        self._derive(accepted, firsts, reranked, delta)
+        bookkeeping.count_sources(
+            self.db,
+            self.sources.run,
+            loaded=len(accepted),
+            unchanged=len(batch) - len(accepted) - len(failed),
+            failed=len(failed),
+            degraded=sum(bool(source.lost) for source in accepted),
+        )
+
+    def _follow_moves(self, batch: Sequence[Pending]) -> set[Object]:
+        """A file takes the place of one that has gone only if it has that one's records.
+
+        Returns the objects that they claim, since names break ties between sources.
+        """
+        moved: list[int] = []
+        for source in batch:
+            if not source.load.former:
+                continue
+            name, snapshot = source.key
+            former = storable(source.load.former)
+            replaced = [one for one in self.sources.loads([former], self.layout)[former] if one.snapshot == snapshot]
+            old_claims = [claim for own in claims_of(self.db, replaced).values() for claim in own]
+            if share_most(source.claims, old_claims, self._tables):
+                new = source.author.origin or name
+                old = former.removesuffix(name.removeprefix(new))
+                if ids := move(self.db, old, new):
+                    moved += ids
+                    source.outcome.notices.append(Notice("moved", f"it is taken to be {old}, which has gone"))
+        claimed = self.db.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", moved)
+        return {(class_id, row_id) for class_id, row_id in claimed}
 
     def _read_earlier(self, batch: Sequence[Pending]) -> None:
-        earlier = self.sources.earlier({source.key for source in batch}, self.layout)
-        owners: dict[int, tuple[Pending, frozenset[int]]] = {}
+        stored = self.sources.loads({source.key[0] for source in batch}, self.layout)
         for source in batch:
-            source.earlier = earlier.get(source.key, [])
-            owners |= {load.id: (source, load.classes) for load in source.earlier}
-        select = f"SELECT source_id, {', '.join(OldClaim._fields)} FROM ontoload_claims WHERE source_id"
-        for source_id, *columns in self.db.among(select, owners):
-            source, classes = owners[source_id]
-            if (claim := OldClaim(*columns)).class_id in classes:
-                source.old_claims.append(claim)
+            name, snapshot = source.key
+            source.earlier = [load for load in stored.get(name, ()) if load.snapshot == snapshot]
+            read_at = self.sources.clock.at(source.load.read_at)
+            source.outcome.superseded = any(load.read_at > read_at for load in source.earlier)
+            source.baseline = _baseline(stored.get(name, ()), snapshot)
+        claims = claims_of(self.db, {load for source in batch for load in (*source.earlier, *source.baseline)})
+        for source in batch:
+            source.old_claims = [claim for load in source.earlier for claim in claims[load]]
+            source.baseline_claims = [claim for load in source.baseline for claim in claims[load]]
 
     def _replace_sources(self, batch: Sequence[Pending]) -> None:
         first_id = bookkeeping.next_id(self.db, "ontoload_sources")
@@ -88,28 +131,41 @@ class Writer:
         self.db.insert("ontoload_claims", CLAIM_COLUMNS, claims)
         refusals = [row for pair in numbered for row in self._refusal_rows(*pair)]
         self.db.insert("ontoload_refusals", REFUSAL_COLUMNS, refusals)
+        self.sources.note({source_id: _notices(source) for source_id, source in numbered})
 
     def _source_row(self, source_id: int, source: Pending) -> dict[str, object]:
-        load, run = source.load, self.sources.run
+        load, run, now = source.load, self.sources.run, bookkeeping.now()
+        last = max(source.baseline, key=lambda one: one.loaded_run or 0, default=None)
+        same = last if last and last.content_hash == load.content_hash else None
+        previous = None if last is None else last.previous_objects if same and source.is_replacing else last.objects
+        before = [one.columns for one in source.baseline] if source.lost else []
         return {
             "id": source_id,
             "name": source.key[0],
             "snapshot": source.key[1],
             "scope_id": self.sources.scope,
             "outcome": "loaded",
+            "message": source.outcome.degraded and clean(source.outcome.degraded),
             "last_run": run,
+            "seen_at": now,
+            "read_at": self.sources.clock.at(load.read_at),
             "loaded_run": run,
+            "ok_at": last.ok_at if last and source.lost else now,
             "changed_run": source.rank(run).changed_run,
+            "changed_at": same.changed_at if same else now,
             "priority": load.priority,
             "content_hash": load.content_hash,
             "settings_hash": load.settings_hash,
             "validators": json.dumps(load.validators),
-            "origin": load.origin and storable(load.origin),
-            "column_headers": json.dumps(checks.remembered(load)),
+            "origin": source.author.origin,
+            "column_headers": json.dumps(checks.remembered(load, before)),
+            "lost": to_json(sorted(source.lost)) if source.lost else None,
             "objects": sum(source.packed.objects.values()),
+            "previous_objects": previous,
             "rejects": len(load.extraction.rejects),
             "contradictions": source.packed.contradictions,
             "encoding": load.extraction.encoding,
+            "ending": load.extraction.ending,
         }
 
     def _refusal_rows(self, source_id: int, source: Pending) -> Iterable[Row]:
@@ -119,10 +175,10 @@ class Writer:
             texts = map(clean, (reject.code, reject.reason, reject.raw))
             yield source_id, position, binding and binding.table.id, *where, *texts
 
-    def _derive(self, batch: Sequence[Pending], firsts: Mapping[Table, Mapping[int, NewClaim]], delta: Delta) -> None:
+    def _derive(self, batch: Sequence[Pending], firsts: Firsts, reranked: Collection[Object], delta: Delta) -> None:
         """New objects go straight from memory to their tables. Others are recomputed, if the batch may change them."""
         grouped = self._to_merge(batch, firsts)
-        touched = self._retracted(batch)
+        touched = self._retracted(batch, reranked, delta)
         fresh: dict[Table, dict[int, Values]] = {}
         for table in dict.fromkeys([*firsts, *grouped]):
             claims, new = grouped[table], firsts.get(table, {})
@@ -142,12 +198,10 @@ class Writer:
         for table, objects in fresh.items():
             if objects and not table.mirrored:
                 insert_rows(self.db, table, objects)
-                delta.fresh.append((table.name, range(min(objects), max(objects) + 1)))
+                delta.add_new(table, _spans(batch, firsts[table]))
         recompute(self.db, self.layout, touched, delta)
 
-    def _to_merge(
-        self, batch: Sequence[Pending], firsts: Mapping[Table, Mapping[int, NewClaim]]
-    ) -> Mapping[Table, ClaimsByRow]:
+    def _to_merge(self, batch: Sequence[Pending], firsts: Firsts) -> Mapping[Table, ClaimsByRow]:
         """Each object's claims, the winner last; but not for a new object whose one claim is its row as it stands."""
         counts = Counter([claim.key_hash for source in batch for claim in source.claims])
         new = {table: rows for table, rows in firsts.items() if not table.collections}
@@ -176,15 +230,38 @@ class Writer:
             )
         }
 
-    def _retracted(self, batch: Sequence[Pending]) -> Touched:
+    def _retracted(self, batch: Sequence[Pending], reranked: Collection[Object], delta: Delta) -> Touched:
         """The objects of which a source no longer says what it said, or says it with less weight."""
-        objects = []
+        objects = list(reranked)
         for source in batch:
             standing = source.claims if source.old_claims and source.keeps_rank(self.sources.run) else ()
             said = {(claim.table.id, claim.row_id, _statement(claim.cells)) for claim in standing}
-            old = ((claim.class_id, claim.row_id, _statement(unpack(claim.cells))) for claim in source.old_claims)
-            objects += [claim[:2] for claim in old if claim not in said]
+            for old in source.old_claims:
+                if (old.class_id, old.row_id, _statement(old.cells)) not in said:
+                    objects.append(old.object)
+                    delta.retract(old.object, Said(old.load.author, old.cells))
         return touched_by(self.layout, objects)
+
+
+def _baseline(loads: Iterable[Earlier], snapshot: str) -> list[Earlier]:
+    good = [load for load in loads if load.loaded_run]
+    if snapshot and good and not any(load.snapshot == snapshot for load in good):
+        snapshot = max(good, key=lambda load: (load.changed_run, load.id)).snapshot
+    return [load for load in good if load.snapshot == snapshot]
+
+
+def _notices(source: Pending) -> list[Notice]:
+    return [*source.load.extraction.notices, *source.outcome.notices]
+
+
+def _spans(batch: Sequence[Pending], firsts: Mapping[int, NewClaim]) -> list[tuple[Author, range]]:
+    """The new ids that each source gave first. They follow one another, since they are given out in order."""
+    first_claims = set(firsts.values())
+    spans = []
+    for source in batch:
+        if ids := [claim.row_id for claim in source.claims if claim in first_claims]:
+            spans.append((source.author, range(ids[0], ids[-1] + 1)))
+    return spans
 
 
 def _statement(cells: Sequence[Cell]) -> tuple[object, ...]:

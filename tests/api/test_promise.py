@@ -37,7 +37,7 @@ def test_returned_objects_have_the_attributes_promised(tmp_path):
     taught = tools.Repository(tmp_path / "rules").teach([], ontology="hotels", schema="hotels")
     preview = tools.Repository(tmp_path / "rules").preview(tools.Discard("1", record="Sol"), source=file)
     found = [
-        preview, preview.differences[0],
+        preview, preview.differences[0], loader.status(db)[0],
         resource, page, page.html, model, summary, summary.changes["hotels"], reports[0], loader.draft(file),
         tools.PageView(loader.Html("<p>\xe9".encode("cp1252")), model).extraction.notices[0],
         view.extraction, view.extraction.objects[0], view.extraction.objects[0].values["name"],

@@ -22,6 +22,7 @@ import pytest
 
 from tests import postgres
 from tests.commands import MODEL, finish, ontoload, save, start, table
+from tests.store.test_format import restore
 from tests.webserver import Reply, WebServer
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these use POSIX signals")
@@ -34,11 +35,17 @@ assert loading._BATCH_SOURCES
 loading._BATCH_SOURCES = 10
 raise SystemExit(main())
 """
+STALL = """begin
+    insert into ballast values (zeroblob(80000000));
+    select count(*) from (with recursive n(i) as (select 1 union all select i from n) select i from n);
+end"""
 RELATIONS = (
     "select * from products",
     "select * from ontoload_conflicts",
     "select source, raw, reason from ontoload_rejects",
     "select row_id, column_name, value, source, page_row from ontoload_provenance",
+    "select row_id from ontoload_history where change = 'added'",
+    "select source, state, records from ontoload_health",
 )
 
 
@@ -109,6 +116,12 @@ def stocked(db):
 def resumes_as_if_unbroken(shop, db):
     assert ontoload(*shop.command(db)).code == 0
     assert stocked(db) == ITEMS
+    # Whatever was committed has its history, and nothing else has.
+    unexplained = (
+        "select count(*) as n from products p join ontoload_history h on h.row_id = p.id and h.column_name = 'stock'"
+        " where h.old_value is not null or h.new_value <> cast(p.stock as text)"
+    )
+    assert ontoload("query", unexplained, "--db", db, "--format", "json").json == [{"n": 0}]
     return contents(db) == unbroken()
 
 
@@ -133,12 +146,7 @@ def commits_held(db):
         # No reader holds up a commit, so a trigger writes more than the cache holds, and then never ends.
         with closing(sqlite3.connect(db, isolation_level=None)) as holder:
             holder.execute("create table ballast (x)")
-            holder.execute(
-                "create trigger stall after insert on ontoload_claims begin"
-                " insert into ballast values (zeroblob(80000000));"
-                " select count(*) from (with recursive n(i) as (select 1 union all select i from n) select i from n);"
-                " end"
-            )
+            holder.execute(f"create trigger stall after insert on ontoload_claims {STALL}")
             yield lambda: Path(f"{db}-wal").stat().st_size > 10_000_000
             holder.execute("drop trigger stall")
 
@@ -213,6 +221,7 @@ def test_two_loads_at_once_with_shared_keys(site, db, rows):
     processes = [start("load", *urls, *MODEL, "--db", db, "--delay", "0") for urls in lists.values()]
     assert [(ran.code, ran.err) for ran in map(finish, processes)] == [(0, "")] * 2
     assert rows("select price, stock, count(*), max(id) from products group by 1, 2") == [(7, 7, 29, 29)]
+    assert rows("select count(*), count(distinct row_id) from ontoload_history where change = 'added'") == [(29, 29)]
 
 
 @pytest.mark.parametrize("in_transaction", [True, False])
@@ -279,3 +288,77 @@ def test_a_full_disk(shop, small_disk, db_on_small_disk):
     assert stocked(db) >= kept > 0
     filler.unlink()
     assert resumes_as_if_unbroken(shop, db)
+
+
+def of_format_1(db):
+    """With a schema of its own beside the stored one."""
+    save("goods.odl", "class Product (extent goods key name) { attribute string name; attribute decimal price; };")
+    save("a.html", table("Rope|1", "Hook|2"))
+    return restore(db, 1)
+
+
+def version_and_values(db):
+    sql = (
+        "select version, (select count(*) from ontoload_provenance where table_name <> 'goods') n from ontoload_format"
+    )
+    return tuple(ontoload("query", sql, "--db", db, "--format", "json").json[0].values())
+
+
+@contextmanager
+def upgrade_held(db):
+    """As `commits_held`, at the last statement of the upgrade."""
+    if db.startswith("postgres"):
+        with psycopg.connect(db) as holder:
+            holder.execute("lock table ontoload_format in share mode")
+            yield lambda: holder.execute("select count(*) from pg_locks where not granted").fetchone()[0]
+    else:
+        with closing(sqlite3.connect(db, isolation_level=None)) as holder:
+            holder.execute("create table ballast (x)")
+            holder.execute(f"create trigger stall after update on ontoload_format {STALL}")
+            yield lambda: any(path.stat().st_size > 10_000_000 for path in Path(db).parent.glob(f"{Path(db).name}*"))
+            holder.execute("drop trigger stall")
+
+
+def upgrades_whole(db, before):
+    assert version_and_values(db) == before
+    assert ontoload("load", "a.html", *MODEL, "--db", db).code == 0
+    return version_and_values(db) == (2, before[1])
+
+
+def test_an_upgrade_that_is_killed_leaves_format_1(db):
+    before = version_and_values(of_format_1(db))
+    with upgrade_held(db) as is_stuck:
+        process = start("load", "a.html", *MODEL, "--db", db)
+        wait_for(is_stuck, process)
+        kill(process)
+    assert upgrades_whole(db, before)
+
+
+def test_an_upgrade_that_the_server_restarts_under_leaves_format_1(postgres_binaries):
+    with postgres.Server(postgres_binaries) as server:
+        db = of_format_1(f"{server.url}&options=-csynchronous_commit%3Don")
+        before = version_and_values(db)
+        with suppress(psycopg.OperationalError), upgrade_held(db) as is_stuck:
+            process = start("load", "a.html", *MODEL, "--db", db)
+            wait_for(is_stuck, process)
+            server.stop()
+        server.start()
+        assert finish(process).code == 2
+        assert upgrades_whole(db, before)
+
+
+def test_an_upgrade_on_a_full_disk_leaves_format_1(small_disk, db_on_small_disk):
+    db, filler = of_format_1(db_on_small_disk), small_disk / "filler"
+    before = version_and_values(db)
+    filler.write_bytes(bytes(shutil.disk_usage(small_disk).free))
+    ran = finish(start("load", "a.html", *MODEL, "--db", db))
+    assert (ran.code, "Free some disk space" in ran.err) == (2, True)
+    filler.unlink()
+    assert upgrades_whole(db, before)
+
+
+def test_two_loads_upgrade_at_once(db):
+    _, values = version_and_values(of_format_1(db))
+    processes = [start("load", "a.html", *MODEL, "--db", db) for _ in range(2)]
+    assert [ran.code for ran in map(finish, processes)] == [0, 0]
+    assert version_and_values(db) == (2, values)

@@ -121,13 +121,16 @@ def test_a_read_only_file(sqlite_db):
         load(sqlite_db, GOODS)
 
 
-def test_a_batch_that_breaks_a_users_constraint_is_rolled_back_whole(db, rows):
+def test_a_users_constraint_fails_only_the_source_that_breaks_it(db, rows):
     load(db, GOODS, page("a", product("Rope", "1")))
     rows("create unique index mine on products (price)")
-    with pytest.raises(DatabaseError, match="your own"):
-        load(db, GOODS, page("b", product("Hook", "2")), page("c", product("Nail", "1")))
-    assert rows("select name from products") == [("Rope",)]
-    assert rows("select name from ontoload_sources") == [("a",)]
+    sound, refused = load(
+        db, GOODS, page("b", product("Hook", "2")), page("c", product("Awl", "3"), product("Nail", "1"))
+    )
+    assert sound.failure is None
+    assert "your own" in refused.failure
+    assert rows("select name from products order by id") == [("Rope",), ("Hook",)]
+    assert rows("select source, state from ontoload_health order by 1") == [("a", "ok"), ("b", "ok"), ("c", "failed")]
 
 
 def test_two_loads_at_once(db, rows):

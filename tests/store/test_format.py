@@ -1,4 +1,7 @@
-"""A database that format 1 wrote must keep working. The dumps are of `SAMPLE` and `PAGES`: never make them again."""
+"""A database of each released format must keep working. The dumps are of `SAMPLE` and `PAGES`: never make them again.
+
+That of format 2 had `EARLIER` loaded first, so that it has history.
+"""
 
 import sqlite3
 from contextlib import closing
@@ -9,7 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from loader.store import Changes, Store, dialect_of, forget, migrate
+import loader
+from loader.errors import DatabaseError
+from loader.sources import canonical_name
+from loader.store import Changes, Store, dialect_of, forget, migrate, query
+from loader.store.bookkeeping import FORMAT_VERSION
 from tests.store.builders import entity, load, model, page, product, reject, thing
 
 SAMPLE = model(
@@ -50,11 +57,11 @@ PAGES = (
     page("a.html", ROPE, product("Hook"), rejects=[reject("ask")]),
     page("b.html", product("CAFE ROPE", Decimal(2), price_unit="USD"), snapshot="monday", priority=-1),
 )
+EARLIER = page("a.html", ROPE, product("Hook", "9"))
 
 
-@pytest.fixture
-def old(db):
-    dump = (Path(__file__).parent / "fixtures" / f"format-1.{dialect_of(db)}.sql").read_text(encoding="utf-8")
+def restore(db, version):
+    dump = (Path(__file__).parent / "fixtures" / f"format-{version}.{dialect_of(db)}.sql").read_text(encoding="utf-8")
     if dialect_of(db) == "sqlite":
         with closing(sqlite3.connect(db)) as connection:
             connection.executescript(dump)
@@ -66,7 +73,12 @@ def old(db):
     return db
 
 
-def test_format_1_opens_whole(old, rows):
+@pytest.fixture(params=[1, 2])
+def old(db, request):
+    return restore(db, request.param)
+
+
+def test_it_opens_whole(old, rows):
     assert migrate(old, SAMPLE).steps == []
     with Store(old, SAMPLE) as store:
         assert set(store.known()) == {("a.html", None), ("b.html", "monday")}
@@ -90,7 +102,7 @@ def test_format_1_opens_whole(old, rows):
         ("ｶﾞス 서울 हिंदी", "ガス서울हिंदी"),
     ],
 )
-def test_format_1_knows_a_key_by_this_hash(sqlite_db, key, hashed):
+def test_a_key_is_known_by_this_hash(sqlite_db, key, hashed):
     """If folding changed, the next load would add a second row for an object that is stored."""
     load(sqlite_db, model(entity("Thing", "name", key="name")), page("a", thing("Thing", name=key)))
     with closing(sqlite3.connect(sqlite_db)) as connection:
@@ -98,7 +110,7 @@ def test_format_1_knows_a_key_by_this_hash(sqlite_db, key, hashed):
     assert stored == blake2b(f"1\0{hashed}".encode(), digest_size=16).digest()
 
 
-def test_format_1_takes_further_loads(old, rows):
+def test_it_takes_further_loads(old, rows):
     with Store(old, SAMPLE) as store:
         store.write(PAGES)
         assert store.changes == {}
@@ -106,7 +118,50 @@ def test_format_1_takes_further_loads(old, rows):
         assert store.changes == {"products": Changes(added=1, changed=1)}
     forget(old, ["a.html"])
     assert rows("select id, name, price, maker_id from products order by id") == [
-        (1, "Café Rope", 2, None),
-        (2, "Hook", 4, None),
+        (1, "CAFE ROPE", 2, None),
+        (2, "hook", 4, None),
         (3, "Lamp", None, 1),
     ]
+
+
+def test_format_2_has_its_history(db, rows):
+    restore(db, FORMAT_VERSION)
+    changed = "select row_id, column_name, old_value, new_value, source from ontoload_history where change = 'changed'"
+    assert rows(changed) == [(2, "price", "9", None, "a.html")]
+
+
+def test_format_1_is_read_as_it_is_and_upgraded_whole_by_its_first_write(db, rows):
+    restore(db, 1)
+    relations = ("products", "review", "ontoload_provenance", "ontoload_rejects", "ontoload_conflicts")
+
+    def contents():
+        return [sorted(rows(f"select * from {name}"), key=str) for name in relations]
+
+    before = contents()
+    with query(db, "select count(*) from products") as result:
+        assert [tuple(row) for row in result.rows] == [(2,)]
+    assert [(one.source, one.records) for one in loader.status(db)] == [("a.html", 2), ("b.html", 1)]
+    with Store(db, SAMPLE, dry_run=True):
+        pass
+    with pytest.raises(DatabaseError, match="would lose"):
+        load(db, model(entity("Product", "name", key="name", extent="products")))
+    assert rows("select version from ontoload_format") == [(1,)]
+    load(db, SAMPLE)
+    assert (rows("select version from ontoload_format"), contents()) == ([(2,)], before)
+    assert rows("select state, count(last_ok_at) from ontoload_health group by 1") == [("ok", 2)]
+    load(db, SAMPLE, page("a.html", ROPE))
+    assert rows("select change, old_value from ontoload_history") == [("withdrawn", "Hook")]
+
+
+def test_format_1_names_lose_their_session_ids(db, rows):
+    restore(db, 1)
+    rows(
+        "update ontoload_sources set snapshot = '', name = 'http://shop.example/list?PHPSESSID=0123456789abcdef' || id"
+    )
+    rows("update ontoload_sources set last_run = 0 where id = 2")
+    with Store(db, SAMPLE, canonical_name=canonical_name):
+        pass
+    assert rows("select name, origin from ontoload_sources order by 1") == [
+        ("http://shop.example/list", None), ("http://shop.example/list!2", "http://shop.example/list"),
+    ]  # fmt: skip
+    assert rows("select count(*) from ontoload_conflicts") == [(2,)]

@@ -47,7 +47,7 @@ def test_a_key_with_a_relationship_matches_from_both_sides(db, rows):
 def test_a_reference_keeps_its_target_alive_and_is_traced(db, rows):
     load(db, places(), page("a", region("North")), page("b", city("Ash", region=region("north"))))
     forget(db, ["a"])
-    assert rows(CITIES) == [("Ash", "North")]
+    assert rows(CITIES) == [("Ash", "north")]
     assert rows("select table_name, value, raw, source from ontoload_provenance where column_name = 'region_id'") == [
         ("city", "1", "north", "b")
     ]

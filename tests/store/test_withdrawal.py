@@ -93,11 +93,11 @@ def test_a_contradiction_names_what_tells_the_records_apart(db):
         assert words in notice.message
 
 
-def test_a_lost_column_is_noticed_once(db):
+def test_a_column_of_too_few_records_for_a_drift_is_noticed_once(db):
     load(db, GOODS, page("a", product("Rope", "1"), columns={"Product": {"name": "Item", "price": "Cost"}}))
     bare = page("a", product("Rope"), columns={"Product": {"name": "Article"}})
     (notice,) = load(db, GOODS, bare)[0].notices
-    assert notice.code == "drift"
+    assert notice.code == "lost column"
     assert "Product.price" in notice.message
     assert "'Cost'" in notice.message
     assert load(db, GOODS, bare)[0].notices == []
@@ -115,7 +115,7 @@ def test_runs_and_sources_are_recorded_with_their_outcomes(db, rows):
     with pytest.raises(KeyboardInterrupt), Store(db, GOODS):
         raise KeyboardInterrupt
     assert set(known) == {("a", None), ("b", "mon")}
-    assert known["a", None] == KnownSource(first.content_hash, "settings", 3, {"etag": "2"}, 2, 1, 1)
+    assert known["a", None] == KnownSource(first.content_hash, "settings", 3, {"etag": "2"}, 2, 1, 1, 1, 2, None)
     assert rows(NAMES) == [("Rope",), ("Hook",)]
     assert rows("select name, outcome, message, loaded_run, last_run from ontoload_sources order by name") == [
         ("a", "unchanged", None, 1, 2), ("b", "failed", "HTTP 503", 1, 2), ("c", "failed", "no such file", None, 2),

@@ -9,6 +9,7 @@ from loader.store.derive import read_keys
 from loader.store.identities import IDENTITY_COLUMNS
 from loader.store.layout import Table
 from loader.store.migration.source_claims import Stored
+from loader.store.namesakes import HASH_BYTES
 
 Part = str | tuple[int, int, bytes | None]  # of a key: a value, or a target's class, old row id and hash
 
@@ -59,6 +60,8 @@ class Renumbering:
             rows.append((found, self._table.id, self.row_ids[found], to_json(spelling)))
         self._db.execute("DELETE FROM ontoload_identities WHERE class_id = ?", self._table.id)
         self._db.insert("ontoload_identities", IDENTITY_COLUMNS, rows)
+        shared = {found[:HASH_BYTES] for found in self._keys if len(found) > HASH_BYTES}
+        self._db.among("UPDATE ontoload_identities SET variants = '[]' WHERE key_hash", shared)
 
     @property
     def retired(self) -> set[int]:

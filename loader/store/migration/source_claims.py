@@ -10,6 +10,7 @@ from loader.store.database import Database
 from loader.store.hashing import content_hash, key_hash
 from loader.store.layout import Layout, Member, Table
 from loader.store.migration.conversion import convert
+from loader.store.namesakes import HASH_BYTES, Namesakes, Spelling, numbered
 
 
 class Source(NamedTuple):
@@ -26,6 +27,7 @@ class Change:
     tables: Mapping[int, Table]  # by id
     retyped: Mapping[int, Member]  # as they were, by id
     rehashed: frozenset[int]  # the classes whose objects are now known by other hashes
+    namesakes: defaultdict[bytes, Namesakes] = field(default_factory=lambda: defaultdict(Namesakes))  # by new hash
 
 
 @dataclass(eq=False)
@@ -159,7 +161,7 @@ class Restatement:
         # A record that came before its owner was known without it.
         owners = [pair for pair in self._owners(claim) if not claim.is_record or pair[1].position < claim.position][:1]
         parts = [*self._identifying(claim), *owners]
-        targets = [(cell[MEMBER], known) for cell, target in parts if (known := self._hash(target))]
+        targets = [(cell[MEMBER], known[:HASH_BYTES]) for cell, target in parts if (known := self._hash(target))]
         found: bytes | Member
         if table.key:
             found = key_hash(table, {cell[MEMBER]: cell[VALUE] for cell in reversed(claim.cells)}, targets)
@@ -168,8 +170,16 @@ class Restatement:
         else:
             counted = self._occurrences if claim.is_record or owners else None
             found = content_hash(table, self._source[1:], claim.cells, targets, counted)
+        if table.key and isinstance(found, bytes):
+            found = numbered(found, self._change.namesakes[found].place(self._spelling(claim)))
         claim.key_hash, claim.lacks = (None, found) if isinstance(found, Member) else (found, None)
         return claim.key_hash
+
+    def _spelling(self, claim: Stored) -> Spelling:
+        texts = {cell[MEMBER]: cell[VALUE] for cell in reversed(claim.cells)}
+        targets = {cell[MEMBER]: target.key_hash for cell, target in reversed(claim.references)}
+        key = claim.table.key
+        return tuple(texts[member.id] if member.type == "text" else (targets.get(member.id),) for member in key)
 
     def _identifying(self, claim: Stored) -> Iterator[tuple[Cell, Stored]]:
         """Its references in the key; or with no key, those that it made itself, to objects that it does not own."""

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from loader.model import Model
+from loader.store.bookkeeping import next_id
 from loader.store.changes import Delta
 from loader.store.claimed import claimed_ids
 from loader.store.database import Database, quoted
 from loader.store.derive import Touched, read_keys, recompute
 from loader.store.evolve import restore
+from loader.store.history.journal import Journal
 from loader.store.layout import Layout, read_layout
 from loader.store.migration.claims import rewrite_claims
 from loader.store.migration.dropping import drop_members, drop_tables
@@ -39,14 +41,27 @@ def run_stages(
     after = read_layout(db)
     rename_rejects(db, before, after, planned)
     editor.stale |= rewrite_claims(editor, before, after)
-    _derive(editor, after)
+    # The run is recorded once it is known to have done something.
+    _derive(editor, after, Journal(db, next_id(db, "ontoload_runs"), refilled=_refilled(before, after)))
     _count_lists(editor, after)
     editor.close_keys(after)
     expire_sources(db, before, after)
     return editor.steps, editor.sql
 
 
-def _derive(editor: Editor, layout: Layout) -> None:
+def _refilled(before: Layout, after: Layout) -> set[int]:
+    old, new = (
+        {
+            member.id: (member.type, member.length, member.collection)
+            for table in one.values()
+            for member in table.members
+        }
+        for one in (before, after)
+    )
+    return {member_id for member_id, form in new.items() if old.get(member_id) != form}
+
+
+def _derive(editor: Editor, layout: Layout, journal: Journal) -> None:
     touched: Touched = defaultdict(set)
     for table in layout.values():
         if table.id in editor.stale:
@@ -59,7 +74,7 @@ def _derive(editor: Editor, layout: Layout) -> None:
             present = {row_id for (row_id,) in editor.db.execute(f"SELECT id FROM {quoted(target)}")}
             touched[target] = claimed_ids(editor.db, layout[target]) - present
             waiting.append(layout[target])
-    recompute(editor.db, layout, touched, Delta())
+    recompute(editor.db, layout, touched, Delta(journal))
     editor.db.check_constraints()
 
 

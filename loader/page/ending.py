@@ -1,0 +1,19 @@
+"""How a page's markup ends, which tells whether all of it arrived."""
+
+import re
+from typing import Literal
+
+# "open" has no closing tags, which HTML allows. "cut" also stops in a tag, or in an element that it closes elsewhere.
+Ending = Literal["closed", "open", "cut"]
+
+_CLOSING = re.compile(r"</(?:body|html)\s*>", re.I)
+_LAST_TAG = re.compile(r"<([a-z][\w-]*)[^<>]*>[^<]*|</?[a-z][^<>]*|</?", re.I)
+_TAIL = 2000  # characters, in which the closing tags nearly always are
+
+
+def ending_of(markup: str) -> Ending:
+    if _CLOSING.search(markup, max(0, len(markup) - _TAIL)) or _CLOSING.search(markup):
+        return "closed"
+    last = _LAST_TAG.fullmatch(markup, max(0, markup.rfind("<")))
+    is_cut = last is not None and (last[1] is None or f"</{last[1]}>" in markup)
+    return "cut" if is_cut else "open"

@@ -1,0 +1,84 @@
+"""What a reload keeps of the last one: the values of drifted attributes, and the records that it could not read.
+
+A kept cell is marked with the run and the record that last gave it, and goes on ranking by those. So it never displaces
+what another source has said since.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from loader.store.cells import KEPT, MEMBER, TARGET, VALUE, Cell, is_inverse, is_reference, pack
+from loader.store.layout import Table
+from loader.store.pending import NewClaim, Pending
+from loader.store.sources import OldClaim
+
+Object = tuple[int, int]  # a class id and a row id
+Place = tuple[int, int]  # of an old claim: its source's id, and its position
+
+
+def keep(
+    source: Pending, whole: Collection[Object], edited: Mapping[NewClaim, OldClaim], tables: Mapping[int, Table]
+) -> set[Object]:
+    """Add to the source's claims, which have their row ids. Returns the objects that anything was kept of."""
+    if not (source.lost or whole):
+        return set()
+    heirs = {(claim.table.id, claim.row_id): claim for claim in source.claims}
+    heirs |= {old.object: claim for claim, old in edited.items()}
+    added: defaultdict[NewClaim, list[tuple[OldClaim, Cell]]] = defaultdict(list)
+    for old in source.old_claims:
+        if heir := heirs.get(old.object):
+            added[heir] += [(old, cell) for cell in old.cells if cell[MEMBER] in source.lost]
+    kept = _kept_whole(source, whole, heirs, [pair for pairs in added.values() for pair in pairs])
+
+    # They stand before the new claims, in their old order.
+    positions = {old.place: position for position, old in enumerate(kept, -len(kept))}
+    targets = {old.place: (old.row_id, positions[old.place]) for old in kept}
+    for old in source.old_claims:
+        if heir := heirs.get(old.object):
+            targets[old.place] = heir.row_id, heir.position
+    for heir, pairs in added.items():
+        units = {unit for amount, unit in heir.table.units if amount not in source.lost}
+        # A unit counts only beside its amount, so one that is lost alone ranks with the new amount.
+        heir.add(list({cell[MEMBER]: cell for _, cell in pairs if cell[MEMBER] in units}.values()))
+        heir.add([_marked(old, cell, targets) for old, cell in pairs if cell[MEMBER] not in units])
+    for old in kept:
+        # A shared object no longer names the records that have really gone.
+        standing = (cell for cell in old.cells if not is_reference(cell) or (old.load.id, cell[TARGET]) in targets)
+        cells = [_marked(old, cell, targets) for cell in standing]
+        where = positions[old.place], old.is_record, old.page_table, old.page_row
+        source.claims.append(NewClaim(tables[old.class_id], b"", *where, pack(cells), (), {}, old.row_id))
+    return {old.object for old in kept} | {(heir.table.id, heir.row_id) for heir, pairs in added.items() if pairs}
+
+
+def _kept_whole(
+    source: Pending, whole: Collection[Object], heirs: Collection[Object], cells: Sequence[tuple[OldClaim, Cell]]
+) -> list[OldClaim]:
+    """The records that stay as they were, and the related objects that only what is kept still tells of."""
+    by_place = {old.place: old for old in source.old_claims}
+    told_by: defaultdict[Place, list[OldClaim]] = defaultdict(list)
+    waiting = [old for old in source.old_claims if old.object in whole]
+    waiting += [by_place[old.load.id, cell[TARGET]] for old, cell in cells if is_reference(cell)]
+    for old in (one for one in source.old_claims if not one.is_record):
+        for cell in filter(is_inverse, old.cells):
+            owner = by_place[old.load.id, cell[TARGET]]
+            told_by[owner.place].append(old)
+            if cell[MEMBER] in source.lost and owner.object in heirs:
+                waiting.append(old)
+    kept: dict[Place, OldClaim] = {}
+    while waiting:
+        old = waiting.pop()
+        if old.place not in kept and old.object not in heirs:
+            kept[old.place] = old
+            waiting += told_by[old.place]
+            onward = (cell for cell in old.cells if is_reference(cell) and (old.is_record or not is_inverse(cell)))
+            waiting += [by_place[old.load.id, cell[TARGET]] for cell in onward]
+    return [kept[place] for place in sorted(kept)]
+
+
+def _marked(old: OldClaim, cell: Cell, targets: Mapping[Place, tuple[int, int]]) -> Cell:
+    marked = [*cell, *[None] * (KEPT + 1 - len(cell))]
+    marked[KEPT] = marked[KEPT] or [old.load.changed_run, old.position]
+    if is_reference(cell):
+        row_id, marked[TARGET] = targets[old.load.id, cell[TARGET]]
+        marked[VALUE] = str(row_id)
+    return marked
