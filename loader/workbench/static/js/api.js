@@ -23,7 +23,8 @@ async function post(path, body) {
 
 export const quietly = async (name, said = {}) => (await post(name, JSON.stringify(said))).json();
 export const ask = (name, said) => busy(quietly(name, said));
-export const upload = (file) => busy(post(`upload?${new URLSearchParams({ name: file.name })}`, file).then((one) => one.json()));
+export const upload = (file) =>
+  busy(post(`upload?${new URLSearchParams({ name: file.name })}`, file).then((one) => one.json()));
 
 export async function download(name, said, file) {
   const href = URL.createObjectURL(await busy(post(name, JSON.stringify(said)).then((one) => one.blob())));
@@ -37,6 +38,10 @@ export function latest() {
   return (name, said) => {
     const mine = ++turn;
     return new Promise((resolve, reject) =>
-      ask(name, said).then((answer) => mine === turn && resolve(answer), (error) => mine === turn && reject(error)));
+      ask(name, said).then(
+        (answer) => mine === turn && resolve(answer),
+        (error) => mine === turn && reject(error),
+      ),
+    );
   };
 }

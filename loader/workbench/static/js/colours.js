@@ -5,7 +5,13 @@ import { state } from "./session.js";
 
 const GOLDEN_ANGLE = 137.5;
 
-export const classHue = (name) => (265 + GOLDEN_ANGLE * Object.keys(state.classes ?? {}).reverse().indexOf(name)) % 360;
+export const classHue = (name) =>
+  (265 +
+    GOLDEN_ANGLE *
+      Object.keys(state.classes ?? {})
+        .reverse()
+        .indexOf(name)) %
+  360;
 
 export function hue(name, attribute) {
   const members = state.classes?.[name] ?? [];
@@ -13,4 +19,5 @@ export function hue(name, attribute) {
   return (255 + GOLDEN_ANGLE * place) % 360;
 }
 
-export const swatch = (name, attribute) => h("span.swatch", { "--hue": name && attribute ? hue(name, attribute) : null });
+export const swatch = (name, attribute) =>
+  h("span.swatch", { "--hue": name && attribute ? hue(name, attribute) : null });

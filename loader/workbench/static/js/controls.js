@@ -14,8 +14,12 @@ export const form = (selector, submit, ...children) =>
 /** Each item is [id, text, count]. */
 export function tabs(label, items, chosen, choose) {
   const tab = ([id, text, count]) =>
-    h("button", { role: "tab", "aria-selected": id === chosen, "data-key": `${label} ${id}`, onclick: () => choose(id) },
-      text, count !== undefined && h("span.count", figure(count)));
+    h(
+      "button",
+      { role: "tab", "aria-selected": id === chosen, "data-key": `${label} ${id}`, onclick: () => choose(id) },
+      text,
+      count !== undefined && h("span.count", figure(count)),
+    );
   return h(".tabs", { role: "tablist", "aria-label": label, "data-arrows": "" }, items.map(tab));
 }
 
@@ -30,7 +34,11 @@ export function chooser(label, options, value, choose, more = {}) {
     event.target.showPicker();
   };
   const onchange = (event) => choose(event.target.value);
-  return h("select", { "aria-label": label, "data-key": label, value, onchange, onkeydown, ...more }, options.map(option));
+  return h(
+    "select",
+    { "aria-label": label, "data-key": label, value, onchange, onkeydown, ...more },
+    options.map(option),
+  );
 }
 
 export function dialog(title, ...children) {

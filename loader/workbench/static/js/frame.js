@@ -22,22 +22,24 @@ export class Frame {
   show(page, spot) {
     const query = new URLSearchParams({ page, spot: spot ? JSON.stringify(spot) : "" });
     const next = h("iframe.next", { title: "The page", sandbox: "allow-same-origin", src: `frame?${query}` });
-    return busy(new Promise((resolve) => {
-      // A frame that is taken out, by a later one or with its view, never loads.
-      const watch = setInterval(() => next.isConnected || finish(false), 100);
-      const finish = (shown) => (clearInterval(watch), resolve(shown));
-      this.element.querySelector(".next")?.remove();
-      next.onload = () => {
-        this.#prepare(next.contentDocument);
-        const before = page === this.#page && this.#shown?.contentWindow;
-        if (before) next.contentWindow.scrollTo(before.scrollX, before.scrollY);
-        this.#shown?.remove();
-        [this.#shown, this.#page, next.className] = [next, page, ""];
-        this.#reveal(next.contentDocument.querySelector("[data-ol-spot]"));
-        finish(true);
-      };
-      this.element.append(next);
-    }));
+    return busy(
+      new Promise((resolve) => {
+        // A frame that is taken out, by a later one or with its view, never loads.
+        const watch = setInterval(() => next.isConnected || finish(false), 100);
+        const finish = (shown) => (clearInterval(watch), resolve(shown));
+        this.element.querySelector(".next")?.remove();
+        next.onload = () => {
+          this.#prepare(next.contentDocument);
+          const before = page === this.#page && this.#shown?.contentWindow;
+          if (before) next.contentWindow.scrollTo(before.scrollX, before.scrollY);
+          this.#shown?.remove();
+          [this.#shown, this.#page, next.className] = [next, page, ""];
+          this.#reveal(next.contentDocument.querySelector("[data-ol-spot]"));
+          finish(true);
+        };
+        this.element.append(next);
+      }),
+    );
   }
 
   /** Outline a table, and a field or a record of it. */
@@ -45,7 +47,9 @@ export class Frame {
     const inside = this.#shown?.contentDocument;
     if (!inside) return;
     for (const one of inside.querySelectorAll("[data-ol-chosen]")) delete one.dataset.olChosen;
-    const all = (name) => [...inside.querySelectorAll(`[data-ol-${name}="${CSS.escape(table ?? "")}"]:not([data-ol-title])`)];
+    const all = (name) => [
+      ...inside.querySelectorAll(`[data-ol-${name}="${CSS.escape(table ?? "")}"]:not([data-ol-title])`),
+    ];
     const ofRecord = all("of").filter((one) => one.dataset.olRecord === String(record));
     const ofField = all("of").filter((one) => one.dataset.olField === field);
     for (const one of [...all("table"), ...ofRecord, ...ofField]) one.dataset.olChosen = "";
@@ -59,12 +63,18 @@ export class Frame {
     }
     const root = inside.documentElement;
     const width = inside.defaultView.innerWidth;
-    if (width) root.style.zoom = Math.min(1, Math.max(SMALLEST_ZOOM, width / Math.max(DESIGN_WIDTH, root.scrollWidth + 40)));
+    if (width)
+      root.style.zoom = Math.min(1, Math.max(SMALLEST_ZOOM, width / Math.max(DESIGN_WIDTH, root.scrollWidth + 40)));
     inside.addEventListener("auxclick", (event) => event.preventDefault());
     inside.addEventListener("click", (event) => {
       event.preventDefault();
       const said = event.target.closest("[data-ol-of], [data-ol-table]")?.dataset;
-      if (said) this.pick({ table: said.olOf ?? said.olTable, field: said.olField ?? fieldUnder(event), record: said.olRecord && Number(said.olRecord) });
+      if (said)
+        this.pick({
+          table: said.olOf ?? said.olTable,
+          field: said.olField ?? fieldUnder(event),
+          record: said.olRecord && Number(said.olRecord),
+        });
     });
     inside.addEventListener("keydown", (event) => {
       const { key, ctrlKey, metaKey, altKey } = event;
@@ -84,9 +94,20 @@ export class Frame {
     }
     const { top, bottom, left, right } = element.getBoundingClientRect();
     const [height, width] = [view.innerHeight, view.innerWidth];
-    if (top >= 0 && Math.min(bottom, top + height / 2) <= height && left >= 0 && Math.min(right, left + width / 2) <= width) return;
-    element.scrollIntoView({ block: bottom - top > height - TITLE_ROOM ? "start" : "center", inline: "nearest", behavior: "instant" });
-    if (element.getBoundingClientRect().top < TITLE_ROOM) view.scrollBy({ top: element.getBoundingClientRect().top - TITLE_ROOM, behavior: "instant" });
+    if (
+      top >= 0 &&
+      Math.min(bottom, top + height / 2) <= height &&
+      left >= 0 &&
+      Math.min(right, left + width / 2) <= width
+    )
+      return;
+    element.scrollIntoView({
+      block: bottom - top > height - TITLE_ROOM ? "start" : "center",
+      inline: "nearest",
+      behavior: "instant",
+    });
+    if (element.getBoundingClientRect().top < TITLE_ROOM)
+      view.scrollBy({ top: element.getBoundingClientRect().top - TITLE_ROOM, behavior: "instant" });
   }
 }
 

@@ -11,7 +11,15 @@ async function follow(name, said, place, wanted) {
   let job = await quietly(name, said);
   const text = h("span.grow.clip");
   const bar = h("progress", { "aria-label": "Progress" });
-  const card = h(".card.padded.stack", h(".row", text, button("Stop", () => ask("stop", { job: job.job }), "small")), bar);
+  const card = h(
+    ".card.padded.stack",
+    h(
+      ".row",
+      text,
+      button("Stop", () => ask("stop", { job: job.job }), "small"),
+    ),
+    bar,
+  );
   while (!(job = await quietly("job", { job: job.job })).over) {
     if (!wanted()) quietly("stop", { job: job.job });
     text.textContent = job.total > 1 ? `${job.doing}: ${figure(job.done)} of ${figure(job.total)}` : `${job.doing}…`;

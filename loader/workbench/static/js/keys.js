@@ -18,7 +18,13 @@ const HELP = [
 const STEPS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 
 export function showKeys() {
-  const entry = ([keys, meaning]) => [h("dt.row", keys.split("  ").map((key) => h("kbd", key))), h("dd", meaning)];
+  const entry = ([keys, meaning]) => [
+    h(
+      "dt.row",
+      keys.split("  ").map((key) => h("kbd", key)),
+    ),
+    h("dd", meaning),
+  ];
   dialog("Keyboard shortcuts", h("dl.keys", HELP.map(entry)));
 }
 

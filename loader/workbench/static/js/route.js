@@ -2,7 +2,9 @@
 
 export function href(view, place = {}) {
   const given = Object.entries(place).filter(([, value]) => value !== undefined && value !== null && value !== "");
-  const query = new URLSearchParams(given.map(([name, value]) => [name, name === "spot" ? JSON.stringify(value) : value]));
+  const query = new URLSearchParams(
+    given.map(([name, value]) => [name, name === "spot" ? JSON.stringify(value) : value]),
+  );
   return `#${view}${given.length ? "?" : ""}${query}`;
 }
 

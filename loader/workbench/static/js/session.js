@@ -49,12 +49,16 @@ function send(name, said) {
 }
 
 function tell(answer) {
-  if (answer) toast(`${state.steps.at(-1)}.`, { action: button("Undo", undo, "plain.small", { "aria-label": "Take that back" }) });
+  if (answer)
+    toast(`${state.steps.at(-1)}.`, {
+      action: button("Undo", undo, "plain.small", { "aria-label": "Take that back" }),
+    });
   return answer;
 }
 
 /** `page` has the `name` of the page that the changes are about, and its `digest` if it is on show. */
-export const change = (changes, page, header) => send("change", { changes, page: page?.name, digest: page?.digest, header }).then(tell);
+export const change = (changes, page, header) =>
+  send("change", { changes, page: page?.name, digest: page?.digest, header }).then(tell);
 export const forget = (lesson) => send("forget", { lesson }).then(tell);
 
 export async function undo() {

@@ -15,7 +15,9 @@ export function editSql(sql) {
 
 export function sqlPanel(tables) {
   const ask = latest();
-  const largest = tables.toSorted((one, other) => Boolean(one.owner) - Boolean(other.owner) || other.rows - one.rows)[0];
+  const largest = tables.toSorted(
+    (one, other) => Boolean(one.owner) - Boolean(other.owner) || other.rows - one.rows,
+  )[0];
   const box = h("textarea", {
     "aria-label": "SQL",
     spellcheck: false,
@@ -24,22 +26,40 @@ export function sqlPanel(tables) {
     onkeydown: (event) => void (event.key === "Enter" && (event.ctrlKey || event.metaKey) && run()),
   });
   const status = h("span.grow.faint", { role: "status" });
-  const body = h(".rows.scroll", empty("Ask the database", "One SELECT at a time. It cannot write, and is stopped if it takes long."));
+  const body = h(
+    ".rows.scroll",
+    empty("Ask the database", "One SELECT at a time. It cannot write, and is stopped if it takes long."),
+  );
 
   async function run() {
     status.textContent = "Running…";
     try {
       const { columns, numeric, rows, more } = await ask("sql", { sql: box.value });
-      const cell = (text, at) => h(numeric[at] ? "td.number" : "td", { title: text }, text === null ? h("span.null", "null") : h("bdi", text));
-      status.textContent = more ? `The first ${counted(rows.length, "row")}; a download has them all` : counted(rows.length, "row");
-      fill(body, grid("Result", columns.map((name, at) => h(numeric[at] ? "th.number" : "th", name)), rows.map((row) => h("tr", row.map(cell)))));
+      const cell = (text, at) =>
+        h(numeric[at] ? "td.number" : "td", { title: text }, text === null ? h("span.null", "null") : h("bdi", text));
+      status.textContent = more
+        ? `The first ${counted(rows.length, "row")}; a download has them all`
+        : counted(rows.length, "row");
+      fill(
+        body,
+        grid(
+          "Result",
+          columns.map((name, at) => h(numeric[at] ? "th.number" : "th", name)),
+          rows.map((row) => h("tr", row.map(cell))),
+        ),
+      );
     } catch (error) {
       status.textContent = "";
       fill(body, note("bad", error.message));
     }
   }
 
-  const save = (format) => button(`↓ ${format.toUpperCase()}`, () => download("export_query", { sql: box.value, format }, `query.${format}`), "small");
+  const save = (format) =>
+    button(
+      `↓ ${format.toUpperCase()}`,
+      () => download("export_query", { sql: box.value, format }, `query.${format}`),
+      "small",
+    );
   const controls = h(".row", h("button.primary", { title: "Ctrl+Enter" }, "Run"), status, save("csv"), save("json"));
   return { elements: [h(".pane", form(".sql.stack", run, box, controls), body)] };
 }

@@ -20,15 +20,36 @@ export function dataView(root, place) {
     let problem;
     ({ tables } = await ask("tables").catch((error) => ((problem = error), { tables: [] })));
     const entry = (text, to, count, look = "") =>
-      h("button", { "aria-current": to.table === place.table && to.tab === place.tab, "data-key": text, title: text, onclick: () => go("data", to) },
-        h(`span.clip.grow.${look}`, text), count !== null && h("span.count.faint", figure(count)));
-    const group = (title, members) => members.length > 0 && [
-      h("h3.group", title),
-      members.map((one) => entry(one.name, { table: one.name }, one.rows, one.rows === 0 ? "faint" : "")),
-    ];
-    fill(list, entry("Load and export", {}, null), entry("SQL", { tab: "sql" }, null),
-      group("Tables", tables.filter((one) => one.rows !== null).sort((one, other) => !one.rows - !other.rows)), group("Bookkeeping", tables.filter((one) => one.rows === null)),
-      problem ? note("bad", problem.message) : !tables.length && h("p.note.faint", "Nothing is loaded yet."));
+      h(
+        "button",
+        {
+          "aria-current": to.table === place.table && to.tab === place.tab,
+          "data-key": text,
+          title: text,
+          onclick: () => go("data", to),
+        },
+        h(`span.clip.grow.${look}`, text),
+        count !== null && h("span.count.faint", figure(count)),
+      );
+    const group = (title, members) =>
+      members.length > 0 && [
+        h("h3.group", title),
+        members.map((one) => entry(one.name, { table: one.name }, one.rows, one.rows === 0 ? "faint" : "")),
+      ];
+    fill(
+      list,
+      entry("Load and export", {}, null),
+      entry("SQL", { tab: "sql" }, null),
+      group(
+        "Tables",
+        tables.filter((one) => one.rows !== null).sort((one, other) => !one.rows - !other.rows),
+      ),
+      group(
+        "Bookkeeping",
+        tables.filter((one) => one.rows === null),
+      ),
+      problem ? note("bad", problem.message) : !tables.length && h("p.note.faint", "Nothing is loaded yet."),
+    );
   }
 
   remember("data", place);

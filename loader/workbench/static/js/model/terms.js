@@ -18,22 +18,41 @@ export const KINDS = {
 export class TermForm {
   #ask = latest();
   #try = debounced(() => this.#trial(), 150);
-  #kind = h("select", { "aria-label": "Kind of term", onchange: () => this.#draw() }, Object.keys(KINDS).map((kind) => h("option", kind)));
+  #kind = h(
+    "select",
+    { "aria-label": "Kind of term", onchange: () => this.#draw() },
+    Object.keys(KINDS).map((kind) => h("option", kind)),
+  );
   #text = h("input.grow", { "aria-label": "Term", spellcheck: false, oninput: this.#try });
   #format = h("select.grow", { "aria-label": "Format", onchange: this.#try });
   #page = h("select.small", { "aria-label": "Page to try it on", onchange: this.#try });
   #hint = h("p.faint");
   #tried = h(".stack", { role: "group", "aria-label": "Trial", "aria-live": "polite" });
   #onPage = h("label.row.faint", "Tried on", this.#page);
-  element = form(".adding.stack", () => this.#add(),
-    h("h3", "Add a term"), h(".row", this.#kind, this.#text, this.#format, h("button.primary", "Add")), this.#hint, this.#onPage, this.#tried);
+  element = form(
+    ".adding.stack",
+    () => this.#add(),
+    h("h3", "Add a term"),
+    h(".row", this.#kind, this.#text, this.#format, h("button.primary", "Add")),
+    this.#hint,
+    this.#onPage,
+    this.#tried,
+  );
 
   /** `concept` is its name in the schema; with none, the form is hidden. */
   show(concept, formats) {
     [this.concept, this.element.hidden] = [concept, !concept];
     if (!this.#format.length) {
-      fill(this.#format, formats.map((name) => h("option", name)));
-      fill(this.#page, state.pages.map(({ name, shown }) => h("option", { value: name, selected: name === recent.page }, fileName(shown))));
+      fill(
+        this.#format,
+        formats.map((name) => h("option", name)),
+      );
+      fill(
+        this.#page,
+        state.pages.map(({ name, shown }) =>
+          h("option", { value: name, selected: name === recent.page }, fileName(shown)),
+        ),
+      );
     }
     this.#draw();
   }
@@ -54,10 +73,23 @@ export class TermForm {
   async #trial() {
     if (this.#tried.hidden) return;
     try {
-      const { tried, count, matches, others } = await this.#ask("trial", { page: this.#page.value, [this.#kind.value]: this.#said });
+      const { tried, count, matches, others } = await this.#ask("trial", {
+        page: this.#page.value,
+        [this.#kind.value]: this.#said,
+      });
       const short = (texts) => texts.map((text) => (text.length > 40 ? `${text.slice(0, 40)}…` : text));
-      fill(this.#tried, h("b", `Matches ${figure(count)} of ${counted(tried, "different cell")}`),
-        h(".chips", chips(short(matches).map((text) => `✓ ${text}`), "good"), chips(short(others))));
+      fill(
+        this.#tried,
+        h("b", `Matches ${figure(count)} of ${counted(tried, "different cell")}`),
+        h(
+          ".chips",
+          chips(
+            short(matches).map((text) => `✓ ${text}`),
+            "good",
+          ),
+          chips(short(others)),
+        ),
+      );
     } catch (error) {
       fill(this.#tried, note("bad", sentence(error.message)));
     }
@@ -65,6 +97,7 @@ export class TermForm {
 
   async #add() {
     const kind = this.#kind.value;
-    if ((await change([{ type: "AddTerm", kind, concept: this.concept, text: this.#said }])) && kind !== "pattern") this.#text.value = "";
+    if ((await change([{ type: "AddTerm", kind, concept: this.concept, text: this.#said }])) && kind !== "pattern")
+      this.#text.value = "";
   }
 }

@@ -11,7 +11,8 @@ import { forget, poll, state } from "../session.js";
 import { classes } from "./classes.js";
 import { Concepts } from "./concepts.js";
 
-const ODL = /(?<remark>\/\/.*|\/\*[^]*?\*\/)|\b(?<word>module|class|interface|extends|extent|keys?|attribute|relationship|inverse|struct|enum|typedef)\b/g;
+const ODL =
+  /(?<remark>\/\/.*|\/\*[^]*?\*\/)|\b(?<word>module|class|interface|extends|extent|keys?|attribute|relationship|inverse|struct|enum|typedef)\b/g;
 const SQL = /(?<remark>--.*)|(?<quoted>'[^']*')|(?<!")\b(?<word>[A-Z]{2,})\b/g;
 
 export function modelView(root, { tab = "classes", concept }) {
@@ -23,21 +24,56 @@ export function modelView(root, { tab = "classes", concept }) {
 
   function show(next, iri) {
     remember("model", { tab: (tab = next) });
-    fill(bar, tabs("Model", [["classes", "Classes", model.classes.length], ["concepts", "Concepts"], ["code", "ODL and SQL"], ["lessons", "Lessons", model.lessons.length]], tab, show));
+    fill(
+      bar,
+      tabs(
+        "Model",
+        [
+          ["classes", "Classes", model.classes.length],
+          ["concepts", "Concepts"],
+          ["code", "ODL and SQL"],
+          ["lessons", "Lessons", model.lessons.length],
+        ],
+        tab,
+        show,
+      ),
+    );
     if (tab === "concepts") {
       concepts.read(model, iri);
       if (!body.contains(concepts.element)) fill(body, concepts.element);
-    } else fill(body, tab === "code" ? texts(model) : tab === "lessons" ? lessons(model) : classes(model, (one) => show("concepts", one)));
+    } else
+      fill(
+        body,
+        tab === "code"
+          ? texts(model)
+          : tab === "lessons"
+            ? lessons(model)
+            : classes(model, (one) => show("concepts", one)),
+      );
   }
 
   async function changed() {
-    if (!state.classes) return fill(root, state.fault ? empty("The model cannot be read", "The banner above says where the fault is.") : drafting());
+    if (!state.classes)
+      return fill(
+        root,
+        state.fault ? empty("The model cannot be read", "The banner above says where the fault is.") : drafting(),
+      );
     model = await ask("model");
     if (!sheet.isConnected) fill(root, sheet);
-    fill(head,
-      h("div", h("h1", "Model"),
-        h("p.faint", model.ontology.length ? ["Ontology ", h("code", model.ontology.join(", ")), " and schema "] : "Schema ", h("code", model.schema.join(", ")), ". Changes from Protégé or a text editor are picked up.")),
-      model.warnings.map((text) => note("warn", text)));
+    fill(
+      head,
+      h(
+        "div",
+        h("h1", "Model"),
+        h(
+          "p.faint",
+          model.ontology.length ? ["Ontology ", h("code", model.ontology.join(", ")), " and schema "] : "Schema ",
+          h("code", model.schema.join(", ")),
+          ". Changes from Protégé or a text editor are picked up.",
+        ),
+      ),
+      model.warnings.map((text) => note("warn", text)),
+    );
     show(tab);
   }
 
@@ -46,36 +82,76 @@ export function modelView(root, { tab = "classes", concept }) {
 }
 
 function drafting() {
-  if (!state.pages.length) return empty("There is no model yet", "Open some pages, and one can be drafted from them.", button("Open pages…", showOpening, "primary"));
+  if (!state.pages.length)
+    return empty(
+      "There is no model yet",
+      "Open some pages, and one can be drafted from them.",
+      button("Open pages…", showOpening, "primary"),
+    );
   const progress = h(".stack");
   async function draft({ target }) {
     target.disabled = true;
     try {
       const { notes } = await runJob("draft", {}, progress);
       await poll();
-      if (notes.length) dialog("Notes on the draft", h("ul.stack", notes.map((text) => h("li", sentence(text)))));
+      if (notes.length)
+        dialog(
+          "Notes on the draft",
+          h(
+            "ul.stack",
+            notes.map((text) => h("li", sentence(text))),
+          ),
+        );
     } catch (error) {
       fill(progress, note("bad", sentence(error.message)));
     }
     target.disabled = false;
   }
-  const box = empty("There is no model yet",
+  const box = empty(
+    "There is no model yet",
     "A model is an ontology and a schema. Draft both from the open pages, then adjust them here.\nThe two files go into a new folder of the project.",
-    button(`Draft from ${counted(state.pages.length, "page")}`, draft, "primary"));
+    button(`Draft from ${counted(state.pages.length, "page")}`, draft, "primary"),
+  );
   box.append(progress);
   return box;
 }
 
 function texts(model) {
   const card = (title, remark, text, pattern) =>
-    h("section.card", { "aria-label": title }, h("header.bar", h("h2", title), h("span.faint.clip", remark)), Object.assign(code(text, pattern), { tabIndex: 0 }));
-  return h(".pair", card("ODL", model.schema.join(", "), model.odl, ODL), card("SQL", `for ${state.db}`, model.sql, SQL));
+    h(
+      "section.card",
+      { "aria-label": title },
+      h("header.bar", h("h2", title), h("span.faint.clip", remark)),
+      Object.assign(code(text, pattern), { tabIndex: 0 }),
+    );
+  return h(
+    ".pair",
+    card("ODL", model.schema.join(", "), model.odl, ODL),
+    card("SQL", `for ${state.db}`, model.sql, SQL),
+  );
 }
 
 function lessons(model) {
-  if (!model.lessons.length) return h(".card", empty("Nothing has been taught yet", "Correct a page, or add a term to a concept. It is kept here, and serves every page like it."));
+  if (!model.lessons.length)
+    return h(
+      ".card",
+      empty(
+        "Nothing has been taught yet",
+        "Correct a page, or add a term to a concept. It is kept here, and serves every page like it.",
+      ),
+    );
   const entry = (one) =>
-    h("tr", h("td.narrow", h("span.badge", one.kind)), h("td.long", one.text, h("p.faint.mono", one.file)),
-      h("td.narrow", button("Forget", () => forget(one.id), "small", { "aria-label": `Forget ${one.text}` })));
-  return h(".card", grid("Lessons", [h("th", "Kind"), h("th", `Kept in ${state.rules}`), h("th")], model.lessons.map(entry)));
+    h(
+      "tr",
+      h("td.narrow", h("span.badge", one.kind)),
+      h("td.long", one.text, h("p.faint.mono", one.file)),
+      h(
+        "td.narrow",
+        button("Forget", () => forget(one.id), "small", { "aria-label": `Forget ${one.text}` }),
+      ),
+    );
+  return h(
+    ".card",
+    grid("Lessons", [h("th", "Kind"), h("th", `Kept in ${state.rules}`), h("th")], model.lessons.map(entry)),
+  );
 }

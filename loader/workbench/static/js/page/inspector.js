@@ -30,9 +30,14 @@ export function recordButton(page, table, record) {
 export function recordDetails(page, table, record) {
   const reclass = (name) => change([{ type: "ClassIs", table: table.number, name, record: record.number }], page);
   return [
-    h("header.row", h("b", `Record ${record.number}`), h("span.grow.faint.small", record.state),
-      classOptions().length > 1 && chooser("Class of the record", [["", "Class…"], ...classOptions()], "", reclass, { className: "small" }),
-      recordButton(page, table, record)),
+    h(
+      "header.row",
+      h("b", `Record ${record.number}`),
+      h("span.grow.faint.small", record.state),
+      classOptions().length > 1 &&
+        chooser("Class of the record", [["", "Class…"], ...classOptions()], "", reclass, { className: "small" }),
+      recordButton(page, table, record),
+    ),
     h("p.small.faint.clip", h("bdi", record.texts.filter(Boolean).join(" · "))),
   ];
 }
@@ -48,37 +53,101 @@ function tableSection(page, table, choose) {
   const nearest = !table.class && !table.passed_over && nearestClass(table);
   const support = `support is ${table.support}, and ${table.needed} is enough`;
   const correctable = state.classes && (table.number !== "page" || table.shape);
-  return h("section", { "aria-label": "Table" },
-    h("header.row", heading, table.records > 0 && h("span.faint.small", counted(table.records, "record")),
-      correctable && (table.passed_over || !table.columns.length
-        ? button("Restore", () => say("Restore"), "small", { "aria-label": "Restore table", "data-key": "table" })
-        : button("Discard", () => say("Discard"), "small", { "aria-label": "Discard table", "data-key": "table" }))),
-    !state.classes && !state.fault && note("info", "There is no model yet, so nothing has a concept. ", h("a", { href: "#model" }, "Draft one from the open pages"), "."),
-    correctable && h("label.row", h("span.faint", "Class"),
-      chooser("Class of the table", [...(table.class ? [] : [["", "none"]]), ...classOptions()], table.class ?? "", (name) => say("ClassIs", { name }), { className: "grow" })),
-    state.classes && table.reason && note("warn", sentence(table.reason), " ",
-      nearest && !table.rule && button(`Read it as ${nearest} anyway`, () => say("ClassIs", { name: nearest }), "link")),
+  return h(
+    "section",
+    { "aria-label": "Table" },
+    h(
+      "header.row",
+      heading,
+      table.records > 0 && h("span.faint.small", counted(table.records, "record")),
+      correctable &&
+        (table.passed_over || !table.columns.length
+          ? button("Restore", () => say("Restore"), "small", { "aria-label": "Restore table", "data-key": "table" })
+          : button("Discard", () => say("Discard"), "small", { "aria-label": "Discard table", "data-key": "table" })),
+    ),
+    !state.classes &&
+      !state.fault &&
+      note(
+        "info",
+        "There is no model yet, so nothing has a concept. ",
+        h("a", { href: "#model" }, "Draft one from the open pages"),
+        ".",
+      ),
+    correctable &&
+      h(
+        "label.row",
+        h("span.faint", "Class"),
+        chooser(
+          "Class of the table",
+          [...(table.class ? [] : [["", "none"]]), ...classOptions()],
+          table.class ?? "",
+          (name) => say("ClassIs", { name }),
+          { className: "grow" },
+        ),
+      ),
+    state.classes &&
+      table.reason &&
+      note(
+        "warn",
+        sentence(table.reason),
+        " ",
+        nearest &&
+          !table.rule &&
+          button(`Read it as ${nearest} anyway`, () => say("ClassIs", { name: nearest }), "link"),
+      ),
     table.class && h("p.small", sentence([support, ...(table.evidence ?? []).map((one) => one.reason)].join("; "))),
-    table.by_keywords?.length > 0 && h("p.small", `Keywords choose among ${table.by_keywords.join(", ")} for each record.`),
-    rivals.length > 0 && h(".row.wrap.small.runners", h("span.faint", "Runners-up"),
-      rivals.map((one) => button(`${one.class} ${one.support}`, () => say("ClassIs", { name: one.class }), "link", { title: one.reason }))),
-    table.rule && h("p.small.faint", h("span.badge.info", "Rule"), ` Taught on ${table.rule.taught_on}. `, table.rule.doubts.map(sentence).join(" ")),
-    table.further_blocks && h("p.small.faint", `It goes on under ${counted(table.further_blocks.length, "further header")}.`));
+    table.by_keywords?.length > 0 &&
+      h("p.small", `Keywords choose among ${table.by_keywords.join(", ")} for each record.`),
+    rivals.length > 0 &&
+      h(
+        ".row.wrap.small.runners",
+        h("span.faint", "Runners-up"),
+        rivals.map((one) =>
+          button(`${one.class} ${one.support}`, () => say("ClassIs", { name: one.class }), "link", {
+            title: one.reason,
+          }),
+        ),
+      ),
+    table.rule &&
+      h(
+        "p.small.faint",
+        h("span.badge.info", "Rule"),
+        ` Taught on ${table.rule.taught_on}. `,
+        table.rule.doubts.map(sentence).join(" "),
+      ),
+    table.further_blocks &&
+      h("p.small.faint", `It goes on under ${counted(table.further_blocks.length, "further header")}.`),
+  );
 }
 
 function titles(table) {
   const entry = (title) =>
-    h("li", h(".row", h("bdi.clip.grow", { title: title.text }, title.text), h("span.faint.small", title.kind)),
-      Object.entries(title.gives).map(([name, text]) => h(".row.small", swatch(table.class, name), h("b", name), h("bdi.clip", text ?? "in doubt"))));
+    h(
+      "li",
+      h(".row", h("bdi.clip.grow", { title: title.text }, title.text), h("span.faint.small", title.kind)),
+      Object.entries(title.gives).map(([name, text]) =>
+        h(".row.small", swatch(table.class, name), h("b", name), h("bdi.clip", text ?? "in doubt")),
+      ),
+    );
   return table.titles?.length > 0 && h("section", h("h3", "Titles"), h("ul.stack", table.titles.map(entry)));
 }
 
 function settings(page, table) {
   const row = h("input.grow", { type: "number", min: 0, placeholder: "none", "aria-label": "Header row" });
   const locale = h("input.grow", { placeholder: "pt_BR", required: true, "aria-label": "Site locale" });
-  const header = () => change([{ type: "HeaderIs", table: table.number, row: row.value ? Number(row.value) : null }], page);
-  const field = (text, input, submit) => form(".row", submit, h("label.field.grow", h("span.faint", text), input), h("button", { "aria-label": `Set the ${text.toLowerCase()}` }, "Set"));
-  return h("section", h("h3", "Reading"),
+  const header = () =>
+    change([{ type: "HeaderIs", table: table.number, row: row.value ? Number(row.value) : null }], page);
+  const field = (text, input, submit) =>
+    form(
+      ".row",
+      submit,
+      h("label.field.grow", h("span.faint", text), input),
+      h("button", { "aria-label": `Set the ${text.toLowerCase()}` }, "Set"),
+    );
+  return h(
+    "section",
+    h("h3", "Reading"),
     !["cards", "record"].includes(table.kind) && field("Header row", row, header),
-    field("Site locale", locale, () => change([{ type: "LocaleIs", locale: locale.value.trim() }], page)));
+    field("Site locale", locale, () => change([{ type: "LocaleIs", locale: locale.value.trim() }], page)),
+  );
 }

@@ -22,31 +22,58 @@ export async function openFiles(files) {
 
 export function showOpening() {
   const problem = h("div");
-  const attempt = (promise) => promise.catch((error) => fill(problem, note("bad", error.message.includes(": ") ? error.message : sentence(error.message))));
-  const address = h("input.grow", { "aria-label": "Path or URL", placeholder: "https://… or a path, a folder or a glob", required: true });
-  const picker = h("input", { type: "file", multiple: true, hidden: true, onchange: () => attempt(openFiles([...picker.files])) });
+  const attempt = (promise) =>
+    promise.catch((error) =>
+      fill(problem, note("bad", error.message.includes(": ") ? error.message : sentence(error.message))),
+    );
+  const address = h("input.grow", {
+    "aria-label": "Path or URL",
+    placeholder: "https://… or a path, a folder or a glob",
+    required: true,
+  });
+  const picker = h("input", {
+    type: "file",
+    multiple: true,
+    hidden: true,
+    onchange: () => attempt(openFiles([...picker.files])),
+  });
   const where = h(".row");
   const files = h(".list.files.scroll", { "data-arrows": "" });
 
   async function browse(parts) {
     const { folders, files: pages } = await ask("folder", { path: parts.join("/") });
     const path = (name) => [".", ...parts, name].join("/");
-    const entry = (text, action) => h("button", { type: "button", onclick: () => attempt(action()) }, h("span.clip", text));
+    const entry = (text, action) =>
+      h("button", { type: "button", onclick: () => attempt(action()) }, h("span.clip", text));
     const within = files.contains(document.activeElement);
-    fill(where, h("span.grow.clip.faint", [state.project, ...parts].join(" / ")),
-      pages.length > 1 && button("Open this folder", () => attempt(openLocation(path(""))), "small"));
-    fill(files,
+    fill(
+      where,
+      h("span.grow.clip.faint", [state.project, ...parts].join(" / ")),
+      pages.length > 1 && button("Open this folder", () => attempt(openLocation(path(""))), "small"),
+    );
+    fill(
+      files,
       parts.length > 0 && entry("↑ Up", () => browse(parts.slice(0, -1))),
       folders.map((name) => entry(`▸ ${name}/`, () => browse([...parts, name]))),
       pages.map((name) => entry(name, () => openLocation(path(name)))),
-      !folders.length && !pages.length && h("p.empty.faint", "This folder holds no pages."));
+      !folders.length && !pages.length && h("p.empty.faint", "This folder holds no pages."),
+    );
     if (within) files.querySelector("button")?.focus();
   }
 
-  dialog("Open pages",
+  dialog(
+    "Open pages",
     form(".row", () => attempt(openLocation(address.value)), address, h("button.primary", "Open")),
-    problem, where, files,
-    h(".row.drop", button("Upload…", () => picker.click()), h("span.faint", "or drop files here. They are kept in ", h("code", "uploads/"), "."), picker));
+    problem,
+    where,
+    files,
+    h(
+      ".row.drop",
+      button("Upload…", () => picker.click()),
+      h("span.faint", "or drop files here. They are kept in ", h("code", "uploads/"), "."),
+      picker,
+    ),
+  );
   address.focus();
   attempt(browse([]));
 }

@@ -13,7 +13,9 @@ export function splitter(below) {
     "aria-label": "Height of the results",
     tabIndex: 0,
     onpointerdown: (event) => event.target.setPointerCapture(event.pointerId),
-    onpointermove: (event) => event.target.hasPointerCapture(event.pointerId) && resize(below.getBoundingClientRect().bottom - event.clientY),
-    onkeydown: ({ key }) => void (/^Arrow(Up|Down)$/.test(key) && resize(below.offsetHeight + (key === "ArrowUp" ? STEP : -STEP))),
+    onpointermove: (event) =>
+      event.target.hasPointerCapture(event.pointerId) && resize(below.getBoundingClientRect().bottom - event.clientY),
+    onkeydown: ({ key }) =>
+      void (/^Arrow(Up|Down)$/.test(key) && resize(below.offsetHeight + (key === "ArrowUp" ? STEP : -STEP))),
   });
 }

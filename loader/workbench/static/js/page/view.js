@@ -18,16 +18,25 @@ export const recent = { page: null }; // the Model view tries patterns on it
 export function pageView(root, { page: asked, ...place }) {
   let name = asked ?? state.pages[0]?.name;
   if (!name) {
-    fill(root, empty("Open a page to begin",
-      "See what is understood of it, correct that with a click, and load it.\nGive a file of the project or a URL, or drop a saved page here.",
-      button("Open pages…", showOpening, "primary")));
+    fill(
+      root,
+      empty(
+        "Open a page to begin",
+        "See what is understood of it, correct that with a click, and load it.\nGive a file of the project or a URL, or drop a saved page here.",
+        button("Open pages…", showOpening, "primary"),
+      ),
+    );
     return { changed() {} };
   }
   const [askPage, askRecord] = [latest(), latest()];
   const sidebar = new Sidebar();
   const frame = new Frame((picked) => choose(picked, false));
   const results = new Results(choose);
-  const [bar, source, details] = [h(".bar"), h(".source.scroll", { hidden: true, tabIndex: 0 }), h("aside.inspector", { "aria-label": "Inspector" })];
+  const [bar, source, details] = [
+    h(".bar"),
+    h(".source.scroll", { hidden: true, tabIndex: 0 }),
+    h("aside.inspector", { "aria-label": "Inspector" }),
+  ];
   const recordBox = h("section.record", { "aria-label": "Record" });
   const pane = h(".pane", h("p.empty.faint", "Reading the page…"));
   let page;
@@ -38,7 +47,8 @@ export function pageView(root, { page: asked, ...place }) {
       page = await askPage("page", { page: name, again });
       if (!root.isConnected) return;
       name = recent.page = watched.page = page.name;
-      if (!page.tables.some((one) => one.number === place.table)) place = { table: likeliest(page.tables), spot: place.spot };
+      if (!page.tables.some((one) => one.number === place.table))
+        place = { table: likeliest(page.tables), spot: place.spot };
       if (first) fill(pane, bar, frame.element, source, splitter(results.element), results.element);
       if (again || name !== asked) poll();
       details.hidden = false;
@@ -51,7 +61,15 @@ export function pageView(root, { page: asked, ...place }) {
       if (!root.isConnected) return;
       [page, watched.page, details.hidden] = [null, name, true];
       sidebar.drawTables([]);
-      fill(pane, empty("This page cannot be read", error.message, button("Try again", () => read(true)), button("Close it", close)));
+      fill(
+        pane,
+        empty(
+          "This page cannot be read",
+          error.message,
+          button("Try again", () => read(true)),
+          button("Close it", close),
+        ),
+      );
     }
   }
 
@@ -79,7 +97,8 @@ export function pageView(root, { page: asked, ...place }) {
     const [mine, { record }] = [place, place];
     recordBox.hidden = record === undefined || !table?.class || table.number === "page";
     if (recordBox.hidden) return;
-    if (recordBox.dataset.of !== (recordBox.dataset.of = `${place.table} ${record}`)) fill(recordBox, h("header.row", h("b", `Record ${record}`)), h("p.small.faint", "…"));
+    if (recordBox.dataset.of !== (recordBox.dataset.of = `${place.table} ${record}`))
+      fill(recordBox, h("header.row", h("b", `Record ${record}`)), h("p.small.faint", "…"));
     await page.findings;
     const { rows } = await askRecord("records", { page: name, table: mine.table, around: record });
     const found = rows.find((one) => one.number === record);
@@ -88,14 +107,30 @@ export function pageView(root, { page: asked, ...place }) {
 
   function drawBar(side = source.hidden ? "page" : "source") {
     [source.hidden, frame.element.hidden] = [side === "page", side !== "page"];
-    fill(bar,
-      h(".grow", h("h2.clip", { title: page.title }, h("bdi", page.title || fileName(page.shown))),
-        h("p.small.faint.clip", { title: page.name }, `${page.shown} · ${page.encoding}`)),
-      tabs("Side", [["page", "Rendered"], ["source", "Source"]], side, drawBar),
-      button("↻", () => read(true), "plain.small", { "aria-label": "Read the page again", title: "Read the page again" }),
+    fill(
+      bar,
+      h(
+        ".grow",
+        h("h2.clip", { title: page.title }, h("bdi", page.title || fileName(page.shown))),
+        h("p.small.faint.clip", { title: page.name }, `${page.shown} · ${page.encoding}`),
+      ),
+      tabs(
+        "Side",
+        [
+          ["page", "Rendered"],
+          ["source", "Source"],
+        ],
+        side,
+        drawBar,
+      ),
+      button("↻", () => read(true), "plain.small", {
+        "aria-label": "Read the page again",
+        title: "Read the page again",
+      }),
       page.is_open
         ? button("✕", close, "plain.small", { "aria-label": "Close the page", title: "Close the page" })
-        : button("Add to the open pages", () => openLocation(name).then(() => read()), "small"));
+        : button("Add to the open pages", () => openLocation(name).then(() => read()), "small"),
+    );
     if (side === "source") ask("source", { page: name }).then((found) => fill(source, sourceText(found)));
   }
 
@@ -115,6 +150,7 @@ export function pageView(root, { page: asked, ...place }) {
 
 /** The table that gives most; else the largest that could. */
 function likeliest(tables) {
-  const rank = (one) => (one.read_with ? 0 : (one.class ? 1e9 : one.kind === "data" ? 1e6 : 1) + (one.records ?? 0) * one.columns.length);
+  const rank = (one) =>
+    one.read_with ? 0 : (one.class ? 1e9 : one.kind === "data" ? 1e6 : 1) + (one.records ?? 0) * one.columns.length;
   return tables.reduce((best, one) => (rank(one) > rank(best) ? one : best), tables[0])?.number;
 }
