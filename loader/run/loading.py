@@ -94,6 +94,7 @@ class _Load:
         self._failing = store.failing()  # before this run
         self._changed_origins: set[str] = set()
         self._is_second_pass = False
+        self._untold = tuple(store.notices)  # they go with the first source's
         wrappers = model.rules.wrappers if isinstance(model, TaughtModel) else ()
         self._wrappers = {wrapper.name: wrapper.fields for wrapper in wrappers}
         self._batch: list[tuple[Route, str, SourceLoad]] = []
@@ -222,6 +223,7 @@ class _Load:
         self._objects += len(packed.claims if packed else extraction.objects)
 
     def _tell(self, report: Report, load: SourceLoad | None = None) -> None:
+        report, self._untold = report._replace(notices=(*self._untold, *report.notices)), ()
         self.summary.count(
             report, load.extraction if load else None, load.packed.objects if load and load.packed else None
         )

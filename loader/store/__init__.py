@@ -8,12 +8,14 @@ from loader.store.forgetting import Forgotten, forget
 from loader.store.health import Health, health
 from loader.store.history.pruning import prune
 from loader.store.keys import stored_keys
+from loader.store.lineage import planned_lineage
 from loader.store.loads import KnownSource, Outcome, Packed, SourceLoad
 from loader.store.migration import Migration, Step, migrate
 from loader.store.packing import Packer
 from loader.store.planning import plan
 from loader.store.queries import Result, query
 from loader.store.session import Store
+from loader.store.views import views_of
 
 __all__ = [
     "Changes",
@@ -42,8 +44,12 @@ __all__ = [
 
 
 def ddl(model: Model, dialect: Dialect) -> str:
-    """The SQL that creates a model's tables. Raises SchemaError if its names collide in SQL or are reserved."""
+    """The SQL that creates a model's tables and views. Raises SchemaError if their names collide or are reserved."""
     from loader.store.statements import Statements
 
-    tables = [part.table for part in plan(model, dialect, {}).values()]
-    return "\n\n".join(f"{statement};" for statement in Statements(dialect).create(tables)) + "\n"
+    planned, writer = plan(model, dialect, {}), Statements(dialect)
+    layout = {part.table.name: part.table for part in planned.values()}
+    statements = writer.create(list(layout.values()))
+    for view in views_of(layout, planned_lineage(planned, {}), dialect).values():
+        statements += [writer.create_view(view.name, view.select), *writer.view_options(view.name)]
+    return "\n\n".join(f"{statement};" for statement in statements) + "\n"

@@ -168,6 +168,9 @@ class Database(ABC):
         """The names of all tables and views."""
 
     @abstractmethod
+    def view_definition(self, name: str) -> str | None: ...
+
+    @abstractmethod
     def has_index(self, name: str) -> bool: ...
 
     @abstractmethod

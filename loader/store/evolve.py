@@ -3,13 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from loader.objects import Notice
 from loader.store import bookkeeping
 from loader.store.changes import Delta
 from loader.store.claimed import has_claims, is_claimed
 from loader.store.database import Database, quoted
 from loader.store.derive import rebuild
 from loader.store.layout import Layout, Member, Table, erase_members, read_layout, record_class, record_members
+from loader.store.lineage import (
+    keep_apart,
+    left_behind,
+    note_successors,
+    planned_lineage,
+    read_lineage,
+    record_lineage,
+    refuse_takeover,
+)
 from loader.store.planning import Plan
+from loader.store.views import View, displaced, views_of
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,7 @@ def evolve(db: Database, planned: Plan, layout: Layout, delta: Delta) -> Layout:
     """Create and extend tables. Classes that the model lacks are left alone: they may be another schema's."""
     wanted = [part.table for part in planned.values()]
     refuse_foreign(db, wanted, layout)
+    refuse_takeover(db, planned, layout)
     restore(db, layout, [layout[table.name] for table in wanted if table.name in layout], delta)
     differences = [Difference(layout[table.name], table) for table in wanted if table.name in layout]
     if losses := [loss for difference in differences for loss in _losses(db, difference)]:
@@ -67,13 +79,35 @@ def evolve(db: Database, planned: Plan, layout: Layout, delta: Delta) -> Layout:
         )
     new = [table for table in wanted if table.name not in layout]
     changed = [found for found in differences if found.to_add or found.to_drop or found.rewired]
-    if not new and not changed:
+    lineage = read_lineage(db)
+    keep_apart(db, [table.name for table in wanted])
+    if (
+        not new
+        and not changed
+        and lineage == planned_lineage(planned, lineage)
+        and not _lacks_view(db, planned, layout)
+    ):
         return layout
-    _alter(db, new, changed)
+    _alter(db, planned, new, changed)
     bookkeeping.revise(db)
     layout = read_layout(db)
+    note_successors(db, planned, layout, [table.name for table in new])
     rebuild(db, layout, [found.stored.name for found in changed if found.rewired], delta)
     return layout
+
+
+def loose_ends(db: Database, planned: Plan, layout: Layout) -> list[Notice]:
+    """What a user should know of the tables once they are fitted, and only a user can settle."""
+    return left_behind(db, planned) + displaced(db, _views(db, planned, layout))
+
+
+def _views(db: Database, planned: Plan, layout: Layout) -> list[View]:
+    views = views_of(layout, read_lineage(db), db.dialect).values()
+    return [view for view in views if any(part.table.name in view.tables for part in planned.values())]
+
+
+def _lacks_view(db: Database, planned: Plan, layout: Layout) -> bool:
+    return any(view.name not in db.tables() for view in _views(db, planned, layout))
 
 
 def refuse_foreign(db: Database, wanted: list[Table], layout: Layout) -> None:
@@ -132,10 +166,12 @@ def _holds_data(db: Database, table: Table, member: Member) -> bool:
     return bool(in_table) or is_claimed(db, table, member)
 
 
-def _alter(db: Database, new: list[Table], changed: list[Difference]) -> None:
+def _alter(db: Database, planned: Plan, new: list[Table], changed: list[Difference]) -> None:
     from loader.store.migration.editor import editor_for
+    from loader.store.migration.views import ViewKeeper
 
     editor = editor_for(db)
+    views = ViewKeeper(editor)
     for found in changed:
         for member in found.to_drop:
             editor.protect_storage(found.stored, member)
@@ -159,3 +195,5 @@ def _alter(db: Database, new: list[Table], changed: list[Difference]) -> None:
         record_members(db, found.stored.id, found.to_add + found.rewired)
     for found in rekeyed:
         db.execute("DELETE FROM ontoload_identities WHERE class_id = ?", found.stored.id)
+    record_lineage(db, planned)
+    views.refit()

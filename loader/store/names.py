@@ -28,6 +28,11 @@ def fitted(name: str, dialect: Dialect) -> str:
     return name.encode()[:POSTGRESQL_NAME_BYTES].decode(errors="ignore") if dialect == "postgresql" else name
 
 
+def view_name(table: str, dialect: Dialect) -> str:
+    """That of the view over a class and its subclasses."""
+    return fitted(f"{table}_all", dialect)
+
+
 def moves(names: Mapping[str, str]) -> list[tuple[str, str]]:
     """The steps that give things their new names. Where one takes another's, all go by way of temporary names."""
     changed = {old: new for old, new in names.items() if old != new}

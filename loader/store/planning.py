@@ -7,7 +7,7 @@ from loader.errors import SchemaError
 from loader.model import Attribute, Entity, Model, Relationship
 from loader.store.database import Dialect
 from loader.store.layout import Layout, Member, Table
-from loader.store.names import RESERVED_PREFIXES, column_name, fitted, snake
+from loader.store.names import RESERVED_PREFIXES, column_name, fitted, snake, view_name
 from loader.values.types import Kind, ValueType
 
 INTEGER_BITS = {"smallint": 16, "integer": 32, "bigint": 64}
@@ -128,6 +128,8 @@ def _check_names(planned: Plan, dialect: Dialect) -> None:
     tables: dict[str, str] = {}
     for name, part in planned.items():
         _take(tables, part.table.name, f"class {name}", "table", dialect)
+        if any(name in other.entity.bases for other in planned.values()):
+            _take(tables, view_name(part.table.name, dialect), f"the view over {name}'s subclasses", "table", dialect)
         columns: dict[str, str] = {}
         for member_name, member in part.members.items():
             owner = f"{name}.{member_name}"

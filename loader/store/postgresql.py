@@ -222,6 +222,13 @@ class PostgreSQL(Database):
         )
         return {name for (name,) in found}
 
+    def view_definition(self, name: str) -> str | None:
+        select = (
+            f"SELECT pg_get_viewdef(oid) FROM pg_class WHERE {catalogue.IN_SCHEMA} AND relkind = 'v' AND relname = ?"
+        )
+        definition: str | None = self.value(select, name)
+        return definition
+
     def has_index(self, name: str) -> bool:
         return bool(self.value(f"SELECT 1 FROM pg_class WHERE {catalogue.IN_SCHEMA} AND relname = ?", name))
 

@@ -31,8 +31,8 @@ _CONNECT_FIXES = (
     (r"database .* does not exist", "Create it with createdb, or check its name."),
     ("", "Check the URL, and that the server is running there."),
 )
-# A bad value, a constraint, and a value too long for an index.
-_OF_ROWS = ("22", "23", "54000")
+# A bad value, a constraint, a value too long for an index, and an index that cannot be narrowed to make room for one.
+_OF_ROWS = ("22", "23", "54000", "2BP01")
 # The connection, the transaction, a deadlock, resources, a lock, an operator, the system.
 _OF_THE_SERVER = ("08", "25", "40", "53", "55P03", "57", "58", "XX")
 _FUNCTION = re.compile(r"^\S*\s?PL/\w+ (?:function )?(\S+?\(\))", re.MULTILINE)

@@ -9,11 +9,11 @@ from typing import Self
 from loader.collector import collector_paused
 from loader.errors import DatabaseError
 from loader.model import Model
-from loader.objects import AttributeName
+from loader.objects import AttributeName, Notice
 from loader.store import bookkeeping, origins
 from loader.store.changes import Changes, Delta, Ledger
 from loader.store.database import Mode, Refused, Row, connect, dialect_of
-from loader.store.evolve import evolve
+from loader.store.evolve import evolve, loose_ends
 from loader.store.filled import has_values
 from loader.store.history.journal import Journal
 from loader.store.layout import read_layout
@@ -33,6 +33,7 @@ class Store:
     """
 
     run: int  # its id in ontoload_runs
+    notices: list[Notice]  # of the tables as a whole
 
     def __init__(
         self,
@@ -247,6 +248,7 @@ class Store:
         layout = read_layout(self._db)
         planned = plan(self._model, self._db.dialect, layout)
         layout = evolve(self._db, planned, layout, delta)
+        self.notices = loose_ends(self._db, planned, layout)
         packer = Packer(planned, layout, self._db.rounds_decimals)
         sources = Sources(self._db, self.run, [binding.table.id for binding in packer.bindings.values()], self._clock)
         return Writer(self._db, packer, sources), bookkeeping.revision(self._db)

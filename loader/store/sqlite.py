@@ -195,6 +195,11 @@ class SQLite(Database):
         found = self.execute("SELECT lower(name) FROM sqlite_master WHERE type IN ('table', 'view')")
         return {name for (name,) in found if not name.startswith("sqlite_")}
 
+    def view_definition(self, name: str) -> str | None:
+        select = "SELECT sql FROM sqlite_master WHERE type = 'view' AND name = ? COLLATE NOCASE"
+        definition: str | None = self.value(select, name)
+        return definition
+
     def has_index(self, name: str) -> bool:
         return bool(self.value("SELECT 1 FROM sqlite_master WHERE type = 'index' AND name = ?", name))
 

@@ -57,6 +57,13 @@ class Statements:
         names = {index_name(holder, column): column for column in columns}
         return {name: self._index(name, holder, [column]) for name, column in names.items()}
 
+    def create_view(self, name: str, select: str) -> str:
+        return f"CREATE VIEW {quoted(name)} AS\n{select}"
+
+    def view_options(self, name: str) -> list[str]:
+        """Without this, which came with PostgreSQL 15, a view shows the rows that policies hide from its reader."""
+        return [f"ALTER VIEW {quoted(name)} SET (security_invoker = true)"] * (self._dialect.name == "postgresql")
+
     def type_of(self, member: Member) -> str:
         return _column(member.name, member).type.compile(dialect=self._dialect)
 

@@ -4,6 +4,11 @@ ALTER TABLE ontoload_runs ADD COLUMN degraded BIGINT NOT NULL DEFAULT 0;
 
 ALTER TABLE ontoload_scopes ADD COLUMN heir INTEGER;  -- a later scope that has all its classes
 
+-- What the latest schema said of each class. Null until one is loaded.
+ALTER TABLE ontoload_classes ADD COLUMN class_name TEXT;
+ALTER TABLE ontoload_classes ADD COLUMN base_id INTEGER;
+ALTER TABLE ontoload_classes ADD COLUMN successor_id INTEGER;  -- a class that seems to be this one, renamed
+
 ALTER TABLE ontoload_identities ADD COLUMN variants TEXT;  -- JSON: the later spellings that tell it from a namesake
 
 -- The latest attempt.

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from loader.errors import UsageError
-from loader.store import migrate
+from loader.errors import DatabaseError, UsageError
+from loader.store import Store, migrate
 from tests.store.builders import entity, load, model, page, product, products, thing
 from tests.store.test_migration import FORCE, reloads_unchanged
 
@@ -127,3 +127,56 @@ def test_subclasses_follow_a_rename_in_their_base(db, rows):
     load(db, schema("price"), page("a", thing("Book", name="Tides", price="9")))
     migrate(db, schema("cost"), renames={"Good.price": "cost"}, apply=True)
     assert rows("select cost from book") == [("9",)]
+
+
+def warnings(db, schema, *pages):
+    with Store(db, schema) as store:
+        store.write(pages)
+        return [notice.message for notice in store.notices]
+
+
+ITEMS = model(entity("Item", "name, price decimal, stock integer", key="name"))
+
+
+@pytest.mark.parametrize(
+    ("schema", "kind", "table"),
+    [(ITEMS, "Item", "item"), (model(entity("Product", "name", extent="wares")), "Product", "wares")],
+)
+def test_a_load_warns_of_a_renamed_classs_rows_until_they_are_migrated(db, rows, schema, kind, table):
+    load(db, products("name, price decimal"), page("a", product("Rope")), page("b", product("Hook")))
+    again = page("b", thing(kind, name="Hook"))
+    for _ in range(2):
+        [warning] = warnings(db, schema, again)
+        assert f"migrate --rename products={table}" in warning
+    migrate(db, schema, renames={"products": table}, **FORCE)
+    assert warnings(db, schema, again) == []
+    assert rows(f"select id, name from {table} order by id") == [(1, "Rope"), (2, "Hook")]
+
+
+def test_the_warning_ends_once_the_old_table_is_known_to_be_another_classs(db, rows):
+    old = products("name, price decimal")
+    load(db, old, page("a", product("Rope")))
+    assert warnings(db, model(entity("Hotel", "name, stars", key="name"))) == []
+    assert warnings(db, ITEMS)
+    load(db, old)
+    assert warnings(db, ITEMS) == []
+    offers = model(entity("Offer", "name, price decimal", key="name"))
+    assert warnings(db, offers)
+    assert migrate(db, offers, apply=True).steps[0].action == "Keep the table products apart from offer."
+    assert warnings(db, offers) == []
+    assert rows("select name from products") == [("Rope",)]
+
+
+def test_a_table_does_not_pass_to_another_class_unasked(db, rows):
+    def schema(first, second):
+        return model(entity("Cat", "name", key="name", extent=first), entity("Dog", "name", key="name", extent=second))
+
+    load(db, schema("a", "b"), page("a", thing("Cat", name="Tom"), thing("Dog", name="Rex")))
+    for change in (load, migrate):
+        with pytest.raises(DatabaseError, match=r"b holds the rows of Dog.*--rename b=a --rename a=b"):
+            change(db, schema("b", "a"))
+        with pytest.raises(DatabaseError, match=r"a holds the rows of Cat.*--rename a=c"):
+            change(db, schema("c", "a"))
+    assert migrate(db, schema("b", "a"), renames={"a": "a", "b": "b"}, apply=True).applied
+    load(db, schema("b", "a"))
+    assert rows("select name from a") == [("Tom",)]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Literal
 
 from loader.store.database import Database, quoted
@@ -13,12 +13,12 @@ from loader.store.names import index_name
 from loader.store.rows import fit_keys
 from loader.store.statements import Statements
 
-Harm = Literal["drop", "rename", "retype"]
+Harm = Literal["drop", "rename", "retype", "remake"]
 Settings = list[tuple[str | None, str]]  # statements, each with the column that it needs, if any
 
 _FIX = "Drop or change what is named, then run this again."
 _RETYPE_FIX = (
-    "PostgreSQL cannot retype a column that is in use: save the SQL of what is named (pg_get_viewdef gives a view's),"
+    "PostgreSQL cannot change a column that is in use: save the SQL of what is named (pg_get_viewdef gives a view's),"
     " drop it, run this again, and create it again."
 )
 
@@ -35,13 +35,15 @@ class Editor(ABC):
         self.retired: defaultdict[int, set[int]] = defaultdict(set)  # by class, the row ids that no object has now
         self.loose: set[int] = set()  # members of a key that take NULL until their rows are derived
         self.listed: dict[int, int] = {}  # for each set or bag that becomes a list, how many values it had
+        self.clear_the_way: Callable[[], None] | None = None  # of our own views, which must not pass for a user's
         self._unindexed: set[int] = set()
         self._settings: dict[str, Settings] = {}  # of what was dropped, by name
 
-    def run(self, statements: Iterable[str]) -> None:
+    def run(self, statements: Iterable[str], *, is_shown: bool = True) -> None:
         for statement in statements:
             self.db.execute(statement)
-            self.sql.append(statement)
+            if is_shown:
+                self.sql.append(statement)
 
     def count(self, table: str, what: str = "*") -> int:
         return int(self.db.value(f"SELECT count({what}) FROM {quoted(table)}"))
@@ -85,10 +87,23 @@ class Editor(ABC):
             if table.id in self._unindexed and not fit_keys(self.db, table, read_keys(self.db, table).values()):
                 self.run(self.statements.key_index(table))
 
+    def create_view(self, name: str, select: str) -> None:
+        self.run([self.statements.create_view(name, select)])
+
+    def rename_view(self, name: str, new_name: str) -> None:
+        """One that is set aside, as are those of the next methods."""
+        self.protect("rename", name)
+        self.db.execute(f"ALTER TABLE {quoted(name)} RENAME TO {quoted(new_name)}")
+
+    def rename_view_column(self, name: str, column: str, new_name: str) -> None:
+        self.db.execute(f"ALTER TABLE {quoted(name)} RENAME COLUMN {quoted(column)} TO {quoted(new_name)}")
+
     def protect(self, harm: Harm, table: str, column: str | None = None) -> None:
+        if self.clear_the_way:
+            self.clear_the_way()
         names = self._dependents(harm, table, column, self._own_tables())
         subject = f"{table}.{column}" if column else table
-        self._refuse(f"{harm} {subject}", names, _RETYPE_FIX if harm == "retype" else _FIX)
+        self._refuse(f"{harm} {subject}", names, _RETYPE_FIX if harm in ("retype", "remake") else _FIX)
 
     def protect_table(self, name: str, own_columns: Collection[str]) -> None:
         """Before it is dropped, with whatever columns a user has added."""
@@ -122,6 +137,18 @@ class Editor(ABC):
 
     def _own_tables(self) -> list[str]:
         return [name for table in read_layout(self.db).values() for name in table.table_names]
+
+    @abstractmethod
+    def set_view_aside(self, name: str) -> None:
+        """Put in its place something that has its columns and reads no table."""
+
+    @abstractmethod
+    def replace_view(self, name: str, select: str, *, is_shown: bool) -> None:
+        """Bring back one that is set aside. The plan shows the SQL only if it has changed."""
+
+    @abstractmethod
+    def drop_view(self, name: str) -> None:
+        """One that is set aside."""
 
     @abstractmethod
     def columns(self, name: str) -> list[str]:

@@ -7,6 +7,7 @@ from loader.errors import UsageError
 from loader.model import Model
 from loader.store.database import Database
 from loader.store.layout import Layout, Table
+from loader.store.lineage import read_lineage, successors
 from loader.store.names import column_name, fitted, snake
 from loader.store.planning import ClassPlan, plan
 
@@ -61,11 +62,13 @@ class _Resolver:
         self._kept = dict(layout)
         self._wanted = {part.table.name: part for part in plan(model, db.dialect, layout).values()}
         self._plain = _Names(db)
+        lineage = read_lineage(db)
+        self._old = _Names(db, {snake(one.class_name): name for name, one in lineage.items() if one.class_name})
         self._new = _Names(db, {snake(part.entity.name): name for name, part in self._wanted.items()})
 
     def drop_tables(self, names: Sequence[str]) -> None:
-        # What is dropped has no class any more, so a class of that name is another table's.
-        found = (self._plain.find(f"--drop {name}", name, self._kept, _OURS) for name in names)
+        # What is dropped has no class any more, so the schema's class of that name is another table's.
+        found = (self._old.find(f"--drop {name}", name, self._kept, _OURS) for name in names)
         self.request.drop = list(dict.fromkeys(found))
         for name in self.request.drop:
             del self._kept[name]
@@ -74,14 +77,19 @@ class _Resolver:
         kept, names = self._kept, self._new
         for old, new in renames.items():
             option = f"--rename {old}={new}"
-            stored = names.among(old, kept)
+            stored = self._old.among(old, kept) or names.among(old, kept)
             holder = next((name for name, table in kept.items() if column_name(old) in table.by_name), None)
             if holder and not stored:
                 raise self._error(f"{option}: a column goes with its table, as in --rename {holder}.{old}={new}.")
-            if names.reversed(old, new, kept, self._wanted):
+            if names.reversed(stored or old, new, kept, self._wanted):
                 raise self._error(f"{option}: {_REVERSED} --rename {new}={old}.")
             stored = stored or names.find(option, old, kept, _OURS)
             self.request.tables[stored] = names.find(option, new, self._wanted, "schema's tables")
+        for old, new in successors(self._db).items():
+            # A load has made the new table already. The old one has the ids, and the sources that are not read again.
+            if self.request.tables.get(old) == new and new in kept and new not in self.request.tables:
+                self.request.drop.append(new)
+                del kept[new]
         final = [self._final(table) for table in kept.values()]
         self._refuse_clash(final, "Add --drop {} if you do not want the table that has it now.")
         for name in self.request.drop:
@@ -165,7 +173,7 @@ class _Resolver:
         by_new_name = {self._final(table): table for table in self._kept.values()}
         if name not in self._kept and (found := self._new.among(name, by_new_name)):
             return by_new_name[found]
-        return self._kept[self._plain.find(option, name, self._kept, _OURS)]
+        return self._kept[self._old.find(option, name, self._kept, _OURS)]
 
     def _final(self, table: Table) -> str:
         return self.request.tables.get(table.name, table.name)

@@ -23,6 +23,7 @@ _DEPENDENTS = f"""
     LEFT JOIN pg_constraint c ON d.classid = 'pg_constraint'::regclass AND c.oid = d.objid
     WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = to_regclass(?) AND d.deptype IN ('n', 'a')
       AND coalesce(a.attname::text = ?, ?)
+      AND NOT coalesce(r.rulename = '_RETURN' AND r.ev_class = d.refobjid, false)
       AND NOT coalesce(starts_with(i.relname, 'ontoload_'), false)
       AND NOT coalesce(c.contype IN ('p', 'f', 'n') AND c.conrelid IN (SELECT * FROM ours)
                        AND (c.confrelid = 0 OR c.confrelid IN (SELECT * FROM ours) AND c.confkey = '{{1}}'), false)
@@ -41,14 +42,49 @@ _KEY_REFERRERS = """
     SELECT conrelid::regclass::text FROM pg_constraint WHERE confrelid = to_regclass(?) AND conindid = to_regclass(?)
 """
 _COLUMNS = """
-    SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
-    ORDER BY attnum
+    SELECT attname::text, format_type(atttypid, atttypmod) FROM pg_attribute
+    WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped ORDER BY attnum
 """
+_PROBE = "ontoload_probe"
 
 
 class PostgreSQLEditor(Editor):
+    def create_view(self, name: str, select: str) -> None:
+        super().create_view(name, select)
+        if self.db.value("SELECT current_setting('server_version_num')::integer >= 150000"):
+            self.run(self.statements.view_options(name))
+
+    def set_view_aside(self, name: str) -> None:
+        nulls = ", ".join(
+            f"NULL::{kind} AS {quoted(column)}" for column, kind in self.db.execute(_COLUMNS, quoted(name))
+        )
+        self.db.execute(self._replacing(name, f"SELECT {nulls}"))
+
+    def replace_view(self, name: str, select: str, *, is_shown: bool) -> None:
+        """In place if columns are only added at its end. PostgreSQL can change no others."""
+        self.db.execute(self.statements.create_view(_PROBE, select))
+        old, new = (self.db.execute(_COLUMNS, quoted(view)) for view in (name, _PROBE))
+        self.db.execute(f"DROP VIEW {_PROBE}")
+        if new[: len(old)] == old:
+            self.run([self._replacing(name, select)], is_shown=is_shown)
+        else:
+            self.protect("remake", name)
+            self.keep_settings(name)
+            self.drop_view(name)
+            self.run([self.statements.create_view(name, select)])
+            self.restore_settings()
+
+    def drop_view(self, name: str) -> None:
+        self.run([f"DROP VIEW {quoted(name)}"])
+
+    def _replacing(self, name: str, select: str) -> str:
+        """Options that the statement does not repeat would be lost."""
+        options = self.db.value("SELECT reloptions FROM pg_class WHERE oid = to_regclass(?)", quoted(name))
+        repeated = f" WITH ({', '.join(options)})" if options else ""
+        return f"CREATE OR REPLACE VIEW {quoted(name)}{repeated} AS\n{select}"
+
     def columns(self, name: str) -> list[str]:
-        return [column for (column,) in self.db.execute(_COLUMNS, quoted(name))]
+        return [column for column, _ in self.db.execute(_COLUMNS, quoted(name))]
 
     def rename_indexes(self, names: Mapping[str, str], definitions: Mapping[str, str]) -> None:
         present = {old: new for old, new in names.items() if self.db.has_index(old)}
@@ -84,8 +120,8 @@ class PostgreSQLEditor(Editor):
         names = []
         if harm != "rename":
             found = self.db.execute(_DEPENDENTS, ours, quoted(table), column, column is None)
-            names += [name for is_rebuilt, name in found if harm == "drop" or not is_rebuilt]
-        if harm != "retype":
+            names += [name for is_rebuilt, name in found if harm != "retype" or not is_rebuilt]
+        if harm in ("drop", "rename"):
             # The catalogue does not look inside a trigger's function, which would fail at the next load.
             names += [
                 name

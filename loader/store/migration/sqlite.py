@@ -12,6 +12,22 @@ _PROBE = "ontoload_probe"
 
 
 class SQLiteEditor(Editor):
+    def set_view_aside(self, name: str) -> None:
+        """A table, since SQLite can rename no view, nor a column of one."""
+        triggers = self.db.execute("SELECT name FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ?", name)
+        self._refuse(f"remake {name}", [f"trigger {trigger}" for (trigger,) in triggers])
+        columns = ", ".join(map(quoted, self.columns(name)))
+        self.run([f"DROP VIEW {quoted(name)}", f"CREATE TABLE {quoted(name)} ({columns})"], is_shown=False)
+
+    def replace_view(self, name: str, select: str, *, is_shown: bool) -> None:
+        self.db.execute(f"DROP TABLE {quoted(name)}")
+        self.sql += [f"DROP VIEW {quoted(name)}"] * is_shown
+        self.run([self.statements.create_view(name, select)], is_shown=is_shown)
+
+    def drop_view(self, name: str) -> None:
+        self.db.execute(f"DROP TABLE {quoted(name)}")
+        self.sql.append(f"DROP VIEW {quoted(name)}")
+
     def columns(self, name: str) -> list[str]:
         return [column for (column,) in self.db.execute("SELECT name FROM pragma_table_xinfo(?)", name)]
 
@@ -79,6 +95,7 @@ class SQLiteEditor(Editor):
         found = self.db.execute("SELECT type, name FROM sqlite_master WHERE instr(sql, ?)", _PROBE)
         self.db.execute("ROLLBACK TO probe")
         self.db.execute("RELEASE probe")
+        ours = [*ours, table]
         return [f"{kind} {name}" for kind, name in found if name not in ours and not name.startswith("ontoload_")]
 
     def _referrers(self, table: str, ours: list[str]) -> list[tuple[str, str]]:

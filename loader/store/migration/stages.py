@@ -12,6 +12,7 @@ from loader.store.derive import Touched, read_keys, recompute
 from loader.store.evolve import restore
 from loader.store.history.journal import Journal
 from loader.store.layout import Layout, read_layout
+from loader.store.lineage import keep_apart, read_lineage, record_lineage, refuse_takeover, successors
 from loader.store.migration.claims import rewrite_claims
 from loader.store.migration.dropping import drop_members, drop_tables
 from loader.store.migration.editor import Editor, editor_for
@@ -20,7 +21,8 @@ from loader.store.migration.renaming import rename
 from loader.store.migration.reshaping import reshape
 from loader.store.migration.sources import expire_sources, rename_rejects
 from loader.store.migration.steps import Step, counted
-from loader.store.planning import plan
+from loader.store.migration.views import ViewKeeper
+from loader.store.planning import Plan, plan
 
 
 def run_stages(
@@ -31,12 +33,16 @@ def run_stages(
     request = resolve(db, model, before, renames, drop)
     restore(db, before, list(before.values()), Delta())
     db.check_constraints()
+    views = ViewKeeper(editor)
 
     drop_tables(editor, request.drop)
     drop_members(editor, request.drop_members)
     rename(editor, request)
     planned = plan(model, db.dialect, read_layout(db))
+    refuse_takeover(db, planned, read_layout(db), settled=request.tables.values())
+    _settle_successors(editor, planned)
     reshape(editor, [part.table for part in planned.values()])
+    _name_classes(editor, planned)
 
     after = read_layout(db)
     rename_rejects(db, before, after, planned)
@@ -45,6 +51,7 @@ def run_stages(
     _derive(editor, after, Journal(db, next_id(db, "ontoload_runs"), refilled=_refilled(before, after)))
     _count_lists(editor, after)
     editor.close_keys(after)
+    views.refit()
     expire_sources(db, before, after)
     return editor.steps, editor.sql
 
@@ -59,6 +66,26 @@ def _refilled(before: Layout, after: Layout) -> set[int]:
         for one in (before, after)
     )
     return {member_id for member_id, form in new.items() if old.get(member_id) != form}
+
+
+def _settle_successors(editor: Editor, planned: Plan) -> None:
+    """To migrate without renaming a table that a load left behind is to say that it is another class's."""
+    wanted = {part.table.name for part in planned.values()}
+    for old, new in successors(editor.db).items():
+        if new in wanted:
+            hint = f"If it is the same class under a new name, add --rename {old}={new}."
+            editor.steps.append(Step(f"Keep the table {old} apart from {new}.", hint=hint))
+            keep_apart(editor.db, [old])
+
+
+def _name_classes(editor: Editor, planned: Plan) -> None:
+    before = read_lineage(editor.db)
+    for name, part in planned.items():
+        if (former := before[part.table.name].class_name) not in (None, name):
+            editor.steps.append(
+                Step(f"Take the rows of {part.table.name} as those of {name}, and no longer of {former}.")
+            )
+    record_lineage(editor.db, planned)
 
 
 def _derive(editor: Editor, layout: Layout, journal: Journal) -> None:
