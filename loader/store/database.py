@@ -133,8 +133,12 @@ class Database(ABC):
     def update(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
         """Each row has the columns' values and then its id."""
         assignments = ", ".join(f"{quoted(column)} = ?" for column in columns)
-        if self.execute_many(f"UPDATE {quoted(table)} SET {assignments} WHERE id = ?", rows) < len(rows):
-            raise self._ignored("update", table)
+        self.change_each("update", table, f"UPDATE {quoted(table)} SET {assignments} WHERE id = ?", rows)
+
+    def change_each(self, action: str, table: str, sql: str, rows: Sequence[Row]) -> None:
+        """Run SQL that must write a row of the table for each row of parameters."""
+        if self.execute_many(sql, rows) < len(rows):
+            raise self._ignored(action, table)
 
     def delete(self, table: str, column: str, ids: Collection[int]) -> None:
         self.among(f"DELETE FROM {quoted(table)} WHERE {quoted(column)}", ids)

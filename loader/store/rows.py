@@ -7,6 +7,7 @@ from typing import Any
 
 from loader.store.database import Database, Row, quoted
 from loader.store.history.journal import Move
+from loader.store.items import change_items
 from loader.store.layout import Member, Table
 from loader.store.merge import Values
 
@@ -66,7 +67,7 @@ def write_rows(db: Database, table: Table, ids: Collection[int], objects: Mappin
     added: dict[int, Values] = {}
     updates: list[Row] = []
     moves = []
-    refilled: dict[int, dict[int, Values]] = {member.id: {} for member in table.collections}
+    changed: dict[int, dict[int, tuple[Any, ...]]] = {member.id: {} for member in table.collections}
     for row_id, values in sorted(objects.items()):
         old, new = stored.get(row_id), _state_of(db, table, values)
         if old == new:
@@ -79,14 +80,14 @@ def write_rows(db: Database, table: Table, ids: Collection[int], objects: Mappin
             updates.append([*(new[member.id] for member in table.columns), row_id])
         for member in table.collections:
             if old[member.id] != new[member.id]:
-                refilled[member.id][row_id] = values
+                changed[member.id][row_id] = new[member.id]
     moves += [Move(row_id, stored[row_id], None) for row_id in sorted(gone)]
 
     for member in table.collections:
         side, owner, _ = member.side
         # Those of an added row too: it may have been deleted by hand, with foreign keys off.
-        db.delete(side, owner, {*gone, *added, *refilled[member.id]})
-        _insert_items(db, member, refilled[member.id])
+        db.delete(side, owner, {*gone, *added})
+        change_items(db, member, changed[member.id])
     db.delete(table.name, "id", gone)
     db.update(table.name, [member.name for member in table.columns], updates)
     insert_rows(db, table, added)

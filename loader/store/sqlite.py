@@ -157,14 +157,11 @@ class SQLite(Database):
 
     def insert(self, table: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
         names, marks = ", ".join(map(quoted, columns)), ",".join("?" * len(columns))
-        listed = list(rows)
-        with self._naming(table):
-            if self.execute_many(f"INSERT INTO {quoted(table)} ({names}) VALUES ({marks})", listed) < len(listed):
-                raise self._ignored("add", table)
+        self.change_each("add", table, f"INSERT INTO {quoted(table)} ({names}) VALUES ({marks})", list(rows))
 
-    def update(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    def change_each(self, action: str, table: str, sql: str, rows: Sequence[Row]) -> None:
         with self._naming(table):
-            super().update(table, columns, rows)
+            super().change_each(action, table, sql, rows)
 
     def delete(self, table: str, column: str, ids: Collection[int]) -> None:
         references = references_to(self, table, ids) if ids and column == "id" else []

@@ -132,3 +132,18 @@ def test_a_side_table_that_is_made_again_has_its_grants_and_comments(db, rows, r
         " obj_description(oid), col_description(oid, 2), relrowsecurity, reloptions"
         " from pg_class where relname = 'products_tags'"
     ) == [(True, True, False, "It's ours", "A tag", True, ["fillfactor=70"])]
+
+
+@pytest.mark.parametrize("kind", ["set", "bag", "list"])
+def test_a_users_column_in_a_side_table_stays_with_the_members_that_stay(db, rows, kind):
+    schema = products(f"name, tags {kind} string")
+    load(db, schema, page("a", product("Rope", tags=["x", "y", "z", "w", "w"])))
+    rows("alter table products_tags add column note text")
+    rows("update products_tags set note = value")
+    tags = ["new", "z", "y", "w"]
+    load(db, schema, page("a", product("Rope", tags=tags)))
+    assert rows("select value, note from products_tags where value <> 'w' order by value") == [
+        ("new", None), ("y", "y"), ("z", "z"),
+    ]  # fmt: skip
+    stored = rows(f"select value from products_tags order by {'position' if kind == 'list' else 'value'}")
+    assert [tag for (tag,) in stored] == (tags if kind == "list" else sorted(tags))
