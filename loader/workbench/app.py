@@ -18,6 +18,7 @@ from loader.workbench.bench import Bench
 from loader.workbench.errors import Refusal
 from loader.workbench.guards import Guard
 from loader.workbench.views import data, downloads, model, page, review, session
+from loader.workbench.views.texts import worded
 
 _STATIC = Path(__file__).with_name("static")
 # Not left to the system, whose registry may call a script plain text.
@@ -109,4 +110,4 @@ async def _body(request: Request, most: int) -> bytes:
 
 
 def _json(content: Any, status: int = 200) -> Response:
-    return Response(json.dumps(content), status, media_type="application/json")
+    return Response(json.dumps(worded(content)), status, media_type="application/json")

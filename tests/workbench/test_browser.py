@@ -265,4 +265,4 @@ def test_a_preview_tells_of_an_empty_page_and_of_a_set_that_is_left_out(tab, sta
     tab.goto(start("a.html", save("b.html", "<p>Closed today")).address + "#data")
     click(tab, "Preview")
     expect(tab.get_by_role("region", name="Outcome")).to_contain_text("No object came from b.html.")
-    expect(tab.get_by_role("list", name="Warnings")).to_contain_text("its last load had --set shop")
+    expect(tab.get_by_role("list", name="Warnings")).to_contain_text("its last load had a fixed value for shop")
