@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache, partial
 from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import with_labels
 from loader.build.builder import Surroundings
+from loader.build.days import shown_texts
 from loader.build.extraction import ExtractionBuilder, Kept
 from loader.build.preset import preset_facts
 from loader.errors import SourceError, UsageError
@@ -29,6 +30,7 @@ from loader.page.span import Span
 from loader.pipeline import decide
 from loader.steps.task import Task
 from loader.taught import Lent, Rules, Synonym, TaughtModel
+from loader.values import Witness
 from loader.values.patterns import renew_allowance
 from loader.wrapper import Wrapper
 from loader.wrappers.holding import Holding
@@ -197,7 +199,13 @@ class Analysis:
     def _built(self) -> tuple[Extraction, ExtractionBuilder]:
         page, locale = self.page, self.model.rules.locales.get(self.host, self.options.locale)
         around = Surroundings(
-            locale, page.language, page.document.absolute, self.preset, page.years, sited=bool(self.host)
+            locale,
+            page.language,
+            page.document.absolute,
+            self.preset,
+            page.years,
+            Witness(partial(shown_texts, page)),
+            sited=bool(self.host),
         )
         extraction = Extraction(self.html.name, self.decoded.encoding)
         builder = ExtractionBuilder(extraction, around, self._inherited)

@@ -54,6 +54,7 @@ class Attribute:
     meaning: Meaning | None  # None for `x_unit`, and for what only --set fills
     collection: Collection | None = None
     unit_of: str | None = None  # on `x_unit`, the name of `x`
+    whole: Meaning | None = None  # on a struct's field, what the struct stands for, if only by its name
 
 
 @dataclass(frozen=True)

@@ -264,6 +264,9 @@ ENDS = _words(
     de="ende, bis, ankunft",
     zh="束",
 )
+# These say which end of any range it is.
+LOWS = STARTS | _words(en="low, lower, lowest, min, minimum", es="mínimo, mínima", de="tief")
+HIGHS = ENDS | _words(en="high, upper, highest, max, maximum, to", es="máximo, máxima", de="hoch")
 # In the terms of an attribute that holds addresses, these say that it is not the record's own page.
 WEBSITES = _words(en="website, site, homepage, web, www", es="sitio", de="webseite, internet", zh="网, 網")
 PICTURES = _words(

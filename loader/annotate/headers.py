@@ -108,6 +108,7 @@ def named_slots(header: HeaderMeaning, profile: Profile) -> dict[Slot, HeaderTer
     generic = own_terms(naming) if naming else None
     places = {said.place for said in header.said}
     ours = [said for said in header.said if said.key in profile.answering]
+    ours = [said for said in ours if said.key not in profile.wholes] or ours  # "High price" is no range of prices
     if len(places) > 1 and not header.listed:
         about = {said.place for said in header.said if said.key == generic}
         if places != about:

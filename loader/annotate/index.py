@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from loader import weights
 from loader.annotate.background import translations_of
+from loader.annotate.ends import with_wholes
 from loader.annotate.profile import Profile
 from loader.annotate.recognizers import Recognizer, either, find_codes
 from loader.annotate.slots import Slot, own_terms, range_terms, slots_of
@@ -41,7 +42,10 @@ class Index:
         self._names = {meaning.iri for meaning in names if meaning}
         targets = {one.target for entity in entities for one in entity.relationships if one.target != entity.name}
         self.profiles = [
-            Profile(one, slots_of(one, model, self._recognizer_of), one.name in targets) for one in entities
+            Profile(
+                one, with_wholes(slots_of(one, model, self._recognizer_of), self._recognizer_of), one.name in targets
+            )
+            for one in entities
         ]
         meanings = {meaning.iri: meaning for meaning in self._meanings()}
         entries = [(term, own_terms(meaning)) for meaning in meanings.values() for term in meaning.terms]
@@ -55,6 +59,7 @@ class Index:
         self.values = Lexicon(((term, value) for value in self.known.values() for term in value.terms), codes=True)
         self.telling = [recognizer for recognizer in self._recognizers.values() if recognizer.telling]
         slots = [slot for profile in self.profiles for slot in profile.slots]
+        self.ranged_kinds = {slot.kind for profile in self.profiles for slot in profile.high_slots}
         self._numeric = {key for slot in slots if slot.numeric for key in slot.answers}
         self._textual = {key for slot in slots if slot.kind is Kind.STRING for key in slot.answers}
         self._listed = {key for slot in slots if slot.many for key in slot.answers}
@@ -276,6 +281,7 @@ class Index:
             yield from (member.meaning for member in entity.members.values() if member.meaning)
         yield from (entity.meaning for entity in self.model.entities.values())
         yield from self.model.families
+        yield from (slot.whole for profile in self.profiles for slot in profile.slots if slot.whole)
 
 
 def _holds_words(slot: Slot) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from loader.annotate.ends import high_slots
 from loader.annotate.slots import Slot, nearest, own_terms
 from loader.lexicon import Lexicon
 from loader.model import Entity, Value
@@ -40,6 +41,8 @@ class Profile:
         self.is_dated = bool(kinds) and kinds <= {Kind.DATE, Kind.TIME, Kind.TIMESTAMP}
         headed = {slot: meaning for slot in slots if (meaning := slot.attribute.meaning) and meaning.heading}
         self.headed_slots = sorted(headed, key=lambda slot: -len(headed[slot].within))  # the innermost first
+        self.high_slots = high_slots(slots)
+        self.wholes = {own_terms(slot.whole) for slot in slots if slot.whole}
         self._units = {
             slot: unit
             for slot in slots
@@ -52,6 +55,7 @@ class Profile:
 
     def missing(self, given: Collection[Slot]) -> list[str]:
         given = {*given, *filter(None, map(self.unit_slot, given))}
+        given |= {high for low, high in self.high_slots.items() if low.whole and low in given}
         return [name for name, slots in self.required.items() if given.isdisjoint(slots)]
 
     def including(self, slot: Slot, value: Value) -> Iterator[tuple[Slot, str]]:

@@ -10,6 +10,7 @@ from loader.values.words import BOUNDS
 DAY_IN_FIGURES = re.compile(r"\d\d?/\d\d?").fullmatch  # "1/19", which a title's year may complete
 _OPEN_RANGE = re.compile(r" ?[-–—/&+](?: ?\d|$)").match
 _LABELLED = re.compile(r"[^\W\d]{4,}[^\d:]{0,20}:").match
+_ZONE = re.compile(r"\b[A-Z]{1,4}T\b|UTC|MESZ|MEZ|\b[Tt]ime\b|[a-z]/[A-Z]").search
 _LONGEST = 300
 
 
@@ -33,7 +34,7 @@ def moment_in(text: str, kind: Kind) -> str | None:
     if kind is not Kind.TIME and is_partial_date(flat):
         return flat
     if kind is Kind.TIMESTAMP:
-        return None
+        return _timestamp_line(text)
     if kind is Kind.TIME and find_time_spans(flat):
         return flat
     spans = (DAY if kind is Kind.DATE else FORMATS["Time"]).find(flat)
@@ -45,3 +46,12 @@ def moment_in(text: str, kind: Kind) -> str | None:
     goes_on = goes_on and not find_time_spans(flat[end:])
     is_hedged = not BOUNDS.isdisjoint(words(text[end:].partition("\n")[0])[:1]) and not find_time_spans(flat[end:])
     return flat[start:end] if opens and not goes_on and not is_hedged else None
+
+
+def _timestamp_line(text: str) -> str | None:
+    """A line that is one, where the others are remarks: they have no date, time or zone."""
+    lines = text.split("\n")
+    whole = [line for line in lines if fits(line, Kind.TIMESTAMP)]
+    rest = " ".join(line for line in lines if line not in whole)
+    says_more = DAY.find(rest) or FORMATS["Time"].find(rest) or _ZONE(rest)
+    return whole[0] if len(whole) == 1 and not says_more else None

@@ -1,15 +1,25 @@
 """What shows a concept in a text with no label: known values, formats, patterns and keywords."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from loader import weights
 from loader.lexicon import Lexicon
 from loader.model import Meaning
 from loader.text import words
-from loader.values import FORMATS, Kind, Pattern, compile_pattern, find_partial_dates, guess_kind, is_partial_date
+from loader.values import (
+    FORMATS,
+    Kind,
+    Pattern,
+    compile_pattern,
+    ends_of,
+    find_partial_dates,
+    guess_kind,
+    is_partial_date,
+)
 from loader.values.words import CHANGES
 from loader.words import ACTIONS, FILLERS, PLACES_AND_PAPERS, SIGNED, is_sentence
 
@@ -76,6 +86,13 @@ class Recognizer:
         has_figures = any(map(_FIGURES_IN_PATTERN.search, meaning.patterns))
         self.is_code = kind is Kind.STRING and has_figures and bool(self.tight) and not (self.formats or self.keywords)
 
+    def take_ranges(self) -> None:
+        """From now on, a range of values has their format."""
+        for name in ROLELESS & self.formats.keys():
+            ranged = replace(self.formats[name], matches=partial(_is_range_of, self.formats[name].matches, self.kind))
+            self.formats[name] = ranged
+            self.strong_formats |= {name: ranged} if name in self.strong_formats else {}
+
     def fits_length(self, text: str) -> bool:
         return (self.meaning.min_length or 0) <= len(text) <= (self.meaning.max_length or len(text))
 
@@ -125,6 +142,10 @@ class Recognizer:
             return not found.isalnum()
         is_part_of_more = not found[0].isalnum() or text[max(0, start - 1) : start] == "-"
         return not (found.isdigit() or found.isalpha() or is_part_of_more or _is_no_code(found))
+
+
+def _is_range_of(matches: Callable[[str], bool], kind: Kind, text: str) -> bool:
+    return all(map(matches, filter(None, ends_of(text, kind) or [text]))) and bool(text)
 
 
 def _is_a_remark(text: str, keywords: int) -> bool:

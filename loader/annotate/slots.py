@@ -32,6 +32,7 @@ class Slot:
     names: bool  # it holds the name of the class that it is in
     recognizer: Recognizer | None = None  # None where no page can fill it
     answers: dict[str, float] = field(default_factory=dict)  # the keys of the terms that head it, and how well
+    whole: Meaning | None = None  # of the low end of a range: what the range is of
 
     def __post_init__(self) -> None:
         path = [relationship.name for relationship in self.via]
@@ -52,6 +53,10 @@ class Slot:
         """Whether it holds a site's own number for a record, in no particular form."""
         has_form = self.recognizer is None or self.recognizer.telling
         return self.kind is Kind.STRING and not (self.via or self.many or has_form) and self.is_termed(IDENTIFIERS)
+
+    def is_named(self, listed: frozenset[str]) -> bool:
+        """Whether its own name, less that of its struct, has one of these words."""
+        return not listed.isdisjoint(words(split_name(self.attribute.name.rpartition(".")[2])))
 
     def is_termed(self, listed: frozenset[str]) -> bool:
         """Whether its name or one of its terms has one of these words."""

@@ -15,6 +15,7 @@ from loader.build.assembly import assemble
 from loader.build.cells import MACHINE, CellReader, Read
 from loader.build.headings import Groups
 from loader.build.plain import PlainBuilder, Readers, is_plain, other_table
+from loader.build.ranges import EndReader, has_ranges, spare_high
 from loader.build.remarks import remark_in
 from loader.build.units import unit_columns, with_unit
 from loader.match.columns import Column, Option
@@ -25,7 +26,7 @@ from loader.page.outline import Title
 from loader.page.span import AttributeSpan, Link, Span
 from loader.regions.region import Record
 from loader.text import has_digit, words
-from loader.values import FORMATS, Kind, Refused, Setting, states_measure, years_in
+from loader.values import FORMATS, Kind, Refused, Setting, Witness, names_zone, states_measure, years_in
 from loader.values.words import WEEKDAYS
 from loader.words import EXCEPT, TOTALS
 
@@ -45,6 +46,7 @@ class Surroundings:
     absolute: Callable[[str], str]
     preset: Mapping[Slot, Sequence[Fact]]
     years: Callable[[], tuple[int, ...]]  # all that the page states anywhere
+    page: Witness  # all that it shows
     subject: Profile | None = None  # the class of the page's own record, whose values stand around any list
     sited: bool = False  # the page's site is known, so a locale that was taught for a layout is not for it
 
@@ -66,7 +68,10 @@ class Builder:
         self._match, self._around, self._inherited = match, around, inherited
         self._region, self._profile, self._index = match.region, match.profile, match.survey.index
         self._setting = Setting(
-            locale=around.locale, language=around.language(match.region.label), table=partial(_figures, match)
+            locale=around.locale,
+            language=around.language(match.region.label),
+            table=partial(_figures, match),
+            page=around.page,
         )
         headers = dict.fromkeys(column.field.label for column in match.columns if column.field.role == "column")
         dated = " | ".join(label for label in headers if any(map(str.isdigit, label)))
@@ -140,6 +145,8 @@ class Builder:
         measures = tuple(
             title.text for title in titles if title.kind != "page" and title.adjacent and states_measure(title.text)
         )
+        if any(option.slot.kind is Kind.TIMESTAMP for _, option in self._match.chosen):
+            measures += tuple(title.text for title in titles if names_zone(title.text, self._setting))
         years = self._years(titles)
         month = next(filter(None, (month_in(title.text) for title in titles if title.kind != "note")), "")
         if (measures, years, month) not in self._readers:
@@ -147,24 +154,35 @@ class Builder:
                 self._match.chosen, key=lambda pair: (pair[0].stands_in, -pair[1].score * pair[0].stands_in)
             )
             self._readers[measures, years, month] = [
-                (
-                    column.place,
-                    option.slot,
-                    _how(column, option),
-                    self._column_reader(column, option.slot, measures, years, month),
-                )
+                (column.place, slot, _how(column, option), reader)
                 for column, option in chosen
+                for slot, reader in self._readers_of(column, option, (measures, years, month))
             ]
         return self._readers[measures, years, month]
 
+    def _readers_of(
+        self, column: Column, option: Option, context: tuple[Sequence[str], Years, str]
+    ) -> Iterator[tuple[Slot, CellReader | EndReader]]:
+        """One for its attribute. A column of ranges gives each end to the attribute that is named for it."""
+        slot, texts = option.slot, [record.cells[column.place].text for record in self._region.records]
+        reader_for = partial(self._column_reader, column, slot, *context)
+        # A price that is no range is its own low and high. A day or a time that is none says nothing of an end.
+        is_whole = slot.whole is not None and (option.key is None or option.key in self._profile.wholes)
+        fills_both = is_whole and slot.numeric and (column.header.exact or not option.headed)
+        is_ranged = has_ranges(slot, texts)
+        yield slot, EndReader(slot, texts, reader_for, "own") if is_ranged else reader_for(texts)
+        if (is_ranged or fills_both) and (high := spare_high(self._match, slot)):
+            reader_for = partial(self._column_reader, column, high, *context)
+            yield high, EndReader(high, texts, reader_for, "copy" if fills_both else "none")
+
     def _column_reader(
-        self, column: Column, slot: Slot, measures: Sequence[str], years: Years, month: str
+        self, column: Column, slot: Slot, measures: Sequence[str], years: Years, month: str, texts: Sequence[str]
     ) -> CellReader:
-        texts = [record.cells[column.place].text for record in self._region.records]
         if column.field.role == "measure":
             measures = [*(one.label for one in self._region.fields if one.role == "axis" and one.header), *measures]
         label = column.field.label or slot.attribute.name
-        labels = [label, *(text for text in measures if self._measures(text, slot) and column.field.role != "axis")]
+        told = (text for text in measures if not slot.numeric or self._measures(text, slot))
+        labels = [label, *(told if column.field.role != "axis" else ())]
         is_machine = any(isinstance(cell, AttributeSpan) and cell.machine for cell in column.sample.cells)
         setting = MACHINE if is_machine else self._setting
         if slot.kind in (Kind.DATE, Kind.TIMESTAMP) and not years and _have_weekdays(texts):
@@ -187,6 +205,7 @@ class Builder:
         exception = next((place for place, word in enumerate(said) if word in EXCEPT), len(said))
         hits = self._index.terms.inside(title)
         named = {one: hit.start for hit in hits for one in self._profile.answering.get(hit.item, ()) if one.numeric}
+        named |= {high: named[low] for low, high in self._profile.high_slots.items() if low.whole and low in named}
         if slot in named:
             return named[slot] < exception
         return not any(

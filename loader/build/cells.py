@@ -20,8 +20,8 @@ from loader.page.tables.cell import TableCell
 from loader.page.targets import targets_in
 from loader.prefilter.terms import term_finder
 from loader.text import COLONS, WORD, fold, has_colon, has_digit, has_word, words
-from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, find_time_spans, is_blank
-from loader.words import ACTIONS, ENDS, STARTS
+from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank
+from loader.words import ACTIONS
 
 _DOTTED = re.compile(r"\w\.\w\w").search
 _CODE_AND_REMARK = re.compile(r"(\S*\d\S*) ?((?:[\n\[]|\(\w\w).*)", re.S).fullmatch  # "S275940 [PDF]"
@@ -123,20 +123,13 @@ class CellReader:
     def _mended(self, cell: Span, refused: Read) -> Read:
         """A value among other words, or one that only its `datetime` or `content` gives in full."""
         kind = self._slot.kind
-        text = self._end_of_span(cell.text) if kind is Kind.TIME else None
-        text = text or (moment_in(cell.text, kind) if kind in (Kind.DATE, Kind.TIME) else None)
+        text = moment_in(cell.text, kind) if kind in (Kind.DATE, Kind.TIME, Kind.TIMESTAMP) else None
         read = (self._one(text, cell.text) if text else None) or refused
         if isinstance(read.result, Refused) and (stated := cell.stated):
             result = column_reader(self._slot.attribute.type, [], MACHINE, unit=self._unit)(stated.text)
             if isinstance(result, Parsed) and _agrees(result, text):
                 return Read(result, cell.text)
         return read
-
-    def _end_of_span(self, text: str) -> str | None:
-        """Of "6 - 8 pm", the time that the attribute's terms ask for."""
-        spans = find_time_spans(text.replace("\n", " "))
-        is_start, is_end = self._slot.is_termed(STARTS), self._slot.is_termed(ENDS)
-        return (spans[0][2] if is_start else spans[0][3]) if len(spans) == 1 and is_start != is_end else None
 
     def _text_reads(self, cell: Span) -> Sequence[Read]:
         text = _less_prompt(cell) if self._prompted else cell.text

@@ -1,10 +1,11 @@
 """Complete the days of a schedule that only its titles make whole: "Tue 4" under "March 2027", "3/4" under "2027"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from loader.annotate.calendars import in_month, is_bare_day
 from loader.annotate.readable import DAY_IN_FIGURES, moment_in
+from loader.page.page import Page
 from loader.values import Kind, is_partial_date
 from loader.values.partial_dates import read_partial_date
 
@@ -21,12 +22,18 @@ def whole_days(texts: Sequence[str], month: str, years: Sequence[int]) -> dict[s
     return whole
 
 
+def shown_texts(page: Page) -> Iterator[str]:
+    """The page's lines and cells, whose dates show how it writes them."""
+    yield from (line.text for line in page.flow.lines)
+    yield from (cell.text for table in page.tables for row in table.rows for cell in row.own)
+
+
 def _across_new_year(texts: Sequence[str], years: Sequence[int]) -> dict[str, str]:
     """Under "2026–2027", days that are in order but for one turn of the year show where that turn is."""
     days = [(text, day) for text in texts if (day := moment_in(text, Kind.DATE)) and is_partial_date(day)]
     dates = [read_partial_date(day) for _, day in days]
     moments = [date and date._replace(weekday=None).in_year(_LEAP_YEAR) for date in dates]
-    places = [min(moment.days.values()) for moment in moments if moment]
+    places = [min(figures[1:] for figures in moment.orders.values()) for moment in moments if moment]
     turns = [at for at, (earlier, later) in enumerate(pairwise(places), 1) if later < earlier]
     is_one_round = len(places) == len(days) > 2 and len(turns) == 1 and places[-1] < places[0]
     if not is_one_round or any(date and date.weekday is not None for date in dates):

@@ -10,12 +10,15 @@ from operator import attrgetter
 from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
 from loader.build.cells import CellReader
+from loader.build.ranges import EndReader
 from loader.objects import Fact, SemanticObject
 from loader.page.span import Span
 from loader.regions.region import Record
 from loader.values import Parsed, Refused
 
-Readers = Sequence[tuple[int, Slot, str, CellReader]]  # a field's place, its slot, the evidence for that, its reader
+Readers = Sequence[
+    tuple[int, Slot, str, CellReader | EndReader]
+]  # a field's place, its slot, the evidence for that, its reader
 
 _fact = partial(tuple.__new__, Fact)  # less the cost of binding its arguments
 _UNIT = attrgetter("unit")
@@ -81,7 +84,9 @@ class PlainBuilder:
                     self._units.setdefault(self._slots[name], set()).add(fact.unit)
 
 
-def _read_column(cells: Sequence[Span], tables: Sequence[str], evidence: str, read: CellReader) -> list[Fact | None]:
+def _read_column(
+    cells: Sequence[Span], tables: Sequence[str], evidence: str, read: CellReader | EndReader
+) -> list[Fact | None]:
     texts = [cell.text for cell in cells]
     results: Iterable[Parsed | Refused | None]
     if read.simple and not any(map("".join(texts).__contains__, "\n:：")):

@@ -18,7 +18,7 @@ from loader.build.members import Members
 from loader.objects import Fact
 from loader.page.span import Link, Span, TextSpan
 from loader.text import fold, has_digit, words
-from loader.values import Kind, Parsed, Scalar, Setting, ValueType, column_reader
+from loader.values import Kind, Parsed, Scalar, Setting, ValueType, column_reader, fits
 from loader.values.partial_dates import read_partial_date
 from loader.values.words import MONTHS
 from loader.wrappers.cleaning import FINDERS
@@ -183,6 +183,17 @@ def readings(text: str, slot: Slot, kind: Kind, locale: str | None) -> Scalar | 
     return _comparable(result.value) if isinstance(result, Parsed) else None
 
 
+@lru_cache(maxsize=1 << 12)
+def _is_day_less_year(text: str, day: date, language: str | None) -> bool:
+    if partial := read_partial_date(text):
+        written = partial.in_year(day.year)
+        return written is not None and any(one[1:] == (day.month, day.day) for one in written.orders.values())
+    setting = Setting(language=language)
+    if not setting.is_foreign or fits(text, Kind.DATE):
+        return False
+    return column_reader(ValueType(Kind.DATE), [text], setting, years=[[day.year]])(text) == Parsed(day)
+
+
 def _comparable(value: Scalar) -> Scalar:
     return Decimal(str(value)) if isinstance(value, int | float) and not isinstance(value, bool) else value
 
@@ -314,9 +325,7 @@ class DatePart(Sought):
                 return True
             if DAY_IN_FIGURES(text) or re.fullmatch(r"\d\d?\.\d\d?\.?", text):
                 return sorted(map(int, said)) == sorted((day.day, day.month))
-            partial = read_partial_date(text, self._language) if said else None
-            moment = partial.in_year(day.year) if partial else None
-            return moment is not None and day in moment.days.values()
+            return bool(said) and _is_day_less_year(text, day, self._language)
         if self.part == "day":
             return is_bare_day(text) and day.day in map(int, filter(str.isdecimal, said))
         wanted = {"year": [str(day.year)], "month": [day.month], "month and year": [day.month, str(day.year)]}

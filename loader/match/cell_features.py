@@ -13,7 +13,7 @@ from loader.annotate.slots import Slot
 from loader.page.span import Span
 from loader.regions.region import Region
 from loader.text import words
-from loader.values import Kind, fits, guess_kind, is_blank, split_list, unit_fits
+from loader.values import Kind, ends_of, fits, guess_kind, is_blank, split_list, unit_fits
 
 # Loose, since a string attribute keeps whatever the page has: "c. 1605", "$2.5 bn".
 _FORMS = {
@@ -97,7 +97,10 @@ class Sample:
         if kind is Kind.STRING or not self.texts:
             return 1.0
         if kind not in self._readable:
-            self._readable[kind] = [_reads_as(cell, kind) for cell in self.cells]
+            is_ranged = kind in self.index.ranged_kinds
+            self._readable[kind] = [
+                _reads_as(cell, kind) or (is_ranged and ends_of(cell.text, kind) is not None) for cell in self.cells
+            ]
         pairs = zip(self._readable[kind], self.texts, strict=True)
         count = sum(reads or (many and all(fits(one, kind) for one in split_list(text))) for reads, text in pairs)
         return count / len(self.texts)

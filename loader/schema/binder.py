@@ -86,7 +86,12 @@ class _Binder:
         key = identity.key()
         attributes = tuple(
             Attribute(
-                member.name, member.type, meanings.get(member.name), member.collection, _unit_of(member, declared)
+                member.name,
+                member.type,
+                meanings.get(member.name),
+                member.collection,
+                _unit_of(member, declared),
+                _whole(member, owner, concepts),
             )
             for member in declared.members
             if member.type
@@ -175,6 +180,14 @@ class _Binder:
             yield
         except Unmapped as reason:
             self._faults.setdefault(place, f"{subject} {reason}")
+
+
+def _whole(member: Member, owner: OntologyClass, concepts: dict[str, Concept]) -> Meaning | None:
+    if member.enclosure is None:
+        return None
+    name = member.enclosure.name
+    term = split_name(name.rpartition(".")[2])
+    return concepts[name].meaning if name in concepts else Meaning(f"{owner.iri}#{name}", term, (term,))
 
 
 def _unit_of(member: Member, declared: SchemaClass) -> str | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from loader.text import fold
 from loader.values import numerals, words
-from loader.values.cells import ARROWS, FALLING, LATIN, LONGEST_VALUE, hedges, is_chinese, split_remark, tidy
+from loader.values.cells import ARROWS, LATIN, LONGEST_VALUE, hedges, is_chinese, split_remark, tidy
 from loader.values.currencies import CODES, SIGNS, currency_of, is_rupee, shares_sign
 from loader.values.numerals import DIGITS, VULGAR, Numeral, certain
 from loader.values.regexes import either, lazy
@@ -25,7 +25,10 @@ _NUMBER = lazy(
     rf"| ?[x×] ?10\^?(?P<power>(?<=\^)-?\d\d?|⁻?[⁰¹²³⁴-⁹]{{1,2}}))?"
 )
 _SPELT = lazy(rf"(第|负|百分之|人民币)?([{numerals.CHINESE}][{numerals.CHINESE}点]*)(.*)")
-_WHOLE_MONEY = lazy(r"[.,]-{1,2}")
+_WHOLE_MONEY = lazy(r"[.,]-{1,2}| ?/[-=]|:-")  # "7,-", "Rs. 500/-", "99:-"
+_KOREAN_PARTS = lazy(r"(?<=\d)([천만억]) ?(?=\d)")  # 1억 2000만
+_KOREAN_POWERS = str.maketrans("백천만억", "百千万億")
+_LEADING_PERCENT = lazy(r"([-+]?)% ?([-+]?)(\d[\d.,' ]*)")
 _SIGN_AS_MARK = lazy(r"^(\d+) ?€ ?(\d\d)$")
 # Flat 12b and the 2010s. The letters left out are common units, scales and ordinal endings.
 _CODE = lazy(r"\d+(?![eghklmostxJKLMW])[A-Za-z]|\d{3}0'?s")
@@ -39,6 +42,7 @@ _SHARE_OR_YEAR = lazy(r"[-+]?[\d.,]+ ?%|(?:1[89]|20)\d\d")
 _CHANGE = lazy(rf"(?:[{ARROWS}] ?[-+]?|[-+]) ?[$€£¥]?\d[\d.,]* ?[%$€£¥]? ?[{ARROWS}]?")
 # Only after a decimal or group mark: "1935-" is an open range.
 _TRAILING_MINUS = lazy(r"([^-+\d]*\d[\d ']*[.,][\d.,]*\d)-( [^-\d]+)?")
+_ARROW_AFTER_SIGN = lazy("^([$€£¥₩]) ?([▲△])")
 _ROUNDING = Decimal("0.05")  # how far apart two statements of one measure may be
 _NO_NOUNS = words.PARTS.union(words.MONTHS, words.MORNING, words.AFTERNOON, words.DATE_COUNTERS)
 
@@ -52,7 +56,7 @@ class Amount(NamedTuple):
     glued: bool = False  # the suffix touches the digits, so that it is a unit or the text is a code
     ordinal: bool = False
     spelt: bool = False  # in words or stars, not in digits
-    falling: bool = False  # a down arrow leads, which is the sign of a change but not of a level
+    arrow: str = ""  # one that leads, and may be its sign
     equivalent: "Amount | None" = None  # the same in another unit: "280 lb (127 kg)"
 
 
@@ -61,13 +65,13 @@ def read_amount(text: str) -> Amount | None:
     """None where the text is not one exact number."""
     if len(text) > LONGEST_VALUE:
         return None
-    text = tidy(text)
+    text = _ARROW_AFTER_SIGN.sub(r"\2\1", tidy(text))
     bare = text.strip(ARROWS + " \n")
     if bare == text:
         return _read_bracketed(text)
     amount = _read_bracketed(tidy(bare))
-    if amount and text[0] in FALLING and not (amount.negative or bare.startswith("+")):
-        return amount._replace(falling=True)
+    if amount and text[0] in ARROWS and not (amount.negative or bare.startswith("+")):
+        return amount._replace(arrow=text[0])
     return amount
 
 
@@ -133,6 +137,10 @@ def _measure(amount: Amount) -> object:
 
 def _read_bare(text: str) -> Amount | None:
     text = _SIGN_AS_MARK.sub(r"\1,\2 €", text) if "€" in text else text
+    if not text.isascii() and _KOREAN_PARTS.search(text):
+        text = _KOREAN_PARTS.sub(r"\1", text).translate(_KOREAN_POWERS)
+    if "%" in text[:2] and (share := _LEADING_PERCENT.fullmatch(text)):
+        text = f"{''.join(share.groups())}%"
     if "-" in text and (owed := _TRAILING_MINUS.fullmatch(text)) and (not owed[2] or currency_of(owed[2].strip())):
         text = f"-{owed[1]}{owed[2] or ''}"
     found = _NUMBER.search(text)
@@ -153,6 +161,9 @@ def _read_bare(text: str) -> Amount | None:
         return _read_compound(text)
     if exponent := found["e"] or found["power"]:
         numeral = numeral.shifted(numerals.read_exponent(exponent))
+    # "ALL-5" is a code, and "CHF-5.00" a debt.
+    if before[-1:] in ("-", "+") and before[-2:-1].isalpha() and found[0].isdecimal():
+        return None
     amount = _read_before(Amount(numeral), before)
     return amount and (_read_after(amount, after) or (None if before else _read_compound(text)))
 
@@ -166,8 +177,7 @@ def _read_before(amount: Amount, text: str) -> Amount | None:
     if not found or (found[1] and found[3]):
         return None
     currency = found[2] and _one_currency(found[2])
-    # "ALL-5" is a code, not a debt.
-    if currency is None or (found[3] and text[-2:-1].isalpha()):
+    if currency is None:
         return None
     return amount._replace(negative=(found[1] or found[3]) in ("-", "负"), currency=currency)
 

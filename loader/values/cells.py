@@ -25,9 +25,14 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("’‘′´ʼ", "'")
     | dict.fromkeys("”“″", '"')
     | dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff\ufe0e\ufe0f\u061c", "")
+    | dict.fromkeys("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", "")  # they only set a direction
+    | {"٬": "'", "،": ",", "⹁": ",", "٪": "%", "؉": "‰", "〜": "~"}
     | {"￥": "¥", "￡": "£", "﹪": "%", "⁄": "/", "【": "[", "】": "]"}
 )
+_OTHER_DIGIT = lazy(r"[^\D0-9]")
 _NOTE = lazy(r"(?:[*†‡§¶※]|\[[^\[\]]{1,20}\]|(?<=[\d)%])(?<!\b10)[⁰¹²³⁴-⁹]+)$")
+# An accounting format keeps the sign of its currency beside the dash.
+_NIL_AMOUNT = lazy(r"^(?:[A-Z]{0,2}[$€£¥₹₩₽]|[A-Z]{3} )\s*-{1,2}$|^-{1,2}\s*(?:[$€£¥₹₩₽%]| [A-Z]{3})$")
 _REMARK = lazy(r"([^()]+?)\s?\(([^()]*)\)")
 _LETTERS = lazy(f"[{LATIN}]+")
 _CHINESE_BOUND = lazy(either(word for word in BOUNDS if not word.isascii()))
@@ -44,14 +49,16 @@ def is_blank(text: str) -> bool:
 
 
 def is_missing(text: str) -> bool:
-    """Blank where a number or a date is due, which takes in "NA", a dash with a footnote and a lone arrow."""
-    bare = tidy(text).strip(ARROWS)
+    """Blank where a number or a date is due, which takes in "NA", "$ -", a dash with a footnote and a lone arrow."""
+    bare = _NIL_AMOUNT.sub("-", tidy(text).strip(ARROWS))
     return is_blank(bare) or fold(bare) in TYPED_BLANKS
 
 
 def plain(text: str) -> str:
     """With ordinary digits, spaces, dashes and quotes."""
-    return text.strip() if text.isascii() else text.translate(_PLAIN).strip()
+    if text.isascii():
+        return text.strip()
+    return _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_PLAIN)).strip()
 
 
 def same_length(text: str) -> str:
@@ -61,7 +68,7 @@ def same_length(text: str) -> str:
 
 @lru_cache(maxsize=1 << 13)
 def _one_letter(letter: str) -> str:
-    folded = fold(letter.translate(_PLAIN))
+    folded = str(int(letter)) if letter.isdecimal() else fold(letter.translate(_PLAIN))
     return folded if len(folded) == 1 and folded.isdecimal() == letter.isdecimal() else letter
 
 

@@ -1,32 +1,31 @@
 """Reads the cells of one column as dates, times or timestamps."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
-from functools import cached_property
+from functools import cache, cached_property, partial
 
-from loader.values.cells import is_missing
-from loader.values.dates import FIGURES, Moment, read_moment, written_day
+from loader.values import local_dates
+from loader.values.cells import LONGEST_VALUE, is_missing
+from loader.values.date_order import DateOrder
+from loader.values.date_spans import dates_in
+from loader.values.date_years import DateYears
+from loader.values.dates import FIGURES, Written, on_weekday, parse_moment, written_day
 from loader.values.partial_dates import read_partial_date
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
-from loader.values.times import stated_half
+from loader.values.times import Zone, stated_half
 from loader.values.types import Kind, Parsed, Refused, parsed_pair, refuse
+from loader.values.zones import in_utc, stated_zone, take_zone
 
-_ANY_ORDER = frozenset(("DMY", "MDY", "YMD"))
-_NUMERIC = lazy(r"(?<!\d)\d\d? ?([-/.－／．]) ?\d\d? ?\1 ?\d\d")
 _ISO_TIME = "[0-9]{2}:[0-9]{2}(?::[0-9]{2})?"
 _ISO: dict[Kind, tuple[re.Pattern[str], Callable[[str], date | time]]] = {
     Kind.TIME: (lazy(_ISO_TIME), time.fromisoformat),
-    Kind.TIMESTAMP: (lazy("[0-9]{4}-[0-9]{2}-[0-9]{2}[ T]" + _ISO_TIME), datetime.fromisoformat),
+    Kind.TIMESTAMP: (lazy("(?:19[0-9]|20[0-4])[0-9]-[0-9]{2}-[0-9]{2}[ T]" + _ISO_TIME), datetime.fromisoformat),
 }
-_VERSION = lazy(r"\d\.\d\d?\.\d\d|\d\d\.\d\.\d\d")
-# "dd/mm/yyyy", "TT.MM.JJJJ", "jj/mm/aaaa"
-_STATED_ORDERS = {
-    "DMY": lazy(r"\b(?:dd?|tt|jj)[-/.]mm?[-/.][yaj]{2}", re.I),
-    "MDY": lazy(r"\bmm?[-/.](?:dd?|jj)[-/.][ya]{2}", re.I),
-    "YMD": lazy(r"\b[ya]{2}[-/.]mm?[-/.](?:dd?|jj)\b", re.I),
-}
+_MARK = lazy(r"\d ?([-/.－／．]) ?\d\d? ?\1")
+_LETTER = lazy(r"[^\W\d]")
+_MAY_HAVE_ZONE = lazy(r"\d\D{1,8}\d.*[^\W\d]|[^\W\d].*\d[:.]\d")
 _ADVICE = {
     Kind.DATE: "it needs one day, month and year that the calendar has; a string attribute would keep the text",
     Kind.TIME: "it needs one time of day; a string attribute would keep the text",
@@ -40,11 +39,16 @@ class DateColumn:
     ) -> None:
         self._kind = kind
         self._is_date = kind is Kind.DATE
-        self._cells = cells
         self._setting = setting
-        self._labels = labels
-        self._years = years
-        self._half = stated_half(labels[0]) if labels and not self._is_date else None
+        self._title_years = years
+        header = labels[0] if labels else ""
+        self._order = order = DateOrder(cells, setting, labels)
+        dates = cache(partial(_column_dates, cells, setting))
+        self._years = DateYears(dates, setting, header, years, lambda: order.year_may_lead)
+        self._plain_years = self._years.plain
+        self._half = None if self._is_date else stated_half(header)
+        self._zone = _labels_zone(labels, setting) if kind is Kind.TIMESTAMP else None
+        self._is_as_written = not self._half and self._zone is None and bool(self._plain_years)
 
     def read(self, text: str) -> Parsed | Refused | None:
         try:
@@ -52,120 +56,112 @@ class DateColumn:
                 return parsed_pair((value, None))
         except ValueError:
             pass
-        moment = read_moment(text)
-        if moment is None:
-            if is_missing(text):
-                return None
-            translated = (read_moment(text, one.language) for one in self._setting.conventions)
-            moment = next(filter(None, translated), None)
-        if moment is None and self._kind is not Kind.TIME:
-            completed = self._completed(text)
-            if isinstance(completed, Refused):
-                return completed
-            moment = completed
-        return (moment and self._value(moment, text)) or refuse(f"not a {self._kind}", _ADVICE[self._kind])
-
-    def _completed(self, text: str) -> Moment | Refused | None:
-        """A date that lacks its year, with that of its context."""
-        for language in (None, *(convention.language for convention in self._setting.conventions)):
-            if partial := read_partial_date(text, language):
-                return partial.completed(self._years)
-        return None
+        if is_missing(text):
+            return None
+        refusal = None
+        for texts, zone in _wordings(text, self._setting):
+            results = {result for one in texts if (result := self._read_wording(one, zone, text))}
+            values = {result for result in results if isinstance(result, Parsed)}
+            if len(values) > 1:
+                readings = " or ".join(sorted(str(one.value) for one in values))
+                return refuse("ambiguous date", f"it may be {readings}; say which with --locale")
+            if values:
+                return values.pop()
+            refusal = refusal or min(results, default=None)
+            if refusal and refusal[0] != "not a date":
+                break
+        return refusal or refuse(f"not a {self._kind}", _ADVICE[self._kind])
 
     def _shortcut(self, text: str) -> date | time | None:
         """For the commonest forms. None, or a ValueError, leaves the text to the long way."""
         if not self._is_date:
             form, read = _ISO[self._kind]
-            return read(text) if not self._half and form.fullmatch(text) else None
+            return read(text) if self._is_as_written and form.fullmatch(text) else None
         if len(text) == 10 and text[4] == text[7] == "-":
-            return date.fromisoformat(text)
-        found = FIGURES.fullmatch(text)
-        if not found:
-            return written_day(text)
-        first, second, year = int(found[1]), int(found[3]), int(found[4])
-        day_first = first > 12 or (second <= 12 and (first == second or self._day_first))
-        if day_first is None:
-            return None
-        return date(year, second, first) if day_first else date(year, first, second)
+            day: date | None = date.fromisoformat(text)
+        elif found := FIGURES.fullmatch(text):
+            first, second, year = int(found[1]), int(found[3]), int(found[4])
+            day_first = first > 12 or (second <= 12 and (first == second or self._is_day_first(found[2])))
+            if day_first is None:
+                return None
+            day = date(year, second, first) if day_first else date(year, first, second)
+        else:
+            day = None if self._setting.is_foreign else written_day(text)
+        return day if day and day.year in self._plain_years else None
 
     @cached_property
-    def _day_first(self) -> bool | None:
-        """Of a date in figures that reads both ways. None where nothing tells."""
-        day = self._settle({"DMY": date(2000, 2, 1), "MDY": date(2000, 1, 2)}, "")
-        return None if isinstance(day, Refused) else day.day == 1
+    def _is_day_first(self) -> Callable[[str], bool | None]:
+        """Of a date that reads both ways, by the mark between its figures. None where nothing tells."""
+        settle = partial(self._order.settle, {"DMY": date(2000, 2, 1), "MDY": date(2000, 1, 2)})
+        return cache(lambda mark: None if isinstance(order := settle(mark), Refused) else order == "DMY")
 
-    def _value(self, moment: Moment, text: str) -> Parsed | Refused | None:
-        clock = moment.clock.in_half(self._half) if moment.clock and self._half else moment.clock
+    def _read_wording(self, text: str, zone: Zone | None, raw: str) -> Parsed | Refused | None:
+        """None where it is not of the column's kind."""
+        written = parse_moment(text)
+        result = written and self._value(written, zone, raw)
+        if result or self._kind is Kind.TIME or not (partial_date := read_partial_date(text)):
+            return result
+        completed = partial_date.completed(self._title_years)
+        return completed if isinstance(completed, Refused) else self._value(completed, zone, raw)
+
+    def _value(self, written: Written, zone: Zone | None, raw: str) -> Parsed | Refused | None:
+        clock = written.clock.in_half(self._half) if written.clock and self._half else written.clock
         if self._kind is Kind.TIME:
             return clock and Parsed(clock.time)
-        if not moment.days or not (clock or self._is_date):
+        if not (clock or self._is_date):
             return None
-        day = self._settle(moment.days, text)
-        if isinstance(day, Refused):
+        day = self._day(written, raw)
+        if not isinstance(day, date):
             return day
         if self._is_date or clock is None:
             return Parsed(day)
-        if clock.offset is None:
-            return refuse(
-                "ambiguous time zone", "its name stands for several offsets; a string attribute would keep it"
-            )
-        try:
-            return Parsed(datetime.combine(day, clock.time) + timedelta(days=clock.next_day) - clock.offset)
-        except OverflowError:
-            return None
+        zone = next((one for one in (clock.zone, zone, self._zone) if one is not None), None)
+        moment = datetime.combine(day, clock.time) + timedelta(days=clock.next_day)
+        if zone is None:
+            return Parsed(moment)
+        turned = in_utc(moment, zone, self._setting)
+        return turned if isinstance(turned, Refused) else Parsed(turned, "UTC")
 
-    def _settle(self, days: Mapping[str, date], text: str) -> date | Refused:
-        if "YMD" in days and len(days) > 1 and "-" not in text and not self._year_may_lead:
-            days = {order: day for order, day in days.items() if order != "YMD"}
-        evidence = self._evidence()
-        while len(set(days.values())) > 1:
-            orders = next(evidence, None)
-            if orders is None:
-                readings = " or ".join(sorted({day.isoformat() for day in days.values()}))
-                return refuse("ambiguous date", f"it may be {readings}; say which with --locale")
-            days = {order: day for order, day in days.items() if order in orders} or days
-        return next(iter(days.values()))
-
-    def _evidence(self) -> Iterator[frozenset[str]]:
-        """The orders that each witness allows, the weightiest first. One that allows none is passed over."""
-        yield self._column_orders
-        yield self._stated_orders
-        if self._column_orders:
-            yield self._setting.table_shows(_table_orders)
-        for convention in self._setting.conventions:
-            yield frozenset((convention.date_order,))
-            if convention.date_order != "YMD":
-                yield _ANY_ORDER - {"YMD"}
-
-    @cached_property
-    def _column_orders(self) -> frozenset[str]:
-        return _orders(set(self._cells))
-
-    @cached_property
-    def _stated_orders(self) -> frozenset[str]:
-        return frozenset(order for order, form in _STATED_ORDERS.items() if any(map(form.search, self._labels)))
-
-    @cached_property
-    def _year_may_lead(self) -> bool:
-        """25/04/27 starts with its year only where something says that dates do."""
-        local = (convention.date_order for convention in self._setting.conventions[:1])
-        return "YMD" in self._stated_orders or self._column_orders == {"YMD"} or "YMD" in local
+    def _day(self, written: Written, raw: str) -> date | Refused | None:
+        results = {order: self._years.day(figures, written) for order, figures in written.orders.items()}
+        refusals = {order: result for order, result in results.items() if isinstance(result, Refused)}
+        days = {order: result for order, result in results.items() if isinstance(result, date)}
+        # A reading whose year is in doubt still competes, under any year, so that another does not win by default.
+        days |= {order: date(4, *written.orders[order][1:]) for order in refusals if written.orders[order].is_a_day}
+        if not days:
+            return next(iter(refusals.values()), None)
+        mark = _MARK.search(raw)
+        order = self._order.settle(on_weekday(days, written.weekday), mark[1] if mark else "")
+        if isinstance(order, Refused):
+            return next(iter(refusals.values()), order)
+        return refusals.get(order) or self._years.doubt(days[order], written.orders[order], written, raw) or days[order]
 
 
-def _orders(cells: Iterable[str]) -> frozenset[str]:
-    """The orders under which every date among the cells is one."""
-    orders = _ANY_ORDER
-    heard = set()  # days and months that have had their say, whatever the year
-    for cell in cells:
-        if (figures := FIGURES.fullmatch(cell)) and cell[:-4] in heard:
-            continue
-        moment = read_moment(cell) if _NUMERIC.search(cell) else None
-        if moment and figures:
-            heard.add(cell[:-4])
-        if moment and moment.days and "" not in moment.days:
-            orders = orders.intersection(moment.days)
-    return orders
+def _wordings(text: str, setting: Setting) -> Iterator[tuple[list[str], Zone | None]]:
+    """The ways to word a cell, the likeliest first, each with the zone that was taken out of it."""
+    if len(text) > 2 * LONGEST_VALUE:
+        return
+    # A word that the readers know may be another month in the page's language, and brackets may hold a zone.
+    may_mislead = (setting.is_foreign and _LETTER.search(text)) or (":" in text and ("(" in text or "[" in text))
+    if not may_mislead:
+        yield [text], None
+    rest, zone = take_zone(text, setting) if _MAY_HAVE_ZONE.search(text) else (text, None)
+    if not setting.is_foreign:
+        yield [rest], zone
+    for convention in setting.conventions:
+        yield from ((texts, zone) for texts in local_dates.translations(rest, convention))
+    yield [rest], zone
 
 
-def _table_orders(cells: Iterable[str]) -> frozenset[str]:
-    return _orders(cell for cell in cells if not _VERSION.fullmatch(cell))
+def _column_dates(cells: Sequence[str], setting: Setting) -> list[Written]:
+    dates: list[Written] = []
+    for cell in set(cells):
+        worded = (parse_moment(text) for texts, _ in _wordings(cell, setting) for text in texts)
+        whole = next((written for written in worded if written and written.orders), None)
+        dates += [whole] if whole else filter(None, map(parse_moment, dates_in(cell)))
+    return dates
+
+
+def _labels_zone(labels: Sequence[str], setting: Setting) -> Zone | None:
+    zones = (stated_zone(label, setting, title=place > 0) for place, label in enumerate(labels))
+    return next((zone for zone in zones if zone is not None), None)

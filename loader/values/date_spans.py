@@ -5,14 +5,20 @@ from typing import NamedTuple
 from loader.values import words
 from loader.values.cells import LATIN, same_length
 from loader.values.dates import DAY_ENDING, read_moment
+from loader.values.eras import MARK
+from loader.values.glossary import LETTER
 from loader.values.regexes import either, lazy
-from loader.values.spans import Spans, before, finder
+from loader.values.spans import Span, Spans, apart_from, before, finder
 
 _WEEKDAY_BEFORE = lazy(
     rf"(?<![\d{LATIN}])(?P<name>{either(words.WEEKDAYS)})(?:-feira)?(?P<mark>\.?,?)(?: -)?\s*"
     r"(?:(?:the|den|der|le|el|dia) )?\Z"
 )
 _LONGEST_ABBREVIATION = 4
+_HAS_A_YEAR = lazy(r"\d{4}|年")
+_OUR_YEAR = lazy(r"(?:19|20)\d\d")
+_ERA_BEFORE = lazy(rf"{MARK} ?\Z")
+_ERA_AFTER = lazy(rf" ?{MARK}")
 
 
 class Weekday(NamedTuple):
@@ -27,7 +33,16 @@ def is_date(text: str) -> bool:
 
 
 def find_dates(text: str) -> Spans:
-    return [(_start_with_weekday(text, start, end), end) for start, end in _find_bare_dates(text)]
+    spans = _find_bare_dates(text)
+    if _HAS_A_YEAR.search(text) and (others := _find_other_dates(text)):
+        spans = sorted([*others, *apart_from(spans, others)])
+    spans = [span for found in spans if (span := _with_era(text, *found))]
+    return [(_start_with_weekday(text, start, end), end) for start, end in spans]
+
+
+def dates_in(text: str) -> list[str]:
+    """The text, if it is a date; else those that it has among other words."""
+    return [text] if is_date(text) else [text[start:end] for start, end in find_dates(text)]
 
 
 def weekday_before(text: str, start: int) -> Weekday | None:
@@ -40,6 +55,16 @@ def weekday_before(text: str, start: int) -> Weekday | None:
     if is_abbreviated and lead[found.start()].islower() and not found["mark"]:
         return None  # "sat", "so" and "do" are plain words too
     return Weekday(start - len(lead) + found.start(), words.WEEKDAYS[found["name"]], is_abbreviated)
+
+
+def _with_era(text: str, start: int, end: int) -> Span | None:
+    """None where its era makes it no date. After a year of ours, "BC" is a province."""
+    if _OUR_YEAR.search(text, start, end):
+        return start, end
+    folded = same_length(text)
+    lead, close = _ERA_BEFORE.search(before(folded, start)), _ERA_AFTER.match(folded, end)
+    start, end = start - len(lead[0]) if lead else start, close.end() if close else end
+    return (start, end) if not (lead or close) or is_date(text[start:end]) else None
 
 
 def _start_with_weekday(text: str, start: int, end: int) -> int:
@@ -69,4 +94,18 @@ def _forms() -> str:
     )
 
 
+def _other_forms() -> str:
+    """Those of other languages and eras. Any word may be the month, since the reader has the last say."""
+    word, short = rf"{LETTER}{{2,20}}\.?", rf"(?: ?(?:[rгр]|года|року|roku)(?!{LETTER})\.?)?"
+    return "|".join(
+        (
+            rf"\d\d?\.? (?!{either(words.MONTHS)}\.?,? ){word}(?: \d\d?)?,? (?:del? |nam |[พค]\.ศ\. ?)?\d{{4}}{short}",
+            r"\d{4} ?년 ?\d\d? ?월 ?\d\d? ?일",
+            rf"\d{{4}}\. (?:gada \d\d?\. {word}|{word} \d\d?\.|\d\d?\. \d\d?\.)",
+            r"(?:中華民國|[^\x00-\x7f]{2}) ?(?:\d{1,3}|元) ?年 ?\d\d? ?月 ?\d\d? ?日",
+        )
+    )
+
+
 _find_bare_dates = finder(_forms, is_date)
+_find_other_dates = finder(_other_forms, is_date)

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Mapping
 from datetime import date
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from loader.text import fold
-from loader.values import words
+from loader.values import words, world
 from loader.values.cells import LONGEST_VALUE, hedges, tidy
+from loader.values.eras import Era, take_era
 from loader.values.regexes import either, lazy
 from loader.values.times import TIME, Clock, clock_of, read_clock, with_digits, with_noon_in_figures
+from loader.values.types import Refused
 
-# With no clock to ask, 49 is 2049 and 50 is 1950.
-_PIVOT = 50
+# With no clock to ask and no full year to follow, 49 is 2049 and 50 is 1950.
+PIVOT_YEARS = range(1950, 2050)
 
 CHINESE_WEEKDAY = f"(?:星期|周|週|礼拜)([{''.join(words.CHINESE_WEEKDAYS)}])"
 DAY_ENDING = r"(?:st|nd|rd|th|er|ro|\.?[o°º])"
@@ -24,21 +26,25 @@ _LIKELY = lazy(r"\d\D+\d|\d{8}|\d ?(?:[hu]|[ap][. m]|d[aeu] |o'|mo|ab|na)|noon|[
 _BRACKETS = lazy(r"\(([^()]*)\)")
 _NOISE = lazy(rf"{CHINESE_WEEKDAY}|(?<=\d){DAY_ENDING}(?![a-z])")
 _WORD = lazy(r"([^\W\d_年月日号號]+)\.?")
-_NUMERIC = lazy(r"(\d{1,4}) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{1,4})")
+# Scandinavians write "5/12 2027" and "5/12-2027".
+_NUMERIC = lazy(r"(\d{1,4}) ?([-/. ]) ?(\d\d?)(?: ?\2 ?|(?:(?<=/\d)|(?<=/\d\d))[- ](?=\d{4}))(\d{1,4})")
+_KOREAN = lazy(r"(?<=\d) ?([년월일])")
+_LONG_YEAR = lazy(r"\d{4}")
 _IN_FIGURES = lazy(r"\d([-/.])\d\d?\1\d")
-_YEAR_FIRST = lazy(r"(\d{4}|\d\d) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?|(19\d\d|20\d\d)(\d\d)(\d\d)")
+_YEAR_FIRST = lazy(r"(\d{1,4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?|(19\d\d|20\d\d)(\d\d)(\d\d)")
 # The month's name has become its number between < and >.
 _GAP = r"[-/., ]{0,3}"
 _NAMED = tuple(
     lazy(form.replace("MONTH", r"<(?P<month>\d+)>").replace("DAY", r"(?P<day>\d\d?)"))
     for form in (
-        rf"DAY{_GAP}MONTH{_GAP}(?P<year>\d{{4}})",
+        rf"DAY{_GAP}MONTH{_GAP}(?P<year>\d{{3,4}})",
         r"DAY\.?(?P<gap>[-/ ]?)MONTH(?P=gap)'?(?P<year>\d\d)",
-        r"MONTH[-/ ]?DAY(?:[-/.,] ?| ,? ?)(?P<year>\d{4})",
+        r"MONTH[-/ ]?DAY(?:[-/.,] ?| ,? ?)(?P<year>\d{3,4})",
         # Not "Oct 7-11", which is a range.
         r"MONTH(?P<gap>[-/])DAY(?P=gap)(?P<year>\d\d)",
         r"MONTH DAY,? '(?P<year>\d\d)",
-        rf"(?P<year>\d{{4}}){_GAP}MONTH{_GAP}DAY",
+        rf"(?P<year>\d{{4}})[-/., ]{{0,6}}MONTH{_GAP}DAY",
+        r"(?P<year>\d{4})[-/., ]{1,6}DAY[-. ]{1,2}MONTH",
     )
 )
 # The commonest forms, which take short cuts.
@@ -52,6 +58,28 @@ class Moment(NamedTuple):
 
     days: Mapping[str, date]
     clock: Clock | None = None
+
+
+class Figures(NamedTuple):
+    year: str  # as written, since its length matters
+    month: int
+    day: int
+
+    @property
+    def is_a_day(self) -> bool:
+        """Whether some common year has it."""
+        return usual_day(self._replace(year="2000")) is not None
+
+
+class Written(NamedTuple):
+    """A date and a time as a text has them. `orders` is keyed as `Moment.days` is, and may have days that are none."""
+
+    orders: Mapping[str, Figures]
+    clock: Clock | None = None
+    weekday: int | None = None
+    named: bool = False  # the month is a word
+    era: Era | None = None
+    remarked_era: Era | None = None  # in brackets, where "BE" may as well be Belgium
 
 
 def written_day(text: str) -> date | None:
@@ -69,15 +97,72 @@ def written_day(text: str) -> date | None:
 
 
 @lru_cache(maxsize=1 << 14)
-def read_moment(text: str, language: str | None = None) -> Moment | None:
-    """None where the text is not one whole date or time. `language` adds its own names of months and days."""
+def read_moment(text: str) -> Moment | None:
+    """As a text reads with nothing around it. None where it is not one whole date or time."""
     if day := written_day(text):
         return Moment({"": day})
+    written = _parse(text)
+    if written is None:
+        return None
+    days = on_weekday(_usual_days(written), written.weekday)
+    return Moment(days, written.clock) if days or not written.orders else None
+
+
+def _parse(text: str) -> Written | None:
     if len(text) > LONGEST_VALUE or not (_LIKELY.search(text) or fold(text) in words.NAMED_HOURS):
         return None
     text = with_digits(" ".join(fold(tidy(text)).split()))
+    text = text if text.isascii() else _KOREAN.sub(lambda found: words.COUNTED_PARTS[found[1]], text)
+    written = _parse_folded(text)
+    if written or not _LONG_YEAR.search(text):
+        return written
+    # Of "listopada", which is October in Croatian and November in Polish, the day is a date but its month is not known.
+    found = [one for one in map(_parse_folded, world.date_translations(text)) if one and one.named]
+    readings = dict.fromkeys(one.orders[""] for one in found)
+    if len(readings) > 1:
+        return found[0]._replace(orders={f"month {figures.month}": figures for figures in readings})
+    return found[0] if found else None
+
+
+parse_moment = lru_cache(maxsize=1 << 14)(_parse)
+
+
+def usual_day(figures: Figures, era: Era | None = None) -> date | Refused | None:
+    """In the common calendar unless an era is given. None where there is no such day."""
+    year, is_short = int(figures.year), len(figures.year) == 2
+    if era and is_short and year not in era.years:
+        days = (era.day(full, *figures[1:]) for full in era.years[(year - era.years.start) % 100 :: 100])
+        return next((day for day in days if not isinstance(day, date) or day.year in PIVOT_YEARS), None)
+    if era:
+        return era.day(year, *figures[1:])
+    if not is_short and len(figures.year) != 4:
+        return None
+    try:
+        return date(PIVOT_YEARS[(year - PIVOT_YEARS.start) % 100] if is_short else year, *figures[1:])
+    except ValueError:
+        return None
+
+
+def on_weekday(days: Mapping[str, date], weekday: int | None) -> Mapping[str, date]:
+    """A weekday that suits no reading is a slip, and tells nothing."""
+    return {order: day for order, day in days.items() if day.weekday() == weekday} or days
+
+
+def named_weekday(text: str) -> int | None:
+    """The day of the week that a text names, if it names one alone."""
+    named = {words.WEEKDAYS[word] for word in _WORD.findall(text) if word in words.WEEKDAYS}
+    named.update(words.CHINESE_WEEKDAYS[day] for day in re.findall(CHINESE_WEEKDAY, text))
+    return named.pop() if len(named) == 1 else None
+
+
+def _usual_days(written: Written) -> dict[str, date]:
+    days = {order: usual_day(figures, written.era) for order, figures in written.orders.items()}
+    return {order: day for order, day in days.items() if isinstance(day, date)}
+
+
+def _parse_folded(text: str) -> Written | None:
     if clock := read_clock(text):
-        return Moment({}, clock)
+        return Written({}, clock)
     if " out of " in text:
         return None  # a rank, though "out" is October in Portuguese
     text = with_noon_in_figures(text).replace(" day of ", " of ")
@@ -94,48 +179,50 @@ def read_moment(text: str, language: str | None = None) -> Moment | None:
     if not timed and text.endswith("-"):
         return None  # an open range
     if clock and not outside:
-        return None if timed and timed["sign"] else Moment({}, clock)
-    days = _read_days(outside or "".join(remarks[:1]), language)
-    others = (day for remark in remarks for day in _read_days(remark, language).values())
-    if not days or not all(day in days.values() for day in others):
+        return None if timed and timed["sign"] else Written({}, clock)
+    written = _read_date(outside or "".join(remarks[:1]))
+    if written is None:
         return None
-    if len(days) > 1:
-        # A weekday that suits no reading is a slip, and tells nothing.
-        weekday = named_weekday(" ".join([outside, *(remark for remark in remarks if " " not in remark)]), language)
-        days = {order: day for order, day in days.items() if day.weekday() == weekday} or days
-    return Moment(days, clock)
+    others = [day for other in map(_read_date, remarks) if other for day in _usual_days(other).values()]
+    if others and not set(others) <= set(_usual_days(written).values()):
+        return None
+    short_remarks = [remark for remark in remarks if " " not in remark]
+    weekday = named_weekday(" ".join([outside, *short_remarks]))
+    remarked = take_era(" ".join(short_remarks))[1] if remarks else None
+    return Written(written.orders, clock, weekday, written.named, written.era, remarked)
 
 
-def named_weekday(text: str, language: str | None) -> int | None:
-    """The day of the week that a text names, if it names one alone."""
-    names = calendar_names(language)[1]
-    named = {names[word] for word in _WORD.findall(text) if word in names}
-    named.update(words.CHINESE_WEEKDAYS[day] for day in re.findall(CHINESE_WEEKDAY, text))
-    return named.pop() if len(named) == 1 else None
+def _read_date(text: str) -> Written | None:
+    if written := _read_figures(text):
+        return written
+    bare, era = take_era(text)
+    # An era that opens a date is followed by its year: 令和8.5.25.
+    written = _read_figures(bare, year_leads=not text[:1].isdecimal() and not bare[-3:].isdecimal()) if era else None
+    return written._replace(era=era) if written else None
 
 
-def _read_days(text: str, language: str | None) -> dict[str, date]:
-    text = _without_words(_NOISE.sub("", text), language)
+def _read_figures(text: str, *, year_leads: bool = False) -> Written | None:
+    text = _without_words(_NOISE.sub("", text))
     if found := _NUMERIC.fullmatch(text):
         first, mark, second, third = found.groups()
-        if len(first) == 4:
-            return _valid({"": (first, second, third)})
+        if len(first) > 2 or year_leads:
+            return _written({"": (first, second, third)})
         if mark == " " and len(third) != 4:
-            return {}
+            return None
         orders = {"DMY": (third, second, first), "MDY": (third, first, second)}
-        return _valid(orders | {"YMD": (first, second, third)} if len(third) == 2 else orders)
+        return _written(orders | {"YMD": (first, second, third)} if len(third) == 2 else orders)
     if found := _YEAR_FIRST.fullmatch(text):
         year, month, day = filter(None, found.groups())
-        return _valid({"": (year, month, day)})
+        return _written({"": (year, month, day)})
     for form in _NAMED:
         if found := form.fullmatch(text):
-            return _valid({"": (found["year"], found["month"], found["day"])})
-    return {}
+            return _written({"": (found["year"], found["month"], found["day"])}, named=True)
+    return None
 
 
-def _without_words(text: str, language: str | None) -> str:
+def _without_words(text: str) -> str:
     """Drops weekdays and small words, and puts <3> for March."""
-    months, weekdays = calendar_names(language)
+    months, weekdays = words.MONTHS, words.WEEKDAYS
     # "mar" is a Tuesday only where another word or a figure is the month.
     spare = sum(word in months for word in _WORD.findall(text)) - (not _IN_FIGURES.search(text))
 
@@ -150,30 +237,10 @@ def _without_words(text: str, language: str | None) -> str:
     return "" if "<" in text or ">" in text else " ".join(_WORD.sub(replace, text).split()).strip(" ,.-")
 
 
-@cache
-def calendar_names(language: str | None) -> tuple[Mapping[str, int], Mapping[str, int]]:
-    """The numbers of months and of weekdays, by name."""
-    if language is None:
-        return words.MONTHS, words.WEEKDAYS
-    from babel import Locale
-
-    locale = Locale(language)
-
-    def listed(names: Mapping[str, Mapping[str, Mapping[int, str]]]) -> dict[str, int]:
-        tables = (names[use][width] for use in ("format", "stand-alone") for width in ("wide", "abbreviated"))
-        return {fold(name).rstrip("."): number for table in tables for number, name in table.items()}
-
-    return words.MONTHS | listed(locale.months), words.WEEKDAYS | listed(locale.days)
-
-
-def _valid(readings: Mapping[str, tuple[str, str, str]]) -> dict[str, date]:
-    days = {}
-    for order, (year, month, day) in readings.items():
-        if len(year) not in (2, 4) or len(day) > 2:
-            continue
-        century = 0 if len(year) == 4 else 2000 if int(year) < _PIVOT else 1900
-        try:
-            days[order] = date(century + int(year), int(month), int(day))
-        except ValueError:
-            continue
-    return days
+def _written(readings: Mapping[str, tuple[str, str, str]], *, named: bool = False) -> Written | None:
+    orders = {
+        order: Figures(year, int(month), int(day))
+        for order, (year, month, day) in readings.items()
+        if len(day) <= 2 and 1 <= int(month) <= 12 and 1 <= int(day) <= 32
+    }
+    return Written(orders, named=named) if orders else None

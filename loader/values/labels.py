@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise, product
 from typing import NamedTuple
 
-from loader.text import fold
+from loader.text import fold, has_digit
 from loader.values import words
 from loader.values.amounts import is_minor, leading_currency, read_amount, short_scale, sign_of, take_scale
 from loader.values.cells import is_chinese, plain, tidy
@@ -31,6 +32,12 @@ _YEAR = lazy(r"(?:1[89]|20)\d\d(?:[-/]\d\d(?:\d\d)?)?年?")
 _LETTER = lazy("[A-Za-z]")
 # A bare "(Cr)" is as likely a credit.
 _MONEY_SCALE = lazy(r"\bin (crs?|lac|lpa)\b|\((lac|lpa)\)", re.I)
+_CLAUSE_BREAK = lazy(r",(?!\d)\s*|\s*[;:|·•()\[\]]\s*|\s+[-/]\s+|(?<=\w{4})\.(?:\s+|$)")
+_ENDS_IN_RATE = lazy(rf"\b{either(words.PER)}$|\d$(?<!\d{{4}})", re.I)
+_MAY_HAVE_SCALE = lazy(
+    rf"{either(words.SCALES)}|000|[$€£¥₹]|eur|usd|gbp|chf|sek|nok|dkk"
+)  # spares most titles the work
+_LONGEST_MONEY = 5  # words: "of constant 2015 US dollars"
 _BY_ZEROS = {3: "thousand", 6: "million", 9: "milliard"}
 
 
@@ -49,7 +56,7 @@ class Measure(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_label(label: str, *, title: bool = False) -> Measure:
-    """In a title only a phrase in brackets or after "in" counts, so that "Million Dollar Hotels" says nothing."""
+    """In a title a phrase must be set off, follow "in" or have a currency, so that "Millions" says nothing."""
     return _split(label, title)[1]
 
 
@@ -126,7 +133,10 @@ def _split(label: str, title: bool) -> tuple[str, Measure]:
         return found[0] if measure == before else ""
 
     name = _BRACKETS.sub(take, " ".join(plain(label).split()))
+    rest = name
     name, ending = _read_ending(tidy(name), title=title)
+    if title and not (measure.scale or ending.scale) and _MAY_HAVE_SCALE.search(fold(rest)):
+        ending = _title_scale(rest).over(ending)
     # In "Weight lb (kg)" the brackets give the cells' second unit.
     return name, ending.over(measure) if ending.unit and not ending.per else measure.over(ending)
 
@@ -154,6 +164,38 @@ def _read_ending(text: str, *, title: bool) -> tuple[str, Measure]:
             return name, said
     whole = None if title and not _LEAD_IN.match(text) else _read_phrase(text)
     return text, whole if whole and _stands_alone(whole, text) else Measure()
+
+
+def _title_scale(title: str) -> Measure:
+    """A scale that is a clause of its own, "Revenue, millions", or stands by a currency, "Revenue $m by region"."""
+    clauses = [clause for clause in _CLAUSE_BREAK.split(plain(title)) if clause]
+    for before, clause in pairwise(["", *clauses]):
+        said = _read_phrase(clause)
+        if not said or not said.scale or is_minor(said.scale) or _ENDS_IN_RATE.search(before):
+            continue
+        rest = fold(take_scale(clause)[1]).split()
+        counts = bool(rest) and (rest[0] in words.COUNTED or listed_unit(" ".join(rest)) is not None)
+        is_plain_scale = not rest or said.unit or (_ZEROS.fullmatch(clause) and not clause.startswith("1"))
+        is_a_word = clause.istitle() and not clause.endswith(("s", "en", ".")) and not said.currency
+        if counts or (said.currency and len(rest) < _LONGEST_MONEY) or (is_plain_scale and before and not is_a_word):
+            return said
+    for clause in clauses:
+        tokens = clause.split()
+        for place, size in product(range(len(tokens)), (3, 2, 1)):
+            phrase = " ".join(tokens[place : place + size])
+            is_of_a_figure = has_digit(" ".join(tokens[max(0, place - 1) : place])) and not _YEAR.fullmatch(
+                tokens[place - 1]
+            )
+            said = None if is_of_a_figure or _SAYS_PER.search(" ".join(tokens[:place])) else _read_phrase(phrase)
+            # Not the words of "Million Dollar Hotels" and "Save thousands of dollars".
+            if (
+                said
+                and said.scale
+                and (said.currency in CODES or not said.currency.replace(" ", "").isalpha())
+                and said.currency
+            ):
+                return said
+    return Measure()
 
 
 def _stands_alone(said: Measure, text: str) -> bool:

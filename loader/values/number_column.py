@@ -1,31 +1,37 @@
 """Reads the cells of one column as numbers."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 
-from loader.text import fold
+from loader.text import fold, has_digit
 from loader.text import words as words_of
-from loader.values import currencies, words
+from loader.values import cldr, currencies, words
 from loader.values.amounts import Amount, is_letter, is_minor, read_amount, short_scale
-from loader.values.cells import hedges, is_chinese, is_missing, plain
-from loader.values.currencies import CODES, currency_of
+from loader.values.cells import ARROWS, FALLING, LONGEST_VALUE, hedges, is_chinese, is_missing, plain, tidy
+from loader.values.currencies import CODES, currency_of, is_rupee
 from loader.values.durations import is_duration, is_time_unit, read_duration
 from loader.values.header_units import header_unit
 from loader.values.labels import Measure, bare_label, money_scale, read_label
+from loader.values.local_numbers import cell_translations, label_translation
 from loader.values.number_shapes import SHAPE, Shortcuts, decimal_marks, is_plain, table_marks
 from loader.values.numerals import shift
 from loader.values.regexes import either, lazy
 from loader.values.setting import Setting
 from loader.values.types import Kind, Parsed, Refused, ValueType, parsed_pair, refuse
-from loader.values.unit_table import TWO_MEANINGS
-from loader.values.units import Unit, any_unit, common_unit, convert, target_unit
+from loader.values.units import Unit, common_unit, convert, meant_unit, target_unit
 
 _YEAR = lazy(r"\(?(?:1[5-9]|2[01])\d\d\)?")
 _DURATION = lazy(r"^(\d{1,4}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$")
 _SHORT_DURATION = lazy(r"(\d{1,4}):([0-5]\d) ?([^\W\d]*\.?)")
 _RANGE = lazy(r"\d[^\d-]{0,6}-\D{0,5}\d|\d[-+]$")
+_WORDED = lazy(r"[^\s\d.,'()%$€£¥+−-]")
+_LONG_WORD = lazy(r"[^\W\dA-Z]{2}")
+_SIDE = lazy(rf"[\d)€] ?\(?({either(words.ACCOUNT_SIDES)})\.?\)?$", re.I)
+_STROKE = lazy(r"\d/\d")
+_JAPANESE = lazy("[\u3040-\u30ff円]")
 # "24h" heads changes, but not "24h high", nor the French "taux de change".
 _CHANGE = lazy(rf"(?<![a-z])(?!(?<=de )change){either(words.CHANGES)}(?![a-z])|\+ ?/? ?-|[±∆]|^δ|^\W*\d+ ?[hdw]\W*$")
 
@@ -47,6 +53,7 @@ class NumberColumn:
         self._wanted_currency = self._target.symbol if self._target and self._target.symbol in CODES else None
         self._money = money or bool(self._wanted_currency)
         self._name = labels[0].strip() if labels else ""
+        labels = [label_translation(label, setting) for label in labels]
         self._header = self._read_header(labels[0]) if labels else Measure()
         self._title = self._read_titles(labels)
         self._stated = self._header.over(self._title)
@@ -84,20 +91,21 @@ class NumberColumn:
             text = _DURATION.sub(r"\1 h \2 min \3 s", text)
             if short := _SHORT_DURATION.fullmatch(text):
                 return self._read_short_duration(*short.groups())
-            duration = read_duration(text, self._setting)
+            duration = read_duration(text, self._setting, self._target)
         if isinstance(duration, Refused):
             return duration
-        amount = duration or read_amount(text)
+        amount = duration or self._read_amount(text)
+        if isinstance(amount, Refused):
+            return amount
         if amount is None or (amount.spelt and is_missing(text)):
             return None if is_missing(text) else _not_a_number(text)
         if amount.equivalent and self._is_wanted(amount.equivalent):
             amount = amount.equivalent
-        if amount.falling and self._holds_changes:
-            amount = amount._replace(negative=True)
-        elif amount.falling and (not self._name or "%" in (amount.suffix, self._stated.unit)):
-            return refuse("ambiguous sign", "the arrow may stand for a minus; a string attribute would keep the text")
+        negative = self._is_negative(amount, text)
+        if isinstance(negative, Refused):
+            return negative
         if self._make is int and not self._money and _YEAR.fullmatch(text):
-            amount = amount._replace(negative=False)  # "(2010)" is a year: a loss would have its group mark
+            negative = False  # "(2010)" is a year: a loss would have its group mark
         said = self._with_short_scale(Measure(amount.scale, amount.currency, amount.suffix))
         measure = self._complete(said, self._header if amount.ordinal else self._stated)
         if is_letter(amount.suffix) and self._holds_money and not short_scale(amount.suffix, self._currency):
@@ -111,7 +119,7 @@ class NumberColumn:
 
         def value_under(mark: str) -> Decimal:
             value = amount.numeral.under(mark)
-            value = value.copy_negate() if amount.negative and value else value
+            value = value.copy_negate() if negative and value else value
             value = shift(value, power) if power else value
             return convert(value, source, self._target) if source and self._target else value
 
@@ -124,6 +132,58 @@ class NumberColumn:
             value = values[mark]
         named = self._target or source
         return self._typed(value, named.symbol if named else None)
+
+    def _read_amount(self, text: str) -> Amount | Refused | None:
+        """In the page's own words, where it has any that the readers may not know."""
+        amount, setting = read_amount(text), self._setting
+        if amount and (doubt := _read_otherwise(text, amount, setting)):
+            return refuse("ambiguous number", f"{doubt}; a string attribute would keep the text")
+        if not _WORDED.search(text) or not has_digit(text) or len(text) > LONGEST_VALUE:
+            return amount
+        unit = common_unit(amount.suffix) if amount else None
+        is_known = amount and (unit or not (amount.suffix or _LONG_WORD.search(text))) and not setting.is_foreign
+        if is_known or self._measures_target(unit):
+            return amount
+        translations = cell_translations(tidy(text), setting, money=self._holds_money)
+        local = {one for one in map(read_amount, translations) if one and _is_understood(one)}
+        if amount and len(local) > 1 and all(one[:4] == amount[:4] for one in local):
+            return amount  # only its unit is in doubt, and that is kept as written
+        if len(local) > 1:
+            return refuse("ambiguous number", "a word in it has two meanings; a string attribute would keep the text")
+        return local.pop() if local else amount
+
+    def _is_negative(self, amount: Amount, text: str) -> bool | Refused:
+        if (side := _SIDE.search(text)) and (side[1].lower() != "cr" or not self._counts_crores(amount)):
+            return _either_sign(f"{side[1]} is a minus in some accounts and a plus in others")
+        if not amount.arrow:
+            return amount.negative
+        if amount.arrow in FALLING:
+            is_in_doubt = not self._name or "%" in (amount.suffix, self._stated.unit)
+            return self._holds_changes or (is_in_doubt and _either_sign("the arrow may stand for a minus"))
+        if amount.arrow not in self._minus_triangles:
+            return False
+        arrows = self._arrows | self._setting.table_shows(_leading_arrows)
+        if not arrows.isdisjoint(FALLING):
+            return False  # where others point down, it points up
+        return len(self._arrows) < 2 or _either_sign("of two kinds of triangle, either may be the minus")
+
+    def _counts_crores(self, amount: Amount) -> bool:
+        """Whether "Cr" is a scale: beside rupees, in a column with no debits."""
+        currency = amount.currency or self._currency
+        return (not currency or is_rupee(currency)) and not self._has_debits
+
+    @cached_property
+    def _has_debits(self) -> bool:
+        return any((side := _SIDE.search(cell)) and side[1].lower() != "cr" for cell in self._cells)
+
+    @cached_property
+    def _arrows(self) -> frozenset[str]:
+        return _leading_arrows(self._cells)
+
+    @cached_property
+    def _minus_triangles(self) -> str:
+        languages = ["ja"] if _JAPANESE.search(self._name) else self._setting.subtags
+        return "".join(words.MINUS_TRIANGLES.get(language, "") for language in languages)
 
     def _read_short_duration(self, first: str, second: str, written: str) -> Parsed | Refused | None:
         """Only the page's unit tells whether 3:30 is hours and minutes, or minutes and seconds."""
@@ -226,7 +286,7 @@ class NumberColumn:
         target = self._target
         unit: Unit | None
         if currency := currency_of(measure.currency):
-            code = self._resolve(currency)
+            code = self._resolve(currency, measure.currency)
             unit = Unit.currency(code)
         elif not measure.unit:
             return None
@@ -234,19 +294,24 @@ class NumberColumn:
             return common_unit(measure.unit)
         elif measure.unit == target.symbol:
             return target
-        elif (meanings := TWO_MEANINGS.get(measure.unit.lower())) and not (measure.unit == "nm" and target.size < 1):
-            return refuse("wrong unit", f"{measure.unit} may mean {meanings}; with no ol:unit, nothing is converted")
         else:
-            unit = common_unit(measure.unit) if self._wanted_currency else any_unit(measure.unit)
+            meant = common_unit(measure.unit) if self._wanted_currency else meant_unit(measure.unit, target)
+            if isinstance(meant, str):
+                return refuse("wrong unit", f"{measure.unit} may mean {meant}; with no ol:unit, nothing is converted")
+            unit = meant
         if target is None or self._measures_target(unit):
             return unit
         return refuse("wrong unit", f"{unit.symbol if unit else measure.unit} cannot be converted to {target.symbol}")
 
-    def _resolve(self, currency: str) -> str:
-        if currency in CODES:
+    def _resolve(self, currency: str, written: str) -> str:
+        if currency in CODES and "$" not in written:
             return currency
-        stated = currency_of(self._stated.currency)
-        return currencies.resolve(currency, stated, self._wanted_currency, self._setting.language, self._setting.region)
+        stated, setting = currency_of(self._stated.currency), self._setting
+        # "C$" is a córdoba in Nicaragua.
+        own = setting.region and cldr.own_currencies(setting.conventions[0].locale, setting.region).get(written)
+        if own and not currencies.shares_sign(stated or "", currency):
+            return own
+        return currencies.resolve(currency, stated, self._wanted_currency, setting.language, setting.region)
 
     # The decimal mark, in the contract's order
 
@@ -274,6 +339,26 @@ class NumberColumn:
         sign = fold(amount.currency or self._stated.currency)
         mark = "." if is_chinese(sign) else currencies.DECIMAL_MARKS.get(sign)
         return mark if mark == max(".,", key=amount.numeral.under) else None
+
+
+def _is_understood(amount: Amount) -> bool:
+    return bool(amount.currency or amount.scale or common_unit(amount.suffix))
+
+
+def _read_otherwise(text: str, amount: Amount, setting: Setting) -> str:
+    """How the page's language takes marks that elsewhere read one way only."""
+    if "fa" in setting.subtags and _STROKE.search(text):
+        return "in Persian a stroke is a decimal mark too"
+    is_paired = amount.numeral.mark == "," and not words.GROUPED_IN_PAIRS.isdisjoint(setting.subtags)
+    return "its language groups digits in pairs" if is_paired else ""
+
+
+def _leading_arrows(cells: Iterable[str]) -> frozenset[str]:
+    return frozenset(cell[0] for cell in cells if cell and cell[0] in ARROWS)
+
+
+def _either_sign(why: str) -> Refused:
+    return refuse("ambiguous sign", f"{why}; a string attribute would keep the text")
 
 
 def _not_a_number(text: str) -> Refused:

@@ -14,7 +14,7 @@ EXACT = Context(prec=MAX_PREC)
 
 VULGAR = "¼½¾⅓⅔⅛⅜⅝⅞"
 CHINESE = "".join((*CHINESE_DIGITS, *CHINESE_POWERS))
-DIGITS = r"[.,]?\d+(?:[.,' ]\d+)*"
+DIGITS = r"[.,]?\d+(?:[.,' ٫]\d+)*"
 
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _FRACTION = lazy(rf"(?:(\d+)[ -])?(\d\d?)/(\d\d?)|(\d*) ?([{VULGAR}])")
@@ -70,6 +70,9 @@ def shift(value: Decimal, power: int) -> Decimal:
 
 def read_digits(text: str) -> Numeral | None:
     """Digits with group and decimal marks, whose grouping must be sound."""
+    if "٫" in text:  # Arabic script's decimal mark, which is never one of groups
+        pointed = read_digits(text.replace(".", ",").replace("٫", "."))
+        return None if pointed is None or pointed.point is None else certain(pointed.point)
     values = []
     for grammar in _GRAMMARS:
         found = grammar.fullmatch(text)

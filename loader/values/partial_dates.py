@@ -5,7 +5,7 @@ Such a date is read by writing a year into it, so that it may have all that a wh
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from loader.text import has_digit
 from loader.values import words
 from loader.values.cells import LATIN, LONGEST_VALUE, same_length
 from loader.values.date_spans import find_dates, weekday_before
-from loader.values.dates import CHINESE_WEEKDAY, DAY_ENDING, Moment, calendar_names, named_weekday, read_moment
+from loader.values.dates import CHINESE_WEEKDAY, DAY_ENDING, Written, named_weekday, parse_moment, read_moment
 from loader.values.regexes import either, lazy
 from loader.values.spans import END, START, Span, Spans, apart_from, before
 from loader.values.time_spans import starts_with_time
@@ -28,23 +28,30 @@ _RANGE = lazy(rf"\.? ?{_TO} ?")
 _DAY_BEFORE = lazy(rf"{START}{_DAY}\.?{_JOINT}\Z")
 _FIGURES_AFTER = lazy(rf"(?:\.?{_JOINT}|\.?,? ?'?| del? )(?=(?:\d\d?|\d{{4}})(?!\d))")
 _WEEKDAY_AFTER = lazy(rf" ?\((?:{either(words.WEEKDAYS)}\.?|{CHINESE_WEEKDAY})\)| ?{CHINESE_WEEKDAY}")
+_MONTH = either(words.MONTHS)
+_DAY_AND_MONTH = lazy(
+    rf"{START}(?:{_DAY}(?P<gap> de | of |\.? |[-./])(?P<month_last>{_MONTH})"
+    rf"|(?P<month_first>{_MONTH})(?:\.? |\.){_DAY}"
+    rf"|(?P<figures>\d\d?/\d\d?|\d\d?\.\d\d?\.)){END}"
+    rf"|(?<![\d{LATIN}年])(?P<chinese>\d\d? ?月 ?\d\d? ?[日号號])"
+)
 
 
 class PartialDate(NamedTuple):
     head: str  # the text before the place of the year
     tail: str
     weekday: int | None
-    language: str | None
 
-    def in_year(self, year: int) -> Moment | None:
+    def in_year(self, year: int) -> Written | None:
         """None where that year lacks the day, or has it on another weekday."""
-        moment = read_moment(f"{self.head}{year}{self.tail}", self.language)
-        if moment is None:
+        text = f"{self.head}{year}{self.tail}"
+        written, moment = parse_moment(text), read_moment(text)
+        if written is None or moment is None:
             return None
-        days = {order: day for order, day in moment.days.items() if self.weekday in (None, day.weekday())}
-        return Moment(days, moment.clock) if days else None
+        orders = [order for order, day in moment.days.items() if self.weekday in (None, day.weekday())]
+        return written._replace(orders={order: written.orders[order] for order in orders}) if orders else None
 
-    def completed(self, years: Sequence[Sequence[int]]) -> Moment | Refused:
+    def completed(self, years: Sequence[Sequence[int]]) -> Written | Refused:
         """`years` are those of each piece of context, nearest first. The nearest that has any decides."""
         stated = sorted(set(next(filter(None, years), ())))
         if not stated:
@@ -66,23 +73,22 @@ def is_partial_date(text: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def read_partial_date(text: str, language: str | None = None) -> PartialDate | None:
-    """`language` adds its own names of months and days."""
+def read_partial_date(text: str) -> PartialDate | None:
     if len(text) > LONGEST_VALUE or not has_digit(text):
         return None
     text = " ".join(text.split())
     folded = same_length(text)
     position = 0
     # In "mar. 9 mars" the first candidate is no date, and the second is.
-    while found := _day_and_month(language).search(folded, position):
+    while found := _DAY_AND_MONTH.search(folded, position):
         position = found.start() + 1
         if found["figures"] and not weekday_before(text, found.start()):
             continue
         head, tail = _around_year(text, found)
-        moment = read_moment(f"{head}{_LEAP_YEAR}{tail}", language)
-        if moment and moment.days and not read_moment(text, language):
-            weekday = named_weekday(f"{folded[: found.start()]} {folded[found.end() :]}", language)
-            return PartialDate(head, tail, weekday, language)
+        moment = read_moment(f"{head}{_LEAP_YEAR}{tail}")
+        if moment and moment.days and not read_moment(text):
+            weekday = named_weekday(f"{folded[: found.start()]} {folded[found.end() :]}")
+            return PartialDate(head, tail, weekday)
     return None
 
 
@@ -91,7 +97,7 @@ def find_partial_dates(text: str) -> Spans:
     if not has_digit(text):
         return []
     folded = same_length(text)
-    candidates = list(_day_and_month(None).finditer(folded))
+    candidates = list(_DAY_AND_MONTH.finditer(folded))
     if not candidates:
         return []
     dates = find_dates(text)
@@ -104,17 +110,6 @@ def find_partial_dates(text: str) -> Spans:
         if not follows_a_day and not _has_figures_after(folded, found.end(), starts):
             alone.append((start, end))
     return apart_from(alone, [*dates, *_ranges(folded, every_date)])
-
-
-@cache
-def _day_and_month(language: str | None) -> re.Pattern[str]:
-    month = either(calendar_names(language)[0])
-    return lazy(
-        rf"{START}(?:{_DAY}(?P<gap> de | of |\.? |[-./])(?P<month_last>{month})"
-        rf"|(?P<month_first>{month})(?:\.? |\.){_DAY}"
-        rf"|(?P<figures>\d\d?/\d\d?|\d\d?\.\d\d?\.)){END}"
-        rf"|(?<![\d{LATIN}年])(?P<chinese>\d\d? ?月 ?\d\d? ?[日号號])"
-    )
 
 
 def _around_year(text: str, found: re.Match[str]) -> tuple[str, str]:

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import starmap
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from loader.errors import UsageError
 from loader.values.regexes import lazy
+from loader.values.words import LANGUAGES
 
 if TYPE_CHECKING:
     from babel import Locale
+
+T = TypeVar("T")
 
 _TAG = lazy(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?(?:[-_.@][\w.@-]*)?", re.I | re.A)
 
@@ -17,26 +21,54 @@ _TAG = lazy(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?(?:[-_.@][
 class Convention(NamedTuple):
     """How a locale writes, by CLDR."""
 
+    locale: str  # its name in Babel
+    is_given: bool  # by the user, and not by the page
     language: str
     region: str | None  # only where the tag names one
     decimal_mark: str
     date_order: str  # "DMY", "MDY" or "YMD"
 
 
+class Witness:
+    """Texts that are asked only in doubt, and once for each question."""
+
+    def __init__(self, texts: Callable[[], Iterable[str]]) -> None:
+        self._source = texts
+        self._answers: dict[object, Any] = {}
+
+    def shows(self, question: Callable[[Iterable[str]], T]) -> T:
+        if question not in self._answers:
+            self._answers[question] = question(self._texts)
+        return cast(T, self._answers[question])
+
+    @cached_property
+    def _texts(self) -> frozenset[str]:
+        return frozenset(self._source())
+
+
 class Setting:
-    """One table's surroundings. `table` gives the texts of its data cells, and is called only in doubt, and once."""
+    """One table's surroundings. `table` gives the texts of its data cells, and `page` has all that its page shows."""
 
     def __init__(
-        self, *, locale: str | None = None, language: str | None = None, table: Callable[[], Iterable[str]] = tuple
+        self,
+        *,
+        locale: str | None = None,
+        language: str | None = None,
+        table: Callable[[], Iterable[str]] = tuple,
+        page: Witness | None = None,
     ) -> None:
-        self._tags = [tag for tag in (locale, language) if tag]
-        self._table = table
-        self._evidence: dict[object, frozenset[str]] = {}
+        self._tags = [(tag, is_given) for tag, is_given in ((locale, True), (language, False)) if tag]
+        self.table_shows = Witness(table).shows
+        self.page_shows = (page or Witness(tuple)).shows
+        parts = [split for tag, _ in self._tags if (split := _split(tag.partition(",")[0]))]
+        # These two are known without CLDR, which is slow to load.
+        self.subtags = [part for language, _, region in parts for part in (language, region) if part]
+        self.is_foreign = any(language not in LANGUAGES for language, _, _ in parts)
 
     @cached_property
     def conventions(self) -> tuple[Convention, ...]:
         """That of --locale, then that of the page's language."""
-        return tuple(filter(None, map(_convention, self._tags)))
+        return tuple(filter(None, starmap(_convention, self._tags)))
 
     @property
     def language(self) -> str | None:
@@ -45,16 +77,6 @@ class Setting:
     @property
     def region(self) -> str | None:
         return self.conventions[0].region if self.conventions else None
-
-    def table_shows(self, evidence: Callable[[Iterable[str]], frozenset[str]]) -> frozenset[str]:
-        """What a function finds in the table's cells, worked out once for all the columns."""
-        if evidence not in self._evidence:
-            self._evidence[evidence] = evidence(self._cells)
-        return self._evidence[evidence]
-
-    @cached_property
-    def _cells(self) -> frozenset[str]:
-        return frozenset(self._table())
 
 
 def check_locale(text: str) -> str:
@@ -89,11 +111,12 @@ def _find_locale(language: str, script: str | None, region: str | None, *, exact
 
 
 @lru_cache(maxsize=256)
-def _convention(tag: str) -> Convention | None:
+def _convention(tag: str, is_given: bool) -> Convention | None:
     parts = _split(tag.partition(",")[0])
     locale = _find_locale(*parts) if parts else None
     if parts is None or locale is None:
         return None
     pattern = locale.date_formats["short"].pattern.upper()
     order = "".join(sorted("DMY", key=pattern.find))
-    return Convention(locale.language, parts[2], "," if locale.number_symbols["latn"]["decimal"] == "," else ".", order)
+    mark = "," if locale.number_symbols["latn"]["decimal"] == "," else "."
+    return Convention(str(locale), is_given, locale.language, parts[2], mark, order)

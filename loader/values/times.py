@@ -34,17 +34,20 @@ _POINTED = lazy(r"(\d\d?)\.(\d\d)")
 _CHINESE_NUMBER = lazy("[〇零一二两三四五六七八九十]+(?=[年月日号點点时時分秒])")
 
 
+Zone = timedelta | str  # east of Greenwich; or a name, whose offset depends on the day or the country
+
+
 class Clock(NamedTuple):
     time: time
     next_day: bool = False  # 24:00
-    offset: timedelta | None = timedelta(0)  # None: the zone's name stands for several
+    zone: Zone | None = None
     either_half: bool = False  # nothing in the text tells morning from afternoon
 
     def in_half(self, half: str) -> "Clock":
         """As if the text had said "pm", or the like."""
         # A morning's column ends at 12:00 more often than it starts there.
         hour = _hour(self.time.hour, half) if self.either_half and self.time != time(12) else None
-        return self if hour is None else Clock(self.time.replace(hour=hour % 24), hour == 24, self.offset)
+        return self if hour is None else Clock(self.time.replace(hour=hour % 24), hour == 24, self.zone)
 
 
 def stated_half(header: str) -> str | None:
@@ -94,16 +97,22 @@ def clock_of(found: re.Match[str]) -> Clock | None:
     microsecond = int((found["fraction"] or "").ljust(6, "0")[:6])
     if hour is None or minute > 59 or second > 59 or (hour, minute, second, microsecond) > (24, 0, 0, 0):
         return None
-    offset: timedelta | None
-    if found["sign"]:
-        east, east_minutes = int(found["east"]), int(found["east_minutes"] or 0)
-        if east > 14 or east_minutes not in (0, 30, 45) or (found["late"] and "t" not in found[0]):
-            return None
-        offset = timedelta(hours=east, minutes=east_minutes) * (-1 if found["sign"] == "-" else 1)
-    else:
-        hours = words.ZONES[found["zone"] or "z"]
-        offset = None if hours is None else timedelta(hours=hours)
-    return Clock(time(hour % 24, minute, second, microsecond), hour == 24, offset, not half and 0 < hour <= 12)
+    zone = zone_of(found)
+    # In "9am-5" the figure is the end of a span.
+    if found["sign"] and (zone is None or (found["late"] and "t" not in found[0] and not found["second"])):
+        return None
+    return Clock(time(hour % 24, minute, second, microsecond), hour == 24, zone, not half and 0 < hour <= 12)
+
+
+def zone_of(found: re.Match[str]) -> Zone | None:
+    """From the groups of a zone in TIME. None where it has none, or there is no such offset."""
+    if not found["sign"]:
+        hours = words.ZONES.get(found["zone"])
+        return found["zone"] if hours is None else timedelta(hours=hours)
+    east, east_minutes = int(found["east"]), int(found["east_minutes"] or 0)
+    if east > 14 or east_minutes not in (0, 30, 45):
+        return None
+    return timedelta(hours=east, minutes=east_minutes) * (-1 if found["sign"] == "-" else 1)
 
 
 def _hour(hour: int, half: str | None) -> int | None:

@@ -131,11 +131,28 @@ ABBREVIATIONS = {
     "mos": "month",
 }
 
+# Symbols that are a common one in another case. Each has its name, that unit, and its size in that unit.
+OTHER_CASES = {
+    **dict.fromkeys(("ML", "Ml"), ("megalitres", "ml", "1e9")),
+    "Mg": ("megagrams", "mg", "1e9"),
+    "Mm": ("megametres", "mm", "1e9"),
+    "Ms": ("megaseconds", "ms", "1e9"),
+    "mHz": ("millihertz", "MHz", "1e-9"),
+    "mw": ("milliwatts", "MW", "1e-9"),
+    "mwh": ("milliwatt hours", "MWh", "1e-9"),
+    "Kb": ("kilobits", "kB", "1/8"),
+    "Mb": ("megabits", "MB", "1/8"),
+    "Gb": ("gigabits", "GB", "1/8"),
+    "Tb": ("terabits", "TB", "1/8"),
+}
+
 # Pint knows the first meaning of each, and pages more often have the second.
 TWO_MEANINGS = {
     "hm": "hectometres or metres of ascent",
     "nm": "nanometres or nautical miles",
     "cal": "calories or kilocalories",
+    "mt": "millitonnes, metric tons or metres",
+    **dict.fromkeys(("Mm2", "Mm²", "Mm3", "Mm³"), "megametres, or millions of metres, raised to that power"),
 }
 
 # Where zero lies, in kelvins.

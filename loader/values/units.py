@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from loader.text import fold
 from loader.values.currencies import CODES, currency_of
 from loader.values.regexes import lazy
-from loader.values.unit_table import ABBREVIATIONS, OFFSETS, UNITS
+from loader.values.unit_table import ABBREVIATIONS, OFFSETS, OTHER_CASES, TWO_MEANINGS, UNITS
 from loader.values.words import COUNTERS
 
 _DIGITS = Context(prec=28)
 _ONE = Fraction(1)
+_ONE_PREFIX = 1000
 # Pint evaluates arithmetic, so it is shown only names with small powers.
 _NAME = r"°?[^\W\d]{1,30}(?:(?:\^|\*\*)-?[1-9]|[²³])?"
 _EXPRESSION = lazy(rf"(?:1/)?{_NAME}(?:(?: ?[/*·] ?| ){_NAME}){{0,3}}")
@@ -44,6 +45,8 @@ def _table() -> tuple[dict[str, Unit], dict[str, Unit]]:
         for symbol, size, spellings in units:
             unit = symbols[symbol] = Unit(symbol, dimension, Fraction(size), Fraction(OFFSETS.get(symbol, 0)))
             names.update((_spelling(name), unit) for name in (symbol, *spellings.split("|")) if name)
+    for symbol, (_, common, size) in OTHER_CASES.items():
+        symbols[symbol] = Unit(symbol, symbols[common].dimension, symbols[common].size * Fraction(size))
     return symbols, names
 
 
@@ -79,6 +82,25 @@ def any_unit(text: str) -> Unit | None:
     powers = found.dimensionality or dict(_registry().Quantity(1, found).to_base_units().unit_items())
     dimension = " ".join(f"{name.strip('[]')}{power}" for name, power in sorted(powers.items()))
     return Unit(text, dimension, one - zero, zero)
+
+
+def meant_unit(text: str, target: Unit) -> Unit | str | None:
+    """The unit that a page means where `target` is due. A text says what it may mean, where that is two things."""
+    if text in OTHER_CASES:
+        return _by_case(text, target)
+    meanings = TWO_MEANINGS.get(text) or (None if text == "Mt" else TWO_MEANINGS.get(text.lower()))
+    return meanings if meanings and not (text == "nm" and target.size < 1) else any_unit(text)
+
+
+def _by_case(text: str, target: Unit) -> Unit | str:
+    """Reservoirs are measured in ML, and shops write "750 ML" too. The size of the unit that is due may tell which."""
+    name, common, _ = OTHER_CASES[text]
+    written, usual = (_table()[0][symbol] for symbol in (text, common))
+    written_gap, usual_gap = (max(unit.size / target.size, target.size / unit.size) for unit in (written, usual))
+    could_be_written, could_be_usual = written_gap <= _ONE_PREFIX, usual_gap < _ONE_PREFIX
+    if could_be_written == could_be_usual and written.dimension == target.dimension:
+        return f"{name} or {common}"
+    return usual if could_be_usual else written
 
 
 def is_unit_name(text: str) -> bool:

@@ -22,6 +22,8 @@ def _valued(**languages: dict[int, str]) -> dict[str, int]:
     return {word: value for table in languages.values() for value, words in table.items() for word in words.split("|")}
 
 
+LANGUAGES = frozenset(("en", "es", "pt", "fr", "de", "zh"))
+
 BLANKS = _any_of(
     en="n/a, n.a., n.a, n / a, #n/a, not applicable",
     es="n/d, s/d, no aplica",
@@ -84,8 +86,20 @@ SCALES = _valued(
     },
     fr={3: "mille|millier|milliers", 9: "milliard|milliards|mds"},
     de={3: "tausend|tausenden|tsd", 6: "millionen|mio", 9: "milliarde|milliarden|mrd", 12: "billionen|bio"},
-    zh={2: "百|佰", 3: "千|仟", 4: "万|萬", 5: "十万", 8: "亿|億"},
+    zh={2: "百|佰", 3: "千|仟", 4: "万|萬", 5: "十万", 8: "亿|億", 9: "十亿|十億"},
+    ko={3: "천", 4: "만", 6: "백만", 8: "억", 9: "십억"},
 )
+_POWERS = {12: "trillion", 9: "milliard", 7: "crore", 6: "million", 5: "lakh", 3: "thousand", 2: "hundred"}
+
+
+def scale_words(power: int) -> str:
+    """Words for a power of ten that mean the same in every language."""
+    if power in _POWERS:
+        return _POWERS[power]
+    largest = max(one for one in _POWERS if power - one > 1)
+    return f"{scale_words(power - largest)} {_POWERS[largest]}"
+
+
 SCALES_BY_LANGUAGE = {
     "en": {"mil": 6},
     "fr": {"billion": 12, "billions": 12},
@@ -160,7 +174,8 @@ CHANGES = _any_of(
     zh="涨跌, 漲跌, 涨幅, 跌幅, 变动, 变化, 增减, 同比, 环比",
 )
 # They bring in the unit or scale of a label: "Weight in kg".
-LEAD_INS = _any_of(en="in", es="en", pt="em", zh="单位, 單位")
+LEAD_INS = _any_of(en="in", es="en", pt="em", zh="单位, 單位", ja="単位")
+OTHER_LEAD_INS = _any_of(other="in, i, w, v, u, в, у, σε, dalam, dlm, en, em")
 # Before a colon, so do these: "Unit: thousands".
 UNIT_LABELS = _any_of(en="unit, units, scale", es="unidad, unidades", pt="unidade", fr="unite", de="einheit")
 OF = _any_of(en="of", es="de", fr="d', des", de="von")
@@ -172,6 +187,17 @@ AS_OF = _any_of(
     de="stand, am, zum, per",
     zh="截至, 截止",
 )
+# "Thousands of persons" is a measure. "Thousands of products" is a boast.
+COUNTED = _any_of(
+    en="persons, people, inhabitants, residents, households, units, head, shares, barrels, bushels, tons, employees, "
+    "workers, jobs, passengers, vehicles, current, constant, chained",
+    es="personas, habitantes, hogares, unidades, cabezas",
+    pt="pessoas, domicilios, cabecas",
+    fr="personnes, habitants, menages, unites",
+    de="personen, einwohner, einwohnern, stuck",
+)
+# After an amount they say on which side of an account it stands.
+ACCOUNT_SIDES = _any_of(en="cr, dr, credit, debit", de="soll, haben")
 # Headers of columns that a title's "in thousands" does not speak of.
 UNSCALED = _any_of(
     en="year, years, rank, ranking, no, id, code, age, rate, ratio, share, percent, percentage, per, index, position",
@@ -184,7 +210,7 @@ UNSCALED = _any_of(
 
 SMALL_NUMBERS = _counted(
     0,
-    en="zero, one, two, three, four, five, six, seven, eight, nine, ten",
+    en="zero|nil, one, two, three, four, five, six, seven, eight, nine, ten",
     es="cero, uno|una, dos, tres, cuatro, cinco, seis, siete, ocho, nueve, diez",
     pt="zero, um|uma, dois|duas, tres, quatro, cinco, seis, sete, oito, nove, dez",
     fr="zero, un|une, deux, trois, quatre, cinq, six, sept, huit, neuf, dix",
@@ -227,6 +253,22 @@ WEEKDAYS = _counted(
     fr="lundi, mardi, mercredi|mer, jeudi|jeu, vendredi|ven, samedi|sam, dimanche|dim",
     de="montag|mo, dienstag|di, mittwoch|mi, donnerstag|do, freitag|fr, samstag|sonnabend|sa, sonntag|so",
 )
+# The first name of each, in which other languages' names are glossed.
+MONTH_NAMES = {number: name for name, number in reversed(MONTHS.items())}
+WEEKDAY_NAMES = {number: name for name, number in reversed(WEEKDAYS.items())}
+PERSIAN_MONTHS = _counted(
+    1,
+    fa="فروردین, اردیبهشت, خرداد, تیر, مرداد|امرداد, شهریور, مهر, آبان|ابان, آذر|اذر, دی, بهمن, اسفند",
+    prs="حمل, ثور, جوزا, سرطان, اسد, سنبله, میزان, عقرب, قوس, جدی, دلو, حوت",
+    en="farvardin, ordibehesht, khordad, tir, mordad, shahrivar, mehr, aban, azar, dey, bahman, esfand",
+)
+HIJRI_MONTHS = _counted(
+    1,
+    ar="محرم, صفر, ربيع الأول, ربيع الآخر|ربيع الثاني, جمادى الأولى, جمادى الآخرة|جمادى الثانية, رجب, "
+    "شعبان, رمضان, شوال, ذو القعدة|ذي القعدة, ذو الحجة|ذي الحجة",
+    en="muharram, safar, rabi al-awwal, rabi al-thani, jumada al-awwal, jumada al-thani, rajab, shaban|sha'ban, "
+    "ramadan, shawwal, dhu al-qadah, dhu al-hijjah",
+)
 CHINESE_WEEKDAYS = _counted(0, zh="一, 二, 三, 四, 五, 六, 日|天")  # each after a word for "week"
 # Names of months that are plain words too. Amid text, these need a capital letter, a weekday or "de".
 MONTHS_IN_CAPITALS = _any_of(en="may, march, mar, august")
@@ -241,10 +283,71 @@ TO = _any_of(
     de="bis",
     zh="至, 到",
 )
+# They open a range, or leave one of its ends open.
+BETWEEN = _any_of(en="between", es="entre", de="zwischen")
+FROM = _any_of(
+    en="from, since, starting at, starting from, at least",
+    es="de, del, desde, a partir de",
+    fr="du, des, depuis, a partir du",
+    de="von, vom, ab, seit",
+)
+UP_TO = _any_of(en="up to, until, till, at most", es="hasta", pt="ate", fr="jusqu'a, jusqu'au", de="bis, bis zu")
+ONWARDS = _any_of(
+    en="and up, or more, onwards, present, ongoing",
+    es="o mas, actualidad",
+    pt="ou mais, presente",
+    fr="ou plus",
+    de="heute",
+    zh="以上, 起, 今",
+)
 AND = _any_of(signs="&", en="and", es="y", pt="e", fr="et", de="und")
 # Units only in a length of time: elsewhere "mn" is a million.
 TIME_UNITS = {"mn": "min", "tagen": "day", "uur": "h", "uren": "h"}
+# Lengths of time in words. Each count stands before a unit.
+TENS = _valued(
+    en={11: "eleven", 12: "twelve", 15: "fifteen", 20: "twenty", 30: "thirty", 40: "forty", 50: "fifty", 90: "ninety"},
+    es={12: "doce", 15: "quince", 20: "veinte", 30: "treinta", 40: "cuarenta", 50: "cincuenta", 90: "noventa"},
+    pt={12: "doze", 15: "quinze", 20: "vinte", 30: "trinta", 40: "quarenta", 50: "cinquenta"},
+    fr={12: "douze", 20: "vingt", 30: "trente", 40: "quarante", 50: "cinquante"},
+    de={12: "zwolf", 15: "funfzehn", 20: "zwanzig", 30: "dreissig", 40: "vierzig", 45: "funfundvierzig"},
+)
+FRACTIONS = {
+    "1": _any_of(en="a, an", de="eine, einen"),
+    "0.25": _any_of(
+        en="a quarter of an, quarter of an, a quarter, quarter",
+        es="un cuarto de, cuarto de",
+        pt="um quarto de",
+        fr="un quart d', quart d'",
+        de="eine viertel, viertel",
+    ),
+    "0.5": _any_of(
+        en="half an, half a, a half, half",
+        es="media, medio",
+        pt="meia, meio",
+        fr="une demi, demi",
+        de="eine halbe, halbe, ein halber",
+        zh="半个, 半",
+    ),
+    "0.75": _any_of(
+        en="three quarters of an", es="tres cuartos de", fr="trois quarts d'", de="eine dreiviertel, dreiviertel"
+    ),
+    "1.5": _any_of(de="anderthalb, eineinhalb"),
+    "2.5": _any_of(de="zweieinhalb"),
+}
+AND_A_HALF = _any_of(en="and a half", es="y media, y medio", pt="e meia, e meio", fr="et demie, et demi", zh="个半, 半")
+# Those who group digits in pairs, so that 12,34 has no decimal comma.
+GROUPED_IN_PAIRS = frozenset(("tok",))
+# In their accounts a triangle before a figure is its minus sign.
+MINUS_TRIANGLES = {"ja": "▲△", "ko": "△"}
 FISCAL_YEAR = _any_of(en="fy, fiscal year, fiscal, financial year")
+# An old year after these is that of a founding or a law, and not that of the page's dates.
+FOUNDED = _any_of(
+    en="since, est, estd, established, founded, act, act of",
+    es="desde, fundado en, fundada en",
+    pt="fundado em, fundada em",
+    fr="depuis, fonde en, fondee en",
+    de="seit, gegr, gegrundet",
+)
 # The figures after these are a code, an address or a telephone, and no year.
 NUMBER_LABELS = _any_of(
     en="no, number, room, rm, suite, ste, unit, box, route, highway, ext, tel, phone, fax, code, id, ref, sku",
@@ -269,6 +372,7 @@ RIGHTS_RESERVED = _any_of(
     de="rechte vorbehalten",
 )
 DATE_FILLERS = _any_of(en="the, of, on", es="de, del, el", pt="em, dia, feira", fr="le", de="den, der, am")
+COUNTED_PARTS = dict(zip("年月日년월일", "年月日" * 2, strict=True))
 DATE_COUNTERS = _any_of(de="uhr", zh="月, 日")
 TIME_LEAD_INS = _any_of(en="at, @", es="a las, a la", pt="as", fr="a", de="um")
 HOUR_WORDS = _any_of(en="h, hr, hrs, o'clock", es="hs, horas", fr="heures, heure", de="uhr")
@@ -298,16 +402,51 @@ AFTERNOON = _any_of(
 )
 NIGHT = _any_of(es="de la noche", pt="da noite", fr="du soir", de="abends", zh="晚上")
 MIDDAY = _any_of(zh="中午")
+# Names with several meanings, each as a zone or as CLDR's group of zones.
+_AMERICA = ("US", "CA", "MX")
+ZONES_BY_COUNTRY = {
+    "et": dict.fromkeys(_AMERICA, "America/New_York"),
+    "ct": dict.fromkeys(_AMERICA[:2], "America/Chicago"),
+    "mt": dict.fromkeys(_AMERICA[:2], "America/Denver"),
+    "pt": dict.fromkeys(_AMERICA, "America/Los_Angeles"),
+    "cst": dict.fromkeys(_AMERICA, "America/Chicago standard") | dict.fromkeys(("CN", "TW"), "Asia/Shanghai"),
+    "ast": dict.fromkeys(("CA", "PR"), "America/Halifax standard") | dict.fromkeys(("SA", "QA", "KW"), "Asia/Riyadh"),
+    "bst": {"GB": "Europe/London daylight", "BD": "Asia/Dhaka"},
+    "ist": {"IN": "Asia/Kolkata", "IE": "Europe/Dublin daylight", "IL": "Asia/Jerusalem standard"},
+    "gst": dict.fromkeys(("AE", "OM"), "Asia/Dubai"),
+}
 # Hours east of Greenwich. None: the name stands for several offsets.
-ZONES: dict[str, int | None] = {
+ZONES: dict[str, float | None] = {
     **_valued(
         world={0: "z|utc|gmt"},
-        europe={1: "cet|mez", 2: "cest|mesz|eet", 3: "eest|msk"},
-        americas={-3: "brt", -4: "edt", -5: "est|cdt", -6: "mdt", -7: "mst|pdt", -8: "pst"},
-        asia={8: "hkt|sgt|北京时间", 9: "jst|kst", 10: "aest", 11: "aedt"},
+        europe={1: "cet|mez", 2: "cest|mesz|eet", 3: "eest|msk|мск"},
+        africa={2: "sast"},
+        americas={
+            -3: "brt|adt",
+            -4: "edt",
+            -5: "est|cdt",
+            -6: "mdt",
+            -7: "mst|pdt",
+            -8: "pst|akdt",
+            -9: "akst",
+            -10: "hst",
+        },
+        asia={5: "pkt", 7: "wib", 8: "hkt|sgt|myt|pht|wita|北京时间", 9: "jst|kst|日本時間"},
+        oceania={8: "awst", 10: "aest", 11: "aedt", 12: "nzst", 13: "nzdt"},
     ),
-    **dict.fromkeys(("cst", "ist", "bst", "ast", "et", "ct", "mt", "pt")),
+    "acst": 9.5,
+    "acdt": 10.5,
+    **dict.fromkeys(ZONES_BY_COUNTRY),
 }
+# A title that has one of these may say what zone its times are in.
+TIMES = _any_of(
+    en="time, hours",
+    es="hora",
+    fr="heure",
+    de="zeit, uhrzeit, ortszeit",
+    zh="时间, 時間, 时区",
+    other="врем, ora, tijd",
+)
 
 NAME_PARTICLES = _any_of(
     en="of, the, and, in, on, at, for, a, an, to, by, with, from, upon",

@@ -1,12 +1,14 @@
 """The years that a title states, apart from the other figures that look like years."""
 
 import re
+from datetime import date
 
 from loader.text import has_digit
 from loader.values import words
 from loader.values.cells import LATIN, same_length
 from loader.values.date_spans import find_dates
 from loader.values.dates import read_moment
+from loader.values.eras import BUDDHIST, MARK, take_era
 from loader.values.formats import FORMATS
 from loader.values.regexes import either, lazy
 from loader.values.spans import END, START, apart_from, before
@@ -29,6 +31,9 @@ _STREET_AFTER = lazy(rf" (?:{_NAME_WORD}){{1,3}}{either(words.STREETS_LAST)}(?![
 _STREET_BEFORE = lazy(rf"(?:{_WORD_START}{either(words.STREETS_FIRST)}\.? [^\d,|:-]+,?|stra(?:ss|ß)e|str\.) \Z")
 _NUMBERED = lazy(rf"(?:{_WORD_START}{either(words.NUMBER_LABELS)}\.?:?|#) ?\Z")
 _MONTH_BEFORE = lazy(rf"{_WORD_START}{either(words.MONTHS)}\.?,? (?:de )?\Z")
+_FOUNDED = lazy(rf"{_WORD_START}{either(words.FOUNDED)}[.,:]? (?:in )?\Z")
+# "令和8年", "民國115年" and, among Thai words, "2570".
+_ERA_YEAR = lazy(rf"{MARK} ?(?:\d{{1,4}}|元(?=年))(?P<fiscal>年度)?|(?<=[\u0e01-\u0e4f]) ?(?P<thai>25\d\d){END}")
 
 
 def years_in(text: str) -> list[int]:
@@ -45,12 +50,24 @@ def years_in(text: str) -> list[int]:
         for span in apart_from(candidates, others):
             if not _numbers_something(folded, *span):
                 stated[span] = _years_of(candidates[span])
+    if not text.isascii():
+        stated |= {
+            found.span(): _years_of_era(found) for found in _ERA_YEAR.finditer(folded) if found.span() not in stated
+        }
     return list(dict.fromkeys(year for span in sorted(stated) for year in stated[span] if year in _PLAUSIBLE))
 
 
 def _years_of_date(text: str) -> list[int]:
     moment = read_moment(text)
     return sorted({day.year for day in moment.days.values()}) if moment else []
+
+
+def _years_of_era(found: re.Match[str]) -> list[int]:
+    bare, era = (found["thai"], BUDDHIST) if found["thai"] else take_era(re.sub("元$", "1", found[0]))
+    day = era.day(int(bare.rstrip("年度")), 1, 1) if era and not era.own_months else None
+    if not isinstance(day, date):
+        return []
+    return [day.year, day.year + 1] if found["fiscal"] else [day.year]
 
 
 def _years_of(found: re.Match[str]) -> list[int]:
@@ -69,4 +86,6 @@ def _numbers_something(folded: str, start: int, end: int) -> bool:
     lead = before(folded, start)
     if _MONTH_BEFORE.search(lead):
         return False
+    if folded.startswith("19", start) and _FOUNDED.search(lead):
+        return True
     return bool(_NUMBERED.search(lead) or _STREET_BEFORE.search(lead) or _STREET_AFTER.match(folded, end))

@@ -1,6 +1,7 @@
 """Seeded properties of reading a page."""
 
 import re
+from datetime import date
 from html import escape
 from itertools import permutations
 
@@ -63,7 +64,7 @@ PRODUCTS = st.lists(
             "code": WORDS,
             "price": st.decimals(0, 999, places=2),
             "stock": st.integers(0, 10**6),
-            "expires": st.dates().filter(lambda day: day.year > 1900),
+            "expires": st.dates(date(1901, 1, 1), date(2149, 12, 31)),
         }
     ),
     min_size=1,

@@ -89,7 +89,8 @@ def test_a_date_that_reads_the_same_both_ways():
 
 def test_the_months_of_another_declared_language():
     assert read("5 maggio 2027", language="it").value == date(2027, 5, 5)
-    assert isinstance(read("5 maggio 2027"), Refused)
+    assert read("5 mag 2027", language="it").value == date(2027, 5, 5)
+    assert isinstance(read("5 mag 2027"), Refused)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +136,8 @@ def test_timestamps_are_turned_to_utc(text):
 
 def test_timestamps_make_up_nothing():
     texts = ["2027-03-05", "14:30", "2027-03-05 10:00-12:00", "9999-12-31 24:00", "2027-03-05 14:30 CST"]
-    assert [read(text, kind=Kind.TIMESTAMP).code for text in texts] == [*["not a timestamp"] * 4, "ambiguous time zone"]
+    codes = [*["not a timestamp"] * 3, "implausible year", "ambiguous time zone"]
+    assert [read(text, kind=Kind.TIMESTAMP).code for text in texts] == codes
     assert read("2027-03-05 24:00", kind=Kind.TIMESTAMP).value == datetime(2027, 3, 6)
     assert read("n/a", kind=Kind.TIMESTAMP) is None
 

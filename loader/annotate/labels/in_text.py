@@ -83,7 +83,8 @@ def _label_start(before: str, after_label: bool, index: Index) -> int | None:
     if not starts:
         return None
     if index.is_label(tail) and (start or not after_label):
-        return start
+        is_of_two_parts = before[:start].endswith((" - ", " – ")) and not after_label  # "Borrowed - Due:"
+        return 0 if is_of_two_parts and index.is_role(before[: start - 3]) else start
     term = next((at for at in starts[-8:] if at and index.is_label(tail[at:])), None)
     if term is not None and ((after_label and not start) or _stands_apart(tail[:term], tail[term:], index)):
         return start + term

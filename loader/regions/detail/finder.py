@@ -4,6 +4,7 @@ Each candidate is a field of one record, and the matcher ranks them as it does a
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from loader import weights
@@ -35,6 +36,7 @@ from loader.regions.detail.items import Shown, data_of, own_items, plain_items, 
 from loader.regions.detail.subject import subject_names
 from loader.regions.region import Field, Record, Region
 from loader.regions.structured import spans_of
+from loader.regions.two_part import with_parted_ranges
 from loader.text import key_form, words
 from loader.values import Kind
 from loader.words import LISTINGS, PARTS
@@ -120,7 +122,8 @@ class _Detail:
         fields = [candidate.field._replace(number=number) for number, candidate in enumerate(candidates)]
         record = Record(LABEL, None, [candidate.span for candidate in candidates])
         types = tuple(name for item in (*self._typed, *self._plain) for name in item.types)
-        return Region(LABEL, "record", fields, [record], lambda: titles, types=types)
+        region = Region(LABEL, "record", fields, [record], lambda: titles, types=types)
+        return replace(region, splits=with_parted_ranges(region, self._index))
 
     def _slots(self, value: Annotation) -> frozenset[Slot]:
         if value.label:

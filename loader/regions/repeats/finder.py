@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -21,6 +22,7 @@ from loader.regions.region import Record, Region
 from loader.regions.repeats.cuts import Cut, cuts_around
 from loader.regions.repeats.pivots import marks_of, pivot_sets
 from loader.regions.structured import with_data_attributes
+from loader.regions.two_part import with_parted_ranges
 from loader.text import fold
 
 _MOST_LINES = 80  # of a record
@@ -124,7 +126,8 @@ class _RegionMaker:
 
         region = Region("", "cards", fields, records, titles, titles_of=titles_of, beside=is_beside)
         region = with_data_attributes(region, [own[0] if own else None for own in nodes], self._index)
-        return with_links(region, self._index, nodes)
+        region = with_links(region, self._index, nodes)
+        return replace(region, splits=with_parted_ranges(region, self._index))
 
     def on_one_side(self, cut: Cut) -> Cut:
         """Less the records in a sidebar or a box of related items, which may be marked up as the page's own are."""

@@ -19,6 +19,7 @@ from loader.annotate.segments import Segment, segments_of
 from loader.page.span import BLANK, Excerpt, Span
 from loader.regions.alignment import align
 from loader.regions.region import Field, Region
+from loader.regions.two_part import parted
 from loader.text import has_colon, has_digit
 from loader.values import is_blank
 
@@ -68,6 +69,8 @@ def _with_splits(region: Region, splits: Mapping[int, Columns]) -> Region:
 def _split(
     field: Field, header: HeaderMeaning, cells: Sequence[Span], served: set[str], index: Index
 ) -> Columns | None:
+    if ranges := parted(field, cells, index):
+        return ranges
     whole = "\0".join([cell.text for cell in cells])  # most columns have no break and no colon, and one search shows it
     has_lines = "\n" in whole or ": " in whole
     lined = [cell for cell in cells if "\n" in cell.text or ": " in cell.text] if has_lines else []
