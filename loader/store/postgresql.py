@@ -13,6 +13,8 @@ from types import MappingProxyType
 from typing import Any
 
 import psycopg
+from psycopg.abc import Buffer
+from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict
 
 from loader.errors import DatabaseError
@@ -72,6 +74,17 @@ def _escaped(parameter: object, codec: str) -> object:
     return parameter.encode(codec, "backslashreplace").decode(codec) if isinstance(parameter, str) else parameter
 
 
+class _MomentLoader(Loader):
+    """Takes the offset as it is written. The driver's own looks up the server's TimeZone, which Python may not know."""
+
+    def load(self, data: Buffer) -> datetime:
+        text = bytes(data).decode()
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            raise psycopg.DataError(f"the timestamp {text} is outside the years 1 to 9999: cast it to text") from None
+
+
 class PostgreSQL(Database):
     dialect = "postgresql"
     driver_error = psycopg.Error
@@ -109,7 +122,11 @@ class PostgreSQL(Database):
         if "PGCONNECT_TIMEOUT" not in os.environ:
             options["connect_timeout"] = _CONNECT_SECONDS
         options |= conninfo_to_dict(self._url) | {"client_encoding": "UTF8"}
-        return psycopg.connect(autocommit=True, prepare_threshold=None, cursor_factory=psycopg.RawCursor, **options)
+        connection = psycopg.connect(
+            autocommit=True, prepare_threshold=None, cursor_factory=psycopg.RawCursor, **options
+        )
+        connection.adapters.register_loader("timestamptz", _MomentLoader)
+        return connection
 
     def _begin(self) -> None:
         # Whatever the server's default, each statement must see what the lock's last holder committed.

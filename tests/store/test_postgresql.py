@@ -162,11 +162,11 @@ def test_a_namesake_in_another_schema_is_never_touched(db, rows):
     assert rows("select count(*) from ontoload_claims") == [(1,)]
 
 
-def test_the_servers_ways_of_writing_values_change_nothing(db):
+def test_the_servers_ways_of_writing_values_change_nothing(db, caplog):
     odd = with_settings(
         db,
         DateStyle="SQL,DMY",
-        TimeZone="Pacific/Chatham",
+        TimeZone="UTC+3:30",
         IntervalStyle="sql_standard",
         extra_float_digits=-5,
         bytea_output="escape",
@@ -183,6 +183,9 @@ def test_the_servers_ways_of_writing_values_change_nothing(db):
     assert ask(odd, "select interval '1 day 2 hours', timestamptz '2020-01-02T03:00Z', date '02/01/2020'") == [
         (timedelta(days=1, hours=2), datetime(2020, 1, 2, 3, tzinfo=UTC), date(2020, 1, 2))
     ]
+    assert caplog.messages == []
+    with pytest.raises(DatabaseError, match=r"infinity.*cast it to text"):
+        ask(odd, "select timestamptz 'infinity'")
 
 
 def end_other_sessions(rows):
