@@ -11,7 +11,7 @@ from loader.values.currencies import currency_of
 from loader.words import PRICES
 
 _MOST_WRAPPERS = 4
-_HEADER_ROWS = 3
+_HEADER_ROWS, _MOST_COLUMNS = 3, 50
 _SIGNS = "$€£¥₹₽₺₩"
 _LONGEST_LABEL = 60
 
@@ -46,6 +46,8 @@ def _labels_of(cell: LexborNode) -> list[LexborNode]:
     while node is not None and not (before and cell.tag == "dd"):
         before += [node] if node.is_element_node else []
         node = node.prev
+        if len(before) > _MOST_COLUMNS:
+            return []
     table = next((node for node in lineage(cell) if node.tag == "table"), None)
     if cell.tag == "dd" or table is None:
         return before[:1]

@@ -32,6 +32,7 @@ _REPEATED = re.compile(rf"({_SIGN})[\s\ufe0f]*\1").search
 _ROW = re.compile(rf"[\s\ufe0f]*(?:{_SIGN}[\s\ufe0f]*)+").fullmatch
 _SHARE = re.compile(r"(?<![\w-])width\s*:\s*(\d{1,3}(?:\.\d+)?)%").search
 
+_MOST_SIGNS = 20  # two layers of ten
 _MOST_WRAPPERS = 4
 _GREY, _PLAIN, _LIT = range(3)
 _UNLIT_NAMES = {
@@ -70,7 +71,7 @@ def read_rating(runs: Sequence[Run], colours: StyleSheet) -> list[Run]:
     read = list(runs)
     places = [at for at, run in enumerate(runs) if _ROW(run.text)]
     signs = "".join(sign for at in places for sign in runs[at].text if sign in _UNLIT_FORMS)
-    if len(set(signs)) != 1 or len(signs) < 2:
+    if len(set(signs)) != 1 or not 2 <= len(signs) <= _MOST_SIGNS:
         return read
     sign, inks = signs[0], [_ink(runs[at].element, colours) for at in places]
     if sign not in _STARS and len(set(inks)) == 1:

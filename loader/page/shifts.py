@@ -12,6 +12,7 @@ from loader.page.lines import JOINED, Run
 from loader.page.prices import is_price
 from loader.page.style import BUTTON
 from loader.page.tidying import cents, superscript
+from loader.text import has_digit
 from loader.values.currencies import currency_of
 
 _Setting = Literal["raised", "sunk", "small", "plain"]
@@ -52,7 +53,7 @@ def _as_read(group: list[Run], read: list[Run], later: Sequence[Run]) -> list[Ru
         said = _as_mark(text, setting, before, after, run)
     # A space that is raised with a mark still parts the words around it.
     said = said.rstrip() + " " * text[-1].isspace()
-    is_joined = before.rstrip()[-1:].isdigit() or before.endswith((".", ",", "/", "⁄"))
+    is_joined = has_digit(said) and (before.rstrip()[-1:].isdigit() or before.endswith((".", ",", "/", "⁄")))
     first = run._replace(text=said, style=run.style._replace(shift=JOINED) if is_joined else run.style)
     return [first, *(other._replace(text="") for other in group[1:])]
 
