@@ -40,7 +40,9 @@ class Served:
         return response.json()
 
     def act(self, view, /, **said):
-        """On the current revision, as a browser that is up to date would."""
+        """On the current revision and page, as a browser that is up to date would."""
+        if view == "change" and "page" in said and "digest" not in said:
+            said["digest"] = self.ask("page", page=said["page"])["digest"]
         return self.ask(view, revision=self.ask("state")["revision"], **said)
 
     def finish(self, view, /, **said):

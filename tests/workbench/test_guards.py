@@ -78,7 +78,7 @@ def test_an_upload_stays_in_its_folder_and_replaces_nothing(start, workplace):
     names = [upload("../../a.html", table(record)).json()["page"] for record in ("A|1", "B|2", "A|1")]
     assert names == [str(workplace / "uploads" / name) for name in ("a.html", "a-2.html", "a.html")]
     assert "empty" in upload("b.html", "").text
-    assert "--max-size" in upload("c.html", "x" * 501).text
+    assert "max-size" in upload("c.html", "x" * 501).text
     assert sorted(path.name for path in Path("uploads").iterdir()) == ["a-2.html", "a.html"]
 
 

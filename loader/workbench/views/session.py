@@ -1,11 +1,12 @@
 """What every view shares: the state, the unsaved changes, and the jobs."""
 
 import shlex
+from collections.abc import Sequence
 from typing import Any
 
 from loader import tools
 from loader.workbench.bench import Bench
-from loader.workbench.errors import Stale
+from loader.workbench.shown import check_places, page_as_shown
 from loader.workbench.steps import Step, step_of
 
 _WAIT = 0.25  # seconds; most jobs are over by then
@@ -36,13 +37,18 @@ def state(bench: Bench, page: str = "", listing: str = "") -> dict[str, Any]:
 
 
 def change(
-    bench: Bench, revision: int, changes: list[Any], page: str = "", digest: str = "", header: str = ""
+    bench: Bench,
+    revision: int,
+    changes: list[Any],
+    page: str = "",
+    digest: str = "",
+    header: str = "",
+    shown: Sequence[Any] = (),
 ) -> dict[str, Any]:
-    """`digest` is that of the page as it was shown, since its tables are named by their numbers."""
-    fetched = bench.pages.read(page) if page else None
-    if fetched and digest and digest != fetched.html.digest:
-        raise Stale("The page has changed since it was shown. Nothing was done: look, then try again.")
-    bench.changes.apply(step_of(changes, fetched, header), revision)
+    """`digest` and `shown` are the page's and its tables as the user saw them."""
+    step = step_of(changes, page_as_shown(bench, page, digest) if page else None, header)
+    check_places(bench, page, step.corrections, shown)
+    bench.changes.apply(step, revision)
     return {}
 
 

@@ -5,11 +5,29 @@ import { figure, h } from "./dom.js";
 export const button = (text, onclick, look = "", more = {}) =>
   h(`button.${look}`, { type: "button", onclick, "data-key": more["aria-label"] ?? text, ...more }, text);
 
+/**
+ * The second click of a double click, and a key that is held, would press whatever the first press has brought there.
+ * Only the buttons that turn pages are meant to be pressed in a run.
+ */
+export function ignoreRepeat(event) {
+  const isRepeat = event.type === "click" ? event.detail > 1 : event.repeat && ["Enter", " "].includes(event.key);
+  const control = event.target.closest?.("button, a, label:has([type=checkbox]), [type=checkbox]");
+  if (!isRepeat || !control || control.closest(".pager")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 export const note = (tone, ...children) => h(`p.note.${tone}`, { role: tone === "bad" ? "alert" : null }, children);
 export const empty = (title, text, ...actions) => h(".empty", h("h2", title), h("p", text), h(".row", actions));
 export const chips = (texts, look = "") => texts.map((text) => h(`bdi.chip.${look}`, text));
-export const form = (selector, submit, ...children) =>
-  h(`form${selector}`, { onsubmit: (event) => (event.preventDefault(), submit()) }, children);
+
+export function form(selector, submit, ...children) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return h(`form${selector}`, { onsubmit }, children);
+}
 
 /** Each item is [id, text, count]. */
 export function tabs(label, items, chosen, choose) {

@@ -1,6 +1,7 @@
 // Start the app, and show the view that the address names. A view gives `changed`, and perhaps `listed`.
 
 import { busy } from "./api.js";
+import { ignoreRepeat } from "./controls.js";
 import { dataView } from "./data/view.js";
 import { drawHeader, showStopped } from "./header.js";
 import { onKey } from "./keys.js";
@@ -38,6 +39,8 @@ events.addEventListener("polled", drawHeader);
 events.addEventListener("changed", () => shown?.changed());
 events.addEventListener("listed", () => shown?.listed?.());
 addEventListener("unhandledrejection", (event) => complain(event.reason));
+addEventListener("click", ignoreRepeat, { capture: true });
+addEventListener("keydown", ignoreRepeat, { capture: true });
 addEventListener("keydown", onKey);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {

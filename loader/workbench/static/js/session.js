@@ -10,6 +10,7 @@ export const events = new EventTarget();
 
 const announce = (name) => events.dispatchEvent(new Event(name));
 let queue = Promise.resolve();
+let waiting; // the last request, until it is answered
 let [asked, answered] = [0, 0];
 
 /** Announces "changed" when what a view shows may be out of date. */
@@ -33,6 +34,9 @@ export const complain = (error) => toast(sentence(error.message), { bad: true })
 
 /** One at a time, each on the revision that the one before it gave. Resolves to the answer, or to null. */
 function send(name, said) {
+  const request = { text: JSON.stringify([name, said]) };
+  if (name !== "undo" && request.text === waiting?.text) return Promise.resolve(null); // its button was pressed twice
+  waiting = request;
   const run = async () => {
     try {
       const answer = await ask(name, { revision: state.revision, ...said });
@@ -43,9 +47,12 @@ function send(name, said) {
       complain(error);
       announce("changed"); // controls go back to what is so
       return null;
+    } finally {
+      if (waiting === request) waiting = undefined;
     }
   };
-  return busy((queue = queue.then(run)));
+  queue = queue.then(run);
+  return busy(queue);
 }
 
 function tell(answer) {
@@ -56,9 +63,20 @@ function tell(answer) {
   return answer;
 }
 
-/** `page` has the `name` of the page that the changes are about, and its `digest` if it is on show. */
-export const change = (changes, page, header) =>
-  send("change", { changes, page: page?.name, digest: page?.digest, header }).then(tell);
+/** Every correction is sent here. `page` has the `name`, `digest` and `tables` of its page, as the user saw them. */
+export function change(changes, page, header) {
+  const shown = page?.tables?.filter((table) => changes.some((one) => one.table === table.number)).map(outline);
+  return send("change", { changes, page: page?.name, digest: page?.digest, header, shown }).then(tell);
+}
+
+/** What tells the server whether a table's numbers still mean what they did. */
+const outline = ({ number, kind, records, columns }) => ({
+  number,
+  kind,
+  records,
+  columns: columns.map(({ field, header, sample }) => ({ field, header, sample })),
+});
+
 export const forget = (lesson) => send("forget", { lesson }).then(tell);
 
 export async function undo() {
