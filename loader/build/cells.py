@@ -187,7 +187,7 @@ class CellReader:
 
     def _one(self, text: str, raw: str) -> Read | None:
         known = self._index.value_in(text.replace("\n", " "), self._valued) if self._valued else None
-        if known is None:
+        if known is None or (is_blank(text) and text not in known.terms):  # "N/A" is not the code NA
             result = self._read(text)
             return Read(result, raw) if result else None
         # An enum may have a member for any of the value's terms.

@@ -15,8 +15,13 @@ from loader.values.units import common_unit, convert
 
 _END = f"(?![{LATIN}])"
 _SPACED_SCALES = either(word for word in words.SCALES if word.isascii())
-_CHINESE_SCALES = either(word for word in words.SCALES if not word.isascii())
-SCALE = lazy(rf"({_SPACED_SCALES}{_END}|{_CHINESE_SCALES})\.? ?(?:(?:de|of|des) |d')?")
+_CHINESE_SCALES = either(filter(is_chinese, words.SCALES))
+# Many Korean words start as a scale does, so another scale, a counter or nothing must follow.
+_KOREAN_SCALES = either(word for word in words.SCALES if not (word.isascii() or is_chinese(word)))
+_KOREAN_END = rf"(?:(?![가-힣])|(?=원|{_KOREAN_SCALES}|{either(words.COUNTERS)}))"
+# "TEUR", "T€", "MSEK", "tkr"
+PREFIXED_CURRENCY = lazy(rf"[kKMT](?=€|{either(CODES)}\b)|(?i:{either(words.CURRENCY_PREFIXES)}(?=kr\b))")
+SCALE = lazy(rf"({_SPACED_SCALES}{_END}|{_CHINESE_SCALES}|{_KOREAN_SCALES}{_KOREAN_END})\.? ?(?:(?:de|of|des) |d')?")
 
 _NUMBER = lazy(
     rf"(?P<fraction>(?:\d+[ -])?\d\d?/\d\d?(?![\d/])|\d* ?[{VULGAR}])"
@@ -268,9 +273,12 @@ def sign_of(scale: tuple[str, ...]) -> str:
 
 def _take_currency(amount: Amount, text: str) -> tuple[Amount, str]:
     """Takes a currency off the start of what follows the number, and a short scale that money makes plain."""
-    short = re.match(r"([A-Za-z]{1,3})(?![^\W\d])\.? ?|([kKM])(?=[A-Z]{3}\b)", text)
+    if prefixed := PREFIXED_CURRENCY.match(text):
+        amount = amount._replace(scale=(*amount.scale, words.CURRENCY_PREFIXES[prefixed[0].lower()]))
+        text = text[prefixed.end() :]
+    short = re.match(r"([A-Za-z]{1,3})(?![^\W\d])\.? ?", text)
     beyond = text[short.end() :] if short else ""
-    letters = short_scale(short[1] or short[2], amount.currency or beyond) if short else ""
+    letters = short_scale(short[1], amount.currency or beyond) if short else ""
     rest = beyond if letters else text
     currency = leading_currency(rest)
     if currency and amount.currency:

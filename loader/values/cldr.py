@@ -88,6 +88,7 @@ def date_words(name: str) -> Entries:
         for prefix, suffix in _affixes(name, fields):
             yield from ((f"{prefix}{phrase}{suffix}", gloss) for phrase, gloss in entries)
     yield from fillers(name)
+    yield from words.COUNTED_PARTS.items()
 
 
 def day_periods(name: str) -> Iterator[tuple[str, range]]:

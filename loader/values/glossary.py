@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from loader.text import UNSPACED
 from loader.values.cells import plain, same_length
@@ -18,9 +18,14 @@ _LONGEST_SYMBOL = 2
 
 
 class Glossary:
-    """Phrases and their glosses. With `symbols`, a phrase of one or two letters matches only as it is written."""
+    """Phrases and their glosses.
 
-    def __init__(self, entries: Iterable[tuple[str, str]], *, symbols: bool = False) -> None:
+    A `strict` one is for text in which unknown words are passed over, as nouns after a number are. A phrase of one or
+    two letters then matches only as it is written, and no phrase matches within a word of a script without spaces.
+    """
+
+    def __init__(self, entries: Iterable[tuple[str, str]], *, strict: bool = False) -> None:
+        self._is_strict = strict
         self._glosses: dict[str, dict[str, None]] = {}
         self._symbols: dict[str, dict[str, None]] = {}
         lengths: dict[str, set[int]] = {}
@@ -29,7 +34,7 @@ class Glossary:
             if not _is_letter.search(written):
                 continue
             folded = same_length(written)
-            if symbols and len(written) <= _LONGEST_SYMBOL:
+            if strict and len(written) <= _LONGEST_SYMBOL:
                 self._symbols.setdefault(written, {})[gloss] = None
             else:
                 self._glosses.setdefault(folded, {})[gloss] = None
@@ -38,11 +43,16 @@ class Glossary:
 
     def translations(self, text: str) -> list[str]:
         """One for each way to take its phrases. A word that is not listed stays as it is."""
-        choices = product(*self._pieces(normal(text)))
+        parts = list(self._pieces(normal(text)))
+        unknown = [part[0] for part in parts[::2]]
+        if self._is_strict and any(_is_unspaced.search(before[-1:] + after[:1]) for before, after in pairwise(unknown)):
+            return []  # the phrase is only a part of a longer word
+        choices = product(*parts)
         found = [" ".join("".join(pieces).split()) for pieces in islice(choices, _MOST_TRANSLATIONS + 1)]
         return found if len(found) <= _MOST_TRANSLATIONS else []
 
     def _pieces(self, text: str) -> Iterator[list[str]]:
+        """By turns, what is not listed and the glosses of a phrase."""
         folded = same_length(text)
         done = at = 0
         while at < len(text):

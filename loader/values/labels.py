@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from loader.text import fold, has_digit
 from loader.values import words
-from loader.values.amounts import is_minor, leading_currency, read_amount, short_scale, sign_of, take_scale
+from loader.values.amounts import (
+    PREFIXED_CURRENCY,
+    is_minor,
+    leading_currency,
+    read_amount,
+    short_scale,
+    sign_of,
+    take_scale,
+)
 from loader.values.cells import is_chinese, plain, tidy
 from loader.values.currencies import CODES, currency_of, shares_sign
 from loader.values.dates import read_moment
@@ -22,7 +30,7 @@ _OF = lazy(rf"{either(words.OF)}(?: |(?<='))", re.I)
 _BREAK = lazy(r", | ?[;:/] ?| - ")
 _ZEROS = lazy(r"(?:[x×*] ?1[,. ]?|1[,. ]?|')?(000(?:[,. ']?000){0,2})(?:'?s)?(?![\d,.]\d|\d)")
 _POWER = lazy(r"[x×]? ?10(?:\^([369])|([³⁶⁹]))")
-_SHORT = lazy(r"([A-Za-z]{1,3})(?![^\W\d])\.?|([kKMT])(?=[A-Z]{3}\b)")
+_SHORT = lazy(r"([A-Za-z]{1,3})(?![^\W\d])\.?")
 PER = lazy(rf" ?/| {either(words.PER)} ")
 _SAYS_PER = lazy(rf"\b{either(words.PER)}\b", re.I)
 _AS_OF = lazy(rf"(?:(?<![a-z]){either(words.AS_OF)}:? ?)$", re.I)
@@ -227,7 +235,7 @@ def _read_phrase(text: str, *, spanish: bool = False) -> Measure | None:
         return Measure(("mil",))
     measure = Measure()
     while text:
-        if not measure.currency and common_unit(text):
+        if not measure.currency and common_unit(text) and text not in CODES:  # SEK is no second
             return measure._replace(unit=text)
         if (measure.currency or is_minor(measure.scale)) and PER.match(f" {text}"):
             break  # "$/kg", "元/吨"
@@ -261,9 +269,11 @@ def _take_part(text: str, money: str) -> tuple[Measure | None, str]:
         return Measure((_BY_ZEROS[int(fold(power[1] or power[2]))],)), text[power.end() :]
     if currency := leading_currency(text):
         return Measure(currency=currency), text[len(currency) :]
+    if prefixed := PREFIXED_CURRENCY.match(text):
+        return Measure((words.CURRENCY_PREFIXES[prefixed[0].lower()],)), text[prefixed.end() :]
     if short := _SHORT.match(text):
-        letters, rest = short_scale(short[1] or short[2], money), text[short.end() :]
+        letters, rest = short_scale(short[1], money), text[short.end() :]
         if letters and (money or leading_currency(rest.strip())):
-            # German accounts write T€ and TEUR for thousands.
+            # German accounts write "T €" for thousands.
             return Measure(("k" if letters == "t" and not money else letters,)), rest
     return None, text

@@ -95,6 +95,9 @@ def _forms(locale: str, period: str) -> list[re.Pattern[str]]:
             if closing or any(text not in ("", ":") for _, text in core):
                 source = "".join(_figure(field, core) if field else _literal(text) for field, text in core)
                 sources.add(source + (f"(?:{_literal(closing)}\\.?)?" if closing else ""))
+            if closing and last > places[0]:  # a closing word shows "14.30" to be a time too
+                pointed = "".join(_figure(field, core) if field else r"\." for field, _ in core)
+                sources.add(rf"{pointed}{_literal(closing)}\.?")
     early = rf"(?:(?<![a-z])(?P<early>{period})\.?(?:{'|'.join(sorted(leads))}) ?)?" if leads else ""
     late = rf"(?: ?(?P<late>{period})(?![a-z])\.?)?"
     return [re.compile(rf"{early}(?<![\d:/+])(?<!\d\.){one}(?![\d:/]|\.\d){late}") for one in sorted(sources)]

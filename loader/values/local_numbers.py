@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from loader.text import fold
+from loader.text import UNSPACED, fold
 from loader.values import cldr, words, world
-from loader.values.currencies import CODES, currency_of
+from loader.values.currencies import CODES, SIGNS, currency_of
 from loader.values.glossary import LETTER, Glossary, normal
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
@@ -13,6 +13,7 @@ from loader.values.units import common_unit
 
 _WORD = lazy(f"{LETTER}+")
 _SET_OFF = lazy(r"(?<=[(\[,:;/])[^()\[\],:;/]+")
+_UNSPACED = lazy(f"[{UNSPACED}가-힣]")
 _STEM = 5  # letters
 _LONGEST_ENDING = 3
 _LONGEST_LABEL = 300
@@ -28,14 +29,17 @@ def cell_translations(text: str, setting: Setting, *, money: bool) -> list[str]:
     return world.scale_translations(text, fold(text))
 
 
-def label_translation(label: str, setting: Setting) -> str:
+def label_translation(label: str, setting: Setting, *, unit_is_due: bool) -> str:
     """With each phrase that is set off, and that is only a measure, in words that `read_label` knows."""
     if len(label) > _LONGEST_LABEL or (label.isascii() and not setting.is_foreign):
         return label
     label = normal(label)
     phrases = dict.fromkeys([*map(str.strip, _SET_OFF.findall(label)), *_after_lead_ins(label, setting)])
     for phrase in filter(None, phrases):
-        if measure := _measure(phrase, setting):
+        measure = _measure(phrase, setting)
+        # A letter alone is as often a group or a year: "Выпуск (г.)". `read_label` would take B and M for English.
+        is_due = bool(common_unit(measure)) if unit_is_due else phrase in ("B", "M")
+        if measure and (len(phrase.rstrip(".")) > 1 or is_due):
             head, _, tail = label.rpartition(phrase)
             label = f"{head}{measure}{tail}" if head.rstrip().endswith(("(", "[")) else f"{head} ({measure}){tail}"
     return label
@@ -86,10 +90,11 @@ def _has_currency(text: str, locale: str) -> bool:
 
 @lru_cache(maxsize=2 * cldr.KEPT_LOCALES)
 def _glossary(locale: str, money: bool) -> Glossary:
-    return Glossary(_entries(locale, money), symbols=True)
+    return Glossary(_entries(locale, money), strict=True)
 
 
 def _entries(locale: str, money: bool) -> Iterator[tuple[str, str]]:
+    yield from ((word, word) for word in (*words.COUNTERS, *SIGNS) if _UNSPACED.match(word))
     taken = set()
     in_full = {normal(name) for name, _ in cldr.scales(locale, ["long"])}
     for name, gloss in ((normal(name).rstrip("."), gloss) for name, gloss in cldr.scales(locale)):

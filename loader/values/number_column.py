@@ -30,6 +30,7 @@ _RANGE = lazy(r"\d[^\d-]{0,6}-\D{0,5}\d|\d[-+]$")
 _WORDED = lazy(r"[^\s\d.,'()%$€£¥+−-]")
 _LONG_WORD = lazy(r"[^\W\dA-Z]{2}")
 _SIDE = lazy(rf"[\d)€] ?\(?({either(words.ACCOUNT_SIDES)})\.?\)?$", re.I)
+_YEAR_AND_LETTER = lazy(r"\d{4} ?[^\W\d]\.")
 _STROKE = lazy(r"\d/\d")
 _JAPANESE = lazy("[\u3040-\u30ff円]")
 # "24h" heads changes, but not "24h high", nor the French "taux de change".
@@ -53,7 +54,7 @@ class NumberColumn:
         self._wanted_currency = self._target.symbol if self._target and self._target.symbol in CODES else None
         self._money = money or bool(self._wanted_currency)
         self._name = labels[0].strip() if labels else ""
-        labels = [label_translation(label, setting) for label in labels]
+        labels = [label_translation(label, setting, unit_is_due=bool(unit)) for label in labels]
         self._header = self._read_header(labels[0]) if labels else Measure()
         self._title = self._read_titles(labels)
         self._stated = self._header.over(self._title)
@@ -115,6 +116,8 @@ class NumberColumn:
             return source
         if amount.glued and not self._target:
             return _not_a_number(text)
+        if "mil" in measure.scale and self._setting.language not in (None, *words.LANGUAGES):
+            return refuse("wrong unit", "mil may mean a thousand, a million or a mile; say which with --locale")
         power = sum(map(self._power, measure.scale))
 
         def value_under(mark: str) -> Decimal:
@@ -142,7 +145,8 @@ class NumberColumn:
             return amount
         unit = common_unit(amount.suffix) if amount else None
         is_known = amount and (unit or not (amount.suffix or _LONG_WORD.search(text))) and not setting.is_foreign
-        if is_known or self._measures_target(unit):
+        is_a_year = not self._target and _YEAR_AND_LETTER.fullmatch(text)  # "2027 г." is no weight
+        if is_known or is_a_year or self._measures_target(unit):
             return amount
         translations = cell_translations(tidy(text), setting, money=self._holds_money)
         local = {one for one in map(read_amount, translations) if one and _is_understood(one)}

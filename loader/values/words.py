@@ -87,6 +87,7 @@ SCALES = _valued(
     fr={3: "mille|millier|milliers", 9: "milliard|milliards|mds"},
     de={3: "tausend|tausenden|tsd", 6: "millionen|mio", 9: "milliarde|milliarden|mrd", 12: "billionen|bio"},
     zh={2: "百|佰", 3: "千|仟", 4: "万|萬", 5: "十万", 8: "亿|億", 9: "十亿|十億"},
+    other={3: "migliaia|ribuan", 6: "jutaan"},  # forms that no number takes, so that CLDR lacks them
     ko={3: "천", 4: "만", 6: "백만", 8: "억", 9: "십억"},
 )
 _POWERS = {12: "trillion", 9: "milliard", 7: "crore", 6: "million", 5: "lakh", 3: "thousand", 2: "hundred"}
@@ -111,6 +112,8 @@ SHORT_SCALES = _valued(
     pt={6: "mi", 9: "bi", 12: "tri"},
     fr={9: "md"},
 )
+# Joined to a currency that follows them. German and Swedish accounts write T for a thousand.
+CURRENCY_PREFIXES = {"k": "thousand", "t": "thousand", "m": "million", "md": "milliard"}
 # Scales only beside rupees. Elsewhere "L" is a litre or a size.
 RUPEE_SCALES = {"l": "lakh"}
 
@@ -178,7 +181,7 @@ LEAD_INS = _any_of(en="in", es="en", pt="em", zh="单位, 單位", ja="単位")
 OTHER_LEAD_INS = _any_of(other="in, i, w, v, u, в, у, σε, dalam, dlm, en, em")
 # Before a colon, so do these: "Unit: thousands".
 UNIT_LABELS = _any_of(en="unit, units, scale", es="unidad, unidades", pt="unidade", fr="unite", de="einheit")
-OF = _any_of(en="of", es="de", fr="d', des", de="von")
+OF = _any_of(en="of", es="de", fr="d', des", de="von", it="di")
 AS_OF = _any_of(
     en="as of, as at, as on, on, at, in, for, through, updated",
     es="al, a, el, en",
@@ -227,6 +230,8 @@ COUNTERS = _any_of(
     de="stern, sterne, stk",
     zh="星, 星级, 颗星, 个, 個, 人, 名, 位, 件, 只, 台, 本, 张, 间, 家, "
     "次, 例, 层, 级, 届, 期, 轮, 岁, 辆, 套, 条, 箱, 年",
+    ko="명, 개, 건",
+    th="คน, ราย",
 )
 ORDINAL_ENDINGS = _any_of(en="st, nd, rd, th", es="º, ª, °, .º, .ª, .°, o, ro, do, to", fr="er, re, ere, e, eme")
 NUMBER_SIGNS = _any_of(en="#, no., no, =", es="n°, n.o, n.°, num.", de="nr., nr", zh="第")

@@ -46,4 +46,4 @@ def _dates() -> Glossary:
 
 @cache
 def _scales() -> Glossary:
-    return Glossary(_entries()["scale"])
+    return Glossary(_entries()["scale"], strict=True)

@@ -158,6 +158,7 @@ def test_other_languages_amid_text(marked):
 @pytest.mark.parametrize(
     ("language", "text", "clock"),
     triples("""
+    th = เวลา 14.30 น. = 14:30
     ko = 오후 3:30 = 15:30 | ko = 오전 12시 5분 0초 = 00:05 | ja = 午後3時30分 = 15:30 | ar = ٣:٣٠ م = 15:30
     el = 3:30 μ.μ. = 15:30 | ru = 5 вечера = 17:00 | ru = 2 ночи = 02:00 | fi = klo 14.30 = 14:30
     th = 14:30 น. = 14:30 | vi = 3:30 CH = 15:30 | ko = 오후 3시 30분 = 15:30 | th = 14.30 น. = 14:30

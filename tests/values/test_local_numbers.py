@@ -12,6 +12,7 @@ from tests.values.test_numbers import pairs, read
 @pytest.mark.parametrize(
     ("language", "text", "value"),
     triples("""
+    de = 5 T€ = 5000 | de = 5 TEUR = 5000 | sv = 5 mkr = 5000000 | th = 5 พันบาท = 5000 | ko = 5 천안 = 5
     ar = ١٤٬٥٠٠٫٥٥ = 14500.55 | ar = ٨٥٫٥٠٠ = 85.5 | fa = ۱۲٬۵۰۰ = 12500 | ar = ١٢٪ = 12 | hi = १२,३४,५६७ = 1234567
     th = ๑,๒๕๐.๕๐ = 1250.5 | tr = %12,5 = 12.5 | tr = -%3 = -3 | de-CH = CHF-1’234.50 = -1234.5 | sv = 99:- = 99
     en-IN = Rs. 7,25,000/- = 725000 | en-KE = 500/= = 500 | en = Nil = 0 | en = (5.2) million = -5200000
@@ -40,12 +41,14 @@ def test_a_sign_and_a_dash_are_empty(text):
     assert read(text) is None
 
 
-def test_a_sign_that_reads_two_ways():
+def test_what_reads_two_ways():
     found = [read(text, formats=["Money"]) for text in ("$120.00 CR", "120.00 DR", "120.00 (Dr)")]
     found += [read("₹120.00 Cr", "₹80.00 Dr"), read("▲320", "△45", language="ja")]
     assert {one.code for one in found} == {"ambiguous sign"}
     assert read("▲320", "▼45", language="ja").value == 320
     assert read("▲320", labels=["利益（円）"]).value == -320
+    assert isinstance(read("5 พันธุ์", language="th"), Refused)  # five breeds; its first letters are "thousand"
+    assert read("5 mil", language="sv").code == "wrong unit"
     assert read("۱/۲", language="fa").code == "ambiguous number"
 
 
@@ -79,6 +82,7 @@ def test_the_scale_of_a_title_in_any_wording(title, power):
 @pytest.mark.parametrize(
     ("language", "label", "power"),
     triples("""
+    sv = Omsättning (tkr) = 3 | it = Ricavi (migliaia di euro) = 3 | vi = Nhóm (N) = 0 | ko = 지역: 천안 = 0
     ru = Выручка (тыс. руб.) = 3 | ru = Выручка, в тысячах рублей = 3 | pl = Przychody w tys. zł = 3
     nl = Omzet in miljoenen = 6 | it = Ricavi (in milioni di euro) = 6 | sv = Omsättning, miljoner kronor = 6
     tr = Gelir (milyon TL) = 6 | id = Pendapatan (juta Rp) = 6 | th = รายได้ (ล้านบาท) = 6 | ru = Клуб миллионеров = 0
@@ -92,6 +96,8 @@ def test_a_label_s_scale_in_the_page_s_language(language, label, power):
 
 def test_a_header_s_unit_in_the_page_s_language():
     assert read("500", labels=["Вес (г)"], language="ru", unit="kg") == Parsed(Decimal("0.5"), "kg")
+    assert read("5", labels=["Omsättning, MSEK"], language="sv") == Parsed(5_000_000, "SEK")
+    assert read("2027 г.", labels=["Выпуск (г.)"], language="ru") == Parsed(2027)
 
 
 @pytest.mark.parametrize(
