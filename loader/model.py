@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from loader.values.types import ValueType
 
@@ -98,6 +98,13 @@ class Entity:
         return {member.name: member for member in found}
 
 
+class Renaming(NamedTuple):
+    """Names that changed together, as the schema notes it."""
+
+    time: str  # which a database knows it by
+    names: tuple[tuple[str, str], ...]  # old and new: ("Product", "Item") or ("Product.price", "cost")
+
+
 @dataclass(frozen=True)
 class Model:
     entities: Mapping[str, Entity]  # by name, in the schema's order
@@ -105,3 +112,4 @@ class Model:
     warnings: tuple[str, ...] = field(default=(), compare=False)  # faults that do not stop a load
     other_terms: tuple[str, ...] = ()  # of the concepts that the schema leaves out: a "Fax" column is then no phone
     families: tuple[Meaning, ...] = ()  # superclasses that the schema leaves out, and that several of its classes share
+    renamings: tuple[Renaming, ...] = field(default=(), compare=False)  # earliest first

@@ -39,6 +39,10 @@ def workbench(given: Namespace) -> int:
         options=options,
     )
     with listening(project, given.port) as server, suppress(KeyboardInterrupt):
+        for missing in server.bench.pages.missing:
+            say(f"warning: {missing}")
+        if server.bench.memory.recalled:
+            say(f"The schema is {project.schema}, which an earlier run of the workbench made.")
         if fault := server.bench.changes.fault:
             say(f"warning: {fault}")
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the scratch folder is removed then too

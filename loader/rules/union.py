@@ -25,7 +25,8 @@ def united(models: Mapping[str, Model]) -> tuple[Model, dict[str, Model]]:
             for old, new in renamed.items()
         )
     fingerprint = hashlib.sha256(ascii([(name, one.fingerprint) for name, one in models.items()]).encode()).hexdigest()
-    return Model(entities, fingerprint, tuple(warnings)), parts
+    renamings = tuple(one for model in models.values() for one in model.renamings)
+    return Model(entities, fingerprint, tuple(warnings), renamings=renamings), parts
 
 
 def _clashing(model: Model, earlier: Mapping[str, Entity]) -> list[str]:

@@ -33,7 +33,8 @@ def bind(schema: Schema, vocabulary: Vocabulary) -> Model:
     warnings = dict.fromkeys((*vocabulary.faults, *schema.warnings, *binder.warnings))
     entities, others = with_neighbourhoods(entities, vocabulary), other_terms(entities, vocabulary)
     shared = families(entities, vocabulary)
-    return Model(entities, fingerprint([*entities.values(), *shared], others), tuple(warnings), others, shared)
+    digest = fingerprint([*entities.values(), *shared], others)
+    return Model(entities, digest, tuple(warnings), others, shared, schema.renamings)
 
 
 class _Binder:

@@ -4,6 +4,7 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+from loader.model import Renaming
 from loader.ontology import disk_cache
 from loader.schema.classes import Enclosure, Member, Place, Schema, SchemaClass
 from loader.values.types import Kind, ValueType
@@ -21,8 +22,9 @@ def keep(entry: Path, schema: Schema) -> None:
 def recall(entry: Path) -> Schema | None:
     if (data := disk_cache.read(entry)) is None:
         return None
-    file, classes, warnings = data
-    return Schema(file, tuple(_class(*parts) for parts in classes), tuple(warnings))
+    file, classes, warnings, noted = data
+    renamings = tuple(Renaming(time, tuple(map(tuple, names))) for time, names in noted)
+    return Schema(file, tuple(_class(*parts) for parts in classes), tuple(warnings), renamings)
 
 
 def _class(name: str, place: Any, members: Any, extent: Any, key: Any, bases: Any, concept: Any) -> SchemaClass:

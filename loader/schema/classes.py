@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from loader.errors import SchemaError
-from loader.model import Collection
+from loader.model import Collection, Renaming
 from loader.values.types import ValueType
 
 NO_CONCEPT = "none"
@@ -61,6 +61,7 @@ class Schema:
     file: str
     classes: tuple[SchemaClass, ...]  # interfaces are not among them
     warnings: tuple[str, ...] = field(default=(), compare=False)
+    renamings: tuple[Renaming, ...] = ()
 
 
 def fault(message: str, place: Place) -> SchemaError:

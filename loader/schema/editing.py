@@ -12,6 +12,7 @@ from loader.schema import rewriting
 from loader.schema.concepts import Concepts
 from loader.schema.edits import CardinalityIs, KeyIs, Rename, SchemaEdit
 from loader.schema.reader import parse_schema, read_schema
+from loader.schema.renamings import with_renaming
 from loader.textfile import read_text
 
 _NAME = re.compile(r"[^\W\d]\w*").fullmatch
@@ -23,10 +24,13 @@ def edited(file: Path, concepts: Concepts, edit: SchemaEdit) -> bytes:
     text, model = read_text(file, SchemaError), concepts.model(read_schema(file))
     if edit.name not in model.entities:
         raise UsageError(f"the schema has no class {edit.name!r}; it has {', '.join(model.entities)}")
-    fault = ""
+    fault, untaught = "", _untaught(file, concepts)
     for candidate in _candidates(unicodedata.normalize("NFC", text), model, edit):
         try:
-            fault = _difference(model, concepts.model(parse_schema(candidate, str(file))), edit)
+            schema = parse_schema(candidate, str(file))
+            fault = _difference(model, concepts.model(schema), edit)
+            if untaught and not fault:
+                fault = _difference(untaught, Concepts(concepts.ontology).model(schema), edit)
         except SchemaError as error:
             fault = error.message
         if not fault:
@@ -34,8 +38,21 @@ def edited(file: Path, concepts: Concepts, edit: SchemaEdit) -> bytes:
     raise UsageError(f"that cannot be done: {fault}")
 
 
+def with_former_names(file: Path, concepts: Concepts, before: Model) -> bytes:
+    """With a last line that notes the names which have changed since `before`."""
+    text = read_text(file, SchemaError)
+    return _encoded(with_renaming(text, before, concepts.model(read_schema(file))), text, file.read_bytes())
+
+
+def _untaught(file: Path, concepts: Concepts) -> Model | None:
+    """A schema that can be read without the taught terms must stay so."""
+    with suppress(SchemaError):
+        return Concepts(concepts.ontology).model(read_schema(file)) if concepts.overlays else None
+    return None
+
+
 def _candidates(text: str, model: Model, edit: SchemaEdit) -> Iterator[str]:
-    """The plainest first: a new name needs no `// concept:` where it is a synonym."""
+    """The plainest first: a new name needs no `// concept:` where the ontology has it as a synonym."""
     entity = model.entities[edit.name]
     if isinstance(edit, KeyIs):
         yield rewriting.set_key(text, entity.name, [_known(entity, name) for name in edit.members])

@@ -8,7 +8,7 @@
 Each class has namespaces of its own, so what is taught of one class's names never reaches another's.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from loader.ontology.graph import Text, Triple
@@ -69,7 +69,7 @@ def _with_properties(declared: SchemaClass) -> list[Member]:
 def _of_class(declared: SchemaClass, class_iris: dict[str, str]) -> Iterator[Triple]:
     iri = class_iris[declared.name]
     yield iri, TYPE, OWL + "Class"
-    yield iri, RDFS + "label", Text(split_name(declared.name) or declared.name)
+    yield from _labels(iri, declared.name, class_iris.values())
     for base in declared.bases:
         if base in class_iris:  # an interface is no concept
             yield iri, RDFS + "subClassOf", class_iris[base]
@@ -81,7 +81,7 @@ def _of_member(member: Member, declared: SchemaClass, class_iris: dict[str, str]
         return
     yield iri, TYPE, OWL + ("ObjectProperty" if member.target else "DatatypeProperty")
     yield iri, RDFS + "domain", class_iris[declared.name]
-    yield iri, RDFS + "label", Text(split_name(member.name.replace(".", " ")))
+    yield from _labels(iri, member.name, (str(other.concept) for other in declared.members))
     if member.enclosure and _is_only_one_so_called(member, declared):
         yield iri, SKOS + "altLabel", Text(split_name(_last_name(member)))
     if member.target:
@@ -90,6 +90,20 @@ def _of_member(member: Member, declared: SchemaClass, class_iris: dict[str, str]
         yield iri, OL + "format", OL + _FORMATS[member.type.kind]
     elif member.type and member.type.choices:
         yield from _of_enum(iri, member.type.choices)
+
+
+def _labels(iri: str, name: str, neighbours: Iterable[str]) -> Iterator[Triple]:
+    """Pages do not follow a rename, so a concept keeps its first name, and takes none that was first another's."""
+    first = local_name(iri) if iri.startswith(_ROOT) else name
+    is_anothers = first != name and any(one.startswith(_ROOT) and local_name(one) == name for one in neighbours)
+    label = first if is_anothers else name
+    yield iri, RDFS + "label", _in_words(label)
+    if label != first:
+        yield iri, SKOS + "altLabel", _in_words(first)
+
+
+def _in_words(name: str) -> Text:
+    return Text(split_name(name.replace(".", " ")) or name)
 
 
 def _of_enum(iri: str, choices: tuple[str, ...]) -> Iterator[Triple]:

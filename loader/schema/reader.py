@@ -9,6 +9,7 @@ from loader.errors import SchemaError
 from loader.ontology.graph import reach
 from loader.schema import cache
 from loader.schema.classes import Member, Schema, SchemaClass, fault, one_of
+from loader.schema.renamings import read_renamings
 from loader.schema.syntax import Class, Declaration, Name
 from loader.schema.types import Types
 from loader.textfile import read_text
@@ -36,7 +37,7 @@ def parse_schema(text: str, file: str) -> Schema:
     from loader.schema.declarations import read_declarations  # Lark is slow to import
 
     try:
-        return _Resolver(read_declarations(text), file).schema()
+        return replace(_Resolver(read_declarations(text), file).schema(), renamings=read_renamings(text))
     except RecursionError:
         raise SchemaError("the schema is nested too deeply to be read", file) from None
     except SchemaError as error:

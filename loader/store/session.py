@@ -22,6 +22,7 @@ from loader.store.moving import update_names
 from loader.store.packing import Packer
 from loader.store.pending import Pending, prepare_source
 from loader.store.planning import plan
+from loader.store.renamings import record_renamings, refuse_due_renames
 from loader.store.sources import Clock, Skipped, SourceKey, Sources, erase, source_key
 from loader.store.writer import Writer
 
@@ -247,7 +248,9 @@ class Store:
     def _fit_tables(self, delta: Delta) -> tuple[Writer, int]:
         layout = read_layout(self._db)
         planned = plan(self._model, self._db.dialect, layout)
+        refuse_due_renames(self._db, self._model, layout)
         layout = evolve(self._db, planned, layout, delta)
+        record_renamings(self._db, self._model)
         self.notices = loose_ends(self._db, planned, layout)
         packer = Packer(planned, layout, self._db.rounds_decimals)
         sources = Sources(self._db, self.run, [binding.table.id for binding in packer.bindings.values()], self._clock)

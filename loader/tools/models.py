@@ -16,7 +16,7 @@ from loader.rules.overlay import overlays
 from loader.run.inputs import expect_model
 from loader.schema import Concepts, read_schema
 from loader.schema.diagram import write_diagram
-from loader.schema.editing import edited
+from loader.schema.editing import edited, with_former_names
 from loader.schema.edits import CardinalityIs, KeyIs, Rename
 from loader.textfile import read_text
 
@@ -63,6 +63,11 @@ class ModelFiles:
     def with_name(self, name: str, to: str, *, member: str | None = None) -> bytes:
         """Renames the class `name`, or its `member`. The concept stays the same."""
         return edited(self.schema, self._concepts, Rename(name, to, member))
+
+    def with_former_names(self, before: Model) -> bytes:
+        """Notes what has been renamed since the model `before`, so that `migrate` moves its data."""
+        expect_model(before)
+        return with_former_names(self.schema, self._concepts, before)
 
     def with_collection(self, name: str, member: str, collection: Collection | None) -> bytes:
         """A `collection` of None is a single value."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from loader.api.common import DEFAULTS, results
+from loader.api.common import DEFAULTS, Failed, results
 from loader.errors import SourceError
 from loader.options import Html, Options
 from loader.run.inputs import Inputs, plan
@@ -27,11 +27,17 @@ class Resource:
         self.source, self.name, self.shown = source, identity(source), shown(source)
 
     @classmethod
-    def find(cls, sources: Inputs) -> list["Resource"]:
-        """Those that folders and globs stand for. Pages in memory are left out, and one that is missing raises."""
+    def find(cls, sources: Inputs, *, failed: Failed = None) -> list["Resource"]:
+        """Those that folders and globs stand for. Pages in memory are left out.
+
+        One that is missing raises, unless `failed` is there to hear of it.
+        """
         found = list(plan(sources, DEFAULTS, None))
         for failure in (one for one in found if isinstance(one, Failure)):
-            raise SourceError(failure.message, failure.shown)
+            error = SourceError(failure.message, failure.shown)
+            if failed is None:
+                raise error
+            failed(error)
         return [cls(one) for one in found if isinstance(one, Source)]
 
     def pages(self, *, options: Options = DEFAULTS) -> list[Page]:

@@ -7,6 +7,7 @@ import loader
 from loader import tools
 from loader.workbench.changes import Changes
 from loader.workbench.jobs import Jobs
+from loader.workbench.memory import Memory
 from loader.workbench.pages import Pages
 from loader.workbench.project import Project
 
@@ -16,8 +17,9 @@ _VIEWS_KEPT = 3
 class Bench:
     def __init__(self, project: Project, scratch: Path) -> None:
         self.project, self.scratch = project, scratch
-        self.pages, self.changes, self.jobs = Pages(project), Changes(project, scratch), Jobs()
-        self.stored_model = self.changes.now.model  # the one that the database is taken to fit
+        self.memory = memory = Memory(project)
+        memory.recall_model()
+        self.pages, self.changes, self.jobs = Pages(project, memory), Changes(project, scratch, memory), Jobs()
         self.loaded: dict[str, loader.Report] = {}  # by source: a load tells of drift once, and no table keeps it
         self._views: list[tuple[tools.Page, loader.Model | None, tools.PageView]] = []
         self._viewing = threading.Lock()

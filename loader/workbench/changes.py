@@ -12,6 +12,7 @@ from tempfile import mkdtemp
 import loader
 from loader import tools
 from loader.workbench.errors import Refusal, Stale
+from loader.workbench.memory import Memory
 from loader.workbench.project import Project
 from loader.workbench.steps import Step
 
@@ -25,15 +26,24 @@ class Stage:
     model: loader.Model | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Noting(Step):
+    """Notes in the schema what an editor has renamed since `before`."""
+
+    before: loader.Model
+
+
 class Changes:
     """When an editor changes a file, the steps are applied again on top of that, and the revision grows."""
 
-    def __init__(self, project: Project, scratch: Path) -> None:
+    def __init__(self, project: Project, scratch: Path, memory: Memory) -> None:
+        self._memory = memory
         self._project, self._scratch, self._lock = project, scratch, threading.RLock()
         self.steps: list[Step] = []
         self.saved: list[Step] = []
         self.files: list[tools.ModelFiles] = []
         self.revision, self.fault, self.news = 0, "", ""
+        self._saved_model: loader.Model | None = None  # the last that could be read
         self._rebuild()
 
     @property
@@ -95,6 +105,7 @@ class Changes:
             ontology, schema = write(self._project.new_model_folder())
             self._project.ontology.append(str(ontology))
             self._project.schema = str(schema)
+            self._memory.keep_model()
             self._rebuild()
 
     def is_bundled(self) -> bool:
@@ -128,7 +139,7 @@ class Changes:
         # Marks taken before the reading come last, so that a change made during it is still noticed.
         self._seen = self._marks() | self._seen
         if self._stages[0].model:
-            waiting, self.steps = self.steps, []
+            waiting, self.steps = self._with_editors_renames(self.steps), []
             for step in waiting:
                 try:
                     self._stages.append(self._after(step))
@@ -136,6 +147,27 @@ class Changes:
                 except loader.OntoloadError as error:
                     news += f" The unsaved change “{step.text}” no longer applies: {error.message}."
         self._moved_on(news.strip())
+
+    def _with_editors_renames(self, steps: list[Step]) -> list[Step]:
+        """Led by one that notes what an editor has renamed, where a database has the old names."""
+        stage, ontology = self._stages[0], self._own_ontology()
+        noting = next((step for step in steps if isinstance(step, Noting)), None)
+        before, self._saved_model = noting.before if noting else self._saved_model, stage.model
+        others = [step for step in steps if step is not noting]
+        if not (before and stage.model and stage.schema and ontology is not None) or before == stage.model:
+            return others
+        files = _with_terms(ontology, stage.schema, stage.rules)
+        brings_notes = before.renamings != stage.model.renamings
+        if brings_notes or files.with_former_names(before) == _content(files.schema) or not self._has_tables():
+            return others
+        text = f"Keep the stored data of what was renamed in {files.schema.name}"
+        return [Noting(text, edit=lambda edited: edited.with_former_names(before), before=before), *others]
+
+    def _has_tables(self) -> bool:
+        try:
+            return bool(self._project.database().tables())
+        except loader.DatabaseError:  # it may have, and a note does no harm
+            return True
 
     def _as_saved(self, rules: Path) -> Stage:
         project, name, repository = self._project, self._project.model_name, tools.Repository(rules)
@@ -160,6 +192,8 @@ class Changes:
             schema.write_bytes(before.schema.read_bytes())
             if step.edit:
                 schema.write_bytes(step.edit(_with_terms(ontology, schema, rules)))
+                assert before.model
+                schema.write_bytes(_with_terms(ontology, schema, rules).with_former_names(before.model))
         elif step.edit:
             raise Refusal("the repository keeps several models; start the workbench with --model to edit one")
         step.teach(rules, ontology, schema, self._project.options)
@@ -175,6 +209,7 @@ class Changes:
             target.parent.mkdir()
             shutil.copyfile(edited, target)
             self._project.schema = str(target)
+            self._memory.keep_model()
             return
         if not os.access(target, os.W_OK):
             raise Refusal("the file is read-only", self._project.shown(target))

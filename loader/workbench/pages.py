@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import loader
 from loader import tools
 from loader.workbench.errors import Outside, Refusal
+from loader.workbench.memory import Memory
 from loader.workbench.project import Project
 
 _WEB = re.compile(r"https?://", re.I).match
@@ -34,14 +35,18 @@ class Entry:
 
 
 class Pages:
-    def __init__(self, project: Project) -> None:
-        self._project, self._lock = project, threading.RLock()
+    def __init__(self, project: Project, memory: Memory) -> None:
+        self._project, self._memory, self._lock = project, memory, threading.RLock()
         self._open: dict[str, Entry] = {}
         self._visited: dict[str, Entry] = {}  # known from the database only, so not part of a load
         self._given = {Path(one.location).expanduser().resolve() for one in project.sources if not _WEB(one.location)}
-        listed = tools.Resource.find(project.sources)
+        self.missing: list[loader.SourceError] = []  # of the sources that it was started with
+        listed = tools.Resource.find(project.sources, failed=self.missing.append)
+        if self.missing and not listed:
+            raise self.missing[0]
         self._given.update(Path(one.name) for one in listed if not _WEB(one.name))
         self._add(listed)
+        self._add(self._earlier_uploads())
 
     def entries(self) -> list[Entry]:
         return list(self._open.values())
@@ -50,7 +55,7 @@ class Pages:
         return name in self._open
 
     def open(self, location: str) -> str:
-        """Returns the name of its first page. A URL is fetched now, so that a bad one is not kept."""
+        """Returns the name of its first page that can be read. A URL is fetched now, so that a bad one is not kept."""
         location = location.strip()
         if not location or "\0" in location or location == "-" or location.lower().startswith("file:"):
             raise Refusal("give a path in the project's folder, or an http or https URL")
@@ -58,8 +63,8 @@ class Pages:
         listed = tools.Resource.find([loader.Source(location)])
         for one in listed:
             self._check(one.name)
-        first = self._open.get(listed[0].name) or self._entry(listed[0])
-        found = self._read(first, self._project.options)
+        first, found = self._first_readable(listed)
+        self._memory.keep_closed(self._uploads_among(listed), closed=False)
         with self._lock:
             self._add(listed)
             self._settle(first, found)
@@ -73,6 +78,7 @@ class Pages:
         stem, dot, ending = (safe if _PAGE_FILE(safe) else f"{safe}.html").partition(".")
         folder = self._project.folder / _UPLOADS
         self._check(str(folder))
+        is_first = not folder.exists()
         folder.mkdir(exist_ok=True)
         paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{dot}{ending}" for number in count(1))
         path = next(one for one in paths if not os.path.lexists(one) or _has(one, content))
@@ -81,16 +87,20 @@ class Pages:
         with path.open("xb") as file:
             file.write(content)
         try:
-            return self.open(str(path))
-        except loader.OntoloadError:
+            return self._open_upload(path)
+        except loader.OntoloadError as error:
             path.unlink()
-            raise
+            if is_first:
+                with suppress(OSError):  # another has come meanwhile
+                    folder.rmdir()
+            raise Refusal(error.message, name) from None
 
     def close(self, name: str) -> None:
         """An archive is loaded whole, so its pages close together."""
         with self._lock:
             origin = self._open[name].origin if name in self._open else None
             self._open = {key: one for key, one in self._open.items() if one.origin is not origin}
+            self._memory.keep_closed(self._uploads_among([origin] if origin else []), closed=True)
 
     def read(self, name: str, *, again: bool = False) -> tools.Page:
         """A file as it is now; any other page as it was first read, unless `again`."""
@@ -146,6 +156,35 @@ class Pages:
             "folders": [one.name for one in shown if one.is_dir()],
             "files": [one.name for one in shown if _PAGE_FILE(one.name) and one.is_file()],
         }
+
+    def _open_upload(self, path: Path) -> str:
+        """Only once a page of it has been parsed, since a picture or a PDF reads as bytes like any other file."""
+        listed = tools.Resource(loader.Source(str(path)))
+        pages = self._read(self._entry(listed), self._project.options)
+        if pages[0].name == listed.name:
+            tools.PageView(pages[0].html, None, options=pages[0].options)
+        return self.open(str(path))
+
+    def _earlier_uploads(self) -> list[tools.Resource]:
+        folder = self._project.folder / _UPLOADS
+        if not (folder.is_dir() and self._permits(str(folder))):
+            return []
+        names = (name for name in self.folder(_UPLOADS)["files"] if name not in self._memory.closed)
+        return [tools.Resource(loader.Source(str(folder / name))) for name in names]
+
+    def _uploads_among(self, listed: Iterable[tools.Resource]) -> list[str]:
+        paths = (Path(one.name) for one in listed)
+        return [path.name for path in paths if path.parent == self._project.folder / _UPLOADS]
+
+    def _first_readable(self, listed: list[tools.Resource]) -> tuple[Entry, list[tools.Page]]:
+        failures = []
+        for one in listed:
+            entry = self._open.get(one.name) or self._entry(one)
+            try:
+                return entry, self._read(entry, self._project.options)
+            except loader.SourceError as error:
+                failures.append(error)
+        raise failures[0]
 
     def _permits(self, location: str) -> bool:
         if _WEB(location):

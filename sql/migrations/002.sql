@@ -9,6 +9,9 @@ ALTER TABLE ontoload_classes ADD COLUMN class_name TEXT;
 ALTER TABLE ontoload_classes ADD COLUMN base_id INTEGER;
 ALTER TABLE ontoload_classes ADD COLUMN successor_id INTEGER;  -- a class that seems to be this one, renamed
 
+-- The `// renamed` lines of schemas that the tables have followed.
+CREATE TABLE ontoload_renamings (noted_at TEXT PRIMARY KEY);
+
 ALTER TABLE ontoload_identities ADD COLUMN variants TEXT;  -- JSON: the later spellings that tell it from a namesake
 
 -- The latest attempt.

@@ -23,6 +23,7 @@ from loader.store.migration.sources import expire_sources, rename_rejects
 from loader.store.migration.steps import Step, counted
 from loader.store.migration.views import ViewKeeper
 from loader.store.planning import Plan, plan
+from loader.store.renamings import displaced_members, due_renames, record_renamings
 
 
 def run_stages(
@@ -30,7 +31,9 @@ def run_stages(
 ) -> tuple[list[Step], list[str]]:
     editor = editor_for(db)
     before = read_layout(db)
-    request = resolve(db, model, before, renames, drop)
+    due = due_renames(db, model, before)
+    request = resolve(db, model, before, {**due, **renames}, [*displaced_members(due, before), *drop])
+    record_renamings(db, model)
     restore(db, before, list(before.values()), Delta())
     db.check_constraints()
     views = ViewKeeper(editor)

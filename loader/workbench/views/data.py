@@ -101,8 +101,6 @@ def load(
                 if (plan := _migration(bench, model, apply=False))["steps"]:
                     return {"migration": plan, "reason": error.message}
             raise
-        if not dry_run:
-            bench.stored_model = model
         return {"summary": summary.as_dict(), "warnings": warnings[:_MOST_REPORTS]}
 
     return bench.jobs.start(work, writes=not dry_run).as_json()
@@ -115,9 +113,7 @@ def migrate(bench: Bench, revision: int, allow_loss: bool = False) -> dict[str, 
 
     def work(job: Job) -> dict[str, Any]:
         job.begin("Migrating", 0)
-        done = _migration(bench, model, apply=True, allow_loss=allow_loss)
-        bench.stored_model = model
-        return done
+        return _migration(bench, model, apply=True, allow_loss=allow_loss)
 
     return bench.jobs.start(work, writes=True).as_json()
 
@@ -130,34 +126,10 @@ def _saved_model(bench: Bench) -> loader.Model:
 
 
 def _migration(bench: Bench, model: loader.Model, *, apply: bool, allow_loss: bool = False) -> dict[str, Any]:
-    def run(renames: dict[str, str]) -> dict[str, Any]:
-        project = bench.project
-        done = loader.migrate(
-            model, project.db, renames=renames, apply=apply, allow_data_loss=allow_loss, db_schema=project.db_schema
-        )
-        return {"steps": list(map(str, done.steps)), "loses_data": done.loses_data}
-
-    try:
-        return run(_renames(bench.stored_model or model, model))
-    except loader.UsageError:  # the database was not made by the model that the workbench started with
-        return run({})
-
-
-def _renames(before: loader.Model, after: loader.Model) -> dict[str, str]:
-    """What keeps its concept under a new name keeps its data."""
-    renames = {}
-    for old in before.entities.values():
-        new = after.entities.get(old.name)
-        new = new or next((one for one in after.entities.values() if one.meaning.iri == old.meaning.iri), old)
-        if (table := old.extent or old.name) != (new.extent or new.name):
-            renames[table] = new.extent or new.name
-        fresh = {one.meaning.iri: name for name, one in new.members.items() if one.meaning and name not in old.members}
-        for name, member in old.members.items():
-            if name not in new.members and member.meaning and (to := fresh.get(member.meaning.iri)):
-                renames[f"{table}.{name}"] = to
-                if f"{name}_unit" in old.members and f"{to}_unit" in new.members:
-                    renames[f"{table}.{name}_unit"] = f"{to}_unit"
-    return renames
+    """The schema notes what was renamed, and the migration follows that."""
+    project = bench.project
+    done = loader.migrate(model, project.db, apply=apply, allow_data_loss=allow_loss, db_schema=project.db_schema)
+    return {"steps": list(map(str, done.steps)), "loses_data": done.loses_data}
 
 
 def _grid(columns: list[str], rows: Sequence[Sequence[object]], more: bool) -> dict[str, Any]:
