@@ -84,7 +84,7 @@ class Locator:
         return [(node, name, " ".join(text.split())) for node, name, text in pairs if text and name not in _NO_VALUES]
 
     @cached_property
-    def _leaves(self) -> list[tuple[str, JsonPart]]:
+    def leaves(self) -> list[tuple[str, JsonPart]]:
         """Each with the attribute that holds it, if a script does not."""
         holders = [(node, "") for node in self.lookup.everywhere("script")]
         holders += [(node, name) for node, name, text in self.attributes if text.startswith(('{"', '[{"'))]
@@ -132,7 +132,7 @@ class Locator:
                 yield Hit(element, self.lookup.place(element), False, name)
 
     def _in_data(self, sought: Sought) -> Iterator[Hit]:
-        for name, leaf in self._leaves:
+        for name, leaf in self.leaves:
             text = leaf.text
             if text and len(text) <= _LONGEST and sought.may_start_in(text):
                 is_whole = sought.is_text(text) or (isinstance(sought, Worded) and sought.is_link(text))

@@ -5,12 +5,19 @@ from collections.abc import Iterable, Sequence
 from loader.page.lines import Line
 from loader.page.page import Page
 from loader.page.preview import Mark, Marks, preview
-from loader.page.span import Span, position_of
+from loader.page.span import Link, Span, position_of
 from loader.page.tables.cell import TableCell
 from loader.page.tables.table import Table
 from loader.page.tidying import tidy
 
 SHOWN_ROWS = 200  # a browser takes seconds to lay out a table of thousands
+# A picture that loads late has only a stand-in as its `src`.
+_POINTED = (
+    ("a", "href", "link"),
+    ("img", "src", "picture"),
+    ("img", "data-src", "picture"),
+    ("time", "datetime", "moment"),
+)
 _VALUE_LINES = 4  # how far after its label a value may start
 
 
@@ -24,6 +31,13 @@ class Marker:
 
     def html(self) -> str:
         return preview(self._page.document.tree, self._marks)
+
+    def addresses(self) -> None:
+        """What a click may mean besides a text: a link's target, a picture's, or a stated date."""
+        for selector, attribute, kind in _POINTED:
+            for node in self._page.document.tree.css(f"{selector}[{attribute}]"):
+                if (value := (node.attrs.get(attribute) or "").strip()) and not value.startswith("data:"):
+                    self._marks.elements.setdefault(node.mem_id, {})[kind] = value
 
     def table(self, table: Table, mark: Mark) -> None:
         self._marks.elements.setdefault(table.node.mem_id, {}).update(mark)
@@ -51,7 +65,15 @@ class Marker:
             return None
         return rows[row].cells[column]
 
+    def element(self, cell: Span, mark: Mark) -> bool:
+        """The one that holds a cell's first word, or its attribute."""
+        if (element := cell.element) is not None:
+            self._marks.elements.setdefault(element.mem_id, {}).update(mark)
+        return element is not None
+
     def cell(self, cell: Span, mark: Mark) -> bool:
+        if isinstance(cell, Link) and not cell.table:
+            return self.element(cell, mark)
         whole = cell if isinstance(cell, TableCell) else self.cell_at(cell.table, cell.row, cell.column)
         if whole is None or whole.text != cell.text:
             position = position_of(cell)

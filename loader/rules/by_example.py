@@ -1,7 +1,5 @@
 """`teach --examples`: find each example on its page, and keep the wrappers that come of them."""
 
-import json
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +17,7 @@ from loader.options import Html, Options
 from loader.rules import lookup
 from loader.rules.corrections import Effect, Taught
 from loader.rules.effects import KNOWN
-from loader.rules.examples import Example, read_examples
+from loader.rules.examples import Example, as_lines, read_examples
 from loader.rules.lessons import wrapper_lesson
 from loader.rules.session import Session
 from loader.rules.sites import Classroom, by_site, named
@@ -159,8 +157,8 @@ class ByExample:
             self._session.learn(wrapper_lesson(wrapper))
             self._session.notes += (*(changes(earlier, wrapper) if earlier else ()), *learnt.doubts)
         right = [self._written[one] for one, found in learnt.verdicts.items() if found.is_right]
-        if lines := [_as_line(one, repository.folder / "wrappers") for one in right if isinstance(one.source, str)]:
-            repository.put(examples_file(wrapper.name), "".join(lines).encode(errors="replace"))
+        if lines := as_lines(right, repository.folder / "wrappers"):
+            repository.put(examples_file(wrapper.name), lines)
 
     def _check(self, profile: Profile, examples: Sequence[Located], pages: Sequence[TaughtPage]) -> None:
         """With all the wrappers, as a load would read the pages."""
@@ -211,17 +209,3 @@ def _flattened(values: Mapping[str, object], path: str = "") -> Iterator[tuple[s
         texts = [plain(member).strip() for member in members if member is not None and not isinstance(member, Mapping)]
         if texts or not any(isinstance(member, Mapping) for member in members):
             yield f"{path}{name}", list(filter(None, texts))
-
-
-def _as_line(example: Example, folder: Path) -> str:
-    """A page is named from the folder, so that the repository can move with its pages. Addresses may hold secrets."""
-    source = str(example.source)
-    if "://" in source:
-        return ""
-    source = Path(os.path.relpath(source, folder)).as_posix()
-    return (
-        json.dumps(
-            {"class": example.name, "source": source, "values": example.values}, ensure_ascii=False, default=plain
-        )
-        + "\n"
-    )

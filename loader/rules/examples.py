@@ -3,12 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any
 
 from loader.errors import UsageError
+from loader.export import plain
 from loader.options import Html
 from loader.sources import Source
 from loader.sources.lists import check_columns, find_header, numbered_rows, place_from, unfenced_lines
@@ -51,6 +52,20 @@ def read_examples(path: str | os.PathLike[str]) -> list[Example]:
     if not examples:
         raise UsageError(f"the file has no example; write a line such as {_SHAPE}", name)
     return examples
+
+
+def as_lines(examples: Iterable[Example], folder: Path) -> bytes:
+    """For a file in `folder`, which can then move with its pages. Addresses may hold secrets, and are left out."""
+    lines = []
+    for example in examples:
+        source = example.source
+        if isinstance(source, Html):
+            source = source.name if Path(source.name.partition("!")[0]).is_file() else source
+        if isinstance(source, str) and "://" not in source:
+            named = Path(os.path.relpath(source, folder)).as_posix()
+            line = {"class": example.name, "source": named, "values": example.values}
+            lines.append(json.dumps(line, ensure_ascii=False, default=plain) + "\n")
+    return "".join(lines).encode(errors="replace")
 
 
 def _example(data: Any, file: str, line: int) -> Example:

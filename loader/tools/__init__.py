@@ -7,8 +7,8 @@ from loader.lazy import lazy_names
 __all__ = [
     "FORMATS", "AddTerm", "ClassIs", "Correction", "Database", "Difference", "Discard", "Example", "Extraction",
     "FieldIs", "HeaderIs", "LocaleIs", "Meaning", "ModelFiles", "Origin", "Page", "PageView", "Preview", "Repository",
-    "Resource", "Restore", "SameObject", "SemanticObject", "Spot", "Suggestion", "Taught", "draw", "plain",
-    "read_examples", "read_pages", "suggest", "write_objects",
+    "Resource", "Restore", "SameObject", "SemanticObject", "Spot", "Suggestion", "Taught", "compare", "draw",
+    "plain", "read_examples", "read_pages", "suggest", "write_objects",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from loader.tools.drawing import Spot
     from loader.tools.models import FORMATS, ModelFiles, draw
     from loader.tools.page_view import PageView
-    from loader.tools.preview import Preview
+    from loader.tools.preview import Preview, compare
     from loader.tools.resources import Page, Resource
     from loader.tools.teaching import Repository, suggest
 else:
@@ -56,7 +56,7 @@ else:
             "tools.drawing": "Spot",
             "tools.models": "FORMATS ModelFiles draw",
             "tools.page_view": "PageView",
-            "tools.preview": "Preview",
+            "tools.preview": "Preview compare",
             "tools.resources": "Page Resource",
             "tools.teaching": "Repository suggest",
         },

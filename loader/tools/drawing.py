@@ -37,8 +37,10 @@ class Drawing:
         self._page, self._decisions = page, decisions
         self._marker = Marker(page, (one.table for one in decisions.values() if one.table))
 
-    def draw(self, tables: Iterable[dict[str, Any]], spot: Spot | None) -> Drawn:
+    def draw(self, tables: Iterable[dict[str, Any]], spot: Spot | None, addresses: bool) -> Drawn:
         """`tables` is as in `explain`."""
+        if addresses:
+            self._marker.addresses()
         for entry in tables:
             self._mark(entry, spot)
         found = spot is not None and self._mark_spot(spot)
@@ -68,6 +70,9 @@ class Drawing:
     def _mark_fields(self, decision: Decision, choice: Choice, unseen: set[int]) -> None:
         region, match = region_of(choice), choice.winner if decision.won else None
         if region.shape in ("cards", "record") and match is None:
+            # Such lists may overlap each other and what was read, so each has a mark of its own.
+            for cell in (cell for record in region.records[:SHOWN_ROWS] for cell in record.cells if cell.text):
+                self._marker.element(cell, {f"in-{decision.label}": ""})
             return
         given = {column.place: option.slot.name for column, option in match.chosen} if match else {}
         names, untagged = region.field_names(), set(given)

@@ -19,6 +19,7 @@ from loader.reading import check_options, guarded
 from loader.regions.tables.finder import TableFinder
 from loader.rules.records import rows_of
 from loader.tools.drawing import Drawing, Drawn, Spot, is_discarded, region_of, shown_choices
+from loader.tools.pointing import HiddenValue, Pointable, hidden_values, naming_texts, pointable
 from loader.typecheck import expect
 from loader.values import FORMATS, PatternTimeout, compile_pattern
 
@@ -85,6 +86,21 @@ class PageView:
         profiles = (one for one in self._found.model.index.profiles if one.entity.name == name)
         return list(dict.fromkeys(slot.name for profile in profiles for slot in profile.slots))
 
+    def pointable(self, name: str) -> list[Pointable]:
+        """What a value of the page can be said to be, in an example of a class."""
+        return pointable(self._found.model.index, name)
+
+    def hidden_values(self) -> list[HiddenValue]:
+        """Those of its embedded data, its meta tags, its hidden fields and its data attributes."""
+        with self._lock, guarded():
+            return hidden_values(self._found.page)
+
+    def example(self, table: str, record: int) -> dict[str, list[str]]:
+        """The texts that name one of its loaded records, by attribute. An example of that record starts from them."""
+        decision = self._decisions.get(table)
+        with self._lock, guarded():
+            return naming_texts(decision, record, self._found.built()) if decision else {}
+
     def labels(self) -> dict[str, str]:
         """The labels outside tables of records that are no term, each with its value."""
         with self._lock, guarded():
@@ -112,10 +128,13 @@ class PageView:
                 cell.text for region in regions for record in region.records for cell in record.cells if cell.text
             )
 
-    def draw(self, *, spot: Spot | None = None) -> Drawn:
-        """A copy with no script that fetches nothing. What was understood is in `data-ol-` attributes."""
+    def draw(self, *, spot: Spot | None = None, addresses: bool = False) -> Drawn:
+        """A copy with no script that fetches nothing. What was understood is in `data-ol-` attributes.
+
+        With `addresses`, so are the targets of its links and pictures, as text.
+        """
         with self._lock, guarded():
-            return Drawing(self._found.page, self._decisions).draw(self.tables, spot)
+            return Drawing(self._found.page, self._decisions).draw(self.tables, spot, addresses)
 
 
 def _unmatched(finder: TableFinder) -> Iterator[Decision]:

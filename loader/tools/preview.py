@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from loader.api.common import Failed, results
+from loader.api.common import DEFAULTS, Failed, results
 from loader.errors import OntoloadError
 from loader.limits import reading_ontologies_under
 from loader.model import Model
@@ -14,7 +14,7 @@ from loader.rules.corrections import Effect, Files, Lesson, Taught
 from loader.rules.differences import Difference, differences
 from loader.rules.folder import RuleFolder
 from loader.rules.models import kept_models, taught_model
-from loader.run.inputs import Inputs
+from loader.run.inputs import Inputs, expect_model
 from loader.run.loading import extract_task
 from loader.run.visits import Task
 
@@ -52,6 +52,16 @@ def preview_of(
         pages.setdefault(page_name, page)
     found = [difference for page in pages.values() for difference in page]
     return Preview(taught.lessons, taught.notes, taught.effect, len(pages), found, taught.problems)
+
+
+def compare(
+    sources: Inputs, before: Model, after: Model, *, options: Options = DEFAULTS, failed: Failed = None
+) -> list[Difference]:
+    """The records of some pages that one model adds, changes and removes, beside another."""
+    expect_model(before)
+    expect_model(after)
+    pages = results(sources, partial(_compare_task, before, after), options, after, failed)
+    return [difference for _, page in pages for difference in page]
 
 
 def _model(repository: RuleFolder, files: Files | None, name: str | None) -> Model:

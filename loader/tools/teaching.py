@@ -1,7 +1,9 @@
 """Teaching a rule repository, and finding what to teach it."""
 
 import os
+import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -17,12 +19,13 @@ from loader.options import Html, Options
 from loader.reading import check_options, guarded
 from loader.rules import lessons, overlay, teaching
 from loader.rules.corrections import Correction, Files, Lesson, Suggestion, Taught
-from loader.rules.examples import Example
+from loader.rules.examples import Example, as_lines, read_examples
 from loader.rules.folder import RuleFolder, editing, staging
 from loader.rules.models import kept_files
 from loader.rules.repairs import Repairs
 from loader.rules.session import Session
 from loader.rules.suggestions import page_suggestions, ranked
+from loader.rules.wrapper_files import examples_file, read_wrappers, wrapper_file
 from loader.run.inputs import Inputs, check_hosts, expect_model, plan
 from loader.run.visits import Task
 from loader.sources import Failure, Source
@@ -141,6 +144,27 @@ class Repository:
         with editing(self._opened().folder) as edited:
             return lessons.remove(edited, [ids] if isinstance(ids, str) else list(ids))
 
+    def wrapper_text(self, name: str) -> str:
+        """The file of the wrapper that a lesson of this id stands for."""
+        repository = self._opened()
+        return repository.text(_wrapper_in(repository, name))
+
+    def rewrite_wrapper(self, name: str, text: str) -> None:
+        """Put other text in a wrapper's file. It is refused if it is no wrapper."""
+        expect(str, text=text)
+        with editing(self._opened().folder) as edited:
+            edited.put(_wrapper_in(edited, name), text.encode(errors="replace"))
+            read_wrappers(edited)
+
+    def copy_to(self, folder: Location) -> None:
+        """Copy it into a new folder, to try lessons on. Its examples go on naming the same pages."""
+        target = Path(named("folder", folder))
+        shutil.copytree(self.folder, target, ignore=shutil.ignore_patterns(".*"))
+        for file in self.folder.glob(examples_file("*")):
+            with suppress(UsageError):  # teaching will name the fault
+                lines = as_lines(read_examples(file), target / file.parent.name)
+                (target / file.relative_to(self.folder)).write_bytes(lines)
+
     def models(self, *, name: str | None = None) -> list[ModelFiles]:
         """The copies that it keeps: all, or that of `name`."""
         return [ModelFiles(*files) for files in kept_files(self._opened(), name).values()]
@@ -158,6 +182,13 @@ def suggest(sources: Inputs, model: Model, *, options: Options = DEFAULTS, faile
     expect_model(model)
     pages = results(sources, partial(_suggest_task, model), options, model, failed)
     return ranked(one for page in pages for one in page)
+
+
+def _wrapper_in(repository: RuleFolder, name: str) -> str:
+    expect(str, name=name)
+    if wrapper_file(name) not in repository.names(wrapper_file("*")):
+        raise UsageError(f"there is no wrapper {name!r}", str(repository.folder))
+    return wrapper_file(name)
 
 
 def _listed(corrections: Lessons) -> list[Correction | Example]:

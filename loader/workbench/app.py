@@ -17,7 +17,7 @@ import loader
 from loader.workbench.bench import Bench
 from loader.workbench.errors import Refusal
 from loader.workbench.guards import Guard
-from loader.workbench.views import data, downloads, model, page, review, session
+from loader.workbench.views import data, downloads, model, page, review, session, teaching
 from loader.workbench.views.texts import worded
 
 _STATIC = Path(__file__).with_name("static")
@@ -32,6 +32,8 @@ Handler = Callable[[Request], Awaitable[Response]]
 _POSTED: list[View] = [
     session.state, session.change, session.forget, session.undo, session.save, session.job, session.stop,
     page.open_page, page.close_page, page.folder, page.page, page.source,
+    teaching.pointing, teaching.example, teaching.hidden, teaching.teach, teaching.wrapper, teaching.edit_wrapper,
+    teaching.effects,
     page.findings, page.objects, page.records, page.rejects,
     model.model, model.concepts, model.draft, model.trial, review.review,
     data.tables, data.rows, data.sql, data.origins, data.standing, data.load, data.migrate,

@@ -24,6 +24,7 @@ class Stage:
     rules: Path
     schema: Path | None = None  # None unless there is just one model
     model: loader.Model | None = None
+    taught: tools.Taught | None = None  # what the library said of the last step
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,12 +64,23 @@ class Changes:
         stage = self.now
         return [_with_terms(one.ontology, stage.schema or one.schema, stage.rules) for one in self.files]
 
-    def apply(self, step: Step, revision: int) -> None:
+    def apply(self, step: Step, revision: int, *, in_place_of_last: bool = False) -> tools.Taught | None:
+        """A lesson that the repository has already is no step."""
         with self._lock:
             self._expect(revision)
-            self._stages.append(self._after(step))
-            self.steps = [*self.steps, step]
-            self._moved_on()
+            kept = len(self.steps) - in_place_of_last
+            stage = self._after(step, self._stages[kept])
+            if in_place_of_last or not (stage.taught and stage.taught.effect == "known" and not step.examples):
+                self._stages[kept + 1 :] = [stage]
+                self.steps = [*self.steps[:kept], step]
+                self._moved_on()
+            return stage.taught
+
+    def lessons(self) -> tuple[Stage, Stage] | None:
+        """Before and after the unsaved lessons since the schema was last edited, if there are any."""
+        with self._lock:
+            now, first = self.now, max((count for count, step in enumerate(self.steps, 1) if step.edit), default=0)
+            return (self._stages[first], now) if first < len(self._stages) - 1 else None
 
     def undo(self, revision: int) -> None:
         with self._lock:
@@ -142,7 +154,7 @@ class Changes:
             waiting, self.steps = self._with_editors_renames(self.steps), []
             for step in waiting:
                 try:
-                    self._stages.append(self._after(step))
+                    self._stages.append(self._after(step, self._stages[-1]))
                     self.steps.append(step)
                 except loader.OntoloadError as error:
                     news += f" The unsaved change “{step.text}” no longer applies: {error.message}."
@@ -181,10 +193,10 @@ class Changes:
         model = loader.read_model(project.ontology, project.schema, rules=rules, name=name)
         return Stage(rules, self.files[0].schema if len(self.files) == 1 else None, model)
 
-    def _after(self, step: Step) -> Stage:
-        before, folder, ontology = self._stages[-1], self._new_folder(), self._own_ontology()
+    def _after(self, step: Step, before: Stage) -> Stage:
+        folder, ontology = self._new_folder(), self._own_ontology()
         rules, schema = folder / "rules", None
-        shutil.copytree(before.rules, rules, ignore=shutil.ignore_patterns(".*"))
+        tools.Repository(before.rules).copy_to(rules)
         if before.schema and ontology is not None:
             # A repository names a model after its schema's file or folder.
             schema = folder / "schema" / before.schema.parent.name / before.schema.name
@@ -196,10 +208,10 @@ class Changes:
                 schema.write_bytes(_with_terms(ontology, schema, rules).with_former_names(before.model))
         elif step.edit:
             raise Refusal("the repository keeps several models; start the workbench with --model to edit one")
-        step.teach(rules, ontology, schema, self._project.options)
+        taught = step.teach(rules, ontology, schema, self._project.options)
         model = loader.read_model(ontology, schema, rules=rules)
         self._project.database().ddl(model)  # a name may be one that SQL cannot take
-        return Stage(rules, schema, model)
+        return Stage(rules, schema, model, taught)
 
     def _write_schema(self) -> None:
         edited, target = self._stages[-1].schema, self.files[0].schema

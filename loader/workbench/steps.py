@@ -21,16 +21,24 @@ class Step:
     page: tools.Page | None = None
     edit: Callable[[tools.ModelFiles], bytes] | None = None  # gives the schema's new content
     forget: str | None = None  # a lesson's id
+    examples: tuple[tools.Example, ...] = ()  # records that were pointed at
+    wrapper: tuple[str, str] | None = None  # the name of one that was edited, and its new text
 
-    def teach(self, rules: Path, ontology: list[Path] | None, schema: Path | None, options: loader.Options) -> None:
+    def teach(
+        self, rules: Path, ontology: list[Path] | None, schema: Path | None, options: loader.Options
+    ) -> tools.Taught | None:
         repository = tools.Repository(rules)
         if self.forget:
             repository.remove(self.forget)
+        elif self.wrapper:
+            repository.rewrite_wrapper(*self.wrapper)
+        elif self.examples:
+            options = self.page.options if self.page else options
+            return repository.teach(self.examples, ontology=ontology, schema=schema, options=options)
         elif self.corrections:
             html, options = (self.page.html, self.page.options) if self.page else (None, options)
-            repository.teach(
-                self.corrections, source=html, ontology=ontology, schema=schema, options=options, check=False
-            )
+            return repository.teach(self.corrections, source=html, ontology=ontology, schema=schema, options=options)
+        return None
 
 
 def step_of(said: list[Any], page: tools.Page | None, header: str) -> Step:

@@ -75,7 +75,7 @@ def findings(bench: Bench, page: str) -> dict[str, Any]:
 
 def frame(bench: Bench, page: str, spot: str = "") -> HTMLResponse:
     try:
-        drawn = bench.view(page)[1].draw(spot=_spot(spot)).html
+        drawn = bench.view(page)[1].draw(spot=_spot(spot), addresses=True).html
     except loader.OntoloadError as error:
         drawn = f"<!DOCTYPE html><p data-ol-gap>{escape(str(error))}</p>"
     html = f"{drawn}<style>{_MARKS.read_text(encoding='utf-8')}</style>"

@@ -8,6 +8,7 @@ from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.shown import check_places, page_as_shown
 from loader.workbench.steps import Step, step_of
+from loader.workbench.views.teaching import outcome
 
 _WAIT = 0.25  # seconds; most jobs are over by then
 
@@ -48,8 +49,7 @@ def change(
     """`digest` and `shown` are the page's and its tables as the user saw them."""
     step = step_of(changes, page_as_shown(bench, page, digest) if page else None, header)
     check_places(bench, page, step.corrections, shown)
-    bench.changes.apply(step, revision)
-    return {}
+    return outcome(bench, bench.changes.apply(step, revision))
 
 
 def forget(bench: Bench, revision: int, lesson: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import { busy } from "./api.js";
 import { classHue, hue } from "./colours.js";
 import { h } from "./dom.js";
+import { unveil } from "./unveiling.js";
 
 const DESIGN_WIDTH = 960; // pages are made for at least this, so a narrower frame shows them smaller
 const SMALLEST_ZOOM = 0.65;
@@ -13,9 +14,15 @@ export class Frame {
   #shown = null;
   #page = null;
 
-  /** `pick` hears of the table, field and record that a click lands on. */
+  /** `pick` hears of each click: the table, field and record that it lands on, if any, and the event. */
   constructor(pick = () => {}) {
     this.pick = pick;
+  }
+
+  /** A box of the copy, as a box of the window. */
+  toWindow({ x, y, width, height }) {
+    const { left, top } = this.#shown.getBoundingClientRect();
+    return new DOMRect(left + x, top + y, width, height);
   }
 
   /** The new copy loads behind the old one and takes its scroll position, so that a correction does not flicker. */
@@ -26,7 +33,10 @@ export class Frame {
       new Promise((resolve) => {
         // A frame that is taken out, by a later one or with its view, never loads.
         const watch = setInterval(() => next.isConnected || finish(false), 100);
-        const finish = (shown) => (clearInterval(watch), resolve(shown));
+        const finish = (shown) => {
+          clearInterval(watch);
+          resolve(shown);
+        };
         this.element.querySelector(".next")?.remove();
         next.onload = () => {
           this.#prepare(next.contentDocument);
@@ -52,8 +62,10 @@ export class Frame {
     ];
     const ofRecord = all("of").filter((one) => one.dataset.olRecord === String(record));
     const ofField = all("of").filter((one) => one.dataset.olField === field);
-    for (const one of [...all("table"), ...ofRecord, ...ofField]) one.dataset.olChosen = "";
-    if (scroll) this.#reveal(ofRecord[0] ?? ofField[0] ?? all("table")[0] ?? all("of")[0]);
+    // A list with no class has no records or fields to tell apart.
+    const unread = [...inside.querySelectorAll(`[${CSS.escape(`data-ol-in-${table}`)}]`)];
+    for (const one of [...all("table"), ...ofRecord, ...ofField, ...unread]) one.dataset.olChosen = "";
+    if (scroll) this.#reveal(ofRecord[0] ?? ofField[0] ?? all("table")[0] ?? all("of")[0] ?? unread[0]);
   }
 
   #prepare(inside) {
@@ -61,6 +73,7 @@ export class Frame {
       const { olClass, olAttribute } = one.dataset;
       one.style.setProperty("--hue", olAttribute ? hue(olClass, olAttribute) : classHue(olClass));
     }
+    if (inside.body) unveil(inside);
     const root = inside.documentElement;
     const width = inside.defaultView.innerWidth;
     if (width)
@@ -69,13 +82,15 @@ export class Frame {
     inside.addEventListener("click", (event) => {
       event.preventDefault();
       const said = event.target.closest("[data-ol-of], [data-ol-table]")?.dataset;
-      if (said)
-        this.pick({
-          table: said.olOf ?? said.olTable,
-          field: said.olField ?? fieldUnder(event),
-          record: said.olRecord && Number(said.olRecord),
-        });
+      const place = said && {
+        table: said.olOf ?? said.olTable,
+        field: said.olField ?? fieldUnder(event),
+        record: said.olRecord && Number(said.olRecord),
+      };
+      this.pick(place, event);
     });
+    // So that a drag over a link selects its text.
+    for (const one of inside.querySelectorAll("a, img")) one.draggable = false;
     inside.addEventListener("keydown", (event) => {
       const { key, ctrlKey, metaKey, altKey } = event;
       const copy = new KeyboardEvent("keydown", { key, ctrlKey, metaKey, altKey, bubbles: true, cancelable: true });

@@ -3,6 +3,7 @@
 import { busy } from "./api.js";
 import { ignoreRepeat } from "./controls.js";
 import { dataView } from "./data/view.js";
+import { drawEffects } from "./effects.js";
 import { drawHeader, showStopped } from "./header.js";
 import { onKey } from "./keys.js";
 import { modelView } from "./model/view.js";
@@ -36,6 +37,7 @@ async function watch() {
 }
 
 events.addEventListener("polled", drawHeader);
+events.addEventListener("polled", drawEffects);
 events.addEventListener("changed", () => shown?.changed());
 events.addEventListener("listed", () => shown?.listed?.());
 addEventListener("unhandledrejection", (event) => complain(event.reason));

@@ -19,7 +19,9 @@ export function current() {
   return { view, place };
 }
 
-export const go = (view, place) => (location.hash = href(view, place));
+export function go(view, place) {
+  location.hash = href(view, place);
+}
 
 /** Note a place within the view that is on show. Its link in the header leads back there. */
 export function remember(view, place) {

@@ -33,7 +33,7 @@ export async function poll() {
 export const complain = (error) => toast(sentence(error.message), { bad: true });
 
 /** One at a time, each on the revision that the one before it gave. Resolves to the answer, or to null. */
-function send(name, said) {
+export function send(name, said) {
   const request = { text: JSON.stringify([name, said]) };
   if (name !== "undo" && request.text === waiting?.text) return Promise.resolve(null); // its button was pressed twice
   waiting = request;
@@ -55,11 +55,13 @@ function send(name, said) {
   return busy(queue);
 }
 
-function tell(answer) {
-  if (answer)
-    toast(`${state.steps.at(-1)}.`, {
-      action: button("Undo", undo, "plain.small", { "aria-label": "Take that back" }),
-    });
+/** Says what came of a lesson. One that changed nothing is not called a success. */
+export function tell(answer) {
+  if (!answer) return answer;
+  const action = answer.effect !== "known" && button("Undo", undo, "plain.small", { "aria-label": "Take that back" });
+  const isIdle = ["none", "known"].includes(answer.effect);
+  const notes = answer.notes ?? [];
+  toast((isIdle ? notes : [`${state.steps.at(-1)}.`, ...notes]).join(" "), { action });
   return answer;
 }
 

@@ -22,7 +22,9 @@ export function columns(page, table, chosen, choose) {
       ? page.labels.filter(({ label }) => !table.columns.some((one) => one.header === label))
       : [];
   if (!table.columns.length && !labels.length) return null;
-  const remember = (event) => (learnsSynonyms = event.target.checked);
+  const remember = (event) => {
+    learnsSynonyms = event.target.checked;
+  };
   return h(
     "section.columns",
     h("h3", ["record", "cards"].includes(table.kind) ? "Fields" : "Columns"),

@@ -6,12 +6,17 @@ import { counted, h, sentence } from "../dom.js";
 import { change, state } from "../session.js";
 import { columns, nearestClass } from "./columns.js";
 import { partName } from "./sidebar.js";
+import { wrapperButton } from "./wrapper.js";
 
 const classOptions = () => Object.keys(state.classes).map((name) => [name, name]);
 
 export function inspector(page, place, choose) {
   const table = page.tables.find((one) => one.number === place.table);
-  if (!table) return empty("Nothing to inspect", "This page has no table, list or labelled value.");
+  if (!table)
+    return empty(
+      "Nothing to inspect",
+      "No table, list or labelled value was found. Click a value in the page to teach it.",
+    );
   return [
     tableSection(page, table, choose),
     columns(page, table, place.field, choose),
@@ -114,6 +119,13 @@ function tableSection(page, table, choose) {
         h("span.badge.info", "Rule"),
         ` Taught on ${table.rule.taught_on}. `,
         table.rule.doubts.map(sentence).join(" "),
+      ),
+    table.wrapper &&
+      h(
+        ".row",
+        h("span.badge.info", "Wrapper"),
+        h("span.small.faint.clip.grow", table.wrapper.name),
+        wrapperButton(table.wrapper.name),
       ),
     table.further_blocks &&
       h("p.small.faint", `It goes on under ${counted(table.further_blocks.length, "further header")}.`),

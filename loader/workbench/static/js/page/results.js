@@ -47,18 +47,21 @@ export class Results {
     const said = { page: page.name, offset: this.#offset };
     let found, body;
     try {
-      if (tab === "records")
-        body = this.#records(
-          (found = await this.#ask("records", { ...said, table: table.number, around })),
-          page,
-          table,
-          place,
+      if (tab === "records") {
+        found = await this.#ask("records", { ...said, table: table.number, around });
+        body = this.#records(found, page, table, place);
+      } else if (tab === "rejects") {
+        found = await this.#ask("rejects", said);
+        body = this.#rejects(found);
+      } else if (tab.startsWith("class ")) {
+        found = await this.#ask("objects", { ...said, name: tab.slice(6) });
+        body = this.#objects(found, tab.slice(6));
+      } else if (tab === "warnings") body = this.#warnings(warnings);
+      else
+        body = empty(
+          "This page gives no objects",
+          "Click a value in the page, and say what it is. Of a table, say on the right what its columns are.",
         );
-      else if (tab === "rejects") body = this.#rejects((found = await this.#ask("rejects", said)));
-      else if (tab.startsWith("class "))
-        body = this.#objects((found = await this.#ask("objects", { ...said, name: tab.slice(6) })), tab.slice(6));
-      else if (tab === "warnings") body = this.#warnings(warnings);
-      else body = empty("This page gives no objects", "Choose a table, and say on the right what its columns are.");
     } catch (error) {
       body = note("bad", error.message);
     }

@@ -3,7 +3,7 @@
 import { code, note } from "../controls.js";
 import { counted } from "../dom.js";
 
-const PIECES = /[^]{1,8000}[^\n]{0,4000}\n?/g;
+const PIECES = /.{1,8000}[^\n]{0,4000}\n?/gs;
 const MARKUP = /(?<word><\/?[a-z][\w:-]*)|(?<==)(?<quoted>"[^"\n]{0,300}")/gi;
 const MOST_COLOURED = 25; // pieces
 

@@ -6,7 +6,10 @@ const STEP = 40;
 let height = null;
 
 export function splitter(below) {
-  const resize = (pixels) => below.style.setProperty("--height", (height = `${pixels}px`));
+  const resize = (pixels) => {
+    height = `${pixels}px`;
+    below.style.setProperty("--height", height);
+  };
   if (height) below.style.setProperty("--height", height);
   return h(".splitter", {
     role: "separator",

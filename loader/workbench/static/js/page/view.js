@@ -8,14 +8,17 @@ import { go, remember } from "../route.js";
 import { poll, state, watched } from "../session.js";
 import { inspector, recordDetails } from "./inspector.js";
 import { openLocation, showOpening } from "./opening.js";
+import { closePicker } from "./picker.js";
+import { pointedAt } from "./pointer.js";
 import { Results } from "./results.js";
 import { Sidebar } from "./sidebar.js";
 import { sourceText } from "./source.js";
 import { splitter } from "./splitter.js";
+import { Teaching } from "./teaching.js";
 
 export const recent = { page: null }; // the Model view tries patterns on it
 
-export function pageView(root, { page: asked, ...place }) {
+export function pageView(root, { page: asked, teach, ...place }) {
   let name = asked ?? state.pages[0]?.name;
   if (!name) {
     fill(
@@ -30,7 +33,8 @@ export function pageView(root, { page: asked, ...place }) {
   }
   const [askPage, askRecord] = [latest(), latest()];
   const sidebar = new Sidebar();
-  const frame = new Frame((picked) => choose(picked, false));
+  const frame = new Frame(clicked);
+  const teaching = new Teaching();
   const results = new Results(choose);
   const [bar, source, details] = [
     h(".bar"),
@@ -40,6 +44,26 @@ export function pageView(root, { page: asked, ...place }) {
   const recordBox = h("section.record", { "aria-label": "Record" });
   const pane = h(".pane", h("p.empty.faint", "Reading the page…"));
   let page;
+  let isTeaching = Boolean(teach);
+
+  /** A click on what was read chooses it. Any other, or a selection, asks what the value is. */
+  function clicked(picked, event) {
+    closePicker();
+    const pointed = state.classes && pointedAt(event);
+    const isRead = picked?.field !== undefined || (picked && event.target.closest("th, [data-ol-title]"));
+    if (!pointed?.choices.length || (!isTeaching && isRead && !pointed.isSelection)) {
+      if (picked) choose(picked, false);
+      return;
+    }
+    if (!isTeaching) showSide("teach");
+    teaching.point({ ...pointed, box: frame.toWindow(pointed.box) });
+  }
+
+  function showSide(side) {
+    isTeaching = side === "teach";
+    closePicker();
+    drawChoice(false);
+  }
 
   async function read(again = false) {
     try {
@@ -47,7 +71,8 @@ export function pageView(root, { page: asked, ...place }) {
       page = await askPage("page", { page: name, again });
       if (!root.isConnected) return;
       name = recent.page = watched.page = page.name;
-      if (!page.tables.some((one) => one.number === place.table))
+      if (state.classes) await teaching.show(page);
+      if (!page.tables.some((one) => one.number === place.table) || (isTeaching && !first))
         place = { table: likeliest(page.tables), spot: place.spot };
       if (first) fill(pane, bar, frame.element, source, splitter(results.element), results.element);
       if (again || name !== asked) poll();
@@ -89,20 +114,38 @@ export function pageView(root, { page: asked, ...place }) {
       place.record ??= place.spot.row ?? undefined;
       place.field ??= table.columns.find((one) => one.index === place.spot.column)?.field;
     }
-    remember("page", { page: name, table: place.table, field: place.field, spot: place.spot });
+    remember("page", {
+      page: name,
+      table: place.table,
+      field: place.field,
+      spot: place.spot,
+      teach: isTeaching || undefined,
+    });
     sidebar.drawTables(page.tables, place.table, choose);
     results.draw(page, place, scroll ? place.record : undefined);
-    fill(details, recordBox, inspector(page, place, choose));
+    const sides = [
+      ["inspect", "Inspect"],
+      ["teach", "Point and teach"],
+    ];
+    const switcher = state.classes && tabs("Correcting", sides, isTeaching ? "teach" : "inspect", showSide);
+    fill(
+      details,
+      switcher,
+      isTeaching && state.classes ? teaching.element : [recordBox, inspector(page, place, choose)],
+    );
     if (scroll) details.querySelector(".column[aria-current=true]")?.scrollIntoView({ block: "nearest" });
     const [mine, { record }] = [place, place];
     recordBox.hidden = record === undefined || !table?.class || table.number === "page";
     if (recordBox.hidden) return;
-    if (recordBox.dataset.of !== (recordBox.dataset.of = `${place.table} ${record}`))
+    if (recordBox.dataset.of !== `${place.table} ${record}`)
       fill(recordBox, h("header.row", h("b", `Record ${record}`)), h("p.small.faint", "…"));
+    recordBox.dataset.of = `${place.table} ${record}`;
     await page.findings;
     const { rows } = await askRecord("records", { page: name, table: mine.table, around: record });
     const found = rows.find((one) => one.number === record);
-    if (mine === place && !(recordBox.hidden = !found)) fill(recordBox, recordDetails(page, table, found));
+    if (mine !== place) return;
+    recordBox.hidden = !found;
+    if (found) fill(recordBox, recordDetails(page, table, found));
   }
 
   function drawBar(side = source.hidden ? "page" : "source") {
