@@ -74,6 +74,8 @@ class Content:
 
     def end_line(self) -> None:
         runs = self.runs
+        if len(runs) == 1 and not self.badges and runs[0].text.isspace():  # as between most blocks
+            runs.clear()
         if self.uneven:
             runs[:], self.uneven = read_shifts(runs), False
         if self.badges:
