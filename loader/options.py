@@ -105,12 +105,16 @@ class Policy:
     force: bool = False
     strict: bool = False
     dry_run: bool = False
-    allow_withdrawal: bool = False
+    allow_withdrawal: bool | frozenset[str] = False  # for all sources, or for these, as their reports name them
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "snapshot", snapshot_label(self.snapshot))
         check_fields(self)
         check_priority(self.priority)
+
+    def allows_withdrawal(self, source: str) -> bool:
+        allowed = self.allow_withdrawal
+        return allowed if isinstance(allowed, bool) else source in allowed
 
 
 def snapshot_label(given: str | date | None) -> str | None:

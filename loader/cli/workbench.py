@@ -30,6 +30,7 @@ def workbench(given: Namespace) -> int:
         raise UsageError(ambiguous)
     project = Project(
         sources=sources,
+        from_list=given.from_list,
         ontology=list(given.ontology or ()),
         schema=given.schema,
         rules=Path(given.rules or "rules"),

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
+from itertools import groupby
 
 from loader.collector import collector_paused
 from loader.errors import DatabaseError
@@ -146,8 +147,10 @@ class _Load:
         if not batch:
             return
         self._batch, self._objects = [], 0
-        loads = [load for _, _, load in batch]
-        outcomes = self._store.write(loads, allow_withdrawal=policy.allow_withdrawal, strict=policy.strict)
+        outcomes = []
+        for allowed, part in groupby(batch, key=lambda one: policy.allows_withdrawal(one[1])):
+            loads = [load for _, _, load in part]
+            outcomes += self._store.write(loads, allow_withdrawal=allowed, strict=policy.strict)
         for (route, shown, load), outcome in zip(batch, outcomes, strict=True):
             if outcome.failure or outcome.superseded:
                 self._origins.fall_short(route)
@@ -161,16 +164,20 @@ class _Load:
     def settle_origins(self) -> None:
         """Judge each archive and followed list as a whole, now that all its pages are in."""
         store, origins = self._store, self._origins
-        snapshot, allowed = self._policy.snapshot, self._policy.allow_withdrawal
+        snapshot = self._policy.snapshot
+
+        def is_allowed(origin: str) -> bool:
+            return self._policy.allows_withdrawal(origins.shown(origin))
+
         for origin, gone, kept in origins.vanished(store.pages_by_origin(snapshot)):
             lost = f"it no longer leads to {gone[0]}" + (f" and {len(gone) - 1} more" if gone[1:] else "")
-            if refusal := store.withdraw(gone, kept, snapshot, allow_withdrawal=allowed):
+            if refusal := store.withdraw(gone, kept, snapshot, allow_withdrawal=is_allowed(origin)):
                 self._fail_origin(origin, f"{lost}: {refusal}")
             else:
                 notice = Notice("vanished", f"{lost}, so what was only there is withdrawn")
                 self._tell(Report(origins.shown(origin), "withdrawn", notices=(notice,)))
         for origin in sorted(origins.whole & (self._changed_origins | self._failing)):
-            if snapshot and not allowed and (refusal := store.shortfall(origin, snapshot)):
+            if snapshot and not is_allowed(origin) and (refusal := store.shortfall(origin, snapshot)):
                 self._fail_origin(origin, f"with all its pages, {refusal}")
         if self._failing:
             store.drop_failures(origins.has_led_on)

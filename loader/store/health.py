@@ -44,7 +44,7 @@ def health(
     # A page that its list or archive no longer leads to is not missed. The list or the archive itself is.
     last_reached: dict[str, tuple[int, datetime]] = {}
     for source, *_, seen_at, run in sorted(rows, key=lambda row: row[-1]):
-        last_reached[origins.get(source, source)] = run, _moment(seen_at)
+        last_reached[origins.get(source, source)] = run, moment(seen_at)
     found = []
     for source, state, reason, records, previous, ok_at, changed_at, seen_at, _ in rows:
         named = origins.get(source, source)
@@ -54,7 +54,7 @@ def health(
                 state, reason = "unseen", "its file has gone. Its rows stand until you `ontoload forget` it."
             elif datetime.now(UTC) - reached_at > max_age:
                 state, reason = "unseen", f"no load has reached it since {reached_at:%Y-%m-%d %H:%M} UTC."
-        times = ok_at and _moment(ok_at), changed_at and _moment(changed_at), _moment(seen_at)
+        times = ok_at and moment(ok_at), changed_at and moment(changed_at), moment(seen_at)
         found.append(Health(source, state, reason, records, previous, *times, tuple(warnings[source])))
     return sorted(found, key=lambda one: one.source)
 
@@ -75,6 +75,6 @@ def _reading(db: str, db_schema: str | None) -> Iterator[Callable[[str], list[Ro
         yield database.execute
 
 
-def _moment(stored: Any) -> datetime:
-    moment: datetime = datetime.fromisoformat(stored) if isinstance(stored, str) else stored
-    return moment.astimezone(UTC)
+def moment(stored: Any) -> datetime:
+    found: datetime = datetime.fromisoformat(stored) if isinstance(stored, str) else stored
+    return found.astimezone(UTC)

@@ -1,9 +1,10 @@
 """The user's tables as the bookkeeping records them: all that merging needs, with no model."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, fields, replace
 from functools import cached_property
+from typing import Any, Protocol
 
 from loader.model import Collection
 from loader.store.database import Database
@@ -103,7 +104,11 @@ Layout = Mapping[str, Table]  # by name
 _MEMBER_COLUMNS = [field.name for field in fields(Member)]
 
 
-def read_layout(db: Database) -> Layout:
+class Readable(Protocol):
+    def execute(self, sql: str, /) -> Sequence[Any]: ...
+
+
+def read_layout(db: Readable) -> Layout:
     members = defaultdict(list)
     for class_id, *row in db.execute(
         f"SELECT class_id, {', '.join(_MEMBER_COLUMNS)} FROM ontoload_members ORDER BY id"

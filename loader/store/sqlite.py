@@ -24,6 +24,7 @@ from loader.store.database import (
     quoted,
 )
 from loader.store.sqlite_references import Reference, dangles, references_to
+from loader.text import fold
 
 _OLDEST = (3, 35)  # for DROP COLUMN
 _CHUNK = 2000
@@ -57,6 +58,10 @@ def number(text: str) -> int | float:
     if "." not in text and len(text) <= 20 and -(2**63) <= (whole := int(text)) < 2**63:
         return whole
     return float(text)
+
+
+def _folded(value: Any) -> Any:
+    return fold(value) if isinstance(value, str) else value
 
 
 def _is_sealed(path: Path) -> bool:
@@ -231,6 +236,7 @@ class SQLite(Database):
     def read(self, sql: str) -> tuple[list[str], Iterator[Row]]:
         try:
             self.execute("PRAGMA query_only = ON")
+            self._connection.create_function("ontoload_fold", 1, _folded, deterministic=True)
             self._connection.set_authorizer(self._authorize)
             cursor = self._connection.execute(sql)
         except sqlite3.Error as error:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from loader.lazy import lazy_names
 
 __all__ = [
-    "FORMATS", "AddTerm", "ClassIs", "Correction", "Database", "Difference", "Discard", "Example", "Extraction",
-    "FieldIs", "HeaderIs", "LocaleIs", "Meaning", "ModelFiles", "Origin", "Page", "PageView", "Preview", "Repository",
-    "Resource", "Restore", "SameObject", "SemanticObject", "Spot", "Suggestion", "Taught", "compare", "draw",
-    "plain", "read_examples", "read_pages", "suggest", "write_objects",
+    "FORMATS", "AddTerm", "Change", "ClassIs", "Correction", "Database", "Difference", "Discard", "Example",
+    "Extraction", "FieldIs", "HeaderIs", "LocaleIs", "Meaning", "ModelFiles", "Origin", "Page", "PageView", "Preview",
+    "Repository", "Resource", "Restore", "SameObject", "SemanticObject", "Spot", "Suggestion", "Taught", "compare",
+    "draw", "plain", "read_examples", "read_pages", "suggest", "write_objects",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     )
     from loader.rules.differences import Difference
     from loader.rules.examples import Example, read_examples
-    from loader.store.browsing import Origin
+    from loader.store.browsing import Change, Origin
     from loader.tools.database import Database
     from loader.tools.drawing import Spot
     from loader.tools.models import FORMATS, ModelFiles, draw
@@ -51,7 +51,7 @@ else:
             " Suggestion Taught",
             "rules.differences": "Difference",
             "rules.examples": "Example read_examples",
-            "store.browsing": "Origin",
+            "store.browsing": "Change Origin",
             "tools.database": "Database",
             "tools.drawing": "Spot",
             "tools.models": "FORMATS ModelFiles draw",

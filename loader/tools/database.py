@@ -1,16 +1,19 @@
 """A database, as a tool reads it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TextIO
 
 from loader import export, store
 from loader.api.common import DEFAULTS, Failed, address
+from loader.api.pages import read_pages
 from loader.model import Model
+from loader.objects import Extraction
 from loader.options import Options
 from loader.rules.corrections import Suggestion
-from loader.store.browsing import Browser
-from loader.tools.resources import Page
+from loader.store.browsing import Browser, Origin, Sighting
+from loader.tools.resources import Page, in_this_process
 from loader.tools.stored_pages import stored_pages
 
 
@@ -32,6 +35,15 @@ class Database(Browser):
     def pages(self, *, options: Options = DEFAULTS, failed: Failed = None) -> Iterator[Page]:
         """Its loaded sources as they are now, read or fetched on demand. `failed` hears of those that cannot be."""
         return stored_pages(self.sources(), options, failed)
+
+    def find(self, table: str, row_id: int, column: str, origin: Origin, page: Page, model: Model) -> Sighting:
+        """Where one of a value's `origins` stands in its page now. Its record is found by its key, not by its place."""
+
+        def read(preset: Mapping[str, str]) -> Extraction:
+            options = replace(in_this_process(page.options), values={**page.options.values, **preset})
+            return next(read_pages(page.html, model, options=options))
+
+        return self._sighting(table, row_id, column, origin, model, read)
 
     def duplicates(self, model: Model) -> list[Suggestion]:
         """Pairs of stored objects whose keys are so alike that they may be one, likeliest first."""

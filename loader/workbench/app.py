@@ -17,7 +17,7 @@ import loader
 from loader.workbench.bench import Bench
 from loader.workbench.errors import Refusal
 from loader.workbench.guards import Guard
-from loader.workbench.views import data, downloads, model, page, review, session, teaching
+from loader.workbench.views import command, data, downloads, model, page, review, session, stored, teaching, tracing
 from loader.workbench.views.texts import worded
 
 _STATIC = Path(__file__).with_name("static")
@@ -36,7 +36,8 @@ _POSTED: list[View] = [
     teaching.effects,
     page.findings, page.objects, page.records, page.rejects,
     model.model, model.concepts, model.draft, model.trial, review.review,
-    data.tables, data.rows, data.sql, data.origins, data.standing, data.load, data.migrate,
+    data.load, data.last_load, data.withdraw, data.migrate, command.command,
+    stored.tables, stored.rows, stored.sql, stored.runs, stored.history, tracing.origins, tracing.standing,
     downloads.export_objects, downloads.export_table, downloads.export_query,
 ]  # fmt: skip
 

@@ -3,6 +3,8 @@
 import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from itertools import count
 from typing import Any, TypeVar
 
@@ -18,9 +20,27 @@ class _Stopped(Exception):
     pass
 
 
+@dataclass
+class Load:
+    """A load or a preview: what was asked for, and what of its outcome a later request needs."""
+
+    sources: list[loader.Source]
+    policy: loader.Policy
+    revision: int  # of the model
+    started: datetime = field(default_factory=lambda: datetime.now(UTC))
+    refusals: dict[str, str] = field(default_factory=dict)  # by source: the loss that was held back
+    migrated: list[str] = field(default_factory=list)  # the steps that came first
+
+    def as_json(self) -> dict[str, Any]:
+        policy = self.policy
+        options = {"force": policy.force, "priority": policy.priority, "snapshot": policy.snapshot or ""}
+        said = {"dry_run": policy.dry_run, "options": options, "revision": self.revision, "migrated": self.migrated}
+        return said | {"started": self.started.isoformat()}
+
+
 class Job:
-    def __init__(self, number: int, writes: bool) -> None:
-        self.number, self.writes = number, writes
+    def __init__(self, number: int, writes: bool, load: Load | None) -> None:
+        self.number, self.writes, self.load = number, writes, load
         self.doing, self.done, self.total = "Starting", 0, 0
         self.result: Any = None
         self.error = ""
@@ -45,29 +65,33 @@ class Job:
     def as_json(self) -> dict[str, Any]:
         over = self.over.is_set()
         said = {"job": self.number, "doing": self.doing, "done": self.done, "total": max(self.total, self.done)}
-        return said | {"over": over, "result": self.result if over else None, "failure": self.error}
+        outcome = {"over": over, "result": self.result if over else None, "failure": self.error}
+        return said | outcome | {"load": self.load.as_json() if self.load else None}
 
 
 class Jobs:
     def __init__(self) -> None:
         self._jobs: list[Job] = []
+        self.last_load: Job | None = None
         self._numbers, self._lock = count(1), threading.Lock()
 
-    def start(self, work: Callable[[Job], Any], *, writes: bool = False) -> Job:
-        """A job that only reads gives way to the next."""
+    def start(self, work: Callable[[Job], Any], *, writes: bool = False, load: Load | None = None) -> Job:
+        """A job that only reads gives way to the next. A preview is waited for, unless the next is a load too."""
         with self._lock:
             running = [one for one in self._jobs if not one.over.is_set()]
             if any(one.writes for one in running):
                 raise Stale("a load is running; wait until it is over")
             for one in running:
-                one.stopping.set()
-            job = Job(next(self._numbers), writes)
-            self._jobs = [*self._jobs[-_KEPT:], job]
+                if load or not one.load:
+                    one.stopping.set()
+            job = Job(next(self._numbers), writes, load)
+            self._jobs = [*dict.fromkeys([*running, *self._jobs[-_KEPT:]]), job]
+            self.last_load = job if load else self.last_load
         threading.Thread(target=_run, args=(job, work, running), daemon=True).start()
         return job
 
     def find(self, number: int) -> Job:
-        for job in (one for one in self._jobs if one.number == number):
+        for job in (one for one in (*self._jobs, self.last_load) if one and one.number == number):
             return job
         raise Refusal("there is no such job")
 

@@ -15,6 +15,7 @@ class Project:
     """The model's files change when one is drafted, or when a bundled schema is edited."""
 
     sources: list[loader.Source] = field(default_factory=list)
+    from_list: str | None = None  # the list that gave some of them
     ontology: list[str] = field(default_factory=list)
     schema: str | None = None
     rules: Path = Path("rules")

@@ -44,7 +44,8 @@ def test_returned_objects_have_the_attributes_promised(tmp_path):
         view.extraction.rejects[0], view.records("1")[0], view.draw(), hotel, hotel.attributes[0],
         hotel.relationships[0], hotel.meaning, model.entities["City"].meaning.values[0], taught, taught.lessons[0],
         tools.suggest(file, model)[0], database, database.tables()[0], database.select("select 1"),
-        database.origins("hotels", 1, "stars")[0], loader.migrate(model, db), loader.forget(file, db),
+        database.runs()[0], database.history()[0], origin := database.origins("hotels", 1, "stars")[0],
+        database.find("hotels", 1, "stars", origin, page, model), loader.migrate(model, db), loader.forget(file, db),
     ]  # fmt: skip
     promised = promised_attributes()
     assert sorted(type(one).__name__ for one in found) == sorted(promised)

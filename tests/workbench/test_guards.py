@@ -60,7 +60,8 @@ def test_no_file_outside_the_project_and_its_sources_is_served(start, workplace,
     for path in ("%2e%2e/app.py", "js/%2e%2e/%2e%2e/app.py", str(secret)):
         assert bench.http.get(path).status_code == 404
     spot = {"table": "1", "row": 1, "column": 0}
-    assert bench.ask("standing", page=str(secret), digest=None, spot=spot)["state"] == "outside"
+    value = {"table": "products", "row": 1, "column": "name", "snapshot": None}
+    assert bench.ask("standing", page=str(secret), spot=spot, **value)["state"] == "outside"
     assert "Given" in bench.ask("source", page=str(given))["text"]
 
     Path("own.html").unlink()

@@ -21,15 +21,18 @@ def test_every_stored_value_of_the_demo_leads_to_its_place(start, db):
     assert [row[1] for row in hotels["rows"]] == ["Hotel Ponte Serena", "Hotel Faro Viejo", "Hotel Brisa Mansa"]
     assert "La Paloma" in hotels["labels"]["city_id"].values()
     owner, item = bench.ask("rows", table="hotels_amenities")["rows"][0]
-    found = bench.ask("origins", table="hotels_amenities", row=int(owner), column="value", item=item)["origins"]
-    assert {one["value"] for one in found} == {item}
+    value = {"table": "hotels_amenities", "row": int(owner), "column": "value"}
+    found = [(value, one) for one in bench.ask("origins", **value, item=item)["origins"]]
+    assert {one["value"] for _, one in found} == {item}
     for column in ("name", "address", "city_id"):
         for row in hotels["rows"]:
-            found += bench.ask("origins", table="hotels", row=int(row[0]), column=column)["origins"]
+            value = {"table": "hotels", "row": int(row[0]), "column": column}
+            found += [(value, one) for one in bench.ask("origins", **value)["origins"]]
     assert len(found) > 10
-    for one in found:
-        said = {name: one[name] for name in ("page", "digest", "spot")}
-        assert bench.ask("standing", **said) == {"state": "same", "found": True}
+    for value, one in found:
+        said = {name: one[name] for name in ("page", "snapshot", "spot")}
+        standing = bench.ask("standing", **value, **said)
+        assert standing == {"state": "same", "record": "same", "spot": one["spot"], "found": True}
     assert bench.post("export_table", table="regions", format="csv", search="rocha").text.endswith(",Rocha\n")
 
 

@@ -1,121 +1,139 @@
-"""The Data view: loading, the tables, SQL, and the way back from a value to its cell."""
+"""Loading from the Data view. The server keeps the last load, so any tab can show it and act on what it said."""
 
-from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import loader
 from loader import tools
 from loader.workbench.bench import Bench
-from loader.workbench.errors import Outside, Refusal, Stale
-from loader.workbench.jobs import Job
-from loader.workbench.views.texts import PAGE_SIZE, is_number, spot_of, text_of
+from loader.workbench.errors import Refusal, Stale
+from loader.workbench.jobs import Job, Load
 
-SQL_SECONDS = 5.0
-_MOST_ROWS, _MOST_REPORTS = 1000, 200
-
-
-def tables(bench: Bench) -> dict[str, Any]:
-    return {"tables": [one._asdict() for one in bench.project.database().tables()]}
+_MOST_WARNINGS = 200
+_OFFERS_WITHDRAWAL = "--allow-withdrawal"  # in the reason of every refusal that it would lift
 
 
-def rows(
-    bench: Bench, table: str, offset: int = 0, search: str = "", order: str | None = None, descending: bool = False
-) -> dict[str, Any]:
-    db, offset = bench.project.database(), max(0, offset)
-    statement = db.statement(table, search=search, order=order, descending=descending)
-    found = db.select(f"{statement} LIMIT {PAGE_SIZE + 1} OFFSET {offset}", limit=PAGE_SIZE, seconds=6 * SQL_SECONDS)
-    labels = {
-        name: db.labels(table, name, [row[at] for row in found.rows if isinstance(row[at], int)])
-        for at, name in enumerate(found.columns)
-        if name.endswith("_id")
-    }
-    return _grid(found.columns, found.rows, found.more) | {
-        "offset": offset,
-        "size": PAGE_SIZE,
-        "labels": labels,
-        "statement": statement,
-    }
+def last_load(bench: Bench) -> dict[str, Any]:
+    job = bench.jobs.last_load
+    return {"job": job.as_json() if job else None}
 
 
-def sql(bench: Bench, sql: str) -> dict[str, Any]:
-    found = bench.project.database().select(sql, limit=_MOST_ROWS, seconds=SQL_SECONDS)
-    return _grid(found.columns, found.rows, found.more)
-
-
-def origins(bench: Bench, table: str, row: int, column: str, item: str | None = None) -> dict[str, Any]:
-    """`item` picks one value of a collection."""
-    db = bench.project.database()
-    found = db.origins(table, row, column)
-    found = [one for one in found if item is not None and _same(one.value, item)] or found
-    labels = db.labels(table, column, [int(one.value) for one in found if one.value.isdecimal()])
-    return {"origins": [_origin(bench, one, labels) for one in found]}
-
-
-def standing(bench: Bench, page: str, digest: str | None, spot: dict[str, Any]) -> dict[str, Any]:
-    """Whether a page is still as it was loaded, and whether a value is still where it was."""
-    try:
-        fetched, view = bench.view(page, again=True)
-    except (loader.SourceError, Outside) as error:
-        return {"state": "outside" if isinstance(error, Outside) else "gone", "reason": error.message}
-    return {
-        "state": "same" if fetched.html.digest == digest else "changed",
-        "found": view.draw(spot=tools.Spot(**spot)).found,
-    }
-
-
-def load(
-    bench: Bench,
-    dry_run: bool,
-    force: bool = False,
-    allow_withdrawal: bool = False,
-    priority: int = 0,
-    snapshot: str = "",
-) -> dict[str, Any]:
-    project, sources = bench.project, bench.pages.sources()
+def load(bench: Bench, dry_run: bool, force: bool = False, priority: int = 0, snapshot: str = "") -> dict[str, Any]:
+    sources = bench.pages.sources()
     model = bench.changes.model() if dry_run else _saved_model(bench)
     if not sources:
         raise Refusal("open some pages first")
-    policy = loader.Policy(
-        dry_run=dry_run,
-        force=force,
-        allow_withdrawal=allow_withdrawal,
-        priority=priority,
-        snapshot=snapshot or None,
-    )
+    policy = loader.Policy(dry_run=dry_run, force=force, priority=priority, snapshot=snapshot or None)
+    asked = Load(sources, policy, bench.changes.revision)
+    return bench.jobs.start(lambda job: _load(bench, job, model, asked), writes=not dry_run, load=asked).as_json()
+
+
+def withdraw(bench: Bench, job: int, sources: list[str]) -> dict[str, Any]:
+    """Run that load again. Only these sources may lose data, this once, and only what it said that they would."""
+    last = bench.jobs.last_load
+    if not (last and last.load and last.number == job):
+        raise Stale("Another load has run since this was shown. Load again.")
+    shown = {name: last.load.refusals.get(str(name)) for name in map(str, sources)}
+    if not shown or None in shown.values():
+        raise Refusal("that load held back no withdrawal of this page")
+    policy = last.load.policy
+    model = bench.changes.model() if policy.dry_run else _saved_model(bench)
+    if not set(last.load.sources) <= set(bench.pages.sources()):
+        raise Stale("A page of that load has been closed since. Load again.")
+    asked = Load(last.load.sources, policy, bench.changes.revision)
 
     def work(job: Job) -> dict[str, Any]:
-        warnings: list[dict[str, Any]] = []
+        now = _refusals_now(bench, job, model, asked, list(shown))
+        allowed = frozenset(name for name in shown if now.get(name) == shown[name])
+        return _load(bench, job, model, asked, allowed) | {
+            "lapsed": [bench.project.shown(name) for name in shown if name not in allowed]
+        }
 
-        def report(one: loader.Report) -> None:
-            warnings.extend({"source": project.shown(one.source), **notice._asdict()} for notice in one.notices)
-            if one.outcome == "loaded" and not dry_run:
-                bench.loaded[one.source] = one
-            job.advance()
-
-        job.begin("Previewing" if dry_run else "Loading", len(bench.pages.entries()))
-        try:
-            summary = project.load(sources, model, policy, report)
-        except loader.DatabaseError as error:
-            with suppress(loader.OntoloadError):
-                if (plan := _migration(bench, model, apply=False))["steps"]:
-                    return {"migration": plan, "reason": error.message}
-            raise
-        return {"summary": summary.as_dict(), "warnings": warnings[:_MOST_REPORTS]}
-
-    return bench.jobs.start(work, writes=not dry_run).as_json()
+    return bench.jobs.start(work, writes=not policy.dry_run, load=asked).as_json()
 
 
 def migrate(bench: Bench, revision: int, allow_loss: bool = False) -> dict[str, Any]:
-    model = _saved_model(bench)
-    if revision != bench.changes.revision:
+    """Take the steps that the last load showed, and then load."""
+    model, last = _saved_model(bench), bench.jobs.last_load
+    shown = last.result.get("migration") if last and last.result else None
+    if not (last and last.load and shown) or revision != bench.changes.revision:
         raise Stale("The model has changed since these steps were shown. Preview the load again.")
+    asked = Load(bench.pages.sources(), replace(last.load.policy, dry_run=False), revision)
 
     def work(job: Job) -> dict[str, Any]:
         job.begin("Migrating", 0)
-        return _migration(bench, model, apply=True, allow_loss=allow_loss)
+        if _migration(bench, model, apply=False) != shown:
+            raise Stale("The database has changed since these steps were shown, so none was taken. Load again.")
+        asked.migrated = _migration(bench, model, apply=True, allow_loss=allow_loss)["steps"]
+        return _load(bench, job, model, asked)
 
-    return bench.jobs.start(work, writes=True).as_json()
+    return bench.jobs.start(work, writes=True, load=asked).as_json()
+
+
+def _load(
+    bench: Bench, job: Job, model: loader.Model, asked: Load, allowed: frozenset[str] = frozenset()
+) -> dict[str, Any]:
+    project, dry_run = bench.project, asked.policy.dry_run
+    warnings: list[dict[str, Any]] = []
+    troubles: list[dict[str, Any]] = []
+
+    def report(one: loader.Report) -> None:
+        shown, reason = project.shown(one.source), one.failure or one.degraded
+        if refusal := _refusal(one):
+            asked.refusals[one.source] = refusal
+        if reason:
+            state = "failed" if one.failure else "degraded"
+            troubles.append(
+                {"source": one.source, "shown": shown, "state": state, "reason": reason, "allowable": bool(refusal)}
+            )
+        untold = (notice for notice in one.notices if notice.message not in (reason or ""))
+        warnings.extend({"source": shown, **notice._asdict()} for notice in untold)
+        if one.outcome == "loaded" and not dry_run:
+            bench.loaded[one.source] = one
+        job.advance()
+
+    job.begin("Previewing" if dry_run else "Loading", len(bench.pages.entries()))
+    try:
+        summary = project.load(asked.sources, model, replace(asked.policy, allow_withdrawal=allowed), report)
+    except loader.DatabaseError as error:
+        # Once a page is in, the tables fit, and the fault is another.
+        with suppress(loader.OntoloadError):
+            if not job.done and (plan := _migration(bench, model, apply=False))["steps"]:
+                return {"migration": plan, "reason": error.message}
+        raise
+    return {
+        "summary": summary.as_dict(),
+        "troubles": troubles,
+        "allowed": sorted(map(project.shown, allowed - {one["source"] for one in troubles})),
+        "warnings": warnings[:_MOST_WARNINGS],
+        "more_warnings": len(warnings[_MOST_WARNINGS:]),
+    }
+
+
+def _refusals_now(bench: Bench, job: Job, model: loader.Model, asked: Load, names: list[str]) -> dict[str, str | None]:
+    """What a load would say of these pages now, which may have changed since."""
+    found: dict[str, str | None] = {}
+
+    def report(one: loader.Report) -> None:
+        found[one.source] = _refusal(one)
+        job.advance()
+
+    def leads_to_one(source: loader.Source) -> bool:
+        own = tools.Resource(source).shown
+        return any(name == own or name.startswith(f"{own}!") for name in names)
+
+    job.begin("Checking", len(names))
+    sources = [one for one in asked.sources if leads_to_one(one)]
+    bench.project.load(sources, model, replace(asked.policy, dry_run=True), report)
+    return found
+
+
+def _refusal(report: loader.Report) -> str | None:
+    """The loss that was held back, if there was one."""
+    if report.failure:
+        return report.failure if _OFFERS_WITHDRAWAL in report.failure else None
+    return report.degraded
 
 
 def _saved_model(bench: Bench) -> loader.Model:
@@ -130,27 +148,3 @@ def _migration(bench: Bench, model: loader.Model, *, apply: bool, allow_loss: bo
     project = bench.project
     done = loader.migrate(model, project.db, apply=apply, allow_data_loss=allow_loss, db_schema=project.db_schema)
     return {"steps": list(map(str, done.steps)), "loses_data": done.loses_data}
-
-
-def _grid(columns: list[str], rows: Sequence[Sequence[object]], more: bool) -> dict[str, Any]:
-    numeric = [any(is_number(row[at]) for row in rows) for at in range(len(columns))]
-    texts = [[None if value is None else text_of(value) for value in row] for row in rows]
-    return {"columns": columns, "numeric": numeric, "rows": texts, "more": more}
-
-
-def _origin(bench: Bench, one: tools.Origin, labels: dict[int, str]) -> dict[str, Any]:
-    return {
-        "page": one.source,
-        "shown": bench.project.shown(one.source),
-        "snapshot": one.snapshot,
-        "value": text_of(labels.get(int(one.value), one.value) if labels else one.value),
-        "evidence": one.evidence,
-        "digest": one.digest,
-        "spot": spot_of(one),
-    }
-
-
-def _same(stored: str, shown: str) -> bool:
-    with suppress(ValueError):
-        return stored == shown or float(stored) == float(shown)
-    return False

@@ -11,7 +11,7 @@ from starlette.responses import FileResponse
 
 from loader import tools
 from loader.workbench.bench import Bench
-from loader.workbench.views import data
+from loader.workbench.views import stored
 
 
 def export_objects(bench: Bench, format: str) -> FileResponse:
@@ -28,7 +28,7 @@ def export_table(
 
 
 def export_query(bench: Bench, sql: str, format: str) -> FileResponse:
-    return _rows(bench, sql, format, 6 * data.SQL_SECONDS)
+    return _rows(bench, sql, format, 6 * stored.SQL_SECONDS)
 
 
 def _rows(bench: Bench, sql: str, format: Any, seconds: float | None) -> FileResponse:

@@ -1,6 +1,5 @@
 """What every view shares: the state, the unsaved changes, and the jobs."""
 
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,9 +17,6 @@ def state(bench: Bench, page: str = "", listing: str = "") -> dict[str, Any]:
     pages = [{"name": one.name, "shown": one.shown} for one in bench.pages.entries()]
     current = str(hash(tuple(one["name"] for one in pages)))
     changes, project, model = bench.changes, bench.project, bench.changes.now.model
-    flags = [part for one in project.ontology for part in ("--ontology", project.shown(one))]
-    flags += ("--schema", project.shown(project.schema)) if project.schema else ()
-    flags += ("--rules", project.shown(project.rules)) if project.rules.is_dir() else ()
     return {
         "revision": changes.revision,
         "news": changes.news,
@@ -33,7 +29,6 @@ def state(bench: Bench, page: str = "", listing: str = "") -> dict[str, Any]:
         "project": project.folder.name,
         "rules": project.shown(project.rules),
         "db": project.shown(project.database().name),
-        "flags": shlex.join(flags),
     }
 
 

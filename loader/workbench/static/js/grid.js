@@ -37,8 +37,10 @@ function moveByArrows(event) {
   const cell = event.target.matches("button") && event.target.closest("td");
   if (down === undefined || !cell) return;
   event.preventDefault();
-  let [row, column] = [cell.parentNode.rowIndex, cell.cellIndex];
-  for (let next; (next = event.currentTarget.rows[(row += down)]?.cells[(column += right)]); ) {
-    if (row > 0 && next.querySelector("button")) return next.querySelector("button").focus();
+  for (let steps = 1; ; steps++) {
+    const row = cell.parentNode.rowIndex + steps * down;
+    const next = row > 0 && event.currentTarget.rows[row]?.cells[cell.cellIndex + steps * right];
+    if (!next) return;
+    if (next.querySelector("button")) return next.querySelector("button").focus();
   }
 }

@@ -1,10 +1,12 @@
-// Previewing and running a load, and exporting the open pages' objects.
+// Previewing and running a load, and exporting the open pages' objects. The server keeps the last load.
 
-import { download } from "../api.js";
-import { button, empty, note } from "../controls.js";
+import { ask, download, latest } from "../api.js";
+import { button, empty, note, toast } from "../controls.js";
 import { counted, fill, h, sentence } from "../dom.js";
-import { runJob } from "../jobs.js";
+import { watchJob } from "../jobs.js";
 import { save, state } from "../session.js";
+import { when } from "./history.js";
+import { migrated, migration } from "./migration.js";
 import { summary } from "./summary.js";
 
 const EXPORTS = [
@@ -14,140 +16,171 @@ const EXPORTS = [
   ["turtle", "Turtle", "ttl"],
 ];
 
-let working = null; // the panel of a load that is running, so that coming back shows its progress
-let loaded;
+let chosen = null; // the options, which outlive the panel. After a reload they are those of the last load.
 
-export function loadPanel(afterLoad) {
-  loaded = afterLoad;
-  if (working) return working;
-  const [head, outcome] = [
-    h("header.row"),
-    h(".stack", { role: "region", "aria-label": "Outcome", "aria-live": "polite" }),
-  ];
-  const command = h("code");
-  const inputs = {
-    force: h("input", { type: "checkbox" }),
-    allow_withdrawal: h("input", { type: "checkbox" }),
-    priority: h("input", { type: "number", value: 0, step: 1 }),
-    snapshot: h("input", { placeholder: "none" }),
-  };
-  const panel = { changed };
+export class LoadPanel {
+  #askCommand = latest();
+  #head = h("header.row");
+  #refusal = h("div");
+  #outcome = h(".stack", { role: "region", "aria-label": "Outcome", "aria-live": "polite" });
+  #command = h(".card.padded.stack", { role: "region", "aria-label": "Command" });
+  #age = h("p.faint.small");
+  #working = false;
+  #job = null;
+  #afterLoad;
+  #body;
+  elements = [h(".sheet")];
 
-  async function run(name, said) {
-    working = panel;
-    changed();
-    fill(outcome);
+  /** `job` is the last load, if there has been one. */
+  constructor(job, afterLoad) {
+    this.#afterLoad = afterLoad;
+    chosen ??= job?.load.options ?? { force: false, priority: 0, snapshot: "" };
+    this.#body = [this.#head, this.#options(), this.#refusal, this.#outcome, exporting(), this.#command];
+    const ready = "Preview shows what would be added, changed and withdrawn, and stores nothing.";
+    if (job) this.#work(() => job);
+    else fill(this.#outcome, h(".card", empty("Ready to load", ready)));
+    this.changed();
+  }
+
+  changed() {
+    const [sheet] = this.elements;
+    const lacking = whatIsLacking();
+    if (lacking) return fill(sheet, lacking);
+    if (!sheet.contains(this.#head)) fill(sheet, this.#body);
+    this.#drawHead();
+    this.#drawAge();
+    this.#drawCommand();
+  }
+
+  /** `begin` gives a job, or nothing. The last outcome stays until there is a new one to wait for. */
+  async #work(begin) {
+    if (this.#working) return;
+    this.#working = true;
+    this.#drawHead();
+    fill(this.#refusal);
     try {
-      return await runJob(name, said, outcome);
+      const started = await begin();
+      if (!started) return;
+      fill(this.#outcome);
+      this.#job = await watchJob(started, this.#outcome);
+      if (!this.#job) return;
+      this.#drawOutcome();
+      if (!started.load.dry_run) this.#afterLoad();
     } catch (error) {
-      fill(outcome, note("bad", error.message));
+      fill(this.#refusal, note("bad", sentence(error.message)));
     } finally {
-      working = null;
-      changed();
-      if (!said.dry_run) loaded();
+      this.#working = false;
+      this.#drawHead();
     }
   }
 
-  async function load(dry_run) {
-    if (!dry_run && !(await save())) return;
-    const { force, allow_withdrawal, priority, snapshot } = inputs;
-    const policy = {
-      force: force.checked,
-      allow_withdrawal: allow_withdrawal.checked,
-      priority: Math.trunc(priority.value),
-      snapshot: snapshot.value.trim(),
-    };
-    const result = await run("load", { dry_run, ...policy });
-    const withdraw = () => ((allow_withdrawal.checked = true), load(dry_run));
-    if (result) fill(outcome, result.migration ? migration(result.migration) : summary(result, withdraw));
+  #load(dry_run) {
+    this.#work(async () => (dry_run || (await save())) && ask("load", { dry_run, ...chosen }));
   }
 
-  function migration({ steps, loses_data }) {
-    const [agreed, revision] = [h("input", { type: "checkbox" }), state.revision];
-    async function migrate() {
-      const shown = state.revision === revision;
-      if (!(await save())) return;
-      if (await run("migrate", { revision: shown ? state.revision : revision, allow_loss: agreed.checked }))
-        load(false);
+  #drawOutcome() {
+    const { job, load, result, failure } = this.#job;
+    const withdraw = (sources) => this.#work(() => ask("withdraw", { job, sources }));
+    const migrate = (allow_loss) =>
+      this.#work(async () => {
+        if (state.revision !== load.revision)
+          throw new Error("The model has changed since these steps were shown. Preview the load again.");
+        return (await save()) && ask("migrate", { revision: state.revision, allow_loss });
+      });
+    const told = () => (result.migration ? migration(result.migration, migrate) : summary(result, withdraw));
+    this.#drawAge();
+    fill(this.#outcome, this.#age, migrated(load.migrated), failure ? note("bad", sentence(failure)) : told());
+  }
+
+  #drawAge() {
+    if (!this.#job) return;
+    const { dry_run, started, options, revision } = this.#job.load;
+    fill(
+      this.#age,
+      `The ${dry_run ? "preview" : "load"} of ${when(started)}`,
+      options.snapshot && `, as snapshot “${options.snapshot}”`,
+      ".",
+      dry_run && revision !== state.revision && " The model has been changed or saved since.",
+    );
+  }
+
+  #drawHead() {
+    const disabled = this.#working;
+    const where = [`${counted(state.pages.length, "open page")} into `, h("code", state.db)];
+    const how = [
+      chosen.snapshot && `, as snapshot “${chosen.snapshot}”`,
+      chosen.priority !== 0 && `, at priority ${chosen.priority}`,
+      chosen.force ? ". Every page is read again." : ". A page that has not changed is skipped.",
+    ];
+    if (!this.#head.firstChild) {
+      const preview = button("Preview", () => this.#load(true));
+      const load = button("Load", () => this.#load(false), "primary");
+      fill(this.#head, h(".grow", h("h1", "Load"), h("p.faint")), preview, load);
     }
-    return h(
-      ".card.padded.stack",
-      h("h2", "The database must first be fitted to the schema"),
-      h(
-        "ul.findings.card",
-        steps.map((text) => h("li", text)),
-      ),
+    // The buttons stay, so that a click is not lost when the field that it leaves changes the text.
+    const [preview, load] = this.#head.querySelectorAll("button");
+    fill(this.#head.querySelector("p"), where, how);
+    preview.disabled = disabled;
+    load.disabled = disabled;
+    load.textContent = state.steps.length ? "Save and load" : "Load";
+  }
+
+  async #drawCommand() {
+    const { command, caveats } = await this.#askCommand("command", chosen);
+    const copy = () => navigator.clipboard.writeText(command).then(() => toast("The command is copied."));
+    fill(
+      this.#command,
       h(
         ".row",
-        button("Migrate and load", migrate, "primary"),
-        loses_data && h("label.row", agreed, "I accept that data is lost"),
+        h(".grow", h("h2", "From the command line"), h("p.faint", "The same load, run in the project's folder.")),
+        button("Copy", copy),
       ),
+      h("pre.command.scroll", h("code", command)),
+      caveats.map((text) => note("warn", text)),
     );
   }
 
-  function changed() {
-    const disabled = working !== null || !state.classes;
-    command.textContent = `ontoload load SOURCE... ${state.flags} --db ${state.db}`;
-    fill(
-      head,
+  #options() {
+    const input = (name, read, properties) =>
+      h("input", {
+        ...properties,
+        oninput: ({ target }) => {
+          chosen = { ...chosen, [name]: read(target) };
+          this.changed();
+        },
+      });
+    const { force, priority, snapshot } = chosen;
+    const again = input("force", (box) => box.checked, { type: "checkbox", checked: force });
+    const rank = input("priority", (box) => Math.trunc(box.value), { type: "number", value: priority, step: 1 });
+    const label = input("snapshot", (box) => box.value.trim(), { placeholder: "none", value: snapshot });
+    return h(
+      "details.options",
+      { open: Boolean(force || priority || snapshot) },
+      h("summary", "Options"),
       h(
-        ".grow",
-        h("h1", "Load"),
+        ".stack",
         h(
-          "p.faint",
-          `${counted(state.pages.length, "open page")} into `,
-          h("code", state.db),
-          ". A page that has not changed is skipped.",
+          ".row.wrap",
+          h("label.row", again, "Read unchanged pages again"),
+          h("label.row", "Priority", rank),
+          h("label.row", "Snapshot", label),
         ),
       ),
-      button("Preview", () => load(true), "", { disabled }),
-      button(state.steps.length ? "Save and load" : "Load", () => load(false), "primary", {
-        disabled,
-        "data-key": "load",
-      }),
     );
   }
+}
 
+function whatIsLacking() {
+  const link = (href, text) => h("a.button.primary", { href }, text);
   if (!state.classes)
-    return {
-      elements: [
-        empty(
-          "Nothing can be loaded yet",
-          "A load needs a model.",
-          h("a.button.primary", { href: "#model" }, "Go to the model"),
-        ),
-      ],
-    };
+    return empty("Nothing can be loaded yet", "A load needs a model.", link("#model", "Go to the model"));
   if (!state.pages.length)
-    return {
-      elements: [
-        empty(
-          "No page is open",
-          "A load stores the open pages.",
-          h("a.button.primary", { href: "#page" }, "Go to the pages"),
-        ),
-      ],
-    };
-  changed();
-  fill(
-    outcome,
-    h(".card", empty("Ready to load", "Preview shows what would be added, changed and withdrawn, and stores nothing.")),
-  );
-  const options = h(
-    "details.options",
-    h("summary", "Options"),
-    h(
-      ".stack",
-      h(
-        ".row.wrap",
-        h("label.row", inputs.force, "Read unchanged pages again"),
-        h("label.row", inputs.allow_withdrawal, "Let a page lose most of its objects"),
-        h("label.row", "Priority", inputs.priority),
-        h("label.row", "Snapshot", inputs.snapshot),
-      ),
-    ),
-  );
-  const exports = h(
+    return empty("No page is open", "A load stores the open pages.", link("#page", "Go to the pages"));
+  return null;
+}
+
+function exporting() {
+  return h(
     ".card.padded.row.wrap",
     h(
       ".grow",
@@ -158,6 +191,4 @@ export function loadPanel(afterLoad) {
       button(`↓ ${text}`, () => download("export_objects", { format }, `objects.${ending}`)),
     ),
   );
-  panel.elements = [h(".sheet", head, options, outcome, exports, h("p.faint", "From the command line: ", command))];
-  return panel;
 }

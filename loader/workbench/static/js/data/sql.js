@@ -15,15 +15,20 @@ export function editSql(sql) {
 
 export function sqlPanel(tables) {
   const ask = latest();
-  const largest = tables.toSorted(
+  const readable = tables.filter((one) => !one.fault);
+  const largest = readable.toSorted(
     (one, other) => Boolean(one.owner) - Boolean(other.owner) || other.rows - one.rows,
   )[0];
   const box = h("textarea", {
     "aria-label": "SQL",
     spellcheck: false,
     value: typed || (largest ? `SELECT *\nFROM "${largest.name}"\nLIMIT 100` : ""),
-    oninput: () => (typed = box.value),
-    onkeydown: (event) => void (event.key === "Enter" && (event.ctrlKey || event.metaKey) && run()),
+    oninput: () => {
+      typed = box.value;
+    },
+    onkeydown: (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run();
+    },
   });
   const status = h("span.grow.faint", { role: "status" });
   const body = h(
