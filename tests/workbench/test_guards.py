@@ -10,7 +10,7 @@ import pytest
 
 import loader
 from loader.tools import Repository
-from loader.workbench.views import data
+from loader.workbench.views import stored
 from tests import commands
 from tests.commands import MODEL, SCHEMA, ontoload, save, table
 
@@ -99,7 +99,7 @@ def test_the_sql_box_cannot_write_and_has_a_time_limit(start, db, rows, monkeypa
     assert (rows("select name from products"), Path("other.db").exists()) == ([("Lamp",)], False)
     endless = "with recursive n(i) as (select 1 union all select i + 1 from n) select {} from n"
     assert bench.ask("sql", sql=endless.format("i"))["more"]
-    monkeypatch.setattr(data, "SQL_SECONDS", 0.05)
+    monkeypatch.setattr(stored, "SQL_SECONDS", 0.05)
     assert "stopped after 0.05 s" in bench.post("sql", sql=endless.format("count(*)")).json()["error"]
     assert "stopped after 0.3 s" in bench.post("export_query", sql=endless.format("i"), format="csv").json()["error"]
 
