@@ -8,7 +8,7 @@ __all__ = [
     "FORMATS", "AddTerm", "Change", "ClassIs", "Correction", "Database", "Difference", "Discard", "Example",
     "Extraction", "FieldIs", "HeaderIs", "LocaleIs", "Meaning", "ModelFiles", "Origin", "Page", "PageView", "Preview",
     "Repository", "Resource", "Restore", "SameObject", "SemanticObject", "Spot", "Suggestion", "Taught", "compare",
-    "draw", "plain", "read_examples", "read_pages", "suggest", "write_objects",
+    "draw", "fold", "merges", "plain", "read_examples", "read_pages", "suggest", "write_objects",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -32,8 +32,10 @@ if TYPE_CHECKING:
     from loader.rules.differences import Difference
     from loader.rules.examples import Example, read_examples
     from loader.store.browsing import Change, Origin
+    from loader.text import fold
     from loader.tools.database import Database
     from loader.tools.drawing import Spot
+    from loader.tools.merging import merges
     from loader.tools.models import FORMATS, ModelFiles, draw
     from loader.tools.page_view import PageView
     from loader.tools.preview import Preview, compare
@@ -52,8 +54,10 @@ else:
             "rules.differences": "Difference",
             "rules.examples": "Example read_examples",
             "store.browsing": "Change Origin",
+            "text": "fold",
             "tools.database": "Database",
             "tools.drawing": "Spot",
+            "tools.merging": "merges",
             "tools.models": "FORMATS ModelFiles draw",
             "tools.page_view": "PageView",
             "tools.preview": "Preview compare",

@@ -9,6 +9,7 @@ from loader.analysis import analyse
 from loader.api.common import DEFAULTS
 from loader.errors import UsageError
 from loader.lessons.records import numbered
+from loader.lessons.rulebook import Ruled
 from loader.match.decisions import Decision
 from loader.match.explanation import explanation
 from loader.match.ranking import Choice
@@ -106,6 +107,21 @@ class PageView:
         with self._lock, guarded():
             index, found = self._found.model.index, self._found.labelled_values()
         return {label: value.text for label, value in found.items() if not index.is_term(label)}
+
+    def taught_locale(self, table: str) -> str | None:
+        """That of a table's wrapper, else of its site, else of its rule where the page names no site."""
+        found, decision = self._found, self._decisions.get(table)
+        choice = decision.won[0] if decision and decision.won else None
+        if choice and choice.wrapper and choice.wrapper.locale:
+            return choice.wrapper.locale
+        if isinstance(choice, Ruled) and choice.likeness.whole and not found.host:
+            return choice.rule.locale
+        return found.model.rules.locales.get(found.host)
+
+    def language(self, table: str) -> str | None:
+        """The one that the page declares for a table, else for itself."""
+        with self._lock:
+            return self._found.page.language(table)
 
     def matches(self, *, pattern: str | None = None, format: str | None = None) -> dict[str, bool]:
         """For each distinct line of its cells, whether an `ol:pattern`, or else an `ol:format`, matches it whole."""

@@ -17,7 +17,20 @@ import loader
 from loader.workbench.bench import Bench
 from loader.workbench.errors import Refusal
 from loader.workbench.guards import Guard
-from loader.workbench.views import command, data, downloads, model, page, review, session, stored, teaching, tracing
+from loader.workbench.views import (
+    cautions,
+    command,
+    data,
+    downloads,
+    model,
+    page,
+    reading,
+    review,
+    session,
+    stored,
+    teaching,
+    tracing,
+)
 from loader.workbench.views.texts import worded
 
 _STATIC = Path(__file__).with_name("static")
@@ -38,6 +51,7 @@ _POSTED: list[View] = [
     model.model, model.concepts, model.draft, model.trial, review.review,
     data.load, data.last_load, data.withdraw, data.migrate, command.command,
     stored.tables, stored.rows, stored.sql, stored.runs, stored.history, tracing.origins, tracing.standing,
+    cautions.keys, cautions.rivals, reading.reading,
     downloads.export_objects, downloads.export_table, downloads.export_query,
 ]  # fmt: skip
 

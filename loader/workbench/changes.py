@@ -115,7 +115,7 @@ class Changes:
             if self.now.model or self.fault:
                 raise Stale("there is a model already")
             ontology, schema = write(self._project.new_model_folder())
-            self._project.ontology.append(str(ontology))
+            self._project.ontology = [*self._project.ontology, str(ontology)]
             self._project.schema = str(schema)
             self._memory.keep_model()
             self._rebuild()

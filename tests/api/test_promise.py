@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
@@ -36,8 +37,11 @@ def test_returned_objects_have_the_attributes_promised(tmp_path):
     summary, hotel = loader.load(file, model, db, report=reports.append), model.entities["Hotel"]
     taught = tools.Repository(tmp_path / "rules").teach([], ontology="hotels", schema="hotels")
     preview = tools.Repository(tmp_path / "rules").preview(tools.Discard("1", record="Sol"), source=file)
+    sol, _, luz = (one.values for one in view.extraction.objects)
+    renamed = sol | {"stars": luz["stars"]}
     found = [
         preview, preview.differences[0], loader.status(db)[0],
+        tools.merges([view.extraction.objects[0], replace(view.extraction.objects[2], values=renamed)], model)[0],
         resource, page, page.html, model, summary, summary.changes["hotels"], reports[0], loader.draft(file),
         tools.PageView(loader.Html("<p>\xe9".encode("cp1252")), model).extraction.notices[0],
         view.extraction, view.extraction.objects[0], view.extraction.objects[0].values["name"],

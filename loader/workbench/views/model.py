@@ -11,6 +11,7 @@ from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.errors import Refusal
 from loader.workbench.jobs import Job
+from loader.workbench.views.cautions import rivals_for
 from loader.workbench.views.texts import text_of
 
 _MOST_CONCEPTS, _MOST_VALUES, _MOST_MATCHES = 200, 80, 60
@@ -47,7 +48,8 @@ def diagram(bench: Bench, revision: str = "") -> Response:
 def concepts(bench: Bench, search: str = "") -> dict[str, Any]:
     """Those of the schema first, by the names that a correction takes; then the rest of the ontology."""
     found: dict[str, tuple[str, str | None, tools.Meaning]] = {}
-    for entity in sorted(bench.changes.model().entities.values(), key=lambda one: -len(one.members)):
+    current = bench.changes.model()
+    for entity in sorted(current.entities.values(), key=lambda one: -len(one.members)):
         found[entity.meaning.iri] = ("class", entity.name, entity.meaning)
         for member in entity.members.values():
             if member.meaning:
@@ -55,11 +57,11 @@ def concepts(bench: Bench, search: str = "") -> dict[str, Any]:
     for files in bench.changes.taught_files():
         for kind, meanings in (("class", files.classes()), ("property", files.properties())):
             found |= {one.iri: (kind, None, one) for one in meanings if one.iri not in found}
-    wanted = search.strip().casefold()
+    wanted = tools.fold(search.strip())
     kept = [
-        (kind, name, one) for kind, name, one in found.values() if wanted in f"{name or ''}\n{_words(one)}".casefold()
+        (kind, name, one) for kind, name, one in found.values() if wanted in tools.fold(f"{name or ''}\n{_words(one)}")
     ]
-    return {"total": len(kept), "concepts": [_concept(*one, wanted) for one in kept[:_MOST_CONCEPTS]]}
+    return {"total": len(kept), "concepts": [_concept(current, *one, wanted) for one in kept[:_MOST_CONCEPTS]]}
 
 
 def trial(bench: Bench, page: str, pattern: str | None = None, format: str | None = None) -> dict[str, Any]:
@@ -90,9 +92,8 @@ def draft(bench: Bench) -> dict[str, Any]:
 
 def _named(path: Path, bench: Bench) -> str:
     given = (*bench.project.ontology, bench.project.schema)
-    return (
-        f"{path.stem} (bundled)" if path.stem in given and not Path(path.stem).is_file() else bench.project.shown(path)
-    )
+    is_bundled = path.stem in given and all(Path(one).resolve() != path for one in given if one)
+    return f"{path.stem} (bundled)" if is_bundled else bench.project.shown(path)
 
 
 def _class(model: loader.Model, class_name: str) -> dict[str, Any]:
@@ -126,8 +127,8 @@ def _words(meaning: tools.Meaning) -> str:
     return "\n".join((*meaning.terms, *meaning.keywords, *meaning.markers, *meaning.formats, *values))
 
 
-def _concept(kind: str, name: str | None, meaning: tools.Meaning, wanted: str) -> dict[str, Any]:
-    values = sorted(meaning.values, key=lambda value: wanted not in "\n".join(value.terms).casefold())
+def _concept(model: loader.Model, kind: str, name: str | None, meaning: tools.Meaning, wanted: str) -> dict[str, Any]:
+    values = sorted(meaning.values, key=lambda value: wanted not in tools.fold("\n".join(value.terms)))
     return {
         "kind": kind,
         "name": name,
@@ -135,6 +136,9 @@ def _concept(kind: str, name: str | None, meaning: tools.Meaning, wanted: str) -
         "label": meaning.label,
         "unit": meaning.unit,
         "synonym": meaning.terms,
+        "shared": [
+            (term, rivals) for term in meaning.terms if name and (rivals := rivals_for(model, meaning.iri, term))
+        ],
         "value": [value.label for value in values[:_MOST_VALUES]],
         "more_values": max(0, len(values) - _MOST_VALUES),
         "keyword": meaning.keywords,

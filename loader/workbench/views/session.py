@@ -55,8 +55,9 @@ def forget(bench: Bench, revision: int, lesson: str) -> dict[str, Any]:
 
 
 def undo(bench: Bench, revision: int) -> dict[str, Any]:
+    steps = bench.changes.steps
     bench.changes.undo(revision)
-    return {}
+    return {"undone": steps[-1].text if steps else None}
 
 
 def save(bench: Bench, revision: int) -> dict[str, Any]:

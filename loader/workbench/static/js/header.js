@@ -3,24 +3,33 @@
 import { button, dialog } from "./controls.js";
 import { counted, fill, h } from "./dom.js";
 import { showKeys } from "./keys.js";
-import { save, state, undo } from "./session.js";
+import { isUnfinished } from "./model/edits.js";
+import { events, save, state, undo } from "./session.js";
 
 let drawn;
+// These stay in place: one that is replaced while it is held down gets no click.
+const count = h("span");
+const undoing = button("Undo", undo);
+const saving = button("Save", save);
+const help = button("?", showKeys, "plain", { "aria-label": "Keyboard shortcuts", title: "Keyboard shortcuts" });
 
 export function drawHeader() {
   const { steps, fault, project } = state;
-  if (drawn === (drawn = JSON.stringify([steps, fault]))) return;
-  const idle = !steps.length || Boolean(fault);
+  const unfinished = isUnfinished();
+  const now = JSON.stringify([steps, fault, unfinished]);
+  if (drawn === now) return;
+  drawn = now;
+  const idle = !(steps.length || unfinished) || Boolean(fault);
   document.getElementById("project").textContent = project;
+  if (!count.isConnected) fill(document.getElementById("changes"), count, undoing, saving, help);
   fill(
-    document.getElementById("changes"),
+    count,
     steps.length
       ? button(`● ${counted(steps.length, "unsaved change")}`, showSteps, "warn.small")
-      : h("span.faint.small", "No unsaved changes"),
-    button("Undo", undo, "", { disabled: idle, title: steps.at(-1) }),
-    button("Save", save, idle ? "" : "primary", { disabled: idle }),
-    button("?", showKeys, "plain", { "aria-label": "Keyboard shortcuts", title: "Keyboard shortcuts" }),
+      : h("span.faint.small", unfinished ? "Editing…" : "No unsaved changes"),
   );
+  Object.assign(undoing, { disabled: idle, title: steps.at(-1) ?? "" });
+  Object.assign(saving, { disabled: idle, className: idle ? "" : "primary" });
   fill(
     document.getElementById("fault"),
     fault && [
@@ -31,12 +40,19 @@ export function drawHeader() {
   );
 }
 
+events.addEventListener("typed", drawHeader);
+events.addEventListener("edited", drawHeader);
+
 export function showStopped(error) {
   drawn = null;
   fill(document.getElementById("fault"), error.message);
 }
 
 function showSteps() {
+  function closeAndSave() {
+    box.close();
+    save();
+  }
   const box = dialog(
     "Unsaved changes",
     h(
@@ -49,10 +65,6 @@ function showSteps() {
       h("code", state.rules),
       ", and edits of the schema to its file.",
     ),
-    h(
-      ".row",
-      h(".grow"),
-      button("Save", () => (box.close(), save()), "primary"),
-    ),
+    h(".row", h(".grow"), button("Save", closeAndSave, "primary")),
   );
 }

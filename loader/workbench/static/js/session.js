@@ -7,6 +7,7 @@ import { sentence } from "./dom.js";
 export const state = {};
 export const watched = { page: "" }; // its file is looked at with each poll
 export const events = new EventTarget();
+export const finishers = new Set(); // each sends what a view still holds, and resolves to whether that was taken
 
 const announce = (name) => events.dispatchEvent(new Event(name));
 let queue = Promise.resolve();
@@ -81,12 +82,20 @@ const outline = ({ number, kind, records, columns }) => ({
 
 export const forget = (lesson) => send("forget", { lesson }).then(tell);
 
+/** Save and Undo act on all that the user has done, even if it is not yet sent or answered. */
+async function finished() {
+  const taken = await Promise.all([...finishers].map((finish) => finish()));
+  await queue;
+  return taken.every(Boolean);
+}
+
 export async function undo() {
-  const last = state.steps.at(-1);
-  if (last && (await send("undo"))) toast(`Undone: ${last}.`);
+  const answer = (await finished()) && state.steps.length > 0 && (await send("undo"));
+  if (answer?.undone) toast(`Undone: ${answer.undone}.`);
 }
 
 export async function save() {
+  if (!(await finished())) return null;
   const answer = state.steps.length ? await send("save") : { places: [] };
   if (answer?.places.length) toast(`Saved to ${answer.places.join(" and ")}.`);
   return answer;

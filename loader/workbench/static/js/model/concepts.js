@@ -3,7 +3,7 @@
 import { latest } from "../api.js";
 import { chips, empty, note } from "../controls.js";
 import { debounced, figure, fill, h } from "../dom.js";
-import { KINDS, TermForm } from "./terms.js";
+import { KINDS, sharing, TermForm } from "./terms.js";
 
 export class Concepts {
   #ask = latest();
@@ -11,7 +11,7 @@ export class Concepts {
     type: "search",
     placeholder: "Search terms, values and keywords",
     "aria-label": "Search concepts",
-    oninput: debounced(() => this.read()),
+    oninput: debounced(() => this.read(this.model)),
   });
   #list = h(".list.scroll", { role: "group", "aria-label": "Concepts", "data-arrows": "" });
   #about = h(".stack");
@@ -26,10 +26,15 @@ export class Concepts {
     this.iri = iri;
   }
 
-  async read(model = this.model, iri) {
+  async read(model, iri) {
     this.model = model;
     if (iri) [this.iri, this.#search.value] = [iri, ""];
     this.#draw(await this.#ask("concepts", { search: this.#search.value }));
+  }
+
+  #choose({ iri }, found) {
+    this.iri = iri;
+    this.#draw(found);
   }
 
   #draw(found) {
@@ -41,7 +46,7 @@ export class Concepts {
         {
           "aria-current": one === chosen,
           "data-key": one.iri,
-          onclick: () => ((this.iri = one.iri), this.#draw(found)),
+          onclick: () => this.#choose(one, found),
         },
         h(`span.clip.grow.${one.name ? "" : "faint"}`, one.label),
         !one.name && one.kind === "class" && h("span.badge", "class"),
@@ -69,7 +74,7 @@ export class Concepts {
         ? about(chosen)
         : empty("No concept matches", "Try another word. Synonyms, values and keywords are searched too."),
     );
-    this.#form.show(chosen?.name, this.model.formats);
+    this.#form.show(chosen, this.model.formats);
   }
 }
 
@@ -89,6 +94,7 @@ function about(concept) {
       h("p.faint.mono.clip", concept.iri),
     ),
     h("dl.terms", Object.keys(KINDS).map(terms), concept.unit && [h("dt", "Unit"), h("dd", concept.unit)]),
+    concept.shared.map(([term, rivals]) => sharing(term, rivals)),
     !concept.name &&
       note(
         "info",

@@ -15,7 +15,17 @@ export const KINDS = {
   pattern: { plural: "Patterns", hint: "A regular expression, in Python's syntax, for a whole value." },
 };
 
+export const sharing = (term, rivals) =>
+  note(
+    "warn",
+    "“",
+    h("bdi", term),
+    `” is also a synonym of ${rivals.join(" and ")}. A column with that header may be read as either.`,
+  );
+
 export class TermForm {
+  #askRivals = latest();
+  #rivals = h("div", { "aria-live": "polite" });
   #ask = latest();
   #try = debounced(() => this.#trial(), 150);
   #kind = h(
@@ -35,13 +45,14 @@ export class TermForm {
     h("h3", "Add a term"),
     h(".row", this.#kind, this.#text, this.#format, h("button.primary", "Add")),
     this.#hint,
+    this.#rivals,
     this.#onPage,
     this.#tried,
   );
 
-  /** `concept` is its name in the schema; with none, the form is hidden. */
+  /** The form is hidden unless the schema uses the concept. */
   show(concept, formats) {
-    [this.concept, this.element.hidden] = [concept, !concept];
+    [this.concept, this.element.hidden] = [concept, !concept?.name];
     if (!this.#format.length) {
       fill(
         this.#format,
@@ -70,7 +81,14 @@ export class TermForm {
     this.#trial();
   }
 
+  async #flag() {
+    const text = this.#kind.value === "synonym" && this.concept?.name ? this.#text.value.trim() : "";
+    const { rivals } = await this.#askRivals("rivals", { concept: this.concept?.iri ?? "", text });
+    fill(this.#rivals, rivals.length > 0 && sharing(text, rivals));
+  }
+
   async #trial() {
+    this.#flag();
     if (this.#tried.hidden) return;
     try {
       const { tried, count, matches, others } = await this.#ask("trial", {
@@ -96,8 +114,10 @@ export class TermForm {
   }
 
   async #add() {
-    const kind = this.#kind.value;
-    if ((await change([{ type: "AddTerm", kind, concept: this.concept, text: this.#said }])) && kind !== "pattern")
-      this.#text.value = "";
+    const [kind, text] = [this.#kind.value, this.#said];
+    const added = await change([{ type: "AddTerm", kind, concept: this.concept.name, text }]);
+    // The next term may be in the field already.
+    if (added && kind !== "pattern" && this.#text.value === text) this.#text.value = "";
+    this.#flag();
   }
 }

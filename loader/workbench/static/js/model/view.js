@@ -7,78 +7,82 @@ import { grid } from "../grid.js";
 import { runJob } from "../jobs.js";
 import { showOpening } from "../page/opening.js";
 import { remember } from "../route.js";
-import { forget, poll, state } from "../session.js";
-import { classes } from "./classes.js";
+import { events, forget, poll, state } from "../session.js";
+import { Classes } from "./classes.js";
 import { Concepts } from "./concepts.js";
+import { isEditing } from "./edits.js";
 
 const ODL =
-  /(?<remark>\/\/.*|\/\*[^]*?\*\/)|\b(?<word>module|class|interface|extends|extent|keys?|attribute|relationship|inverse|struct|enum|typedef)\b/g;
+  /(?<remark>\/\/.*|\/\*[\s\S]*?\*\/)|\b(?<word>module|class|interface|extends|extent|keys?|attribute|relationship|inverse|struct|enum|typedef)\b/g;
 const SQL = /(?<remark>--.*)|(?<quoted>'[^']*')|(?<!")\b(?<word>[A-Z]{2,})\b/g;
 
-export function modelView(root, { tab = "classes", concept }) {
+let redraw; // of the latest Model view
+events.addEventListener("edited", () => redraw?.());
+
+export function modelView(root, { tab: first = "classes", concept }) {
   const ask = latest();
   const [head, bar, body] = [h("header.stack"), h("div"), h(".stack")];
   const sheet = h(".sheet", head, bar, body);
   const concepts = new Concepts(concept);
-  let model;
+  const classes = new Classes((iri) => show("concepts", iri));
+  let [tab, model] = [first];
 
   function show(next, iri) {
-    remember("model", { tab: (tab = next) });
-    fill(
-      bar,
-      tabs(
-        "Model",
-        [
-          ["classes", "Classes", model.classes.length],
-          ["concepts", "Concepts"],
-          ["code", "ODL and SQL"],
-          ["lessons", "Lessons", model.lessons.length],
-        ],
-        tab,
-        show,
-      ),
-    );
-    if (tab === "concepts") {
-      concepts.read(model, iri);
-      if (!body.contains(concepts.element)) fill(body, concepts.element);
-    } else
-      fill(
-        body,
-        tab === "code"
-          ? texts(model)
-          : tab === "lessons"
-            ? lessons(model)
-            : classes(model, (one) => show("concepts", one)),
-      );
+    tab = next;
+    remember("model", { tab });
+    const items = [
+      ["classes", "Classes", model.classes.length],
+      ["concepts", "Concepts"],
+      ["code", "ODL and SQL"],
+      ["lessons", "Lessons", model.lessons.length],
+    ];
+    fill(bar, tabs("Model", items, tab, show));
+    const shown = content(iri);
+    if (!body.contains(shown)) fill(body, shown);
   }
 
+  function content(iri) {
+    if (tab === "code") return texts(model);
+    if (tab === "lessons") return lessons(model);
+    if (tab === "concepts") {
+      concepts.read(model, iri);
+      return concepts.element;
+    }
+    if (!isEditing()) classes.show(model);
+    return classes.element;
+  }
+
+  /** While edits wait, the controls show what the user has set, and the model is asked for after the last. */
   async function changed() {
-    if (!state.classes)
-      return fill(
-        root,
-        state.fault ? empty("The model cannot be read", "The banner above says where the fault is.") : drafting(),
-      );
-    model = await ask("model");
+    if (!root.isConnected || isEditing()) return;
+    if (!state.classes) {
+      fill(root, state.fault ? unreadable() : drafting());
+      return;
+    }
+    const answer = await ask("model");
+    if (isEditing()) return;
+    model = answer;
     if (!sheet.isConnected) fill(root, sheet);
-    fill(
-      head,
-      h(
-        "div",
-        h("h1", "Model"),
-        h(
-          "p.faint",
-          model.ontology.length ? ["Ontology ", h("code", model.ontology.join(", ")), " and schema "] : "Schema ",
-          h("code", model.schema.join(", ")),
-          ". Changes from Protégé or a text editor are picked up.",
-        ),
-      ),
-      model.warnings.map((text) => note("warn", text)),
-    );
+    fill(head, heading(model));
     show(tab);
   }
 
+  redraw = changed;
   changed();
-  return { changed };
+  return { changed, listed: changed };
+}
+
+const unreadable = () => empty("The model cannot be read", "The banner above says where the fault is.");
+
+function heading({ ontology, schema, warnings }) {
+  const files = [
+    ontology.length ? ["Ontology ", h("code", ontology.join(", ")), " and schema "] : "Schema ",
+    h("code", schema.join(", ")),
+  ];
+  return [
+    h("div", h("h1", "Model"), h("p.faint", files, ". Changes from Protégé or a text editor are picked up.")),
+    warnings.map((text) => note("warn", text)),
+  ];
 }
 
 function drafting() {

@@ -1,10 +1,11 @@
 // What was decided of the chosen table and record, and the ways to correct it.
 
 import { swatch } from "../colours.js";
-import { button, chooser, empty, form, note } from "../controls.js";
+import { button, chooser, empty, note } from "../controls.js";
 import { counted, h, sentence } from "../dom.js";
 import { change, state } from "../session.js";
 import { columns, nearestClass } from "./columns.js";
+import { reading } from "./reading.js";
 import { partName } from "./sidebar.js";
 import { wrapperButton } from "./wrapper.js";
 
@@ -21,7 +22,7 @@ export function inspector(page, place, choose) {
     tableSection(page, table, choose),
     columns(page, table, place.field, choose),
     titles(table),
-    state.classes && settings(page, table),
+    state.classes && reading(page, table),
   ];
 }
 
@@ -142,24 +143,4 @@ function titles(table) {
       ),
     );
   return table.titles?.length > 0 && h("section", h("h3", "Titles"), h("ul.stack", table.titles.map(entry)));
-}
-
-function settings(page, table) {
-  const row = h("input.grow", { type: "number", min: 0, placeholder: "none", "aria-label": "Header row" });
-  const locale = h("input.grow", { placeholder: "pt_BR", required: true, "aria-label": "Site locale" });
-  const header = () =>
-    change([{ type: "HeaderIs", table: table.number, row: row.value ? Number(row.value) : null }], page);
-  const field = (text, input, submit) =>
-    form(
-      ".row",
-      submit,
-      h("label.field.grow", h("span.faint", text), input),
-      h("button", { "aria-label": `Set the ${text.toLowerCase()}` }, "Set"),
-    );
-  return h(
-    "section",
-    h("h3", "Reading"),
-    !["cards", "record"].includes(table.kind) && field("Header row", row, header),
-    field("Site locale", locale, () => change([{ type: "LocaleIs", locale: locale.value.trim() }], page)),
-  );
 }

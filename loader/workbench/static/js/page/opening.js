@@ -2,7 +2,7 @@
 
 import { ask, upload } from "../api.js";
 import { button, dialog, form, note } from "../controls.js";
-import { fill, h, sentence } from "../dom.js";
+import { counted, fill, h, sentence } from "../dom.js";
 import { go } from "../route.js";
 import { poll, state } from "../session.js";
 
@@ -14,10 +14,26 @@ async function arrive({ page }) {
 
 export const openLocation = (location) => ask("open_page", { location }).then(arrive);
 
+/** Each is tried, whatever became of the others. */
 export async function openFiles(files) {
-  const opened = [];
-  for (const file of files) opened.push(await upload(file));
+  const [opened, refused] = [[], []];
+  for (const file of files) {
+    try {
+      opened.push(await upload(file));
+    } catch ({ message }) {
+      refused.push(message.startsWith(`${file.name}: `) ? message : `${file.name}: ${message}`);
+    }
+  }
   if (opened.length) await arrive(opened[0]);
+  if (refused.length) showRefused(refused, opened.length);
+}
+
+function showRefused(reasons, opened) {
+  dialog(
+    `${counted(reasons.length, "file")} not kept`,
+    reasons.map((text) => note("bad", text)),
+    opened > 0 && h("p", `${counted(opened, "other file")} opened.`),
+  );
 }
 
 export function showOpening() {
@@ -35,7 +51,10 @@ export function showOpening() {
     type: "file",
     multiple: true,
     hidden: true,
-    onchange: () => attempt(openFiles([...picker.files])),
+    onchange: () => {
+      attempt(openFiles([...picker.files]));
+      picker.value = ""; // so that the same file can be chosen again
+    },
   });
   const where = h(".row");
   const files = h(".list.files.scroll", { "data-arrows": "" });

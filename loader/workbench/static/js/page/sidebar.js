@@ -41,7 +41,10 @@ export class Sidebar {
 
   drawPages(name) {
     this.#filter.hidden = state.pages.length < FILTER_FROM;
-    this.#filter.oninput = () => ((wanted = this.#filter.value), this.drawPages(name));
+    this.#filter.oninput = () => {
+      wanted = this.#filter.value;
+      this.drawPages(name);
+    };
     const found = state.pages.filter(
       (one) => this.#filter.hidden || one.shown.toLowerCase().includes(wanted.toLowerCase()),
     );
