@@ -10,7 +10,7 @@ from loader.values.cells import LONGEST_VALUE, is_missing
 from loader.values.date_order import DateOrder
 from loader.values.date_spans import dates_in
 from loader.values.date_years import DateYears
-from loader.values.dates import FIGURES, Written, on_weekday, parse_moment, written_day
+from loader.values.dates import FIGURES, Written, on_weekday, parse_moment, usual_day, written_day
 from loader.values.partial_dates import read_partial_date
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
@@ -24,7 +24,7 @@ _ISO: dict[Kind, tuple[re.Pattern[str], Callable[[str], date | time]]] = {
     Kind.TIMESTAMP: (lazy("(?:19[0-9]|20[0-4])[0-9]-[0-9]{2}-[0-9]{2}[ T]" + _ISO_TIME), datetime.fromisoformat),
 }
 _MARK = lazy(r"\d ?([-/.－／．]) ?\d\d? ?\1")
-_LETTER = lazy(r"[^\W\d]")
+_WORDED = lazy(r"[A-Za-z]{2}|[^\x00-\x7f]")
 _MAY_HAVE_ZONE = lazy(r"\d\D{1,8}\d.*[^\W\d]|[^\W\d].*\d[:.]\d")
 _ADVICE = {
     Kind.DATE: "it needs one day, month and year that the calendar has; a string attribute would keep the text",
@@ -45,10 +45,10 @@ class DateColumn:
         self._order = order = DateOrder(cells, setting, labels)
         dates = cache(partial(_column_dates, cells, setting))
         self._years = DateYears(dates, setting, header, years, lambda: order.year_may_lead)
-        self._plain_years = self._years.plain
+        self._first_year, self._last_year = self._years.plain.start, self._years.plain.stop - 1
         self._half = None if self._is_date else stated_half(header)
         self._zone = _labels_zone(labels, setting) if kind is Kind.TIMESTAMP else None
-        self._is_as_written = not self._half and self._zone is None and bool(self._plain_years)
+        self._is_as_written = not self._half and self._zone is None and bool(self._years.plain)
 
     def read(self, text: str) -> Parsed | Refused | None:
         try:
@@ -56,11 +56,13 @@ class DateColumn:
                 return parsed_pair((value, None))
         except ValueError:
             pass
-        if is_missing(text):
+        if not text[:1].isdecimal() and is_missing(text):
             return None
         refusal = None
         for texts, zone in _wordings(text, self._setting):
-            results = {result for one in texts if (result := self._read_wording(one, zone, text))}
+            results = [result for one in texts if (result := self._read_wording(one, zone, text))]
+            if len(results) == 1 and isinstance(results[0], Parsed):
+                return results[0]
             values = {result for result in results if isinstance(result, Parsed)}
             if len(values) > 1:
                 readings = " or ".join(sorted(str(one.value) for one in values))
@@ -87,7 +89,7 @@ class DateColumn:
             day = date(year, second, first) if day_first else date(year, first, second)
         else:
             day = None if self._setting.is_foreign else written_day(text)
-        return day if day and day.year in self._plain_years else None
+        return day if day and self._first_year <= day.year <= self._last_year else None
 
     @cached_property
     def _is_day_first(self) -> Callable[[str], bool | None]:
@@ -123,11 +125,16 @@ class DateColumn:
         return turned if isinstance(turned, Refused) else Parsed(turned, "UTC")
 
     def _day(self, written: Written, raw: str) -> date | Refused | None:
-        results = {order: self._years.day(figures, written) for order, figures in written.orders.items()}
-        refusals = {order: result for order, result in results.items() if isinstance(result, Refused)}
-        days = {order: result for order, result in results.items() if isinstance(result, date)}
-        # A reading whose year is in doubt still competes, under any year, so that another does not win by default.
-        days |= {order: date(4, *written.orders[order][1:]) for order in refusals if written.orders[order].is_a_day}
+        days: dict[str, date] = {}
+        refusals: dict[str, Refused] = {}
+        for reading, figures in written.orders.items():
+            result = self._years.day(figures, written)
+            if isinstance(result, Refused):
+                refusals[reading] = result
+                # It still competes, in some leap year, so that another order does not win by default.
+                result = usual_day(figures._replace(year="0004"))
+            if isinstance(result, date):
+                days[reading] = result
         if not days:
             return next(iter(refusals.values()), None)
         mark = _MARK.search(raw)
@@ -142,7 +149,7 @@ def _wordings(text: str, setting: Setting) -> Iterator[tuple[list[str], Zone | N
     if len(text) > 2 * LONGEST_VALUE:
         return
     # A word that the readers know may be another month in the page's language, and brackets may hold a zone.
-    may_mislead = (setting.is_foreign and _LETTER.search(text)) or (":" in text and ("(" in text or "[" in text))
+    may_mislead = (setting.is_foreign and _WORDED.search(text)) or (":" in text and ("(" in text or "[" in text))
     if not may_mislead:
         yield [text], None
     rest, zone = take_zone(text, setting) if _MAY_HAVE_ZONE.search(text) else (text, None)

@@ -31,7 +31,9 @@ class DateOrder:
 
     def settle(self, days: Mapping[str, date], mark: str) -> str | Refused:
         """`days` has the date under each order. `mark` parts the figures."""
-        if "YMD" in days and len(days) > 1 and mark != "-" and not self.year_may_lead:
+        if len(days) == 1:
+            return next(iter(days))
+        if "YMD" in days and mark != "-" and not self.year_may_lead:
             days = {order: day for order, day in days.items() if order != "YMD"}
         evidence = self._evidence(mark)
         while len(set(days.values())) > 1:

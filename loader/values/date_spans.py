@@ -5,10 +5,10 @@ from typing import NamedTuple
 from loader.values import words
 from loader.values.cells import LATIN, same_length
 from loader.values.dates import DAY_ENDING, read_moment
-from loader.values.eras import MARK
+from loader.values.eras import COMMON, MARK, take_era
 from loader.values.glossary import LETTER
 from loader.values.regexes import either, lazy
-from loader.values.spans import Span, Spans, apart_from, before, finder
+from loader.values.spans import REACH, Span, Spans, apart_from, before, finder
 
 _WEEKDAY_BEFORE = lazy(
     rf"(?<![\d{LATIN}])(?P<name>{either(words.WEEKDAYS)})(?:-feira)?(?P<mark>\.?,?)(?: -)?\s*"
@@ -18,7 +18,7 @@ _LONGEST_ABBREVIATION = 4
 _HAS_A_YEAR = lazy(r"\d{4}|年")
 _OUR_YEAR = lazy(r"(?:19|20)\d\d")
 _ERA_BEFORE = lazy(rf"{MARK} ?\Z")
-_ERA_AFTER = lazy(rf" ?{MARK}")
+_ERA_AFTER = lazy(rf" ?\(?{MARK}")
 
 
 class Weekday(NamedTuple):
@@ -58,13 +58,16 @@ def weekday_before(text: str, start: int) -> Weekday | None:
 
 
 def _with_era(text: str, start: int, end: int) -> Span | None:
-    """None where its era makes it no date. After a year of ours, "BC" is a province."""
-    if _OUR_YEAR.search(text, start, end):
+    """None where its era makes it no date."""
+    lead = _ERA_BEFORE.search(same_length(before(text, start)))
+    close = _ERA_AFTER.match(same_length(text[end : end + REACH]))
+    if not (mark := lead or close):
         return start, end
-    folded = same_length(text)
-    lead, close = _ERA_BEFORE.search(before(folded, start)), _ERA_AFTER.match(folded, end)
-    start, end = start - len(lead[0]) if lead else start, close.end() if close else end
-    return (start, end) if not (lead or close) or is_date(text[start:end]) else None
+    year, era = _OUR_YEAR.search(text, start, end), take_era(mark[1])[1]
+    if year and era and (era is COMMON or int(year[0]) not in era.years):
+        return start, end  # after a year of ours, "BC" is a province
+    start, end = start - len(lead[0]) if lead else start, end + len(close[0]) if close else end
+    return (start, end) if is_date(text[start:end]) and "(" not in mark[0] else None
 
 
 def _start_with_weekday(text: str, start: int, end: int) -> int:

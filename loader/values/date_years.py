@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
-from statistics import median
 
 from loader.text import fold
 from loader.values.date_spans import dates_in
@@ -60,7 +59,7 @@ class DateYears:
         is_iso = _ISO_DAY.match(text) is not None
         if all(one in _PERSIAN_OR_HIJRI for one in years) and not (written.named or is_iso):
             return refuse("implausible year", f"{year} may be a Persian or a Hijri year; say which with --locale")
-        middle = median(years)
+        middle = sorted(years)[len(years) // 2]
         crowd = [one for one in years if abs(one - middle) <= _ONE_AGE // 3]
         is_stray = 2 * len(crowd) > len(years) and middle >= _LIKELY_YEARS.start and abs(year - middle) > _FAR
         has_company = len({one for one in years if abs(one - year) <= _ONE_AGE}) > 2
@@ -72,6 +71,8 @@ class DateYears:
     def _era_of(self, figures: Figures, written: Written) -> Era | None:
         if written.era:
             return written.era
+        if not (written.remarked_era or self._headed or self._local_eras):
+            return None
         year, is_short = int(figures.year), len(figures.year) == 2
         for era in (written.remarked_era, self._headed):
             if era and era is not COMMON and (year in era.years or (is_short and era.shortened_in)):
@@ -85,9 +86,15 @@ class DateYears:
     def _local_eras(self) -> list[Era]:
         return [era for era in ERAS if not set(era.usual_in.split()).isdisjoint(self._setting.subtags)]
 
+    @cached_property
+    def _shortened_eras(self) -> list[Era]:
+        return [era for era in ERAS if not set(era.shortened_in.split()).isdisjoint(self._setting.subtags)]
+
     def _in_century(self, figures: Figures, written: Written) -> date | Refused | None:
-        usual, local = usual_day(figures), self._local_days(figures, written)
         reach, full_years = self._witness
+        if not full_years and not self._shortened_eras:
+            return usual_day(figures)
+        usual, local = usual_day(figures), self._local_days(figures, written)
         if full_years:
             centuries = (usual_day(figures._replace(year=f"{century}{figures.year}")) for century in range(15, 22))
             distances = {
@@ -105,8 +112,7 @@ class DateYears:
 
     def _local_days(self, figures: Figures, written: Written) -> list[date]:
         """What a date with a short year is in the page's own calendars."""
-        eras = [era for era in self._local_eras if not set(era.shortened_in.split()).isdisjoint(self._setting.subtags)]
-        days = [usual_day(figures, era) for era in eras if not (written.named and era.own_months)]
+        days = [usual_day(figures, era) for era in self._shortened_eras if not (written.named and era.own_months)]
         return [day for day in days if isinstance(day, date) and day.year in PIVOT_YEARS]
 
     @cached_property

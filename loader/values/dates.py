@@ -65,11 +65,6 @@ class Figures(NamedTuple):
     month: int
     day: int
 
-    @property
-    def is_a_day(self) -> bool:
-        """Whether some common year has it."""
-        return usual_day(self._replace(year="2000")) is not None
-
 
 class Written(NamedTuple):
     """A date and a time as a text has them. `orders` is keyed as `Moment.days` is, and may have days that are none."""

@@ -5,7 +5,7 @@ that are plain to see stand in `world.tsv`, which `python -m tests.values.world`
 """
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from loader.values.eras import month_words
 from loader.values.glossary import LETTER, Glossary
@@ -27,7 +27,7 @@ def scale_translations(text: str, folded: str) -> list[str]:
 @cache
 def _entries() -> dict[str, list[tuple[str, str]]]:
     entries = {"month": list(month_words())}
-    for line in files("loader.values").joinpath("world.tsv").read_text("utf-8").splitlines():
+    for line in Path(__file__).with_name("world.tsv").read_text("utf-8").splitlines():
         kind, gloss, *names = line.split("\t")
         entries.setdefault(kind, []).extend((name, gloss) for name in names)
     return entries

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from datetime import datetime, timedelta
 from functools import cache, lru_cache
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from typing import TYPE_CHECKING
 
 from loader.values import cldr, words
 from loader.values.cells import LATIN, same_length
@@ -13,6 +13,9 @@ from loader.values.regexes import either, lazy
 from loader.values.setting import Setting
 from loader.values.times import TIME, Zone, zone_of
 from loader.values.types import Refused, refuse
+
+if TYPE_CHECKING:
+    from zoneinfo import ZoneInfo
 
 _PLACE = lazy(r"\b(?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific)(?:/[A-Za-z_-]+){1,2}")
 _ABBREVIATION = lazy(
@@ -136,8 +139,10 @@ def _abbreviations(locale: str) -> dict[str, str]:
 
 
 @cache
-def _places(name: str) -> list[ZoneInfo]:
+def _places(name: str) -> list["ZoneInfo"]:
     """Those that keep one of CLDR's groups of zones, or the one of this name."""
+    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
     from babel.core import get_global
 
     places = []
@@ -149,7 +154,7 @@ def _places(name: str) -> list[ZoneInfo]:
     return places
 
 
-def _offset(moment: datetime, place: ZoneInfo, season: str) -> timedelta | None:
+def _offset(moment: datetime, place: "ZoneInfo", season: str) -> timedelta | None:
     """None in the hour that a change of the clocks skips or repeats."""
     offset, saving = place.utcoffset(moment) or timedelta(0), place.dst(moment) or timedelta(0)
     standard = offset - max(saving, timedelta(0))  # Ireland's winter is a negative saving

@@ -146,6 +146,7 @@ def test_dates_among_other_words_speak_for_their_column():
 @pytest.mark.parametrize(
     "marked",
     entries("""
+    due 2084/08/19 BS at | on 25/03/2020 (E.C.), at | «5 March 2027» (BE) Ghent
     Koncert «5 grudnia 2027 r.» sala | до встречи «5 декабря 2027» в | 회의 «2027년 12월 5일» 서울
     il «5 maggio 2027», ore 9 | 開催 «令和9年12月5日» 東京 | Họp «5 tháng 12, 2027» | died 15 March 1044 B.C. in
     «5 March 2027» BC Place | 12 Pro 2021
