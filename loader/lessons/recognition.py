@@ -122,6 +122,7 @@ def likeness(rule: Layout, profile: Profile, seen: Seen, taken_for: Profile | No
     telling = in_fields + titled + _SAME_CELLS * same_cells + _SAME_CLASS * (whole and same_class)
     vouched = whole or same_cells or titled >= _TITLE or (same_title and bool(rule.title) and same_class)
     kept, doubts = _settled(rule, seen, pairs, places, same_cells)
+    kept |= _links_in_place(rule, seen, kept) if whole else {}
     if extra and seen.region.shape != "record":
         doubts.append(f"it also has {', '.join(_name(seen.fields[place]) for place in extra[:5])}")
     if not (in_fields or same_cells or same_class or rule.action == "discard"):
@@ -155,6 +156,13 @@ def _shapes_agree(one: str, other: str) -> bool:
 
 def _in_use(fields: Sequence[FieldSignature]) -> list[int]:
     return [place for place, field in enumerate(fields) if field.header or field.kind]
+
+
+def _links_in_place(rule: Layout, seen: Seen, places: dict[int, int]) -> dict[int, int]:
+    """A field of links has no look of its own, so it is known only where every field stands as it did."""
+    if len(rule.fields) != len(seen.fields) or any(mine != at for mine, at in places.items()):
+        return {}
+    return {at: at for at, field in enumerate(seen.region.fields) if field.role == "link"}
 
 
 def _is_singular(rule: Layout, ours: list[int], found: dict[int, _Pair], has_others: bool) -> bool:

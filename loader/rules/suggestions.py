@@ -33,16 +33,18 @@ _FOR_A_LABEL = 0.3  # a page has many labels of other things, and most could be 
 
 def page_suggestions(html: Html, model: Model, options: Options) -> list[Suggestion]:
     with guarded():
-        page = analyse(html, model, options, prefiltered=False)
-        gives = any(decision.won for decision in page.decisions)
-        found = (
-            replace(one, source=html.name, table=decision.label)
-            for decision in page.decisions
-            if not (decision.passed_over or decision.read_with)
-            for choice in decision.choices
-            for one in _of_choice(choice, decision, page, gives)
-        )
-        return list(found)
+        return suggestions_of(analyse(html, model, options, prefiltered=False))
+
+
+def suggestions_of(page: Analysis) -> list[Suggestion]:
+    gives = any(decision.won for decision in page.decisions)
+    return [
+        replace(one, source=page.html.name, table=decision.label)
+        for decision in page.decisions
+        if not (decision.passed_over or decision.read_with)
+        for choice in decision.choices
+        for one in _of_choice(choice, decision, page, gives)
+    ]
 
 
 def ranked(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
@@ -60,7 +62,7 @@ def ranked(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
 
 def _of_choice(choice: Choice, decision: Decision, page: Analysis, gives: bool) -> Iterator[Suggestion]:
     match, label = choice.matches[0] if choice.matches else None, decision.label
-    headers = " | ".join(field.label for field in choice.region.fields if field.header)
+    headers = " | ".join(field.label for field in choice.region.fields if field.header and field.role != "link")
     near = match is not None and (near_miss(choice, label) or (not gives and match.support >= _NEAR * match.needed))
     if match is None or not (choice.winner or near or choice.rule):
         if not gives and decision.kind == "data" and headers and len(choice.region.records) > 1:
@@ -78,18 +80,15 @@ def _of_choice(choice: Choice, decision: Decision, page: Analysis, gives: bool) 
 
 def _of_columns(match: Match, choice: Choice, label: str) -> Iterator[Suggestion]:
     names, entity = match.region.field_names(), match.profile.entity.name
-    signatures = [choice.rule.fields[mine] for mine in choice.likeness.places] if isinstance(choice, Ruled) else []
-    dismissed = {
-        (signature.header, signature.samples) if not signature.header else signature.header
-        for signature in signatures
-        if signature.attribute == ""
-    }
+    left_out = _left_out(choice)
+    headers_left_out = {field.label for field in left_out if field.header and field.role != "link"}
     for column in match.columns:
-        header, samples = column.field.label, _samples(column.sample)
-        if not samples or (header or (header, samples)) in dismissed:
+        header, samples, is_link = column.field.label, _samples(column.sample), column.field.role == "link"
+        if not samples or column.field in left_out or (header in headers_left_out and not is_link):
             continue
         chosen = column.chosen
-        if chosen and header and chosen.evidence[0].kind not in ("header", "title", "rule"):
+        # A header names its column's texts, so to take their links is to go against nothing.
+        if chosen and header and not is_link and chosen.evidence[0].kind not in ("header", "title", "rule"):
             likely: Sequence[tuple[str, float]] = [(chosen.slot.name, round(chosen.score, 2))]
             found = Suggestion(
                 "guess", header, f"it was taken for {chosen.slot.name}, since {chosen.evidence[0].reason}"
@@ -105,6 +104,14 @@ def _of_columns(match: Match, choice: Choice, label: str) -> Iterator[Suggestion
         name = names[column.place]
         correction = FieldIs(label, name, likely[0][0]) if likely else None
         yield replace(found, entity=entity, field=name, samples=samples, likely=tuple(likely), correction=correction)
+
+
+def _left_out(choice: Choice) -> list[Field]:
+    """The fields that a rule says are nothing."""
+    if not isinstance(choice, Ruled):
+        return []
+    places = choice.likeness.places.items()
+    return [choice.seen.region.fields[at] for mine, at in places if choice.rule.fields[mine].attribute == ""]
 
 
 def _of_labels(match: Match, page: Analysis) -> Iterator[Suggestion]:

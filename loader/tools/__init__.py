@@ -6,9 +6,10 @@ from loader.lazy import lazy_names
 
 __all__ = [
     "FORMATS", "AddTerm", "Change", "ClassIs", "Correction", "Database", "Difference", "Discard", "Example",
-    "Extraction", "FieldIs", "HeaderIs", "LocaleIs", "Meaning", "ModelFiles", "Origin", "Page", "PageView", "Preview",
-    "Repository", "Resource", "Restore", "SameObject", "SemanticObject", "Spot", "Suggestion", "Taught", "compare",
-    "draw", "fold", "merges", "plain", "read_examples", "read_pages", "suggest", "write_objects",
+    "Extraction", "FieldIs", "HeaderIs", "LocaleIs", "Meaning", "ModelFiles", "Origin", "Page", "PageReview",
+    "PageView", "Preview", "Repository", "Resource", "Restore", "SameObject", "SemanticObject", "Spot", "Suggestion",
+    "Taught", "compare", "draw", "fold", "merges", "plain", "read_examples", "read_pages", "review_pages", "suggest",
+    "write_objects",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from loader.tools.page_view import PageView
     from loader.tools.preview import Preview, compare
     from loader.tools.resources import Page, Resource
+    from loader.tools.reviewing import PageReview, review_pages
     from loader.tools.teaching import Repository, suggest
 else:
     __getattr__, __dir__ = lazy_names(
@@ -62,6 +64,7 @@ else:
             "tools.page_view": "PageView",
             "tools.preview": "Preview compare",
             "tools.resources": "Page Resource",
+            "tools.reviewing": "PageReview review_pages",
             "tools.teaching": "Repository suggest",
         },
     )

@@ -1,6 +1,6 @@
 """The sources of a database that wrappers have read, each as it is now and with what is stored of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
 from itertools import islice
 
@@ -44,9 +44,9 @@ class WrappedPages:
                 raise error
             self._failed(error)
 
-    def sound(self, wrapper: str) -> Iterator[StoredPage]:
+    def sound(self, among: Collection[str] | None, wrapper: str) -> Iterator[StoredPage]:
         others = [one for one in self._sources.values() if wrapper in one.wrappers and one.name not in self._given]
-        names = [source.name for source in others if not source.failed]
+        names = [source.name for source in others if not source.failed and (among is None or source.name in among)]
         # One that has gone since tells nothing of the design.
         return islice(self._read(names[:: max(1, len(names) // _SOUND_PAGES)], lambda _: None), _SOUND_PAGES)
 

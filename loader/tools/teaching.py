@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
@@ -121,10 +121,12 @@ class Repository:
         options: Options = DEFAULTS,
         dry_run: bool = False,
         failed: Failed = None,
+        among: Collection[str] | None = None,
     ) -> Taught:
         """Relearn the wrappers that no longer fit, from the values that the database holds for their sources.
 
         With no `sources`, those are the ones whose latest load failed. The notes show how each wrapper changes.
+        A new wrapper is tried on some other stored sources; `among` names the only ones that may be read for that.
         """
         expect(Options, options=options)
         expect(bool, dry_run=dry_run)
@@ -133,7 +135,7 @@ class Repository:
         with opened as repository, guarded(), reading_ontologies_under(options.limits):
             session = Session(repository, files or teaching.model_with(repository, name, ""), None, options)
             pages = WrappedPages(address(db, db_schema), db_schema, session.model, options, failed)
-            return Repairs(session, pages.sound).repair(pages.suspect(sources))
+            return Repairs(session, partial(pages.sound, among)).repair(pages.suspect(sources))
 
     def lessons(self) -> list[Lesson]:
         """All that it holds."""

@@ -48,7 +48,7 @@ _POSTED: list[View] = [
     teaching.pointing, teaching.example, teaching.hidden, teaching.teach, teaching.wrapper, teaching.edit_wrapper,
     teaching.effects,
     page.findings, page.objects, page.records, page.rejects,
-    model.model, model.concepts, model.draft, model.trial, review.review,
+    model.model, model.concepts, model.draft, model.trial, review.review, review.dismiss,
     data.load, data.last_load, data.withdraw, data.migrate, command.command,
     stored.tables, stored.rows, stored.sql, stored.runs, stored.history, tracing.origins, tracing.standing,
     cautions.keys, cautions.rivals, reading.reading,

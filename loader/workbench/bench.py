@@ -20,7 +20,6 @@ class Bench:
         self.memory = memory = Memory(project)
         memory.recall_model()
         self.pages, self.changes, self.jobs = Pages(project, memory), Changes(project, scratch, memory), Jobs()
-        self.loaded: dict[str, loader.Report] = {}  # by source: a load tells of drift once, and no table keeps it
         self._views: list[tuple[tools.Page, loader.Model | None, tools.PageView]] = []
         self._viewing = threading.Lock()
 

@@ -23,6 +23,7 @@ class Step:
     forget: str | None = None  # a lesson's id
     examples: tuple[tools.Example, ...] = ()  # records that were pointed at
     wrapper: tuple[str, str] | None = None  # the name of one that was edited, and its new text
+    repair: Callable[[tools.Repository, list[Path] | None, Path | None], tools.Taught] | None = None  # of a wrapper
 
     def teach(
         self, rules: Path, ontology: list[Path] | None, schema: Path | None, options: loader.Options
@@ -35,6 +36,8 @@ class Step:
         elif self.examples:
             options = self.page.options if self.page else options
             return repository.teach(self.examples, ontology=ontology, schema=schema, options=options)
+        elif self.repair:
+            return self.repair(repository, ontology, schema)
         elif self.corrections:
             html, options = (self.page.html, self.page.options) if self.page else (None, options)
             return repository.teach(self.corrections, source=html, ontology=ontology, schema=schema, options=options)
@@ -58,6 +61,8 @@ def step_of(said: list[Any], page: tools.Page | None, header: str) -> Step:
         case []:
             raise Refusal("send some corrections, or one edit of the schema")
     corrections = tuple(map(_correction, said))
+    if header and corrections[1:] and all(isinstance(one, tools.FieldIs) and not one.attribute for one in corrections):
+        return Step(f"Leave out “{header}” of {_part(corrections[0].table)}", corrections, page)
     return Step("; ".join(_in_words(one, header) for one in corrections), corrections, page)
 
 

@@ -13,7 +13,7 @@ FILE = Path(__file__).with_name("public.txt")
 MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 # Callers are given these and never make them.
 _RETURNED = {
-    "Change", "Difference", "Extraction", "Meaning", "Model", "Origin", "Page", "Preview", "Report",
+    "Change", "Difference", "Extraction", "Meaning", "Model", "Origin", "Page", "PageReview", "Preview", "Report",
     "SemanticObject", "Suggestion", "Summary", "Taught",
 }  # fmt: skip
 _PRIVATE = {"Source.resolved"}

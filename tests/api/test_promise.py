@@ -40,6 +40,7 @@ def test_returned_objects_have_the_attributes_promised(tmp_path):
     sol, _, luz = (one.values for one in view.extraction.objects)
     renamed = sol | {"stars": luz["stars"]}
     found = [
+        next(tools.review_pages(file, model)),
         preview, preview.differences[0], loader.status(db)[0],
         tools.merges([view.extraction.objects[0], replace(view.extraction.objects[2], values=renamed)], model)[0],
         resource, page, page.html, model, summary, summary.changes["hotels"], reports[0], loader.draft(file),

@@ -4,7 +4,7 @@ import pytest
 
 import loader
 from loader.rules.duplicates import likely_duplicates
-from tests.commands import MODEL, ontoload, save, table
+from tests.commands import MODEL, ONTOLOGY, ontoload, save, table
 
 
 def suggested(*pages, rules=()):
@@ -96,3 +96,15 @@ def test_an_attribute_that_is_merely_left_over_is_not_offered_for_a_label():
 def test_an_attribute_that_a_title_gives_is_not_offered():
     (found,) = suggested("<h2>Colour: red</h2>" + table("Lamp|4|Acme Works", header="Product|Price|Maker"))
     assert (found["text"], found["likely"]) == ("Maker", [])
+
+
+def test_a_field_of_links_is_taught_and_left_out_as_any_other():
+    save("goods.odl", "class Product { attribute string name; attribute decimal price; attribute string sheet; };")
+    prefix = "@prefix ol: <https://ontoload.example/vocab#> ."
+    save("goods.ttl", f"{prefix}\n{ONTOLOGY}:sheet a owl:DatatypeProperty ; ol:format ol:Url .")
+    rows = (f"{name}|4|<a href=/x/{name}>see</a>|<a href=/y/{name}>see</a>" for name in ("Lamp", "Desk", "Rug"))
+    page, rules = table(*rows, header="Product|Price|Maker|Tests"), ("--rules", "rules")
+    assert {one["field"] for one in suggested(page) if one["likely"]} == {"2.link", "3.link"}
+    ontoload("teach", "0.html", *MODEL, *rules, "--table", "1", "--field", "3.link=sheet", "--field", "2.link=nothing")
+    assert ontoload("extract", "0.html", *rules).lines[0]["values"]["sheet"] == "/y/Lamp"
+    assert [one["field"] for one in suggested(page, rules=rules)] == ["2", "3"]

@@ -57,25 +57,6 @@ def test_urls_and_archives_are_stored_as_the_command_stores_them(start, site):
     assert bench.pages == [url]
 
 
-def test_the_queue_has_drift_and_covers_pages_that_only_the_database_names(start):
-    save("a.html", table("Lamp|7|3", "Desk|40|1", header="Product|Price|Stock"))
-    save("b.html", table("Vase|3|2|red", "Rug|9|5|blue", header="Thing|Price|Stock|Colour"))
-    assert ontoload("load", "a.html", "b.html", *MODEL).code == 0
-    save("a.html", table("Lamp|7|3", "Desk|40|1", header="Product|Price|Left"))
-    bench = start("a.html")
-    assert {place["shown"] for one in bench.finish("review")["items"] for place in one["places"]} == {
-        "a.html",
-        "b.html",
-    }
-    for _ in ("before the load", "and after it"):
-        (drift,) = (one for one in bench.finish("review")["items"] if one["kind"] == "drift")
-        assert (drift["title"], drift["places"][0]["text"]) == ("The column of stock is gone", "Left")
-        assert "Product.stock" in drift["detail"]
-        bench.finish("load", dry_run=False)
-    bench.act("change", page=drift["fixes"][0]["page"], changes=drift["fixes"][0]["changes"])
-    assert "drift" not in [one["kind"] for one in bench.finish("review")["items"]]
-
-
 def test_a_bundled_schema_is_edited_as_a_copy(start):
     bundled = ModelFiles("hotels", "hotels").odl
     bench = start(**HOTELS)

@@ -89,8 +89,6 @@ def _load(
             )
         untold = (notice for notice in one.notices if notice.message not in (reason or ""))
         warnings.extend({"source": shown, **notice._asdict()} for notice in untold)
-        if one.outcome == "loaded" and not dry_run:
-            bench.loaded[one.source] = one
         job.advance()
 
     job.begin("Previewing" if dry_run else "Loading", len(bench.pages.entries()))

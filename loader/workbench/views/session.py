@@ -5,6 +5,7 @@ from typing import Any
 
 from loader import tools
 from loader.workbench.bench import Bench
+from loader.workbench.repairing import repair_step
 from loader.workbench.shown import check_places, page_as_shown
 from loader.workbench.steps import Step, step_of
 from loader.workbench.views.teaching import outcome
@@ -42,7 +43,11 @@ def change(
     shown: Sequence[Any] = (),
 ) -> dict[str, Any]:
     """`digest` and `shown` are the page's and its tables as the user saw them."""
-    step = step_of(changes, page_as_shown(bench, page, digest) if page else None, header)
+    match changes:
+        case [{"type": "Repair", "pages": [str(), *_] as names}]:
+            step = repair_step(bench, list(map(str, names)))
+        case _:
+            step = step_of(changes, page_as_shown(bench, page, digest) if page else None, header)
     check_places(bench, page, step.corrections, shown)
     return outcome(bench, bench.changes.apply(step, revision))
 

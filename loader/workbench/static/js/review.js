@@ -1,93 +1,111 @@
-// The Review view: one queue, most frequent first.
+// The Review view: one queue, site by site, with most records at stake first.
 
-import { button, chips, empty, form, note, tabs } from "./controls.js";
-import { counted, figure, fileName, fill, h, sentence } from "./dom.js";
+import { ask } from "./api.js";
+import { button, empty, note, tabs, toast } from "./controls.js";
+import { counted, figure, fill, h, sentence } from "./dom.js";
 import { runJob } from "./jobs.js";
-import { partName } from "./page/sidebar.js";
-import { href, remember } from "./route.js";
+import { entry, KINDS } from "./review/entry.js";
+import { remember } from "./route.js";
 import { change, state } from "./session.js";
-
-const KINDS = {
-  column: ["Unmatched", "warn"],
-  guess: ["Guess", "info"],
-  "near miss": ["Near miss", "warn"],
-  reject: ["Reject", "bad"],
-  conflict: ["Conflict", "bad"],
-  duplicate: ["Duplicate", "info"],
-  drift: ["Drift", "warn"],
-  warning: ["Warning", ""],
-};
 
 let queue; // the last one, which is shown while the next is made
 
-export function reviewView(root, { kind = "all" }) {
-  const [scope, progress, bar, list] = [h("p.faint", "Reading the pages…"), h("div"), h("div"), h("div")];
+export function reviewView(root, place) {
+  const [scope, progress, bar, list] = [h("p.faint", "Reading the pages…"), h("div"), h("div"), h(".stack.sites")];
   const sheet = h(".sheet", h("header.row.reviewing", h(".grow", h("h1", "Review"), scope), progress), bar, list);
-  let turn = 0;
+  const marks = new Map(); // by id, what was dismissed or restored since the queue that is being made was asked for
+  let [tab, turn, isFresh] = [place.kind ?? "all", 0, false];
 
-  function draw(next = kind) {
-    const of = (one) => queue.items.filter((item) => one === "all" || item.kind === one);
-    remember("review", { kind: (kind = Object.hasOwn(KINDS, next) ? next : "all") });
+  const itemsOf = (name) =>
+    queue.items.filter((item) =>
+      name === "dismissed" ? item.dismissed : !item.dismissed && (name === "all" || item.kind === name),
+    );
+
+  function draw(next = tab) {
+    tab = next === "dismissed" || Object.hasOwn(KINDS, next) ? next : "all";
+    remember("review", { kind: tab });
+    const unread = ` ${counted(queue.unread, "more source")} could not be read here; open them to see their columns.`;
     scope.textContent =
-      `What wants a look in ${counted(queue.read, "page")} and the database, most frequent first.` +
-      (queue.unread
-        ? ` ${counted(queue.unread, "more loaded page")} could not be read here; open them to see their columns.`
-        : "");
-    const items = [
-      ["all", "All", queue.items.length],
-      ...Object.entries(KINDS).map(([id, [text]]) => [id, text, of(id).length]),
+      `What wants a look in ${counted(queue.read, "page")} and the database, most records at stake first.` +
+      (queue.unread ? unread : "");
+    const kinds = Object.entries(KINDS).map(([id, [text]]) => [id, text, itemsOf(id).length]);
+    const choices = [
+      ["all", "All", itemsOf("all").length],
+      ...kinds.filter(([id, , count]) => count || id === tab),
+      ["dismissed", "Dismissed", itemsOf("dismissed").length],
     ];
-    fill(bar, tabs("Kinds", items, kind, draw));
+    fill(bar, tabs("Kinds", choices, tab, draw));
+    const sites = [...Map.groupBy(itemsOf(tab), (item) => item.site)];
+    const more = tab !== "dismissed" && queue.more > 0;
     fill(
       list,
+      sites.map(([name, items]) => site(name, items)),
+      !sites.length && !more && h(".card", nothingLeft(tab, isFresh)),
+      more && h("p.note.faint", `${figure(queue.more)} more appear as these are settled.`),
+    );
+  }
+
+  function site(name, items) {
+    const verb = tab === "dismissed" ? "Restore" : "Dismiss";
+    const label = { "aria-label": `${verb} all of ${name}` };
+    return h(
+      "section.card.site",
       h(
-        "ul.card",
-        { "aria-label": "Queue" },
-        of(kind).map((item, at) => entry(item, at, settle)),
-        !of(kind).length &&
-          h(
-            "li",
-            empty(
-              "Nothing to review",
-              kind === "all"
-                ? "Every column has its concept, and nothing was refused. Conflicts, duplicates and drift show here after a load."
-                : "There is nothing of this kind.",
-            ),
-          ),
+        "header.row",
+        h("h2.clip", { title: name }, h("bdi", name)),
+        h("span.grow.faint.small", counted(items.length, "item")),
+        items.length > 1 && button(`${verb} all`, () => mark(items, tab !== "dismissed"), "plain.small", label),
       ),
-      queue.total > queue.items.length &&
-        h("p.note.faint", `${figure(queue.total - queue.items.length)} rarer ones appear as these are settled.`),
+      h(
+        "ul",
+        { "aria-label": `Queue of ${name}` },
+        items.map((item) => entry(item, settle, mark)),
+      ),
     );
   }
 
   /** It leaves the list at once; reading every page again may take a while. */
-  async function settle(item, { changes, page, header }) {
-    if (!(await change(changes, page && { name: page }, header)) || !queue.items.includes(item)) return;
-    queue = { ...queue, total: queue.total - 1, items: queue.items.filter((other) => other !== item) };
+  async function settle(item, changes, page, header) {
+    if (!(await change(changes, page, header)) || !queue.items.includes(item)) return;
+    queue = { ...queue, items: queue.items.filter((other) => other !== item) };
+    draw();
+  }
+
+  async function mark(items, dismissed) {
+    await ask("dismiss", { items: items.map(({ kind, about, where }) => ({ kind, about, where })), dismissed });
+    for (const { id } of items) marks.set(id, dismissed);
+    show(queue);
+    const what = items.length > 1 ? counted(items.length, "item") : `“${items[0].title}”`;
+    const action = button("Undo", () => mark(items, !dismissed), "plain.small", { "aria-label": "Take that back" });
+    toast(`${dismissed ? "Dismissed" : "Restored"} ${what}.`, { action });
+    if (queue.more && !itemsOf("all").length) changed();
+  }
+
+  function show(found) {
+    for (const item of found.items) item.dismissed = marks.get(item.id) ?? item.dismissed;
+    queue = found;
     draw();
   }
 
   async function changed() {
-    if (!state.classes)
-      return fill(
-        root,
-        empty(
-          "There is nothing to review yet",
-          "Pages are reviewed against a model.",
-          h("a.button.primary", { href: "#model" }, "Go to the model"),
-        ),
-      );
+    if (!state.classes) {
+      const toModel = h("a.button.primary", { href: "#model" }, "Go to the model");
+      fill(root, empty("There is nothing to review yet", "Pages are reviewed against a model.", toModel));
+      return;
+    }
     const mine = ++turn;
+    isFresh = false;
+    marks.clear();
     if (!sheet.isConnected) fill(root, sheet);
     try {
       fill(progress);
       const found = await runJob("review", {}, progress, () => root.isConnected);
       if (mine !== turn) return;
-      queue = found;
-      draw();
+      isFresh = true;
+      show(found);
     } catch (error) {
-      if (mine === turn)
-        fill(progress, note("bad", sentence(error.message), " ", button("Try again", changed, "link")));
+      const again = button("Try again", changed, "link");
+      if (mine === turn) fill(progress, note("bad", sentence(error.message), " ", again));
     }
   }
 
@@ -96,39 +114,9 @@ export function reviewView(root, { kind = "all" }) {
   return { changed };
 }
 
-function entry(item, number, settle) {
-  const [kind, tone] = KINDS[item.kind];
-  const to = ({ page, table, field, spot }) => href("page", { page, table, field, spot });
-  const place = (one) =>
-    h(
-      "a",
-      { href: to(one), title: one.shown },
-      one.text && h("bdi", `“${one.text}” in `),
-      fileName(one.shown),
-      one.table && `, ${partName(one.table).toLowerCase()}`,
-    );
-  const fix = (one, at) =>
-    button(one.text, () => settle(item, one), "small.clip", { title: one.text, "data-key": `fix ${number} ${at}` });
-  const locale = h("input.small", { placeholder: "pt_BR", size: 7, required: true, "aria-label": "Site locale" });
-  const setLocale = () =>
-    settle(item, { changes: [{ type: "LocaleIs", locale: locale.value.trim() }], page: item.places[0].page });
-  const fixes = item.detail.includes("--locale")
-    ? [form(".row", setLocale, locale, h("button.small", "Set the site's locale"))]
-    : item.fixes.map(fix);
-  return h(
-    "li.item",
-    h(".often", item.unit && [h("b", figure(item.count)), item.unit + (item.count === 1 ? "" : "s")]),
-    h(
-      ".stack",
-      h("p", h(`span.badge.${tone}`, kind), " ", h("b", h("bdi", item.title))),
-      h("p.faint", sentence(item.detail)),
-      item.samples.length > 0 && h(".chips", chips(item.samples)),
-      h(".row.wrap.small.places", item.places.map(place)),
-    ),
-    h(
-      ".row.wrap.fixes",
-      fixes,
-      !fixes.length && item.places[0] && h("a.button.small", { href: to(item.places[0]) }, "Fix in the page"),
-    ),
-  );
+function nothingLeft(tab, isFresh) {
+  if (!isFresh) return h("p.empty.faint", "Reading the pages again…");
+  if (tab === "dismissed") return empty("Nothing is dismissed", "What you dismiss waits here, and can be restored.");
+  const hint = "Conflicts, duplicates and sources that are not well show here after a load.";
+  return empty("Nothing to review", tab === "all" ? hint : "There is nothing of this kind.");
 }
