@@ -18,11 +18,13 @@ from loader.match.ranking import Choice
 from loader.match.reasons import near_miss, shortfall
 from loader.model import Model
 from loader.options import Html, Options
+from loader.page.span import Link
 from loader.reading import guarded
 from loader.regions.region import Field, Record, Region
 from loader.rules.corrections import ClassIs, FieldIs, Suggestion
 from loader.text import words
 from loader.values import Kind, bare_label
+from loader.words import PICTURES
 
 _LIKELY = 3
 _NEAR = 0.5  # the share of the support needed from which a table that fell short is worth a look
@@ -54,6 +56,7 @@ def ranked(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
         key = (
             one.kind,
             one.entity,
+            one.kind != "label" and ".link" in (one.field or ""),
             words(bare_label(one.text)) or one.text or (one.field, one.likely[:1] and one.likely[0][0]),
         )
         merged[key] = replace(merged[key], count=merged[key].count + 1) if key in merged else one
@@ -131,12 +134,17 @@ def _likely(header: str, sample: Sample, match: Match, scores: dict[Slot, float]
     given = {option.slot for _, option in match.chosen if not option.slot.many}
     titles = (*match.region.titles_of(match.region.records[0]), *match.region.titles())
     given |= {one.slot for title in titles for one in mentions(title, match.profile, match.survey.index) if one.text}
+    link = next((cell for cell in sample.cells if isinstance(cell, Link)), None)
     found = []
     for slot in match.profile.slots:
         recognizer, readable = slot.recognizer, sample.reads_as(slot.kind, slot.many)
         if recognizer is None or slot in given or readable < weights.LEAST_SHARE or (slot.via and not slot.names):
             continue
         shown = either(evidence.score for evidence in sample.shows(recognizer))
+        if link:
+            if not recognizer.is_link or (link.address == "src") != slot.is_termed(PICTURES):
+                continue
+            shown = shown or _BY_TYPE  # a relative address has no format
         if (
             not shown
             and (recognizer.strong_formats or recognizer.tight)

@@ -45,20 +45,22 @@ class ReadPage:
         self._notices = extraction.notices
         self._rejects = [Rejected(*(getattr(one, name) for name in Rejected._fields)) for one in extraction.rejects]
 
-    def findings(self, is_unwell: bool) -> list[Finding]:
-        """That a page which is not well gives nothing, or has a broken wrapper, is told with its health."""
+    def findings(self, illness: Finding | None) -> list[Finding]:
+        """Less the symptoms of its `illness`: that it gives nothing, a broken wrapper, and a renamed column."""
         by_table: defaultdict[str, list[tools.Suggestion]] = defaultdict(list)
         for suggestion in self._suggestions:
             by_table[suggestion.table or ""].append(suggestion)
         found = [one for table, suggestions in by_table.items() for one in self._of_table(table, suggestions)]
+        cures = [one.get("changes") for one in illness.fixes] if illness else []
+        found = [finding for finding in found if not any(one["changes"] in cures for one in finding.fixes)]
         found += reject_findings(self._project, self.name, self._rejects, self._as_shown())
         is_discarded = any(table.get("passed_over") for table in self._tables.values())
-        if not (self.records or found or is_unwell or is_discarded):
+        if not (self.records or found or illness or is_discarded):
             hints = [notice.message for notice in self._notices if notice.code == "nothing found"]
             detail = hints[0] if hints else "nothing on it fits a class; if it has records, point at one in the page"
             found.append(Finding("empty", "no records", "The page gives no records", detail, self.name))
             found[-1].places.append(self._place())
-        told = (*_TOLD_OTHERWISE, "wrapper broken") if is_unwell else _TOLD_OTHERWISE
+        told = (*_TOLD_OTHERWISE, "wrapper broken") if illness else _TOLD_OTHERWISE
         warnings = {(one.code, one.table): one.message for one in reversed(self._notices) if one.code not in told}
         return [*found, *(self._warning(code, table, message) for (code, table), message in warnings.items())]
 

@@ -48,7 +48,7 @@ class _Review:
         self._read_pages(pages)
         rehearsed = self._rehearse(pages)
         unwell = list(Checkup(self._project, self._model, self._read, rehearsed).findings(self._health.values()))
-        self._findings += (*unwell, *self._of_pages({one.page for one in unwell}))
+        self._findings += (*unwell, *self._of_pages({one.page: one for one in unwell}))
         if self._health:
             self._of_database(lambda: self._findings.extend(of_database.stored_rejects(bench, self._read)))
             self._of_database(lambda: self._findings.extend(of_database.conflicts(bench)))
@@ -82,10 +82,10 @@ class _Review:
             self._sites.add(page)
             self._read[page.name] = ReadPage(page, self._project)
 
-    def _of_pages(self, unwell: set[str]) -> Iterator[Finding]:
+    def _of_pages(self, unwell: Mapping[str, Finding]) -> Iterator[Finding]:
         sound: defaultdict[str, list[ReadPage]] = defaultdict(list)  # by site
         for name, page in self._read.items():
-            yield from page.findings(is_unwell=name in unwell)
+            yield from page.findings(unwell.get(name))
             if name not in unwell:
                 sound[self._sites.of(name)].append(page)
         yield from lacks(list(sound.values()))

@@ -14,6 +14,7 @@ export function reviewView(root, place) {
   const [scope, progress, bar, list] = [h("p.faint", "Reading the pages…"), h("div"), h("div"), h(".stack.sites")];
   const sheet = h(".sheet", h("header.row.reviewing", h(".grow", h("h1", "Review"), scope), progress), bar, list);
   const marks = new Map(); // by id, what was dismissed or restored since the queue that is being made was asked for
+  const ranks = new Map(); // a site keeps its place during a visit, however few of its items are left
   let [tab, turn, isFresh] = [place.kind ?? "all", 0, false];
 
   const itemsOf = (name) =>
@@ -35,7 +36,8 @@ export function reviewView(root, place) {
       ["dismissed", "Dismissed", itemsOf("dismissed").length],
     ];
     fill(bar, tabs("Kinds", choices, tab, draw));
-    const sites = [...Map.groupBy(itemsOf(tab), (item) => item.site)];
+    const rank = (name) => ranks.get(name) ?? ranks.size;
+    const sites = [...Map.groupBy(itemsOf(tab), (item) => item.site)].sort(([a], [b]) => rank(a) - rank(b));
     const more = tab !== "dismissed" && queue.more > 0;
     fill(
       list,
@@ -102,6 +104,7 @@ export function reviewView(root, place) {
       const found = await runJob("review", {}, progress, () => root.isConnected);
       if (mine !== turn) return;
       isFresh = true;
+      for (const item of found.items) if (!ranks.has(item.site)) ranks.set(item.site, ranks.size);
       show(found);
     } catch (error) {
       const again = button("Try again", changed, "link");
