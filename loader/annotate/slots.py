@@ -54,10 +54,6 @@ class Slot:
         has_form = self.recognizer is None or self.recognizer.telling
         return self.kind is Kind.STRING and not (self.via or self.many or has_form) and self.is_termed(IDENTIFIERS)
 
-    def is_named(self, listed: frozenset[str]) -> bool:
-        """Whether its own name, less that of its struct, has one of these words."""
-        return not listed.isdisjoint(words(split_name(self.attribute.name.rpartition(".")[2])))
-
     def is_termed(self, listed: frozenset[str]) -> bool:
         """Whether its name or one of its terms has one of these words."""
         terms = self.attribute.meaning.terms if self.attribute.meaning else ()

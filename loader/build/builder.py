@@ -15,7 +15,7 @@ from loader.build.assembly import assemble
 from loader.build.cells import MACHINE, CellReader, Read
 from loader.build.headings import Groups
 from loader.build.plain import PlainBuilder, Readers, is_plain, other_table
-from loader.build.ranges import EndReader, has_ranges, spare_high
+from loader.build.ranges import EndReader, end_of, spare_high
 from loader.build.remarks import remark_in
 from loader.build.units import unit_columns, with_unit
 from loader.match.columns import Column, Option
@@ -26,7 +26,7 @@ from loader.page.outline import Title
 from loader.page.span import AttributeSpan, Link, Span
 from loader.regions.region import Record
 from loader.text import has_digit, words
-from loader.values import FORMATS, Kind, Refused, Setting, Witness, names_zone, states_measure, years_in
+from loader.values import FORMATS, Kind, Refused, Setting, Witness, ends_of, names_zone, states_measure, years_in
 from loader.values.words import WEEKDAYS
 from loader.words import EXCEPT, TOTALS
 
@@ -169,11 +169,12 @@ class Builder:
         # A price that is no range is its own low and high. A day or a time that is none says nothing of an end.
         is_whole = slot.whole is not None and (option.key is None or option.key in self._profile.wholes)
         fills_both = is_whole and slot.numeric and (column.header.exact or not option.headed)
-        is_ranged = has_ranges(slot, texts)
-        yield slot, EndReader(slot, texts, reader_for, "own") if is_ranged else reader_for(texts)
+        end = end_of(slot, self._profile)
+        is_ranged = end is not None and any(ends_of(text, slot.kind) for text in texts)
+        yield slot, EndReader(slot.kind, end or 0, texts, reader_for, "own") if is_ranged else reader_for(texts)
         if (is_ranged or fills_both) and (high := spare_high(self._match, slot)):
             reader_for = partial(self._column_reader, column, high, *context)
-            yield high, EndReader(high, texts, reader_for, "copy" if fills_both else "none")
+            yield high, EndReader(high.kind, 1, texts, reader_for, "copy" if fills_both else "none")
 
     def _column_reader(
         self, column: Column, slot: Slot, measures: Sequence[str], years: Years, month: str, texts: Sequence[str]

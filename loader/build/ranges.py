@@ -3,17 +3,28 @@
 from collections.abc import Callable, Sequence
 from typing import Literal
 
+from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
 from loader.build.cells import CellReader, Read
 from loader.match.match import Match
 from loader.page.span import Span
 from loader.values import Kind, Parsed, Refused, ends_of
-from loader.words import HIGHS, LOWS
+from loader.words import ENDS, STARTS
 
 # What an end makes of a cell that is no range: its value or its refusal, the value alone, or nothing.
 Single = Literal["own", "copy", "none"]
 
 _BACKWARDS = Refused("not a range", "not a range: it ends before it starts; a string attribute would keep the text")
+
+
+def end_of(slot: Slot, profile: Profile) -> int | None:
+    """0 for a low end or a start, and 1 for a high end. A number needs its fellow, since "min" is minutes too."""
+    if slot in profile.high_slots or slot in profile.high_slots.values():
+        return int(slot not in profile.high_slots)
+    if slot.many or slot.kind not in (Kind.DATE, Kind.TIME, Kind.TIMESTAMP):
+        return None
+    is_start, is_end = slot.is_termed(STARTS), slot.is_termed(ENDS)
+    return int(is_end) if is_start != is_end else None
 
 
 def spare_high(match: Match, low: Slot) -> Slot | None:
@@ -25,10 +36,15 @@ def spare_high(match: Match, low: Slot) -> Slot | None:
 
 class EndReader:
     def __init__(
-        self, slot: Slot, texts: Sequence[str], reader_for: Callable[[Sequence[str]], CellReader], single: Single
+        self,
+        kind: Kind,
+        end: int,
+        texts: Sequence[str],
+        reader_for: Callable[[Sequence[str]], CellReader],
+        single: Single,
     ) -> None:
-        self._kind, self._end, self._single = slot.kind, end_of(slot), single
-        self._read = reader_for([end for text in texts for end in ends_of(text, slot.kind) or [text] if end])
+        self._kind, self._end, self._single = kind, end, single
+        self._read = reader_for([one for text in texts for one in ends_of(text, kind) or [text] if one])
         self.simple = None
 
     def __call__(self, cell: Span) -> Sequence[Read]:
@@ -39,20 +55,7 @@ class EndReader:
         low, high = both = [self._read(Span(text)) if text else () for text in ends]
         if self._kind is not Kind.TIME and _is_backwards(low, high):
             return [Read(_BACKWARDS, cell.text)]
-        return [read._replace(raw=cell.text) for read in both[self._end or 0]]
-
-
-def end_of(slot: Slot) -> int | None:
-    """0 for a low end or a start, and 1 for a high end."""
-    for is_named in (slot.is_named, slot.is_termed):
-        if is_named(LOWS) != is_named(HIGHS):
-            return int(is_named(HIGHS))
-    return None
-
-
-def has_ranges(slot: Slot, texts: Sequence[str]) -> bool:
-    is_an_end = slot.kind is not Kind.STRING and not slot.many and end_of(slot) is not None
-    return is_an_end and any(ends_of(text, slot.kind) for text in texts)
+        return [read._replace(raw=cell.text) for read in both[self._end]]
 
 
 def _is_backwards(low: Sequence[Read], high: Sequence[Read]) -> bool:

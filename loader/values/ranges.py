@@ -25,6 +25,7 @@ _UP_TO = lazy(rf"{either(words.UP_TO)}:? ")
 _ONWARDS = lazy(rf" ?(?:\+|-|(?:{_TO} ?)?(?<![{LATIN}]){either(words.ONWARDS)})\Z")
 _DRESSED = lazy(r"(?P<sign>[-+]?)(?P<before>[^\d+-]*)[-+]?(?P<digits>\d[\d.,' /]*(?<=\d))(?P<after>.*)")
 _TOKEN = lazy(r"\d+[年月日]?(?:st|nd|rd|th)?|[^\W\d]+")
+_PLAIN = lazy(r"[\d,:/]+(?:\.\d+)*|\d{4}-\d\d-\d\d(?:[ T][\d:]+Z?)?")  # spares most cells the work
 _YEAR = lazy(r"(?<!\d)\d{4}(?!\d)")
 
 
@@ -38,7 +39,13 @@ class Ends(NamedTuple):
 @lru_cache(maxsize=1 << 12)
 def ends_of(text: str, kind: Kind) -> Ends | None:
     """None where the text is one value of the kind, or is no range of such values."""
-    if len(text) > LONGEST_VALUE or kind in (Kind.STRING, Kind.BOOLEAN) or not has_digit(text) or _is_one(text, kind):
+    if (
+        len(text) > LONGEST_VALUE
+        or _PLAIN.fullmatch(text)
+        or kind in (Kind.STRING, Kind.BOOLEAN)
+        or not has_digit(text)
+        or _is_one(text, kind)
+    ):
         return None
     text = " ".join(tidy(text).split())
     if text.startswith("-"):
@@ -69,8 +76,10 @@ def _open_range(text: str, folded: str, start: int, kind: Kind) -> Ends | None:
         ends = Ends("", text[up_to.end() :])
     elif onwards := _ONWARDS.search(folded):
         ends = Ends(text[start : onwards.start()], "")
-    else:
+    elif start:
         ends = Ends(text[start:], "")
+    else:
+        return None
     return ends if _is_one(ends.low or ends.high, kind) else None
 
 

@@ -200,7 +200,7 @@ COUNTED = _any_of(
     de="personen, einwohner, einwohnern, stuck",
 )
 # After an amount they say on which side of an account it stands.
-ACCOUNT_SIDES = _any_of(en="cr, dr, credit, debit", de="soll, haben")
+ACCOUNT_SIDES = _any_of(en="cr, dr, debit", de="soll, haben")
 # Headers of columns that a title's "in thousands" does not speak of.
 UNSCALED = _any_of(
     en="year, years, rank, ranking, no, id, code, age, rate, ratio, share, percent, percentage, per, index, position",
