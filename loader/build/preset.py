@@ -22,12 +22,7 @@ def preset_facts(values: tuple[tuple[str, str], ...], locale: str | None, index:
     for name, typed in values:
         # The same however an editor saved it.
         text = unicodedata.normalize("NFC", "\n".join(" ".join(line.split()) for line in typed.strip().splitlines()))
-        slots = [
-            slot
-            for profile in index.profiles
-            for slot in profile.slots
-            if _plain(name) in (_plain(slot.name), _plain(f"{profile.entity.name}.{slot.name}"))
-        ]
+        slots = _slots_named(name, index) or _slots_named(_present_name(name, index), index)
         if not slots:
             known = sorted({slot.name for profile in index.profiles for slot in profile.slots})
             raise UsageError(f"cannot set {name!r}: the schema has no such attribute. It has {', '.join(known)}.")
@@ -39,6 +34,29 @@ def preset_facts(values: tuple[tuple[str, str], ...], locale: str | None, index:
             for outer, iri in profile.including(slot, value) if value else ():
                 facts.setdefault(outer, [Fact(index.known[iri].label, fact.raw, "inclusion")])
     return {slot: found for slot, found in facts.items() if found}
+
+
+def _slots_named(name: str, index: Index) -> list[Slot]:
+    return [
+        slot
+        for profile in index.profiles
+        for slot in profile.slots
+        if _plain(name) in (_plain(slot.name), _plain(f"{profile.entity.name}.{slot.name}"))
+    ]
+
+
+def _present_name(name: str, index: Index) -> str:
+    """After the renames that the schema notes, so that a command need not change with it."""
+    owner, _, member = name.rpartition(".")
+    for renaming in index.model.renamings:
+        classes = {_plain(old): new for old, new in renaming.names if "." not in old}
+        for old, new in renaming.names:
+            old_owner, _, old_member = old.partition(".")
+            if _plain(old_member) == _plain(member) and _plain(owner) in ((), _plain(old_owner)):
+                member = new
+                break
+        owner = classes.get(_plain(owner), owner)
+    return f"{owner}.{member}" if owner else member
 
 
 def _read(slot: Slot, text: str, locale: str | None, index: Index) -> Iterable[Fact]:

@@ -21,7 +21,8 @@ from loader.rules import lessons, overlay, teaching
 from loader.rules.corrections import Correction, Files, Lesson, Suggestion, Taught
 from loader.rules.examples import Example, as_lines, read_examples
 from loader.rules.folder import RuleFolder, editing, staging
-from loader.rules.models import kept_files
+from loader.rules.models import kept_files, overlaid
+from loader.rules.renaming import follow_rename
 from loader.rules.repairs import Repairs
 from loader.rules.session import Session
 from loader.rules.suggestions import page_suggestions, ranked
@@ -157,6 +158,13 @@ class Repository:
         with editing(self._opened().folder) as edited:
             edited.put(_wrapper_in(edited, name), text.encode(errors="replace"))
             read_wrappers(edited)
+
+    def follow_rename(self, files: ModelFiles) -> None:
+        """Give its wrappers and rules the new names of the schema's last `// renamed` line. Do this once for each."""
+        expect(ModelFiles, files=files)
+        if self._opened().names("*/*.toml"):
+            with editing(self.folder) as edited:
+                follow_rename(edited, overlaid(edited, Files(files.ontology, files.schema)))
 
     def copy_to(self, folder: Location) -> None:
         """Copy it into a new folder, to try lessons on. Its examples go on naming the same pages."""

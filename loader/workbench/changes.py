@@ -25,6 +25,7 @@ class Stage:
     schema: Path | None = None  # None unless there is just one model
     model: loader.Model | None = None
     taught: tools.Taught | None = None  # what the library said of the last step
+    renames: bool = False  # the last step did
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,9 +102,12 @@ class Changes:
                 if any(step.edit for step in self.steps):
                     self._write_schema()
                     self.steps = [step for step in self.steps if not step.edit]
-                for step, stage in (pair for pair in stages if not pair[0].edit):
-                    step.teach(rules, self._own_ontology(), stage.schema, self._project.options)
-                    self.saved, self.steps = [*self.saved, step], self.steps[1:]
+                for step, stage in stages:
+                    if not step.edit:
+                        step.teach(rules, self._own_ontology(), stage.schema, self._project.options)
+                        self.saved, self.steps = [*self.saved, step], self.steps[1:]
+                    elif teaches and stage.renames and stage.schema:
+                        tools.Repository(rules).follow_rename(tools.ModelFiles(self._own_ontology(), stage.schema))
                 if teaches:
                     self._keep_model(self._stages[-1])
             finally:
@@ -195,7 +199,7 @@ class Changes:
 
     def _after(self, step: Step, before: Stage) -> Stage:
         folder, ontology = self._new_folder(), self._own_ontology()
-        rules, schema = folder / "rules", None
+        rules, schema, renames = folder / "rules", None, False
         tools.Repository(before.rules).copy_to(rules)
         if before.schema and ontology is not None:
             # A repository names a model after its schema's file or folder.
@@ -205,13 +209,16 @@ class Changes:
             if step.edit:
                 schema.write_bytes(step.edit(_with_terms(ontology, schema, rules)))
                 assert before.model
+                edited = schema.read_bytes()
                 schema.write_bytes(_with_terms(ontology, schema, rules).with_former_names(before.model))
+                if renames := isinstance(step, Noting) or schema.read_bytes() != edited:
+                    tools.Repository(rules).follow_rename(tools.ModelFiles(ontology, schema))
         elif step.edit:
             raise Refusal("the repository keeps several models; start the workbench with --model to edit one")
         taught = step.teach(rules, ontology, schema, self._project.options)
         model = loader.read_model(ontology, schema, rules=rules)
         self._project.database().ddl(model)  # a name may be one that SQL cannot take
-        return Stage(rules, schema, model, taught)
+        return Stage(rules, schema, model, taught, renames)
 
     def _write_schema(self) -> None:
         edited, target = self._stages[-1].schema, self.files[0].schema

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import loader
+from loader import tools
 from tests.commands import MODEL, ONTOLOGY, SCHEMA, ontoload, save, table
 
 PAGE = table("Lamp|7|3|red", "Desk|9|4|oak", header="Product|Price|Stock|Colour")
@@ -115,9 +116,45 @@ def test_what_an_editor_renames_meanwhile_is_noted_at_save(start):
     assert rows('select rate, "left" from products order by id') == [(7, 3), (9, 4), (1, None), (2, None)]
 
 
+def test_rules_wrappers_and_examples_follow_a_swap(start):
+    goods = [("Lamp", 7, 3), ("Desk", 9, 4), ("Rug", 8, 5)]
+    items = "".join(f"<li><b>{name}</b> <i>{price}</i> <u>{stock}</u>" for name, price, stock in goods)
+    save("list.html", f"<link rel=canonical href=https://one.example/><ul>{items}</ul>")
+    cells = table(*("|".join(map(str, one)) for one in goods), header="A1|B1|C1")
+    save("table.html", f"<link rel=canonical href=https://two.example/>{cells}")
+    rules, model = tools.Repository("rules"), {"ontology": "goods.ttl", "schema": "goods.odl"}
+    rules.teach([tools.Example("Product", "list.html", {"name": "Lamp", "price": "7", "stock": "3"})], **model)
+    fields = [tools.FieldIs("1", str(at), f"Product.{name}") for at, name in enumerate(["name", "price", "stock"])]
+    rules.teach(fields, source="table.html", **model)
+    rename(start(), "Product.price>x", "Product.stock>price", "Product>Item", "Item.x>stock", "Item.name>title")
+    found = ontoload("extract", "list.html", "table.html", "--rules", "rules").lines
+    assert [tuple(one["values"][name] for name in ("title", "stock", "price")) for one in found] == goods * 2
+    (example,) = tools.read_examples(next(Path("rules/wrappers").glob("*.jsonl")))
+    assert (example.name, example.values) == ("Item", {"title": "Lamp", "stock": "7", "price": "3"})
+
+
+def test_a_member_that_is_set_keeps_its_value_under_its_new_name(start):
+    bench = start(save("a.html", PAGE), options=loader.Options(values={"shop": "North"}))
+    bench.finish("load", dry_run=False)
+    rename(bench, "Product.shop>seller", "Product>Item")
+    migrate_and_load(bench)
+    assert rows("select distinct seller from products") == [("North",)]
+    assert ontoload("extract", "a.html", *MODEL, "--set", "Product.shop=East").lines[0]["values"]["seller"] == "East"
+
+
 def test_a_name_that_is_only_a_taught_synonym_is_read_without_the_rules(start):
     bench = start()
     bench.act("change", changes=[{"type": "AddTerm", "kind": "synonym", "concept": "price", "text": "Tarifa"}])
     rename(bench, "Product.price>tarifa")
     members = loader.read_model("goods.ttl", "goods.odl").entities["Product"].members
     assert members["tarifa"].meaning.iri == "urn:goods#price"
+
+
+def test_classes_with_extents_swap_their_names_and_keep_their_tables(start):
+    save("goods.odl", LIBRARY.replace("Author (", "Author (extent people ").replace("Genre (", "Genre (extent kinds "))
+    page = table("Emma|7|Austen|Novel", "Odes|9|Keats|Verse", header="Title|Price|Author|Genres")
+    bench = start(save("a.html", page), ontology=[])
+    bench.finish("load", dry_run=False)
+    rename(bench, "Author>X", "Genre>Author", "X>Genre")
+    migrate_and_load(bench)
+    assert rows("select name from people order by 1") == [("Austen",), ("Keats",)]

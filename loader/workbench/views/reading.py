@@ -12,7 +12,12 @@ def reading(bench: Bench, page: str, table: str) -> dict[str, Any]:
     found = next((one for one in view.tables if one["number"] == table), None)
     locales = {"taught": view.taught_locale(table), "options": fetched.options.locale, "page": view.language(table)}
     origin = next((name for name, locale in locales.items() if locale), "")
-    has_rows = found is not None and table[:1].isdigit() and found["kind"] not in ("cards", "record")
+    has_rows = (
+        found is not None
+        and table[:1].isdigit()
+        and "read_with" not in found
+        and found["kind"] not in ("cards", "record")
+    )
     return {
         "header": _header(view, found) if found and has_rows else None,
         "locale": locales.get(origin),

@@ -91,13 +91,14 @@ class ClassCard {
   #field = new NameField((to) => this.#rename(to));
   #base = h("span.grow.faint");
   #merged = h("span.faint");
+  #flag = h("span.badge.warn", { hidden: true }, "This key loses data");
   #caution = h(".caution", { "aria-live": "polite" });
   #rows;
   entity;
 
   constructor(showConcept) {
     const headings = HEADINGS.map((text) => h("th", text));
-    const header = h("header.bar", this.#field.element, this.#base, this.#merged);
+    const header = h("header.bar", this.#field.element, this.#base, this.#flag, this.#merged);
     this.element = h("section.card.class", header, grid("Members", headings, []), this.#caution);
     this.#rows = new Parts(this.element.querySelector("tbody"), () => new MemberRow(this, showConcept));
   }
@@ -115,6 +116,7 @@ class ClassCard {
 
   caution({ classes, pages }) {
     const harm = Object.hasOwn(classes, this.entity.name) && classes[this.entity.name];
+    this.#flag.hidden = !harm;
     const where = pages < state.pages.length ? `On ${pages} of the open pages` : "On the open pages";
     fill(
       this.#caution,

@@ -11,11 +11,20 @@ const LOCALE_FROM = {
   page: "It is the page's own language.",
 };
 
+let last = {}; // it stands in until the next answer, so that the inspector keeps its height
+
 export function reading(page, table) {
   const section = h("section", { "aria-label": "Reading" }, h("h3", "Reading"));
   const show = (found) =>
     fill(section, h("h3", "Reading"), found.header && headerRow(page, table, found.header), locale(page, found));
-  ask("reading", { page: page.name, table: table.number }).then(show, () => section.remove()); // the view tells why
+  const said = { page: page.name, table: table.number };
+  function arrive(found) {
+    const isNew = JSON.stringify(last) !== JSON.stringify({ ...said, found });
+    last = { ...said, found };
+    if (isNew || section.children.length === 1) show(found);
+  }
+  if (last.page === said.page && last.table === said.table) show(last.found);
+  ask("reading", said).then(arrive, () => section.remove()); // the view tells why
   return section;
 }
 
