@@ -10,9 +10,9 @@ from loader.errors import UsageError
 from loader.export import distinct_names
 from loader.model import Model
 from loader.options import Options, Policy, snapshot_label
-from loader.run.history import is_named_by_content
 from loader.run.inputs import Inputs, expect_model, plan
 from loader.run.loading import run_load
+from loader.run.memory import is_named_by_content
 from loader.run.moves import is_deleted
 from loader.run.summary import Report, Summary
 from loader.sources import Source, canonical_name, identity, stored_matches

@@ -5,24 +5,26 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple, NoReturn
 
 from loader.collector import collector_paused
-from loader.errors import DatabaseError
+from loader.errors import DatabaseError, SourceError
 from loader.model import Model
 from loader.objects import DRIFT, Extraction, Notice
 from loader.options import Options, Policy
 from loader.run import frontier
 from loader.run.crawl import Crawl, Done, crawl_on
 from loader.run.dispatch import with_content
-from loader.run.history import History
+from loader.run.groups import Group, group_of
 from loader.run.inputs import Planned
 from loader.run.jobs import executor_for
+from loader.run.memory import StoredMemory
 from loader.run.moves import Moves
 from loader.run.origins import Origins
 from loader.run.summary import Report, Summary
 from loader.run.visits import Route, Task, Visit
 from loader.sources import Failure, Source, Unchanged, canonical_name, identity
-from loader.store import Packed, Packer, SourceLoad, Store
+from loader.store import MOVED, Packed, Packer, Ruling, Siblings, SourceLoad, Store
 from loader.taught import TaughtModel
 
 # A batch is one transaction: large enough to be quick, and small enough that little is redone after a crash.
@@ -55,6 +57,17 @@ def _reread(model: Model, task: Task) -> Extraction:
     return extract_task(model, with_content(task))
 
 
+def _cannot_reread() -> NoReturn:
+    raise SourceError("another process changed the tables during this load; load it again")
+
+
+class _Page(NamedTuple):
+    route: Route
+    shown: str
+    group: Group | None
+    load: SourceLoad
+
+
 def run_load(
     planned: Iterable[Planned],
     model: Model,
@@ -75,9 +88,10 @@ def run_load(
         work: Callable[[Task], Extraction | Reading] = partial(_pack_task, model, store.packer, policy.snapshot)
         if options.follow:  # the frontier looks at the objects
             work = partial(extract_task, model)
-        load.take_all(crawl_on(executor, planned, work, options, model, load.history))
+        load.take_all(crawl_on(executor, planned, work, options, model, load.memory))
         if again := load.overtaken():
-            load.take_all(crawl_on(executor, again, work, options, model, load.history))
+            load.take_all(crawl_on(executor, again, work, options, model, load.memory))
+        load.settle_groups()
         load.settle_origins()
         load.credit_unchanged()
         load.summary.conflicts = store.conflicts()
@@ -90,7 +104,7 @@ class _Load:
         self, store: Store, model: Model, options: Options, policy: Policy, report: Callable[[Report], None]
     ) -> None:
         self._store, self._model, self._options, self._policy, self._report = store, model, options, policy, report
-        self.history = History(store, model, options, policy)
+        self.memory = StoredMemory(store, model, options, policy)
         self._origins, self._moves = Origins(following=options.follow is not None), Moves(store.loaded)
         self._failing = store.failing()  # before this run
         self._changed_origins: set[str] = set()
@@ -98,7 +112,9 @@ class _Load:
         self._untold = tuple(store.notices)  # they go with the first source's
         wrappers = model.rules.wrappers if isinstance(model, TaughtModel) else ()
         self._wrappers = {wrapper.name: wrapper.fields for wrapper in wrappers}
-        self._batch: list[tuple[Route, str, SourceLoad]] = []
+        self._batch: list[_Page] = []
+        self._groups: dict[Group, Siblings] = {}
+        self._waiting: dict[str, _Page] = {}
         self._objects, self._opened = 0, 0.0
         self.summary = Summary(dry_run=policy.dry_run)
 
@@ -118,7 +134,7 @@ class _Load:
         """Those that looked unchanged, while a slower load stored an older reading of them. They are read again."""
         again = [source for name in self._store.overtaken() if (source := self._origins.source_of(name))]
         if again:
-            self.history = History(self._store, self._model, self._options, self._policy)
+            self.memory = StoredMemory(self._store, self._model, self._options, self._policy)
             self.summary.sources["unchanged"] -= len(again)
             self._is_second_pass = True
         return list(dict.fromkeys(again))
@@ -134,10 +150,13 @@ class _Load:
         else:
             extraction, packed = item.result if isinstance(item.result, tuple) else (item.result, None)
             following = tuple(notice for notice in extraction.notices if notice.code in frontier.NOTICES)
-            if self.history.is_unchanged(route, item.visit):  # a list that was read only for its links
+            if self.memory.is_unchanged(route, item.visit):  # a list that was read only for its links
                 self._skip(route, item.visit, following)
             else:
                 self._add(route, item.visit, extraction, packed)
+        self._flush_if_due()
+
+    def _flush_if_due(self) -> None:
         full = self._objects >= _BATCH_OBJECTS or len(self._batch) >= _BATCH_SOURCES
         if full or time.monotonic() - self._opened > _BATCH_SECONDS:
             self.flush()
@@ -148,10 +167,18 @@ class _Load:
             return
         self._batch, self._objects = [], 0
         outcomes = []
-        for allowed, part in groupby(batch, key=lambda one: policy.allows_withdrawal(one[1])):
-            loads = [load for _, _, load in part]
+        for allowed, part in groupby(batch, key=lambda page: policy.allows_withdrawal(page.shown)):
+            loads = [page.load for page in part]
             outcomes += self._store.write(loads, allow_withdrawal=allowed, strict=policy.strict)
-        for (route, shown, load), outcome in zip(batch, outcomes, strict=True):
+        for page, outcome in zip(batch, outcomes, strict=True):
+            route, shown, group, load = page
+            if group and load.ruling is None and not outcome.failure:
+                self._siblings(group).add(load.name, outcome.comparison)
+            if outcome.waits:
+                load.extraction.notices += [notice for notice in outcome.notices if notice.code == MOVED]
+                load.reread = load.reread and _cannot_reread  # so that its content need not be held
+                self._waiting[load.name] = page
+                continue
             if outcome.failure or outcome.superseded:
                 self._origins.fall_short(route)
             notices = (*load.extraction.notices, *outcome.notices)
@@ -160,6 +187,27 @@ class _Load:
             else:
                 report = Report(shown, "failed" if outcome.failure else "loaded", outcome.failure, notices)
                 self._tell(report._replace(degraded=outcome.degraded), load)
+
+    def settle_groups(self) -> None:
+        """Store the pages that have waited for those beside them."""
+        rulings: dict[str, Ruling] = {}
+        for group, siblings in self._groups.items():
+            if siblings.waiting:
+                is_whole = group.name not in self._origins.partial
+                rulings |= self._store.rulings(siblings, self._policy.snapshot, is_whole=is_whole)
+        for name, page in self._waiting.items():
+            page.load.ruling = rulings[name]
+            self._queue(page)
+            self._flush_if_due()
+        self.flush()
+
+    def _siblings(self, group: Group) -> Siblings:
+        if group not in self._groups:
+            self._groups[group] = Siblings(is_list=group.kind == "list")
+        return self._groups[group]
+
+    def _group(self, route: Route, name: str, origin: str | None) -> Group | None:
+        return group_of(route, name, origin, following=self._options.follow is not None)
 
     def settle_origins(self) -> None:
         """Judge each archive and followed list as a whole, now that all its pages are in."""
@@ -194,40 +242,47 @@ class _Load:
             empty.mark_filled(self._store.with_values(names))
 
     def _skip(self, route: Route, page: Visit | Unchanged, notices: tuple[Notice, ...]) -> None:
-        self.history.resumed_run(page.name)
-        origin, known = self._origins.reach(route, page.name), self.history.stored(page.name)
+        self.memory.resumed_run(page.name)
+        origin, known = self._origins.reach(route, page.name), self.memory.stored(page.name)
         digest, degraded = (known.content_hash, known.degraded) if known else (None, None)
         if degraded:  # an archive says that it is as it was
             notices += (Notice(DRIFT, degraded),)
         if not self._is_second_pass:
+            if group := self._group(route, page.name, origin):
+                self._siblings(group).add(page.name)
             self._store.skip(page.name, self._policy.snapshot, page.validators, origin, digest, route.read_at)
             self._tell(Report(page.shown, "unchanged", notices=notices, degraded=degraded))
 
     def _add(self, route: Route, visit: Visit, extraction: Extraction, packed: Packed | None) -> None:
-        history, digest, origin = self.history, visit.digest, self._origins.reach(route, visit.name)
+        memory, digest, origin = self.memory, visit.digest, self._origins.reach(route, visit.name)
         self._changed_origins.add(origin or visit.name)
+        group = self._group(route, visit.name, origin)
         load = SourceLoad(
             visit.name,
             self._policy.snapshot,
             digest,
-            history.settings_hash(route),
-            history.priority(route),
+            memory.settings_hash(route),
+            memory.priority(route),
             extraction,
             dict(visit.validators),
             origin,
-            history.resumed_run(visit.name, digest),
+            memory.resumed_run(visit.name, digest),
             packed,
             partial(_reread, self._model, visit.task) if packed else None,
             tuple(visit.task.options.values),
             self._wrappers,
             read_at=route.read_at,
             former=self._moves.former(visit.name, origin, digest, visit.shown) if route.source else None,
-            is_back=history.is_back(visit.name),
+            is_back=memory.is_back(visit.name),
+            ruling=None if group else Ruling(),
         )
+        self._queue(_Page(route, visit.shown, group, load))
+
+    def _queue(self, page: _Page) -> None:
         if not self._batch:
             self._opened = time.monotonic()
-        self._batch.append((route, visit.shown, load))
-        self._objects += len(packed.claims if packed else extraction.objects)
+        self._batch.append(page)
+        self._objects += len(page.load.packed.claims if page.load.packed else page.load.extraction.objects)
 
     def _tell(self, report: Report, load: SourceLoad | None = None) -> None:
         report, self._untold = report._replace(notices=(*self._untold, *report.notices)), ()

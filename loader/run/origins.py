@@ -11,7 +11,7 @@ class Origins:
     def __init__(self, *, following: bool) -> None:
         self._following = following
         self._named: dict[str, Source] = {}
-        self._partial: set[str] = set()
+        self.partial: set[str] = set()
         self._reached: set[str] = set()
         self._leading: set[str] = set()
         self._origins: dict[str, str] = {}
@@ -39,15 +39,15 @@ class Origins:
     def fall_short(self, route: Route) -> None:
         """A list or an archive was not read to its end, so what it did not lead to may still be there."""
         if route.source and not route.referrer:
-            self._partial.add(identity(route.source))
+            self.partial.add(identity(route.source))
 
     def refuse(self, origin: str) -> None:
-        self._partial.add(origin)
+        self.partial.add(origin)
 
     @property
     def whole(self) -> set[str]:
         """The archives and lists that were read to their ends."""
-        return self._leading - self._partial
+        return self._leading - self.partial
 
     def has_led_on(self, name: str) -> bool:
         """Whether a name that is no page's, such as an archive's, a folder's or a glob, has led to pages this time."""
@@ -63,7 +63,7 @@ class Origins:
     def vanished(self, stored: Mapping[str, list[str]]) -> Iterator[tuple[str, list[str], list[str]]]:
         """For each origin that has lost some of its stored pages: its name, those, and the rest."""
         for origin, pages in stored.items():
-            if origin in self._named and origin not in self._partial:
+            if origin in self._named and origin not in self.partial:
                 sought = (page for page in pages if self._following or page.startswith(f"{origin}!"))
                 if gone := {page for page in sought if page not in self._reached}:
                     yield origin, sorted(gone), sorted({origin, *pages} - gone)

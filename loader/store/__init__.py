@@ -9,15 +9,18 @@ from loader.store.health import Health, health
 from loader.store.history.pruning import prune
 from loader.store.keys import stored_keys
 from loader.store.lineage import planned_lineage
-from loader.store.loads import KnownSource, Outcome, Packed, SourceLoad
+from loader.store.loads import KnownSource, Outcome, Packed, Ruling, SourceLoad
 from loader.store.migration import Migration, Step, migrate
 from loader.store.packing import Packer
 from loader.store.planning import plan
 from loader.store.queries import Result, query
 from loader.store.session import Store
+from loader.store.siblings import Siblings
 from loader.store.views import views_of
+from loader.store.writer import MOVED
 
 __all__ = [
+    "MOVED",
     "Changes",
     "Dialect",
     "Forgotten",
@@ -28,6 +31,8 @@ __all__ = [
     "Packed",
     "Packer",
     "Result",
+    "Ruling",
+    "Siblings",
     "SourceLoad",
     "Step",
     "Store",

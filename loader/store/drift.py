@@ -7,6 +7,7 @@ from loader.objects import DRIFT, Notice
 from loader.store.binding import Binding, Bindings
 from loader.store.cells import EVIDENCE, MEMBER, TARGET, is_inverse, is_reference
 from loader.store.layout import Member
+from loader.store.loads import Object
 from loader.store.pending import Pending
 from loader.store.sources import OldClaim
 
@@ -26,18 +27,30 @@ def absent_members(source: Pending, bindings: Bindings) -> set[int]:
     return absent
 
 
-def drifted(source: Pending, absent: Collection[int]) -> set[int]:
+def records_having(source: Pending, absent: Collection[int]) -> dict[int, set[Object]]:
+    """For each absent member, the records that had it at the last load."""
+    having = defaultdict(set)
+    for record, members in _members_by_record(source.baseline_claims) if absent else ():
+        for member_id in members.intersection(absent):
+            having[member_id].add(record.object)
+    return dict(having)
+
+
+def drifted(
+    source: Pending, absent: Collection[int], having: Mapping[int, set[Object]], records: set[Object]
+) -> set[int]:
     """One that has drifted stays so until it is given again, however few of the records still hold a kept value."""
     lost = {member_id for load in source.baseline for member_id in load.lost_members if member_id in absent}
-    records: Counter[int] = Counter()
-    having: Counter[tuple[int, int]] = Counter()
-    for record, members in _members_by_record(source.baseline_claims) if absent else ():
-        records[record.class_id] += 1
-        having.update((record.class_id, member_id) for member_id in members if member_id in absent)
-    for (class_id, member_id), count in having.items():
-        if count >= _FEWEST and 2 * count >= records[class_id]:
+    totals = Counter(class_id for class_id, _ in records)
+    for member_id, objects in having.items():
+        counts = Counter(class_id for class_id, _ in objects & records)
+        if any(is_most(count, totals[class_id]) for class_id, count in counts.items()):
             lost.add(member_id)
     return lost
+
+
+def is_most(count: int, total: int) -> bool:
+    return count >= _FEWEST and 2 * count >= total
 
 
 def _members_by_record(claims: Sequence[OldClaim]) -> Iterator[tuple[OldClaim, set[int]]]:

@@ -8,9 +8,9 @@ from loader.objects import BROKEN_WRAPPER, Notice
 from loader.store import checks
 from loader.store.binding import Bindings
 from loader.store.cells import MEMBER, VALUE, Cell
-from loader.store.drift import absent_members, drift_notices, drifted
+from loader.store.drift import absent_members, drift_notices, drifted, records_having
 from loader.store.identities import Identities
-from loader.store.keeping import Object
+from loader.store.loads import Comparison, Object, Ruling
 from loader.store.pairing import Pairs, pair_keyless
 from loader.store.pending import NewClaim, Pending
 
@@ -37,7 +37,14 @@ def judge(source: Pending, bindings: Bindings, identities: Identities, *, allow_
 
     absent = absent_members(source, bindings)
     unfound = [_members_named(notice, source, bindings) & absent for notice in broken]
-    lost = drifted(source, absent).union(*unfound)
+    ruling, having = source.load.ruling or Ruling(), records_having(source, absent)
+    records = {old.object for old in source.baseline_claims if old.is_record}
+    given = {
+        (claim.table.id, row_id): claim for claim in source.claims for row_id in identities.rows_of(claim.key_hash)
+    }
+    # Records that have shifted to another page take their values with them.
+    staying = records & given.keys() if ruling.has_shifted else records
+    lost = drifted(source, absent, having, staying).union(*unfound, ruling.drifted & having.keys())
     ignored = lost.union(*(load.lost_members for load in source.earlier))
     pairs = pair_keyless(source, identities, ignored)
     rejected = {(class_id, row) for class_id, key in source.packed.rejected for row in identities.rows_of(key)}
@@ -45,13 +52,29 @@ def judge(source: Pending, bindings: Bindings, identities: Identities, *, allow_
     if allow_withdrawal:
         return Verdict(pairs, {one for one in rejected if one[0] not in unread})
 
-    had, gone = _losses(source, bindings, identities, pairs, rejected)
+    gone, departed = _losses(source, bindings, records, pairs, rejected.union(given))
     if not all(unfound):  # some of a field's values are in doubt, or it finds no record
         outcome.failure = _BROKEN
     elif _ends_early(source) and (gone or lost or _last_record_differs(source)):
         outcome.failure = _CUT
-    else:
-        outcome.failure = checks.withdrawal(had, gone, is_snapshot=bool(source.key[1]))
+    elif not ruling.has_shifted:
+        refusal = checks.withdrawal(len(records), gone, is_snapshot=bool(source.key[1]))
+        if source.load.ruling is None:
+            comparison = Comparison(
+                records=records,
+                changed_run=max(load.changed_run for load in source.baseline),
+                size=sum(claim.is_record for claim in source.claims),
+                given={one for one, claim in given.items() if claim.is_record},
+                gone=gone,
+                departed=departed,
+                is_refused=bool(refusal),
+                absent=absent,
+                having=having,
+                lost=lost,
+                held={old.object for old in source.old_claims if lost and not old.is_record} - given.keys(),
+            )
+            outcome.comparison = comparison if comparison.is_in_doubt or not refusal else None
+        outcome.failure = None if outcome.waits else refusal
     if not outcome.failure:
         source.lost = frozenset(lost)
     notices = list(drift_notices(source, bindings))
@@ -83,11 +106,10 @@ def _unread_classes(source: Pending, bindings: Bindings, lost: Collection[int]) 
 
 
 def _losses(
-    source: Pending, bindings: Bindings, identities: Identities, pairs: Pairs, rejected: Collection[Object]
-) -> tuple[int, int]:
-    """How many objects its records gave at the last load, and how many of those it no longer gives."""
+    source: Pending, bindings: Bindings, had: set[Object], pairs: Pairs, present: set[Object]
+) -> tuple[int, set[Object]]:
+    """How many of the objects that its records gave it no longer gives, and those of them that a key tells."""
     records = [old for old in source.baseline_claims if old.is_record]
-    had = {old.object for old in records}
     # With no key an edited record is a new one, and a snapshot's day may be in the key. Then only numbers compare.
     counted = {one.table.id for one in bindings.values() if not (one.table.key and source.is_replacing)}
     fewest = min((len({cell[MEMBER] for cell in old.cells}) for old in records), default=0) if counted else 0
@@ -100,9 +122,8 @@ def _losses(
     fall = Counter(class_id for class_id, _ in had if class_id in counted)
     fall -= Counter(claim.table.id for claim in source.claims if claim.is_record and is_successor(claim))
     fall -= Counter(class_id for class_id, _ in source.packed.rejected)
-    given = {(claim.table.id, row_id) for claim in source.claims for row_id in identities.rows_of(claim.key_hash)}
-    gone = sum(one[0] not in counted and one not in rejected for one in had - given)
-    return len(had), fall.total() + max(0, gone - source.load.extraction.rekeyed)
+    departed = {one for one in had - present if one[0] not in counted}
+    return fall.total() + max(0, len(departed) - source.load.extraction.rekeyed), departed
 
 
 def _ends_early(source: Pending) -> bool:

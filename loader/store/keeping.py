@@ -9,10 +9,10 @@ from collections.abc import Collection, Mapping, Sequence
 
 from loader.store.cells import KEPT, MEMBER, TARGET, VALUE, Cell, is_inverse, is_reference, pack
 from loader.store.layout import Table
+from loader.store.loads import Object
 from loader.store.pending import NewClaim, Pending
 from loader.store.sources import OldClaim
 
-Object = tuple[int, int]  # a class id and a row id
 Place = tuple[int, int]  # of an old claim: its source's id, and its position
 
 
@@ -24,10 +24,14 @@ def keep(
         return set()
     heirs = {(claim.table.id, claim.row_id): claim for claim in source.claims}
     heirs |= {old.object: claim for claim, old in edited.items()}
+    remnants = _remnants(source, heirs, tables)
+    heirs |= remnants
+    source.claims += remnants.values()
     added: defaultdict[NewClaim, list[tuple[OldClaim, Cell]]] = defaultdict(list)
     for old in source.old_claims:
         if heir := heirs.get(old.object):
-            added[heir] += [(old, cell) for cell in old.cells if cell[MEMBER] in source.lost]
+            wanted = source.lost.union(member.id for member in heir.table.key if old.object in remnants)
+            added[heir] += [(old, cell) for cell in old.cells if cell[MEMBER] in wanted]
     kept = _kept_whole(source, whole, heirs, [pair for pairs in added.values() for pair in pairs])
 
     # They stand before the new claims, in their old order.
@@ -48,6 +52,19 @@ def keep(
         where = positions[old.place], old.is_record, old.page_table, old.page_row
         source.claims.append(NewClaim(tables[old.class_id], b"", *where, pack(cells), (), {}, old.row_id))
     return {old.object for old in kept} | {(heir.table.id, heir.row_id) for heir, pairs in added.items() if pairs}
+
+
+def _remnants(source: Pending, heirs: Collection[Object], tables: Mapping[int, Table]) -> dict[Object, NewClaim]:
+    """Empty claims, to hold the keys and the drifted values of the records that have moved to another page."""
+    elsewhere = source.load.ruling.elsewhere if source.lost and source.load.ruling else ()
+    moved = {old.object: old for old in source.old_claims if old.object in elsewhere and old.object not in heirs}
+    start = max((claim.position for claim in source.claims), default=0) + 1
+    return {
+        one: NewClaim(
+            tables[old.class_id], b"", position, False, old.page_table, old.page_row, "[]", (), {}, old.row_id
+        )
+        for position, (one, old) in enumerate(moved.items(), start)
+    }
 
 
 def _kept_whole(

@@ -1,10 +1,12 @@
 """The types that the store takes and gives for a source."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from loader.objects import Extraction, Notice
+
+Object = tuple[int, int]  # a class id and a row id
 
 # Class id, key hash, position, whether it is a record, page table, page row, packed cells, reference cells that hold
 # their targets' key hashes in place of row ids, and the cells' values by member id. Plain tuples pickle ten times as
@@ -23,6 +25,37 @@ class Packed(NamedTuple):
     rounded: Sequence[Notice] = ()
     failure: str | None = None
     rejected: Sequence[tuple[int, bytes]] = ()  # the class id and key hash of each rejected record that has its key
+
+
+class Comparison(NamedTuple):
+    """A page beside its last load."""
+
+    records: set[Object]  # that it had
+    changed_run: int  # in which it last changed
+    size: int  # how many it has now
+    given: set[Object]  # those of them that have been seen before, on any page
+    gone: int  # how many it has lost
+    departed: set[Object]  # those of them that have a key
+    is_refused: bool  # for that loss
+    absent: set[int]  # the members that none of its records has now
+    having: Mapping[int, set[Object]]  # for each of them, the records that had it
+    lost: set[int]  # those of them that have drifted
+    held: set[Object]  # not its records, but it may have drifted values of theirs
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the pages beside it may change what is to be done."""
+        if self.is_refused:
+            return bool(self.departed)
+        return bool(self.having.keys() - self.lost or (self.lost and self.departed) or self.held)
+
+
+class Ruling(NamedTuple):
+    """What the pages beside a page show of it."""
+
+    has_shifted: bool = False  # records have moved along a list, which is no loss
+    drifted: frozenset[int] = frozenset()  # the members that they have lost together
+    elsewhere: Set[Object] = frozenset()  # its former records that are now on one of them
 
 
 @dataclass
@@ -44,6 +77,8 @@ class SourceLoad:
     read_at: float | None = None  # `time.monotonic` when it was asked for. Of two readings the later wins.
     former: str | None = None  # a stored file that has gone, which this may be under a new name
     is_back: bool = False  # it is named by its content, and comes again after another, so it counts as changed
+    # With None, a page that is in doubt is not stored, and waits for one.
+    ruling: Ruling | None = field(default_factory=Ruling)
 
 
 @dataclass
@@ -52,6 +87,11 @@ class Outcome:
     notices: list[Notice] = field(default_factory=list)
     degraded: str | None = None  # what has drifted, though the rest was stored
     superseded: bool = False  # another load has stored a later reading
+    comparison: Comparison | None = None  # of a reload that has no ruling, and has not failed
+
+    @property
+    def waits(self) -> bool:
+        return self.comparison is not None and self.comparison.is_in_doubt
 
 
 @dataclass(frozen=True)

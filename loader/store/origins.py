@@ -31,18 +31,20 @@ def withdraw(
     writer: Writer, gone: Collection[SourceKey], kept: Collection[SourceKey], delta: Delta, *, allowed: bool
 ) -> str | None:
     """Returns the reason if it must not be done. The origin's objects are those of all its pages together."""
-    stored = writer.sources.loads({name for name, _ in (*gone, *kept)}, writer.layout)
-    going, staying = (
-        [load for name, snapshot in keys for load in stored.get(name, ()) if load.snapshot == snapshot]
-        for keys in (gone, kept)
-    )
+    going, staying = (writer.sources.loads_at(keys, writer.layout) for keys in (gone, kept))
     # Another load has seen these since this one began.
     going = [load for load in going if load.read_at < writer.sources.clock.at(0)]
     claims = [claim for own in claims_of(writer.db, going).values() for claim in own]
     if not allowed:
         others = [claim for own in claims_of(writer.db, staying).values() for claim in own]
         had, has = ({claim.object for claim in some if claim.is_record} for some in (claims, others))
-        if refusal := checks.withdrawal(len(had | has), len(had - has)):
+        # With no key, the records of a page that has a new address are new objects. Then only numbers compare.
+        keyless = {table.id for table in writer.layout.values() if not table.key}
+        on_new_pages = (claim for claim in others if claim.is_record and claim.load.previous_objects is None)
+        arrived = Counter(claim.class_id for claim in on_new_pages if claim.load.loaded_run == writer.sources.run)
+        lost = Counter(class_id for class_id, _ in had - has)
+        renewed = sum(min(lost[class_id], arrived[class_id]) for class_id in keyless)
+        if refusal := checks.withdrawal(len(had | has) - renewed, lost.total() - renewed):
             return refusal
     for claim in claims:
         delta.retract(claim.object, Said(claim.load.author, claim.cells))

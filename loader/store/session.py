@@ -17,12 +17,13 @@ from loader.store.evolve import evolve, loose_ends
 from loader.store.filled import has_values
 from loader.store.history.journal import Journal
 from loader.store.layout import read_layout
-from loader.store.loads import KnownSource, Outcome, SourceLoad
+from loader.store.loads import KnownSource, Outcome, Ruling, SourceLoad
 from loader.store.moving import update_names
 from loader.store.packing import Packer
 from loader.store.pending import Pending, prepare_source
 from loader.store.planning import plan
 from loader.store.renamings import record_renamings, refuse_due_renames
+from loader.store.siblings import Siblings
 from loader.store.sources import Clock, Skipped, SourceKey, Sources, erase, source_key
 from loader.store.writer import Writer
 
@@ -129,6 +130,11 @@ class Store:
                 return origins.withdraw(writer, going, staying, delta, allowed=allow_withdrawal)
         except Refused as refusal:
             return refusal.message
+
+    def rulings(self, siblings: Siblings, snapshot: str | None, *, is_whole: bool) -> Mapping[str, Ruling]:
+        """By name, for the pages that wait."""
+        with self._transaction():
+            return siblings.rulings(self._writer, snapshot, is_whole=is_whole)
 
     def shortfall(self, origin: str, snapshot: str) -> str | None:
         """Why all the pages of an archive or a list together look like an outage, beside its last snapshot."""

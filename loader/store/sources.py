@@ -197,6 +197,10 @@ class Sources:
                 found[load.name].append(load)
         return found
 
+    def loads_at(self, keys: Collection[SourceKey], layout: Layout) -> list[Earlier]:
+        stored = self.loads({name for name, _ in keys}, layout)
+        return [load for name, snapshot in keys for load in stored.get(name, ()) if load.snapshot == snapshot]
+
     def scopes_replaced(self, layout: Layout) -> set[int]:
         """The scopes of whose loads nothing is left once a source is loaded under this one."""
         return {scope for scope, theirs in self._scopes().items() if self._replaced(theirs, layout)[1]}

@@ -16,8 +16,9 @@ from loader.store.guards import judge
 from loader.store.history.authors import Author
 from loader.store.history.journal import Said
 from loader.store.identities import Firsts, Identities
-from loader.store.keeping import Object, keep
+from loader.store.keeping import keep
 from loader.store.layout import Layout, Table
+from loader.store.loads import Object
 from loader.store.merge import Values, merge
 from loader.store.moving import move
 from loader.store.packing import Packer
@@ -31,6 +32,8 @@ REFUSAL_COLUMNS = (
     "source_id", "position", "class_id", "attribute", "page_table", "page_row", "page_column", "whole", "code",
     "reason", "raw",
 )  # fmt: skip
+
+MOVED = "moved"
 
 ClaimsByRow = Mapping[int, list[NewClaim]]
 
@@ -64,7 +67,7 @@ class Writer:
         for source in failed:
             load = source.load
             self.sources.fail(source.key, str(source.outcome.failure), load.origin, _notices(source), load.read_at)
-        accepted = [source for source in sound if not source.outcome.failure]
+        accepted = [source for source in sound if not (source.outcome.failure or source.outcome.waits)]
         for source in accepted:
             for claim, old in verdicts[source].pairs.same.items():
                 identities.hand_over(claim, old.row_id)
@@ -77,7 +80,7 @@ class Writer:
             self.db,
             self.sources.run,
             loaded=len(accepted),
-            unchanged=len(batch) - len(accepted) - len(failed),
+            unchanged=sum(source.outcome.superseded for source in batch),
             failed=len(failed),
             degraded=sum(bool(source.lost) for source in accepted),
         )
@@ -93,14 +96,14 @@ class Writer:
                 continue
             name, snapshot = source.key
             former = storable(source.load.former)
-            replaced = [one for one in self.sources.loads([former], self.layout)[former] if one.snapshot == snapshot]
+            replaced = self.sources.loads_at([(former, snapshot)], self.layout)
             old_claims = [claim for own in claims_of(self.db, replaced).values() for claim in own]
             if share_most(source.claims, old_claims, self._tables):
                 new = source.author.origin or name
                 old = former.removesuffix(name.removeprefix(new))
                 if ids := move(self.db, old, new):
                     moved += ids
-                    source.outcome.notices.append(Notice("moved", f"it is taken to be {old}, which has gone"))
+                    source.outcome.notices.append(Notice(MOVED, f"it is taken to be {old}, which has gone"))
         claimed = self.db.among("SELECT class_id, row_id FROM ontoload_claims WHERE source_id", moved)
         return {(class_id, row_id) for class_id, row_id in claimed}
 

@@ -172,7 +172,7 @@ def test_a_file_that_a_pools_worker_cannot_open_is_sent(pages, model, monkeypatc
 
 def test_a_file_that_changes_once_it_is_listed_fails(model, dask, monkeypatch):
     save("a.html", table("Rope|1", "Hook|2"))
-    monkeypatch.setattr("loader.run.history.History.is_unchanged", lambda *_: not save("a.html", table("Rope|3")))
+    monkeypatch.setattr("loader.run.memory.StoredMemory.is_unchanged", lambda *_: not save("a.html", table("Rope|3")))
     summary, products, *_ = outcome("a.html", model, "x.db", scheduler=dask.scheduler.address)
     assert (summary["failures"][0]["reason"], products) == ("it changed while it was being read; load it again", [])
 

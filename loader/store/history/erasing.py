@@ -8,10 +8,9 @@ from loader.store.derive import read_claims
 from loader.store.history.authors import Author, Authors
 from loader.store.history.edits import Edit, pack_edits, unpack_edits
 from loader.store.layout import Layout
+from loader.store.loads import Object
 
 _ENTRY = "row_id = ? AND class_id = ? AND commit_id = ? AND change = ?"
-
-Object = tuple[int, int]  # a class id and a row id
 
 
 def objects_of(db: Database, authors: Collection[int]) -> set[Object]:

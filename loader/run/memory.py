@@ -15,7 +15,7 @@ def is_named_by_content(name: str) -> bool:
     return name.startswith(("stdin:", "html:"))
 
 
-class History(Memory):
+class StoredMemory(Memory):
     def __init__(self, store: Store, model: Model, options: Options, policy: Policy) -> None:
         self._model, self._options, self._policy = model, options, policy
         self._known = store.known()
