@@ -53,10 +53,11 @@ def judge(source: Pending, bindings: Bindings, identities: Identities, *, allow_
         return Verdict(pairs, {one for one in rejected if one[0] not in unread})
 
     gone, departed = _losses(source, bindings, records, pairs, rejected.union(given))
+    lacking = f" It now lacks {gone} of its {len(records)} objects." if gone else ""
     if not all(unfound):  # some of a field's values are in doubt, or it finds no record
-        outcome.failure = _BROKEN
+        outcome.failure = _BROKEN + lacking
     elif _ends_early(source) and (gone or lost or _last_record_differs(source)):
-        outcome.failure = _CUT
+        outcome.failure = _CUT + lacking
     elif not ruling.has_shifted:
         refusal = checks.withdrawal(len(records), gone, is_snapshot=bool(source.key[1]))
         if source.load.ruling is None:
@@ -77,6 +78,11 @@ def judge(source: Pending, bindings: Bindings, identities: Identities, *, allow_
         outcome.failure = None if outcome.waits else refusal
     if not outcome.failure:
         source.lost = frozenset(lost)
+    elif lost and source.claims:  # whoever allows the withdrawal accepts this too
+        names = [
+            f"{one.entity.name}.{name}" for one in bindings.values() for at, name in one.names.items() if at in lost
+        ]
+        outcome.failure += f" No record has {', '.join(names)} any more."
     notices = list(drift_notices(source, bindings))
     outcome.degraded = " ".join(notice.message for notice in notices) or None
     if not broken and (source.claims or not outcome.failure):
