@@ -104,6 +104,23 @@ def test_a_withdrawal_is_not_allowed_once_the_page_would_lose_something_else(sta
     assert (allow(bench, "a.html")["summary"]["changes"]["products"]["withdrawn"], counted()) == (18, 20)
 
 
+def test_a_refusal_tells_all_that_allowing_it_would_lose(start):
+    bench = start(save("a.html", f"<html><body>{goods('Rope', 20)}</body></html>"))
+    bench.finish("load", dry_run=False)
+    save("a.html", "<html><body>" + goods("Rope", 15).removesuffix("</table>"))
+    assert "lacks 5 of its 20 objects" in bench.finish("load", dry_run=False)["troubles"][0]["reason"]
+    save("a.html", "<html><body>" + goods("Rope", 15, "Product|Price|Zzz").removesuffix("</table>"))
+    result = allow(bench, "a.html")
+    assert "No record has Product.stock any more" in result["troubles"][0]["reason"]
+    assert (result["lapsed"], counted("stock is not null")) == (["a.html"], 20)
+
+
+def test_an_export_is_never_short_of_a_page(start):
+    bench = start(save("a.html", goods("Rope", 2)), save("b.html", goods("Hook", 2)))
+    Path("b.html").unlink()
+    assert "Close it to export the others. b.html" in bench.post("export_objects", format="csv").json()["error"]
+
+
 def test_a_withdrawal_holds_for_one_member_of_an_archive(start):
     def pack(count):
         with zipfile.ZipFile("pages.zip", "w") as archive:

@@ -9,14 +9,20 @@ from typing import Any, TextIO, cast
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
+import loader
 from loader import tools
 from loader.workbench.bench import Bench
+from loader.workbench.errors import Refusal
 from loader.workbench.views import stored
 
 
 def export_objects(bench: Bench, format: str) -> FileResponse:
     model, pages, options = bench.changes.model(), list(bench.pages.readable().values()), bench.project.options
-    read = tools.read_pages(pages, model, options=options)
+
+    def failed(error: loader.SourceError) -> None:
+        raise Refusal(f"Nothing was exported, since a page cannot be read. Close it to export the others. {error}")
+
+    read = tools.read_pages(pages, model, options=options, failed=failed)
     return _file(bench, lambda out: tools.write_objects(read, model, cast(Any, format), out))
 
 

@@ -37,7 +37,8 @@ export class LoadPanel {
     chosen ??= job?.load.options ?? { force: false, priority: 0, snapshot: "" };
     this.#body = [this.#head, this.#options(), this.#refusal, this.#outcome, exporting(), this.#command];
     const ready = "Preview shows what would be added, changed and withdrawn, and stores nothing.";
-    if (job) this.#work(() => job);
+    if (job?.over) this.#drawOutcome(job);
+    else if (job) this.#work(() => job);
     else fill(this.#outcome, h(".card", empty("Ready to load", ready)));
     this.changed();
   }
@@ -62,9 +63,9 @@ export class LoadPanel {
       const started = await begin();
       if (!started) return;
       fill(this.#outcome);
-      this.#job = await watchJob(started, this.#outcome);
-      if (!this.#job) return;
-      this.#drawOutcome();
+      const finished = await watchJob(started, this.#outcome);
+      if (!finished) return;
+      this.#drawOutcome(finished);
       if (!started.load.dry_run) this.#afterLoad();
     } catch (error) {
       fill(this.#refusal, note("bad", sentence(error.message)));
@@ -78,8 +79,9 @@ export class LoadPanel {
     this.#work(async () => (dry_run || (await save())) && ask("load", { dry_run, ...chosen }));
   }
 
-  #drawOutcome() {
-    const { job, load, result, failure } = this.#job;
+  #drawOutcome(finished) {
+    this.#job = finished;
+    const { job, load, result, failure } = finished;
     const withdraw = (sources) => this.#work(() => ask("withdraw", { job, sources }));
     const migrate = (allow_loss) =>
       this.#work(async () => {

@@ -21,7 +21,7 @@ export const FOUND_BY = {
 const KEPT = "The last load could not read it from this source, so the earlier value stands.";
 const RECORD = {
   blank: "Its record is still there, but no longer gives this value.",
-  gone: "Its record has gone: the page no longer gives it.",
+  gone: "Its record has gone, or has changed in a value that identifies it.",
   unknown: "Its record cannot be looked for, since the model no longer fits the database.",
 };
 
@@ -53,6 +53,6 @@ function fate(origin, { state, record, spot, found }, reveal) {
   if (record !== "same") return RECORD[record];
   const still = (state === "changed" || origin.kept) && "Its record still gives this value";
   const moved = where(spot) !== where(origin.spot) && `, now in ${where(spot)}`;
-  const unseen = !found && origin.evidence !== "data" && " The value stands in no text that the page shows.";
+  const unseen = !found && origin.evidence !== "data" && " The value could not be highlighted in it.";
   return [still && [still, moved, "."], unseen];
 }

@@ -2,7 +2,7 @@
 
 import { download, latest } from "../api.js";
 import { button, empty, note } from "../controls.js";
-import { counted, debounced, fill, h, sentence } from "../dom.js";
+import { counted, debounced, figure, fill, h, sentence } from "../dom.js";
 import { grid, pager, value, withTabStop } from "../grid.js";
 import { editSql } from "./sql.js";
 import { Trace } from "./trace.js";
@@ -34,7 +34,8 @@ export function tablePanel({ name: table, rows, owner }) {
     // Its last page tells how many rows there are now, whatever has been loaded since they were counted.
     const seen = offset + found.rows.length;
     if (!isBookkeeping && !wanted.search && !found.more && (found.rows.length || !offset)) total = seen;
-    fill(count, !isBookkeeping && counted(total, "row"));
+    const matches = wanted.search && `${figure(seen)}${found.more ? "+" : ""} of `;
+    fill(count, !isBookkeeping && [matches, counted(total, "row")]);
     fill(paging, pager({ ...found, total: wanted.search || total < seen ? undefined : total }, read));
     const line = (row) =>
       h(
