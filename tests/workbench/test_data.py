@@ -104,6 +104,20 @@ def test_a_withdrawal_is_not_allowed_once_the_page_would_lose_something_else(sta
     assert (allow(bench, "a.html")["summary"]["changes"]["products"]["withdrawn"], counted()) == (18, 20)
 
 
+def test_a_drift_of_a_folders_pages_is_accepted_for_one_of_them(start):
+    for stem in ("Rope", "Hook", "Mat", "Rug"):
+        save(f"shop/{stem}.html", goods(stem, 2))
+    bench = start("shop")
+    bench.finish("load", dry_run=False)
+    for page in Path("shop").iterdir():
+        save(page, goods(page.stem, 2, "Product|Price|Zzz"))
+    for dry_run in (True, False):
+        first, *others = (one["source"] for one in bench.finish("load", dry_run=dry_run)["troubles"])
+        result = allow(bench, first)
+        assert (result["allowed"], [one["source"] for one in result["troubles"]]) == ([first], others)
+    assert (counted("stock is null"), counted()) == (2, 8)
+
+
 def test_a_refusal_tells_all_that_allowing_it_would_lose(start):
     bench = start(save("a.html", f"<html><body>{goods('Rope', 20)}</body></html>"))
     bench.finish("load", dry_run=False)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import loader
-from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.errors import Refusal, Stale
 from loader.workbench.jobs import Job, Load
@@ -44,7 +43,7 @@ def withdraw(bench: Bench, job: int, sources: list[str]) -> dict[str, Any]:
     asked = Load(last.load.sources, policy, bench.changes.revision)
 
     def work(job: Job) -> dict[str, Any]:
-        now = _refusals_now(bench, job, model, asked, list(shown))
+        now = _refusals_now(bench, job, model, asked)
         allowed = frozenset(name for name in shown if now.get(name) == shown[name])
         return _load(bench, job, model, asked, allowed) | {
             "lapsed": [bench.project.shown(name) for name in shown if name not in allowed]
@@ -109,21 +108,16 @@ def _load(
     }
 
 
-def _refusals_now(bench: Bench, job: Job, model: loader.Model, asked: Load, names: list[str]) -> dict[str, str | None]:
-    """What a load would say of these pages now, which may have changed since."""
+def _refusals_now(bench: Bench, job: Job, model: loader.Model, asked: Load) -> dict[str, str | None]:
+    """What the load would say now. It reads all its pages, since some are judged together."""
     found: dict[str, str | None] = {}
 
     def report(one: loader.Report) -> None:
         found[one.source] = _refusal(one)
         job.advance()
 
-    def leads_to_one(source: loader.Source) -> bool:
-        own = tools.Resource(source).shown
-        return any(name == own or name.startswith(f"{own}!") for name in names)
-
-    job.begin("Checking", len(names))
-    sources = [one for one in asked.sources if leads_to_one(one)]
-    bench.project.load(sources, model, replace(asked.policy, dry_run=True), report)
+    job.begin("Checking", len(bench.pages.entries()))
+    bench.project.load(asked.sources, model, replace(asked.policy, dry_run=True), report)
     return found
 
 
