@@ -50,11 +50,14 @@ def point(tab, text, *, select=False, place=0):
     settled(tab)
     ends = shown(tab).locator("body").evaluate(_ENDS, [text, place])
     assert ends, f"the page does not show {text!r}"
-    tab.mouse.move(*ends[0])
-    tab.mouse.down()
-    if select:
-        tab.mouse.move(*ends[1], steps=3)
-    tab.mouse.up()
+    if not select:
+        tab.mouse.click(*ends[0])
+        return
+    # Playwright's own drag waits for a timer in every frame, and the copy's sandbox runs none.
+    mouse = tab.context.new_cdp_session(tab)
+    for kind, (x, y) in (("mousePressed", ends[0]), ("mouseMoved", ends[1]), ("mouseReleased", ends[1])):
+        mouse.send("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1})
+    mouse.detach()
 
 
 def picker(tab):

@@ -89,6 +89,8 @@ export class Frame {
       };
       this.pick(place, event);
     });
+    // A disabled control would swallow a click on its text. None can act, since the sandbox allows no form.
+    for (const one of inside.querySelectorAll("input, button")) Object.assign(one, { disabled: false, readOnly: true });
     // So that a drag over a link selects its text.
     for (const one of inside.querySelectorAll("a, img")) one.draggable = false;
     inside.addEventListener("keydown", (event) => {
