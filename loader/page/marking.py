@@ -79,6 +79,7 @@ class Marker:
             position = position_of(cell)
             reach = position + _VALUE_LINES + cell.text.count("\n") if position >= 0 else 0
             lines = [entry.line for entry in self._entries[max(position, 0) : reach]]
+            lines = lines or [one.line for one in cell.text_lines]  # what a wrapper selects is not in the flow
             if self._text(cell.text, lines or (whole.lines if whole else ()), mark):
                 return True
         if whole is None or whole.node is None:
