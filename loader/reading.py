@@ -34,11 +34,13 @@ def extract_page(
 ) -> Extraction:
     """`referrer` is the record whose details this page holds. With `links`, those worth following are listed.
 
-    A page that was `fetched` just now fails if it is an error or sign-in page.
+    A page that was `fetched` just now fails if it is an error or sign-in page. So does one that a crawler
+    saved, if it would pass for a record.
     """
     with guarded():
         found = analyse(html, model, options, referrer)
-        if fetched:
+        is_lone_capture = html.url and len(found.extraction.objects) == 1
+        if fetched or is_lone_capture:
             _look_at(Front(found.page.document.tree), found.extraction, referrer)
         found.extraction.links = list(found.links()) if links else []
         found.extraction.gaps = find_gaps(

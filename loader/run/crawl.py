@@ -85,13 +85,13 @@ def _outcome(
 
 
 def _if_missed(item: Failure | Unchanged, memory: Memory) -> Failure | Unchanged | None:
-    """Every crawl has broken links and second addresses. Only a page that was loaded once can be missed."""
+    """Every crawl has broken links and second addresses. Only a page that has given objects can be missed."""
     if not isinstance(item, Absent):
         return item
-    if not memory.has_loaded(item.name):
-        return None
-    if item.unchanged:
+    if item.unchanged and memory.has_loaded(item.name):
         return Unchanged(item.name, item.shown, {})
+    if not memory.has_objects(item.name):
+        return None
     return Failure(item.name, item.shown, f"{item.message}; if it is gone for good, `ontoload forget` it")
 
 

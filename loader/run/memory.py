@@ -1,6 +1,7 @@
 """What the database knows of earlier runs: which sources are unchanged, and whether this run resumes one."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -33,12 +34,18 @@ class StoredMemory(Memory):
         return self._still_valid(route, name) is not None
 
     def has_loaded(self, name: str) -> bool:
-        return name in self._names
+        return name in self._objects
+
+    def has_objects(self, name: str) -> bool:
+        return self._objects[name] > 0
 
     @cached_property
-    def _names(self) -> set[str]:
-        """Under any snapshot, since today's is empty until its first load."""
-        return {name for name, _ in self._known}
+    def _objects(self) -> Counter[str]:
+        """By name, under all snapshots, since today's is empty until its first load."""
+        counts: Counter[str] = Counter()
+        for (name, _), known in self._known.items():
+            counts[name] += known.objects
+        return counts
 
     def is_unchanged(self, route: Route, visit: Visit) -> bool:
         known = self._still_valid(route, visit.name)

@@ -81,5 +81,9 @@ class Memory:
         """Whether the database holds what a page of this name said, under any settings."""
         return False
 
+    def has_objects(self, name: str) -> bool:
+        """Whether that is anything."""
+        return False
+
     def is_unchanged(self, route: Route, visit: Visit) -> bool:
         return False

@@ -21,6 +21,7 @@ from loader.store.lineage import (
 )
 from loader.store.planning import Plan
 from loader.store.views import View, displaced, views_of
+from loader.store.yielding import yield_ids
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ def refuse_foreign(db: Database, wanted: list[Table], layout: Layout) -> None:
 
 
 def restore(db: Database, layout: Layout, tables: list[Table], delta: Delta) -> None:
-    """Create again what was dropped by hand. The claims still hold all its rows."""
+    """Make way for rows that were added by hand, and create again from the claims what was dropped."""
     db.require_all_rows([name for table in tables for name in table.table_names])
     present = db.tables()
     damaged = [table for table in tables if not present.issuperset(table.table_names)]
@@ -140,7 +141,9 @@ def restore(db: Database, layout: Layout, tables: list[Table], delta: Delta) -> 
         sides = [(table, [m for m in table.collections if m.side_table not in present]) for table in damaged]
         for statement in Statements(db.dialect).create(bare, sides):
             db.execute(statement)
-        rebuild(db, layout, [table.name for table in damaged], replace(delta, journal=None))
+    for table in tables:
+        yield_ids(db, table)
+    rebuild(db, layout, [table.name for table in damaged], replace(delta, journal=None))
 
 
 def _losses(db: Database, difference: Difference) -> Iterator[str]:

@@ -77,11 +77,13 @@ def _erase(db: Database, run: int, found: Mapping[int, tuple[str, str | None]]) 
     touched = touched_by(layout, objects)
 
     erase(db, source_ids)
+    # Not those that were withdrawn before: a row with such an id is the user's.
+    changing = touched_by(layout, claimed)
     for name, ids in touched.items():
-        respell(db, layout[name], ids)
+        changing[name] |= respell(db, layout[name], ids)
     # The journal is not told whose the old values were, so they go with those of the authors.
     delta, ledger = Delta(Journal(db, run)), Ledger()
-    recompute(db, layout, touched, delta)
+    recompute(db, layout, changing, delta)
     erase_authors(db, layout, authors, objects)
     for table in layout.values():
         blank_withdrawn(db, table, touched[table.name])

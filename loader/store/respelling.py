@@ -14,8 +14,8 @@ from loader.store.layout import Table
 _OWN = "row_id = ontoload_identities.row_id AND class_id = ontoload_identities.class_id"
 
 
-def respell(db: Database, table: Table, ids: Collection[int]) -> None:
-    """An object that other sources still give is spelt as they spell it."""
+def respell(db: Database, table: Table, ids: Collection[int]) -> set[int]:
+    """An object that other sources still give is spelt as they spell it. Returns the ids of those."""
     claims = read_claims(db, table, ids) if table.key else {}
     select = "SELECT row_id, spelling, variants FROM ontoload_identities WHERE class_id = ? AND row_id"
     updates = []
@@ -26,6 +26,7 @@ def respell(db: Database, table: Table, ids: Collection[int]) -> None:
         updates.append((to_json(first), variants and to_json(later), table.id, row_id))
     update = "UPDATE ontoload_identities SET spelling = ?, variants = ? WHERE class_id = ? AND row_id = ?"
     db.execute_many(update, updates)
+    return set(claims)
 
 
 def blank_withdrawn(db: Database, table: Table, ids: Collection[int]) -> None:

@@ -180,17 +180,9 @@ class Store:
         self, name: str, snapshot: str | None, message: str, origin: str | None = None, read_at: float | None = None
     ) -> None:
         """Record that a source could not be read. What it said before stands."""
-
-        def record(spelt: Callable[[str], str]) -> None:
-            with self._transaction():
-                key = source_key(spelt(name), snapshot and spelt(snapshot))
-                self._writer.sources.fail(key, spelt(message), origin and spelt(origin), read_at=read_at)
-                bookkeeping.count_sources(self._db, self.run, failed=1)
-
-        try:
-            record(str)
-        except Refused:  # the database's encoding lacks one of the characters
-            record(lambda text: text.encode("ascii", "backslashreplace").decode())
+        with self._transaction():
+            self._writer.sources.fail(source_key(name, snapshot), message, origin, read_at=read_at)
+            bookkeeping.count_sources(self._db, self.run, failed=1)
 
     def failing(self) -> set[str]:
         """The names of the sources that failed in an earlier run, and have not been tried in this one."""

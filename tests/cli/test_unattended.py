@@ -61,6 +61,25 @@ def test_drift_keeps_values_and_is_loud_until_it_is_mended(load, rows, status, h
     assert (status().code, status().out, rows("select * from ontoload_warnings")) == (0, "sources: 1 ok\n", [])
 
 
+def test_a_wrappers_field_drifts_as_a_column_does(load, rows):
+    fields = "".join(f'{name} = {{ css = ".{name[0]}" }}\n' for name in ("name", "price", "stock"))
+    save("rules/wrappers/quay.toml", f'class = "Product"\nsite = "quay.example"\nrecord = "li"\n[fields]\n{fields}')
+
+    def day(stock_class, *records):
+        card = "<li><b class=n>{}</b> <i class=p>{}</i> <u class=" + stock_class + ">{}</u>"
+        cards = "".join(card.format(*record.split("|")) for record in records)
+        return load(
+            save("a.html", f'<link rel=canonical href="https://quay.example/"><ul>{cards}</ul>'), "--rules", "rules"
+        )
+
+    assert day("s", *RECORDS).code == 0
+    for _ in range(2):
+        ran = day("left", "Rope|4.75|1", *RECORDS[1:])
+        assert (ran.code, "Product.stock" in ran.err, "teach --repair" in ran.err) == (1, True, True)
+        assert (rows(STOCKS), rows(HEALTH)) == ([("Rope", 4.75, 12), *WHOLE[1:]], [("degraded", 3, 3)])
+    assert (day("s", *RECORDS).code, rows(HEALTH)) == (0, [("ok", 3, 3)])
+
+
 def test_a_set_that_is_left_out_is_drift_until_it_is_accepted(load, rows):
     load(save("a.html", many(3)), "--set", "shop=North")
     ran = load("a.html")

@@ -237,3 +237,16 @@ def test_a_warc_files_broken_links_and_mended_faults_are_no_failure(load, prices
 def test_revisits_alone_cannot_be_loaded_first(load):
     ran = load(crawl(record(b"", kind="revisit")))
     assert (ran.code, "only revisits" in ran.err) == (1, True)
+
+
+def test_an_error_page_in_a_warc_file_is_no_record(load, rows):
+    error = record(f"<h1>Service Unavailable</h1>{LABELLED}".encode())
+    ran = load(crawl(error, record(f"<h1>Rope</h1>{LABELLED}".encode(), url=SECOND)))
+    assert (ran.code, "another page in its place" in ran.err) == (1, True)
+    assert rows("select name from products") == [("Rope",)]
+
+
+def test_a_page_that_gave_nothing_is_not_missed(load):
+    page = record(table("Rope|1", "Hook|2").encode())
+    assert load(crawl(page, record(SIGN_IN.encode(), url=SECOND))).code == 0
+    assert load(crawl(page, record(status="404 Not Found", url=SECOND))).code == 0

@@ -5,7 +5,7 @@ import uuid
 import pytest
 
 from loader.errors import DatabaseError
-from loader.store import Store, migrate
+from loader.store import Store, forget, migrate
 from tests.store.builders import GOODS, entity, load, model, page, product, products, thing
 from tests.store.test_migration import FORCE
 
@@ -147,3 +147,35 @@ def test_a_users_column_in_a_side_table_stays_with_the_members_that_stay(db, row
     ]  # fmt: skip
     stored = rows(f"select value from products_tags order by {'position' if kind == 'list' else 'value'}")
     assert [tag for (tag,) in stored] == (tags if kind == "list" else sorted(tags))
+
+
+@pytest.mark.parametrize("then", ["load", "migrate", "forget"])
+def test_a_users_row_may_take_the_id_of_a_withdrawn_object(db, rows, then):
+    def schema(kind="string"):
+        part = entity("Part", "code, product Product parts", key="product code")
+        return model(entity("Product", f"name, stock {kind}, parts set Part product", key="name"), part)
+
+    def listing(*names):
+        return page("a", *(thing("Product", name=name, stock="1", parts=[thing("Part", code="x")]) for name in names))
+
+    load(db, schema(), listing("Rope", "Hook"), listing("Rope"))
+    rows("insert into product (id, name) select max(id) + 1, 'Mine' from product")
+    if then == "load":
+        load(db, schema(), listing("Rope", "Hook"))
+        assert rows("select p.id, name from part join product p on p.id = product_id order by 1") == [
+            (1, "Rope"),
+            (3, "Hook"),
+        ]
+    elif then == "migrate":
+        migrate(db, schema("integer"), apply=True)
+    else:
+        forget(db, ["a"])
+    assert rows("select id from product where name = 'Mine'") == [(2,)]
+
+
+def test_a_withdrawn_row_that_was_put_back_by_hand_is_its_object(db, rows):
+    both = page("a", product("Rope", "1"), product("Hook", "2"))
+    load(db, GOODS, both, page("a", product("Rope", "1")))
+    rows("insert into products (id, name) values (2, 'Hook')")
+    load(db, GOODS, both)
+    assert rows("select id, price from products order by id") == [(1, 1), (2, 2)]
