@@ -71,12 +71,16 @@ CREATE TABLE ontoload_changes (
 CREATE INDEX ontoload_changes_object ON ontoload_changes (row_id, class_id, commit_id);
 CREATE INDEX ontoload_changes_commit ON ontoload_changes (commit_id);
 
--- Each source's latest attempt under each schema.
+-- Each source's latest attempt under each schema. A page that later snapshots of its list or archive lack is past mending.
 CREATE VIEW ontoload_attempts AS
-SELECT id, name, message, last_run,
-       CASE WHEN outcome = 'failed' THEN 'failed' WHEN lost IS NOT NULL THEN 'degraded' ELSE 'ok' END AS state
+SELECT id, name, CASE WHEN NOT is_past THEN message END AS message, last_run, is_past,
+       CASE WHEN is_past THEN 'ok' WHEN outcome = 'failed' THEN 'failed' WHEN lost IS NOT NULL THEN 'degraded' ELSE 'ok' END
+           AS state
 FROM (
     SELECT s.id, s.name, s.message, s.last_run, s.outcome, s.lost,
+           s.snapshot <> '' AND s.origin IS NOT NULL
+               AND s.last_run < max(s.last_run) OVER (PARTITION BY coalesce(s.origin, s.name), coalesce(c.heir, c.id))
+               AS is_past,
            row_number() OVER (PARTITION BY s.name, coalesce(c.heir, c.id) ORDER BY s.last_run DESC, s.id DESC) AS age
     FROM ontoload_sources s
     JOIN ontoload_scopes c ON c.id = s.scope_id
@@ -109,4 +113,4 @@ CREATE VIEW ontoload_warnings AS
 SELECT a.name AS source, n.code, n.message, n.run_id
 FROM ontoload_attempts a
 JOIN ontoload_notices n ON n.source_id = a.id
-WHERE n.run_id = (SELECT max(run_id) FROM ontoload_notices WHERE source_id = a.id);
+WHERE NOT a.is_past AND n.run_id = (SELECT max(run_id) FROM ontoload_notices WHERE source_id = a.id);

@@ -116,6 +116,14 @@ def test_an_archive_that_shrinks_is_refused_under_snapshots_too(load, status):
     assert (load("a.zip", "--snapshot", "thu").code, status().code) == (0, 0)
 
 
+def test_a_degraded_page_that_later_snapshots_lack_raises_no_alarm(load, status):
+    stocked, renamed = (table(*RECORDS, header=header) for header in (STOCKED, "Product|Price|Qx"))
+    load(archive("a.zip", one=many(9), two=stocked), "--snapshot", "mon")
+    assert load(archive("a.zip", one=many(9), two=renamed), "--snapshot", "tue").code == status().code == 1
+    assert load(archive("a.zip", one=many(9)), "--snapshot", "wed").code == 0
+    assert status()[:2] == (0, "sources: 2 ok\n")
+
+
 def test_a_record_that_is_now_rejected_keeps_its_row(load, rows):
     required = "rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :price ; owl:minCardinality 1 ] ; rdfs:label"
     save("goods.ttl", ONTOLOGY.replace("rdfs:label", required, 1))

@@ -131,3 +131,26 @@ def test_a_list_with_no_key_may_shrink_under_a_session_of_an_unknown_name(load_p
     for day, count in enumerate([50, 32, 32]):
         ran = load_pages(pages_of(range(count)), session=f"&visit={day}")
         assert (ran.code, stocks()) == (0, list(range(count)))
+
+
+def test_a_drifted_reference_stays_while_its_record_shifts(db, rows):
+    schema = """class Product (extent products key name) {
+        attribute string name; attribute decimal price; attribute set<string> tags; relationship Maker maker;
+    };
+    class Maker (extent makers key name) { attribute string name; };"""
+
+    def run(start, header):
+        records = [f"Item {number}|{number}.50|red, t{number}|Acme {number % 2}" for number in range(start, 22)]
+        for page, first in enumerate(range(0, len(records), 4)):
+            save(f"pages/{page}.html", table(*records[first : first + 4], header=f"Product|Price|{header}"))
+        return ontoload("load", "pages", "--schema", save("makers.odl", schema), "--db", db).code
+
+    kept = "select p.id, m.name, value from products p join makers m on m.id = maker_id, products_tags"
+    kept += " where products_id = p.id order by 1, 3"
+    assert run(10, "Tags|Maker") == 0
+    before = rows(kept)
+    assert [run(start, "Qx|Qy") for start in (8, 4, 4)] == [1, 1, 1]
+    assert (len(before), rows(kept)) == (24, before)
+    rekeyed = save("rekeyed.odl", schema.replace("products key name", "products key (name, price)"))
+    assert ontoload("migrate", "--schema", rekeyed, "--db", db, "--apply").code == 2  # it would lose them
+    assert rows(kept) == before

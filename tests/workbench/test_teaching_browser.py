@@ -28,7 +28,9 @@ def stall(name, **groups):
     """A list that says nothing of what its texts are."""
     body = "".join(
         f"<h3>{heading}</h3><ul>"
-        + "".join(f'<li><a href="/p/{code}">{title}</a> / {stock} ~ <b>{price}</b></li>' for title, code, stock, price in own)
+        + "".join(
+            f'<li><a href="/p/{code}">{title}</a> / {stock} ~ <b>{price}</b></li>' for title, code, stock, price in own
+        )
         + "</ul>"
         for heading, own in groups.items()
     )
@@ -50,7 +52,9 @@ def loaded(page, columns):
 
 @pytest.fixture
 def with_links():
-    link = ':page a owl:DatatypeProperty ; <https://ontoload.example/vocab#format> <https://ontoload.example/vocab#Url> .'
+    link = (
+        ":page a owl:DatatypeProperty ; <https://ontoload.example/vocab#format> <https://ontoload.example/vocab#Url> ."
+    )
     save("goods.ttl", ONTOLOGY + link)
     save("goods.odl", SCHEMA.replace("attribute string shop;  // concept: none", "attribute string page;"))
 
@@ -58,7 +62,9 @@ def with_links():
 def test_a_list_with_no_labels_by_clicks_and_then_its_sister_from_the_command_line(tab, start, with_links):
     ochre = [("Deck Rope", "a1", 12, "4.50"), ("Tow Line", "a2", 3, "9.00")]
     page = stall("one", Ochre=ochre, Teal=[("Jute Cord", "b1", 140, "1.25"), ("Net Twine", "b2", 61, "2.00")])
-    sister = stall("two", Umber=[("Sail Tie", "c1", 7, "0.80"), ("Shock Cord", "c2", 25, "3.10"), ("Lead", "c3", 1, "5")])
+    sister = stall(
+        "two", Umber=[("Sail Tie", "c1", 7, "0.80"), ("Shock Cord", "c2", 25, "3.10"), ("Lead", "c3", 1, "5")]
+    )
     tab.goto(start(page, sister).address)
     expect(tab.get_by_text("This page gives no objects")).to_be_visible()
 
@@ -157,7 +163,9 @@ def test_a_correction_shows_what_it_removes_elsewhere_and_one_that_does_nothing_
 def test_a_list_with_no_class_is_outlined_and_scrolled_to(tab, start):
     cards = "".join(f"<div><p>Price: {number}.50</p><p>Stock: {number}</p></div>" for number in range(1, 5))
     save("goods.odl", SCHEMA.replace("key name", "key colour"))
-    page = save("a.html", table("Rope|red", "Hook|blue", header="Product|Colour") + f"<hr style='margin:2000px 0'>{cards}")
+    page = save(
+        "a.html", table("Rope|red", "Hook|blue", header="Product|Colour") + f"<hr style='margin:2000px 0'>{cards}"
+    )
     tab.goto(start(page).address)
     settled(tab)
     tab.get_by_role("button", name="list-1").click()
