@@ -86,6 +86,7 @@ def test_a_list_with_no_labels_by_clicks_and_then_its_sister_from_the_command_li
     assert not Path("rules").exists()
     press(tab, "Save")
     expect(tab.get_by_text("Saved to rules.")).to_be_visible()
+    settled(tab)
     assert loaded(sister, "name, price, stock, colour, page")[:2] == [
         ("Sail Tie", 0.8, 7, "Umber", "/p/c1"), ("Shock Cord", 3.1, 25, "Umber", "/p/c2"),
     ]  # fmt: skip
@@ -112,6 +113,7 @@ def test_a_single_record_by_clicks_and_then_its_sister_from_the_command_line(tab
     expect(tab.get_by_role("button", name="1 unsaved change")).to_be_visible()
     press(tab, "Save")
     expect(tab.get_by_text("Saved to rules.")).to_be_visible()
+    settled(tab)
     assert loaded(single("two", "Tow Line", 29, 815), "name, price, stock") == [("Tow Line", 29, 815)]
 
 

@@ -1,5 +1,6 @@
 """Point and teach, and what unsaved lessons do to the other pages."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from typing import Any
@@ -12,6 +13,7 @@ from loader.workbench.shown import page_as_shown
 from loader.workbench.steps import Step
 from loader.workbench.views.texts import text_of
 
+_CODE = re.compile(r"(?=.*\d)[\w.-]{4,20}").fullmatch
 _MOST_HIDDEN = 40
 _MOST_COMPARED = 50  # pages
 _MOST_SHOWN = 200  # records that differ
@@ -33,11 +35,11 @@ def example(bench: Bench, page: str, table: str, record: int) -> dict[str, Any]:
 
 
 def hidden(bench: Bench, page: str, name: str, search: str = "") -> dict[str, Any]:
-    """With no search, those that are named like an attribute of the class come first."""
+    """Those that are named like an attribute of the class come first, and then codes and figures."""
     view = bench.view(page)[1]
-    attributes = [one.name.casefold() for one in view.pointable(name)]
+    attributes = {one.name.casefold() for one in view.pointable(name)}
     found = [one for one in view.hidden_values() if search.casefold() in f"{one.name} {one.text}".casefold()]
-    found.sort(key=lambda one: not any(attribute in one.name.casefold() for attribute in attributes))
+    found.sort(key=lambda one: (attributes.isdisjoint(re.split(r"[\W_]", one.name.casefold())), not _CODE(one.text)))
     return {"values": [one._asdict() for one in found[:_MOST_HIDDEN]], "more": max(0, len(found) - _MOST_HIDDEN)}
 
 

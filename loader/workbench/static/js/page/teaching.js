@@ -39,7 +39,7 @@ export class Teaching {
   }
 
   async #add({ name, many }, text, record) {
-    this.#open ??= await this.#exampleOf(record ?? this.#ownRecord());
+    this.#open ??= await this.#exampleOf(record ?? this.#onlyRecord(name), name);
     const { values } = this.#open;
     values[name] = many ? [...new Set([...(values[name] ?? []), text])] : [text];
     const isWhole = this.#classes[this.#class].every((one) => values[one.name] && !one.many);
@@ -47,20 +47,22 @@ export class Teaching {
     else this.#draw();
   }
 
-  /** On a single-record page, every value is of that record. */
-  #ownRecord() {
-    const read = this.#page.tables.filter((one) => one.class === this.#class && !one.read_with);
-    return read.length === 1 && read[0].shape === "record" ? { table: read[0].number, number: 0 } : null;
+  /** Where a page has one record, a value is of that one; unless it may be the same attribute of one that was missed. */
+  #onlyRecord(attribute) {
+    const [table, ...others] = this.#page.tables.filter((one) => one.class === this.#class && !one.read_with);
+    if (!table || others.length || table.records > 1) return null;
+    const mayBeMissed = table.shape !== "record" && table.columns.some((one) => one.attribute === attribute);
+    return mayBeMissed ? null : { table: table.number, number: 0 };
   }
 
   /** A click on a record that was found corrects that record, which its name tells from the others. */
-  async #exampleOf(record) {
+  async #exampleOf(record, attribute) {
     const isOfClass = record && this.#page.tables.find((one) => one.number === record.table)?.class === this.#class;
     const said = isOfClass && { page: this.#page.name, table: record.table, record: record.number };
     const values = said ? (await ask("example", said)).values : {};
     const names = Object.keys(values);
     const isIt = (one) => names.length > 0 && names.every((name) => `${one.values[name]}` === `${values[name]}`);
-    const isOnly = said && this.#ownRecord();
+    const isOnly = said && this.#onlyRecord(attribute);
     const earlier = this.#examples.find((one) => one.class === this.#class && (isOnly || isIt(one)));
     if (!earlier) this.#examples.push({ class: this.#class, values });
     return earlier ?? this.#examples.at(-1);
