@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 ONTOLOAD := $(BIN)/ontoload
+BIOME := npx --yes @biomejs/biome@2.6.12
 
 .PHONY: demo workbench test lint bench
 
@@ -19,6 +20,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIOME) ci --error-on-warnings
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
