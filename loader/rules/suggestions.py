@@ -144,7 +144,7 @@ def _likely(header: str, sample: Sample, match: Match, scores: dict[Slot, float]
         if link:
             if not recognizer.is_link or (link.address == "src") != slot.is_termed(PICTURES):
                 continue
-            shown = shown or _BY_TYPE  # a relative address has no format
+            shown = _BY_TYPE  # any link is an address, though only some have that format
         if (
             not shown
             and (recognizer.strong_formats or recognizer.tight)

@@ -223,3 +223,32 @@ def test_the_queue_is_emptied_by_clicks_that_each_settle_what_they_showed(tab, s
     click(queue(tab).first, "Restore")
     tab.get_by_role("tab", name="All").click()
     expect(queue(tab)).to_contain_text(["Left"])
+
+
+def test_a_figure_that_reads_two_ways_is_settled_by_the_sites_locale(tab, start):
+    bench = start(save("a.html", on("a.example", table("Lamp|1.250", "Desk|2.500"))))
+    tab.goto(bench.address + "#review")
+    expect(queue(tab)).to_contain_text(["set the site's locale to say which"])
+    tab.get_by_label("Site locale").fill("pt_BR")
+    click(tab, "Set the site's locale")
+    expect(tab.get_by_text("Nothing to review")).to_be_visible()
+    assert bench.ask("objects", page=bench.pages[0], name="Product")["rows"][0][1][0]["text"] == "1250"
+
+
+def test_a_button_of_a_further_block_corrects_that_block(start):
+    further = "<tr><th>Product<th>Price<th>Left<tr><td>Rug<td>2<td>7<tr><td>Pan<td>3<td>8</table>"
+    page = table("Lamp|4|red", "Desk|9|blue", header="Product|Price|Colour").replace("</table>", further)
+    bench = start(save("a.html", page))
+    (item,) = items(bench)
+    press(bench, item, "It is stock")
+    bench.act("save")
+    found = [one["values"] for one in ontoload("extract", "a.html", "--rules", "rules").lines]
+    assert [one.get("colour") or one["stock"] for one in found] == ["red", "blue", 7, 8]
+
+
+def test_a_nameless_part_is_no_item_merely_because_an_attribute_is_left(start):
+    card = "<li><h3>{0}</h3><p>Price: {1}</p><p>Stock: 3</p><p class=note>{2}</p>"
+    offers = (("Lamp", 4, "Ships on Monday"), ("Desk", 9, "Ask in the shop"), ("Rug", 2, "Sold as seen"))
+    page = save("a.html", f"<ul>{''.join(card.format(*one) for one in offers)}</ul>")
+    (suggestion,) = tools.suggest(page, loader.read_model("goods.ttl", "goods.odl"))
+    assert (suggestion.likely[0][0], items(start(page))) == ("colour", [])

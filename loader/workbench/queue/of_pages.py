@@ -15,6 +15,7 @@ from loader.workbench.views.texts import text_of
 # Warnings that make findings of other kinds.
 _TOLD_OTHERWISE = ("near miss", "taken by its cells", "near spelling", "like a term", "nothing found")
 _MOST_FIXES = 3
+_FOR_NO_HEADER = 0.3  # the score from which more than its type speaks for an attribute
 _LONGEST_RAW = 80
 _SKIPPED = re.compile(r"skipped (\d+) ").match  # of a warning that is about so many records
 
@@ -95,13 +96,16 @@ class ReadPage:
             said = [tools.FieldIs(table["number"], one["field"], taken[0] if one is meant else None) for one in rivals]
             yield fix(f"“{meant['header']}” is {taken[0]}", said, self._as_shown(table["number"]))
 
+    def offers(self, attribute: str) -> bool:
+        return any(_is_telling(one) and attribute in dict(one.likely) for one in self._suggestions)
+
     def _of_table(self, table: str, suggestions: Sequence[tools.Suggestion]) -> Iterator[Finding]:
         fields = [one for one in suggestions if one.field]
         if self._tables.get(table, {}).get("class") is None:
             yield from self._near_misses(suggestions[:1], fields)
             return
         yield from self._near_misses(suggestions, [])
-        yield from map(self._of_field, (one for one in fields if one.likely))
+        yield from map(self._of_field, filter(_is_telling, fields))
         # A page has labels, links and nameless parts of many other things. A header shows that a column is data.
         unused = [one for one in fields if one.kind == "column" and one.text and not one.likely and not _is_link(one)]
         if unused:
@@ -167,7 +171,7 @@ class ReadPage:
             said = f"{one.entity}.{attribute}" if one.kind == "label" else attribute
             # A header over links names their texts, so it is no synonym of what they lead to.
             corrections.append(tools.FieldIs(table, name, said, here_only=_is_link(one)))
-        return [fix(text, corrections, self._as_shown(table), "”, “".join(one.text for one in fields))]
+        return [fix(text, corrections, self._as_shown(table), "”, “".join(map(_header, fields)))]
 
     def _name_of(self, one: tools.Suggestion) -> str | None:
         """A number means a field of the table's first block, so that of a further block goes by its header."""
@@ -175,8 +179,8 @@ class ReadPage:
         headers = {column["field"]: column["header"] for column in table.get("columns", [])}
         if one.kind == "label" or "further_blocks" not in table or (one.text and headers.get(one.field) == one.text):
             return one.field
-        is_telling = one.text and not one.text.isdecimal() and one.text not in headers.values() and not _is_link(one)
-        return one.text if is_telling else None
+        is_unique = one.text and not one.text.isdecimal() and one.text not in headers.values() and not _is_link(one)
+        return one.text if is_unique else None
 
     def _records_of(self, table: str | None) -> int:
         found = self._tables.get(table or "", {})
@@ -198,7 +202,7 @@ def lacks(sites: Sequence[Sequence[ReadPage]]) -> Iterator[Finding]:
     usual = sorted(pair for pair, count in giving.items() if 2 * count > having[pair[0]])
     for pages, site in zip(sites, given, strict=True):
         for entity, name in (pair for pair in usual if pair not in site):
-            yield from (page.lack(entity, name) for page in pages if page.counts[entity] and not page.heirs(name))
+            yield from (page.lack(entity, name) for page in pages if page.counts[entity] and not page.offers(name))
 
 
 def reject_findings(project: Project, page: str, rejects: Iterable[Rejected], shown: Json | None) -> Iterator[Finding]:
@@ -236,9 +240,18 @@ def shortened(raw: str) -> str:
     return text_of(raw)[:_LONGEST_RAW]
 
 
+def _is_telling(one: tools.Suggestion) -> bool:
+    """A list has many nameless parts, and any of them could be the one attribute that is left."""
+    return bool(one.likely) and (bool(one.text) or one.likely[0][1] >= _FOR_NO_HEADER)
+
+
 def _is_link(one: tools.Suggestion) -> bool:
     return one.kind != "label" and ".link" in (one.field or "")
 
 
 def _called(one: tools.Suggestion) -> str:
-    return f"“{one.text}”" if one.text else f"“{one.samples[0][:30]}”…" if one.samples else f"Column {one.field}"
+    return f"“{_header(one)}”"
+
+
+def _header(one: tools.Suggestion) -> str:
+    return one.text or f"{''.join(one.samples[:1])[:30]}…"

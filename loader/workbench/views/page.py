@@ -14,7 +14,7 @@ from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.errors import Refusal
 from loader.workbench.guards import PAGE_POLICY
-from loader.workbench.views.texts import PAGE_SIZE, is_number, paged, sought, text_of
+from loader.workbench.views.texts import PAGE_SIZE, in_screen_words, is_number, paged, sought, text_of
 
 _MARKS = Path(__file__).parents[1] / "static" / "css" / "marks.css"
 _MOST_SOURCE = 1_000_000  # characters
@@ -77,7 +77,7 @@ def frame(bench: Bench, page: str, spot: str = "") -> HTMLResponse:
     try:
         drawn = bench.view(page)[1].draw(spot=_spot(spot), addresses=True).html
     except loader.OntoloadError as error:
-        drawn = f"<!DOCTYPE html><p data-ol-gap>{escape(str(error))}</p>"
+        drawn = f"<!DOCTYPE html><p data-ol-gap>{escape(in_screen_words(str(error)))}</p>"
     html = f"{drawn}<style>{_MARKS.read_text(encoding='utf-8')}</style>"
     return HTMLResponse(html.encode(errors="replace"), headers={"Content-Security-Policy": PAGE_POLICY})
 

@@ -31,6 +31,7 @@ export function entry(item, settle, mark) {
   const verb = item.dismissed ? "Restore" : "Dismiss";
   const fixes = item.dismissed ? [] : item.fixes.map((fix, at) => control(item, fix, at, settle));
   const [first] = item.places;
+  const toPage = ["warning", "failed"].includes(item.kind) ? "See the page" : "Fix in the page";
   return h(
     "li.item",
     h(".stake", item.records > 0 && [h("b", figure(item.records)), item.records === 1 ? "record" : "records"]),
@@ -48,7 +49,7 @@ export function entry(item, settle, mark) {
     h(
       ".row.wrap.fixes",
       fixes,
-      !fixes.length && first && !item.dismissed && h("a.button.small", { href: address(first) }, "Fix in the page"),
+      !fixes.length && first && !item.dismissed && h("a.button.small", { href: address(first) }, toPage),
     ),
     button(verb, () => mark([item], !item.dismissed), "plain.small", { "data-key": `${verb} ${item.id}` }),
   );
