@@ -12,8 +12,9 @@ from loader.store.database import Database
 from loader.store.history.authors import Author
 from loader.store.history.journal import Said
 from loader.store.layout import Layout, Table
-from loader.store.merge import Merged, Rank, Values, merge
+from loader.store.merge import Merged, Merger, Rank, Values, merger_of
 from loader.store.rows import State, fit_keys, write_rows
+from loader.store.summaries import FEWEST_CLAIMS, Summary, read_summaries, replace_summaries
 
 _CHUNK = 10_000  # objects in memory at once
 
@@ -37,13 +38,47 @@ def recompute(db: Database, layout: Layout, touched: Touched, delta: Delta) -> N
         table, ordered = layout[name], sorted(ids)
         for start in range(0, len(ordered), _CHUNK):
             chunk = ordered[start : start + _CHUNK]
-            claims = read_claims(db, table, chunk)
-            merged = _merge_stored(db, table, claims)
+            ranked = _read_ranked(db, table, chunk)
+            summaries = {
+                row_id: Summary(
+                    merger_of(table, (said.cells for _, said in own)), own[-1][0], [said for _, said in own]
+                )
+                for row_id, own in ranked.items()
+            }
+            merged = _merged(db, table, {row_id: one.merger for row_id, one in summaries.items()})
             _drop_unanswered(db, layout, table, merged)
-            moves = write_rows(db, table, chunk, {row_id: found.values for row_id, found in merged.items()})
-            delta.add_moves(table, moves, claims)
-            db.among("DELETE FROM ontoload_disputes WHERE class_id = ? AND row_id", chunk, table.id)
-            record_disputes(db, table, merged)
+            lasting = {row_id for row_id, own in ranked.items() if len(own) >= FEWEST_CLAIMS and not table.mirrored}
+            _write(db, table, chunk, summaries, merged, lasting, delta)
+
+
+def extend(db: Database, table: Table, claims: Mapping[int, Sequence[tuple[Rank, Said]]], delta: Delta) -> set[int]:
+    """Add new claims, the winner last, to the objects that have a summary and no better claim. Returns those."""
+    summaries = read_summaries(db, table, claims)
+    summaries = {row_id: summary for row_id, summary in summaries.items() if claims[row_id][0][0] > summary.top}
+    for row_id, summary in summaries.items():
+        for rank, said in claims[row_id]:
+            summary.add(rank, said)
+    if summaries:
+        merged = _merged(db, table, {row_id: one.merger for row_id, one in summaries.items()})
+        _write(db, table, list(summaries), summaries, merged, summaries, delta)
+    return set(summaries)
+
+
+def _write(
+    db: Database,
+    table: Table,
+    ids: Collection[int],
+    summaries: Mapping[int, Summary],
+    merged: Mapping[int, Merged],
+    lasting: Collection[int],
+    delta: Delta,
+) -> None:
+    """The rows, their history and their conflicts, and those of their summaries that are worth storing."""
+    objects = {row_id: found.values for row_id, found in merged.items()}
+    delta.add_moves(table, write_rows(db, table, ids, objects), {row_id: one.said for row_id, one in summaries.items()})
+    db.among("DELETE FROM ontoload_disputes WHERE class_id = ? AND row_id", ids, table.id)
+    record_disputes(db, table, merged)
+    replace_summaries(db, table, ids, {row_id: summaries[row_id] for row_id in lasting}, objects)
 
 
 def rebuild(db: Database, layout: Layout, names: Iterable[str], delta: Delta) -> None:
@@ -98,6 +133,10 @@ def confirms(db: Database, table: Table, cells: Sequence[Cell], stored: State) -
 
 def read_claims(db: Database, table: Table, ids: Collection[int]) -> dict[int, list[Said]]:
     """Each object's claims, from the weakest to the winner."""
+    return {row_id: [said for _, said in own] for row_id, own in _read_ranked(db, table, ids).items()}
+
+
+def _read_ranked(db: Database, table: Table, ids: Collection[int]) -> dict[int, list[tuple[Rank, Said]]]:
     select = "SELECT row_id, source_id, position, cells FROM ontoload_claims WHERE class_id = ? AND row_id"
     rows = db.among(select, ids, table.id)
     select = f"SELECT id, origin, {', '.join(Rank._fields)} FROM ontoload_sources WHERE id"
@@ -117,17 +156,14 @@ def read_claims(db: Database, table: Table, ids: Collection[int]) -> dict[int, l
         for (run, place), own in parts.items():
             ranked.append((rank._replace(changed_run=run), source_id, place, row_id, Said(author, own)))
     claims = defaultdict(list)
-    for _, _, _, row_id, said in sorted(ranked, key=itemgetter(0, 1, 2)):
-        claims[row_id].append(said)
+    for rank, _, _, row_id, said in sorted(ranked, key=itemgetter(0, 1, 2)):
+        claims[row_id].append((rank, said))
     return claims
 
 
-def _merge_stored(db: Database, table: Table, claims: Mapping[int, list[Said]]) -> dict[int, Merged]:
-    keys = db.among("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ? AND row_id", claims, table.id)
-    return {
-        row_id: merge(table, [said.cells for said in claims[row_id]], orjson.loads(spelling))
-        for row_id, spelling in keys
-    }
+def _merged(db: Database, table: Table, mergers: Mapping[int, Merger]) -> dict[int, Merged]:
+    keys = db.among("SELECT row_id, spelling FROM ontoload_identities WHERE class_id = ? AND row_id", mergers, table.id)
+    return {row_id: mergers[row_id].merged(orjson.loads(spelling)) for row_id, spelling in keys}
 
 
 def _partners(db: Database, layout: Layout, touched: Touched) -> list[tuple[str, set[int]]]:
@@ -152,7 +188,8 @@ def _drop_unanswered(db: Database, layout: Layout, table: Table, merged: Mapping
         if member.in_key or back is None:
             continue
         chosen = {row_id: int(found.values[member.id]) for row_id, found in merged.items() if member.id in found.values}
-        answers = _merge_stored(db, target, read_claims(db, target, set(chosen.values())))
+        claims = read_claims(db, target, set(chosen.values()))
+        answers = _merged(db, target, {one: merger_of(target, (said.cells for said in claims[one])) for one in claims})
         for row_id, partner in chosen.items():
             if int(answers[partner].values.get(back.id, row_id)) != row_id:
                 del merged[row_id].values[member.id]

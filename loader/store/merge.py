@@ -1,7 +1,8 @@
 """The rules by which an object's claims become its values."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from loader.store.cells import MEMBER, VALUE, Cell, is_inverse
@@ -24,63 +25,68 @@ class Merged(NamedTuple):
     disputes: dict[int, int]  # by member id, how many different values were given, where there are several
 
 
-def merge(table: Table, claims: Sequence[Sequence[Cell]], spelling: Sequence[str]) -> Merged:
-    """`claims` run from the weakest to the winner. `spelling` is the key as it was first written."""
-    given: dict[int, list[Sequence[Cell]]] = {}
-    for cells in claims:
-        by_member: dict[int, list[Cell]] = {}
-        for cell in cells:
-            by_member.setdefault(cell[MEMBER], []).append(cell)
-        for member_id, own in by_member.items():
-            given.setdefault(member_id, []).append(own)
+@dataclass(slots=True)
+class Merger:
+    """Takes an object's claims one by one, from the weakest to the winner. Each field is by member id."""
 
-    values: Values = {}
-    disputes = {}
-    for member in table.members:
-        if member.id not in given:
-            continue
-        if member.collection:
-            values[member.id] = _collect(member, given[member.id])
-            continue
-        values[member.id] = given[member.id][-1][-1][VALUE]
-        if can_conflict(member):
-            variants = len({cell[VALUE] for cells in given[member.id] for cell in cells})
-            if variants > 1:
-                disputes[member.id] = variants
-    values.update(zip((member.id for member in table.key), spelling, strict=True))
-    for amount, unit in table.units:
-        if amount in values and not table.by_id[unit].in_key:
-            values[unit] = _unit_of(values[amount], amount, unit, claims)
-    return Merged(values, disputes)
+    table: Table
+    latest: Values = field(default_factory=dict)  # the winning value or list; of a bag, the most of each member
+    # The different values that were given, with the unit of each amount. Of a list or a bag, only those that the
+    # inverse side of a relationship told of, one at a time and with no order or count.
+    seen: dict[int, dict[str, str | None]] = field(default_factory=dict)
+
+    def add(self, cells: Sequence[Cell]) -> None:
+        members, singles = self.table.by_id, {}
+        stated: dict[int, list[str]] = {}
+        for cell in cells:
+            member_id, value = cell[MEMBER], cell[VALUE]
+            if (member := members.get(member_id)) is None:
+                continue
+            if member.collection in ("list", "bag") and not is_inverse(cell):
+                stated.setdefault(member_id, []).append(value)
+                continue
+            self.seen.setdefault(member_id, {}).setdefault(value)
+            if not member.collection:
+                singles[member_id] = value
+        self.latest |= singles
+        for member_id, items in stated.items():
+            earlier = Counter(self.latest.get(member_id, ()))
+            is_bag = members[member_id].collection == "bag"
+            self.latest[member_id] = list((earlier | Counter(items)).elements()) if is_bag else items
+        for amount, unit in self.table.units:
+            if amount in singles and unit in singles:
+                self.seen[amount][singles[amount]] = singles[unit]
+
+    def merged(self, spelling: Sequence[str]) -> Merged:
+        """`spelling` is the key as it was first written."""
+        table, values, disputes = self.table, dict(self.latest), {}
+        for member_id, seen in self.seen.items():
+            member = table.by_id[member_id]
+            if member.collection:
+                whole = values.get(member_id, [])
+                present = set(whole)
+                values[member_id] = whole + [value for value in seen if value not in present]
+            elif len(seen) > 1 and can_conflict(member):
+                disputes[member_id] = len(seen)
+        values.update(zip((member.id for member in table.key), spelling, strict=True))
+        # A unit counts only from a claim that gave the amount which was kept.
+        for amount, unit in table.units:
+            if amount in self.latest and not table.by_id[unit].in_key:
+                values[unit] = self.seen[amount].get(values[amount])
+        return Merged(values, disputes)
+
+
+def merger_of(table: Table, claims: Iterable[Sequence[Cell]]) -> Merger:
+    merger = Merger(table)
+    for cells in claims:
+        merger.add(cells)
+    return merger
+
+
+def merge(table: Table, claims: Iterable[Sequence[Cell]], spelling: Sequence[str]) -> Merged:
+    return merger_of(table, claims).merged(spelling)
 
 
 def can_conflict(member: Member) -> bool:
     """Collections unite, and two spellings of a key are one key."""
     return not member.collection and not (member.in_key and member.type == "text")
-
-
-def _collect(member: Member, given: Sequence[Sequence[Cell]]) -> list[str]:
-    if member.collection == "set":
-        return list(dict.fromkeys(cell[VALUE] for cells in given for cell in cells))
-    stated = [items for cells in given if (items := [cell[VALUE] for cell in cells if not is_inverse(cell)])]
-    if member.collection == "list":
-        whole = stated[-1] if stated else []
-    else:
-        most: Counter[str] = Counter()
-        for items in stated:
-            most |= Counter(items)
-        whole = list(most.elements())
-    # The inverse side of a relationship tells of one member at a time, with no order or count.
-    present = set(whole)
-    implied = dict.fromkeys(cell[VALUE] for cells in given for cell in cells if is_inverse(cell))
-    return whole + [value for value in implied if value not in present]
-
-
-def _unit_of(kept: str, amount: int, unit: int, claims: Sequence[Sequence[Cell]]) -> str | None:
-    """A unit counts only from a claim that gave the amount which was kept."""
-    for cells in reversed(claims):
-        said = {cell[MEMBER]: cell[VALUE] for cell in cells}
-        if said.get(amount) == kept and unit in said:
-            found: str = said[unit]
-            return found
-    return None

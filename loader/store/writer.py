@@ -11,7 +11,7 @@ from loader.store import bookkeeping, checks
 from loader.store.cells import MEMBER, VALUE, Cell, clean, is_inverse, to_json
 from loader.store.changes import Delta
 from loader.store.database import Database, Row
-from loader.store.derive import Touched, confirms, recompute, record_disputes, touched_by
+from loader.store.derive import Touched, confirms, extend, recompute, record_disputes, touched_by
 from loader.store.guards import judge
 from loader.store.history.authors import Author
 from loader.store.history.journal import Said
@@ -19,7 +19,7 @@ from loader.store.identities import Firsts, Identities
 from loader.store.keeping import keep
 from loader.store.layout import Layout, Table
 from loader.store.loads import Object
-from loader.store.merge import Values, merge
+from loader.store.merge import Rank, Values, merge
 from loader.store.moving import move
 from loader.store.packing import Packer
 from loader.store.pairing import share_most
@@ -35,7 +35,7 @@ REFUSAL_COLUMNS = (
 
 MOVED = "moved"
 
-ClaimsByRow = Mapping[int, list[NewClaim]]
+ClaimsByRow = Mapping[int, list[tuple[Rank, Said]]]
 
 
 @dataclass
@@ -183,10 +183,11 @@ class Writer:
         grouped = self._to_merge(batch, firsts)
         touched = self._retracted(batch, reranked, delta)
         fresh: dict[Table, dict[int, Values]] = {}
+        known: dict[Table, set[int]] = {}  # the stored objects that only gain claims
         for table in dict.fromkeys([*firsts, *grouped]):
             claims, new = grouped[table], firsts.get(table, {})
             merged = {
-                row_id: merge(table, [claim.cells for claim in own], [new[row_id].values[m.id] for m in table.key])
+                row_id: merge(table, [said.cells for _, said in own], [new[row_id].values[m.id] for m in table.key])
                 for row_id, own in claims.items()
                 if row_id in new
             }
@@ -197,18 +198,22 @@ class Writer:
             if table.mirrored:  # a one-to-one reference depends on its partner's claims too
                 touched[table.name].update(claims, new)
             else:
-                touched[table.name] |= self._unconfirmed(table, claims, claims.keys() - new - touched[table.name])
+                known[table] = claims.keys() - new - touched[table.name]
         for table, objects in fresh.items():
             if objects and not table.mirrored:
                 insert_rows(self.db, table, objects)
                 delta.add_new(table, _spans(batch, firsts[table]))
+        for table, ids in known.items():
+            claims = {row_id: grouped[table][row_id] for row_id in ids}
+            extended = extend(self.db, table, claims, delta)
+            touched[table.name] |= self._unconfirmed(table, claims, ids - extended)
         recompute(self.db, self.layout, touched, delta)
 
     def _to_merge(self, batch: Sequence[Pending], firsts: Firsts) -> Mapping[Table, ClaimsByRow]:
         """Each object's claims, the winner last; but not for a new object whose one claim is its row as it stands."""
         counts = Counter([claim.key_hash for source in batch for claim in source.claims])
         new = {table: rows for table, rows in firsts.items() if not table.collections}
-        grouped: defaultdict[Table, defaultdict[int, list[NewClaim]]] = defaultdict(lambda: defaultdict(list))
+        grouped: defaultdict[Table, defaultdict[int, list[tuple[Rank, Said]]]] = defaultdict(lambda: defaultdict(list))
         for source in sorted(batch, key=lambda source: source.rank(self.sources.run)):
             merging = [
                 claim
@@ -217,8 +222,9 @@ class Writer:
                 or len(claim.references) > 1
                 or claim.row_id not in new.get(claim.table, ())
             ]
+            rank, author = source.rank(self.sources.run), source.author
             for claim in sorted(merging, key=attrgetter("position")):
-                grouped[claim.table][claim.row_id].append(claim)
+                grouped[claim.table][claim.row_id].append((rank, Said(author, claim.cells)))
         return grouped
 
     def _unconfirmed(self, table: Table, claims: ClaimsByRow, ids: set[int]) -> set[int]:
@@ -229,7 +235,7 @@ class Writer:
             if row_id not in stored
             or not all(
                 confirms(self.db, table, cells, stored[row_id])
-                for cells in {_statement(own): own for own in map(attrgetter("cells"), claims[row_id])}.values()
+                for cells in {_statement(said.cells): said.cells for _, said in claims[row_id]}.values()
             )
         }
 

@@ -42,6 +42,14 @@ CREATE TABLE ontoload_notices (
     PRIMARY KEY (source_id, run_id, position)
 );
 
+-- Of each object that many sources claim. It can be derived from the claims.
+CREATE TABLE ontoload_summaries (
+    row_id   BIGINT NOT NULL,
+    class_id INTEGER NOT NULL,
+    summary  TEXT NOT NULL,  -- JSON: the winning values, all the values given, the best rank, and the values' authors
+    PRIMARY KEY (row_id, class_id)
+);
+
 -- The sources that history names. They outlive their rows in ontoload_sources, so that `forget` still finds them.
 CREATE TABLE ontoload_authors (
     id       BIGINT PRIMARY KEY,

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from copy import deepcopy
 from typing import NamedTuple
 
+import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
@@ -279,7 +280,9 @@ def undo(rows, row_id, change, column, position, old, new):
         values.add((column, position, old))
 
 
-def test_the_store_agrees_with_a_simple_model(db):
+@pytest.mark.parametrize("summarised_from", [1, 8])
+def test_the_store_agrees_with_a_simple_model(db, monkeypatch, summarised_from):
+    monkeypatch.setattr("loader.store.derive.FEWEST_CLAIMS", summarised_from)
     on_sqlite, seen = dialect_of(db) == "sqlite", set()
 
     @seed(20)
@@ -288,7 +291,7 @@ def test_the_store_agrees_with_a_simple_model(db):
         return Machine(f"{db}-{name}", None, seen) if on_sqlite else Machine(db, name, seen)
 
     limits = settings(
-        max_examples=40 if on_sqlite else 8,
+        max_examples=25 if on_sqlite else 8,
         stateful_step_count=12,
         deadline=None,
         database=None,

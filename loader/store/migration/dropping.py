@@ -27,7 +27,7 @@ def drop_tables(editor: Editor, names: Collection[str]) -> None:
             f"SELECT count(*) {unclaimed(table, table.name, 'id')}"
         )
         editor.steps.append(Step(f"Drop the table {table.name}.", counted(rows, "row")))
-        for kind in ("claims", "identities", "disputes", "refusals", "changes", "members"):
+        for kind in ("claims", "identities", "disputes", "refusals", "changes", "summaries", "members"):
             editor.db.execute(f"DELETE FROM ontoload_{kind} WHERE class_id = ?", table.id)
         editor.db.execute("DELETE FROM ontoload_classes WHERE id = ?", table.id)
     if doomed:
