@@ -120,10 +120,12 @@ def _losses(
     counted = {one.table.id for one in bindings.values() if not (one.table.key and source.is_replacing)}
     fewest = min((len({cell[MEMBER] for cell in old.cells}) for old in records), default=0) if counted else 0
 
+    is_single = len(had) == 1 and had.isdisjoint(present) and sum(claim.is_record for claim in source.claims) == 1
+
     def is_successor(claim: NewClaim) -> bool:
         """An error page may pass for a record, but for one with a name and little else."""
         is_paired = claim in pairs.same or claim in pairs.edited
-        return is_paired or len(had) > 1 or 2 * (len(claim.values) + len(claim.references)) > fewest
+        return is_paired or not is_single or 2 * (len(claim.values) + len(claim.references)) > fewest
 
     fall = Counter(class_id for class_id, _ in had if class_id in counted)
     fall -= Counter(claim.table.id for claim in source.claims if claim.is_record and is_successor(claim))

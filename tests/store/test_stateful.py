@@ -110,7 +110,9 @@ class Machine(RuleBasedStateMachine):
         baseline = old or max(others, key=lambda one: one.changed_run, default=None)
         if baseline and baseline.records and not allow:
             had = {key_of(record[0][1]) for record in baseline.records}
-            if not (had & set(map(key_of, records)) if old else records):
+            fewest = min(len({name for _, values in record for name in values}) for record in baseline.records)
+            is_bare = len(had) == len(records) == 1 and 2 * len(records[0]) <= fewest
+            if not (had & set(map(key_of, records)) or (records and not old and not is_bare)):
                 return "failed"
         lost = drifted(baseline, records) if baseline and not allow else set()
         changed_run = old.changed_run if old and old.page == records else self.runs
