@@ -27,23 +27,23 @@ def absent_members(source: Pending, bindings: Bindings) -> set[int]:
     return absent
 
 
-def records_having(source: Pending, absent: Collection[int]) -> dict[int, set[Object]]:
-    """For each absent member, the records that had it at the last load."""
-    having = defaultdict(set)
+def records_having(source: Pending, absent: Collection[int]) -> dict[int, list[Object]]:
+    """For each absent member, the object of each record that had it at the last load."""
+    having = defaultdict(list)
     for record, members in _members_by_record(source.baseline_claims) if absent else ():
         for member_id in members.intersection(absent):
-            having[member_id].add(record.object)
+            having[member_id].append(record.object)
     return dict(having)
 
 
 def drifted(
-    source: Pending, absent: Collection[int], having: Mapping[int, set[Object]], records: set[Object]
+    source: Pending, absent: Collection[int], having: Mapping[int, list[Object]], counted: set[Object]
 ) -> set[int]:
     """One that has drifted stays so until it is given again, however few of the records still hold a kept value."""
     lost = {member_id for load in source.baseline for member_id in load.lost_members if member_id in absent}
-    totals = Counter(class_id for class_id, _ in records)
+    totals = Counter(old.class_id for old in source.baseline_claims if old.is_record and old.object in counted)
     for member_id, objects in having.items():
-        counts = Counter(class_id for class_id, _ in objects & records)
+        counts = Counter(one[0] for one in objects if one in counted)
         if any(is_most(count, totals[class_id]) for class_id, count in counts.items()):
             lost.add(member_id)
     return lost

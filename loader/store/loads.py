@@ -38,7 +38,7 @@ class Comparison(NamedTuple):
     departed: set[Object]  # those of them that have a key
     is_refused: bool  # for that loss
     absent: set[int]  # the members that none of its records has now
-    having: Mapping[int, set[Object]]  # for each of them, the records that had it
+    having: Mapping[int, list[Object]]  # for each of them, the records that had it
     lost: set[int]  # those of them that have drifted
     held: set[Object]  # not its records, but it may have drifted values of theirs
 

@@ -94,7 +94,7 @@ class Siblings:
         having: defaultdict[int, set[Object]] = defaultdict(set)
         for page in self.waiting.values():
             for member_id, objects in page.having.items():
-                having[member_id] |= objects
+                having[member_id].update(objects)
         records = {one for page in self.waiting.values() for one in page.records}
 
         def has_drifted(member_id: int) -> bool:

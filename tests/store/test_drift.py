@@ -88,3 +88,9 @@ def test_an_error_page_does_not_replace_a_single_record_with_no_key(db, rows):
     assert "its only object" in load(db, schema, page("a", product("Service Unavailable")))[0].failure
     assert load(db, schema, page("a", product("Deck Rope", "2")))[0].failure is None
     assert rows("select name from products") == [("Deck Rope",)]
+
+
+def test_records_that_share_a_key_each_count(db):
+    names = ("Rope", "Rope", "Hook")
+    load(db, GOODS, page("a", *(product(name, "1") for name in names)))
+    assert lost(*load(db, GOODS, page("a", *map(product, names)))) == ["price"]
