@@ -1,21 +1,29 @@
-"""A folder to work in, fresh databases, and the two programs to time."""
+"""A folder to work in, fresh databases, the pages, and the programs to time."""
 
 import json
+import shutil
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 import psycopg
 
-from benchmarks import pages
+from benchmarks import pages, shops
 from benchmarks.measure import Cost, least, measure
 from tests import postgres
 
 Trial = Callable[[], Cost]
+
+
+class Corpus(NamedTuple):
+    folder: Path
+    model: list[str]  # the options that name it
+    wrapper: Path | None = None
 
 
 @dataclass
@@ -25,7 +33,7 @@ class Bench:
     repeat: int
     scale: float
     url: str | None  # of a PostgreSQL server
-    given: tuple[Path, list[str]] | None  # a corpus, and the options that name its model
+    given: dict[str, Corpus]  # by the option that named it
     notes: list[str] = field(default_factory=list)
     _server: psutil.Process | None = None
 
@@ -37,14 +45,33 @@ class Bench:
         return self.compiled(pages.write_model(self.folder))
 
     @cached_property
-    def corpus(self) -> tuple[Path, list[str]]:
-        folder, model = self.given or (pages.write_articles(self.folder, self.scaled(1000)), self.model)
-        sizes = [len(page.read_bytes()) for page in folder.rglob("*.htm*")]  # which also fills the system's cache
+    def corpus(self) -> Corpus:
+        found = self.given.get("corpus") or Corpus(pages.write_articles(self.folder, self.scaled(1000)), self.model)
+        return self._ready(found, "The corpus is")
+
+    @cached_property
+    def products(self) -> Corpus:
+        found = self.given.get("products") or Corpus(shops.write_products(self.folder, self.scaled(200)), self.model)
+        return self._ready(found, "The products are")
+
+    @cached_property
+    def wrapped(self) -> Corpus:
+        found = self.given.get("wrapped") or Corpus(
+            shops.write_listings(self.folder, self.scaled(1000)), self.model, shops.write_wrapper(self.folder)
+        )
+        wrappers = self.folder / "rules" / "wrappers"
+        wrappers.mkdir(parents=True)
+        shutil.copy(found.wrapper, wrappers / "site.toml")
+        return self._ready(found._replace(model=[*found.model, "--rules", str(wrappers.parent)]), "The wrapper reads")
+
+    def _ready(self, corpus: Corpus, opening: str) -> Corpus:
+        sizes = [len(page.read_bytes()) for page in corpus.folder.rglob("*.htm*")]  # which fills the system's cache
         if not sizes:
-            raise SystemExit(f"{folder} holds no pages")
-        kind = "given" if self.given else "generated"
-        self.notes.append(f"The corpus is {len(sizes):,} {kind} pages, {sum(sizes) / 1e6:.0f} MB.")
-        return folder, self.compiled(model)
+            raise SystemExit(f"{corpus.folder} holds no pages")
+        kind = "generated" if corpus.folder.is_relative_to(self.folder) else "given"
+        self.notes.append(f"{opening} {len(sizes):,} {kind} pages, {sum(sizes) / 1e6:.0f} MB.")
+        self.compiled(corpus.model)
+        return corpus
 
     def compiled(self, model: list[str]) -> list[str]:
         """An ontology is compiled at its first use, and kept."""
@@ -58,8 +85,12 @@ class Bench:
     def python(self, *arguments: object) -> Cost:
         return measure(arguments, self.folder)
 
-    def peer(self, source: Path, *url: str) -> Cost:
-        return measure([Path(__file__).with_name("peer.py"), source, *url], self.folder, self._server if url else None)
+    def peer(self, name: str, *arguments: object, in_postgres: bool = False) -> Cost:
+        command = [Path(__file__).with_name("peer.py"), name, *arguments]
+        return measure(command, self.folder, self._server if in_postgres else None)
+
+    def extract(self, source: Path, model: Sequence[str]) -> Cost:
+        return self.python("-m", "loader", "extract", source, *model, "--jobs", 1)
 
     def load(self, source: Path, model: Sequence[str], db: str, jobs: int | None, rows: int | None = None) -> Cost:
         """`rows` is how many it must add, so that no figure comes from doing less."""

@@ -57,7 +57,16 @@ def write_lists(parent: Path, pages: int, rows: int, first: int = 0) -> Path:
         folder.mkdir()
         for page in range(pages):
             start = first + page * rows
-            _save(folder, page, f"<h1>Catalogue</h1>{_products(range(start, start + rows))}")
+            save(folder, page, f"<h1>Catalogue</h1>{table(range(start, start + rows))}")
+    return folder
+
+
+def write_rivals(parent: Path, pages: int, first: int = 0) -> Path:
+    """Pages that all have the same hundred keys, and disagree on their values."""
+    folder = parent / f"rivals-{pages}-{first}"
+    folder.mkdir(exist_ok=True)
+    for page in range(first, first + pages):
+        save(folder, page, f"<h1>Catalogue</h1>{table(range(100), seed=page)}")
     return folder
 
 
@@ -70,13 +79,13 @@ def write_articles(parent: Path, pages: int) -> Path:
             chance = random.Random(page)
             parts = [_section(chance) for _ in range(6)]
             if page % 5 == 0:
-                parts.insert(3, f"<h2>Products</h2>{_products(range(page * 30, page * 30 + 30))}")
-            _save(folder, page, f"<h1>{word(page)}</h1>{''.join(parts)}")
+                parts.insert(3, f"<h2>Products</h2>{table(range(page * 30, page * 30 + 30))}")
+            save(folder, page, f"<h1>{word(page)}</h1>{''.join(parts)}")
     return folder
 
 
-def _products(numbers: range) -> str:
-    chance = random.Random(numbers.start)
+def table(numbers: range, seed: int = 0) -> str:
+    chance = random.Random(numbers.start + seed)
     rows = (
         f"<tr><td>{word(number)} {word(number % 997)}</td><td>{chance.randrange(100, 100_000) / 100:.2f}</td>"
         f"<td>{chance.randrange(1000)}</td><td>{date(2000, 1, 1) + timedelta(chance.randrange(9000))}</td>"
@@ -106,6 +115,6 @@ def _section(chance: random.Random) -> str:
     return f'<h2>{text(2)}</h2>{prose}<table class="wikitable"><tr>{header}</tr>{rows}</table><ul>{items}</ul>'
 
 
-def _save(folder: Path, number: int, body: str) -> None:
+def save(folder: Path, number: int, body: str) -> None:
     page = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Page {number}</title><body>{body}</html>'
     (folder / f"{number:06}.html").write_text(page, encoding="utf-8")

@@ -1,19 +1,22 @@
-"""The peer: `python peer.py FOLDER [URL]` reads each page with pandas, and with a URL stores its tables."""
+"""The peers: `python peer.py NAME FOLDER [ARGUMENT]`. Each imports only its own library."""
 
+import json
 import sys
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 
-import pandas
+
+def read_html(pages: list[Path]) -> None:
+    import pandas
+
+    for page in pages:
+        with suppress(ValueError):  # it has no table
+            pandas.read_html(page, flavor="lxml")
 
 
-def main(folder: str, url: str | None = None) -> None:
-    pages = sorted(Path(folder).rglob("*.htm*"))
-    if url is None:
-        for page in pages:
-            with suppress(ValueError):  # it has no table
-                pandas.read_html(page, flavor="lxml")
-        return
+def to_sql(pages: list[Path], url: str) -> None:
+    import pandas
     import sqlalchemy
 
     with sqlalchemy.create_engine(f"postgresql+psycopg://{url.partition('://')[2]}").begin() as connection:
@@ -22,5 +25,30 @@ def main(folder: str, url: str | None = None) -> None:
                 frame.to_sql("products", connection, if_exists="append", index=False)
 
 
+def extruct(pages: list[Path]) -> None:
+    from extruct import extract
+
+    for page in pages:
+        with suppress(ValueError):  # its JSON-LD is malformed
+            extract(page.read_bytes())
+
+
+def parsel(pages: list[Path], wrapper_file: str) -> None:
+    """Prints a line for each record: the text of each field, or its attribute."""
+    from parsel import Selector
+
+    wrapper = tomllib.loads(Path(wrapper_file).read_text(encoding="utf-8"))
+    queries = {
+        name: f"{field['css']}::attr({field['attribute']})" if "attribute" in field else f"{field['css']} ::text"
+        for name, field in wrapper["fields"].items()
+    }
+    for page in pages:
+        whole = Selector(body=page.read_bytes(), type="html")
+        for record in whole.css(wrapper["record"]) if "record" in wrapper else [whole]:
+            print(json.dumps({name: "".join(record.css(query).getall()).strip() for name, query in queries.items()}))
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    peer, folder, *arguments = sys.argv[1:]
+    peers = {function.__name__: function for function in (read_html, to_sql, extruct, parsel)}
+    peers[peer](sorted(Path(folder).rglob("*.htm*")), *arguments)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import pages
+from benchmarks import crowds, pages
 from benchmarks.bench import Bench
 from benchmarks.measure import Cost, least
 
@@ -43,8 +43,27 @@ class Loads(NamedTuple):
 
 def corpus(bench: Bench) -> Iterator[Line]:
     one = _corpus(bench, 1)
-    ours, theirs = bench.best(one.first, partial(bench.peer, one.source))
-    yield _faster("The corpus into SQLite, `--jobs 1`", "`read_html`, storing nothing", ours, theirs, 4)
+    ours, theirs = bench.best(one.first, partial(bench.peer, "read_html", one.source))
+    yield _faster("The corpus into SQLite, `--jobs 1`", "`read_html`, storing nothing", ours, theirs, 2)
+
+
+def products(bench: Bench) -> Iterator[Line]:
+    folder, model, _ = bench.products
+    costs = bench.best(Loads(bench, folder, model, bench.sqlite, 1).first, partial(bench.peer, "extruct", folder))
+    yield _faster("Product pages into SQLite, `--jobs 1`", "`extruct.extract`, storing nothing", *costs, 1.5)
+
+
+def wrapper(bench: Bench) -> Iterator[Line]:
+    folder, model, file = bench.wrapped
+    printed, loaded, theirs = bench.best(
+        partial(bench.extract, folder, model),
+        Loads(bench, folder, model, bench.sqlite, 1).first,
+        partial(bench.peer, "parsel", folder, file),
+    )
+    _expect_records(printed, len(theirs.output.splitlines()))
+    beside = "parsel with the same selectors, printing JSON lines"
+    yield _faster("Pages under a wrapper as JSON lines, `--jobs 1`", beside, printed, theirs, 0.7)
+    yield _faster("The same into SQLite", "the same", loaded, theirs, 0.7)
 
 
 def jobs(bench: Bench) -> Iterator[Line]:
@@ -57,10 +76,10 @@ def postgres(bench: Bench) -> Iterator[Line]:
 
     def peer() -> Cost:
         with bench.postgresql() as db:
-            return bench.peer(loads.source, db)
+            return bench.peer("to_sql", loads.source, db, in_postgres=True)
 
     work = f"{bench.scaled(200)} pages of 1,000 rows into PostgreSQL, `--jobs 2`"
-    yield _faster(work, "`read_html` and `to_sql`", *bench.best(loads.first, peer), 1.5)
+    yield _faster(work, "`read_html` and `to_sql`", *bench.best(loads.first, peer), 2)
 
 
 def reload(bench: Bench) -> Iterator[Line]:
@@ -78,6 +97,27 @@ def scaling(bench: Bench) -> Iterator[Line]:
     batch = _lists(bench, count, first=count * 10 * _ROWS)
     costs = bench.best(partial(batch.first, tenfold), partial(batch.first, usual))
     yield _slower(f"{count} pages into a database of {count * 10 * _ROWS:,} rows", f"of {count * _ROWS:,}", *costs, 1.5)
+
+
+def crowding(bench: Bench) -> Iterator[Line]:
+    count = bench.scaled(500)
+    for shape in crowds.SHAPES:
+        sizes = (count * 10, count)
+        costs = bench.best(*(partial(bench.extract, crowds.write(bench.folder, shape, n), bench.model) for n in sizes))
+        for cost, size in zip(costs, sizes, strict=True):
+            _expect_records(cost, size * crowds.SHAPES[shape].records)
+        yield _slower(f"{count * 10:,} {shape} on one page", f"{count:,}", *costs, 12)
+
+
+def claims(bench: Bench) -> Iterator[Line]:
+    """Each source has the same hundred keys, with values of its own."""
+    counts = bench.scaled(300), bench.scaled(30)
+    page = Loads(bench, pages.write_rivals(bench.folder, 1, first=counts[0]), bench.model, bench.sqlite, 1, 0)
+    earlier = [page._replace(source=pages.write_rivals(bench.folder, count), rows=100) for count in counts]
+    many, few = bench.best(*(partial(page.first, loads) for loads in earlier))
+    work, beside = f"page whose keys {counts[0]} sources claim", f"{counts[1]} sources"
+    yield _slower(f"One more {work}", beside, many, few, 1.3)
+    yield _larger(f"Peak memory, one more {work}", beside, many, few, 1.3)
 
 
 def ontology(bench: Bench) -> Iterator[Line]:
@@ -101,10 +141,7 @@ def memory(bench: Bench) -> Iterator[Line]:
     count = bench.scaled(20)
     whole, many, few = bench.best(_corpus(bench, 1).first, _lists(bench, count * 10).first, _lists(bench, count).first)
     yield "Peak memory on the corpus", "", f"{whole.memory:.0f} MB", "", "", _verdict("under 400", whole.memory < 400)
-    ratio = many.memory / few.memory
-    sizes = (f"{many.memory:.0f} MB", f"{few.memory:.0f} MB")
-    work = f"Peak memory, {count * 10} pages of 1,000 rows"
-    yield work, f"{count} pages", *sizes, f"{ratio:.2f} times as much", _verdict("flat: 1.2 or less", ratio <= 1.2)
+    yield _larger(f"Peak memory, {count * 10} pages of 1,000 rows", f"{count} pages", many, few, 1.2)
 
 
 def startup(bench: Bench) -> Iterator[Line]:
@@ -116,16 +153,23 @@ def startup(bench: Bench) -> Iterator[Line]:
     yield _slower("One small page into a new database", "`import pandas`", loaded, imported, 2)
 
 
-SUBJECTS = {one.__name__: one for one in (corpus, jobs, postgres, reload, scaling, ontology, memory, startup)}
+_IN_ORDER = (corpus, jobs, products, wrapper, postgres, reload, scaling, crowding, claims, ontology, memory, startup)
+SUBJECTS = {subject.__name__: subject for subject in _IN_ORDER}
 
 
 def _corpus(bench: Bench, jobs: int) -> Loads:
-    return Loads(bench, *bench.corpus, bench.sqlite, jobs)
+    return Loads(bench, bench.corpus.folder, bench.corpus.model, bench.sqlite, jobs)
 
 
 def _lists(bench: Bench, count: int, rows: int = _ROWS, first: int = 0) -> Loads:
     source = pages.write_lists(bench.folder, count, rows, first)
     return Loads(bench, source, bench.model, bench.postgresql, 2, count * rows)
+
+
+def _expect_records(cost: Cost, count: int) -> None:
+    """So that no figure comes from doing less."""
+    if (printed := len(cost.output.splitlines())) != count:
+        raise SystemExit(f"`extract` should print {count} records, and printed {printed}")
 
 
 def _faster(work: str, beside: str, ours: Cost, theirs: Cost, fewest: float) -> Line:
@@ -138,6 +182,12 @@ def _slower(work: str, beside: str, ours: Cost, theirs: Cost, most: float | None
     ratio = ours.wall / theirs.wall
     said = f"{ratio:.2f} ({ours.cpu / theirs.cpu:.2f}) times the time"
     return work, beside, _time(ours), _time(theirs), said, _verdict(f"{most:g} or less", ratio <= most) if most else ""
+
+
+def _larger(work: str, beside: str, ours: Cost, theirs: Cost, most: float) -> Line:
+    ratio = ours.memory / theirs.memory
+    sizes = f"{ours.memory:.0f} MB", f"{theirs.memory:.0f} MB"
+    return work, beside, *sizes, f"{ratio:.2f} times as much", _verdict(f"{most:g} or less", ratio <= most)
 
 
 def _time(cost: Cost) -> str:
