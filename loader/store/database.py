@@ -221,15 +221,3 @@ class Database(ABC):
 
 def dialect_of(db: str) -> Dialect:
     return "postgresql" if postgresql_url(db) else "sqlite"
-
-
-def connect(db: str, db_schema: str | None, mode: Mode) -> Database:
-    if url := postgresql_url(db):
-        from loader.store.postgresql import PostgreSQL
-
-        return PostgreSQL(db, url, db_schema, mode)
-    if db_schema is not None:
-        raise DatabaseError("SQLite has no schemas. Leave out --db-schema, or give --db a PostgreSQL URL.", redact(db))
-    from loader.store.sqlite import SQLite
-
-    return SQLite(db, mode)

@@ -170,7 +170,7 @@ def _holds_data(db: Database, table: Table, member: Member) -> bool:
 
 
 def _alter(db: Database, planned: Plan, new: list[Table], changed: list[Difference]) -> None:
-    from loader.store.migration.editor import editor_for
+    from loader.store.migration.editors import editor_for
     from loader.store.migration.views import ViewKeeper
 
     editor = editor_for(db)

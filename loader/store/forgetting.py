@@ -11,7 +11,8 @@ from operator import itemgetter
 from loader.errors import UsageError
 from loader.store import bookkeeping
 from loader.store.changes import Changes, Delta, Ledger
-from loader.store.database import Database, Mode, Row, connect
+from loader.store.connecting import connect
+from loader.store.database import Database, Mode, Row
 from loader.store.derive import recompute, touched_by
 from loader.store.evolve import restore
 from loader.store.history.erasing import erase_authors, objects_of

@@ -8,7 +8,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from loader.store import bookkeeping
-from loader.store.database import Mode, Row, connect
+from loader.store.connecting import connect
+from loader.store.database import Mode, Row
 from loader.store.queries import query
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from loader.model import Model, Relationship
-from loader.store.database import Mode, connect, dialect_of, quoted
+from loader.store.connecting import connect
+from loader.store.database import Mode, dialect_of, quoted
 from loader.store.planning import plan
 
 

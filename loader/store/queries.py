@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from loader.errors import DatabaseError
 from loader.store.cells import clean
-from loader.store.database import READS_ONLY, Database, Mode, Row, connect
+from loader.store.connecting import connect
+from loader.store.database import READS_ONLY, Database, Mode, Row
 
 _AGAIN = 0.1  # seconds
 

@@ -11,7 +11,8 @@ import pytest
 
 from loader.errors import DatabaseError
 from loader.store import Store, forget, migrate, query
-from loader.store.database import Mode, Refused, connect
+from loader.store.connecting import connect
+from loader.store.database import Mode, Refused
 from tests import postgres
 from tests.store.builders import GOODS, load, page, product, products
 from tests.store.test_format import PAGES, SAMPLE

@@ -11,7 +11,8 @@ import pytest
 
 from loader.errors import DatabaseError
 from loader.store import database, query
-from loader.store.database import Mode, connect
+from loader.store.connecting import connect
+from loader.store.database import Mode
 from tests.store.builders import GOODS, load, page, product
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from loader.errors import DatabaseError
 from loader.store import Store, forget
-from loader.store.database import Mode, Refused, connect
+from loader.store.connecting import connect
+from loader.store.database import Mode, Refused
 from tests.store.builders import GOODS, load, page, product
 
 

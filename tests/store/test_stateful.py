@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from loader.store import Changes, Store, dialect_of, forget
-from loader.store.database import Mode, connect
+from loader.store.connecting import connect
+from loader.store.database import Mode
 from tests.store.builders import entity, model, page, thing
 
 SCHEMA = model(

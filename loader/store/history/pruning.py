@@ -4,7 +4,8 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 from loader.store import bookkeeping
-from loader.store.database import Mode, connect
+from loader.store.connecting import connect
+from loader.store.database import Mode
 
 
 def prune(db: str, before: datetime, *, db_schema: str | None = None, dry_run: bool = False) -> int:

@@ -6,7 +6,8 @@ from types import MappingProxyType
 
 from loader.model import Model
 from loader.store import bookkeeping
-from loader.store.database import Mode, connect
+from loader.store.connecting import connect
+from loader.store.database import Mode
 from loader.store.migration.steps import Migration, Step
 
 __all__ = ["Migration", "Step", "migrate"]

@@ -188,10 +188,3 @@ class Editor(ABC):
     @abstractmethod
     def _referrers(self, table: str, ours: list[str]) -> list[tuple[str, str]]:
         """The user's foreign keys to a table's `id`: each one's table, as SQL, and its column."""
-
-
-def editor_for(db: Database) -> Editor:
-    from loader.store.migration.postgresql import PostgreSQLEditor
-    from loader.store.migration.sqlite import SQLiteEditor
-
-    return (SQLiteEditor if db.dialect == "sqlite" else PostgreSQLEditor)(db)

@@ -15,7 +15,8 @@ from loader.store.layout import Layout, read_layout
 from loader.store.lineage import keep_apart, read_lineage, record_lineage, refuse_takeover, successors
 from loader.store.migration.claims import rewrite_claims
 from loader.store.migration.dropping import drop_members, drop_tables
-from loader.store.migration.editor import Editor, editor_for
+from loader.store.migration.editor import Editor
+from loader.store.migration.editors import editor_for
 from loader.store.migration.options import resolve
 from loader.store.migration.renaming import rename
 from loader.store.migration.reshaping import reshape
