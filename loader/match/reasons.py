@@ -68,7 +68,8 @@ def doubts(match: Match, label: str) -> Iterator[Notice]:
         )
     for column, option in match.chosen:
         slot, name = option.slot, _name(column)
-        if column.field.header and not option.headed and column.field.role == "column" and not slot.naming:
+        labelled = column.field.header and column.field.role in ("column", "part")
+        if labelled and not option.headed and not slot.naming:
             message = f"{name} is no term, but was taken for {slot.name}, since {option.evidence[0].reason}"
             yield Notice(
                 "taken by its cells", f"{message}; add it to the ontology, as a synonym or a concept of its own", label
