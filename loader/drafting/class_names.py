@@ -66,6 +66,7 @@ def name_candidates(group: Group, stock: Stock, values: Sequence[str]) -> list[C
         *listing,
         *(known if telling else []),
         *by_header,
+        *_by_shared_plural(group, stock),
         *known,
         *titled,
         *_by_names(group),
@@ -139,6 +140,21 @@ def _by_shared_word(group: Group, stock: Stock) -> list[Candidate]:
         Candidate(name_words(noun), f"the word {quoted(noun)} in the {where} of several sites")
         for where, said, one_in in (("headers", headers, 2), ("titles", titles, 3))
         for noun in _shared_nouns(said, group, one_in)
+    ]
+
+
+def _by_shared_plural(group: Group, stock: Stock) -> list[Candidate]:
+    """The plural that unlike headings of most lists share, as "Dogs for adoption" and "Meet our dogs" do."""
+    chains = {tuple(listing.titles[0][:2]) for listing in group.listings if listing.shape != "record"}
+    headings: dict[str, set[str]] = {}
+    for title in sorted({title for chain in chains for title in chain}):
+        for word in telling(words(title), stock):
+            if (noun := singular([word], group.language)[0]) != word:
+                headings.setdefault(noun, set()).add(title)
+    return [
+        Candidate(name_words(noun), f"the word {quoted(noun)} in the headings of several lists")
+        for noun, titles in headings.items()
+        if len(titles) > 1 and 2 * len(titles) > len(chains)
     ]
 
 

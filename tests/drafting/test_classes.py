@@ -41,6 +41,12 @@ def test_tables_about_other_things_stay_apart(draft):
     assert [one["clinic"] for one in drafted.records("Clinic")] == ["Aa", "Bb"]
 
 
+def test_a_plural_that_unlike_headings_share_outranks_a_known_class_of_one_field(draft):
+    dogs = table("Juno|Collie|$175", "Pip|Beagle|$90", header="Name|Breed|Fee")
+    pages = [f"<h1>{heading}</h1>{dogs}" for heading in ("Come and see the dogs we love", "Waiting dogs need you")]
+    assert list(draft(*pages).model.entities) == ["Dog"]
+
+
 def test_a_table_that_two_classes_fit_equally_is_still_loaded(draft):
     stars = "<h2>Hotels</h2>" + table("Alba|Leeds|3", "Brisa|York|4", header="Name|City|Stars")
     food = "<h2>Restaurants</h2>" + table("Cala|Hull|Thai", "Duna|Bath|Greek", header="Name|City|Cuisine")
