@@ -7,6 +7,7 @@ from typing import NoReturn
 from loader.errors import UsageError
 from loader.version import __version__
 
+DEFAULT_DB = "ontoload.db"
 LESSONS = ("a table of the page", "the domain; each may be repeated", "the repository", "wrappers")  # of `teach`
 TERMS = {
     "synonym": "another term for a class, an attribute or a known value",
@@ -95,7 +96,10 @@ def _teach(parser: Parser) -> None:
     add("--dry-run", action="store_true", help="show what would change on the pages or in --db, and write nothing")
     add("--suggest", action="store_true", help="list what the pages have that the model lacks, and likely duplicates")
     add = parser.add_argument_group("database").add_argument
-    add("--db", help="for --repair; --suggest searches it for duplicates, and --dry-run reads its sources again")
+    add(
+        "--db",
+        help=f"for --repair ({DEFAULT_DB}); --suggest searches it for duplicates, and --dry-run rereads its sources",
+    )
     add("--db-schema", metavar="NAME", help="the PostgreSQL schema to use")
 
 
@@ -125,7 +129,7 @@ def _follow(parser: Parser) -> None:
 
 def _database(parser: Parser) -> None:
     group = parser.add_argument_group("database")
-    group.add_argument("--db", default="ontoload.db", help="a SQLite path or a postgresql:// URL (ontoload.db)")
+    group.add_argument("--db", default=DEFAULT_DB, help=f"a SQLite path or a postgresql:// URL ({DEFAULT_DB})")
     group.add_argument("--db-schema", metavar="NAME", help="the PostgreSQL schema to use")
 
 
@@ -172,7 +176,7 @@ def _check(parser: Parser) -> None:
     parser.add_argument(
         "--ddl", action="store_true", help="print the SQL that creates the tables, for --db's kind of database"
     )
-    parser.add_argument("--db", default="ontoload.db", help="chooses the SQL dialect; it is not opened")
+    parser.add_argument("--db", default=DEFAULT_DB, help="chooses the SQL dialect; it is not opened")
     parser.add_argument(
         "--reason", action="store_true", help="find contradictions and implied subclasses with HermiT; needs Java"
     )

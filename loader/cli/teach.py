@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from loader import Html, Source, UsageError
 from loader.cli import FAILED_SOURCES
-from loader.cli.arguments import TERMS
+from loader.cli.arguments import DEFAULT_DB, TERMS
 from loader.cli.console import Console, json_line, print_lines, say
 from loader.cli.inputs import each_pair, model_of, options_of, pages_of, spelt
 from loader.cli.preview import preview_json, preview_lines
@@ -78,11 +78,9 @@ def _report(taught: Taught, given: Namespace) -> int:
 
 
 def _repair(given: Namespace, repository: Repository) -> int:
-    if not given.db:
-        raise UsageError("--repair learns from the values that were loaded before; give their database with --db")
     with Console() as console:
         taught = repository.repair(
-            given.db,
+            given.db or DEFAULT_DB,
             pages_of(given) if given.sources or given.from_list else None,
             db_schema=given.db_schema,
             **_model_arguments(given),

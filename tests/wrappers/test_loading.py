@@ -100,6 +100,17 @@ def test_only_the_last_load_tells_that_another_page_of_the_site_has_lost_a_field
     assert rows("select count(colour), count(*) from products") == [(0, 3)]
 
 
+def test_repair_takes_the_database_that_a_load_takes_by_default(teach):
+    teach(shop(), FIRST, LAST)
+    ran = ontoload("teach", "--repair", *RULES)
+    assert ran.code == 2 and "ontoload.db" in ran.err and not Path("ontoload.db").exists()
+    assert ontoload("load", "page.html", *RULES).code == 0
+    save("page.html", shop(GOODS, REDESIGNED))
+    assert ontoload("load", "page.html", *RULES).code == 1
+    assert ontoload("teach", "--repair", *RULES).code == 0
+    assert ontoload("load", "page.html", *RULES).code == 0
+
+
 def test_a_field_whose_values_have_all_changed_goes_on_failing(teach, load, rows, repair):
     teach(shop(), FIRST, LAST)
     load("page.html", *RULES)
