@@ -123,7 +123,11 @@ def check(given: Namespace) -> int:
         say(f"warning: {warning}")
     statements = tools.Database(given.db).ddl(model) if model else ""
     if vocabulary:
-        counts = f"The ontology has {len(vocabulary.classes)} classes and {len(vocabulary.properties)} properties."
+        classes, properties = len(vocabulary.classes), len(vocabulary.properties)
+        counts = (
+            f"The ontology has {classes} {'class' if classes == 1 else 'classes'} "
+            f"and {properties} {'property' if properties == 1 else 'properties'}."
+        )
     else:
         counts = "With no ontology, each name of the schema is its own concept."
     print_lines([statements.rstrip()] if given.ddl else [counts, *(["", describe(model).rstrip()] if model else [])])

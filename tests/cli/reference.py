@@ -1,5 +1,6 @@
 """Writes docs/commands.md from the parsers: `python -m tests.cli.reference`."""
 
+from collections import Counter
 from pathlib import Path
 
 from loader.cli.arguments import COMMANDS, command_parser
@@ -17,14 +18,37 @@ standard output, and progress and warnings to standard error. [loading.md](loadi
 
 def reference():
     """Not from argparse's own help, whose layout changes with the terminal and with Python's version."""
+    parsers = {name: command_parser(name) for name in COMMANDS}
+    groups = {name: _groups(parser) for name, parser in parsers.items()}
+    uses = Counter(group for its_groups in groups.values() for group in its_groups if group[0])
+    shared = [group for group, count in uses.items() if count > 1]
     lines = [_INTRODUCTION]
-    for name in COMMANDS:
-        parser = command_parser(name)
+    for name, parser in parsers.items():
         lines += [f"## {name}\n", f"{parser.description}\n", f"    {parser.usage % {'prog': parser.prog}}\n"]
-        lines += ["| Argument | Meaning |", "| --- | --- |"]
-        lines += [f"| `{_form(action)}` | {action.help} |" for action in parser._actions if action.dest != "help"]
-        lines.append("")
+        lines += _table([row for group in groups[name] if group not in shared for row in group[1]])
+        links = [
+            f"[{title}](#{title.lower().replace(' ', '-')})" for title, rows in groups[name] if (title, rows) in shared
+        ]
+        if links:
+            lines.append(f"Shared options: {', '.join(links)}.\n")
+    lines.append("## Shared options\n")
+    for title, rows in shared:
+        lines += [f"### {title[0].upper()}{title[1:]}\n", *_table(rows)]
     return "\n".join(lines)
+
+
+def _groups(parser):
+    """The title and the rows of each group of options. Argparse's own two groups get no title."""
+    groups = []
+    for group in parser._action_groups:
+        title = None if group in (parser._positionals, parser._optionals) else group.title
+        actions = [action for action in group._group_actions if action.dest != "help"]
+        groups.append((title, tuple(f"| `{_form(action)}` | {action.help} |" for action in actions)))
+    return groups
+
+
+def _table(rows):
+    return ["| Argument | Meaning |", "| --- | --- |", *rows, ""] if rows else []
 
 
 def _form(action):
