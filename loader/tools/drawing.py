@@ -61,7 +61,9 @@ class Drawing:
         in_columns = {column["attribute"] for column in entry["columns"]}
         for title in titles[:SHOWN_ROWS]:
             given = [name for name in title["gives"] if name not in in_columns]
-            if not given and (title is not nearest or decision.kind == "record"):
+            # A wrapper's field may be the heading, which is then marked as that.
+            is_a_value = entry.get("wrapper") and any(title["text"] in one["sample"] for one in entry["columns"])
+            if not given and (title is not nearest or decision.kind == "record" or is_a_value):
                 continue
             mark = {"of": label, "title": "", "class": entry["class"], "tag": ", ".join(given) or title["kind"]}
             mark |= {"attribute": given[0]} if given else {}

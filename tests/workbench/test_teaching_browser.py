@@ -151,7 +151,7 @@ def test_a_correction_shows_what_it_removes_elsewhere_and_one_that_does_nothing_
     pages = [save(f"{name}.html", SITE.format(name) + table(f"{name} Rope|1", f"{name} Hook|2")) for name in "ab"]
     tab.goto(start(*pages).address)
     tab.get_by_label("Concept of Price").select_option("")
-    expect(tab.get_by_role("region", name="Effects on other pages")).to_contain_text("On 1 of 1 other open page")
+    expect(tab.get_by_role("region", name="Effects on other pages")).to_contain_text("reach 1 of 1 other open page")
     expect(tab.locator(".toast")).to_contain_text("The page now gives")
     press(tab.get_by_role("banner"), "Undo")
     expect(tab.get_by_role("region", name="Effects on other pages")).to_be_hidden()

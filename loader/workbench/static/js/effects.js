@@ -31,7 +31,7 @@ function summary(found) {
   if (!pages)
     return [h("span", `The unsaved lessons change nothing on ${counted(compared, "other open page")}.`), unread];
   return [
-    h("span", `On ${figure(pages)} of ${counted(compared, "other open page")}, the unsaved lessons leave records`),
+    h("span", `The unsaved lessons reach ${figure(pages)} of ${counted(compared, "other open page")}. Records there:`),
     Object.keys(TONES).map(
       (kind) => counts[kind] > 0 && h(`span.badge.${TONES[kind]}`, `${figure(counts[kind])} ${kind}`),
     ),

@@ -52,7 +52,8 @@ function column(page, table, one, isChosen, choose) {
   // In a table that falls short, what the column would be.
   const option = one.attribute ? one : table.class ? null : one.runners_up?.[0];
   const others = (one.runners_up ?? []).filter((other) => other !== option);
-  const title = one.header || `${table.shape === "rows" ? "Column" : "Field"} ${one.field}`;
+  const name = one.header && one.field.endsWith(".link") ? `${one.header} (link)` : one.header;
+  const title = name || `${table.shape === "rows" ? "Column" : "Field"} ${one.field}`;
   const confirmable =
     one.attribute && one.score < CERTAIN && one.evidence[0]?.kind !== "rule" && table.shape !== "record";
 
