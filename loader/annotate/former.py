@@ -5,13 +5,14 @@ from itertools import islice
 
 from loader.page.markup import names_of
 from loader.page.span import Span, TextSpan
-from loader.page.tree import lineage
+from loader.page.tree import has_more_children, lineage
 from loader.text import words
 from loader.words import FORMER, NOT_ASKED, SUPERSEDED, has_phrase
 
 _NOT_PRESENT = FORMER | NOT_ASKED
 _LONGEST_LEAD = 30  # characters
 _MOST_WRAPPERS = 5
+_MOST_CHILDREN = 100
 _LONGEST_WRAPPER = 400  # characters
 
 
@@ -28,6 +29,8 @@ def _names_around_figure(cell: Span) -> Iterator[str]:
     """Those of each element around it that holds no other figure."""
     figures = sum(map(str.isdigit, cell.text))
     for element in islice(lineage(cell.element), _MOST_WRAPPERS):
+        if has_more_children(element, _MOST_CHILDREN):
+            return
         text = element.text()
         if sum(map(str.isdigit, text)) > figures or len(text.strip()) > _LONGEST_WRAPPER:
             return

@@ -134,15 +134,31 @@ class Document:
         """What names a table from elsewhere: its accessible name, its figure's caption, or the tab of its panel."""
         for node in islice(lineage(table), _WRAPPERS):
             attributes = node.attributes
-            names = [f'[id="{name}"]' for name in (attributes.get("aria-labelledby") or "").split() if _PLAIN_ID(name)]
             is_panel = attributes.get("role") == "tabpanel" or "tab-pane" in (attributes.get("class") or "")
-            if not names and is_panel and _PLAIN_ID(attributes.get("id") or ""):
-                names = [f'a[href="#{attributes["id"]}"], [aria-controls="{attributes["id"]}"]']
             if node is table and (spoken := tidy(attributes.get("aria-label") or "")):
                 yield spoken
-            found = [self.tree.css_first(name) for name in names if is_panel or node is table]
+            names = (attributes.get("aria-labelledby") or "").split() if is_panel or node is table else []
+            found = [self._by_id.get(name) for name in names if _PLAIN_ID(name)]
+            if not found and is_panel and _PLAIN_ID(own := attributes.get("id") or ""):
+                found = [self._tabs.get(own)]
             found += [node.css_first("figcaption")] if node.tag == "figure" else []
             yield from (tidy(one.text()) for one in found if one)
+
+    @cached_property
+    def _by_id(self) -> dict[str | None, LexborNode]:
+        """The first element with each id. A search for one would read the whole page, and a page may have many."""
+        return {node.id: node for node in reversed(self.tree.css("[id]"))}
+
+    @cached_property
+    def _tabs(self) -> dict[str | None, LexborNode]:
+        """By the id of a panel, the first link to it or control of it."""
+        tabs: dict[str | None, LexborNode] = {}
+        for node in self.tree.css('a[href^="#"], [aria-controls]'):
+            attributes = node.attributes
+            tabs.setdefault(attributes.get("aria-controls"), node)
+            if node.tag == "a" and (target := attributes.get("href") or "").startswith("#"):
+                tabs.setdefault(target[1:], node)
+        return tabs
 
     def why_empty(self) -> str | None:
         """A likely reason that a reader sees data which the HTML does not hold."""

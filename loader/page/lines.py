@@ -1,7 +1,9 @@
 """A line as a reader sees it: its text, and the runs that it is made of, each with its element and its look."""
 
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -14,6 +16,7 @@ from loader.text import has_digit, has_word
 
 JOINED = "joined"  # as a run's shift: it has been read as part of the number before it
 _USUAL = Style()
+_START, _END = itemgetter(1), itemgetter(2)  # of a placed run
 
 
 class Run(NamedTuple):
@@ -72,6 +75,11 @@ class Line:
                     else:
                         self._placed.append((run, start, done))
         return self._placed
+
+    def runs_between(self, start: int, end: int) -> list[tuple[Run, int, int]]:
+        """The placed runs that have some of a stretch of the text."""
+        placed = self.placed_runs()
+        return placed[bisect_right(placed, start, key=_END) : bisect_left(placed, end, key=_START)]
 
     def less_badges(self) -> "Line":
         """A heading without its "New" or "Sale". A badge with a figure may tell variants apart, and stays."""

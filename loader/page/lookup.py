@@ -1,6 +1,6 @@
 """What a wrapper asks of a page again and again, each worked out once: order, lines, labels, cells and columns."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
@@ -129,7 +129,7 @@ class Lookup:
     def introduced_by(self, label: LexborNode) -> Fragment | None:
         """What follows a label. In a row of headers, that is the cell under it."""
         cell = self.cell_around(label) if label.tag == "th" else None
-        rows = cell.owner.rows[cell.row or 0 :][:2] if cell else []
+        rows = cell.owner.rows[cell.row or 0 : (cell.row or 0) + 2] if cell else []
         if cell and len(rows) == 2 and len(rows[0].own) > 1 and all(one.header for one in rows[0].own):
             under = rows[1].cells[cell.column or 0].node
             return Fragment(under.parent or under, [under]) if under else None
@@ -170,11 +170,11 @@ class Lookup:
         headers = self._headers_of(own.owner, header) if own else []
         if own is None or not headers:
             return None if own and self._marked_headers(own.owner) else self._under_in_grid(header, fragment)
-        above = [cell for cell in headers if (cell.row or 0) <= (own.row or 0)]
-        if not above or above[-1].row == own.row:
+        above = bisect_right(headers, own.row or 0, key=lambda cell: cell.row or 0)
+        if not above or (head := headers[above - 1]).row == own.row:
             return None
-        cell = own.owner.rows[own.row or 0].cells[above[-1].column or 0]
-        is_remark = cell.width > above[-1].width  # it spans other columns too
+        cell = own.owner.rows[own.row or 0].cells[head.column or 0]
+        is_remark = cell.width > head.width  # it spans other columns too
         return None if is_remark else cell.node
 
     def lacks_header(self, header: str, fragment: Fragment) -> bool:

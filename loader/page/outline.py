@@ -75,6 +75,7 @@ class Outline:
             while before >= 0 and self._weights[before] <= weight:
                 before = self._heavier[before]
             self._heavier.append(before)
+        self._leaps: dict[tuple[Table, int | None, int], dict[int, int]] = {}  # by a layout's column; see `_past`
 
     def around(self, extent: range) -> list[Title]:
         """All that may speak of what stands at `extent`, nearest first."""
@@ -122,12 +123,15 @@ class Outline:
             if kept and weight <= kept[-1][1] and not together:
                 index = self._heavier[index]
                 continue
-            if not self._in_other_column(position, holders):
-                kept.append((position, weight))
-                equals = equals + 1 if together else 0
-                if not together and index in self._elders:
-                    index = self._elders[index]
-                    kept.append((self._positions[index], weight))
+            if cell := self._in_other_column(position, holders):
+                held = holders[cell.owner]
+                index = index - 1 if cell.row == held.row else self._past(index, held)
+                continue
+            kept.append((position, weight))
+            equals = equals + 1 if together else 0
+            if not together and index in self._elders:
+                index = self._elders[index]
+                kept.append((self._positions[index], weight))
             index -= 1
         return kept
 
@@ -155,20 +159,28 @@ class Outline:
                 elders[index] = outer[index] = outer[before]
         return elders
 
-    def _in_other_column(self, position: int, holders: Mapping[Table, TableCell]) -> bool:
-        """In a layout table, a sidebar or the head of the next column comes before a cell and is not over it."""
-        cell = (
-            next((cell for cell in self._flow.cells_around(position) if cell.owner in holders), None)
-            if holders
-            else None
-        )
+    def _past(self, index: int, held: TableCell) -> int:
+        """The nearest candidate from `index` back that is in no other column. Each row would pass the same again."""
+        leaps = self._leaps.setdefault((held.owner, held.column, held.width), {})
+        passed = []
+        while index >= 0 and index not in leaps and self._in_other_column(self._positions[index], {held.owner: held}):
+            passed.append(index)
+            index -= 1
+        index = leaps.get(index, index)
+        leaps.update(dict.fromkeys(passed, index))
+        return index
+
+    def _in_other_column(self, position: int, holders: Mapping[Table, TableCell]) -> TableCell | None:
+        """The cell of a layout table, such as a sidebar, that has a line which comes before the holders, not over."""
+        around = self._flow.cells_around(position) if holders else ()
+        cell = next((cell for cell in around if cell.owner in holders), None)
         if cell is None or cell is (held := holders[cell.owner]):
-            return False
+            return None
         row = cell.owner.rows[cell.row or 0]
         over_held = row.cells[held.column or 0 :][: held.width]
         if cell in over_held or len(row.filled) == 1:
-            return False
-        return cell.row != held.row or "\n" in cell.text
+            return None
+        return cell if cell.row != held.row or "\n" in cell.text else None
 
     def _is_text(self, position: int) -> bool:
         if not 0 <= position < len(self._flow.lines) or not self._line(position).text:
@@ -241,7 +253,8 @@ def _opening(text: str) -> str:
 
 def _of_row(holder: TableCell) -> list[Title]:
     """A table inside a record is titled by the record's first text. One with a row to itself follows its record."""
-    rows = holder.owner.rows[: (holder.row or 0) + 1][:-3:-1]
+    own = holder.row or 0
+    rows = reversed(holder.owner.rows[max(0, own - 1) : own + 1])
     firsts = (cell for row in rows for cell in row.filled if not cell.nests)
     cell = next(firsts, None)
     heads_table = cell is not None and cell.header and cell.row != holder.row

@@ -20,6 +20,7 @@ from loader.page.window import Weighty, Window
 from loader.values import years_in
 
 _MOST_WINDOWS = 30
+_MOST_IN_WINDOWS = 2000  # lines. Each window in a layout table has all of that table
 _USUAL = Limits()
 
 
@@ -95,7 +96,8 @@ class Page:
 
     def flow_around(self, first: Table, last: Table) -> tuple[Flow, Window | None]:
         """The part of the flow about some tables, unless the whole has been read or would now cost less."""
-        if "flow" in vars(self) or len(self._windows) >= _MOST_WINDOWS:
+        lines_read = sum(len(flow.lines) for flow, _ in self._windows.values())
+        if "flow" in vars(self) or len(self._windows) >= _MOST_WINDOWS or lines_read > _MOST_IN_WINDOWS:
             return self.flow, None
         if (first, last) not in self._windows:
             window = Window(first.node, last.node, self._weighty)

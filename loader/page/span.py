@@ -14,7 +14,7 @@ from loader.page.lines import Line, Run, in_badge
 from loader.page.markup import names_of, path_of
 from loader.page.style import BUTTON, Style
 from loader.page.tidying import tidy
-from loader.page.tree import lineage
+from loader.page.tree import has_more_children, lineage
 from loader.text import has_word
 
 if TYPE_CHECKING:
@@ -134,7 +134,7 @@ class TextSpan(Span):
         """The offsets are those of the whole line. Spaces at either end are left out."""
         part = self._stretch(start, end, self._runs)
         if len(self.line.runs) > 1:
-            runs = [run for run, at, to in self.line.placed_runs() if at < part.end and part.start < to]
+            runs = [run for run, _, _ in self.line.runs_between(part.start, part.end)]
             part._runs = [run for run in runs if has_word(run.text)] or runs or self._runs
         return part
 
@@ -151,7 +151,7 @@ class TextSpan(Span):
         if len(self.line.runs) < 2:
             return [self]
         if self._by_run is None:
-            placed = [(run, at, to) for run, at, to in self.line.placed_runs() if at < self.end and self.start < to]
+            placed = self.line.runs_between(self.start, self.end)
             self._by_run = [self._stretch(max(at, self.start), min(to, self.end), [run]) for run, at, to in placed]
         return self._by_run
 
@@ -287,5 +287,4 @@ def position_of(span: Span) -> int:
 
 def _wraps_little(wrapper: LexborNode, text: str) -> bool:
     """A wrapper's name speaks of a text only where it wraps little else."""
-    has_few_children = next(islice(wrapper.iter(), _MOST_CHILDREN, None), None) is None
-    return has_few_children and len(wrapper.text()) < 3 * len(text) + 200
+    return not has_more_children(wrapper, _MOST_CHILDREN) and len(wrapper.text()) < 3 * len(text) + 200

@@ -1,7 +1,7 @@
 """Finding the way in a page's tree."""
 
 from collections.abc import Container, Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -25,6 +25,11 @@ def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
 def inside(limit: LexborNode | None, node: LexborNode | None) -> Iterator[LexborNode]:
     """An element and those around it that are inside `limit`, or else inside the body."""
     return takewhile(lambda element: not same(element, limit) and element.tag != "body", lineage(node))
+
+
+def has_more_children(element: LexborNode, count: int) -> bool:
+    """Worth asking before its text is, where it may be the one that holds all the records."""
+    return next(islice(element.iter(), count, None), None) is not None
 
 
 def way_up(element: LexborNode | None, known: Container[int]) -> tuple[list[LexborNode], int | None]:

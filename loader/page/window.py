@@ -62,9 +62,8 @@ class Window:
 
     def __call__(self, node: LexborNode, items: Sequence[Line | LexborNode]) -> Step:
         if self._seen is not None:
-            after = [*dropwhile(lambda item: isinstance(item, Line) or item.mem_id != self._end, items[self._seen :])][
-                1:
-            ]
+            since = dropwhile(lambda item: isinstance(item, Line) or item.mem_id != self._end, items[self._seen :])
+            after = list(since)[1:]
             ended = any(not isinstance(item, Line) or item.style.heading for item in after)
             return Step.STOP if ended or len(after) > _LINES_AFTER else Step.READ
         here = node.mem_id

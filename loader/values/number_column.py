@@ -244,8 +244,8 @@ class NumberColumn:
         unspaced = (word in header for word in words.UNSCALED if is_chinese(word))
         if header.strip() == "#" or not words.UNSCALED.isdisjoint(name) or any(unspaced):
             return True
-        filled = [cell for cell in self._cells[:200] if not is_missing(cell)]
-        return bool(filled) and all(map(_YEAR.fullmatch, filled)) and not self._money
+        are_years = (bool(_YEAR.fullmatch(cell)) for cell in self._cells[:200] if not is_missing(cell))
+        return not self._money and next(are_years, False) and all(are_years)
 
     def _with_short_scale(self, measure: Measure) -> Measure:
         """Tells whether "m", or "miles" in Spanish, is a scale or a unit."""

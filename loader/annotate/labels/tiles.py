@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from loader.annotate.index import Index
 from loader.page.span import TextSpan
-from loader.page.tree import lineage, same
+from loader.page.tree import has_more_children, lineage, same
 from loader.text import COLONS, has_word
 
 _TILES = ("div", "li", "p")
@@ -62,4 +62,4 @@ def _tile_pairs(lines: Sequence[TextSpan], end: int, index: Index) -> int:
 
 
 def _wraps_only(node: LexborNode, text: str) -> bool:
-    return next(islice(node.iter(), _MAX_CHILDREN, None), None) is None and "".join(node.text().split()) == text
+    return not has_more_children(node, _MAX_CHILDREN) and "".join(node.text().split()) == text

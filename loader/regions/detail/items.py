@@ -111,7 +111,8 @@ def data_of(item: Item, shown: Shown) -> list[Datum]:
     scores = [
         sum(shown.has_near("\n".join(datum.texts)) * _worth(datum) for datum in variant) for variant in item.variants
     ]
-    best = [variant for variant, score in zip(item.variants, scores, strict=True) if score == max(scores) > 0]
+    most = max(scores, default=0)
+    best = [variant for variant, score in zip(item.variants, scores, strict=True) if score == most > 0]
     agreed = [datum for datum in best[0] if all(_has_same(other, datum) for other in best)] if best else []
     return [*agreed, *item.data]
 
