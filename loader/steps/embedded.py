@@ -1,8 +1,10 @@
 """Match the lists in a page's embedded data, and add what it says to the lists that a reader sees."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Container, Hashable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from loader.annotate.headers import named_slots, read_header
 from loader.annotate.profile import Profile
@@ -22,6 +24,7 @@ from loader.text import key_form
 from loader.values import Kind
 
 _MOST_COMPARED = 300
+_VISIBLE = "visible"  # the family of all that a reader sees
 _INDEX = re.compile(r"/\d+")
 
 
@@ -75,45 +78,67 @@ def _new_lists(
         if has_terms(listed, task.index) and not frame.holds(listed.items[0].node)
     ]
     choices = [choose_class(region, task.index, profiles, task.preset) for region in regions]
-    given = [choice.matches[0] for choice in seen]
+    given: dict[Profile, _Given] = defaultdict(_Given)
+    for choice in seen:
+        given[choice.matches[0].profile].add(choice.matches[0], _VISIBLE)
     kept: list[Choice] = []
     for choice in sorted((one for one in choices if one.winner), key=explained, reverse=True):
-        # The "tracks" of two albums are different records, whatever their names.
-        siblings = [one.matches[0] for one in kept if one.matches and _are_siblings(one.region, choice.region)]
-        if region := _less_given(choice.matches[0], [one for one in given if one not in siblings]):
+        match = choice.matches[0]
+        if region := given[match.profile].rest_of(match, _family(choice.region)):
             rest = choose_class(region, task.index, profiles, task.preset)
             if (rest := task.rules.for_region(region, rest)).winner or rest.rule:
                 kept.append(rest)
-                given += rest.matches[:1]
+                for best in rest.matches[:1]:
+                    given[best.profile].add(best, _family(rest.region))
     return kept
 
 
-def _are_siblings(one: Region, other: Region) -> bool:
-    """Whether two lists stand under the same key in like members of one array."""
-    places = [
-        (cell.element.mem_id, _INDEX.sub("/", cell.address))
-        for region in (one, other)
-        for cell in [next((cell for cell in region.records[0].cells if cell.text), None)]
-        if isinstance(cell, AttributeSpan) and cell.address.startswith("/")
-    ]
-    return len(places) == 2 and places[0] == places[1]
+def _family(region: Region) -> Hashable:
+    """The same for the lists under one key in like members of one array, such as the "tracks" of all albums."""
+    cell = next((cell for cell in region.records[0].cells if cell.text), None)
+    if isinstance(cell, AttributeSpan) and cell.address.startswith("/"):
+        return cell.element.mem_id, _INDEX.sub("/", cell.address)
+    return region
 
 
-def _less_given(match: Match, given: Sequence[Match]) -> Region | None:
-    """Records are told apart by name. Where they have none, the visible page's stand for them all."""
-    alike = [other for other in given if other.profile is match.profile]
-    place = _name_place(match)
-    if alike and (place is None or any(_name_place(other) is None for other in alike)):
-        return None
-    names = {name for other in alike for name in other.names()}
-    records = [one for one in match.region.records if place is None or not _is_among(one.cells[place].text, names)]
-    return replace(match.region, records=records) if records else None
+class _Given:
+    """The names of one class's records so far. The lists of one family have different records, whatever their names."""
 
+    def __init__(self) -> None:
+        self._names: dict[Hashable, set[str]] = {}  # by family
+        self._families: dict[str, set[Hashable]] = {}  # by name
+        self._nameless: set[Hashable] = set()
 
-def _is_among(name: str, names: Collection[str]) -> bool:
-    """A page may show a name shorter or longer than its data has it."""
-    form = key_form(name)
-    return form in names or (len(names) <= _MOST_COMPARED and any(agree(form, other) for other in names))
+    def add(self, match: Match, family: Hashable) -> None:
+        names = match.names()
+        self._names.setdefault(family, set()).update(names)
+        for name in names:
+            self._families.setdefault(name, set()).add(family)
+        if _name_place(match) is None:
+            self._nameless.add(family)
+
+    def rest_of(self, match: Match, family: Hashable) -> Region | None:
+        """A list less the records that are given. Where either side has no names, those stand for them all."""
+        place = _name_place(match)
+        if any(other != family for other in (self._names if place is None else self._nameless)):
+            return None
+        if place is None:
+            return replace(match.region, records=list(match.region.records))
+        names = [key_form(record.cells[place].text) for record in match.region.records]
+        unpaired = self._unpaired(set(names), family)
+        records = [
+            record
+            for record, name in zip(match.region.records, names, strict=True)
+            if all(other == family for other in self._families.get(name, ()))
+            if not any(agree(name, other) for other in unpaired)
+        ]
+        return replace(match.region, records=records) if records else None
+
+    def _unpaired(self, listed: Container[str], family: Hashable) -> list[str]:
+        """The names that a list may have shorter or longer. One that has "Tow Rope" means another thing by "Rope"."""
+        others = (name for other, names in self._names.items() if other != family for name in names)
+        unpaired = list(islice((name for name in others if name not in listed), _MOST_COMPARED + 1))
+        return unpaired if len(unpaired) <= _MOST_COMPARED else []
 
 
 def _name_place(match: Match) -> int | None:
