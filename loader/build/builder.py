@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import repeat
+from typing import NamedTuple
 
 from loader import weights
 from loader.annotate.calendars import month_in
@@ -14,7 +15,7 @@ from loader.annotate.titles import is_day, mentions
 from loader.build.assembly import assemble
 from loader.build.cells import MACHINE, CellReader, Read
 from loader.build.headings import Groups
-from loader.build.plain import PlainBuilder, Readers, is_plain, other_table
+from loader.build.plain import ColumnReader, PlainBuilder, Readers, is_plain, other_table
 from loader.build.ranges import EndReader, end_of, spare_high
 from loader.build.remarks import remark_in
 from loader.build.units import unit_columns, with_unit
@@ -51,6 +52,20 @@ class Surroundings:
     sited: bool = False  # the page's site is known, so a locale that was taught for a layout is not for it
 
 
+class _Told(NamedTuple):
+    """What the titles over some records say of how to read their cells."""
+
+    measures: tuple[str, ...] = ()
+    years: Years = ()
+    month: str = ""
+
+    def heeded_by(self, slot: Slot) -> "_Told":
+        """A reader goes over its whole column, so titles that mean nothing to it must not call for a new one."""
+        if slot.numeric:
+            return _Told(self.measures)
+        return _Told() if slot.kind in (Kind.STRING, Kind.BOOLEAN) else self
+
+
 @dataclass(slots=True)
 class _Draft:
     facts: dict[Slot, list[Fact]] = field(default_factory=dict)
@@ -76,7 +91,8 @@ class Builder:
         headers = dict.fromkeys(column.field.label for column in match.columns if column.field.role == "column")
         dated = " | ".join(label for label in headers if any(map(str.isdigit, label)))
         self._titles = [*([Title(dated, "note")] if dated else []), *self._region.titles()]
-        self._readers: dict[object, Readers] = {}
+        self._texts: dict[int, tuple[list[str], bool]] = {}  # by place, with whether any is a range
+        self._readers: dict[tuple[int, _Told], Readers] = {}
         self._contexts: dict[tuple[Title, ...], tuple[Readers, list[_Draft], PlainBuilder | None]] = {}
         self._name_place = next((column.place for column, option in match.chosen if option.slot.naming), None)
         self._stand_ins = {column.place for column in match.columns if column.stands_in}
@@ -147,43 +163,43 @@ class Builder:
         )
         if any(option.slot.kind is Kind.TIMESTAMP for _, option in self._match.chosen):
             measures += tuple(title.text for title in titles if names_zone(title.text, self._setting))
-        years = self._years(titles)
         month = next(filter(None, (month_in(title.text) for title in titles if title.kind != "note")), "")
-        if (measures, years, month) not in self._readers:
-            chosen = sorted(
-                self._match.chosen, key=lambda pair: (pair[0].stands_in, -pair[1].score * pair[0].stands_in)
-            )
-            self._readers[measures, years, month] = [
-                (column.place, slot, _how(column, option), reader)
-                for column, option in chosen
-                for slot, reader in self._readers_of(column, option, (measures, years, month))
-            ]
-        return self._readers[measures, years, month]
+        told = _Told(measures, self._years(titles), month)
+        chosen = sorted(self._match.chosen, key=lambda pair: (pair[0].stands_in, -pair[1].score * pair[0].stands_in))
+        readers: list[ColumnReader] = []
+        for column, option in chosen:
+            heeded = told.heeded_by(option.slot)
+            if (column.place, heeded) not in self._readers:
+                own = self._readers_of(column, option, heeded)
+                self._readers[column.place, heeded] = [
+                    (column.place, slot, _how(column, option), read) for slot, read in own
+                ]
+            readers += self._readers[column.place, heeded]
+        return readers
 
-    def _readers_of(
-        self, column: Column, option: Option, context: tuple[Sequence[str], Years, str]
-    ) -> Iterator[tuple[Slot, CellReader | EndReader]]:
+    def _readers_of(self, column: Column, option: Option, told: _Told) -> Iterator[tuple[Slot, CellReader | EndReader]]:
         """One for its attribute. A column of ranges gives each end to the attribute that is named for it."""
-        slot, texts = option.slot, [record.cells[column.place].text for record in self._region.records]
-        reader_for = partial(self._column_reader, column, slot, *context)
+        slot, end = option.slot, end_of(option.slot, self._profile)
+        if column.place not in self._texts:
+            texts = [record.cells[column.place].text for record in self._region.records]
+            self._texts[column.place] = texts, end is not None and any(ends_of(text, slot.kind) for text in texts)
+        texts, is_ranged = self._texts[column.place]
+        reader_for = partial(self._column_reader, column, slot, told)
         # A price that is no range is its own low and high. A day or a time that is none says nothing of an end.
         is_whole = slot.whole is not None and (option.key is None or option.key in self._profile.wholes)
         fills_both = is_whole and slot.numeric and (column.header.exact or not option.headed)
-        end = end_of(slot, self._profile)
-        is_ranged = end is not None and any(ends_of(text, slot.kind) for text in texts)
         yield slot, EndReader(slot.kind, end or 0, texts, reader_for, "own") if is_ranged else reader_for(texts)
         if (is_ranged or fills_both) and (high := spare_high(self._match, slot)):
-            reader_for = partial(self._column_reader, column, high, *context)
+            reader_for = partial(self._column_reader, column, high, told)
             yield high, EndReader(high.kind, 1, texts, reader_for, "copy" if fills_both else "none")
 
-    def _column_reader(
-        self, column: Column, slot: Slot, measures: Sequence[str], years: Years, month: str, texts: Sequence[str]
-    ) -> CellReader:
+    def _column_reader(self, column: Column, slot: Slot, told: _Told, texts: Sequence[str]) -> CellReader:
+        measures, years, month = told
         if column.field.role == "measure":
-            measures = [*(one.label for one in self._region.fields if one.role == "axis" and one.header), *measures]
+            measures = (*(one.label for one in self._region.fields if one.role == "axis" and one.header), *measures)
         label = column.field.label or slot.attribute.name
-        told = (text for text in measures if not slot.numeric or self._measures(text, slot))
-        labels = [label, *(told if column.field.role != "axis" else ())]
+        own = (text for text in measures if not slot.numeric or self._measures(text, slot))
+        labels = [label, *(own if column.field.role != "axis" else ())]
         is_machine = any(isinstance(cell, AttributeSpan) and cell.machine for cell in column.sample.cells)
         setting = MACHINE if is_machine else self._setting
         if slot.kind in (Kind.DATE, Kind.TIMESTAMP) and not years and _have_weekdays(texts):

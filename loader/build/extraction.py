@@ -50,53 +50,25 @@ class ExtractionBuilder:
         self._units: dict[Slot, set[str]] = {}
 
     def gather(self, decisions: Sequence[Decision]) -> None:
-        extraction, tally = self._extraction, self._extraction.tally
+        extraction = self._extraction
         self._groups = _groups_of(decisions)
         for own in (choice for decision in decisions if decision.kind == "record" for choice in decision.won):
             self._around = replace(self._around, subject=own.matches[0].profile)
+        in_tables = {decision.read_with for decision in decisions}
         for decision in decisions:
             for choice in decision.won:
                 self._gather(choice, decision.label)
-            for choice in decision.choices if not decision.read_with else ():
-                extraction.notices += rule_notices(choice, decision.label)
-                if not choice.rule:
-                    extraction.notices += filter(None, [near_miss(choice, decision.label)])
-                if decision.won and not choice.winner:
-                    tally.rows_skipped["under another header"] += len(choice.region.records)
-            if decision.won or decision.read_with:
-                tally.tables_loaded += decision.kind not in ("cards", "record") or not _in_tables(decision, decisions)
-            elif decision.kind != "record" or decision.passed_over:
-                tally.tables_skipped[_why_skipped(decision)] += 1
-            if decision.passed_over == "hidden":
-                extraction.notices.append(
-                    Notice("hidden table", "it fits a class but is hidden, beside one that is shown", decision.label)
-                )
-        if dropped := echoes([(built.object, built.match) for built in self.built]):
-            self.built = [built for place, built in enumerate(self.built) if place not in dropped]
-            tally.rows_loaded -= len(dropped)
-            tally.rows_skipped[ECHO] += len(dropped)
+            self._account_for(decision, is_in_tables=decision.label in in_tables)
+        self._drop_echoes()
         extraction.objects = [built.object for built in self.built]
         link_nested(decisions, ((built.record, built.object) for built in self.built))
-        extraction.notices += self._mixed_units()
-        won = ((choice, one.label) for one in decisions for choice in one.won)
-        extraction.notices += strangers(
-            [(one.matches[0], label) for one, label in won if not (one.rule or one.wrapper)]
-        )
-        extraction.notices = list(dict.fromkeys(extraction.notices))
         self._tell_namesakes_apart()
-        matches = [(match, one.label) for one in decisions for choice in one.choices for match in choice.matches[:1]]
-        discarded = tally.tables_skipped[DISCARDED] or tally.rows_skipped[DISCARDED]
-        if discarded and not extraction.objects:
-            extraction.nearest = (0.0, "a rule discards what it holds; `ontoload explain` names the rule")
-        elif matches and not extraction.objects and not extraction.rejects:
-            match, label = max(matches, key=lambda pair: pair[0].support)
-            extraction.nearest = (
-                match.support,
-                f"{'the page itself' if match.region.shape == 'record' else f'table {label}'}: {shortfall(match)}",
-            )
-        elif not extraction.objects and (hinted := next((one for one in decisions if one.hint), None)):
-            place = "the page itself" if hinted.kind == "record" else f"table {hinted.label}"
-            extraction.nearest = 0.0, f"{place}: {hinted.hint}"
+
+        won = ((choice, one.label) for one in decisions for choice in one.won)
+        untaught = [(choice.matches[0], label) for choice, label in won if not (choice.rule or choice.wrapper)]
+        extraction.notices = list(dict.fromkeys([*extraction.notices, *self._mixed_units(), *strangers(untaught)]))
+        if not extraction.objects:
+            extraction.nearest = _nearest(decisions, extraction)
 
     def detail_links(self) -> Iterator[tuple[str, Referrer]]:
         """The link on each listed record's name, with the values that identify the record."""
@@ -109,6 +81,29 @@ class ExtractionBuilder:
                 required = (slot for slots in profile.required.values() for slot in slots)
                 values = tuple((slot.name, fact.value) for slot in required if (fact := _fact(built.object, slot)))
                 yield self._around.absolute(links[0].text), Referrer(profile.entity.name, values, links[0].caption)
+
+    def _account_for(self, decision: Decision, is_in_tables: bool) -> None:
+        """Count it as loaded or skipped, and warn of what it leaves. Cards in tables count as those tables."""
+        notices, tally = self._extraction.notices, self._extraction.tally
+        for choice in decision.choices if not decision.read_with else ():
+            notices += rule_notices(choice, decision.label)
+            if not choice.rule and (missed := near_miss(choice, decision.label)):
+                notices.append(missed)
+            if decision.won and not choice.winner:
+                tally.rows_skipped["under another header"] += len(choice.region.records)
+        if decision.won or decision.read_with:
+            tally.tables_loaded += decision.kind not in ("cards", "record") or not is_in_tables
+        elif decision.kind != "record" or decision.passed_over:
+            tally.tables_skipped[_why_skipped(decision)] += 1
+        if decision.passed_over == "hidden":
+            message = "it fits a class but is hidden, beside one that is shown"
+            notices.append(Notice("hidden table", message, decision.label))
+
+    def _drop_echoes(self) -> None:
+        if dropped := echoes([(built.object, built.match) for built in self.built]):
+            self.built = [built for place, built in enumerate(self.built) if place not in dropped]
+            self._extraction.tally.rows_loaded -= len(dropped)
+            self._extraction.tally.rows_skipped[ECHO] += len(dropped)
 
     def _gather(self, choice: Choice, label: str) -> None:
         extraction, tally = self._extraction, self._extraction.tally
@@ -277,8 +272,19 @@ def _groups_of(decisions: Sequence[Decision]) -> dict[Profile, Groups]:
     return {profile: Groups(profile, found) for profile, found in titles.items()}
 
 
-def _in_tables(decision: Decision, decisions: Sequence[Decision]) -> bool:
-    return any(other.read_with == decision.label for other in decisions)
+def _nearest(decisions: Sequence[Decision], extraction: Extraction) -> tuple[float, str] | None:
+    """Of a page that gives nothing: the support of what came closest, and why that fell short."""
+    if extraction.tally.tables_skipped[DISCARDED] or extraction.tally.rows_skipped[DISCARDED]:
+        return 0.0, "a rule discards what it holds; `ontoload explain` names the rule"
+    matches = [(match, one.label) for one in decisions for choice in one.choices for match in choice.matches[:1]]
+    if matches and not extraction.rejects:
+        match, label = max(matches, key=lambda pair: pair[0].support)
+        place = "the page itself" if match.region.is_single else f"table {label}"
+        return match.support, f"{place}: {shortfall(match)}"
+    if hinted := next((one for one in decisions if one.hint), None):
+        place = "the page itself" if hinted.kind == "record" else f"table {hinted.label}"
+        return 0.0, f"{place}: {hinted.hint}"
+    return None
 
 
 def _fact(built: SemanticObject, slot: Slot) -> Fact | None:

@@ -16,9 +16,8 @@ from loader.page.span import Span
 from loader.regions.region import Record
 from loader.values import Parsed, Refused
 
-Readers = Sequence[
-    tuple[int, Slot, str, CellReader | EndReader]
-]  # a field's place, its slot, the evidence for that, its reader
+ColumnReader = tuple[int, Slot, str, CellReader | EndReader]  # a field's place, its slot, the evidence, its reader
+Readers = Sequence[ColumnReader]
 
 _fact = partial(tuple.__new__, Fact)  # less the cost of binding its arguments
 _UNIT = attrgetter("unit")

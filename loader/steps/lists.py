@@ -44,14 +44,16 @@ def select_lists(
     able = [choice for choice in candidates if choice.winner or choice.rule]
     kept_tables = []
     lists = without_overlap(able)
+    lines = {choice.region: choice.region.covered() for choice in able}
     for decision in tables:
         if decision.won and decision.table:
-            extent = task.page.extent(decision.table)
-            rivals = [choice for choice in lists if not choice.region.covered().isdisjoint(extent)]
-            if _is_open(decision) and _outdoes(rivals, decision, extent):
+            own = set(task.page.extent(decision.table))
+            if _is_open(decision) and _outdoes([one for one in lists if lines[one.region] <= own], decision):
                 decision = Decision(decision.label, decision.kind, table=decision.table)
             else:
-                able = [choice for choice in able if not _clashes(choice, decision, extent)]
+                able = [
+                    choice for choice in able if own.isdisjoint(lines[choice.region]) or not _clashes(choice, decision)
+                ]
         kept_tables.append(decision)
     taken = [choice for decision in kept_tables for choice in decision.won]
     lists = without_overlap(able)
@@ -93,9 +95,9 @@ def _is_open(table: Decision) -> bool:
     return is_guessed or not any(field.header for choice in table.choices for field in choice.region.fields)
 
 
-def _outdoes(rivals: Sequence[Choice], table: Decision, extent: range) -> bool:
-    inside = [choice for choice in rivals if choice.winner and choice.region.covered() <= set(extent)]
-    return sum(map(explained, inside)) > weights.OUTDONE * sum(explained(one) * _named_share(one) for one in table.won)
+def _outdoes(inside: Sequence[Choice], table: Decision) -> bool:
+    by_lists = sum(explained(choice) for choice in inside if choice.winner)
+    return by_lists > weights.OUTDONE * sum(explained(one) * _named_share(one) for one in table.won)
 
 
 def _named_share(rows: Choice) -> float:
@@ -105,9 +107,7 @@ def _named_share(rows: Choice) -> float:
     return sum(map(bool, names)) / len(names) if names and match.profile.needs_name else 1.0
 
 
-def _clashes(listed: Choice, table: Decision, extent: range) -> bool:
+def _clashes(listed: Choice, table: Decision) -> bool:
     """A card may hold a table of another class. A heading with a table of its own class under it is no card."""
-    if listed.region.covered().isdisjoint(extent):
-        return False
     is_same_class = any(one.matches[0].profile is match.profile for one in table.won for match in listed.matches[:1])
     return _is_open(table) or (is_same_class and not listed.rule)
