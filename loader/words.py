@@ -1,5 +1,7 @@
 """Words that shape a page in any domain, by language. Each list is kept as tuples of folded words."""
 
+from functools import cache
+
 from loader.text import words
 
 
@@ -410,7 +412,13 @@ SUPERSEDED = (
 
 
 def has_phrase(said: tuple[str, ...], phrases: frozenset[tuple[str, ...]]) -> bool:
-    return any(said[start : start + len(phrase)] == phrase for phrase in phrases for start in range(len(said)))
+    lengths = range(1, _longest(phrases) + 1)
+    return not phrases.isdisjoint(said[start : start + length] for start in range(len(said)) for length in lengths)
+
+
+@cache
+def _longest(phrases: frozenset[tuple[str, ...]]) -> int:
+    return max(map(len, phrases))
 
 
 def is_sentence(text: str) -> bool:

@@ -21,7 +21,7 @@ REFUSED = {
     "spans": (HEAD + "<tr><td colspan=1000 rowspan=65534>x" + "<tr>" * 65_534, "cells"),
     "long-cell": (HEAD + "<tr><td>Lamp<td>" + "1, " * 400_000, "text"),
     "styles": (
-        f"<style>{''.join(f'td.a>b{number} td{{display:block}}' for number in range(6000))}</style>{GOOD}",
+        f"<style>{''.join(f'td.a>b{number} td{{display:block}}' for number in range(6000))}</style><p class=a>{GOOD}",
         "styles",
     ),
 }

@@ -3,21 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from loader.errors import SourceError
 from loader.limits import Limits
-from loader.page.declarations import NOTHING, Declared, Sieve, block, inline, of_text
+from loader.page.declarations import MAY_SET, NOTHING, Declared, Sieve, block, inline, of_text
 from loader.page.media import on_screen
+from loader.page.pruning import BRACKETED, names_in, pruned
 from loader.page.shadows import HOST, SCOPE
 
 Attributes = Mapping[str, str | None]
 
 _LAST_COMPOUND = re.compile(r"[^\s>+~]*$")
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _HOST = re.compile(r":host(?![\w-])(?:\((.*?)\)(?=\s|$))?")
 _SLOTTED = re.compile(r".*::slotted\((.*)\)")
 _PSEUDO_ELEMENT = re.compile(r"::(?!slotted)|:(?:before|after|first-l)")
@@ -36,9 +36,10 @@ class StyleSheet:
     def __init__(self, tree: LexborHTMLParser, limits: Limits, styled: bool, sieve: Sieve = of_text) -> None:
         """`sieve` picks the properties. Rules that have none of them are never run."""
         self._tree, self._limits, self._sieve = tree, limits, sieve
-        self._rules = _index(sheets, sieve) if styled and (sheets := _sheets(tree)) else {}
+        self._rules = _index(sheets, sieve) if styled and (sheets := _sheets(tree, sieve)) else {}
         self.is_empty = not self._rules
         self._matched: dict[str, dict[int, list[_Rule]]] = {}  # by key, and then by element
+        self._by_kind: dict[tuple[str, str | None], list[dict[int, list[_Rule]]]] = {}  # the same, by tag and classes
         self._runs = 0
 
     def declared(self, node: LexborNode, tag: str, attributes: Attributes) -> Declared:
@@ -66,12 +67,21 @@ class StyleSheet:
                 yield node
 
     def _matching(self, node: LexborNode, tag: str, attributes: Attributes) -> list[_Rule]:
-        keys = _keys(tag, attributes)
-        here = node.mem_id
-        found = [rule for key in keys if key in self._rules for rule in self._matches(key).get(here, ())]
+        kind, here = (tag, attributes.get("class")), node.mem_id
+        if kind not in self._by_kind:
+            self._by_kind[kind] = self._matches_under(_keys(tag, {"class": kind[1]}))
+        matches = self._by_kind[kind]
+        if identifier := attributes.get("id"):
+            matches = matches + self._matches_under(["#" + identifier.lower()])
+        found: list[_Rule] = []
+        for matched in matches:
+            found += matched.get(here, ())
         if SCOPE in attributes:  # the page's own rules do not reach into a shadow tree
             found = [rule for rule in found if SCOPE in rule.selector or HOST in rule.selector]
-        return sorted(found, key=lambda rule: rule[:2])
+        return sorted(found, key=lambda rule: rule[:2]) if len(found) > 1 else found
+
+    def _matches_under(self, keys: list[str]) -> list[dict[int, list[_Rule]]]:
+        return [matched for key in keys if key in self._rules and (matched := self._matches(key))]
 
     def _matches(self, key: str) -> dict[int, list[_Rule]]:
         if key not in self._matched:
@@ -91,7 +101,7 @@ class StyleSheet:
             return []
 
 
-def _sheets(tree: LexborHTMLParser) -> tuple[tuple[str, str], ...]:
+def _sheets(tree: LexborHTMLParser, sieve: Sieve) -> tuple[tuple[str, str], ...]:
     """Each with the name of the shadow tree that it is in, if any."""
     by_scope: dict[str, dict[str, None]] = defaultdict(dict)
     for node in tree.tags("style"):
@@ -99,7 +109,8 @@ def _sheets(tree: LexborHTMLParser) -> tuple[tuple[str, str], ...]:
         if on_screen(attributes.get("media") or ""):
             texts, text = by_scope[attributes.get(SCOPE) or ""], node.text()
             texts[text] = texts.pop(text, None)  # of a sheet that is repeated, the last counts
-    return tuple((scope, "\n".join(texts)) for scope, texts in by_scope.items())
+    names = cache(partial(names_in, tree))
+    return tuple((scope, pruned("\n".join(texts), names, MAY_SET[sieve])) for scope, texts in by_scope.items())
 
 
 def _keys(tag: str, attributes: Attributes) -> list[str]:
@@ -127,7 +138,7 @@ def _index(sheets: tuple[tuple[str, str], ...], sieve: Sieve) -> dict[str, list[
 
 
 def _key_and_specificity(selector: str) -> tuple[str, tuple[int, int, int]]:
-    plain = _BRACKETED.sub("", selector)
+    plain = BRACKETED.sub("", selector)
     last = _LAST_COMPOUND.findall(plain)[0].lower()
     key = re.search(r"[#.][\w-]+", last) or re.match(r"[\w-]+", last)
     classes = plain.count(".") + plain.count(":") + selector.count("[")

@@ -42,6 +42,13 @@ def of_colour(written: dict[str, str]) -> Declared:
     return {name: written[name] for name in ("color", "opacity") if name in written}
 
 
+# For each sieve, whether some written declarations may have a property that it keeps.
+MAY_SET: Mapping[Sieve, Callable[[str], object]] = {
+    of_text: re.compile(r"display|visibility|font|text-decoration|vertical-align|position", re.I).search,
+    of_colour: re.compile(r"color|opacity", re.I).search,
+}
+
+
 @lru_cache(maxsize=4096)
 def inline(style: str, sieve: Sieve) -> Block:
     if sieve is not of_text:

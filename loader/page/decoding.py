@@ -27,6 +27,7 @@ _UTF32_MARKS = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-b
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _MARKUP = re.compile(r"<(?:!doctype|html|head|body|table|div|meta|p|h1)\b", re.I)
 # Comments and scripts are matched so that a label inside one is passed over.
+_META_WITH_CHARSET = re.compile(rb"<meta[\s/][^<>]*charset").search
 _META = re.compile(rb"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|(<meta[\s/][^<>]*>)", re.I | re.S)
 _HIGH_BYTE_IN_WORD = re.compile(rb"(?<=[A-Za-z\x80-\xff])[\x80-\xff]|[\x80-\xff](?=[A-Za-z\x80-\xff])")
 _WESTERN_SIGNS = "\xa0£©®°·«»–—‘’“”•…€™"
@@ -101,7 +102,7 @@ def _label(content: bytes) -> str | None:
     """A browser stops looking some way into the body, but old templates put their label anywhere."""
     if label := html_body_declared_encoding(content):
         return label
-    tags = _META.findall(content) if b"charset" in content.lower() else ()
+    tags = _META.findall(content) if _META_WITH_CHARSET(content.lower()) else ()
     return next(filter(None, map(html_body_declared_encoding, tags)), None)
 
 

@@ -39,7 +39,12 @@ def _is_named_so(node: LexborNode) -> bool:
     if node.tag in ("html", "body", "main"):
         return False
     attributes = node.attributes
-    return any(map(_says_beside, f"{attributes.get('class') or ''} {attributes.get('id') or ''}".split()))
+    return _any_says_beside(attributes.get("class") or "") or _any_says_beside(attributes.get("id") or "")
+
+
+@lru_cache(maxsize=4096)
+def _any_says_beside(names: str) -> bool:
+    return any(map(_says_beside, names.split()))
 
 
 @lru_cache(maxsize=4096)

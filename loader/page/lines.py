@@ -39,7 +39,7 @@ class Line:
 
     @property
     def linked(self) -> bool:
-        return all(run.style.link is not None for run in self.worded)
+        return are_linked(self.worded)
 
     @property
     def badge(self) -> bool:
@@ -58,7 +58,8 @@ class Line:
         """Judged at both ends, so that "<b>Updated:</b> today" is plain text."""
         if self.style.heading or self.style.size > 1.1 * self.body_size:
             return True
-        return all(style.bold or style.underline for style in (self.style, self.worded[-1].style))
+        first, last = self.style, self.worded[-1].style
+        return (first.bold or first.underline) and (last.bold or last.underline)
 
     def placed_runs(self) -> list[tuple[Run, int, int]]:
         """Each run that shows in the text, with where it starts and ends there."""
@@ -95,6 +96,12 @@ SKIPPED = Line("", [])  # stands for blocks that were not read
 @lru_cache(maxsize=256)
 def _weight(face: tuple[float, bool, bool, bool, bool, int], body_size: float) -> float:
     return Style(*face).weight(body_size)
+
+
+def are_linked(runs: list[Run]) -> bool:
+    if len(runs) == 1:
+        return runs[0].style.link is not None
+    return all(run.style.link is not None for run in runs)
 
 
 def in_badge(element: LexborNode) -> bool:

@@ -1,7 +1,6 @@
 """What the markup calls an element: its classes, its id and their like."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
@@ -75,17 +74,27 @@ def _lasting(written: str) -> tuple[str, ...]:
 
 def path_of(element: LexborNode) -> str:
     """Whether a text happens to be a link says little about its field."""
-    if element.tag == "a" and not classes(element) and element.parent is not None:
-        element = element.parent
-    return ".".join([element.tag or "", *classes(element)[:1]])
+    tag, names = element.tag or "", classes(element)
+    if tag == "a" and not names and (parent := element.parent) is not None:
+        tag, names = parent.tag or "", classes(parent)
+    return f"{tag}.{names[0]}" if names else tag
 
 
-def names_of(element: LexborNode) -> Iterator[str]:
-    attributes = element.attributes
-    for key in [key for key in attributes if key in NAMING_ATTRIBUTES or key.startswith(TEST_HOOKS)]:
-        for name in (attributes.get(key) or "").split():
-            if key != "id" or not is_anchor(element, name):
-                yield name_as_words(name)
+def names_of(element: LexborNode) -> list[str]:
+    names: list[str] = []
+    for key, written in element.attributes.items():
+        if not written:
+            continue
+        if key == "id":
+            names += [name_as_words(name) for name in written.split() if not is_anchor(element, name)]
+        elif key in NAMING_ATTRIBUTES or key.startswith(TEST_HOOKS):
+            names += _names_in(written)
+    return names
+
+
+@lru_cache(maxsize=4096)
+def _names_in(written: str) -> tuple[str, ...]:
+    return tuple(map(name_as_words, written.split()))
 
 
 @lru_cache(maxsize=4096)

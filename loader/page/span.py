@@ -4,13 +4,14 @@ In `<li><a href="a.pdf">SC20411</a> - Harlow v. Finch</li>` the line is a span, 
 the attribute "a.pdf".
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import wraps
 from itertools import groupby, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from selectolax.lexbor import LexborNode
 
-from loader.page.lines import Line, Run, in_badge
+from loader.page.lines import Line, Run, are_linked, in_badge
 from loader.page.markup import names_of, path_of
 from loader.page.style import BUTTON, Style
 from loader.page.tidying import tidy
@@ -23,6 +24,28 @@ if TYPE_CHECKING:
 _MOST_CHILDREN = 30
 _MOST_WRAPPERS = 4
 _STATING = {"abbr": "title", "time": "datetime", "data": "value", "meter": "value"}
+
+S = TypeVar("S", bound="Span")
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def remembered(work: Callable[Concatenate[S, P], T]) -> Callable[Concatenate[S, P], T]:
+    """Keep a function's answer with the `TextSpan` that it is about, since a line is in many cuts of its page."""
+
+    @wraps(work)
+    def recall(span: S, /, *others: P.args, **named: P.kwargs) -> T:
+        if named or not isinstance(span, TextSpan):
+            return work(span, *others, **named)
+        if span.answers is None:
+            span.answers = {}
+        key = (work, others) if others else work
+        if key not in span.answers:
+            span.answers[key] = work(span, *others, **named)
+        answer: T = span.answers[key]
+        return answer
+
+    return recall
 
 
 class Span:
@@ -75,18 +98,20 @@ class Span:
         return lines[0].weight if lines else 0.0
 
     @property
+    @remembered
     def path(self) -> str:
         """Alike for spans that are marked up alike."""
         element = self.element
         return "" if element is None else path_of(element)
 
     @property
+    @remembered
     def names(self) -> tuple[str, ...]:
         """What the markup calls it, as words: the class, id and itemprop of its element and of its close wrappers."""
         element = self.element
         if element is None:
             return ()
-        names = list(names_of(element))
+        names = names_of(element)
         for height, wrapper in enumerate(islice(lineage(element.parent), _MOST_WRAPPERS)):
             if not _wraps_little(wrapper, self.text) or (height and wrapper.text().strip() != element.text().strip()):
                 break
@@ -121,7 +146,7 @@ BLANK = Span("")
 class TextSpan(Span):
     """A line, or a stretch of one. `position` is the line's place in the page's flow; -1 where it is not in it."""
 
-    __slots__ = ("_by_run", "_runs", "cell", "end", "line", "position", "start")
+    __slots__ = ("_by_run", "_runs", "answers", "cell", "end", "line", "position", "start")
 
     def __init__(self, line: Line, cell: "TableCell | None", position: int) -> None:
         self.line, self.cell, self.position = line, cell, position
@@ -129,6 +154,7 @@ class TextSpan(Span):
         self.table, self.row, self.column = (cell.table, cell.row, cell.column) if cell else ("", None, None)
         self._runs = line.worded
         self._by_run: list[TextSpan] | None = None
+        self.answers: dict[Hashable, Any] | None = None  # of the functions that are `remembered`
 
     def stretch(self, start: int, end: int) -> "TextSpan":
         """The offsets are those of the whole line. Spaces at either end are left out."""
@@ -178,9 +204,10 @@ class TextSpan(Span):
 
     @property
     def linked(self) -> bool:
-        return all(run.style.link is not None for run in self._runs)
+        return are_linked(self._runs)
 
     @property
+    @remembered
     def badge(self) -> bool:
         """Whether all its words are in a badge, a tag or a chip."""
         return all(in_badge(run.element) for run in self._runs)

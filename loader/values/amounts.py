@@ -70,7 +70,8 @@ def read_amount(text: str) -> Amount | None:
     """None where the text is not one exact number."""
     if len(text) > LONGEST_VALUE:
         return None
-    text = _ARROW_AFTER_SIGN.sub(r"\2\1", tidy(text))
+    text = tidy(text)
+    text = text if text.isascii() else _ARROW_AFTER_SIGN.sub(r"\2\1", text)
     bare = text.strip(ARROWS + " \n")
     if bare == text:
         return _read_bracketed(text)

@@ -67,6 +67,8 @@ def _is_text(text: str) -> bool:
 
 
 def _is_money(text: str) -> bool:
+    if text.isascii() and not _DIGIT(text):
+        return False
     amount = read_amount(text)
     return bool(amount and (amount.currency or (not amount.suffix and _CENTS.search(text))))
 

@@ -16,7 +16,7 @@ from loader.annotate.labels.in_text import labels_in
 from loader.annotate.labels.lists import list_under
 from loader.annotate.labels.splitting import split_lines
 from loader.annotate.labels.tiles import labels_first
-from loader.page.span import Excerpt, Span, TextSpan, joined
+from loader.page.span import Excerpt, Span, TextSpan, joined, remembered
 from loader.page.tables.cell import TableCell
 from loader.page.tidying import tidy
 from loader.page.tree import INLINE, block_of, lineage, same
@@ -66,6 +66,11 @@ def with_labels(lines: Sequence[TextSpan], index: Index) -> list[Labelled]:
 
 def leading_label(line: TextSpan, index: Index) -> tuple[str, TextSpan] | None:
     """A label in an element of its own at the start of a line, and the rest of the line."""
+    return _leading_label(line, index) if len(line.line.runs) > 1 else None
+
+
+@remembered
+def _leading_label(line: TextSpan, index: Index) -> tuple[str, TextSpan] | None:
     runs = line.by_run()
     count = next((number for number, run in enumerate(runs, 1) if has_word(run.text)), len(runs))
     while count < len(runs) and line.style.bold and runs[count].style.bold and not has_colon(runs[count - 1].text):
@@ -105,6 +110,7 @@ def _less_badges(line: TextSpan) -> Span:
     return line.narrowed(line.line.less_badges().text) if is_whole_heading else line
 
 
+@remembered
 def _is_label(line: TextSpan, index: Index) -> bool:
     text, cell = line.text, line.cell
     if len(text) > MAX_LABEL:

@@ -8,7 +8,7 @@ from loader.annotate.calendars import with_whole_dates
 from loader.annotate.index import Index
 from loader.annotate.labels.in_text import labels_in
 from loader.page.lines import Line
-from loader.page.span import TextSpan
+from loader.page.span import TextSpan, remembered
 from loader.page.tree import block_of, same
 from loader.text import COLONS, has_colon, has_digit, has_word, words
 from loader.values import find_time_spans
@@ -26,21 +26,23 @@ _LONGEST_WRAPPED = 25  # characters in the first half of a label
 def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
     parts = []
     for line in unwrapped([line for line in lines if line.text], index):
-        is_prose = len(line.text) > _LONGEST_PLAIN and not has_colon(line.text)
-        if is_prose:
-            parts.append(line)
-        elif len(line.line.runs) < 2:
-            parts += _cut(line, _closing_label(line, index))
-        else:
-            for stretch in _cut(line, _label_starts(line, index)):
-                parts += _cut(
-                    stretch,
-                    _element_starts(stretch)
-                    or _run_on_starts(stretch)
-                    or _after_bold(stretch, index)
-                    or _link_starts(stretch, index),
-                )
+        parts += _parts(line, index) or [line]
     return with_whole_dates(parts) if index.dates and len(parts) > 1 else parts
+
+
+@remembered
+def _parts(line: TextSpan, index: Index) -> list[TextSpan]:
+    """None where it stays whole."""
+    if len(line.text) > _LONGEST_PLAIN and not has_colon(line.text):
+        return []
+    if len(line.line.runs) < 2:
+        parts = _cut(line, _closing_label(line, index))
+    else:
+        parts = []
+        for part in _cut(line, _label_starts(line, index)):
+            starts = _element_starts(part) or _run_on_starts(part) or _after_bold(part, index)
+            parts += _cut(part, starts or _link_starts(part, index))
+    return [] if parts == [line] else parts
 
 
 def _cut(line: TextSpan, starts: Sequence[int]) -> list[TextSpan]:
