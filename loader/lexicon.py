@@ -46,6 +46,15 @@ class Lexicon(Generic[T]):
     def __bool__(self) -> bool:
         return bool(self._unspaced)
 
+    def rules_out(self, text: str) -> bool:
+        """Whether a glance at its words shows that the text neither is nor has a phrase."""
+        if not self._unspaced:
+            return True
+        said = words(text)
+        if not said or len(self._words) > _MOST_INFLECTED or not self._any_form.isdisjoint(said):
+            return False
+        return said[0][:_OPENING] not in self._openings or _squeeze(text, said) not in self._unspaced
+
     def whole(self, text: str) -> list[Hit[T]]:
         """The phrases that are all of the text. Those spelt as the text is shut out its plural or singular."""
         if not self._unspaced:

@@ -70,7 +70,10 @@ def words(text: str) -> tuple[str, ...]:
     """The folded words of a short text."""
     if text.isascii():
         return tuple(_ASCII_WORD.findall(text.lower()))
-    return tuple(map(fold, WORD.findall(text)))
+    return tuple(map(_folded_word, WORD.findall(text)))
+
+
+_folded_word = lru_cache(maxsize=1 << 13)(fold)
 
 
 def split_name(name: str) -> str:

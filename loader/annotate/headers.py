@@ -51,7 +51,8 @@ def read_header(levels: tuple[str, ...], index: Index) -> HeaderMeaning:
     if not levels:
         return HeaderMeaning()
     label = " ".join(levels)
-    for text in dict.fromkeys((label, " ".join(reversed(levels)), " ".join(levels[-2:]), " ".join(levels[:-3:-1]))):
+    orders = (reversed(levels), levels[-2:], levels[:-3:-1]) if levels[1:] else ()
+    for text in dict.fromkeys((label, *map(" ".join, orders))):
         if (hits := index.exact(text)) and not (hits[0].inflected and _is_derived(text, index)):
             return HeaderMeaning(tuple(_exact(hit, label, hit.inflected) for hit in hits), exact=True)
     every = index.contained(label)
@@ -65,7 +66,9 @@ def read_header(levels: tuple[str, ...], index: Index) -> HeaderMeaning:
     ):
         return HeaderMeaning(derived=True)
     qualifiers = ((FORMER, weights.FORMER), (VARIANTS, weights.VARIANT))
-    factor = next((weight for phrases, weight in qualifiers if _has(words(label), phrases, every)), 1.0)
+    # With one level, no term and no brackets, only a likeness is left to find.
+    may_have_terms = bool(every or levels[1:] or index.exact(label) or BRACKETED.search(label))
+    factor = next((weight for said, weight in qualifiers if may_have_terms and _has(words(label), said, every)), 1.0)
     if hits := index.exact(levels[-1]):
         said = [_exact(hit, label, True, factor)._replace(place=1) for hit in hits]
         # "Agent" over "Name" and "Phone" says whose they are.
@@ -78,7 +81,7 @@ def read_header(levels: tuple[str, ...], index: Index) -> HeaderMeaning:
         return HeaderMeaning(
             (HeaderTerm(OTHER, Evidence("header", weights.TERM, f"{label!r} names something else")),), exact=True
         )
-    for depth, text in enumerate(reversed(levels)):
+    for depth, text in enumerate(reversed(levels)) if may_have_terms else ():
         aside = [hit for part in BRACKETED.findall(text) for hit in index.terms.whole(part)]
         main = index.terms.whole(BRACKETED.sub(" ", text)) if aside else []
         if main and {hit.item for hit in main}.isdisjoint(hit.item for hit in aside):

@@ -209,6 +209,8 @@ class Index:
             spellings = (self.terms.whole(f"{numbered[1]} {word}") for word in ("number", "no", "nr", "id"))
             if hits := next(filter(None, spellings), []):
                 return hits
+        if self.terms.rules_out(text) and self.markers.rules_out(text) and self._translations.rules_out(text):
+            return []
         hits = self.terms.whole(text) or self.markers.whole(text)
         inside = () if hits or (text.isascii() and text.isalpha()) else self.contained(text)
         if inside and (not inside[0].start or not text.lstrip()[:1].isalpha()):
@@ -217,7 +219,7 @@ class Index:
         return [hit for hit in hits if hit.item != OTHER] or hits
 
     def _contained(self, text: str) -> list[Hit[str]]:
-        return self.terms.inside(text) if len(words(text)) <= _MAX_HEADER_WORDS else []
+        return [] if len(words(text)) > _MAX_HEADER_WORDS or self.terms.rules_out(text) else self.terms.inside(text)
 
     def _value_in(self, text: str, recognizer: Recognizer) -> Value | None:
         """The known value that a cell is: alone, or with its code, its concept's term or what includes it."""

@@ -105,9 +105,14 @@ class Recognizer:
 
     def shape_score(self, text: str) -> float:
         """How surely the whole text has one of the concept's formats or patterns."""
-        scores = [one.strength for one in self.strong_formats.values() if one.matches(text)]
-        scores += (self.pattern_score(pattern) for pattern in self.patterns if self.matches(pattern, text))
-        return max(scores, default=0.0)
+        best = 0.0
+        for form in self.strong_formats.values():
+            if form.strength > best and form.matches(text):
+                best = form.strength
+        for pattern in self.patterns:
+            if self.matches(pattern, text):
+                best = max(best, self.pattern_score(pattern))
+        return best
 
     def is_like_code(self, text: str) -> bool:
         """Whether a text opens with a code, where the concept's values are codes."""
@@ -116,7 +121,7 @@ class Recognizer:
     def has_keyword(self, text: str) -> bool:
         """A keyword alone is a label, and one in a long text is there by chance."""
         hits = self.keywords.inside(text) if self.keywords and len(text) <= 200 * (1 + self.naming) else ()
-        if not any(hit.end - hit.start < len(words(text)) or self.unnamed_class for hit in hits):
+        if not hits or not any(hit.end - hit.start < len(words(text)) or self.unnamed_class for hit in hits):
             return False
         if self.unnamed_class:
             # Neither "Board Room", "Board Minutes", "View meeting" nor a bare "Meeting" is the name of one.

@@ -53,7 +53,7 @@ class Sample:
     def texts(self) -> list[str]:
         return [cell.text[:_LONGEST].replace("\n", " ") for cell in self.cells]
 
-    @property
+    @cached_property
     def filled(self) -> float:
         return min(1.0, len(self.cells) / max(1, len(self.spread)))
 
@@ -77,7 +77,7 @@ class Sample:
             self._forms[form] = self.share(_FORMS[form].match) >= weights.LEAST_SHARE
         return self._forms[form]
 
-    @property
+    @cached_property
     def constant(self) -> bool:
         return len(self.texts) > 1 and len(set(self.texts)) == 1
 
@@ -88,10 +88,10 @@ class Sample:
         return found[len(found) // 2] if found else 0.0
 
     def share(self, test: Callable[[str], object]) -> float:
-        return sum(bool(test(text)) for text in self.texts) / len(self.texts) if self.texts else 0.0
+        return sum(map(bool, map(test, self.texts))) / len(self.texts) if self.texts else 0.0
 
     def share_of_cells(self, test: Callable[[Span], object]) -> float:
-        return sum(bool(test(cell)) for cell in self.cells) / len(self.cells) if self.cells else 0.0
+        return sum(map(bool, map(test, self.cells))) / len(self.cells) if self.cells else 0.0
 
     def reads_as(self, kind: Kind, many: bool) -> float:
         if kind is Kind.STRING or not self.texts:

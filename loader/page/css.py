@@ -50,6 +50,8 @@ class StyleSheet:
         rules = self._matching(node, tag, attributes) if self._rules else None
         if not rules:
             return {**own[0], **own[1]} if own[1] else own[0]
+        if len(rules) == 1 and not style:
+            return rules[0].declared
         declared: dict[str, str] = {}
         for important in (False, True):
             for rule in rules:

@@ -71,6 +71,8 @@ class Fragment:
             parts = [node for node in self.run or self.holder.iter() if node.is_element_node]
             shown = (part for part in parts if not is_hidden(part, reader))
             return [line for part in shown for line in Fragment(part).lines(reader)]
+        if not self.run and (line := reader.sole_line(self.holder)):
+            return [line]
         lines = []
         for item in reader.content(self.holder, children=self.run).items:
             if isinstance(item, Line):

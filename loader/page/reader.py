@@ -107,6 +107,16 @@ class LineReader:
             return ""
         return "" if "\n" in text.strip() and self.style(root).preformatted else tidy(text)
 
+    def sole_line(self, root: LexborNode) -> Line | None:
+        """A short cut for an element that holds one plain text and nothing else. Any other takes `content`."""
+        child = root.first_child
+        if child is None or child.next is not None or (written := child.text_content) is None:
+            return None
+        style, text = self.style(root), tidy(written)
+        if not text or style.preformatted or style.inkless or style.shift or may_be_rating(text):
+            return None
+        return Line(text, [_run((written, style, root))], self.body_size)
+
     def content(self, root: LexborNode, steer: Steer | None = None, children: Sequence[LexborNode] = ()) -> Content:
         """Of all that is in `root`, or of a run of its `children`. No recursion: old pages leave many tags open."""
         content = Content(in_cell=root.tag == "td", body_size=self.body_size, colours=self.colours)

@@ -121,12 +121,17 @@ class Span:
     @property
     def stated(self) -> "AttributeSpan | None":
         """The same value as its markup writes it for machines, as in `<time datetime="2027-01-12">Tuesday</time>`."""
-        elements = [line.element for line in self.text_lines[:1]]
-        for element in (around for inner in elements for around in islice(lineage(inner), 3)):
+        for element in islice(lineage(self._first_holder), 3):
             attribute = _STATING.get(element.tag or "", "content")
             if (written := element.attrs.get(attribute)) and (text := tidy(written)):
                 return AttributeSpan(text, element, attribute, within=self)
         return None
+
+    @property
+    def _first_holder(self) -> LexborNode | None:
+        """The element of its first line."""
+        lines = self.text_lines
+        return lines[0].element if lines else None
 
     def narrowed(self, text: str, start: int = 0) -> "Span":
         """The part of it that has this text, at `start` or later."""

@@ -81,7 +81,7 @@ def within(style: Style, tag: str, attributes: Attributes, declared: Declared) -
         if tag in INLINE and "class" in attributes and (shift := manner_of(attributes["class"] or "").shift):
             style = style._replace(shift=shift)
     if declared:
-        style = _by_style(style, tag, declared, outer_size)
+        style = _by_style(style, tag, tuple(declared.items()), outer_size)
     return style
 
 
@@ -175,7 +175,9 @@ def _by_role(style: Style, attributes: Attributes) -> Style:
     return style
 
 
-def _by_style(style: Style, tag: str, declared: Declared, outer_size: float) -> Style:
+@lru_cache(maxsize=1024)
+def _by_style(style: Style, tag: str, declarations: tuple[tuple[str, str], ...], outer_size: float) -> Style:
+    declared = dict(declarations)
     if "shift" in declared and tag in INLINE and declared.get("display", "inline").startswith("inline"):
         style = style._replace(shift=declared["shift"])
     if is_inkless(tag, declared):

@@ -82,5 +82,7 @@ def _text(cell: LexborNode) -> str:
         return next(
             (text for name in ("alt", "aria-label", "title") if picture and (text := picture.attributes.get(name))), ""
         )
-    together = cell.text_lexbor().strip() if " " in apart and len(apart) < 30 else apart
-    return apart if together.split() == apart.split() else f"{apart} {together}"
+    if len(apart) >= 30 or " " not in apart:
+        return apart
+    together = cell.text_lexbor().strip()
+    return apart if together == apart or together.split() == apart.split() else f"{apart} {together}"

@@ -1,6 +1,7 @@
 """Put the records of wrappers first, and keep of the ordinary reading what does not repeat or contradict them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from loader.match.columns import Option
 from loader.match.decisions import DISCARDED, Decision
@@ -66,11 +67,15 @@ class _Merger:
 
     def __init__(self, applied: Applied, task: Task) -> None:
         self._applied, self._wrapper = applied, applied.wrapper
-        self._owners = Owners(applied.records, task.wrappers.lookup)
+        self._lookup = task.wrappers.lookup
         self._trusted = {slot for slot in applied.profile.slots if slot.name in (applied.wrapper.discover or ())}
         self._columns: dict[object, list[Span]] = {}
         self._paired: set[int] = set()
         self.addition = Addition()
+
+    @cached_property
+    def _owners(self) -> Owners:
+        return Owners(self._applied.records, self._lookup)
 
     def take(self, match: Match) -> None:
         records = match.region.records

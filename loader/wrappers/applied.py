@@ -44,7 +44,7 @@ class Applied:
 
     def filled(self, name: str) -> int:
         """How many records have a text for a field."""
-        return sum(bool(cell.text) for one in self.columns if one.slot.name == name for cell in one.cells)
+        return len([cell for one in self.columns if one.slot.name == name for cell in one.cells if cell.text])
 
     @property
     def fit(self) -> float:

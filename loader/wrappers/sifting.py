@@ -8,7 +8,7 @@ from loader.page.tree import lineage
 from loader.text import has_word, words
 from loader.words import TOTALS
 from loader.wrapper import Selection
-from loader.wrappers.applied import Applied, own_fields
+from loader.wrappers.applied import Applied, Selected, own_fields
 from loader.wrappers.checks import SEVERAL
 from loader.wrappers.cutting import Scope
 
@@ -16,18 +16,20 @@ from loader.wrappers.cutting import Scope
 def sift(applied: Applied, lookup: Lookup) -> None:
     wrapper = applied.wrapper
     own = own_fields(wrapper.fields) or [*wrapper.fields]
-    selections = [ways[0] for ways in wrapper.fields.values()]
+    selections = [ways[0] for ways in wrapper.fields.values() if ways[0].column or ways[0].row]
+    own_cells = [one.cells for one in applied.columns if one.slot.name in own]
     applied.keep(
         [
             at
             for at, record in enumerate(applied.records)
-            if _count(applied, own, at)
+            if any(has_word(cells[at].text) for cells in own_cells)
             and _has_what_it_needs(applied, at)
             and not is_off_its_headers(record, selections, lookup)
         ],
         "no record",
     )
-    applied.keep([at for at in range(len(applied.records)) if not _is_total(applied, at)], "total")
+    own_columns = [one for one in applied.columns if one.selection.is_own]
+    applied.keep([at for at in range(len(applied.records)) if not _is_total(own_columns, at)], "total")
 
     strays = _strays(applied, own) if len(own) >= SEVERAL else set()
     sparse = {at for at in range(len(applied.records)) if wrapper.least and _count(applied, own, at) < wrapper.least}
@@ -42,7 +44,7 @@ def is_off_its_headers(record: Scope, selections: Collection[Selection], lookup:
 
     So does a row of another table, and the column of row headers where records are columns.
     """
-    if not isinstance(record, Fragment):
+    if not selections or not isinstance(record, Fragment):
         return False
     columns, rows = {one.column for one in selections} - {""}, {one.row for one in selections} - {""}
     lacking = sum(lookup.lacks_header(header, record) for header in columns)
@@ -65,9 +67,9 @@ def _has_what_it_needs(applied: Applied, at: int) -> bool:
     return True
 
 
-def _is_total(applied: Applied, at: int) -> bool:
+def _is_total(columns: Sequence[Selected], at: int) -> bool:
     """Whether it is named as one, and has only figures besides."""
-    filled = [one for one in applied.columns if one.selection.is_own and one.cells[at].text]
+    filled = [one for one in columns if one.cells[at].text]
     texts = [one.cells[at].text for one in filled if not one.slot.numeric]
     return at > 1 and len(texts) == 1 < len(filled) and words(texts[0]) in TOTALS
 
@@ -75,12 +77,21 @@ def _is_total(applied: Applied, at: int) -> bool:
 def _strays(applied: Applied, own: Sequence[str]) -> set[int]:
     """Those that have a single value and stand apart from all the fuller ones, as a banner in the same markup does."""
     columns = [one for one in applied.columns if one.slot.name in own]
-    counts = [sum(one.reads(at) for one in columns) for at in range(len(applied.records))]
-    if 1 not in counts:
-        return set()
-    paths = [tuple(node.tag for node in lineage(record.element)) for record in applied.records]
-    usual = {path for path, count in zip(paths, counts, strict=True) if count > 1}
-    return {at for at, path in enumerate(paths) if path not in usual}
+
+    def count(at: int) -> int:
+        return sum(one.reads(at) for one in columns)
+
+    paths: dict[int, tuple[str | None, ...]] = {}  # by the parent, which most records share
+    places: dict[object, list[int]] = {}
+    for at, record in enumerate(applied.records):
+        parent = record.element.parent
+        around = parent.mem_id if parent else 0
+        if around not in paths:
+            paths[around] = tuple(node.tag for node in lineage(parent))
+        places.setdefault((record.element.tag, paths[around]), []).append(at)
+    # Reading is costly, and the first record at each path usually settles it.
+    apart = {at for alike in places.values() if not any(count(at) > 1 for at in alike) for at in alike}
+    return apart if apart and any(count(at) == 1 for at in range(len(applied.records))) else set()
 
 
 def _first_text(applied: Applied, at: int) -> str:

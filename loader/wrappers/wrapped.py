@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from loader import weights
 from loader.annotate.index import Index
@@ -17,7 +17,7 @@ from loader.page.outline import Title
 from loader.page.span import Span
 from loader.regions.region import Field, Record, Region
 from loader.values import Kind, years_in
-from loader.wrapper import Wrapper, inline
+from loader.wrapper import Selection, Wrapper, inline
 from loader.wrappers.applied import Applied
 from loader.wrappers.cutting import Scope
 
@@ -49,7 +49,7 @@ def wrapped(applied: Applied, lookup: Lookup, index: Index, addition: Addition |
     own: list[tuple[Field, Option, list[Span]]] = [
         (
             Field(number, tuple(filter(None, [selection.column or selection.row or selection.label])), "part"),
-            Option(slot, weights.TERM, (Evidence("wrapper", weights.TERM, f"it selects {inline(selection)}"),)),
+            Option(slot, weights.TERM, (_evidence(selection),)),
             cells,
         )
         for number, (slot, selection, cells) in enumerate(applied.columns)
@@ -75,6 +75,11 @@ def wrapped(applied: Applied, lookup: Lookup, index: Index, addition: Addition |
     match = Match(survey, applied.profile, columns, titled=addition.titled)
     match.add(Evidence("wrapper", _VOUCHED, f"wrapper {wrapper.name} reads it"))
     return Wrapped(region, [match], applied=applied)
+
+
+@lru_cache(maxsize=1024)
+def _evidence(selection: Selection) -> Evidence:
+    return Evidence("wrapper", weights.TERM, f"it selects {inline(selection)}")
 
 
 def _record(scope: Scope, place: int, cells: Sequence[Span], titles: tuple[Title, ...], lookup: Lookup) -> Record:

@@ -132,6 +132,10 @@ class TableCell(Span):
         return self.node is not None and next(self.node.iter(), None) is not None
 
     @property
+    def _first_holder(self) -> LexborNode | None:
+        return super()._first_holder if self.has_markup else self.node if self.text else None
+
+    @property
     def linked(self) -> bool:
         return self.has_markup and all(line.linked for line in self.lines) and bool(self.links)
 
