@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from loader.page.lines import Line
 from loader.page.span import TextSpan
+from loader.page.tables.table import cell_of
 from loader.page.tree import block_of, same
 from loader.text import fold, has_colon, has_digit, words
 from loader.values import FORMATS, is_partial_date
@@ -71,9 +72,10 @@ def in_month(day: str, month: str) -> str:
 
 def _year_over(line: TextSpan) -> str:
     """The year that heads the column of a day with none."""
-    if line.cell is None or not line.row or len(line.text) > 2 * _LONGEST_PIECE:
+    cell = cell_of(line)
+    if cell is None or not line.row or len(line.text) > 2 * _LONGEST_PIECE:
         return ""
-    head = line.cell.owner.rows[0].cells[line.column or 0].text
+    head = cell.owner.rows[0].cells[line.column or 0].text
     return head if len(head) == 4 and head.isdecimal() and is_partial_date(line.text) and ":" not in line.text else ""
 
 
@@ -85,10 +87,10 @@ def _is_called_a_day(line: TextSpan) -> bool:
 def _days_of_month(lines: Sequence[TextSpan], at: int) -> list[TextSpan]:
     """The cells of bare days after the month that opens their row."""
     month = lines[at]
-    said = words(month.text)
-    if month.cell is None or len(said) != 1 or said[0] not in MONTHS:
+    said, cell = words(month.text), cell_of(month)
+    if cell is None or len(said) != 1 or said[0] not in MONTHS:
         return []
-    if month.cell is not month.cell.owner.rows[month.row or 0].filled[0]:
+    if cell is not cell.owner.rows[month.row or 0].filled[0]:
         return []
     days = []
     for line in lines[at + 1 : at + 32]:

@@ -16,7 +16,7 @@ from loader.build.members import Members
 from loader.build.names import Names
 from loader.model import Value
 from loader.page.span import AttributeSpan, Excerpt, Link, Span
-from loader.page.tables.cell import TableCell
+from loader.page.tables.table import TableCell
 from loader.page.targets import targets_in
 from loader.prefilter.terms import term_finder
 from loader.text import COLONS, WORD, fold, has_colon, has_digit, has_word, words

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from loader.page.span import Span, TextSpan
-from loader.page.tables.cell import TableCell
+from loader.page.tables.table import TableCell
 from loader.page.tree import lineage
 from loader.text import COLONS
 from loader.words import CONJUNCTIONS

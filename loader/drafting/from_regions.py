@@ -12,7 +12,7 @@ from loader.page.frame import Frame
 from loader.page.outline import Title
 from loader.page.page import Page
 from loader.page.span import AttributeSpan, Link, Span
-from loader.page.tables.cell import TableCell
+from loader.page.tables.table import TableCell
 from loader.regions.region import Field, Region
 from loader.regions.tables.finder import TableFinder
 from loader.text import words

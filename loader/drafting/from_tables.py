@@ -7,8 +7,7 @@ from dataclasses import replace
 from loader.drafting.from_regions import ListingMaker
 from loader.drafting.listing import Column, Listing, face_of
 from loader.page.span import Span
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Table
+from loader.page.tables.table import Table, TableCell
 from loader.regions.links import with_links
 from loader.regions.region import Field, Region
 from loader.regions.tables.shapes import Reading

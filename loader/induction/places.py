@@ -22,7 +22,7 @@ from loader.induction.sought import Sought
 from loader.page.fragments import Fragment, label_form, whole_label
 from loader.page.json_parts import JsonPart
 from loader.page.lookup import LONGEST_LABEL, row_cells
-from loader.page.tables.cell import TableCell
+from loader.page.tables.table import TableCell
 from loader.page.tree import inside, same
 from loader.text import COLONS, WORD, has_digit, has_word, split_name
 from loader.wrapper import Origin, Selection

@@ -7,10 +7,9 @@ from selectolax.lexbor import LexborNode
 from loader.page.lines import Line
 from loader.page.reader import LineReader
 from loader.page.span import TextSpan
-from loader.page.tables.cell import TableCell
 from loader.page.tables.kinds import TableKind, is_headed
 from loader.page.tables.signs import items_of
-from loader.page.tables.table import Table
+from loader.page.tables.table import Table, TableCell, cell_of
 from loader.page.tree import lineage
 from loader.page.window import Window
 
@@ -48,20 +47,20 @@ class Flow:
 
     def table_at(self, position: int) -> Table:
         """The table that starts at a position, or whose cell or caption has the line there."""
-        cell = self.lines[position].cell
+        cell = cell_of(self.lines[position])
         return cell.owner if cell else self._starts[position]
 
     def kind_at(self, position: int) -> TableKind | None:
         if position in self._starts:
             return "data"
-        cell = self.lines[position].cell if position < len(self.lines) else None
+        cell = cell_of(self.lines[position]) if position < len(self.lines) else None
         return self.kind(cell.owner) if cell else None
 
     def cells_around(self, position: int) -> Iterator[TableCell]:
         """Innermost first."""
         if position >= len(self.lines):
             return
-        cell = self._holders[self._starts[position]] if position in self._starts else self.lines[position].cell
+        cell = self._holders[self._starts[position]] if position in self._starts else cell_of(self.lines[position])
         while cell is not None:
             yield cell
             cell = self._holders[cell.owner]

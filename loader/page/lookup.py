@@ -10,8 +10,7 @@ from loader.page.json_parts import JsonPart, json_in
 from loader.page.lines import Line
 from loader.page.page import Page
 from loader.page.span import Span
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Table
+from loader.page.tables.table import Table, TableCell
 from loader.page.tree import lineage, same, way_up
 
 LONGEST_LABEL = 60

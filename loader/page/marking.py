@@ -6,8 +6,7 @@ from loader.page.lines import Line
 from loader.page.page import Page
 from loader.page.preview import Mark, Marks, preview
 from loader.page.span import Link, Span, position_of
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Table
+from loader.page.tables.table import Table, TableCell
 from loader.page.tidying import tidy
 
 SHOWN_ROWS = 200  # a browser takes seconds to lay out a table of thousands

@@ -11,8 +11,7 @@ from selectolax.lexbor import LexborNode
 from loader.page.flow import Flow
 from loader.page.lines import SKIPPED, Line
 from loader.page.style import Zone
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Table
+from loader.page.tables.table import Table, TableCell
 from loader.page.tree import lineage
 from loader.text import words
 from loader.values.words import MONTHS, WEEKDAYS

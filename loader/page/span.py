@@ -7,7 +7,7 @@ the attribute "a.pdf".
 from collections.abc import Callable, Hashable, Sequence
 from functools import wraps
 from itertools import groupby, islice
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from selectolax.lexbor import LexborNode
 
@@ -17,9 +17,6 @@ from loader.page.style import BUTTON, Style
 from loader.page.tidying import tidy
 from loader.page.tree import has_more_children, lineage
 from loader.text import has_word
-
-if TYPE_CHECKING:
-    from loader.page.tables.cell import TableCell
 
 _MOST_CHILDREN = 30
 _MOST_WRAPPERS = 4
@@ -153,7 +150,7 @@ class TextSpan(Span):
 
     __slots__ = ("_by_run", "_runs", "answers", "cell", "end", "line", "position", "start")
 
-    def __init__(self, line: Line, cell: "TableCell | None", position: int) -> None:
+    def __init__(self, line: Line, cell: Span | None, position: int) -> None:
         self.line, self.cell, self.position = line, cell, position
         self.text, self.start, self.end = line.text, 0, len(line.text)
         self.table, self.row, self.column = (cell.table, cell.row, cell.column) if cell else ("", None, None)

@@ -7,8 +7,8 @@ from itertools import islice, takewhile
 from selectolax.lexbor import LexborNode
 
 from loader.annotate.labels.in_markup import MAX_LABEL
-from loader.page.tables.cell import stated_label
 from loader.page.tables.kinds import written_rows
+from loader.page.tables.table import stated_label
 from loader.page.tidying import tidy
 from loader.page.tree import TD, TH
 

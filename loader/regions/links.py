@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from loader.annotate.index import Index
 from loader.annotate.recognizers import DAY
 from loader.page.span import BLANK, Link, Span
-from loader.page.tables.cell import TableCell
+from loader.page.tables.table import TableCell
 from loader.page.targets import targets_in
 from loader.regions.region import Field, Record, Region
 

@@ -17,7 +17,7 @@ from loader.annotate.labels.lists import list_under
 from loader.annotate.labels.splitting import split_lines
 from loader.annotate.labels.tiles import labels_first
 from loader.page.span import Excerpt, Span, TextSpan, joined, remembered
-from loader.page.tables.cell import TableCell
+from loader.page.tables.table import TableCell, cell_of
 from loader.page.tidying import tidy
 from loader.page.tree import INLINE, block_of, lineage, same
 from loader.text import COLONS, has_colon, has_word, words
@@ -41,7 +41,7 @@ def with_labels(lines: Sequence[TextSpan], index: Index) -> list[Labelled]:
     lines = labels_first(split_lines(lines, index), index)
     found: list[Labelled] = []
     used: set[int] = set()
-    in_cell: dict[TableCell | None, list[int]] = {}
+    in_cell: dict[Span | None, list[int]] = {}
     for number, line in enumerate(lines):
         in_cell.setdefault(line.cell, []).append(number)
     for number, line in enumerate(lines):
@@ -112,7 +112,7 @@ def _less_badges(line: TextSpan) -> Span:
 
 @remembered
 def _is_label(line: TextSpan, index: Index) -> bool:
-    text, cell = line.text, line.cell
+    text, cell = line.text, cell_of(line)
     if len(text) > MAX_LABEL:
         return False
     if text.endswith(COLONS):
@@ -156,12 +156,13 @@ def _in_label_column(cell: TableCell, index: Index) -> bool:
 
 
 def _values_for(
-    number: int, lines: Sequence[TextSpan], in_cell: dict[TableCell | None, list[int]], index: Index
+    number: int, lines: Sequence[TextSpan], in_cell: dict[Span | None, list[int]], index: Index
 ) -> list[int]:
     """The numbers of the lines that hold a label's value."""
     label = lines[number]
-    if label.cell and label.cell.text == label.text and len(label.cell.owner.rows[label.cell.row or 0].own) > 1:
-        return in_cell.get(partner, []) if (partner := _partner(label.cell, index)) else []
+    cell = cell_of(label)
+    if cell and cell.text == label.text and len(cell.owner.rows[cell.row or 0].own) > 1:
+        return in_cell.get(partner, []) if (partner := _partner(cell, index)) else []
     following = lines[number + 1 : number + 1 + _MAX_LIST]
     if not following or following[0].position > label.position + 1 or _starts_another(following[0], index):
         return []

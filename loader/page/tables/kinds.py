@@ -6,8 +6,7 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Row, Table
+from loader.page.tables.table import Row, Table, TableCell
 from loader.page.tidying import tidy
 
 TableKind = Literal["data", "layout", "menu", "form", "empty"]

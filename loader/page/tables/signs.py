@@ -7,8 +7,7 @@ from typing import Literal
 from selectolax.lexbor import LexborNode
 
 from loader.page.lines import Line
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Row
+from loader.page.tables.table import Row, TableCell
 
 Sign = Literal["closing", "opening", "dash", "currency"]
 

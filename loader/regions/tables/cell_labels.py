@@ -10,8 +10,7 @@ from loader.annotate.headers import read_header
 from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import MAX_LABEL
 from loader.page.span import Excerpt, Span
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Row
+from loader.page.tables.table import Row, TableCell
 from loader.regions.region import Field, Record
 from loader.text import COLONS, has_digit, words
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from loader.page.flow import Flow
 from loader.page.tables.kinds import TableKind
-from loader.page.tables.table import Row, Table
+from loader.page.tables.table import Row, Table, cell_of
 from loader.regions.tables.shapes import Reading
 
 
@@ -22,9 +22,8 @@ def borrowed_header(
         return ()
     ours, theirs = flow().extent(table), flow().extent(before)
     between = flow().lines[theirs.start if ours.start < theirs.stop else theirs.stop : ours.start]
-    return (
-        () if any(entry.line.text and not (entry.cell and entry.cell.owner is before) for entry in between) else header
-    )
+    cells = (cell_of(entry) for entry in between if entry.line.text)
+    return header if all(cell and cell.owner is before for cell in cells) else ()
 
 
 def _columns_alike(one: Row, other: Row) -> bool:

@@ -12,7 +12,7 @@ from loader.page.outline import Title
 from loader.page.page import Page
 from loader.page.span import Span, TextSpan
 from loader.page.tables.kinds import is_headed, kind_of, plain_rows
-from loader.page.tables.table import Row, Table
+from loader.page.tables.table import Row, Table, TableCell
 from loader.regions.dated import with_whole_days
 from loader.regions.links import with_links
 from loader.regions.region import Field, Record, Region
@@ -95,7 +95,7 @@ class TableFinder:
             line
             for line in self.page.flow.lines
             if line.text and line.position not in taken and line.style.zone != "margin"
-            if not (line.cell and closed(line.cell.owner))
+            if not (isinstance(line.cell, TableCell) and closed(line.cell.owner))
         ]
 
     def holds_no_labels(self, table: Table) -> bool:

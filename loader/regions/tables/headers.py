@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from loader.annotate.index import Index
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Row
+from loader.page.tables.table import Row, TableCell
 from loader.regions.region import Field
 from loader.regions.tables.cell_labels import share_labels
 from loader.text import has_digit

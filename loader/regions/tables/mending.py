@@ -1,6 +1,6 @@
 """Undo what is done to columns only for their looks."""
 
-from loader.page.tables.cell import TableCell
+from loader.page.tables.table import TableCell
 from loader.regions.region import Field, Record
 from loader.regions.tables.signs import join_signs
 from loader.values import Kind, guess_kind

@@ -8,8 +8,7 @@ from itertools import takewhile
 from loader.annotate.index import Index
 from loader.page.outline import Title, is_prose
 from loader.page.span import Span
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Row, Table
+from loader.page.tables.table import Row, Table, TableCell
 from loader.regions.region import Record
 from loader.regions.tables.details import PART_OF_RECORD, detail_rows
 from loader.regions.tables.headers import Header

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from loader.annotate.index import Index
 from loader.page.outline import Title
 from loader.page.span import Span
-from loader.page.tables.cell import TableCell
 from loader.page.tables.kinds import TableKind
-from loader.page.tables.table import Row, Table
+from loader.page.tables.table import Row, Table, TableCell
 from loader.regions.region import Field, Record, Region
 from loader.regions.tables.blocks import in_blocks, stacked, unfold
 from loader.regions.tables.cell_labels import share_labels, without_labels

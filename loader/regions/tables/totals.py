@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from loader.page.span import Span
-from loader.page.tables.cell import TableCell
-from loader.page.tables.table import Row
+from loader.page.tables.table import Row, TableCell
 from loader.regions.tables.headers import is_number
 from loader.text import has_digit, words
 from loader.words import AVERAGES, TOTALS
