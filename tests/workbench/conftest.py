@@ -35,8 +35,11 @@ def window():
 
 
 @pytest.fixture
-def tab(window):
-    """Each workbench has a port of its own, so nothing is left of the last. An error in a script fails the test."""
+def tab(window, start):
+    """Each workbench has a port of its own, so nothing is left of the last. An error in a script fails the test.
+
+    It leaves the page before the workbenches of `start` stop, which would fail a request that is under way.
+    """
     errors = []
 
     def note(error):

@@ -157,7 +157,7 @@ def test_a_correction_shows_what_it_removes_elsewhere_and_one_that_does_nothing_
     expect(tab.get_by_role("region", name="Effects on other pages")).to_be_hidden()
 
     expect(objects(tab)).to_have_count(2)
-    tab.get_by_label("Header row").fill("0")
+    tab.get_by_role("spinbutton", name="Header row").fill("0")
     press(tab, "Set the header row")
     expect(tab.locator(".toast")).to_contain_text("No value of this page changed")
 
