@@ -34,7 +34,7 @@ def extruct(pages: list[Path]) -> None:
 
 
 def parsel(pages: list[Path], wrapper_file: str) -> None:
-    """Prints a line for each record: the text of each field, or its attribute."""
+    """Prints a line for each record: the first text of each field, or its attribute."""
     from parsel import Selector
 
     wrapper = tomllib.loads(Path(wrapper_file).read_text(encoding="utf-8"))
@@ -45,7 +45,7 @@ def parsel(pages: list[Path], wrapper_file: str) -> None:
     for page in pages:
         whole = Selector(body=page.read_bytes(), type="html")
         for record in whole.css(wrapper["record"]) if "record" in wrapper else [whole]:
-            print(json.dumps({name: "".join(record.css(query).getall()).strip() for name, query in queries.items()}))
+            print(json.dumps({name: record.css(query).get("").strip() for name, query in queries.items()}))
 
 
 if __name__ == "__main__":

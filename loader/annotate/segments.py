@@ -52,6 +52,8 @@ def segments_of(line: str, index: Index, *, labelled: bool = True) -> tuple[Segm
     labels = labels_in(line, index) if labelled else []
     if labelled and not labels and (role := _ROLE(line)) and index.is_role(role[2]):
         return (Segment(role[1], 0, len(line), role[2]),)
+    if not labels:
+        return tuple(_unlabelled(line, 0, len(line), index)) or (Segment(line, 0, len(line)),)
     bounds = [start for start, _ in labels] + [len(line)]
     segments = _unlabelled(line, 0, bounds[0], index)
     for (start, end), stop in zip(labels, bounds[1:], strict=True):

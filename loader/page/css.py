@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -40,6 +41,7 @@ class StyleSheet:
         self.is_empty = not self._rules
         self._matched: dict[str, dict[int, list[_Rule]]] = {}  # by key, and then by element
         self._by_kind: dict[tuple[str, str | None], list[dict[int, list[_Rule]]]] = {}  # the same, by tag and classes
+        self._selected: dict[str, list[int]] = {}  # a sheet has many rules with one selector
         self._runs = 0
 
     def declared(self, node: LexborNode, tag: str, attributes: Attributes) -> Declared:
@@ -92,15 +94,16 @@ class StyleSheet:
                 raise SourceError(self._limits.passed("styles", "too many of its style rules may bear on its text"))
             matched = self._matched[key] = {}
             for rule in self._rules[key]:
-                for node in self._run(rule.selector):
-                    matched.setdefault(node.mem_id, []).append(rule)
+                for element in self._run(rule.selector):
+                    matched.setdefault(element, []).append(rule)
         return self._matched[key]
 
-    def _run(self, selector: str) -> list[LexborNode]:
-        try:
-            return self._tree.css(selector)
-        except SelectolaxError:
-            return []
+    def _run(self, selector: str) -> list[int]:
+        if selector not in self._selected:
+            self._selected[selector] = []
+            with suppress(SelectolaxError):
+                self._selected[selector] = [node.mem_id for node in self._tree.css(selector)]
+        return self._selected[selector]
 
 
 def _sheets(tree: LexborHTMLParser, sieve: Sieve) -> tuple[tuple[str, str], ...]:

@@ -27,6 +27,8 @@ class Frame:
         self._answers = dict.fromkeys((node.mem_id for node in lineage(subject)), False)
 
     def holds(self, element: LexborNode) -> bool:
+        if (is_beside := self._answers.get(element.mem_id)) is not None:
+            return is_beside
         unknown, known = way_up(element, self._answers)
         is_beside = self._answers[known] if known else False
         for node in reversed(unknown):

@@ -28,13 +28,14 @@ class Run(NamedTuple):
 
 
 class Line:
-    __slots__ = ("_placed", "body_size", "runs", "style", "text", "worded")
+    __slots__ = ("_placed", "_weight", "body_size", "runs", "style", "text", "worded")
 
     def __init__(self, text: str, runs: list[Run], body_size: float = BASE_SIZE) -> None:
         self.text, self.runs, self.body_size = text, runs, body_size
         # The runs that hold more than spaces and punctuation.
         self.worded = runs if len(runs) < 2 else [run for run in runs if has_word(run.text)] or runs
         self.style = self.worded[0].style if runs else _USUAL
+        self._weight: float | None = None
         self._placed: list[tuple[Run, int, int]] | None = None
 
     @property
@@ -48,10 +49,12 @@ class Line:
 
     @property
     def weight(self) -> float:
-        return self.weight_of(self.style)
+        if self._weight is None:
+            self._weight = _weight(self.style[:6], self.body_size)
+        return self._weight
 
     def weight_of(self, style: Style) -> float:
-        return _weight(style[:6], self.body_size)
+        return self.weight if style is self.style else _weight(style[:6], self.body_size)
 
     @property
     def stands_out(self) -> bool:
@@ -60,6 +63,11 @@ class Line:
             return True
         first, last = self.style, self.worded[-1].style
         return (first.bold or first.underline) and (last.bold or last.underline)
+
+    @property
+    def is_one_run(self) -> bool:
+        """Whether all of its text is that of one run. Any others are spaces."""
+        return len(self.runs) < 2 or len(self.placed_runs()) == 1
 
     def placed_runs(self) -> list[tuple[Run, int, int]]:
         """Each run that shows in the text, with where it starts and ends there."""

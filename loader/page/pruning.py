@@ -4,7 +4,7 @@ A site's sheet styles all of its pages: `.cart .total {…}` is of no use on one
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,22 +14,29 @@ BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 _RULE = re.compile(r"(?<=[{}])([^{};@]*+\{[^{}]*+\})")
 _PLAIN_SELECTORS = re.compile(r"[-\w\s.#>+~*:,]*", re.ASCII).fullmatch
+_COMMA = re.compile(r",(?![^()\[\]]*+[)\]])")  # outside brackets
 _NAME = re.compile(r"[.#][-\w]+")
-_FEW_RULES = 20  # cost less to run than the page's names do to gather
+_LONGEST_PRELUDE = 5000  # characters; each comma looks ahead to its end
+_FEW_SELECTORS = 20  # cost less to run than the page's names do to gather
 
 
 class _Piece(NamedTuple):
-    text: str
-    needs: tuple[frozenset[str], ...] = ()  # for each selector, its classes and ids; none where it must stay
+    """A plain rule, or with no selectors, any other text."""
+
+    text: str  # what follows the selectors
+    selectors: Sequence[tuple[str, frozenset[str]]] = ()  # each with the classes and ids that it needs
 
 
 def pruned(sheet: str, names: Callable[[], set[str]], is_relevant: Callable[[str], object]) -> str:
     """`names` are the page's. `is_relevant` says of some declarations whether any may be wanted."""
     pieces = _pieces(sheet, is_relevant)
-    if sum(bool(piece.needs) for piece in pieces) <= _FEW_RULES:
-        return "".join([piece.text for piece in pieces])
-    has_all = names().issuperset
-    return "".join([text for text, needs in pieces if not needs or any(map(has_all, needs))])
+    has_few = sum(len(piece.selectors) for piece in pieces) <= _FEW_SELECTORS
+    kept = []
+    for text, selectors in pieces:
+        able = [selector for selector, needs in selectors if has_few or needs <= names()]
+        if able or not selectors:
+            kept.append(",".join(able) + text)
+    return "".join(kept)
 
 
 def names_in(tree: LexborHTMLParser) -> set[str]:
@@ -45,15 +52,19 @@ def _pieces(sheet: str, is_relevant: Callable[[str], object]) -> list[_Piece]:
     """Its relevant plain rules, and all else as it stands. Pages of one site share the result."""
     pieces = []
     for place, text in enumerate(_RULE.split(sheet)):
-        prelude, _, declarations = text.partition("{")
-        selectors = BRACKETED.sub(" ", prelude)
-        is_plain_rule = place % 2 and _PLAIN_SELECTORS(selectors) and _is_closed(text)
-        if not is_plain_rule:
+        prelude, brace, declarations = text.partition("{")
+        is_plain_rule = place % 2 and len(prelude) <= _LONGEST_PRELUDE and _is_closed(text)
+        if not (is_plain_rule and _PLAIN_SELECTORS(BRACKETED.sub(" ", prelude))):
             pieces += [_Piece(text)] if text else []
         elif is_relevant(declarations):
-            needs = tuple(frozenset(_NAME.findall(selector)) for selector in selectors.lower().split(","))
-            pieces.append(_Piece(text, needs))
+            selectors = [(selector, _needs(selector)) for selector in _COMMA.split(prelude)]
+            pieces.append(_Piece(brace + declarations, selectors))
     return pieces
+
+
+def _needs(selector: str) -> frozenset[str]:
+    """What stands in brackets may be absent, as in `:not(.open)`."""
+    return frozenset(_NAME.findall(BRACKETED.sub(" ", selector).lower()))
 
 
 def _is_closed(rule: str) -> bool:

@@ -36,8 +36,8 @@ def way_up(element: LexborNode | None, known: Container[int]) -> tuple[list[Lexb
     """The elements from this one up to the first whose `mem_id` is known, and that id."""
     unknown: list[LexborNode] = []
     while element is not None and element.is_element_node:
-        if element.mem_id in known:
-            return unknown, element.mem_id
+        if (here := element.mem_id) in known:
+            return unknown, here
         unknown.append(element)
         element = element.parent
     return unknown, None

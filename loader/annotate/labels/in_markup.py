@@ -38,6 +38,8 @@ class Labelled(NamedTuple):
 
 def with_labels(lines: Sequence[TextSpan], index: Index) -> list[Labelled]:
     """Every value in the lines, in order. A label that has no value is left out."""
+    if len(lines) == 1 and _is_a_bare_value(lines[0], index):
+        return [Labelled(lines[0], None, lines[0].position)]
     lines = labels_first(split_lines(lines, index), index)
     found: list[Labelled] = []
     used: set[int] = set()
@@ -64,9 +66,15 @@ def with_labels(lines: Sequence[TextSpan], index: Index) -> list[Labelled]:
     return [labelled for labelled in found if labelled.span.text]
 
 
+def _is_a_bare_value(line: TextSpan, index: Index) -> bool:
+    """A short cut for the commonest line: one run of text, which is no heading, no label and has none."""
+    is_one_text = line.line.is_one_run and line.text != "" and not line.text.endswith(COLONS)
+    return is_one_text and not line.style.heading and not _is_label(line, index)
+
+
 def leading_label(line: TextSpan, index: Index) -> tuple[str, TextSpan] | None:
     """A label in an element of its own at the start of a line, and the rest of the line."""
-    return _leading_label(line, index) if len(line.line.runs) > 1 else None
+    return None if line.line.is_one_run else _leading_label(line, index)
 
 
 @remembered
@@ -135,8 +143,10 @@ def _is_label(line: TextSpan, index: Index) -> bool:
 
 def _defined_term(line: TextSpan) -> LexborNode | None:
     """The `<dt>` that a line is, whatever links or styles its words."""
-    block = next((node for node in _ancestors(line) if node.tag not in INLINE), None)
-    return block if block is not None and block.tag == "dt" else None
+    for node in _ancestors(line):
+        if (tag := node.tag) not in INLINE:
+            return node if tag == "dt" else None
+    return None
 
 
 def _rewords_term(text: str, index: Index) -> bool:

@@ -21,6 +21,8 @@ def labels_in(line: str, index: Index) -> list[tuple[int, int]]:
     """Where each label starts and ends, in order."""
     if not (has_colon(line) or has_digit(line) or index.markers):
         return []
+    if not (has_colon(line) or index.markers or "(" in line or BAR.search(line)):
+        return _term_before_value(line, index)
     found: list[tuple[int, int]] = []
     for colon in _COLON.finditer(line):
         begin = found[-1][1] if found else 0

@@ -37,6 +37,8 @@ def _parts(line: TextSpan, index: Index) -> list[TextSpan]:
         return []
     if len(line.line.runs) < 2:
         parts = _cut(line, _closing_label(line, index))
+    elif line.line.is_one_run:
+        return []  # the other runs are only the spaces between its tags
     else:
         parts = []
         for part in _cut(line, _label_starts(line, index)):
