@@ -26,7 +26,8 @@ _NAMES = {
     for spelt in (*map(str.encode, (*NAMING_ATTRIBUTES, *TEST_HOOKS)), b"CLASS", b"ID", b"itemProp")
 }
 _NAMING_DATA = re.compile(b"|".join(spelt for spelt in _NAMES if spelt.startswith(b"data-"))).search
-_TAGS = re.compile(rb"<(?=[sSfFiIpPmMtT][cCrRfFtTeEiI][a-zA-Z])((?i:script|i?frame|pre|style|meta|title))")
+_RARE = (b"script", b"frame", b"iframe", b"pre", b"style", b"meta", b"title", b"link", b"base")
+_TAGS = re.compile(rb"<(?=[sSfFiIpPmMtTlLbB][cCrRfFtTeEiIaA][a-zA-Z])((?i:%s))" % b"|".join(_RARE))
 _EMBEDDING = re.compile(rb"rop(?:erty)?\s*=").search  # `itemprop`, `itemProp` or `property`
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
 _DATA_ATTRIBUTE = re.compile(rb"data-[A-Za-z][\w-]{1,30}(?==)")
@@ -54,7 +55,7 @@ class Document:
     @cached_property
     def own_addresses(self) -> list[str]:
         """Where it was fetched from, then those that it gives as its own, as saved pages do."""
-        canonical = self.tree.css_first("link[rel=canonical][href]")
+        canonical = self.tree.css_first("link[rel=canonical][href]") if "link" in self.rare_tags else None
         stated = (canonical.attributes.get("href") if canonical else None, self._meta('meta[property="og:url"]'))
         return [address for address in (self._url, *stated) if address]
 
@@ -82,7 +83,7 @@ class Document:
 
     @cached_property
     def rare_tags(self) -> set[str]:
-        """Which of `script`, `frame`, `iframe`, `pre`, `style`, `meta` and `title` it may have, from one search."""
+        """Which of the `_RARE` it may have. One search of the source saves a walk through the tree for each."""
         return {tag.decode().lower() for tag in _TAGS.findall(self._html)}
 
     @cached_property
@@ -182,7 +183,7 @@ class Document:
 
     @cached_property
     def _base(self) -> str:
-        node = self.tree.css_first("base[href]")
+        node = self.tree.css_first("base[href]") if "base" in self.rare_tags else None
         try:
             return urljoin(self._url or "", (node.attributes.get("href") or "") if node else "")
         except ValueError:
