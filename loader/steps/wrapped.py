@@ -11,6 +11,7 @@ from loader.page.span import BLANK, Span
 from loader.regions.detail.finder import LABEL
 from loader.regions.region import Field
 from loader.steps.task import Task
+from loader.text import key_form
 from loader.wrappers.applied import Applied
 from loader.wrappers.pairing import Owners, pairs_by_name
 from loader.wrappers.wrapped import Addition, wrapped
@@ -29,10 +30,9 @@ def with_wrappers(
     choices = [*(choice for decision in (*own, *tables) for choice in decision.won), *lists]
     found = [choice for choice in choices if choice.winner]
     read = []
+    every = [*(choice for decision in (*own, *tables) for choice in decision.choices), *lists]
     for applied in task.wrappers.held:
-        _leave_discarded(
-            applied, [*(choice for decision in (*own, *tables) for choice in decision.choices), *lists], task
-        )
+        _leave_discarded(applied, every, task)
         merger = _Merger(applied, task)
         for choice in found:
             merger.take(choice.matches[0])
@@ -107,16 +107,24 @@ class _Merger:
     def _pairs(self, match: Match) -> dict[int, int]:
         if self._wrapper.is_single or match.region.is_single:
             return {0: 0} if self._wrapper.is_single and match.region.is_single else {}
+        return self._owners.pairs(match) or pairs_by_name(match, self._by_name)
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        """The place of the wrapper's first record of each name, in the form of a key."""
         named = [one.cells for one in self._applied.columns if one.slot.naming]
         names = ["".join(cell.text for cell in cells) for cells in zip(*named, strict=True)]
-        return self._owners.pairs(match) or pairs_by_name(match, names)
+        return {key_form(name): at for at, name in reversed(list(enumerate(names))) if name}
+
+    @cached_property
+    def _places(self) -> set[tuple[int, str]]:
+        return {_place(cell) for one in self._applied.columns for cell in one.cells if cell.text}
 
     def _reads_same_cells(self, match: Match) -> bool:
         """Whether it takes the wrapper's values for those of another class."""
-        ours = {_place(cell) for one in self._applied.columns for cell in one.cells if cell.text}
         cells = [record.cells[column.place] for record in match.region.records for column, _ in match.chosen]
         filled = [cell for cell in cells if cell.text]
-        return 2 * sum(_place(cell) in ours for cell in filled) > len(filled)
+        return 2 * sum(_place(cell) in self._places for cell in filled) > len(filled)
 
     def _add(self, match: Match, pairs: Mapping[int, int]) -> set[int]:
         """Note what its records add. Returns the places of those that are the wrapper's own."""

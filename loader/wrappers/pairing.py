@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from loader.match.match import Match
@@ -10,7 +10,6 @@ from loader.page.fragments import Fragment
 from loader.page.lookup import Lookup
 from loader.page.span import Span
 from loader.regions.region import Record
-from loader.text import key_form
 from loader.wrappers.cutting import Scope
 
 
@@ -56,9 +55,8 @@ def places_of(record: Record, match: Match, lookup: Lookup) -> list[int | None]:
     return [lookup.place_of(cell) for cell in cells if cell.text]
 
 
-def pairs_by_name(match: Match, names: list[str]) -> dict[int, int]:
+def pairs_by_name(match: Match, places: Mapping[str, int]) -> dict[int, int]:
     """For a copy of the same records elsewhere on the page, as in embedded data or for small screens."""
-    places = {key_form(name): at for at, name in reversed(list(enumerate(names))) if name}
     theirs = match.names()[: len(match.region.records)]
     pairs = {at: places[name] for at, name in enumerate(theirs) if name in places}
     return pairs if 2 * len(pairs) > len(match.region.records) else {}

@@ -18,7 +18,7 @@ CACHED = type(cache(len))
 HEADER = "<tr><th>Product</th><th>Price</th><th>Stock</th></tr>"
 WRAPPER = """class = "Product"
 site = "quay.example"
-record = "tr:has(td)"
+record = "tr:not([id]):has(td)"
 [fields]
 name = { column = "Product" }
 price = { column = "Price" }
@@ -140,11 +140,19 @@ def test_and_with_the_labels_in_one_line():
     assert_in_step("{}", lambda at: labelled(at).replace("<br>", " "))
 
 
-def test_and_with_the_rows_under_a_wrapper_whose_header_recurs(tmp_path):
+@pytest.mark.parametrize(
+    ("setting", "holder", "part", "records"),
+    [
+        ("", "<table>{}</table>", lambda at: HEADER + rows(at), 2),
+        ('discover = ["stock"]\n', "{}", lambda at: table(at) + table(at + 5000).replace("<tr>", "<tr id=x>"), 4),
+    ],
+    ids=["whose header recurs", "that leaves tables to the ordinary reading"],
+)
+def test_and_with_the_rows_under_a_wrapper(setting, holder, part, records, tmp_path):
     (tmp_path / "wrappers").mkdir()
-    (tmp_path / "wrappers" / "quay.toml").write_text(WRAPPER, encoding="utf-8")
+    (tmp_path / "wrappers" / "quay.toml").write_text(setting + WRAPPER, encoding="utf-8")
     model = loader.read_model(pages.MODELS / "goods.ttl", pages.MODELS / "goods.odl", rules=tmp_path)
-    assert_in_step("<table>{}</table>", lambda at: HEADER + rows(at), 2, model)
+    assert_in_step(holder, part, records, model)
 
 
 class Searched:
