@@ -103,3 +103,8 @@ def plurals(word: str) -> tuple[str, ...]:
     """Every word that `singulars` would lead back to this one from."""
     found = (word[: len(word) - len(singular)] + plural for plural, singular in _PLURALS if word.endswith(singular))
     return tuple(found) if len(word) >= 3 else ()
+
+
+def words_of_name(name: str) -> tuple[str, ...]:
+    """The same for "unitPrice" as for "unit_price"."""
+    return words(split_name(name))

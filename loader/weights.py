@@ -80,6 +80,7 @@ TIE = 0.004
 
 # Choosing a class
 ENOUGH = 1.25
+VOUCHED = 3 * ENOUGH  # by a rule or a wrapper: it outweighs all that can speak against a class
 GENERIC = 0.6  # factor for headers that tables of any domain have: "name", or the name of a related class
 UNCONFIRMED = 0.8  # factor for a header whose cells have none of the concept's keywords or patterns
 CLASS_IN_HEADER = 0.5

@@ -421,6 +421,11 @@ def _longest(phrases: frozenset[tuple[str, ...]]) -> int:
     return max(map(len, phrases))
 
 
+def opens_with_action(text: str) -> bool:
+    """As "View map" does."""
+    return not ACTIONS.isdisjoint(words(text)[:1])
+
+
 def is_sentence(text: str) -> bool:
     """Many words, most of them with no capital. A long name has capitals, and a list of values has figures."""
     said = [word for word in text.split() if word[0].isalpha() and word.lower() not in FILLERS]

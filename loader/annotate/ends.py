@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from loader.annotate.slots import RecognizerOf, Slot, own_terms
-from loader.text import split_name, words
+from loader.text import words_of_name
 from loader.values import Kind
 from loader.words import HIGHS, LOWS
 
@@ -37,6 +37,6 @@ def with_wholes(slots: list[Slot], recognizer_of: RecognizerOf) -> list[Slot]:
 
 def _less(slot: Slot, listed: frozenset[str]) -> tuple[str, ...] | None:
     """The other words of its name. None where it has none of these."""
-    said = words(split_name(slot.attribute.name))
+    said = words_of_name(slot.attribute.name)
     rest = tuple(word for word in said if word not in listed)
     return None if rest == said else rest

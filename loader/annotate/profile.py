@@ -6,7 +6,7 @@ from loader.annotate.ends import high_slots
 from loader.annotate.slots import Slot, nearest, own_terms
 from loader.lexicon import Lexicon
 from loader.model import Entity, Value
-from loader.text import split_name, words
+from loader.text import words_of_name
 from loader.values import Kind
 
 
@@ -67,7 +67,7 @@ class Profile:
                 for one in self.slots
                 if one.recognizer and iri in one.recognizer.values and value.iri not in one.recognizer.values
             ]
-            kinship = {one: len(set(words(split_name(one.name))) & set(words(split_name(slot.name)))) for one in able}
+            kinship = {one: len(set(words_of_name(one.name)) & set(words_of_name(slot.name))) for one in able}
             closest = nearest([one for one in able if kinship[one] == max(kinship.values())])
             if len(closest) == 1:
                 yield closest[0], iri

@@ -25,6 +25,7 @@ from loader.words import ACTIONS, FILLERS, PLACES_AND_PAPERS, SIGNED, is_sentenc
 
 # These say what type a value has, but not what it is for: a page has many dates and prices.
 ROLELESS = frozenset({"Date", "Time", "Money", "Percent"})
+_CONTACTS = frozenset({"Phone", "Email", "Url"})
 _PROBES = ("Abc", "Abc Def", "abc def", "Abc Def 12", "12 Abc Def", "7", "12")
 _PERCENT = FORMATS["Percent"]
 _SIGNS = ("-", "+", "−", "–")
@@ -82,6 +83,7 @@ class Recognizer:
         self.visible = self.telling or bool(self.formats or meaning.unit)  # if only faintly
         self.unnamed_class: Lexicon[None] | None = None  # the terms of a class whose records need not have this name
         self.is_link = "Url" in self.formats
+        self.is_contact = not _CONTACTS.isdisjoint(self.formats)
         # Each site numbers its things in its own way, so a pattern of letters and figures only says that it is a code.
         has_figures = any(map(_FIGURES_IN_PATTERN.search, meaning.patterns))
         self.is_code = kind is Kind.STRING and has_figures and bool(self.tight) and not (self.formats or self.keywords)

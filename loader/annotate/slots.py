@@ -7,11 +7,10 @@ from loader import weights
 from loader.annotate.recognizers import Recognizer
 from loader.model import Attribute, Entity, Meaning, Model, Relationship
 from loader.text import split_name, words
-from loader.values import Kind
+from loader.values import NUMBERS, Kind
 from loader.words import IDENTIFIERS
 
 _MAX_HOPS = 3
-_NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
 
 RecognizerOf = Callable[[Meaning, Meaning | None, Kind], Recognizer | None]
 
@@ -35,10 +34,11 @@ class Slot:
     whole: Meaning | None = None  # of the low end of a range: what the range is of
 
     def __post_init__(self) -> None:
-        path = [relationship.name for relationship in self.via]
-        self.name = ".".join(path if self.via and self.names else [*path, self.attribute.name])
+        steps = [relationship.name for relationship in self.via]
+        self.path = ".".join([*steps, self.attribute.name])  # "city.name", where its name is "city"
+        self.name = ".".join(steps) if self.via and self.names else self.path
         self.kind = self.attribute.type.kind
-        self.numeric = self.kind in _NUMBERS
+        self.numeric = self.kind in NUMBERS
         self.many = bool(self.attribute.collection or (self.via and self.via[-1].collection))
         self.naming = self.names and not self.via
         self.owners = self.via[:-1] if self.names else self.via  # the steps to the object that it speaks of
@@ -46,7 +46,7 @@ class Slot:
     @property
     def is_comparable(self) -> bool:
         """Whether a page that shows its value shows it as embedded data writes it. A duration it writes otherwise."""
-        return not (self.recognizer and self.recognizer.meaning.unit) and self.kind in (Kind.STRING, *_NUMBERS)
+        return not (self.recognizer and self.recognizer.meaning.unit) and self.kind in (Kind.STRING, *NUMBERS)
 
     @property
     def is_identifier(self) -> bool:

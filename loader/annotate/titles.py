@@ -16,7 +16,7 @@ from loader.lexicon import Hit, span
 from loader.model import Value
 from loader.page.outline import Title
 from loader.text import fold, has_colon, words
-from loader.values import FORMATS, Kind, fits
+from loader.values import FORMATS, MOMENT_FORMATS, Kind, fits
 from loader.values.words import MONTHS, WEEKDAYS
 from loader.words import (
     ALSO,
@@ -43,7 +43,6 @@ _NUMBER_BEFORE = re.compile(r"(\d{1,3})(?:st|nd|rd|th|e|[.ºª])").fullmatch
 _AFTER_SMALL_WORD = re.compile(r"\b(?:in|for|en|em|im) ")
 _YEARS = re.compile(r"\b(?:19|20)\d\d(?:[-–/]\d{2,4})?\b")
 _FULL_STOP = re.compile(r"(?<=\w{4})\.$")
-_FORMAT_OF = {Kind.DATE: "Date", Kind.TIMESTAMP: "Date", Kind.TIME: "Time"}
 
 
 class Mention(NamedTuple):
@@ -123,42 +122,49 @@ def _labelled(title: Title, profile: Profile, index: Index, single: bool) -> Ite
     for segment in segments_of(text, index):
         heading = read_header((segment.label,) if segment.label else (), index)
         slots = [slot for slot in named_slots(heading, profile) if not slot.naming]
-        if len(slots) != 1 or not heading.said:
+        # "60 credits" over a table may be those of all its records together.
+        if len(slots) != 1 or not heading.said or segment.is_count:
             continue
-        slot, value = slots[0], _PART_OF_TITLE.split(segment.text)[0]
-        if not has_colon(text) and title.kind != "note" and _is_anothers(value, slot, profile):
+        slot, written = slots[0], _PART_OF_TITLE.split(segment.text)[0]
+        lacks_colon = text[segment.start + len(segment.label or "") :].lstrip()[:1] not in ":："
+        is_loose = not (single or heading.exact)
+        if (title.kind == "page" and lacks_colon) or (is_loose and _is_figure_in_remark(title, slot)):
             continue
-        if slot.numeric and not has_colon(text) and _YEARS.fullmatch(value) and not _holds_years(slot):
-            continue  # "Price 2027"
-        if segment.is_count:
-            continue  # "60 credits" over a table may be those of all its records together
-        if (
-            title.kind in ("note", "text")
-            and title.row is None
-            and slot.numeric
-            and not (single or heading.exact or (slot.recognizer and slot.recognizer.patterns))
-        ):
-            continue  # "Delivery price: 5" is not each record's price
-        if slot.recognizer and slot.recognizer.values and not index.value_in(value, slot.recognizer):
-            head, *tail = _QUALIFIER.split(value, 1)
-            value = head if tail and index.values.whole(tail[0]) else value
-        if title.kind == "page" and text[segment.start + len(segment.label or "") :].lstrip()[:1] not in ":：":
+        if not has_colon(text) and _only_follows_term(written, title, slot, profile):
             continue
-        if slot.kind is not Kind.STRING and not fits(value, slot.kind):
-            inside = FORMATS[_FORMAT_OF[slot.kind]].find(value) if slot.kind in _FORMAT_OF else []
-            if slot.numeric and (numbered := _NUMBERED(value)):
-                value = numbered[1]
-            elif len(inside) == 1:
-                value = value[slice(*inside[0])]
-            elif not any(map(str.isdigit, value)) or not heading.exact:
-                continue
-        elif (
-            slot.kind is Kind.STRING
-            and not heading.exact
-            and not (slot.recognizer and index.value_in(value, slot.recognizer))
-        ):
-            continue
-        yield slot, _FULL_STOP.sub("", value), segment.start, text.index(value, segment.start) + len(value)
+        if (value := _value_in(written, slot, heading.exact, index)) is not None:
+            yield slot, _FULL_STOP.sub("", value), segment.start, text.index(value, segment.start) + len(value)
+
+
+def _is_figure_in_remark(title: Title, slot: Slot) -> bool:
+    """A note such as "Delivery price: 5" does not give each record's price."""
+    is_remark = title.kind in ("note", "text") and title.row is None
+    return is_remark and slot.numeric and not (slot.recognizer and slot.recognizer.patterns)
+
+
+def _only_follows_term(text: str, title: Title, slot: Slot, profile: Profile) -> bool:
+    """As the year does in "Price 2027"."""
+    if title.kind != "note" and _is_anothers(text, slot, profile):
+        return True
+    return slot.numeric and _YEARS.fullmatch(text) is not None and not _holds_years(slot)
+
+
+def _value_in(text: str, slot: Slot, is_exact: bool, index: Index) -> str | None:
+    """The part of a label's text that is the value. After the very term, it need not be known or readable."""
+    recognizer = slot.recognizer
+    if recognizer and recognizer.values and not index.value_in(text, recognizer):
+        head, *tail = _QUALIFIER.split(text, 1)
+        text = head if tail and index.values.whole(tail[0]) else text
+    if slot.kind is Kind.STRING:
+        return text if is_exact or (recognizer and index.value_in(text, recognizer)) else None
+    if fits(text, slot.kind):
+        return text
+    if slot.numeric and (numbered := _NUMBERED(text)):
+        return numbered[1]
+    moments = FORMATS[MOMENT_FORMATS[slot.kind]].find(text) if slot.kind in MOMENT_FORMATS else []
+    if len(moments) == 1:
+        return text[slice(*moments[0])]
+    return text if is_exact and any(map(str.isdigit, text)) else None
 
 
 def _holds_years(slot: Slot) -> bool:
@@ -187,7 +193,7 @@ def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> It
         if slot.recognizer is None or slot.naming:
             continue
         spans = []
-        if single or slot.kind in _FORMAT_OF or "Date" in slot.recognizer.formats:
+        if single or slot.kind in MOMENT_FORMATS or "Date" in slot.recognizer.formats:
             spans += slot.recognizer.find(text)
         if title.kind in ("section", "caption", "heading") or text.strip().isalnum():
             dates = FORMATS["Date"].find(text)
@@ -197,8 +203,8 @@ def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> It
                 for one in pattern.find(text)
                 if not any(at <= one[0] < to for at, to in dates)
             ]
-        if slot.kind in _FORMAT_OF:
-            for start, end in FORMATS[_FORMAT_OF[slot.kind]].find(text):
+        if slot.kind in MOMENT_FORMATS:
+            for start, end in FORMATS[MOMENT_FORMATS[slot.kind]].find(text):
                 if any(
                     hit.item in slot.answers and hit.end >= len(words(text[:start])) - 1
                     for hit in index.terms.inside(text[:start])

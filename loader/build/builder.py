@@ -34,7 +34,6 @@ from loader.words import EXCEPT, TOTALS
 Built = tuple[SemanticObject | None, Sequence[Reject]]  # the object with its refused cells, or no object and why
 
 Years = tuple[tuple[int, ...], ...]  # those of each title, nearest first
-_CONTACTS = frozenset({"Phone", "Email", "Url"})
 _SPANNING = Refused("spans several columns", "spans several columns: it reads as a remark, not as the value of each")
 
 
@@ -118,14 +117,8 @@ class Builder:
         cells = record.cells
         remark = remark_in(cells, self._match)
         if remark:
-            self._add(
-                draft,
-                next(slot for place, slot, *_ in readers if cells[place] is remark),
-                [Read(_SPANNING, remark.text)],
-                "",
-                remark,
-                record.table,
-            )
+            first = next(slot for place, slot, *_ in readers if cells[place] is remark)
+            self._add(draft, first, [Read(_SPANNING, remark.text)], "", remark, record.table)
         for place, slot, evidence, read in readers:
             cell = cells[place]
             if place in self._stand_ins and slot in draft.facts:
@@ -272,11 +265,8 @@ class Builder:
 
     def _sums_up(self, title: Title, slot: Slot) -> bool:
         """A figure in the text by a table that has totals, or one called a total, is not each record's."""
-        if (
-            title.kind not in ("note", "text")
-            or len(self._region.records) == 1
-            or (slot.recognizer and slot.recognizer.patterns)
-        ):
+        has_patterns = slot.recognizer is not None and bool(slot.recognizer.patterns)
+        if title.kind not in ("note", "text") or len(self._region.records) == 1 or has_patterns:
             return False
         return "total" in self._region.skipped or any((word,) in TOTALS for word in words(title.text))
 
@@ -288,12 +278,11 @@ class Builder:
             return False  # it is the record's own note
         if self._around.subject is self._profile:
             return True
-        contact = not _CONTACTS.isdisjoint(slot.recognizer.formats)
         if slot.kind is Kind.DATE and any(one.kind == "section" and is_day(one.text) for one in titles):
             return True
         if any(option.slot is slot for _, option in self._match.chosen):
             return slot.kind in (Kind.DATE, Kind.TIMESTAMP) or (slot.kind is Kind.STRING and not slot.recognizer.values)
-        return contact and not slot.via and not segments_of(title.text, self._index)[0].label
+        return slot.recognizer.is_contact and not slot.via and not segments_of(title.text, self._index)[0].label
 
     def _add(self, draft: _Draft, slot: Slot, reads: Sequence[Read], evidence: str, cell: Span, table: str) -> None:
         for result, raw, known in reads:
@@ -355,17 +344,9 @@ class Builder:
         return built, rejects
 
     def _reject_record(self, record: Record, name: str, refused: Sequence[Reject]) -> Reject:
-        cause = next(
-            (
-                reject
-                for reject in refused
-                if (reject.attribute or "").partition(".")[0] == name or reject.attribute == name
-            ),
-            None,
-        )
-        reason = f"missing {name}: it is required, and " + (
-            f"{cause.raw!r} is {cause.reason}" if cause else "the record has none"
-        )
+        causes = (one for one in refused if name in (one.attribute, (one.attribute or "").partition(".")[0]))
+        why = next((f"{cause.raw!r} is {cause.reason}" for cause in causes), "the record has none")
+        reason = f"missing {name}: it is required, and {why}"
         raw = " | ".join(cell.text.replace("\n", " ") for cell in dict.fromkeys(record.cells) if cell.text)
         return Reject(
             f"missing {name}", reason, raw, self._profile.entity.name, name, record.table, record.row, None, True

@@ -151,6 +151,10 @@ class CellReader:
         if self.simple and not has_colon(text):
             result = self._read(text) if text else None
             return (Read(result, text),) if result else ()
+        return self._values_in(text, cell)
+
+    def _values_in(self, text: str, cell: Span) -> Sequence[Read]:
+        """The targets of its links where an address is wanted, else its members, else its text, less any label."""
         value = self._unmarked(text)
         targets = self._targets(cell, value) if self._linking else None
         if targets == [] and [link.caption for link in cell.links] == [text]:

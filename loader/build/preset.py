@@ -11,7 +11,7 @@ from loader.build.cells import CellReader
 from loader.errors import UsageError
 from loader.objects import Fact
 from loader.page.span import Excerpt, Span
-from loader.text import split_name, words
+from loader.text import words_of_name
 from loader.values import Refused, Setting
 
 
@@ -41,7 +41,7 @@ def _slots_named(name: str, index: Index) -> list[Slot]:
         slot
         for profile in index.profiles
         for slot in profile.slots
-        if _plain(name) in (_plain(slot.name), _plain(f"{profile.entity.name}.{slot.name}"))
+        if words_of_name(name) in (words_of_name(slot.name), words_of_name(f"{profile.entity.name}.{slot.name}"))
     ]
 
 
@@ -49,13 +49,16 @@ def _present_name(name: str, index: Index) -> str:
     """After the renames that the schema notes, so that a command need not change with it."""
     owner, _, member = name.rpartition(".")
     for renaming in index.model.renamings:
-        classes = {_plain(old): new for old, new in renaming.names if "." not in old}
+        classes = {words_of_name(old): new for old, new in renaming.names if "." not in old}
         for old, new in renaming.names:
             old_owner, _, old_member = old.partition(".")
-            if _plain(old_member) == _plain(member) and _plain(owner) in ((), _plain(old_owner)):
+            if words_of_name(old_member) == words_of_name(member) and words_of_name(owner) in (
+                (),
+                words_of_name(old_owner),
+            ):
                 member = new
                 break
-        owner = classes.get(_plain(owner), owner)
+        owner = classes.get(words_of_name(owner), owner)
     return f"{owner}.{member}" if owner else member
 
 
@@ -79,7 +82,3 @@ def _array(text: str) -> list[str] | None:
     except (ValueError, RecursionError):
         return None
     return members if isinstance(members, list) and all(isinstance(one, str) for one in members) else None
-
-
-def _plain(name: str) -> tuple[str, ...]:
-    return words(split_name(name))

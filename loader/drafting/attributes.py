@@ -100,11 +100,8 @@ def add_value_set(member: Member) -> None:
     counts = Counter(map(key_form, texts))
     if member.form.type != "string" or member.naming or member.given or member.values or member.cluster.titled:
         return
-    if (
-        1 < len(counts) <= _MOST_VALUES
-        and len(texts) >= 2.5 * len(counts)
-        and 2 * sum(count > 1 for count in counts.values()) > len(counts)
-    ):
+    most_recur = 2 * sum(count > 1 for count in counts.values()) > len(counts)
+    if 1 < len(counts) <= _MOST_VALUES and len(texts) >= 2.5 * len(counts) and most_recur:
         values = _spellings(texts)
         if all(map(_PLAIN_VALUE, values)) and are_distinct(values):
             member.values, member.lengths, member.formats = values, (None, None), []
@@ -114,14 +111,8 @@ def add_value_set(member: Member) -> None:
 def add_shape(member: Member) -> None:
     """For a field that has no header, and that nothing else shows."""
     texts = member.cluster.texts
-    if (
-        not member.cluster.headless
-        or member.patterns
-        or member.keywords
-        or member.form.format
-        or member.naming
-        or not texts
-    ):
+    is_shown = member.patterns or member.keywords or member.form.format or member.naming
+    if is_shown or not member.cluster.headless or not texts:
         return
     shapes = {
         re.sub(r"\\?\d(?:(?:\\?[.,])?\d)*", r"\\d[\\d.,]*", re.escape(text).replace("\\ ", " ")) for text in texts
@@ -135,12 +126,8 @@ def add_shape(member: Member) -> None:
 
 def add_spellings(member: Member) -> None:
     values = _spellings(member.cluster.texts)
-    if (
-        member.form.type == "string"
-        and len(values) <= _MOST_SPELT
-        and max(map(len, values)) <= 100
-        and are_distinct(values)
-    ):
+    are_few_words = member.form.type == "string" and len(values) <= _MOST_SPELT
+    if are_few_words and max(map(len, values)) <= 100 and are_distinct(values):
         member.values = values
         member.remarks.append("Guess: it has no header, so only the values seen so far show it.")
 
@@ -179,13 +166,8 @@ def _put_plainest_first(member: Member, group: Group, stock: Stock) -> None:
     """Of the words that unlike sites have for an attribute, its name is the one that suits them all."""
     cluster = member.cluster
     own_name = stems(" ".join(listing.declared_type for listing in cluster.columns))
-    key = (
-        "name"
-        if member.naming
-        else cluster.first.shape
-        if len(member.terms) > 1 and not cluster.first.embedded
-        else None
-    )
+    shape = cluster.first.shape if len(member.terms) > 1 and not cluster.first.embedded else None
+    key = "name" if member.naming else shape
     if key and key in stock.starter and key != "code" and (member.naming or cluster.first.face != "number"):
         plainest = stock.name(key, group.language)
     else:
@@ -249,13 +231,8 @@ def _add_text_signs(member: Member) -> None:
         member.formats = [name for name in able if 2 * sum(map(FORMATS[name].matches, probed)) >= len(probed)][:1]
     # Room for the next page's longer values. A length only helps to find a field; it refuses no cell.
     lengths = {len(text) for text in texts}
-    if (
-        len(lengths) == 1
-        and len(set(texts)) >= 5
-        and max(lengths) <= 12
-        and " " not in "".join(texts)
-        and not member.naming
-    ):
+    are_like_codes = len(lengths) == 1 and max(lengths) <= 12 and " " not in "".join(texts)
+    if are_like_codes and len(set(texts)) >= 5 and not member.naming:
         member.lengths = max(lengths), max(lengths)
     else:
         member.lengths = None, next((length for length in _LENGTHS if length >= 2 * max(lengths)), None)

@@ -44,12 +44,8 @@ def absorb(group: Group, other: Group, comparer: Comparer, *, named: bool) -> No
     for listing in other.listings:
         found = _aligned(group, listing, comparer)
         subject = group.subject if named else None
-        if (
-            subject
-            and listing.subject
-            and listing.subject not in found
-            and all(subject is not one for one, _ in found.values())
-        ):
+        is_free = all(subject is not cluster for cluster, _ in found.values())
+        if subject and is_free and listing.subject and listing.subject not in found:
             found[listing.subject] = subject, Likeness(0.5, "both name their table's records")
         _add(group, listing, found)
     _drop_rare_labels(group)
@@ -82,11 +78,8 @@ def _aligned(group: Group, listing: Listing, comparer: Comparer) -> Alignment:
         free = [pair for pair in pairs if pair[0] not in found and pair[1] not in taken]
         rivals = sum(pair[2].score == likeness.score and (pair[0] is column or pair[1] is cluster) for pair in free)
         guessed = bool(column.label) and likeness.score < SAME
-        if (
-            column not in found
-            and cluster not in taken
-            and not (guessed and (rivals > 1 or (listing.shape == "record" and likeness.score <= SURE)))
-        ):
+        is_doubtful = rivals > 1 or (listing.shape == "record" and likeness.score <= SURE)
+        if column not in found and cluster not in taken and not (guessed and is_doubtful):
             found[column] = cluster, likeness
     return found | _by_place(group, listing, found, comparer)
 

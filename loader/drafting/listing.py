@@ -129,12 +129,8 @@ class Listing:
         # In "Author | Novel", a first column that repeats only groups the records that the second tells apart.
         if able[:2] == list(self.columns[:2]) and len(able) > 1 and able[1].label and not able[1].shown:
             repeats, differs = len(able[0].distinct) < len(able[0].filled), len(able[1].distinct) == self.size
-            if (
-                repeats
-                and differs
-                and able[0].called != "name"
-                and all(map(FORMATS["ProperName"].matches, able[1].filled[:20]))
-            ):
+            only_groups = repeats and differs and able[0].called != "name"
+            if only_groups and all(map(FORMATS["ProperName"].matches, able[1].filled[:20])):
                 return able[1]
         return next((column for column in able if column.called == "name"), next(iter(able), None))
 

@@ -8,7 +8,7 @@ from loader.drafting.groups import Cluster, Group
 from loader.drafting.stock import Stock
 from loader.ontology import OntologyClass, Property
 from loader.ontology.names import local_name
-from loader.text import split_name, words
+from loader.text import words, words_of_name
 
 Offers = dict[Cluster, list[tuple[float, Property]]]
 
@@ -38,9 +38,9 @@ def reused(
         enough = len(found) > 1 and own > 1 and 2 * len(found) >= len(group.clusters)
         if not (enough or (named.get(owner.iri, 0) > 1) or (owner.iri in named and len(found) > 1)):
             continue
-        if set(owner.required) - {one.iri for one in found.values()} or (
-            owner.iri in ranges and len(found) < 2 < len(group.clusters)
-        ):
+        lacks_required = not {one.iri for one in found.values()}.issuperset(owner.required)
+        is_only_mentioned = owner.iri in ranges and len(found) < 2 < len(group.clusters)
+        if lacks_required or is_only_mentioned:
             continue
         # A table with a column of currencies is no table of currencies.
         if any(owner.iri in one.meaning.ranges for cluster, one in found.items() if cluster is group.subject):
@@ -93,7 +93,7 @@ def _offers(cluster: Cluster, stock: Stock) -> list[tuple[float, Property]]:
     if len(properties) > _BROAD:
         # Among thousands of terms, some are in any header. A property's own name outranks another's label.
         names = {words(label) for label in cluster.labels}
-        return [pair for pair in found if words(split_name(local_name(pair[1].iri))) in names] or found
+        return [pair for pair in found if words_of_name(local_name(pair[1].iri)) in names] or found
     for levels in headers if not found else ():
         heading = read_header(levels, stock.index)
         said = (one for one in heading.said if one.evidence.score >= _CONTAINED and not heading.listed)
@@ -103,14 +103,10 @@ def _offers(cluster: Cluster, stock: Stock) -> list[tuple[float, Property]]:
     if not found and cluster.called:
         terms = stock.starter[cluster.called].terms
         found += [(_CONTAINED, one) for term in terms for one in stock.properties_called(term)]
-    if (
-        cluster.shown
-        and cluster.shown in properties
-        and (not found or cluster.titled)
-        and (cluster.first.face == "text" or not cluster.labels)
-    ):
-        found.append((_BY_CELLS, properties[cluster.shown]))
     wordy = cluster.first.face == "text"
+    goes_by_cells = (not found or cluster.titled) and (wordy or not cluster.labels)
+    if goes_by_cells and cluster.shown and cluster.shown in properties:
+        found.append((_BY_CELLS, properties[cluster.shown]))
     return [(score, one) for score, one in found if not (wordy and score < 1 and one.meaning.datatype in NUMERIC)]
 
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from loader.induction import costs
-from loader.induction.sought import DatePart, Several, Sought, squeezed
+from loader.induction.sought import Several, Sought, squeezed
+from loader.induction.typed import DatePart
 from loader.text import has_digit, has_word
 from loader.wrapper import Selection
 from loader.wrappers.cleaning import find

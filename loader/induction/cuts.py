@@ -228,7 +228,8 @@ def _record_of(example: Located, rows: Sequence[Row], owners: Owners) -> tuple[i
             if (place := _owner(hit, rows, owners)) is not None:
                 found.setdefault(place, {})[slot] = hit
     weights = {place: round(sum(map(_weight, own.values())), 2) for place, own in found.items()}
-    best = [place for place, weight in weights.items() if weight == max(weights.values()) and not rows[place].example]
+    most = max(weights.values(), default=0.0)
+    best = [place for place, weight in weights.items() if weight == most and not rows[place].example]
     place = min(best, key=lambda at: (min(_distance_up(hit, example) for hit in found[at].values()), at), default=None)
     return place, 0 if place is None else len(found[place])
 

@@ -8,14 +8,17 @@ from urllib.parse import urljoin
 
 from loader.annotate.index import Index
 from loader.annotate.slots import Slot
+from loader.build.members import Members
 from loader.induction.locating import Hit, Locator
-from loader.induction.sought import Sought, sought_for
+from loader.induction.sought import Several, Sought, Worded
+from loader.induction.typed import Typed
 from loader.page.drawn_lines import mark_drawn_lines
 from loader.page.fragments import Fragment
 from loader.page.lookup import Lookup
 from loader.page.page import Page
 from loader.page.span import BLANK, Span
 from loader.page.template import features_of
+from loader.values import Kind
 from loader.values.patterns import PatternTimeout, renew_allowance
 from loader.wrapper import Selection
 from loader.wrappers.cutting import Scope
@@ -45,7 +48,15 @@ class TaughtPage:
         self._selected: dict[tuple[Selection, object], Span] = {}
 
     def sought(self, written: Written, slot: Slot) -> Sought:
-        return sought_for(written, slot, self.index, self._absolute, self.page.language())
+        if not slot.many:
+            return self._one_sought(written if isinstance(written, str) else written[0], slot)
+        members = Members(slot, [written], self.index).of(written) if isinstance(written, str) else written
+        return Several([self._one_sought(text, slot) for text in members or [str(written)]], slot, self.index)
+
+    def _one_sought(self, text: str, slot: Slot) -> Sought:
+        if slot.kind is Kind.STRING:
+            return Worded(text, slot, self.index, self._absolute)
+        return Typed(text, slot, slot.kind, self.page.language())
 
     def _absolute(self, target: str) -> str:
         """A saved page keeps its links relative, but a user copies them from the browser."""

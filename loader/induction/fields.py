@@ -228,11 +228,9 @@ class FieldLearner:
             return
         if not self._is_of_other_records(way.selection):
             yield [way]
-        elif (
-            way.selection.origin == "above"
-            and 0 < len(inside) < len(self._sample)
-            and all(_opens(row, own.selection) for row in inside)
-        ):
+            return
+        opens_groups = way.selection.origin == "above" and 0 < len(inside) < len(self._sample)
+        if opens_groups and all(_opens(row, own.selection) for row in inside):
             yield [own, way]
 
     def _is_of_other_records(self, selection: Selection) -> bool:

@@ -10,8 +10,8 @@ from loader.induction.examples import Row, TaughtPage
 from loader.induction.fields import Field
 from loader.induction.learning import Draft
 from loader.induction.selectors import steps
-from loader.induction.sought import Typed, readings
 from loader.induction.trimming import trimmed
+from loader.induction.typed import Typed, readings
 from loader.induction.worth import HARMLESS
 from loader.page.fragments import Fragment
 from loader.page.span import AttributeSpan

@@ -208,9 +208,8 @@ class Learner:
     def _field(self, slot: Slot, proposal: Proposal, others: Sequence[Field], thorough: bool = False) -> Field | None:
         examples = ((row, row.example) for row in proposal.examples if row.example)
         wanted = {row: example.values[slot] for row, example in examples if example.hits.get(slot)}
-        return FieldLearner(slot, self._profile, proposal.rows, slot.name in self._hinted, others, thorough).learn(
-            wanted
-        )
+        learner = FieldLearner(slot, self._profile, proposal.rows, slot.name in self._hinted, others, thorough)
+        return learner.learn(wanted)
 
     def _less_junk(self, draft: Draft) -> Draft:
         """What no selector leaves out may lack a value that all the records have, or be a header with fixed words."""

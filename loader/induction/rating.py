@@ -14,7 +14,8 @@ from selectolax.lexbor import LexborNode
 
 from loader.annotate.slots import Slot
 from loader.induction.examples import Row
-from loader.induction.sought import Sought, is_in_moment
+from loader.induction.sought import Sought
+from loader.induction.typed import is_in_moment
 from loader.page.fragments import Fragment, label_form
 from loader.page.lookup import LONGEST_LABEL
 from loader.page.markup import is_lasting
@@ -121,8 +122,7 @@ class _Context:
 
     def __init__(self, examples: Sequence[Span], rows: Sequence[Row]) -> None:
         sides = [_sides(span) for span in examples]
-        shared = _shared([before for before, _ in sides])
-        self._before = shared
+        self._before = _shared([before for before, _ in sides])
         self._after = _shared([after for _, after in sides])[:1]
         texts = (row.scope.raw_text()[:2000] for row in rows if isinstance(row.scope, Fragment))
         self._texts = [" ".join(_tokens(text)) for text in texts]

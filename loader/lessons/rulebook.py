@@ -25,8 +25,6 @@ from loader.regions.tables.shapes import Guide
 from loader.taught import NOTHING, FieldSignature, Layout, Lent, RecordRule
 from loader.text import fold, words
 
-_VOUCHED = 3 * weights.ENOUGH  # outweighs all that can speak against a class
-
 
 @dataclass
 class Ruled(Choice):
@@ -203,7 +201,7 @@ class Rulebook:
             place: Option(slot, said.score, (said,)) if (slot := slot_of(signature, profile)) else None
             for place, signature in pins.items()
         }
-        vouched = Evidence("rule", _VOUCHED, f"rule {rule.id} knows its look")
+        vouched = Evidence("rule", weights.VOUCHED, f"rule {rule.id} knows its look")
         result = match_class(survey, profile, self._preset, vouched, options)
         result.objection = None if result.chosen else "none of its fields is known; teach what they are"
         return result

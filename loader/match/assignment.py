@@ -43,7 +43,7 @@ def assign(survey: Survey, profile: Profile, titled: bool = False, pins: Pins | 
             column.chosen = None
     given = {column.chosen.slot for column in texts if column.chosen}
     for column in links:
-        column.options = sorted(by_link(column, columns, profile.slots, profile), key=lambda option: -option.score)
+        column.options = sorted(by_link(column, columns, profile), key=lambda option: -option.score)
         column.options = [option for option in column.options if option.slot not in given]
     links = _pin(links, pins) if pins else links
     _pair(links, profile)
@@ -55,11 +55,8 @@ def assign(survey: Survey, profile: Profile, titled: bool = False, pins: Pins | 
 def _is_shortened_link(column: Column, links: Sequence[Column]) -> bool:
     """A search result shows "example.org/a.pdf" under the link that leads there."""
     recognizer = column.chosen.slot.recognizer if column.chosen else None
-    if (
-        not (recognizer and recognizer.is_link)
-        or column.field.role != "part"
-        or any(c.links for c in column.sample.cells)
-    ):
+    is_bare_address = recognizer is not None and recognizer.is_link and column.field.role == "part"
+    if not is_bare_address or any(cell.links for cell in column.sample.cells):
         return False
     return any(link.sample.texts[0].endswith(f"//{column.sample.texts[0]}") for link in links if link.sample.texts)
 

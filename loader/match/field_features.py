@@ -15,14 +15,14 @@ from loader.regions.region import Field
 from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, unit_fits
 from loader.values.words import BOUNDS
-from loader.words import ACTIONS, CONTACTS, ENDS, SUPERSEDED
+from loader.words import CONTACTS, ENDS, SUPERSEDED, opens_with_action
 
 _LONGEST_NAME = 150
 _NEAR_TITLES = 3
 
 
 def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
-    field, sample = column.field, column.sample
+    field = column.field
     if field.role == "name":
         if profile.naming:
             evidence = Evidence("title", weights.NAME_IN_TITLE, "the title over a single record is its name")
@@ -38,31 +38,37 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
     elif not field.header and field.role in ("part", "column"):
         yield from _figure_under_term(column, profile, survey)
     for slot, said in named_slots(column.header, profile).items():
-        readable = sample.reads_as(slot.kind, slot.many)
-        # A cross table's corner may name its figures instead, and a key may hold anything.
-        is_sure = column.header.exact and field.role not in ("axis", "data")
-        if not is_sure and (readable < weights.LEAST_SHARE or not (column.header.exact or may_hold(slot, column))):
+        if not _bears_out(column, slot, profile, survey):
             continue
-        if field.role == "data" and slot.naming and not (column.header.exact or _is_own_name(column, profile)):
-            continue
-        if field.role == "axis" and not may_hold(slot, column):
-            continue
-        lacks_figures = slot.recognizer in survey.index.coded and not sample.share(has_digit)
-        if survey.region.is_single and (lacks_figures or is_action(sample, slot)):
-            continue
-        shown = sample.shows(slot.recognizer) if slot.recognizer else ()
-        if slot.naming and not column.header.exact and not shown and _has_few_values(sample):
+        shown = column.sample.shows(slot.recognizer) if slot.recognizer else ()
+        if slot.naming and not column.header.exact and not shown and _has_few_values(column.sample):
             continue  # "Product type" says what kind each is, not which
         score = said.evidence.score * _trust(slot, column, shown, survey) - _doubt(slot, column, shown, said.length)
         yield Option(slot, score, (said.evidence, *shown), said.key)
 
 
+def _bears_out(column: Column, slot: Slot, profile: Profile, survey: Survey) -> bool:
+    """Whether a field could be the attribute that its header names."""
+    role, sample, is_exact = column.field.role, column.sample, column.header.exact
+    # A cross table's corner may name its figures instead, and a key may hold anything.
+    is_sure = is_exact and role not in ("axis", "data")
+    if not is_sure and sample.reads_as(slot.kind, slot.many) < weights.LEAST_SHARE:
+        return False
+    if (role == "axis" or not is_exact) and not may_hold(slot, column):
+        return False
+    if role == "data" and slot.naming and not (is_exact or _is_own_name(column, profile)):
+        return False
+    if not survey.region.is_single:
+        return True
+    lacks_figures = slot.recognizer in survey.index.coded and not sample.share(has_digit)
+    return not lacks_figures and not is_action(sample, slot)
+
+
 def _is_own_name(column: Column, profile: Profile) -> bool:
     """Whether a key is made of the class's term and that of its name, as "course title" is."""
     said = column.header.said
-    is_all_terms = sum(one.length for one in {one.place: one for one in said}.values()) == len(
-        words(column.field.label)
-    )
+    lengths = {one.place: one.length for one in said}
+    is_all_terms = sum(lengths.values()) == len(words(column.field.label))
     return is_all_terms and all(profile.naming and one.key in profile.naming.answers for one in said)
 
 
@@ -126,7 +132,7 @@ def is_action(sample: Sample, slot: Slot) -> bool:
     if slot.recognizer and not slot.recognizer.formats.keys().isdisjoint(("Url", "Email")):
         return False
     cells = [cell for cell in sample.cells if cell.linked]
-    return any(len(said := words(cell.text)) <= 3 and not ACTIONS.isdisjoint(said[:1]) for cell in cells)
+    return any(len(words(cell.text)) <= 3 and opens_with_action(cell.text) for cell in cells)
 
 
 def _has_words(slot: Slot, sample: Sample) -> bool:
@@ -140,9 +146,9 @@ def may_hold(slot: Slot, column: Column) -> bool:
     sample, recognizer = column.sample, slot.recognizer
     if not sample.texts or recognizer is None:
         return bool(sample.texts)
-    if recognizer.meaning.unit and unit_fits(column.field.label, recognizer.meaning.unit) is False:
-        return False
     unit = recognizer.meaning.unit
+    if unit and unit_fits(column.field.label, unit) is False:
+        return False
     if unit and sample.share(lambda text: unit_fits(text, unit) is False) > weights.LEAST_SHARE:
         return False
     is_a_contact = not CONTACTS.isdisjoint(words(column.field.label)[-1:])
@@ -152,16 +158,12 @@ def may_hold(slot: Slot, column: Column) -> bool:
         return False  # "Agenda posted on", "Finance Committee" over its days
     if slot.names and not sample.worded and not recognizer.patterns:
         return False
-    if (
-        slot.kind is Kind.STRING
-        and (recognizer.strong_formats or recognizer.tight)
-        and not recognizer.keywords
-        and not sample.shows(recognizer)
-    ):
-        if recognizer.is_link and column.field.role == "data":
-            return all(text.startswith("/") for text in sample.texts)
-        return any((cell.links and recognizer.formats) or recognizer.find(cell.text) for cell in sample.cells)
-    return True
+    must_show = slot.kind is Kind.STRING and (recognizer.strong_formats or recognizer.tight) and not recognizer.keywords
+    if not must_show or sample.shows(recognizer):
+        return True
+    if recognizer.is_link and column.field.role == "data":
+        return all(text.startswith("/") for text in sample.texts)
+    return any((cell.links and recognizer.formats) or recognizer.find(cell.text) for cell in sample.cells)
 
 
 def _by_title(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
@@ -196,12 +198,8 @@ def _by_title(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
 def _figure_under_term(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
     """Rows of a name and a figure, under a title that is the figure's term: "Free spaces"."""
     region = survey.region
-    if (
-        region.is_single
-        or not 1 < len(region.fields) <= 4
-        or survey.subject is None
-        or survey.figures != [column.place]
-    ):
+    is_narrow_list = not region.is_single and 1 < len(region.fields) <= 4
+    if not is_narrow_list or survey.subject is None or survey.figures != [column.place]:
         return
     for title in (*region.titles_of(region.records[0]), *region.titles())[:_NEAR_TITLES]:
         slots = [slot for hit in survey.index.exact(title.text) for slot in profile.answering.get(hit.item, ())]

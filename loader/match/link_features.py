@@ -12,9 +12,8 @@ from loader.annotate.slots import Slot
 from loader.match.columns import Column, Option
 from loader.page.span import Link
 from loader.text import fold, words
-from loader.words import ACTIONS, PICTURES, WEBSITES
+from loader.words import PICTURES, WEBSITES, opens_with_action
 
-_PROMPTS = {(word,) for word in ACTIONS}
 _SHORTEST_IN_TARGET = 5  # letters: a shorter term counts only as a word of its own there
 
 
@@ -33,11 +32,11 @@ class _Offer(NamedTuple):
         return sum(bool(test(link)) for link in self.links) / len(self.links)
 
 
-def by_link(column: Column, columns: Sequence[Column], slots: Sequence[Slot], profile: Profile) -> Iterator[Option]:
+def by_link(column: Column, columns: Sequence[Column], profile: Profile) -> Iterator[Option]:
     links = [cell for cell in column.sample.cells if isinstance(cell, Link)]
     hosts = [option.slot for place in column.field.hosts if (option := columns[place].chosen)]
     is_alone = sum(other.field.role == "link" for other in columns) == 1
-    for slot in slots if links else ():
+    for slot in profile.slots if links else ():
         if slot.recognizer and slot.recognizer.is_link and (links[0].address == "src") == slot.is_termed(PICTURES):
             offer = _Offer(column, links, hosts, slot, slot.recognizer, profile, is_alone)
             found = sorted(filter(None, (feature(offer) for feature in _FEATURES)), key=lambda one: -one.score)
@@ -95,7 +94,7 @@ def _on_the_record(offer: _Offer) -> Evidence | None:
         return Evidence("link", weights.LINK_ON_NAME, "its links are on the records' names")
     if any(host.name in profile.required for host in offer.hosts):
         return Evidence("link", weights.LINK_ON_KEY, "its links are on a value that each record must have")
-    is_unworded = offer.share(lambda link: not link.caption or words(link.caption)[:1] in _PROMPTS) == 1
+    is_unworded = offer.share(lambda link: not link.caption or opens_with_action(link.caption)) == 1
     if offer.is_alone and is_unworded and offer.column.sample.filled > weights.DISTINCT:
         return Evidence("link", weights.LINK_ON_KEY, "it is each record's only link")
     return None

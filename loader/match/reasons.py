@@ -19,6 +19,9 @@ from loader.values import Kind, unit_fits
 from loader.words import PER
 
 _PER = re.compile(rf"(?:/|\b(?:{'|'.join(sorted(PER))}) ) ?([^/()]+)\)?$", re.I)
+_ADD_IT = "add it to the ontology, as a synonym or a concept of its own"
+_MAKE_SURE = "a synonym would make it sure"
+_SAY_WHICH = "add the one you mean as a synonym"
 
 
 def shortfall(match: Match) -> str:
@@ -48,68 +51,56 @@ def near_miss(choice: Choice, label: str) -> Notice | None:
         tied = match.objection is not None and "equally" in match.objection
         one_short = len(match.missing) == 1 and not match.objection and _hint(match, match.missing[0])
         crossed = not choice.winner and (match.objection or "").startswith(HEADED_BY_VALUES)
-        if (
-            tied
-            or crossed
-            or (one_short and match.support >= max(match.needed, choice.support if choice.winner else 0))
-        ):
+        would_win = match.support >= max(match.needed, choice.support if choice.winner else 0)
+        if tied or crossed or (one_short and would_win):
             return Notice("near miss", shortfall(match), label)
     return None
 
 
 def doubts(match: Match, label: str) -> Iterator[Notice]:
-    given = {option.slot for _, option in match.chosen}
-    for lost in dict.fromkeys(
-        column.withheld for column in match.columns if column.withheld and column.withheld not in given
-    ):
+    withheld = dict.fromkeys(column.withheld for column in match.columns)
+    for lost in (slot for slot in withheld if slot and slot not in match.given):
         names = " and ".join(_name(column) for column in match.columns if column.withheld is lost)
-        yield Notice(
-            "two columns fit", f"nothing but a format shows {lost.name} in {names}, so it was left empty", label
-        )
+        message = f"nothing but a format shows {lost.name} in {names}, so it was left empty"
+        yield Notice("two columns fit", message, label)
     for column, option in match.chosen:
-        slot, name = option.slot, _name(column)
-        labelled = column.field.header and column.field.role in ("column", "part")
-        if labelled and not option.headed and not slot.naming:
-            message = f"{name} is no term, but was taken for {slot.name}, since {option.evidence[0].reason}"
-            yield Notice(
-                "taken by its cells", f"{message}; add it to the ontology, as a synonym or a concept of its own", label
-            )
-        if option.evidence[0].kind == "spelling":
-            message = (
-                f"{name} was taken for {slot.name}, since {option.evidence[0].reason}; a synonym would make it sure"
-            )
-            yield Notice("near spelling", message, label)
-        if _is_guess(column, option):
-            message = f"{name} was taken for {slot.name}, since {option.evidence[0].reason}"
-            yield Notice("like a term", f"{message}; a synonym would make it sure", label)
-        if (
-            option.headed
-            and not column.sample.index.terms.whole(column.field.label)
-            and _is_rate(column.field.label, slot, match.profile)
-        ):
-            message = f"{name} was taken for {slot.name}, though it is by the unit"
-            yield Notice(
-                "by the unit", f"{message}; add it to the ontology, as a synonym or a concept of its own", label
-            )
+        yield from _weak_headers(column, option, match, label)
         if column.field.role == "link" or column.stands_in:
             continue
-        if match.region.shape == "record":
+        if match.region.is_single:
             yield from _rival_labels(column, option, match, label)
             continue
-        rivals = [
-            other
-            for other in match.columns
-            if not other.chosen and other.field.role not in ("link", "data") and _differs(other, column, slot)
-            if any(one.slot is slot and one.score >= max(weights.STRONG, 0.7 * option.score) for one in other.options)
-        ]
-        if rivals and not (column.header.exact and not any(other.header.exact for other in rivals)):
-            others = " and ".join(map(_name, rivals))
-            message = (
-                f"{name} was taken for {slot.name}, which {others} would fit too; add the one you mean as a synonym"
-            )
-            yield Notice("two columns fit", message, label)
-        if option.headed and (against := _contradiction(column, slot, match)):
-            yield Notice("header and cells disagree", f"{name} is headed as {slot.name}, but {against}", label)
+        yield from _rival_columns(column, option, match, label)
+        if option.headed and (against := _contradiction(column, option.slot, match)):
+            message = f"{_name(column)} is headed as {option.slot.name}, but {against}"
+            yield Notice("header and cells disagree", message, label)
+
+
+def _weak_headers(column: Column, option: Option, match: Match, label: str) -> Iterator[Notice]:
+    slot, name, header, first = option.slot, _name(column), column.field.label, option.evidence[0]
+    taken = f"was taken for {slot.name}"
+    labelled = column.field.header and column.field.role in ("column", "part")
+    if labelled and not option.headed and not slot.naming:
+        yield Notice("taken by its cells", f"{name} is no term, but {taken}, since {first.reason}; {_ADD_IT}", label)
+    if first.kind == "spelling":
+        yield Notice("near spelling", f"{name} {taken}, since {first.reason}; {_MAKE_SURE}", label)
+    if _is_guess(column, option):
+        yield Notice("like a term", f"{name} {taken}, since {first.reason}; {_MAKE_SURE}", label)
+    if option.headed and not match.survey.index.terms.whole(header) and _is_rate(header, slot, match.profile):
+        yield Notice("by the unit", f"{name} {taken}, though it is by the unit; {_ADD_IT}", label)
+
+
+def _rival_columns(column: Column, option: Option, match: Match, label: str) -> Iterator[Notice]:
+    slot = option.slot
+    rivals = [
+        other
+        for other in match.columns
+        if not other.chosen and other.field.role not in ("link", "data") and _differs(other, column, slot)
+        if any(one.slot is slot and one.score >= max(weights.STRONG, 0.7 * option.score) for one in other.options)
+    ]
+    if rivals and not (column.header.exact and not any(other.header.exact for other in rivals)):
+        taken, others = f"{_name(column)} was taken for {slot.name}", " and ".join(map(_name, rivals))
+        yield Notice("two columns fit", f"{taken}, which {others} would fit too; {_SAY_WHICH}", label)
 
 
 def strangers(matches: Sequence[tuple[Match, str]]) -> Iterator[Notice]:
@@ -151,9 +142,7 @@ def _rival_labels(column: Column, option: Option, match: Match, label: str) -> I
     if rivals:
         taken = f"the label {column.field.label!r} was taken for {option.slot.name}"
         others = " and ".join(map(repr, rivals))
-        yield Notice(
-            "two columns fit", f"{taken}, which {others} would fit too; add the one you mean as a synonym", label
-        )
+        yield Notice("two columns fit", f"{taken}, which {others} would fit too; {_SAY_WHICH}", label)
 
 
 def _is_rate(label: str, slot: Slot, profile: Profile) -> bool:
@@ -203,17 +192,11 @@ def _contradiction(column: Column, slot: Slot, match: Match) -> str | None:
             slot.naming and shown[0].kind == "values"
         ):
             return f"its cells look like {other.name}: {shown[0].reason}"
-    if (
-        (slot.recognizer.strong_formats or slot.recognizer.tight)
-        and len(sample.texts) > 1
-        and not any(slot.recognizer.find(cell.text) or cell.links for cell in sample.cells)
-    ):
-        return (
-            None
-            if any(map(slot.recognizer.shape_score, sample.texts)) or not sample.worded
-            else "none of its cells has that format"
-        )
-    return None
+    recognizer = slot.recognizer
+    if not (recognizer.strong_formats or recognizer.tight) or len(sample.texts) < 2 or not sample.worded:
+        return None
+    is_found = any(recognizer.find(cell.text) or cell.links for cell in sample.cells)
+    return None if is_found or any(map(recognizer.shape_score, sample.texts)) else "none of its cells has that format"
 
 
 def _hint(match: Match, name: str) -> str | None:

@@ -14,7 +14,6 @@ from loader.page.outline import Title
 from loader.values import FORMATS, Kind
 
 HEADED_BY_VALUES = "its headers seem to be values of"
-_CONTACTS = frozenset({"Phone", "Email", "Url"})
 _NUMBERED = re.compile(r"\w+ (?:[A-Z]|[A-Z]?\d+)").fullmatch
 
 
@@ -67,7 +66,7 @@ def _one_bare_label(match: Match) -> str | None:
 def _only_the_sites_contacts(match: Match) -> str | None:
     """Every site shows its phone and its address on the web, beside whatever a page is about."""
     values = [option.slot.recognizer for _, option in match.chosen if not option.slot.naming]
-    are_contacts = all(one and not _CONTACTS.isdisjoint(one.formats) for one in values)
+    are_contacts = all(one and one.is_contact for one in values)
     has_more = len(match.profile.fillable) > len(values) + 1
     names = [text for column, option in match.chosen if option.slot.naming for text in column.sample.texts]
     if match.region.is_single and are_contacts and has_more and not any(map(match.profile.terms.inside, names)):
@@ -249,11 +248,8 @@ def _headed_by_values(match: Match) -> str | None:
         recognizer, label = option.slot.recognizer, column.field.label
         if recognizer is None or option.slot.many or label not in labels or not recognizer.has_keyword(label):
             continue
-        if (
-            sum(map(recognizer.has_keyword, labels)) > 1
-            and column.sample.worded
-            and not column.sample.shows(recognizer)
-        ):
+        has_fellows = sum(map(recognizer.has_keyword, labels)) > 1
+        if has_fellows and column.sample.worded and not column.sample.shows(recognizer):
             advice = "give the ontology those values or their pattern, to read it as a cross table"
             return f"{HEADED_BY_VALUES} {option.slot.name}; {advice}"
     return None

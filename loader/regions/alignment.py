@@ -56,12 +56,9 @@ def _less_chance_labels(rows: Sequence[Row], index: Index) -> list[Row]:
         return is_heading and 2 * counts[words(value.label or "")] <= len(rows) and len(rows) > 1
 
     def is_chance(value: Annotation) -> bool:
-        if (
-            not value.label
-            or value.whole
-            or len(rows) == 1
-            or counts[words(value.label)] > max(1, len(rows) // _RECURRING)
-        ):
+        if not value.label or value.whole or len(rows) == 1:
+            return False
+        if counts[words(value.label)] > max(1, len(rows) // _RECURRING):
             return False
         is_term = index.is_label(value.label) or index.is_telling_label(value.label)
         return not is_term and not (value.sure and len(words(value.label)) < 3)

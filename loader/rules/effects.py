@@ -60,7 +60,7 @@ def _why_idle(said: Correction, before: Analysis, after: Analysis, is_new: bool)
         return _why_empty(after)
     if isinstance(said, FieldIs) and said.attribute:
         slots = lookup.slots_named(said.attribute, after.model.index.profiles).values()
-        paths = {".".join((*(step.name for step in slot.via), slot.attribute.name)) for slot in slots}
+        paths = {slot.path for slot in slots}
         if all(paths.isdisjoint(flat_values(one)) for one in objects):
             return f"{said.field!r} gives no {said.attribute} in any record"
     elif isinstance(said, FieldIs) and not rules:

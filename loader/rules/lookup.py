@@ -10,7 +10,7 @@ from loader.errors import UsageError
 from loader.match.decisions import Decision
 from loader.regions.region import Region
 from loader.rules.corrections import TermKind
-from loader.text import key_form, split_name, words
+from loader.text import key_form, words, words_of_name
 
 _LISTED = 30
 
@@ -23,7 +23,10 @@ class Concept(NamedTuple):
 
 def class_named(name: str, index: Index) -> Profile:
     for profile in index.profiles:
-        if _plain(name) in (_plain(profile.entity.name), _plain(profile.entity.extent or profile.entity.name)):
+        if words_of_name(name) in (
+            words_of_name(profile.entity.name),
+            words_of_name(profile.entity.extent or profile.entity.name),
+        ):
             return profile
     raise UsageError(f"the schema has no class {name!r}; it has {listed(index.model.entities)}")
 
@@ -34,7 +37,7 @@ def slots_named(name: str, profiles: Iterable[Profile]) -> dict[Profile, Slot]:
         profile: slot
         for profile in profiles
         for slot in profile.slots
-        if _plain(name) in (_plain(slot.name), _plain(f"{profile.entity.name}.{slot.name}"))
+        if words_of_name(name) in (words_of_name(slot.name), words_of_name(f"{profile.entity.name}.{slot.name}"))
     }
 
 
@@ -70,7 +73,7 @@ def concept_named(name: str, index: Index, kind: TermKind) -> Concept:
     if slots:
         raise UsageError(f"{name} has no concept in the ontology, so it can have no {kind}")
     for entity in index.model.entities.values():
-        if _plain(entity.name) == _plain(name):
+        if words_of_name(entity.name) == words_of_name(name):
             return Concept(entity.meaning.iri, entity.name, entity.meaning.iri)
     values = {hit.item.iri: hit.item for hit in index.values.whole(name)} if kind == "synonym" else {}
     if len(values) == 1:
@@ -112,10 +115,6 @@ def field_named(name: int | str, region: Region) -> int | None:
 def fields_listed(region: Region) -> str:
     pairs = zip(region.field_names(), region.fields, strict=True)
     return listed(f"{name} {field.label!r}" if field.header else name for name, field in pairs)
-
-
-def _plain(name: str) -> tuple[str, ...]:
-    return words(split_name(name))
 
 
 def listed(names: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from loader.rules.folder import RuleFolder
 from loader.rules.rule_files import put_layout, read_rules
 from loader.rules.wrapper_files import examples_file, put_wrapper
 from loader.taught import Layout
-from loader.text import split_name, words
+from loader.text import words_of_name
 from loader.wrapper import Wrapper
 
 
@@ -40,9 +40,9 @@ class _Names:
     def path(self, entity: Entity, path: str) -> str:
         """Such as `city.name`. An example may spell a name as SQL does."""
         prefix = f"{self._old_classes.get(entity.name, entity.name)}."
-        own = {_plain(old.removeprefix(prefix)): new for old, new in self._new.items() if old.startswith(prefix)}
+        own = {words_of_name(old.removeprefix(prefix)): new for old, new in self._new.items() if old.startswith(prefix)}
         head, _, rest = path.partition(".")
-        head = own.get(_plain(head), head)
+        head = own.get(words_of_name(head), head)
         if not rest:
             return head
         target = self.target(entity, head)
@@ -88,7 +88,3 @@ def _values(values: Mapping[str, object], entity: Entity, names: _Names) -> dict
 
     renamed = {names.path(entity, name): value for name, value in values.items()}
     return {name: related(value, names.target(entity, name)) for name, value in renamed.items()}
-
-
-def _plain(name: str) -> tuple[str, ...]:
-    return words(split_name(name))

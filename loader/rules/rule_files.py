@@ -9,14 +9,13 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from loader.errors import UsageError
 from loader.rules.folder import RuleFolder
-from loader.rules.wrapper_files import read_wrappers
+from loader.rules.wrapper_files import TYPE_NAMES, read_wrappers
 from loader.taught import Alias, Layout, Rules, Synonym
 
 SITES, KEYS, SYNONYMS = "sites.toml", "keys.toml", "synonyms.toml"
 
 T = TypeVar("T")
 _SPELT = {"entity": "class", "fields": "field", "records": "record"}  # as the files have them
-_TYPE_NAMES = {str: "a text in quotes", int: "a whole number", bool: "true or false"}
 _hints = cache(get_type_hints)
 
 
@@ -107,7 +106,7 @@ def _typed(kind: Any, data: Any, place: str) -> Any:
         if data not in arguments:
             raise ValueError(f"{place} must be {' or '.join(map(repr, filter(None, arguments)))}")
     elif type(data) is not kind:
-        raise ValueError(f"{place} must be {_TYPE_NAMES[kind]}")
+        raise ValueError(f"{place} must be {TYPE_NAMES[kind]}")
     return data
 
 

@@ -22,6 +22,7 @@ from loader.page.span import Link
 from loader.reading import guarded
 from loader.regions.region import Field, Record, Region
 from loader.rules.corrections import ClassIs, FieldIs, Suggestion
+from loader.taught import NOTHING
 from loader.text import words
 from loader.values import Kind, bare_label
 from loader.words import PICTURES
@@ -98,10 +99,8 @@ def _of_columns(match: Match, choice: Choice, label: str) -> Iterator[Suggestion
             )
         elif not chosen and match.region.shape != "record" and column.sample.filled >= weights.LEAST_FILLED:
             scores = {option.slot: option.score for option in reversed(column.options)}
-            likely, found = (
-                _likely(header, column.sample, match, scores),
-                Suggestion("column", header, "it fills nothing"),
-            )
+            likely = _likely(header, column.sample, match, scores)
+            found = Suggestion("column", header, "it fills nothing")
         else:
             continue
         name = names[column.place]
@@ -114,7 +113,7 @@ def _left_out(choice: Choice) -> list[Field]:
     if not isinstance(choice, Ruled):
         return []
     places = choice.likeness.places.items()
-    return [choice.seen.region.fields[at] for mine, at in places if choice.rule.fields[mine].attribute == ""]
+    return [choice.seen.region.fields[at] for mine, at in places if choice.rule.fields[mine].attribute == NOTHING]
 
 
 def _of_labels(match: Match, page: Analysis) -> Iterator[Suggestion]:
@@ -145,12 +144,8 @@ def _likely(header: str, sample: Sample, match: Match, scores: dict[Slot, float]
             if not recognizer.is_link or (link.address == "src") != slot.is_termed(PICTURES):
                 continue
             shown = _BY_TYPE  # any link is an address, though only some have that format
-        if (
-            not shown
-            and (recognizer.strong_formats or recognizer.tight)
-            and slot.kind is Kind.STRING
-            and slot not in scores
-        ):
+        must_show = slot.kind is Kind.STRING and (recognizer.strong_formats or recognizer.tight)
+        if must_show and not shown and slot not in scores:
             continue
         typed = slot.kind is not Kind.STRING or sample.worded
         spelt = _resemblance(header, (*recognizer.meaning.terms, *recognizer.meaning.range_terms))

@@ -47,22 +47,27 @@ def correct_tables(session: Session, by_table: dict[str, list[TableCorrection]])
         find = partial(_found_again, session, label, named)
         corrections = _labels_as_terms(session, find, undiscarded(session, find, corrections))
         for step in _steps(corrections):
-            page, decision = find()
-            if decision is None:
-                raise UsageError("the page has no record of its own yet; first say what its labels are, with --field")
-            builder = RuleBuilder(page, decision, step, session.home())
-            rule = builder.rule()
-            session.put_rule(rule)
-            if any(isinstance(one, Restore) and one.everywhere for one in step):
-                if builder.line:
-                    restore_everywhere(session, builder.line)
-                else:
-                    session.put_rule(for_every_site(rule))
-            for header, slot in builder.withdrawn:
-                withdraw_synonym(session, header, slot, builder.profile)
+            builder = _teach_step(session, find(), step)
             synonyms += ((header, slot, builder.profile) for header, slot in builder.headers)
     for header, slot, profile in synonyms:
         add_synonym(session, header, slot, profile, first.here)
+
+
+def _teach_step(session: Session, found: Found, step: Sequence[TableCorrection]) -> RuleBuilder:
+    page, decision = found
+    if decision is None:
+        raise UsageError("the page has no record of its own yet; first say what its labels are, with --field")
+    builder = RuleBuilder(page, decision, step, session.home())
+    rule = builder.rule()
+    session.put_rule(rule)
+    if any(isinstance(one, Restore) and one.everywhere for one in step):
+        if builder.line:
+            restore_everywhere(session, builder.line)
+        else:
+            session.put_rule(for_every_site(rule))
+    for header, slot in builder.withdrawn:
+        withdraw_synonym(session, header, slot, builder.profile)
+    return builder
 
 
 def _wrapper_of(decision: Decision, page: Analysis) -> Wrapper | None:

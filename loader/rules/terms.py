@@ -10,10 +10,7 @@ from loader.annotate.slots import Slot
 from loader.errors import OntologyError, UsageError
 from loader.lessons.homes import Here, home_name
 from loader.rules import lookup
-from loader.rules.corrections import (
-    AddTerm,
-    TermKind,
-)
+from loader.rules.corrections import AddTerm, TermKind
 from loader.rules.lessons import synonym_lesson
 from loader.rules.overlay import add_term, remove_term, taught_synonym
 from loader.rules.rule_files import put_synonyms

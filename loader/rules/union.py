@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from loader.model import Entity, Model
-from loader.text import split_name, words
+from loader.text import words_of_name
 
 
 def united(models: Mapping[str, Model]) -> tuple[Model, dict[str, Model]]:
@@ -51,4 +51,4 @@ def _renamed(entity: Entity, names: Mapping[str, str], prefix: str) -> Entity:
 
 
 def _table(entity: Entity) -> tuple[str, ...]:
-    return words(split_name(entity.extent or entity.name))
+    return words_of_name(entity.extent or entity.name)

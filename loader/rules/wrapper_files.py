@@ -24,7 +24,7 @@ _CUT_KEYS = {one.name: one for one in fields(Cut)}
 _OWN_KEYS = {SPELT.get(one.name, one.name): one for one in fields(Wrapper) if one.name not in ("name", "cut")}
 _LISTS = ("template", "needs", "expect", "discover", "taught_on")
 _SELECTORS, _PATTERNS = ("css", "less", "within", "record", "until", "parted_by"), ("pattern", "matching", "skip")
-_TYPE_NAMES = {str: "a text in quotes", int: "a whole number", bool: "true or false"}
+TYPE_NAMES = {str: "a text in quotes", int: "a whole number", bool: "true or false"}
 # What people who know other tools write.
 _MEANT = {
     "selector": "css",
@@ -215,7 +215,7 @@ class _Reader:
         if key == "value" and not isinstance(value, str | list | dict):
             value = str(value).lower() if isinstance(value, bool) else str(value)
         if type(value) is not type(default):
-            raise self.fault(f"`{key}` must be {_TYPE_NAMES[type(default)]}", key)
+            raise self.fault(f"`{key}` must be {TYPE_NAMES[type(default)]}", key)
         return self._text(key, value) if isinstance(value, str) and value else value
 
     def _pairs(self, key: str, value: Any) -> tuple[tuple[str, Any], ...]:

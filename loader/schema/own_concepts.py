@@ -15,10 +15,9 @@ from loader.ontology.graph import Text, Triple
 from loader.ontology.names import HOME, OL, OWL, RDFS, SKOS, TYPE, local_name
 from loader.schema.classes import NO_CONCEPT, Member, Schema, SchemaClass
 from loader.text import split_name
-from loader.values import Kind
+from loader.values import MOMENT_FORMATS, Kind
 
 _ROOT = HOME + "schema/"
-_FORMATS = {Kind.DATE: "Date", Kind.TIMESTAMP: "Date", Kind.TIME: "Time"}
 _NAMING = ("name", "title")  # the likelier first
 
 
@@ -86,8 +85,8 @@ def _of_member(member: Member, declared: SchemaClass, class_iris: dict[str, str]
         yield iri, SKOS + "altLabel", Text(split_name(_last_name(member)))
     if member.target:
         yield iri, RDFS + "range", class_iris[member.target]
-    elif member.type and member.type.kind in _FORMATS:
-        yield iri, OL + "format", OL + _FORMATS[member.type.kind]
+    elif member.type and member.type.kind in MOMENT_FORMATS:
+        yield iri, OL + "format", OL + MOMENT_FORMATS[member.type.kind]
     elif member.type and member.type.choices:
         yield from _of_enum(iri, member.type.choices)
 

@@ -18,11 +18,9 @@ def own_record(
     """The record, if there is one, and the lists that are not just its sections."""
     lists = list(lists)
     own = _best(task, scope, tables, lists)
-    if (
-        own
-        and own.winner
-        and (sections := [listed for listed in lists if is_section_of(listed, own.winner) and not listed.region.beside])
-    ):
+    subject = own.winner if own else None
+    sections = [listed for listed in lists if subject and is_section_of(listed, subject) and not listed.region.beside]
+    if sections:
         rest = [listed for listed in lists if listed not in sections]
         whole = _best(task, scope, tables, rest)
         own, lists = (whole, rest) if whole and whole.winner else (None, lists)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from loader.text import fold
+from loader.text import fold, has_digit
 from loader.values import contacts, words
 from loader.values.amounts import read_amount
 from loader.values.cells import is_chinese
@@ -33,7 +33,6 @@ class Format:
         return self.identifier is not None and self.identifier.fails_check(text)
 
 
-_DIGIT = re.compile(r"\d").search
 _NAME_WORD = lazy(r"(?:[dl]['’]|(?:al|el)-|Mc)?[^\W_][\w'’.-]*")
 _NAME_TEXT = lazy(r"[\w\s'’.,&:!()/·・-]+")
 _CENTS = lazy(r"[.,]\d\d\)?$")
@@ -54,7 +53,7 @@ def _is_proper_name(text: str) -> bool:
 
 def _is_no_value(text: str) -> bool:
     """Not "March 5, 2027" or "300元", whose letters might pass for a name's."""
-    return not _DIGIT(text) or not (read_moment(text) or _is_money(text))
+    return not has_digit(text) or not (read_moment(text) or _is_money(text))
 
 
 def _is_text(text: str) -> bool:
@@ -67,7 +66,7 @@ def _is_text(text: str) -> bool:
 
 
 def _is_money(text: str) -> bool:
-    if text.isascii() and not _DIGIT(text):
+    if text.isascii() and not has_digit(text):
         return False
     amount = read_amount(text)
     return bool(amount and (amount.currency or (not amount.suffix and _CENTS.search(text))))

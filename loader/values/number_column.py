@@ -47,7 +47,6 @@ class NumberColumn:
         unit: str | None,
         money: bool,
     ) -> None:
-        self._type = type
         self._cells = cells
         self._setting = setting
         self._target = target_unit(unit) if unit else None

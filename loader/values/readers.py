@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
-from loader.text import fold
+from loader.text import fold, has_digit
 from loader.values import words
 from loader.values.amounts import read_amount
 from loader.values.cells import is_blank, split_remark, tidy
@@ -14,15 +14,13 @@ from loader.values.durations import is_duration
 from loader.values.formats import FORMATS
 from loader.values.number_column import NumberColumn
 from loader.values.setting import Setting
-from loader.values.types import Kind, Parsed, Refused, ValueType, parsed_pair, refuse
+from loader.values.types import NUMBERS, Kind, Parsed, Refused, ValueType, parsed_pair, refuse
 from loader.values.units import common_unit
 
 Reader = Callable[[str], Parsed | Refused | None]
 
-_NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
 _CROSSES = ("x", "☒")
 _TICKS = frozenset("✓✔☑✅")
-_DIGIT = re.compile(r"\d").search
 
 
 def column_reader(
@@ -41,7 +39,7 @@ def column_reader(
     `unit` is what numbers are converted to. Of the `formats`, only failed check digits refuse a value.
     `years` are those that each piece of context states, nearest first. They complete a date that has none.
     """
-    if type.kind in _NUMBERS:
+    if type.kind in NUMBERS:
         read: Reader = NumberColumn(type, cells, setting, labels, unit, "Money" in formats).read
     elif type.kind is Kind.BOOLEAN:
         read = _boolean_reader(cells, setting)
@@ -135,7 +133,7 @@ def fits(text: str, kind: Kind) -> bool:
         return not is_blank(text)
     if kind is Kind.BOOLEAN:
         return _truth(text) is not None or fold(text) in _CROSSES
-    if kind in _NUMBERS:
+    if kind in NUMBERS:
         # A length of time is whole in some unit: "1½ hours" is 90 minutes.
         return text.isdecimal() or _fits_number(text, kind) or is_duration(text)
     moment = read_moment(text)
@@ -156,7 +154,7 @@ def guess_kind(text: str) -> Kind:
     """What a text is on its face. Wary, so that a header is not taken for data: "No." and "2 Bedrooms" are strings."""
     if text.isdecimal():
         return Kind.INTEGER
-    if not _DIGIT(text):
+    if not has_digit(text):
         plain_answer = (
             len(text) <= 10 and fold(text) not in words.HEADER_LIKE and "º" not in text and _truth(text) is not None
         )

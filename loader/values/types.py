@@ -21,6 +21,10 @@ class Kind(StrEnum):
     TIMESTAMP = "timestamp"
 
 
+NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
+MOMENT_FORMATS = {Kind.DATE: "Date", Kind.TIMESTAMP: "Date", Kind.TIME: "Time"}  # the format that shows each
+
+
 @dataclass(frozen=True)
 class ValueType:
     """A declared type. What falls outside its bounds is refused, never cut or rounded."""

@@ -21,8 +21,6 @@ from loader.wrapper import Selection, Wrapper, inline
 from loader.wrappers.applied import Applied
 from loader.wrappers.cutting import Scope
 
-_VOUCHED = 3 * weights.ENOUGH
-
 
 @dataclass
 class Wrapped(Choice):
@@ -73,7 +71,7 @@ def wrapped(applied: Applied, lookup: Lookup, index: Index, addition: Addition |
         for at, one in enumerate(fields)
     ]
     match = Match(survey, applied.profile, columns, titled=addition.titled)
-    match.add(Evidence("wrapper", _VOUCHED, f"wrapper {wrapper.name} reads it"))
+    match.add(Evidence("wrapper", weights.VOUCHED, f"wrapper {wrapper.name} reads it"))
     return Wrapped(region, [match], applied=applied)
 
 

@@ -20,8 +20,8 @@ from loader.page.span import Excerpt, Span, TextSpan, joined, remembered
 from loader.page.tables.table import TableCell, cell_of
 from loader.page.tidying import tidy
 from loader.page.tree import INLINE, block_of, lineage, same
-from loader.text import COLONS, has_colon, has_word, words
-from loader.words import ACTIONS
+from loader.text import COLONS, has_colon, has_word
+from loader.words import opens_with_action
 
 MAX_LABEL = 50
 _MAX_LIST = 30
@@ -108,7 +108,7 @@ def _trimmed(line: TextSpan) -> Span:
     runs = [run for run in line.by_run() if has_word(run.text)]
     if len(runs) > 1 and runs[-1].style.link is not None:
         before = line.stretch(line.start, runs[-1].start).text
-        if not ACTIONS.isdisjoint(words(runs[-1].text)[:1]) or (before.endswith("|") and line.style.link is None):
+        if opens_with_action(runs[-1].text) or (before.endswith("|") and line.style.link is None):
             text = before.rstrip(" (-–")
     return line.narrowed(text.strip(_EDGES))
 

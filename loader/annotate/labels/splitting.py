@@ -10,12 +10,11 @@ from loader.annotate.labels.in_text import labels_in
 from loader.page.lines import Line
 from loader.page.span import TextSpan, remembered
 from loader.page.tree import block_of, same
-from loader.text import COLONS, has_colon, has_digit, has_word, words
+from loader.text import COLONS, has_colon, has_digit, has_word
 from loader.values import find_time_spans
-from loader.words import ACTIONS
+from loader.words import opens_with_action
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
-_PROMPTS = {(word,) for word in ACTIONS}
 _JOINT = re.compile(r"(?: [-–—|·•(\[]|[,;])$")
 _COMMA = re.compile(r", (?=\w)")
 _LONGEST_PLAIN = 400
@@ -64,12 +63,11 @@ def _link_starts(line: TextSpan, index: Index) -> list[int]:
     """Where a link starts that is a value of its own: "Board (<a>agenda</a>)", or one that mails or dials."""
     starts = []
     for before, run in pairwise(line.by_run()):
-        if (
-            run.linked
-            and before.text.endswith(("(", "[", "-", "–", "|"))
-            and index.link_concept(run.text)
-            and not before.linked
-        ) or (run.linked and line.linked and any(link.text.startswith(("mailto:", "tel:")) for link in run.links)):
+        if not run.linked:
+            continue
+        is_set_off = not before.linked and before.text.endswith(("(", "[", "-", "–", "|"))
+        is_contact = line.linked and any(link.text.startswith(("mailto:", "tel:")) for link in run.links)
+        if is_contact or (is_set_off and index.link_concept(run.text)):
             starts.append(run.start)
     return starts
 
@@ -77,13 +75,8 @@ def _link_starts(line: TextSpan, index: Index) -> list[int]:
 def _after_bold(line: TextSpan, index: Index) -> list[int]:
     """Where the plain words start that follow a bold name: "<b>Ada Lind</b>, Clerk" or "<b>Otters</b> Points: 9"."""
     first, *rest = line.by_run()
-    if (
-        rest
-        and first.style.bold
-        and not rest[0].style.bold
-        and not has_colon(first.text)
-        and not index.is_term(first.text)
-    ):
+    is_bold_alone = bool(rest) and first.style.bold and not rest[0].style.bold
+    if is_bold_alone and not has_colon(first.text) and not index.is_term(first.text):
         label, colon, _ = line.text[len(first.text) :].partition(":")
         if colon and index.is_label(label.strip()):
             return [first.end]
@@ -110,11 +103,8 @@ def _label_starts(line: TextSpan, index: Index) -> list[int]:
             follows_a_value = (
                 has_colon(line.line.text[line.start : before.start + 1]) and len(run.text) <= _LONGEST_WRAPPED
             )
-            if (
-                turns_bold
-                or (follows_a_value and run.path != before.path)
-                or (is_term_apart and index.is_label(run.text) and not index.is_label(line.text))
-            ):
+            is_set_apart = turns_bold or (follows_a_value and run.path != before.path)
+            if is_set_apart or (is_term_apart and index.is_label(run.text) and not index.is_label(line.text)):
                 starts.append(run.start)
     return starts
 
@@ -159,7 +149,7 @@ def _run_on_starts(line: TextSpan) -> list[int]:
     starts = []
     for before, run in pairwise(runs):
         is_figure_with_unit = len(runs) == 2 and min(len(before.text), len(run.text)) < 4
-        is_prompt = run is runs[-1] and run.linked and not before.linked and words(run.text)[:1] in _PROMPTS
+        is_prompt = run is runs[-1] and run.linked and not before.linked and opens_with_action(run.text)
         if is_prompt or (before.end == run.start and not is_figure_with_unit and _run_on(before, run)):
             starts.append(run.start)
     return starts

@@ -10,7 +10,7 @@ from loader.annotate.recognizers import Evidence, either
 from loader.match.broad.subject import Naming, called_so, heads_names
 from loader.match.columns import Column, Option, Survey
 from loader.match.field_features import by_header, is_action, may_hold
-from loader.text import split_name, words
+from loader.text import words, words_of_name
 
 
 def by_likeness(column: Column, profile: Profile, survey: Survey, titled: bool) -> Iterator[Option]:
@@ -39,7 +39,7 @@ def by_likeness(column: Column, profile: Profile, survey: Survey, titled: bool) 
 
 def _as_spelt(option: Option, column: Column) -> Option:
     """Of two properties with one label, the one that the schema names so comes first."""
-    same = words(split_name(option.slot.name)) == words(column.field.label)
+    same = words_of_name(option.slot.name) == words(column.field.label)
     return replace(option, score=option.score + weights.TIE / 4) if same else option
 
 
