@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
+from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
 from loader.induction.cuts import pivots
 from loader.induction.examples import Located
-from loader.induction.sought import Several, Sought, Typed
+from loader.induction.sought import Several, Sought
 from loader.induction.trials import Verdict
+from loader.induction.typed import Typed
 from loader.page.fragments import Fragment
 from loader.text import fold
 from loader.wrappers.applied import reads
@@ -18,7 +20,7 @@ _NEARBY = 60  # nodes around a record's other values, among which the one that w
 _SHOWN = 100
 
 
-def problems(example: Located, verdict: Verdict) -> Iterator[str]:
+def problems(example: Located, verdict: Verdict, profile: Profile) -> Iterator[str]:
     page = example.page
     absent = {}
     for slot in (slot for slot in example.values if slot not in verdict.right):
@@ -34,10 +36,13 @@ def problems(example: Located, verdict: Verdict) -> Iterator[str]:
         written, read = example.values[slot].written, ", ".join(str(fact.value) for fact in facts)
         yield f"{slot.name} {written[:_SHOWN]!r} is not in this record of {page.name}, which has {read[:_SHOWN]!r}"
     missing = [slot.name for slot in example.values if slot in verdict.missing and slot not in absent]
-    if missing and (verdict.right or not absent):
+    if missing and not verdict.right and (lacking_names := profile.missing(example.values)):
+        lacked = " and ".join(lacking_names)
+        yield f"this example has no {lacked}, which {profile.entity.name} requires; add that, and teach it again"
+    elif missing and (verdict.right or not absent):
         yield (
             f"{page.name} has its {', '.join(missing)}, but nothing was found that selects that for this record and its"
-            " like; check that the values are of one record, and that it has all that its class requires"
+            " like; check that the values are of one record"
         )
 
 
@@ -55,11 +60,7 @@ def _nearest(example: Located, slot: Slot, sought: Sought) -> str:
         closeness = 0.0 if centre is None else max(0.0, 1 - abs(place - centre) / _NEARBY)
         if isinstance(sought, Typed):  # a figure is nearly right by its place, sooner than by its spelling
             return 100 * reads(text, slot) + 100 * closeness**8 + fuzz.ratio(wanted, fold(text)) / 2
-        return (
-            max(
-                fuzz.ratio(wanted, fold(text)), 0.8 * fuzz.partial_ratio(wanted, fold(text)) * (len(text) > len(wanted))
-            )
-            + 15 * closeness
-        )
+        inside = 0.8 * fuzz.partial_ratio(wanted, fold(text)) if len(text) > len(wanted) else 0.0
+        return max(fuzz.ratio(wanted, fold(text)), inside) + 15 * closeness
 
     return max(texts, key=nearness, default=(0, ""))[1]

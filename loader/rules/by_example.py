@@ -120,7 +120,7 @@ class ByExample:
         held = {one.wrapper.name: one.wrapper for page in pages for one in self._held(page, profile)}
         rest = examples
         for earlier in held.values():
-            learnt, rest = refined(teacher, earlier, rest, self._earlier_examples(earlier, profile, rest))
+            learnt, rest = refined(teacher, earlier, rest, self._earlier_examples(earlier, rest))
             if learnt:
                 self._keep(learnt, earlier)
         new = teacher.teach(rest) if rest else []
@@ -136,7 +136,7 @@ class ByExample:
         found = [*holding.held, *holding.missed] if holding else []
         return [applied for applied in found if applied.profile.entity.name == profile.entity.name]
 
-    def _earlier_examples(self, wrapper: Wrapper, profile: Profile, new: Sequence[Located]) -> list[Located]:
+    def _earlier_examples(self, wrapper: Wrapper, new: Sequence[Located]) -> list[Located]:
         """Those whose pages are at hand, and still have them. A new example of a record replaces the old."""
         repository, file = self._session.repository, examples_file(wrapper.name)
         found = []
@@ -167,7 +167,7 @@ class ByExample:
             records = records_of(analysis, profile)
             for example in (one for one in examples if one.page is page):
                 found: Verdict = verdict(example, records)
-                self._problems += (self._written[example].fault(text) for text in problems(example, found))
+                self._problems += (self._written[example].fault(text) for text in problems(example, found, profile))
             count, rejects = len(records), len(analysis.extraction.rejects)
             self._session.notes.append(
                 f"{page.name} now gives {count} of {profile.entity.name}, and {rejects} rejects."
@@ -193,7 +193,7 @@ class ByExample:
 
 def _slot_named(name: str, profile: Profile) -> Slot | None:
     """`extract` prints a related object with its values, so "city.name" is the slot "city"."""
-    paths = {".".join([*(step.name for step in slot.via), slot.attribute.name]): slot for slot in profile.slots}
+    paths = {slot.path: slot for slot in profile.slots}
     return paths.get(name) or lookup.slots_named(name, [profile]).get(profile)
 
 

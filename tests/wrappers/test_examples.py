@@ -55,6 +55,11 @@ def test_nothing_is_learnt_from_an_example_whose_name_is_not_there(teach, wrappe
     assert "'Deck Rope'" in ran.err and "No wrapper was learnt" in ran.out and wrappers() == {}
 
 
+def test_an_example_that_lacks_what_its_class_requires_is_told_so(teach):
+    ran = teach(shop(), {"colour": "red", "stock": 12}, code=1)
+    assert "examples.jsonl:1: this example has no name, which Product requires" in ran.err
+
+
 def test_a_value_of_another_record_is_not_made_every_record_s(teach, read):
     ran = teach(shop(), FIRST | {"stock": 140}, code=1)
     assert "examples.jsonl:1" in ran.err and "stock" in ran.err
