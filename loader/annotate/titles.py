@@ -51,7 +51,7 @@ class Mention(NamedTuple):
     title: Title
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 15)  # all of a page's titles are matched before any is asked for again, to build
 def mentions(title: Title, profile: Profile, index: Index, single: bool = False) -> tuple[Mention, ...]:
     """`single` says that the title is over one record, which an address or a telephone there may then belong to."""
     text = title.text

@@ -14,9 +14,10 @@ _LEAP_YEAR = 2000
 
 def whole_days(texts: Sequence[str], month: str, years: Sequence[int]) -> dict[str, str]:
     """What to read in place of some of a column's texts. `years` are those of the nearest title that has any."""
-    whole = {text: in_month(text, month) for text in texts if is_bare_day(text)} if month else {}
+    distinct = set(texts)  # few, though a long schedule is gone over for each of its months
+    whole = {text: in_month(text, month) for text in distinct if is_bare_day(text)} if month else {}
     if len(years) == 1:
-        whole |= {text: f"{text}/{years[0]}" for text in texts if DAY_IN_FIGURES(text)}
+        whole |= {text: f"{text}/{years[0]}" for text in distinct if DAY_IN_FIGURES(text)}
     if len(years) == 2 and years[1] == years[0] + 1:
         whole |= _across_new_year(texts, years)
     return whole

@@ -12,7 +12,7 @@ from loader.annotate.index import Index
 from loader.page.markup import names_of
 from loader.page.span import Excerpt, Span, TextSpan
 from loader.page.style import BUTTON
-from loader.page.tree import block_of, lineage
+from loader.page.tree import block_of, has_more_children, lineage
 from loader.text import COLONS, has_word
 
 _ITEMS = ("li", "tr")
@@ -20,6 +20,7 @@ _MOST_BEFORE = 12  # lines between a label and its list, such as buttons that sc
 _MOST_BETWEEN = 3  # and between two of its lists
 _MOST_LINES = 600
 _LONGEST_MEMBER = 400
+_MOST_CHILDREN = 200  # of an element in an item. One with more is not worth reading again for each of its lines
 _BULLETS = re.compile(r"^(?:[ ▢☐□•·*]|[-–—] )+")
 
 
@@ -113,10 +114,15 @@ def _like_lines(section: Sequence[TextSpan], is_exact: bool) -> list[int]:
 
 def _item_of(line: TextSpan) -> int | None:
     """The id of the item of a list, or the row, that a line is in. A row that lays the page out is none."""
+    passed = []
     for node in islice(lineage(line.element), 6):
-        if node.tag in _ITEMS:
-            holds_more = node.css_first("ul, ol, h2, h3, h4" if node.tag == "tr" else "ul, ol")
-            return node.mem_id if not holds_more and len(node.text()) < 10 * _LONGEST_MEMBER else None
+        passed.append(node)
+        if node.tag not in _ITEMS:
+            continue
+        if any(has_more_children(inner, _MOST_CHILDREN) for inner in passed):
+            return None
+        holds_more = node.css_first("ul, ol, h2, h3, h4" if node.tag == "tr" else "ul, ol")
+        return node.mem_id if not holds_more and len(node.text()) < 10 * _LONGEST_MEMBER else None
     return None
 
 
