@@ -50,7 +50,7 @@ class Merger:
                 singles[member_id] = value
         self.latest |= singles
         for member_id, items in stated.items():
-            earlier = Counter(self.latest.get(member_id, ()))
+            earlier: Counter[str] = Counter(self.latest.get(member_id, ()))
             is_bag = members[member_id].collection == "bag"
             self.latest[member_id] = list((earlier | Counter(items)).elements()) if is_bag else items
         for amount, unit in self.table.units:
