@@ -225,8 +225,11 @@ def _read_after(amount: Amount, text: str) -> Amount | None:
     if amount.currency and is_minor(scale):
         return None  # "$0.99 cents" seldom means what it says
     amount, text = _take_currency(amount._replace(scale=scale, currency=amount.currency or sign_of(scale)), text)
-    if not text:
-        return amount
+    return _read_suffix(amount, text, glued) if text else amount
+
+
+def _read_suffix(amount: Amount, text: str, glued: bool) -> Amount | None:
+    """What is left after the scale and the currency: a unit or a noun."""
     if amount.currency:
         # "$4 each", "€5/kg", "$10 incl. tax": what follows money must only not hedge it. A lone letter may be a scale.
         if is_letter(text):

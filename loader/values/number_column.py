@@ -30,6 +30,8 @@ _RANGE = lazy(r"\d[^\d-]{0,6}-\D{0,5}\d|\d[-+]$")
 _WORDED = lazy(r"[^\s\d.,'()%$€£¥+−-]")
 _LONG_WORD = lazy(r"[^\W\dA-Z]{2}")
 _SIDE = lazy(rf"[\d)€] ?\(?({either(words.ACCOUNT_SIDES)})\.?\)?$", re.I)
+_CRORES = frozenset(("cr", "crs"))
+_LAKHS = lazy(r"[₹₨৳]|(?<![a-z])(?:rs|inr|pkr|npr|bdt|rupees?|lakhs?|lacs?|crores?)(?![a-z])", re.I)
 _YEAR_AND_LETTER = lazy(r"\d{4} ?[^\W\d]\.")
 _STROKE = lazy(r"\d/\d")
 _JAPANESE = lazy("[\u3040-\u30ff円]")
@@ -47,7 +49,7 @@ class NumberColumn:
         unit: str | None,
         money: bool,
     ) -> None:
-        self._cells = cells
+        self._cells, self._labels = cells, labels
         self._setting = setting
         self._target = target_unit(unit) if unit else None
         self._wanted_currency = self._target.symbol if self._target and self._target.symbol in CODES else None
@@ -92,13 +94,15 @@ class NumberColumn:
             if short := _SHORT_DURATION.fullmatch(text):
                 return self._read_short_duration(*short.groups())
             duration = read_duration(text, self._setting, self._target)
-        if isinstance(duration, Refused):
-            return duration
         amount = duration or self._read_amount(text)
         if isinstance(amount, Refused):
             return amount
         if amount is None or (amount.spelt and is_missing(text)):
             return None if is_missing(text) else _not_a_number(text)
+        return self._evaluate(amount, text)
+
+    def _evaluate(self, amount: Amount, text: str) -> Parsed | Refused:
+        """What the amount comes to, under the column's signs, scale, unit and decimal mark."""
         if amount.equivalent and self._is_wanted(amount.equivalent):
             amount = amount.equivalent
         negative = self._is_negative(amount, text)
@@ -115,8 +119,8 @@ class NumberColumn:
             return source
         if amount.glued and not self._target:
             return _not_a_number(text)
-        if "mil" in measure.scale and self._setting.language not in (None, *words.LANGUAGES):
-            return refuse("wrong unit", "mil may mean a thousand, a million or a mile; say which with --locale")
+        if measure.scale and (doubt := self._doubt_of_scale(measure)):
+            return doubt
         power = sum(map(self._power, measure.scale))
 
         def value_under(mark: str) -> Decimal:
@@ -249,6 +253,8 @@ class NumberColumn:
     def _with_short_scale(self, measure: Measure) -> Measure:
         """Tells whether "m", or "miles" in Spanish, is a scale or a unit."""
         letters = measure.unit.lower()
+        if letters.rstrip(".") in _CRORES:
+            letters = letters.rstrip(".")
         if self._measures_target(common_unit(measure.unit)):
             return measure
         if letters == "miles" and self._setting.language == "es":
@@ -269,6 +275,24 @@ class NumberColumn:
             # "$1.20" under "(cents)" names its own unit.
             return said if said.scale or is_minor(stated.scale) else said._replace(scale=stated.scale)
         return said._replace(unit="").over(stated)
+
+    def _doubt_of_scale(self, measure: Measure) -> Refused | None:
+        if "mil" in measure.scale and self._setting.language not in (None, *words.LANGUAGES):
+            return refuse("wrong unit", "mil may mean a thousand, a million or a mile; say which with --locale")
+        if not _CRORES.isdisjoint(measure.scale) and not (is_rupee(measure.currency) or self._counts_in_lakhs):
+            return refuse(
+                "ambiguous number",
+                "cr may mean crores or credits; say crores with --locale en_IN, or keep the text in a string attribute",
+            )
+        return None
+
+    @cached_property
+    def _counts_in_lakhs(self) -> bool:
+        """Whether anything around a bare "cr" shows it to be a crore."""
+        is_stated = is_rupee(self._currency) or not _CRORES.isdisjoint(self._stated.scale)
+        if is_stated or not words.COUNTING_IN_LAKHS.isdisjoint(self._setting.subtags):
+            return True
+        return _shows_lakhs((*self._labels, *self._cells)) or self._setting.table_shows(_shows_lakhs)
 
     def _power(self, word: str) -> int:
         if word in ("mil", "billion", "billions"):
@@ -293,6 +317,8 @@ class NumberColumn:
             unit = Unit.currency(code)
         elif not measure.unit:
             return None
+        elif self._counts_pieces(measure.unit):
+            unit = None
         elif target is None:
             return common_unit(measure.unit)
         elif measure.unit == target.symbol:
@@ -305,6 +331,10 @@ class NumberColumn:
         if target is None or self._measures_target(unit):
             return unit
         return refuse("wrong unit", f"{unit.symbol if unit else measure.unit} cannot be converted to {target.symbol}")
+
+    def _counts_pieces(self, unit: str) -> bool:
+        """In English, "5 st" is a weight."""
+        return unit.lower().rstrip(".") == "st" and self._setting.language in words.ST_IS_PIECES
 
     def _resolve(self, currency: str, written: str) -> str:
         if currency in CODES and "$" not in written:
@@ -354,6 +384,10 @@ def _read_otherwise(text: str, amount: Amount, setting: Setting) -> str:
         return "in Persian a stroke is a decimal mark too"
     is_paired = amount.numeral.mark == "," and not words.GROUPED_IN_PAIRS.isdisjoint(setting.subtags)
     return "its language groups digits in pairs" if is_paired else ""
+
+
+def _shows_lakhs(texts: Iterable[str]) -> bool:
+    return any(map(_LAKHS.search, texts))
 
 
 def _leading_arrows(cells: Iterable[str]) -> frozenset[str]:

@@ -116,6 +116,12 @@ SHORT_SCALES = _valued(
 CURRENCY_PREFIXES = {"k": "thousand", "t": "thousand", "m": "million", "md": "milliard"}
 # Scales only beside rupees. Elsewhere "L" is a litre or a size.
 RUPEE_SCALES = {"l": "lakh"}
+# The regions and languages in which "cr" needs no currency to be a crore.
+COUNTING_IN_LAKHS = frozenset(
+    ("IN", "PK", "BD", "NP", "LK", "hi", "bn", "gu", "kn", "ml", "mr", "ne", "ta", "te", "ur")
+)
+# The languages that write "st" for styck, Stück or stuks.
+ST_IS_PIECES = ("sv", "de", "nl")
 
 # They make a number or a date a bound, a guess or a range.
 BOUNDS = _any_of(

@@ -41,6 +41,26 @@ def test_a_sign_and_a_dash_are_empty(text):
     assert read(text) is None
 
 
+@pytest.mark.parametrize("text", ["3 cr", "3 Cr.", "3cr", "3 crs"])
+def test_cr_with_no_sign_of_rupees_may_be_credits(text):
+    assert read(text).code == "ambiguous number"
+
+
+def test_cr_is_crores_where_the_page_counts_in_them():
+    found = [read("3 Cr", "45 Lac"), read("3 Cr", "₹2 Cr"), read("3 Cr", language="en-IN")]
+    found += [read("3 Cr", labels=["Price (₹)"]), read("3 Cr", labels=["Price", "Prices in rupees"])]
+    found += [read("3 Cr.", "45 Lac"), read("₹3 Cr."), read("3", labels=["Sales (Rs Cr)"])]
+    assert [one.value for one in found] == [30_000_000] * 8
+
+
+@pytest.mark.parametrize(("language", "text"), [("sv", "5 st"), ("sv", "5st"), ("de", "5 St."), ("nl", "5 st.")])
+def test_pieces_are_no_stones(language, text):
+    assert read(text, language=language) == (5, None)
+    assert read("5", labels=["Antal (st)"], language=language) == (5, None)
+    assert read(text, language=language, unit="kg").code == "wrong unit"
+    assert read(text, language="en").unit == "stone"
+
+
 def test_what_reads_two_ways():
     found = [read(text, formats=["Money"]) for text in ("$120.00 CR", "120.00 DR", "120.00 (Dr)")]
     found += [read("₹120.00 Cr", "₹80.00 Dr"), read("▲320", "△45", language="ja")]
