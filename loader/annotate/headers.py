@@ -81,7 +81,19 @@ def read_header(levels: tuple[str, ...], index: Index) -> HeaderMeaning:
         return HeaderMeaning(
             (HeaderTerm(OTHER, Evidence("header", weights.TERM, f"{label!r} names something else")),), exact=True
         )
-    for depth, text in enumerate(reversed(levels)) if may_have_terms else ():
+    if may_have_terms and (found := _with_other_words(levels, label, factor, index)):
+        return found
+    near = tuple(HeaderTerm(key, evidence) for key, evidence in resembling(levels[-1], index))
+    if index.broad and not near:
+        # Which attribute it is like depends on the class; here it only counts as a label worth reading.
+        likes = (like_slot(label, profile) for profile in index.profiles)
+        return HeaderMeaning(tuple(HeaderTerm(OTHER, like[1]) for like in likes if like)[:1])
+    return HeaderMeaning(near)
+
+
+def _with_other_words(levels: tuple[str, ...], label: str, factor: float, index: Index) -> HeaderMeaning | None:
+    """The terms that stand among other words or in brackets, in the lowest level that has any."""
+    for depth, text in enumerate(reversed(levels)):
         aside = [hit for part in BRACKETED.findall(text) for hit in index.terms.whole(part)]
         main = index.terms.whole(BRACKETED.sub(" ", text)) if aside else []
         if main and {hit.item for hit in main}.isdisjoint(hit.item for hit in aside):
@@ -96,12 +108,7 @@ def read_header(levels: tuple[str, ...], index: Index) -> HeaderMeaning:
         for part in (BRACKETED.sub(" ", whole), whole):
             if hits := index.contained(part):
                 return _containing(part, hits, label, factor * (weights.GROUP_HEADER if depth else 1.0))
-    near = tuple(HeaderTerm(key, evidence) for key, evidence in resembling(levels[-1], index))
-    if index.broad and not near:
-        # Which attribute it is like depends on the class; here it only counts as a label worth reading.
-        likes = (like_slot(label, profile) for profile in index.profiles)
-        return HeaderMeaning(tuple(HeaderTerm(OTHER, like[1]) for like in likes if like)[:1])
-    return HeaderMeaning(near)
+    return None
 
 
 @lru_cache(maxsize=1 << 15)

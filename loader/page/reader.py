@@ -118,7 +118,10 @@ class LineReader:
         return Line(text, [_run((written, style, root))], self.body_size)
 
     def content(self, root: LexborNode, steer: Steer | None = None, children: Sequence[LexborNode] = ()) -> Content:
-        """Of all that is in `root`, or of a run of its `children`. No recursion: old pages leave many tags open."""
+        """Of all that is in `root`, or of a run of its `children`.
+
+        No recursion, since old pages leave many tags open; and one long loop, since it runs for every node.
+        """
         content = Content(in_cell=root.tag == "td", body_size=self.body_size, colours=self.colours)
         runs, styled = content.runs, not self.styles.is_empty
         element, style, node = root, self.style(root), children[0] if children else root.first_child
@@ -128,7 +131,7 @@ class LineReader:
         around = manner_of(root.attributes.get("class") or "")
         entered: list[tuple[LexborNode, Style, Manner, bool]] = []
         while node is not None or entered:
-            if node is None:
+            if node is None:  # leave the element
                 node = element.next
                 if around.badge:
                     content.close_badge()
@@ -162,6 +165,7 @@ class LineReader:
                 declared = self.styles.declared(node, tag, attributes) if styled or "style" in attributes else NOTHING
                 usual = child is not None and tag not in _UNUSUAL and not (declared or _is_marked(attributes))
                 if usual or not _add_unusual(content, node, attributes, declared, Run("", style, element)):
+                    # Enter the element.
                     display = declared.get("display")
                     manner = manner_of(attributes["class"] or "") if "class" in attributes else PLAIN
                     block = tag == "br" or (display in _BLOCK_DISPLAYS if display else tag in BLOCKS)
@@ -215,17 +219,8 @@ def _add_unusual(content: Content, node: LexborNode, attributes: Attributes, dec
             content.runs.append(around._replace(text=node.text()))
         # A hidden table still has its place among the titles.
         content.items += _outer_tables(node)
-    elif tag == "input" and attributes.get("type") in ("button", "submit") and _FIGURES(attributes.get("value") or ""):
-        # A button that says a date heads what it unfolds.
-        content.add(
-            Line(tidy(attributes["value"] or ""), [Run(attributes["value"] or "", style, node)], content.body_size)
-        )
-    elif tag == "input" and ("readonly" in attributes or "disabled" in attributes):
-        content.pictures.append(Run(filled_in(attributes), style, node))
     elif tag in _CONTROLS:
-        if (attributes.get("type") or "").lower() not in BUTTON_TYPES:
-            content.controls += 1
-            content.add(RULE)
+        _add_control(content, node, attributes, style)
     elif tag == "sup" and any(map(_leads_within_page, node.traverse())):
         pass  # a footnote mark, whatever it says
     elif tag == "sup":
@@ -245,6 +240,18 @@ def _add_unusual(content: Content, node: LexborNode, attributes: Attributes, dec
     else:
         return False
     return True
+
+
+def _add_control(content: Content, node: LexborNode, attributes: Attributes, style: Style) -> None:
+    is_input, kind, value = node.tag == "input", attributes.get("type") or "", attributes.get("value") or ""
+    if is_input and kind in ("button", "submit") and _FIGURES(value):
+        # A button that says a date heads what it unfolds.
+        content.add(Line(tidy(value), [Run(value, style, node)], content.body_size))
+    elif is_input and ("readonly" in attributes or "disabled" in attributes):
+        content.pictures.append(Run(filled_in(attributes), style, node))
+    elif kind.lower() not in BUTTON_TYPES:
+        content.controls += 1
+        content.add(RULE)
 
 
 @lru_cache(maxsize=4096)

@@ -29,7 +29,8 @@ def check(applied: Applied, selector: Selector) -> None:
         was_there = any(map(one.reads, range(count))) and not _unlike(one.selection, one.cells)
         if fault := _check_places(one, applied.records, selector) or _unreadable(one):
             applied.faults.setdefault(one.slot.name, fault)
-            applied.shifted |= {one.slot.name} if was_there else set()
+            if was_there:
+                applied.shifted.add(one.slot.name)
 
     placed = [one for one in applied.columns if one.selection.is_by_place]
     has_moved = any(

@@ -47,7 +47,8 @@ class Holding:
         held: list[Applied] = []
         for applied in sorted(tried, key=_rank):
             if not self._fits(applied):
-                self.missed += [applied] if self._is_taught_page(applied.wrapper) else []
+                if self._is_taught_page(applied.wrapper):
+                    self.missed.append(applied)
             elif not any(self._clash(applied, other) for other in held):
                 held.append(applied)
         singles = {applied.profile for applied in held if applied.wrapper.is_single}

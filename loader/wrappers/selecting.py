@@ -47,7 +47,7 @@ class Selector:
         return self._shared[key]
 
     def uncleaned(self, selection: Selection, record: Scope, most: int) -> list[Span]:
-        """All that it selects. None where that is more than `most` elements."""
+        """All that it selects. Nothing where that is more than `most` elements."""
         scopes = self._found(selection, record)
         if len(scopes) > most:
             return []
