@@ -37,12 +37,15 @@ def results(
             if isinstance(item, Done):
                 yield item.result
             elif isinstance(item, Failure):
-                error = SourceError(item.message, item.shown)
-                if failed is None:
-                    raise error
-                failed(error)
+                report_failure(SourceError(item.message, item.shown), failed)
 
     return each()
+
+
+def report_failure(error: SourceError, failed: Failed) -> None:
+    if failed is None:
+        raise error
+    failed(error)
 
 
 def log_notices(source: str, notices: Iterable[Notice]) -> None:

@@ -50,10 +50,13 @@ class Cluster(Executor):
 
     def adopt(self, work: bytes) -> None:
         with self._failing("a worker cannot run ontoload", f"Install ontoload {__version__} on every worker."):
-            for left in reversed(range(_TRIES)):
-                with suppress(*(OSError,) * bool(left)):  # a worker died meanwhile
+            for attempt in range(1, _TRIES + 1):
+                try:
                     self._client.register_plugin(WorkPlugin(work, self._limit), name=self._run)
                     return
+                except OSError:  # a worker died meanwhile
+                    if attempt == _TRIES:
+                        raise
 
     def submit(self, tasks: Sequence[bytes]) -> Ticket:
         return _Ticket(self, tasks)

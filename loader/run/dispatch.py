@@ -126,7 +126,9 @@ class Dispatcher(Generic[Result]):
         fetch = task.options.fetch
         if self._remote and (fetch.headers or fetch.host_headers):  # they may be credentials
             task = task._replace(options=replace(task.options, fetch=replace(fetch, headers={}, host_headers={})))
-        return filled(task, cursor) or task if self._remote and not self._sharing else task
+        if self._remote and not self._sharing:
+            return filled(task, cursor) or task
+        return task
 
     def _again(self, task: Task, cursor: Cursor) -> Any:
         if (whole := filled(task, cursor)) is None:

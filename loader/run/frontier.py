@@ -58,9 +58,8 @@ class Frontier:
             return refusal
         if extraction.look:
             self._texts[extraction.look.digest] += 1
-            if route.referrer and not is_named(
-                route.referrer, extraction.look.heading, self._links[page.name].shared_words
-            ):
+            heading = extraction.look.heading
+            if route.referrer and not is_named(route.referrer, heading, self._links[page.name].shared_words):
                 self._doubted[page.name] = extraction.look.digest
         if not route.referrer:
             self._records.setdefault(_digest(page, extraction), route.depth)

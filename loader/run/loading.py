@@ -181,12 +181,14 @@ class _Load:
                 continue
             if outcome.failure or outcome.superseded:
                 self._origins.fall_short(route)
-            notices = (*load.extraction.notices, *outcome.notices)
             if outcome.superseded:
                 self._tell(Report(shown, "unchanged", notices=(_SUPERSEDED,)))
             else:
-                report = Report(shown, "failed" if outcome.failure else "loaded", outcome.failure, notices)
-                self._tell(report._replace(degraded=outcome.degraded), load)
+                notices = (*load.extraction.notices, *outcome.notices)
+                report = Report(
+                    shown, "failed" if outcome.failure else "loaded", outcome.failure, notices, outcome.degraded
+                )
+                self._tell(report, load)
 
     def settle_groups(self) -> None:
         """Store the pages that have waited for those beside them."""

@@ -69,13 +69,17 @@ def find_header(lines: list[str]) -> tuple[int, str] | None:
             continue
         elif header and _PLACE.search("".join(_cells(line, header[1])[column : column + 1])):
             break
-        elif found := [
-            one for one in sorted(separators, key=line.count, reverse=True) if "source" in _cells(line, one)
-        ]:
-            header, column = (index, found[0]), _cells(line, found[0]).index("source")
+        elif chosen := _header_separator(line, separators):
+            header, column = (index, chosen), _cells(line, chosen).index("source")
         elif _LOCATION.search(line) and not any(separator in line for separator in separators):
             break
     return header
+
+
+def _header_separator(line: str, separators: str) -> str | None:
+    """The commonest of those that leave a cell `source` in the line."""
+    ranked = sorted(separators, key=line.count, reverse=True)
+    return next((separator for separator in ranked if "source" in _cells(line, separator)), None)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -142,11 +146,8 @@ def numbered_rows(lines: list[str], start: int, separator: str, name: str) -> It
 
 def place_from(location: str, folder: Path) -> str:
     """A relative path starts from the list's folder."""
-    if (
-        location == STDIN
-        or scheme(location)
-        or (location.lower().startswith(("~", "file:")) and local_path(location) != location)
-    ):
+    is_home_or_file_url = location.lower().startswith(("~", "file:")) and local_path(location) != location
+    if location == STDIN or scheme(location) or is_home_or_file_url:
         return location
     # A list written on Windows has other slashes, and one written on macOS may spell accents another way.
     slashed = location.replace("\\", "/")

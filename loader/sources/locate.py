@@ -42,11 +42,8 @@ def expand(sources: Iterable[Source]) -> list[Source | Failure]:
                     own_settings[name], found[name] = settings, source
                 elif own_settings[name] != settings:
                     found[name] = failure(source, "it is named twice with different settings; keep one")
-            if (
-                is_web(source.location)
-                and (login := login_of(source.location))
-                and logins.setdefault(name, login) != login
-            ):
+            login = login_of(source.location) if is_web(source.location) else None
+            if login and logins.setdefault(name, login) != login:
                 found[name] = failure(source, _TWO_LOGINS)
     return list(found.values())
 
@@ -178,10 +175,8 @@ def _expand(source: Source) -> Iterator[Source | Failure]:
 
 def _expand_path(source: Source, path: str) -> Iterator[Source | Failure]:
     if Path(path).is_dir():
-        found, lack = (
-            list(_walk(Path(path), set())),
-            f"this folder holds no {EXTENSIONS} file; name other files by a glob",
-        )
+        found = list(_walk(Path(path), set()))
+        lack = f"this folder holds no {EXTENSIONS} file; name other files by a glob"
     elif Path(path).exists():
         yield source
         return

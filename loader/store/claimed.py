@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from loader.store.binding import Bindings
 from loader.store.cells import unpack
 from loader.store.database import Database, quoted
 from loader.store.layout import Member, Table
@@ -53,3 +54,17 @@ def unclaimed(table: Table, holder: str, column: str) -> str:
     """SQL for the rows of `holder` whose `column` has the id of a row that a user added to the table by hand."""
     claim = f"SELECT 1 FROM ontoload_claims WHERE class_id = {table.id} AND row_id = mine.{quoted(column)}"
     return f"FROM {quoted(holder)} mine WHERE NOT EXISTS ({claim})"
+
+
+def has_values(db: Database, bindings: Bindings, entity: str, name: str) -> bool:
+    """Whether any source gives a value of what the schema calls so, on whichever side it is stored."""
+    binding = bindings[entity]
+    if name in binding.attributes:
+        table, member = binding.table, binding.table.by_id[binding.attributes[name][0]]
+    elif (link := binding.links[name]).forward:
+        table, member = binding.table, link.forward
+    elif link.back:
+        table, member = bindings[link.target].table, link.back
+    else:
+        return False
+    return is_claimed(db, table, member)

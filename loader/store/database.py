@@ -187,7 +187,7 @@ class Database(ABC):
 
     @abstractmethod
     def scrub(self) -> None:
-        """After a commit: clear what was deleted out of the database's files, as far as a client can."""
+        """Clear what a commit deleted out of the files, as far as a client can. A rehearsal clears nothing."""
 
     @abstractmethod
     def fit_key(self, table: str, index: str, columns: Sequence[str], texts: Mapping[str, Iterable[str]]) -> bool:

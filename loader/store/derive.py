@@ -39,12 +39,7 @@ def recompute(db: Database, layout: Layout, touched: Touched, delta: Delta) -> N
         for start in range(0, len(ordered), _CHUNK):
             chunk = ordered[start : start + _CHUNK]
             ranked = _read_ranked(db, table, chunk)
-            summaries = {
-                row_id: Summary(
-                    merger_of(table, (said.cells for _, said in own)), own[-1][0], [said for _, said in own]
-                )
-                for row_id, own in ranked.items()
-            }
+            summaries = {row_id: _summary(table, own) for row_id, own in ranked.items()}
             merged = _merged(db, table, {row_id: one.merger for row_id, one in summaries.items()})
             _drop_unanswered(db, layout, table, merged)
             lasting = {row_id for row_id, own in ranked.items() if len(own) >= FEWEST_CLAIMS and not table.mirrored}
@@ -62,6 +57,11 @@ def extend(db: Database, table: Table, claims: Mapping[int, Sequence[tuple[Rank,
         merged = _merged(db, table, {row_id: one.merger for row_id, one in summaries.items()})
         _write(db, table, list(summaries), summaries, merged, summaries, delta)
     return set(summaries)
+
+
+def _summary(table: Table, ranked: Sequence[tuple[Rank, Said]]) -> Summary:
+    claims, top = [said for _, said in ranked], ranked[-1][0]
+    return Summary(merger_of(table, (said.cells for said in claims)), top, claims)
 
 
 def _write(

@@ -82,12 +82,8 @@ def evolve(db: Database, planned: Plan, layout: Layout, delta: Delta) -> Layout:
     changed = [found for found in differences if found.to_add or found.to_drop or found.rewired]
     lineage = read_lineage(db)
     keep_apart(db, [table.name for table in wanted])
-    if (
-        not new
-        and not changed
-        and lineage == planned_lineage(planned, lineage)
-        and not _lacks_view(db, planned, layout)
-    ):
+    tables_fit = not new and not changed and lineage == planned_lineage(planned, lineage)
+    if tables_fit and not _lacks_view(db, planned, layout):
         return layout
     _alter(db, planned, new, changed)
     bookkeeping.revise(db)
@@ -164,7 +160,7 @@ def _holds_objects(db: Database, table: Table) -> bool:
 
 
 def _holds_data(db: Database, table: Table, member: Member) -> bool:
-    holder, _, column = member.side if member.collection else (table.name, "id", member.name)
+    holder, _, column = table.place_of(member)
     in_table = db.value(f"SELECT 1 FROM {quoted(holder)} WHERE {quoted(column)} IS NOT NULL LIMIT 1")
     return bool(in_table) or is_claimed(db, table, member)
 

@@ -62,8 +62,7 @@ def forget(
             run = bookkeeping.start_run(database, "forget")
             changes = _erase(database, run, found)
             bookkeeping.finish_run(database, run)
-        if not dry_run:
-            database.scrub()
+        database.scrub()
     return Forgotten(list(dict.fromkeys(found.values())), changes, len(loads.difference(found.values())))
 
 

@@ -1,7 +1,7 @@
 """Judging a reload beside the source's last load: is it a change, a drift or an outage?"""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from loader.objects import BROKEN_WRAPPER, Notice
@@ -79,16 +79,20 @@ def judge(source: Pending, bindings: Bindings, identities: Identities, *, allow_
     if not outcome.failure:
         source.lost = frozenset(lost)
     elif lost and source.claims:  # whoever allows the withdrawal accepts this too
-        names = [
-            f"{one.entity.name}.{name}" for one in bindings.values() for at, name in one.names.items() if at in lost
-        ]
-        outcome.failure += f" No record has {', '.join(names)} any more."
+        outcome.failure += f" No record has {', '.join(_names_of(lost, bindings))} any more."
     notices = list(drift_notices(source, bindings))
     outcome.degraded = " ".join(notice.message for notice in notices) or None
     if not broken and (source.claims or not outcome.failure):
         notices += checks.lost_columns(before, source.load, bindings, told={one.attribute for one in notices})
     outcome.notices += notices
     return Verdict(pairs, rejected | {old.object for old in source.old_claims if old.class_id in unread})
+
+
+def _names_of(member_ids: Collection[int], bindings: Bindings) -> Iterator[str]:
+    for binding in bindings.values():
+        for member_id, name in binding.names.items():
+            if member_id in member_ids:
+                yield f"{binding.entity.name}.{name}"
 
 
 def _members_named(notice: Notice, source: Pending, bindings: Bindings) -> set[int]:

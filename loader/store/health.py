@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any, Literal
 
 from loader.store import bookkeeping
 from loader.store.connecting import connect
 from loader.store.database import Mode, Row
-from loader.store.queries import query
+from loader.store.queries import all_rows
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,7 @@ def health(
 def _reading(db: str, db_schema: str | None) -> Iterator[Callable[[str], list[Row]]]:
     """It takes no lock and needs no right to write, unless the database has an older format."""
 
-    def read(sql: str) -> list[Row]:
-        with query(db, sql, db_schema=db_schema) as result:
-            return list(result.rows)
-
+    read = partial(all_rows, db, db_schema)
     if read("SELECT version FROM ontoload_format") == [(bookkeeping.FORMAT_VERSION,)]:
         yield read
         return

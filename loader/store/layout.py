@@ -98,6 +98,10 @@ class Table:
     def key_index(self) -> str:
         return index_name(self.name, "key")
 
+    def place_of(self, member: Member) -> tuple[str, str, str]:
+        """The table that holds a member's values, its column for the object's id, and the one for the value."""
+        return member.side if member.collection else (self.name, "id", member.name)
+
 
 Layout = Mapping[str, Table]  # by name
 

@@ -28,6 +28,11 @@ def fitted(name: str, dialect: Dialect) -> str:
     return name.encode()[:POSTGRESQL_NAME_BYTES].decode(errors="ignore") if dialect == "postgresql" else name
 
 
+def stored_forms(name: str, dialect: Dialect) -> list[str]:
+    """What a member of this name is called in SQL: as a single value, as a collection, and as a single reference."""
+    return [fitted(form, dialect) for form in (column_name(name), snake(name), f"{snake(name)}_id")]
+
+
 def view_name(table: str, dialect: Dialect) -> str:
     """That of the view over a class and its subclasses."""
     return fitted(f"{table}_all", dialect)

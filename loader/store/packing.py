@@ -12,6 +12,7 @@ from loader.store import checks
 from loader.store.binding import Bindings, bind
 from loader.store.cells import pack
 from loader.store.claims import make_claims
+from loader.store.contradictions import contradictions
 from loader.store.layout import Layout
 from loader.store.loads import Packed, PackedClaim
 from loader.store.planning import Plan
@@ -44,7 +45,7 @@ class Packer:
             claims = make_claims(self.bindings, source_key(name, snapshot), extraction.objects)
         except SourceError as error:
             return Packed(self.stamp, objects, failure=error.message)
-        contradictions, contradicted = checks.contradictions(claims, extraction.columns)
+        disputed, contradicted = contradictions(claims, extraction.columns)
         rounded: Sequence[Notice] = checks.rounding(claims, self.bindings) if self.rounds_decimals else ()
         rows: list[PackedClaim] = [
             (
@@ -60,9 +61,7 @@ class Packer:
             )
             for c in claims
         ]
-        return Packed(
-            self.stamp, objects, rows, contradictions, contradicted, rounded, rejected=self._rejected(extraction)
-        )
+        return Packed(self.stamp, objects, rows, disputed, contradicted, rounded, rejected=self._rejected(extraction))
 
     def _rejected(self, extraction: Extraction) -> list[tuple[int, bytes]]:
         keys = []

@@ -112,9 +112,8 @@ class _Planner:
             return True
         if not inverse.collection:
             return False
-        return self._precedence(entity, relationship) <= self._precedence(
-            self.model.entities[relationship.target], inverse
-        )
+        target = self.model.entities[relationship.target]
+        return self._precedence(entity, relationship) <= self._precedence(target, inverse)
 
     def _precedence(self, entity: Entity, relationship: Relationship) -> tuple[bool, bool, int, int]:
         """Of two sides, the link table goes to the one that has it, else to a list, else to the first declared."""

@@ -210,11 +210,8 @@ class PostgreSQL(Database):
             return
         into = f"{quoted(table)} ({', '.join(map(quoted, columns))})"
         if self._policed and self.value("SELECT row_security_active(?)", quoted(table)):  # which rules out COPY
-            listed = [first, *rest]
-            sent, added = (
-                len(listed),
-                self.execute_many(f"INSERT INTO {into} VALUES ({','.join('?' * len(columns))})", listed),
-            )
+            listed, marks = [first, *rest], ",".join("?" * len(columns))
+            sent, added = len(listed), self.execute_many(f"INSERT INTO {into} VALUES ({marks})", listed)
         else:
             types = [_CLAIM_TYPES[column] for column in columns] if table == "ontoload_claims" else None
             sent, added = self._copy(into, types, chain([first], rest))

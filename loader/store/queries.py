@@ -32,6 +32,11 @@ def query(db: str, sql: str, *, db_schema: str | None = None, seconds: float | N
                 yield Result(columns, _until(late, rows, database))
 
 
+def all_rows(db: str, db_schema: str | None, sql: str) -> list[Row]:
+    with query(db, sql, db_schema=db_schema) as result:
+        return list(result.rows)
+
+
 @contextmanager
 def _limited(database: Database, seconds: float) -> Iterator[threading.Event]:
     done, late = threading.Event(), threading.Event()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from loader.model import Model, Renaming
 from loader.store.database import Database
 from loader.store.layout import Layout, Table
-from loader.store.names import column_name, fitted, snake
+from loader.store.names import fitted, snake, stored_forms
 from loader.store.planning import ClassPlan, plan
 
 
@@ -74,12 +74,14 @@ def _earlier(name: str, renames: dict[str, str]) -> str | None:
 
 def _of_members(db: Database, table: Table, part: ClassPlan, former: dict[str, str]) -> Iterator[tuple[str, str]]:
     for now, was in former.items():
-        spellings = (fitted(form, db.dialect) for form in (column_name(was), snake(was), f"{snake(was)}_id"))
+        spellings = stored_forms(was, db.dialect)
         stored = next((table.by_name[form] for form in spellings if form in table.by_name), None)
         if now == was or stored is None:
             continue
         # Of two inverses that are collections, the stored one has the link table whatever the plan says.
         has_link_table = stored.collection and now in part.inverses and part.inverses[now].collection
-        name = part.members[now].name if now in part.members else snake(now) if has_link_table else None
-        if name not in (None, stored.name):
-            yield f"{table.name}.{stored.name}", str(name)
+        if now not in part.members and not has_link_table:
+            continue
+        name = part.members[now].name if now in part.members else snake(now)
+        if name != stored.name:
+            yield f"{table.name}.{stored.name}", name

@@ -12,10 +12,10 @@ from loader.model import Model
 from loader.objects import AttributeName, Notice
 from loader.store import bookkeeping, origins
 from loader.store.changes import Changes, Delta, Ledger
+from loader.store.claimed import has_values
 from loader.store.connecting import connect
 from loader.store.database import Mode, Refused, Row, dialect_of
 from loader.store.evolve import evolve, loose_ends
-from loader.store.filled import has_values
 from loader.store.history.journal import Journal
 from loader.store.layout import read_layout
 from loader.store.loads import KnownSource, Outcome, Ruling, SourceLoad

@@ -140,7 +140,9 @@ class Writer:
         load, run, now = source.load, self.sources.run, bookkeeping.now()
         last = max(source.baseline, key=lambda one: one.loaded_run or 0, default=None)
         same = last if last and last.content_hash == load.content_hash else None
-        previous = None if last is None else last.previous_objects if same and source.is_replacing else last.objects
+        previous = last.objects if last else None
+        if same and source.is_replacing:
+            previous = same.previous_objects
         before = [one.columns for one in source.baseline] if source.lost else []
         return {
             "id": source_id,
@@ -228,16 +230,13 @@ class Writer:
         return grouped
 
     def _unconfirmed(self, table: Table, claims: ClaimsByRow, ids: set[int]) -> set[int]:
-        stored = read_states(self.db, table, ids)
-        return {
-            row_id
-            for row_id in ids
-            if row_id not in stored
-            or not all(
-                confirms(self.db, table, cells, stored[row_id])
-                for cells in {_statement(said.cells): said.cells for _, said in claims[row_id]}.values()
-            )
-        }
+        """Those of the objects whose new claims say anything that their rows do not."""
+        unconfirmed = set(ids)
+        for row_id, state in read_states(self.db, table, ids).items():
+            distinct = {_statement(said.cells): said.cells for _, said in claims[row_id]}
+            if all(confirms(self.db, table, cells, state) for cells in distinct.values()):
+                unconfirmed.remove(row_id)
+        return unconfirmed
 
     def _retracted(self, batch: Sequence[Pending], reranked: Collection[Object], delta: Delta) -> Touched:
         """The objects of which a source no longer says what it said, or says it with less weight."""

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
 from itertools import islice
 
-from loader.api.common import Failed, results
+from loader.api.common import Failed, report_failure
 from loader.errors import SourceError, UsageError
 from loader.model import Model
 from loader.options import Html, Options
 from loader.rules.repairs import StoredPage
 from loader.run.inputs import Inputs
 from loader.store.wrapped import WrappedSource, stored_records, wrapped_sources
-from loader.tools.resources import in_this_process
+from loader.tools.resources import tasks_of
 from loader.tools.stored_pages import stored_pages
 
 _SOUND_PAGES = 3  # on which a repaired wrapper is tried
@@ -33,16 +33,14 @@ class WrappedPages:
             suspects = [source for source in wrapped if source.failed] or list(first.values())
             yield from self._read([source.name for source in suspects], self._failed)
             return
-        for task in results(sources, lambda task: task, in_this_process(self._options), None, self._failed):
+        for task in tasks_of(sources, self._options, self._failed):
             source = self._sources.get(task.name)
             if source and source.wrappers:
                 yield self._page(source, task.html, task.options)
                 continue
             what = "no wrapper read it at its last load" if source else "the database does not hold it under this name"
             error = SourceError(f"{what}; teach a record of it with --examples", task.html.name)
-            if self._failed is None:
-                raise error
-            self._failed(error)
+            report_failure(error, self._failed)
 
     def sound(self, among: Collection[str] | None, wrapper: str) -> Iterator[StoredPage]:
         others = [one for one in self._sources.values() if wrapper in one.wrappers and one.name not in self._given]

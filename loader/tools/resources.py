@@ -1,12 +1,14 @@
 """Files and URLs, and the pages that they hold, for a tool that reads them one at a time."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from loader.api.common import DEFAULTS, Failed, results
+from loader.api.common import DEFAULTS, Failed, report_failure, results
 from loader.errors import SourceError
 from loader.options import Html, Options
 from loader.run.inputs import Inputs, plan
+from loader.run.visits import Task
 from loader.sources import Failure, Source, identity, shown
 from loader.typecheck import expect
 
@@ -34,22 +36,21 @@ class Resource:
         """
         found = list(plan(sources, DEFAULTS, None))
         for failure in (one for one in found if isinstance(one, Failure)):
-            error = SourceError(failure.message, failure.shown)
-            if failed is None:
-                raise error
-            failed(error)
+            report_failure(SourceError(failure.message, failure.shown), failed)
         return [cls(one) for one in found if isinstance(one, Source)]
 
     def pages(self, *, options: Options = DEFAULTS) -> list[Page]:
         """As they are now. An archive gives those of its members that can be read. With none, it raises."""
         failures: list[SourceError] = []
-        here = in_this_process(options)
-        pages = list(
-            results(self.source, lambda one: Page(one.name, one.html, one.options), here, None, failures.append)
-        )
+        pages = [Page(task.name, task.html, task.options) for task in tasks_of(self.source, options, failures.append)]
         if not pages:
             raise failures[0] if failures else SourceError("it holds no page", self.shown)
         return pages
+
+
+def tasks_of(sources: Inputs, options: Options, failed: Failed = None) -> Iterator[Task]:
+    """Their pages, fetched or read on demand, and not parsed."""
+    return results(sources, lambda task: task, in_this_process(options), None, failed)
 
 
 def in_this_process(options: Options) -> Options:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from loader.api.common import Failed, results
+from loader.api.common import Failed, report_failure
 from loader.errors import SourceError
 from loader.options import Options
 from loader.sources import Source, archive_of
-from loader.tools.resources import Page, in_this_process
+from loader.tools.resources import Page, tasks_of
 
 _UNNAMED = re.compile(r"(?:stdin|html):\w+(?:!.*)?").fullmatch  # piped, or given in memory
 _REMOTE_ARCHIVE = re.compile(r"https?://[^!]+\.(?:zip|tar|t?gz|tbz2?|bz2|t?xz|zst|warc|mht(?:ml)?)(?=!)", re.I).match
@@ -18,10 +18,8 @@ def stored_pages(names: Iterable[str], options: Options, failed: Failed = None) 
     reported: set[str | None] = set()
 
     def fail(error: SourceError) -> None:
-        if failed is None:
-            raise error
         reported.add(error.file)
-        failed(error)
+        report_failure(error, failed)
 
     holders: dict[str, str] = {}  # for each page, what must be opened: itself or its archive
     for name in names:
@@ -31,7 +29,7 @@ def stored_pages(names: Iterable[str], options: Options, failed: Failed = None) 
             remote = _REMOTE_ARCHIVE(name)
             holders[name] = remote[0] if remote else archive_of(name) or name
     sources = [Source(one) for one in dict.fromkeys(holders.values())]
-    for task in results(sources, lambda task: task, in_this_process(options), None, fail):
+    for task in tasks_of(sources, options, fail):
         if holders.pop(task.name, None):
             yield Page(task.name, task.html, task.options)
     for name, holder in holders.items():

@@ -33,7 +33,7 @@ from loader.sources import Failure, Source
 from loader.tools.models import ModelFiles
 from loader.tools.preview import Preview, preview_of
 from loader.tools.repairing import WrappedPages
-from loader.tools.resources import in_this_process
+from loader.tools.resources import tasks_of
 from loader.typecheck import expect
 
 Lessons = Correction | Example | Iterable[Correction] | Iterable[Example]
@@ -93,10 +93,8 @@ class Repository:
         if said and ids:
             raise UsageError("give corrections or lessons to remove, not both")
         if taught_on := [one.source for one in said if isinstance(one, Example) and _is_at_hand(one.source, options)]:
-            over = chain(
-                dict.fromkeys(taught_on),
-                [] if over is None else [over] if isinstance(over, str | os.PathLike | Source | Html) else over,
-            )
+            others = [over] if isinstance(over, str | os.PathLike | Source | Html) else over
+            over = chain(dict.fromkeys(taught_on), () if others is None else others)
         if source is None and over is None:
             raise UsageError("a dry run needs pages to compare; name some, or give --db")
         task = None if source is None else _only_page(source, options)
@@ -203,8 +201,8 @@ def _wrapper_in(repository: RuleFolder, name: str) -> str:
 
 def _listed(corrections: Lessons) -> list[Correction | Example]:
     said: list[Correction | Example] = list(corrections) if isinstance(corrections, Iterable) else [corrections]
-    for stray in (one for one in said if not isinstance(one, Correction | Example)):
-        raise UsageError(f"{stray!r} is no correction; give an Example, FieldIs, ClassIs, AddTerm or the like")
+    if strays := [one for one in said if not isinstance(one, Correction | Example)]:
+        raise UsageError(f"{strays[0]!r} is no correction; give an Example, FieldIs, ClassIs, AddTerm or the like")
     if len({isinstance(one, Example) for one in said}) > 1:
         raise UsageError("teach examples and other corrections one after the other, not together")
     return said
@@ -229,7 +227,7 @@ def _taught(
 
 
 def _page_of(options: Options, source: Any) -> tuple[Html, Options]:
-    tasks = list(islice(results(source, lambda task: task, in_this_process(options), None), 2))
+    tasks = list(islice(tasks_of(source, options), 2))
     if len(tasks) != 1:
         raise SourceError("it is not one page; name a page in an archive as site.zip!page.html", str(source))
     return tasks[0].html, tasks[0].options
@@ -241,7 +239,7 @@ def _is_at_hand(source: Any, options: Options) -> bool:
 
 def _only_page(source: Inputs, options: Options) -> Task:
     check_options(options, None)
-    tasks = list(islice(results(source, lambda task: task, in_this_process(options), None), 2))
+    tasks = list(islice(tasks_of(source, options), 2))
     if len(tasks) != 1:
         raise UsageError("a correction is about one page; name just that one, in an archive as site.zip!page.html")
     return tasks[0]

@@ -31,7 +31,7 @@ from loader.workbench.views import (
     teaching,
     tracing,
 )
-from loader.workbench.views.texts import worded
+from loader.workbench.views.wording import worded
 
 _STATIC = Path(__file__).with_name("static")
 # Not left to the system, whose registry may call a script plain text.

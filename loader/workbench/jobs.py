@@ -91,8 +91,9 @@ class Jobs:
         return job
 
     def find(self, number: int) -> Job:
-        for job in (one for one in (*self._jobs, self.last_load) if one and one.number == number):
-            return job
+        for job in (*self._jobs, self.last_load):
+            if job and job.number == number:
+                return job
         raise Refusal("there is no such job")
 
 

@@ -215,9 +215,10 @@ class Pages:
 
     def _settle(self, entry: Entry, found: list[tools.Page]) -> None:
         """An archive gives way to its members, once it has been read."""
-        origin, keep = entry.origin, entry.is_web or found[0].name != entry.origin.name
-        fresh = {one.name: Entry(one.name, self._project.shown(one.html.name), origin, one) for one in found}
-        if keep:
+        origin = entry.origin
+        is_archive = found[0].name != origin.name
+        if entry.is_web or is_archive:
+            fresh = {one.name: Entry(one.name, self._project.shown(one.html.name), origin, one) for one in found}
             groups = (fresh if one.origin.name == origin.name else {one.name: one} for one in self.entries())
             self._open = {name: one for group in groups for name, one in group.items()}
 

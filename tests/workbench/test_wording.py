@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import loader
-from loader.workbench.views.texts import in_screen_words, worded
+from loader.workbench.views.wording import in_screen_words, worded
 from tests.commands import save, table
 
 FLAG = re.compile(r"(?<![^\s(])--[a-z]|`ontoload ")

@@ -11,7 +11,7 @@ from loader.store.address import sqlite_path
 from loader.store.cells import clean
 from loader.store.database import dialect_of, quoted
 from loader.store.layout import Layout, Member, Table, read_layout
-from loader.store.queries import query
+from loader.store.queries import all_rows, query
 
 HISTORY_FORMAT = 2  # the first that has history, health and warnings
 
@@ -36,8 +36,7 @@ class Reader:
         self._db, self._schema, self.dialect = db, schema, dialect_of(db)
 
     def execute(self, sql: str) -> list[Any]:
-        with query(self._db, sql, db_schema=self._schema) as result:
-            return list(result.rows)
+        return all_rows(self._db, self._schema, sql)
 
     def columns(self, table: str) -> list[str]:
         with query(self._db, f"SELECT * FROM {quoted(table)} LIMIT 0", db_schema=self._schema) as result:
@@ -48,8 +47,7 @@ class Reader:
         if self.dialect == "postgresql":
             here = literal(self._schema) if self._schema else "ANY (current_schemas(false))"
             sql = f"SELECT 1 FROM pg_tables WHERE tablename = 'ontoload_members' AND schemaname = {here}"
-            with query(self._db, sql) as result:
-                return bool(list(result.rows))
+            return bool(all_rows(self._db, None, sql))
         exists = Path(sqlite_path(self._db)).expanduser().exists()
         return exists and bool(self.execute("SELECT 1 FROM sqlite_master WHERE name = 'ontoload_members'"))
 

@@ -91,7 +91,7 @@ def _claims(reader: Reader, table: Table, row_id: int) -> list[StoredClaim]:
 
 
 def _held(reader: Reader, table: Table, member: Member, row_id: int) -> list[object]:
-    name, owner, column = member.side if member.collection else (table.name, "id", member.name)
+    name, owner, column = table.place_of(member)
     rows = reader.execute(f"SELECT {quoted(column)} FROM {quoted(name)} WHERE {quoted(owner)} = {int(row_id)}")
     return [value for (value,) in rows]
 

@@ -132,7 +132,9 @@ class Journal:
                 author = None if now is None else new.authors.get((member.id, now))
                 authors = old_authors.get((member.id, was)), ids[author] if author else None
                 edits.append(Edit(member.id, position, was, now, *authors))
-        return "withdrawn" if move.new is None else "changed" if edits else None, edits
+        if move.new is None:
+            return "withdrawn", edits
+        return "changed" if edits else None, edits
 
     def _side(
         self, members: Iterable[Member], state: State | None, said: Sequence[Said], is_withdrawn: bool = False

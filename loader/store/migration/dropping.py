@@ -23,9 +23,8 @@ def drop_tables(editor: Editor, names: Collection[str]) -> None:
         for member in table.collections:
             editor.protect_storage(table, member)
     for table in tables:
-        rows = len(claimed_ids(editor.db, table)) + editor.db.value(
-            f"SELECT count(*) {unclaimed(table, table.name, 'id')}"
-        )
+        added_by_hand = editor.db.value(f"SELECT count(*) {unclaimed(table, table.name, 'id')}")
+        rows = len(claimed_ids(editor.db, table)) + added_by_hand
         editor.steps.append(Step(f"Drop the table {table.name}.", counted(rows, "row")))
         for kind in ("claims", "identities", "disputes", "refusals", "changes", "summaries", "members"):
             editor.db.execute(f"DELETE FROM ontoload_{kind} WHERE class_id = ?", table.id)

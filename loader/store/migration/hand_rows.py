@@ -33,7 +33,7 @@ def values_converted(editor: Editor, table: Table, columns: Sequence[tuple[Membe
 
 def losses_in_moving(editor: Editor, table: Table, member: Member) -> list[Step]:
     """Before a member's values move to another table."""
-    holder, owner, column = member.side if member.collection else (table.name, "id", member.name)
+    holder, owner, column = table.place_of(member)
     return _loss(table, member, editor.db.value(f"SELECT count({quoted(column)}) {unclaimed(table, holder, owner)}"))
 
 

@@ -8,7 +8,7 @@ from loader.model import Model
 from loader.store.database import Database
 from loader.store.layout import Layout, Table
 from loader.store.lineage import read_lineage, successors
-from loader.store.names import column_name, fitted, snake
+from loader.store.names import column_name, snake, stored_forms
 from loader.store.planning import ClassPlan, plan
 
 _REVERSED = "this looks reversed. It takes OLD=NEW, the stored name and then the schema's:"
@@ -31,7 +31,7 @@ class _Names:
     classes: Mapping[str, str] = field(default_factory=dict)  # tables, by their classes' names in snake case
 
     def among(self, name: str, choices: Collection[str]) -> str | None:
-        spelt = (fitted(form, self.db.dialect) for form in (column_name(name), snake(name), f"{snake(name)}_id"))
+        spelt = stored_forms(name, self.db.dialect)
         return next((form for form in (name, self.classes.get(snake(name)), *spelt) if form in choices), None)
 
     def find(self, option: str, name: str, choices: Collection[str], kind: str) -> str:

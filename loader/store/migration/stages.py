@@ -61,15 +61,14 @@ def run_stages(
 
 
 def _refilled(before: Layout, after: Layout) -> set[int]:
-    old, new = (
-        {
-            member.id: (member.type, member.length, member.collection)
-            for table in one.values()
-            for member in table.members
-        }
-        for one in (before, after)
-    )
-    return {member_id for member_id, form in new.items() if old.get(member_id) != form}
+    """The members whose storage is new or has another form, and so starts empty."""
+    old = _forms(before)
+    return {member_id for member_id, form in _forms(after).items() if old.get(member_id) != form}
+
+
+def _forms(layout: Layout) -> dict[int, tuple[object, ...]]:
+    members = (member for table in layout.values() for member in table.members)
+    return {member.id: (member.type, member.length, member.collection) for member in members}
 
 
 def _settle_successors(editor: Editor, planned: Plan) -> None:

@@ -37,7 +37,7 @@ def _sources(bench: Bench) -> tuple[list[str], str | None, list[str]]:
     """The open pages: by the list and the folders that they were given as, while those still stand for them."""
     project, caveats = bench.project, []
     left = {one.origin.name: one.origin for one in bench.pages.entries()}
-    named, listed = [], None
+    listed = None
 
     def take(sources: Iterable[loader.Source]) -> bool:
         found = tools.Resource.find(list(sources), failed=lambda _: None)  # the command will report a missing one

@@ -14,7 +14,8 @@ from loader import tools
 from loader.workbench.bench import Bench
 from loader.workbench.errors import Refusal
 from loader.workbench.guards import PAGE_POLICY
-from loader.workbench.views.texts import PAGE_SIZE, in_screen_words, is_number, paged, sought, text_of
+from loader.workbench.views.texts import PAGE_SIZE, is_number, paged, sought, text_of
+from loader.workbench.views.wording import in_screen_words
 
 _MARKS = Path(__file__).parents[1] / "static" / "css" / "marks.css"
 _MOST_SOURCE = 1_000_000  # characters

@@ -30,10 +30,10 @@ def _header(view: tools.PageView, table: dict[str, Any]) -> dict[str, Any]:
     headers = [column["header"] for column in table["columns"] if column["header"]]
     best, most = None, 0
     for row in view.records(table["number"]) if table.get("shape") in ("rows", "cross") else ():
-        texts = {" ".join(text.split()) for text in row.texts if text}
-        ended = sum(any(" ".join(header.split()).endswith(text) for header in headers) for text in texts)
         if row.state != "skipped":
             break
+        texts = {" ".join(text.split()) for text in row.texts if text}
+        ended = sum(any(" ".join(header.split()).endswith(text) for header in headers) for text in texts)
         if ended > most:
             best, most = row, ended
     return {"row": best and best.number, "texts": [text_of(text) for text in best.texts if text] if best else []}
