@@ -14,7 +14,7 @@ from loader.store.history.journal import Said
 from loader.store.layout import Layout, Table
 from loader.store.merge import Merged, Merger, Rank, Values, merger_of
 from loader.store.rows import State, fit_keys, write_rows
-from loader.store.summaries import FEWEST_CLAIMS, Summary, read_summaries, replace_summaries
+from loader.store.summaries import FEWEST_CLAIMS, Summary, drop_summaries, read_summaries, replace_summaries
 
 _CHUNK = 10_000  # objects in memory at once
 
@@ -48,8 +48,15 @@ def recompute(db: Database, layout: Layout, touched: Touched, delta: Delta) -> N
 
 def extend(db: Database, table: Table, claims: Mapping[int, Sequence[tuple[Rank, Said]]], delta: Delta) -> set[int]:
     """Add new claims, the winner last, to the objects that have a summary and no better claim. Returns those."""
-    summaries = read_summaries(db, table, claims)
-    summaries = {row_id: summary for row_id, summary in summaries.items() if claims[row_id][0][0] > summary.top}
+    summaries, outranked = {}, []
+    for row_id, summary in read_summaries(db, table, claims).items():
+        weakest, best = claims[row_id][0][0], claims[row_id][-1][0]
+        if weakest > summary.top:
+            summaries[row_id] = summary
+        elif best > summary.top:
+            outranked.append(row_id)
+    # Even if the new claims change no value, such a summary no longer knows which rank a later claim has to beat.
+    drop_summaries(db, table, outranked)
     for row_id, summary in summaries.items():
         for rank, said in claims[row_id]:
             summary.add(rank, said)

@@ -41,11 +41,15 @@ def read_summaries(db: Database, table: Table, ids: Collection[int]) -> dict[int
     return summaries
 
 
+def drop_summaries(db: Database, table: Table, ids: Collection[int]) -> None:
+    db.among("DELETE FROM ontoload_summaries WHERE class_id = ? AND row_id", ids, table.id)
+
+
 def replace_summaries(
     db: Database, table: Table, ids: Collection[int], summaries: Mapping[int, Summary], objects: Mapping[int, Values]
 ) -> None:
     """An id with no summary loses the one that it had."""
-    db.among("DELETE FROM ontoload_summaries WHERE class_id = ? AND row_id", ids, table.id)
+    drop_summaries(db, table, ids)
     rows = []
     for row_id, one in summaries.items():
         parts = [*one.merger.latest.items()], [*one.merger.seen.items()], one.top, _telling(one.said, objects[row_id])

@@ -56,6 +56,15 @@ def test_a_lowered_priority_gives_way(db, rows):
     assert rows("select stock from products") == [(2,)]
 
 
+def test_a_source_that_only_agrees_still_outranks_later_ones(db, rows):
+    """On an object with enough claims to have a summary, and in one batch with a source that ranks lower."""
+    load(db, GOODS, *(page(f"shop {number}", product("Rope", stock=1)) for number in range(10)))
+    load(db, GOODS, page("a", product("Rope", stock=2), priority=1))
+    load(db, GOODS, page("b", product("Rope", stock=2)), page("c", product("Rope", stock=2), priority=5))
+    load(db, GOODS, page("d", product("Rope", stock=3), priority=3))
+    assert rows("select stock from products") == [(2,)]
+
+
 def test_conflicts_compare_values_not_their_text(db, rows):
     load(db, GOODS, page("a", product("Rope", "4.50"), product("Hook", "1.20")))
     with Store(db, GOODS) as store:
