@@ -71,7 +71,10 @@ def _report(taught: Taught, given: Namespace) -> int:
     verb = "would learn " if given.dry_run else "learnt " if taught.effect == "changes" else "kept "
     _print_lessons(taught.lessons, verb, given.json)
     for note in taught.notes:
-        say(note) if given.json else print_lines([note])
+        if given.json:
+            say(note)
+        else:
+            print_lines([note])
     for problem in taught.problems:
         say(f"error: {problem}")
     return FAILED_SOURCES if taught.effect == "none" or taught.problems else 0
@@ -161,7 +164,8 @@ def _of_table(given: Namespace) -> Iterator[Correction]:
         yield Restore(table, record=record, everywhere=given.everywhere)
     if given.discard:
         yield Discard(table, record=record, everywhere=given.everywhere)
-    yield from [ClassIs(table, entity, record=record)] if entity else []
+    if entity:
+        yield ClassIs(table, entity, record=record)
     for text in given.field or ():
         # A header may have an equals sign, and an attribute may not.
         field, _, attribute = (part.strip() for part in spelt(text).rpartition("="))
@@ -189,8 +193,10 @@ def _suggest(given: Namespace) -> int:
         print_lines(json_line(asdict(one) | {"correction": _flags(one)}) for one in found)
     else:
         print_lines(line for one in found[:_SHOWN] for line in _described(one))
-        more = f"and {len(found) - _SHOWN} more; --json prints them all"
-        print_lines([more] if found[_SHOWN:] else [] if found else ["There is nothing to suggest."])
+        if len(found) > _SHOWN:
+            print_lines([f"and {len(found) - _SHOWN} more; --json prints them all"])
+        elif not found:
+            print_lines(["There is nothing to suggest."])
     return FAILED_SOURCES if console.failed else 0
 
 

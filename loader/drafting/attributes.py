@@ -14,7 +14,7 @@ from loader.drafting.synonyms import stems
 from loader.drafting.titles import TitleLevel
 from loader.lexicon import Lexicon
 from loader.ontology import Property
-from loader.text import key_form, split_name, words
+from loader.text import COLONS, key_form, split_name, words
 from loader.values import FORMATS, bare_label, split_list
 
 _MOST_VALUES = 8
@@ -78,7 +78,7 @@ def title_attribute(
         _add_signs(member, str(shown), stock)
     else:
         member.values = [text for text in dict.fromkeys(cluster.texts) if not _is_known(text, given, stock)]
-        member.markers = [level.lead.strip(" :：")] if level.lead and not level.lead.endswith((":", "：")) else []
+        member.markers = [level.lead.strip(" :：")] if level.lead and not level.lead.endswith(COLONS) else []
         member.terms += {level.lead.strip(" :：")} - {label, *member.markers, ""}
         if not level.lead:
             member.remarks.append("A title that is not among the values gives none; add it when you meet it.")

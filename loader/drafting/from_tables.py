@@ -12,7 +12,7 @@ from loader.regions.links import with_links
 from loader.regions.region import Field, Region
 from loader.regions.tables.shapes import Reading
 from loader.regions.tables.splitting import split_columns
-from loader.text import words
+from loader.text import COLONS, words
 
 _SHORT = 60
 _MOST_LABELS = 60
@@ -47,7 +47,7 @@ def is_pairs(table: Table, maker: ListingMaker) -> bool:
     labels = [row[0] for row in rows]
     if len({cell.text for cell in labels}) < len(labels) or not all(map(_may_label, labels)):
         return False
-    if 2 * sum(cell.text.endswith((":", "：")) for cell in labels) > len(labels):
+    if 2 * sum(cell.text.endswith(COLONS) for cell in labels) > len(labels):
         return True
     terms = [sum(maker.stock.index.is_label(row[side].text) for row in rows) for side in (0, 1)]
     if maker.stock.index.is_label(rows[0][1].text) and terms[0] < 2:
@@ -62,15 +62,14 @@ def is_pairs(table: Table, maker: ListingMaker) -> bool:
 
 def _is_marked_pairs(row: Sequence[TableCell]) -> bool:
     """Label, value, label, value."""
-    marks = [cell.header or cell.text.endswith((":", "：")) for cell in row]
+    marks = [cell.header or cell.text.endswith(COLONS) for cell in row]
     return marks == [True, False] * (len(row) // 2)
 
 
 def _has_wordy_side(region: Region) -> bool:
     """Descriptions down the first column are no headers, though each has a term among its words."""
-    return region.shape == "columns" and 2 * sum(len(field.label.split()) > 6 for field in region.fields) >= len(
-        region.fields
-    )
+    wordy = sum(len(field.label.split()) > 6 for field in region.fields)
+    return region.shape == "columns" and 2 * wordy >= len(region.fields)
 
 
 def _is_headed(reading: Reading, maker: ListingMaker, headers: set[str]) -> bool:

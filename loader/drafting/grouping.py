@@ -108,9 +108,8 @@ def _may_replace(one: Column, other: Column, comparer: Comparer) -> bool:
         return False
     if one.face == "text":
         return all(len(column.distinct) == len(column.texts) and not column.called for column in (one, other))
-    return one.shown == "price" or 2 * len(one.distinct & other.distinct) > max(
-        len(one.distinct), len(other.distinct), 4
-    )
+    shared = len(one.distinct & other.distinct)
+    return one.shown == "price" or 2 * shared > max(len(one.distinct), len(other.distinct), 4)
 
 
 def _titled_alike(one: Listing, other: Listing) -> bool:
@@ -181,9 +180,8 @@ def _drop_rare_labels(group: Group) -> None:
 
 def _is_fixture(group: Group) -> bool:
     """A box that says the same on each of several pages, which hold other things, belongs to the site."""
-    if len({listing.source for listing in group.listings}) < 3 or any(
-        one.label and one.headed for one in group.listings
-    ):
+    pages = {listing.source for listing in group.listings}
+    if len(pages) < 3 or any(one.label and one.headed for one in group.listings):
         return False
     told = (cluster for cluster in group.clusters if cluster.first.role != "name")
     return all(len({column.texts for column in cluster.columns.values()}) == 1 for cluster in told)

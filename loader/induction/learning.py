@@ -202,7 +202,8 @@ class Learner:
         others: list[Field] = []
         for slot in self._slots:
             field = self._field(slot, proposal, others, thorough)
-            others = [*others, field] if field else others
+            if field:
+                others = [*others, field]
             yield field
 
     def _field(self, slot: Slot, proposal: Proposal, others: Sequence[Field], thorough: bool = False) -> Field | None:

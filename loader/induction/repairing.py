@@ -31,11 +31,8 @@ def repaired(teacher: Teacher, broken: Wrapper, stored: Sequence[Located]) -> Re
     best: Repaired | None = None
     for attempt in range(_ATTEMPTS):
         chosen = _spread(ranked[: max(_EXAMPLES, len(ranked) // 2) * (attempt + 1)], attempt, present)
-        learnt = (
-            teacher.learn([_less_absent(one) for one in chosen], cut=broken.cut if broken.is_single else None)
-            if chosen
-            else None
-        )
+        examples = [_less_absent(one) for one in chosen]
+        learnt = teacher.learn(examples, cut=broken.cut if broken.is_single else None) if examples else None
         found = _checked(teacher, broken, learnt.wrapper, present) if learnt else None
         if found and (best is None or _rank(found) > _rank(best)):
             best = found
@@ -85,7 +82,10 @@ def _checked(teacher: Teacher, broken: Wrapper, new: Wrapper, stored: Sequence[L
         is_constant = any(way.value for way in broken.fields[name])
         if right and right >= other and not is_constant:
             borne_out.add(name)
-            fields.pop(name) if name not in new.fields else fields.update({name: new.fields[name]})
+            if name in new.fields:
+                fields[name] = new.fields[name]
+            else:
+                del fields[name]
     kept = [name for name in fields if name not in borne_out]
     had = {slot.name for one in stored for slot in one.values}
     pages = list(dict.fromkeys(one.page for one in stored))

@@ -114,15 +114,16 @@ class Sought:
 def _stands_apart(text: str, start: int, end: int) -> bool:
     """Not 7 in 17 or in 7.50, nor "Ash" in "Ashford". Two elements' texts may touch, as in "RopeNew"."""
 
-    def runs_on(inner: str, outer: str, beyond: str, is_end: bool = False) -> bool:
+    def runs_on(inner: str, outer: str, beyond: str) -> bool:
         if inner.isdigit():
             return outer.isdigit() or (outer in (".", ",") and beyond.isdigit())
-        return outer.isalpha() and not (
-            inner.islower() and outer.isupper() if is_end else outer.islower() and inner.isupper()
-        )
+        return outer.isalpha()
 
-    before = runs_on(text[start], text[start - 1 : start] if start else "", text[max(0, start - 2) : start][:1])
-    return not before and not runs_on(text[end - 1], text[end : end + 1], text[end + 1 : end + 2], True)
+    first, before = text[start], text[max(0, start - 2) : start]
+    last, after = text[end - 1], text[end : end + 2]
+    opens = not runs_on(first, before[-1:], before[:1]) or (before[-1:].islower() and first.isupper())
+    closes = not runs_on(last, after[:1], after[1:]) or (last.islower() and after[:1].isupper())
+    return opens and closes
 
 
 class Worded(Sought):

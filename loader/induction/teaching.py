@@ -84,9 +84,8 @@ class Teacher:
         kept = (before & after).total() / before.total()
         if learnt.is_plain:
             return kept >= _MOST
-        return kept >= _LEAST_AGREEMENT and learnt.count * _LEAST_AGREEMENT <= sum(
-            len(self._untaught[page]) for page in learnt.records
-        )
+        untaught = sum(len(self._untaught[page]) for page in learnt.records)
+        return kept >= _LEAST_AGREEMENT and learnt.count * _LEAST_AGREEMENT <= untaught
 
     def _joined(self, apart: Sequence[Learnt]) -> list[Learnt]:
         """Each with an earlier one where one wrapper does as well for both."""

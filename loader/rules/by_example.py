@@ -200,9 +200,8 @@ def _slot_named(name: str, profile: Profile) -> Slot | None:
 def _flattened(values: Mapping[str, object], path: str = "") -> Iterator[tuple[str, list[str]]]:
     for name, value in values.items():
         members = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
-        if len({isinstance(member, Mapping) for member in members}) > 1 or any(
-            isinstance(one, list) for one in members
-        ):
+        is_mixed = len({isinstance(member, Mapping) for member in members}) > 1
+        if is_mixed or any(isinstance(member, list) for member in members):
             raise ValueError(f"{path}{name} must be a value, an object, or an array of one of these kinds")
         for nested in (member for member in members if isinstance(member, Mapping)):
             yield from _flattened(nested, f"{path}{name}.")

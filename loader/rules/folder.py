@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -165,6 +166,12 @@ def editing(folder: Path) -> Iterator[RuleFolder]:
 def slug(name: str, otherwise: str) -> str:
     """Safe in a file's name on any system."""
     return "-".join(re.findall("[a-z0-9]+", fold(split_name(name))))[:40].strip("-") or otherwise
+
+
+def numbered(stem: str) -> Iterator[str]:
+    """The names to try in turn: shop, shop-2, shop-3."""
+    yield stem
+    yield from (f"{stem}-{number}" for number in count(2))
 
 
 def digest(*parts: object, length: int = 8) -> str:

@@ -76,8 +76,9 @@ class RuleBuilder:
             found = [(None, region) for reading in readings[:1] for region in reading.regions if region.records]
         if not found:
             raise UsageError(f"table {decision.label} has no records{' under that header' * bool(self._header)}")
-        for name in (name for one in self._corrections if (name := getattr(one, "record", None)) is not None):
-            return self._with_record(name, found)
+        for one in self._corrections:
+            if (name := getattr(one, "record", None)) is not None:
+                return self._with_record(name, found)
         for choice, region in found:
             if all(lookup.field_named(one.field, region) is not None for one in self._fields):
                 return choice, region
@@ -201,9 +202,8 @@ class RuleBuilder:
                 attribute, concept = (slot.name, concept_of(slot)) if slot else (NOTHING, "")
                 fields[at] = replace(signature, attribute=attribute, concept=concept, everywhere=said.everywhere)
                 reads = slot and self._seen.survey.samples[at].reads_as(slot.kind, slot.many)
-                self.headers += (
-                    [(signature.header, slot)] if slot and reads and signature.header and not said.here_only else []
-                )
+                if slot and reads and signature.header and not said.here_only:
+                    self.headers.append((signature.header, slot))
             elif slot and not slot.many and slot_of(signature, self.profile) is slot:
                 fields[at] = replace(signature, attribute=None, concept="")
         return replace(rule, fields=tuple(fields))

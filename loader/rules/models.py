@@ -11,7 +11,7 @@ from loader.errors import RuleError, SchemaError
 from loader.model import Model
 from loader.ontology import read_ontology
 from loader.rules.corrections import Files, Lesson
-from loader.rules.folder import RuleFolder, slug
+from loader.rules.folder import RuleFolder, numbered, slug
 from loader.rules.overlay import overlays
 from loader.rules.rule_files import read_rules, typed
 from loader.rules.union import united
@@ -98,9 +98,8 @@ def keep(repository: RuleFolder, files: Files, model: Model) -> Lesson | None:
     schema, kept = locate(files.schema, "schemas", SchemaError).resolve(), _kept(repository)
     classes = tuple(sorted({entity.meaning.iri for entity in model.entities.values()}))
     stem = slug(schema.parent.name if schema.stem.lower() in _PLAIN_STEMS else schema.stem, "model")
-    names = (stem + (f"-{number}" if number > 1 else "") for number in range(1, len(kept) + 2))
     # An edited model takes its own place, but never that of another domain's namesake.
-    name = next(one for one in names if one not in kept or not set(classes).isdisjoint(kept[one].classes))
+    name = next(one for one in numbered(stem) if one not in kept or not set(classes).isdisjoint(kept[one].classes))
     own = (bundled.folder("ontologies") / "ol.ttl").resolve()
     ontologies = read_ontology(files.ontology).files if files.ontology else ()
     paths = [path for path in (Path(one).resolve() for one in ontologies) if path != own]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from loader.analysis import Analysis
 from loader.annotate.profile import Profile
 from loader.errors import OntoloadError, SourceError
 from loader.induction.examples import Located, TaughtPage
@@ -54,9 +55,8 @@ class Repairs:
         is_learnt = any(lesson.kind == "wrapper" for lesson in session.lessons.values())
         effect: Effect = "changes" if is_learnt else "none" if broken else "known"
         idle = "No wrapper was repaired." if broken else "Nothing changed: no wrapper is broken on these sources."
-        return Taught(
-            list(session.lessons.values()), [*session.notes, *[idle] * (not is_learnt)], effect, self._problems
-        )
+        notes = session.notes if is_learnt else [*session.notes, idle]
+        return Taught(list(session.lessons.values()), notes, effect, self._problems)
 
     def _profile(self, wrapper: Wrapper) -> Profile:
         profile = profile_of(wrapper.entity, wrapper.concept, self._room.index)
@@ -87,22 +87,20 @@ class Repairs:
                 examples += [Located(page, values)] if values else []
         found = repaired(self._room.teacher(profile), broken, examples)
         if found is None:
-            message = (
-                f"wrapper {broken.name} cannot be relearnt, since the page has too few of its stored values; {_BY_HAND}"
-            )
-            self._problems.append(SourceError(message, first.name))
+            self._fall_short(f"wrapper {broken.name} cannot be relearnt", first)
             return
         for name in found.lost:
-            message = (
-                f"wrapper {broken.name} still lacks {name}, since the page has too few of its stored values; {_BY_HAND}"
-            )
-            self._problems.append(SourceError(message, first.name))
+            self._fall_short(f"wrapper {broken.name} still lacks {name}", first)
         self._keep(broken, found.learnt.wrapper, first)
         for page, records_now in found.learnt.records.items():
             before = len(pages[page].records(broken.entity))
             self._session.notes.append(
                 f"{page.name} now gives {len(records_now)} of {broken.entity}; {before} are stored."
             )
+
+    def _fall_short(self, what: str, page: TaughtPage) -> None:
+        message = f"{what}, since the page has too few of its stored values; {_BY_HAND}"
+        self._problems.append(SourceError(message, page.name))
 
     def _keep(self, broken: Wrapper, wrapper: Wrapper, page: TaughtPage) -> None:
         session = self._session
@@ -126,14 +124,12 @@ class Repairs:
         for stored in self._sound(old.name):
             page = self._room.open(stored.html, stored.options)
             if not self._is_broken(old, page, stored):
-                readings = [self._room.read(page, [wrapper]) for wrapper in (old, new)]
-                values = [
-                    [
-                        {slot: [fact.value for fact in facts] for slot, facts in record.items()}
-                        for record in records_of(one, profile)
-                    ]
-                    for one in readings
-                ]
-                if values[0] != values[1] or not readings[1].wrappers.held or readings[1].broken:
+                was, now = (self._room.read(page, [wrapper]) for wrapper in (old, new))
+                if _values(was, profile) != _values(now, profile) or not now.wrappers.held or now.broken:
                     return page.name
         return None
+
+
+def _values(analysis: Analysis, profile: Profile) -> list[object]:
+    records = records_of(analysis, profile)
+    return [{slot: [fact.value for fact in facts] for slot, facts in record.items()} for record in records]

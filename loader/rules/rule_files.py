@@ -114,10 +114,12 @@ def _instance(kind: Any, data: Any, place: str) -> Any:
     if not isinstance(data, dict):
         raise ValueError(f"{place} must be a table")
     known = {_SPELT.get(field.name, field.name): field for field in fields(kind)}
-    for key in data.keys() - known.keys():
-        raise ValueError(f"{place} has {key!r}, which is none of {', '.join(key for key in known if key != 'id')}")
-    for key in (key for key, field in known.items() if field.default is MISSING and key not in data):
-        raise ValueError(f"{place} lacks {key!r}")
+    if unknown := [key for key in data if key not in known]:
+        raise ValueError(
+            f"{place} has {unknown[0]!r}, which is none of {', '.join(key for key in known if key != 'id')}"
+        )
+    if missing := [key for key, field in known.items() if field.default is MISSING and key not in data]:
+        raise ValueError(f"{place} lacks {missing[0]!r}")
     within = "" if place == "the file" else f"{place}: "
     names = {known[key].name: key for key in data}
     return kind(**{name: _typed(_hints(kind)[name], data[key], within + key) for name, key in names.items()})

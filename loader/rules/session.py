@@ -31,7 +31,8 @@ class Session:
         self._read: tuple[Rules, Analysis] | None = None
 
     def learn(self, lesson: Lesson | None) -> None:
-        self.lessons |= {lesson.id: lesson} if lesson else {}
+        if lesson:
+            self.lessons[lesson.id] = lesson
 
     def rules(self) -> Rules:
         if self._rules is None or self._rules[0] != self.repository.revision:

@@ -13,7 +13,7 @@ from loader.lessons.borrowing import with_harmless_rules
 from loader.model import Model
 from loader.options import Html, Options
 from loader.page.template import likeness, sketch_of
-from loader.rules.folder import slug
+from loader.rules.folder import numbered, slug
 from loader.taught import Rules
 from loader.wrapper import Wrapper, page_name
 
@@ -40,7 +40,8 @@ class Classroom:
         html, options = self._given[page]
         model, decoded = self._prepared.with_wrappers(wrappers), decoded_text(html, options)
         analysis = with_harmless_rules(partial(Analysis, html, decoded, model, options, None, True))
-        self._untaught |= {} if wrappers else {page: analysis}
+        if not wrappers:
+            self._untaught[page] = analysis
         return analysis
 
     def teacher(self, profile: Profile) -> Teacher:
@@ -67,6 +68,5 @@ def named(wrapper: Wrapper, page: TaughtPage, taken: Mapping[str, Wrapper]) -> W
     """After its site, else its page, and its class."""
     place = wrapper.site or PurePosixPath(page_name(page.name)).stem
     stem = f"{slug(place, 'page')}-{slug(wrapper.entity, 'record')}"
-    names = (stem + (f"-{number}" if number > 1 else "") for number in range(1, len(taken) + 2))
     lowered = set(map(str.lower, taken))
-    return replace(wrapper, name=next(name for name in names if name not in lowered))
+    return replace(wrapper, name=next(name for name in numbered(stem) if name not in lowered))

@@ -151,7 +151,8 @@ def _likely(header: str, sample: Sample, match: Match, scores: dict[Slot, float]
         spelt = _resemblance(header, (*recognizer.meaning.terms, *recognizer.meaning.range_terms))
         lacking = any(slot in match.profile.required[name] for name in match.missing)
         score = either((scores.get(slot, 0.0), shown, spelt, _BY_TYPE * typed, _REQUIRED * (lacking and typed)))
-        found += [(slot.name, round(score * readable, 2))] if score else []
+        if score:
+            found.append((slot.name, round(score * readable, 2)))
     return sorted(found, key=lambda pair: -pair[1])[:_LIKELY]
 
 

@@ -135,9 +135,8 @@ def _speak_of_columns(corrections: Sequence[TableCorrection], page: Analysis, de
     """Whether they say that a table has a header and records of its own, though its cells went to another record."""
     fields = [one.field for one in corrections if isinstance(one, FieldIs)]
     headed = (region for _, region in regions_of(page, decision) if fields and any(one.header for one in region.fields))
-    return any(isinstance(one, HeaderIs) for one in corrections) or any(
-        all(lookup.field_named(name, region) is not None for name in fields) for region in headed
-    )
+    has_them = (all(lookup.field_named(name, region) is not None for name in fields) for region in headed)
+    return any(isinstance(one, HeaderIs) for one in corrections) or any(has_them)
 
 
 def _steps(corrections: Sequence[TableCorrection]) -> list[list[TableCorrection]]:

@@ -88,7 +88,7 @@ def model_with(repository: RuleFolder, name: str | None, entity: str) -> Files:
     kept = kept_files(repository, name)
     having = [one for one in kept.values() if len(kept) == 1 or entity in overlaid(repository, one).entities]
     if len(having) != 1:
-        raise UsageError(f"the repository keeps several models; name one with --model: {', '.join(kept)}")
+        raise _several_models(kept)
     return having[0]
 
 
@@ -102,9 +102,13 @@ def _kept_model(repository: RuleFolder, name: str | None, html: Html | None, opt
     if len(kept) > 1:
         found = analyse(html, taught_model(repository, None), options, prefiltered=False) if html else None
         if not found or not (found.merit[2] or found.discarded):
-            raise UsageError(f"the repository keeps several models; name one with --model: {', '.join(kept)}")
+            raise _several_models(kept)
         return kept[found.model.name]
     return next(iter(kept.values()))
+
+
+def _several_models(kept: dict[str, Files]) -> UsageError:
+    return UsageError(f"the repository keeps several models; name one with --model: {', '.join(kept)}")
 
 
 def _set_locale(session: Session, locale: str) -> None:

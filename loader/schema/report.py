@@ -1,7 +1,7 @@
 """The mapping of a model, as text for a person."""
 
 from loader.model import Attribute, Entity, Model, Relationship
-from loader.values import Kind
+from loader.values import NUMBERS
 
 
 def describe(model: Model) -> str:
@@ -40,7 +40,7 @@ def _notes(member: Attribute | Relationship, entity: Entity) -> str:
     if meaning := member.meaning:
         count = len(meaning.values)
         if meaning.unit:
-            converted = isinstance(member, Attribute) and member.type.kind in (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
+            converted = isinstance(member, Attribute) and member.type.kind in NUMBERS
             notes.append(f"in {meaning.unit}" if converted else f"no number, so not converted to {meaning.unit}")
         notes.append(f"{count} known value{'s' * (count > 1)}" if count else "")
     return ", ".join(filter(None, notes))

@@ -55,10 +55,9 @@ def read_duration(text: str, setting: Setting | None = None, target: Unit | None
     joints = {fold(cldr.conjunction(convention.locale)) for convention in setting.conventions}
     for translation in cell_translations(tidy(text), setting, money=False):
         parts = " ".join(word for word in translation.split() if fold(word) not in joints)
-        # Swahili has "saa 2 dakika 5".
-        if translation != text and (
-            found := _read(parts if parts[:1].isdecimal() else _UNIT_FIRST.sub(r"\2 \1", parts))
-        ):
+        if not parts[:1].isdecimal():
+            parts = _UNIT_FIRST.sub(r"\2 \1", parts)  # Swahili has "saa 2 dakika 5"
+        if translation != text and (found := _read(parts)):
             return found
     return None
 

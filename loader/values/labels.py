@@ -42,9 +42,8 @@ _LETTER = lazy("[A-Za-z]")
 _MONEY_SCALE = lazy(r"\bin (crs?|lac|lpa)\b|\((lac|lpa)\)", re.I)
 _CLAUSE_BREAK = lazy(r",(?!\d)\s*|\s*[;:|·•()\[\]]\s*|\s+[-/]\s+|(?<=\w{4})\.(?:\s+|$)")
 _ENDS_IN_RATE = lazy(rf"\b{either(words.PER)}$|\d$(?<!\d{{4}})", re.I)
-_MAY_HAVE_SCALE = lazy(
-    rf"{either(words.SCALES)}|000|[$€£¥₹]|eur|usd|gbp|chf|sek|nok|dkk"
-)  # spares most titles the work
+# Spares most titles the work.
+_MAY_HAVE_SCALE = lazy(rf"{either(words.SCALES)}|000|[$€£¥₹]|eur|usd|gbp|chf|sek|nok|dkk")
 _LONGEST_MONEY = 5  # words: "of constant 2015 US dollars"
 _BY_ZEROS = {3: "thousand", 6: "million", 9: "milliard"}
 
@@ -187,23 +186,23 @@ def _title_scale(title: str) -> Measure:
         is_a_word = clause.istitle() and not clause.endswith(("s", "en", ".")) and not said.currency
         if counts or (said.currency and len(rest) < _LONGEST_MONEY) or (is_plain_scale and before and not is_a_word):
             return said
-    for clause in clauses:
-        tokens = clause.split()
-        for place, size in product(range(len(tokens)), (3, 2, 1)):
-            phrase = " ".join(tokens[place : place + size])
-            is_of_a_figure = has_digit(" ".join(tokens[max(0, place - 1) : place])) and not _YEAR.fullmatch(
-                tokens[place - 1]
-            )
-            said = None if is_of_a_figure or _SAYS_PER.search(" ".join(tokens[:place])) else _read_phrase(phrase)
-            # Not the words of "Million Dollar Hotels" and "Save thousands of dollars".
-            if (
-                said
-                and said.scale
-                and (said.currency in CODES or not said.currency.replace(" ", "").isalpha())
-                and said.currency
-            ):
+    return next(filter(None, map(_scale_by_currency, clauses)), Measure())
+
+
+def _scale_by_currency(clause: str) -> Measure | None:
+    """The currency is a sign or a code: not the words of "Million Dollar Hotels" or "Save thousands of dollars"."""
+    tokens = clause.split()
+    for place, size in product(range(len(tokens)), (3, 2, 1)):
+        previous = tokens[place - 1] if place else ""
+        is_of_a_figure = has_digit(previous) and not _YEAR.fullmatch(previous)
+        if is_of_a_figure or _SAYS_PER.search(" ".join(tokens[:place])):
+            continue
+        said = _read_phrase(" ".join(tokens[place : place + size]))
+        if said and said.scale and said.currency:
+            is_spelt_out = said.currency.replace(" ", "").isalpha() and said.currency not in CODES
+            if not is_spelt_out:
                 return said
-    return Measure()
+    return None
 
 
 def _stands_alone(said: Measure, text: str) -> bool:

@@ -261,7 +261,7 @@ class NumberColumn:
             return Measure(("mil",))
         if letters not in words.SHORT_SCALES:
             return measure
-        if self._money or (not self._target and (measure.unit in ("k", "K", "M", "B") or not common_unit(letters))):
+        if self._money or (not self._target and (measure.unit in words.SCALE_LETTERS or not common_unit(letters))):
             return Measure((*measure.scale, letters), measure.currency)
         return measure
 

@@ -107,7 +107,7 @@ def _of_figures(first: str, second: str) -> Ends | None:
     if low["after"]:
         is_scale_alone = bool(opening.scale or opening.suffix.lower() in words.SHORT_SCALES) and not opening.currency
         return Ends(f"{first} {closing.currency}" if is_scale_alone and closing.currency else first, second)
-    is_scaled = closing.scale or closing.suffix in ("k", "K", "M", "B") or take_scale(high["after"].strip())[0]
+    is_scaled = closing.scale or closing.suffix in words.SCALE_LETTERS or take_scale(high["after"].strip())[0]
     if is_scaled and opening.numeral.under(".") > closing.numeral.under("."):
         # "$800 - $1.2k" starts at 800, but "800 - 1.2 million" may start at 800,000.
         return Ends(first, second) if low["before"] and high["before"] else None

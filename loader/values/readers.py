@@ -144,7 +144,7 @@ def fits(text: str, kind: Kind) -> bool:
 
 def _fits_number(text: str, kind: Kind) -> bool:
     amount = read_amount(text)
-    if amount is None or kind is not Kind.INTEGER or amount.scale or amount.suffix in ("k", "K", "M", "B"):
+    if amount is None or kind is not Kind.INTEGER or amount.scale or amount.suffix in words.SCALE_LETTERS:
         return amount is not None
     return any(value is not None and value == int(value) for value in amount.numeral)
 

@@ -30,7 +30,7 @@ NOON = rf"(?:(?<![\d:.])12(?:[:.]00)? ?)?(?<![a-z])(?<!apres-){_NOON_WORD}(?![a-
 _NOON = lazy(NOON)
 _WHOLE = lazy(rf"(?:{either(words.TIME_LEAD_INS)} )?{TIME}")
 _STATED_HALF = lazy(rf"(?<![a-z])(?<!\d)(?<!\d )(?:{HALF}(?![a-z\d])|{_CHINESE_HALF})")
-_POINTED = lazy(r"(\d\d?)\.(\d\d)")
+_POINTED = lazy(r"\d\d?\.\d\d")
 _CHINESE_NUMBER = lazy("[〇零一二两三四五六七八九十]+(?=[年月日号點点时時分秒])")
 
 
@@ -80,7 +80,7 @@ def read_clock(text: str) -> Clock | None:
     """A folded text that is a time and nothing else."""
     if text in words.NAMED_HOURS:
         return Clock(time(words.NAMED_HOURS[text]))
-    found = _WHOLE.fullmatch(_POINTED.sub(r"\1:\2", text) if _POINTED.fullmatch(text) else text)
+    found = _WHOLE.fullmatch(text.replace(".", ":") if _POINTED.fullmatch(text) else text)
     # "10:00-12:00" is a range, not an offset, which follows seconds or a zone's name.
     if not found or (found["sign"] == "-" and not (found["second"] or "utc" in text or "gmt" in text)):
         return None

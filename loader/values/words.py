@@ -112,6 +112,8 @@ SHORT_SCALES = _valued(
     pt={6: "mi", 9: "bi", 12: "tri"},
     fr={9: "md"},
 )
+# Those of them that are scales with no money in sight, in this case only.
+SCALE_LETTERS = ("k", "K", "M", "B")
 # Joined to a currency that follows them. German and Swedish accounts write T for a thousand.
 CURRENCY_PREFIXES = {"k": "thousand", "t": "thousand", "m": "million", "md": "milliard"}
 # Scales only beside rupees. Elsewhere "L" is a litre or a size.
