@@ -57,7 +57,9 @@ def guided(table: Table, guide: Guide, terms: Index, titles: Titles) -> list[Rea
         headers.append(next((Header(at, at + 1) for at in passing), None))
     else:
         header = find_header(rows, terms)
-        headers += [header] if not header or not header.doubtful else [header, None][:: 1 if header.likely else -1]
+        headers = [header]
+        if header and header.doubtful:
+            headers = [header, None] if header.likely else [None, header]
     return [one for header in headers for one in _by_rows(table, header, terms, titles, is_record=guide.is_record)]
 
 

@@ -47,12 +47,8 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
     if not named:
         # "Total Care Soap" is a product; "Total for March" shows itself by its figures or its type face.
         if worded and _has_total_word(said):
-            branded = (
-                len(every) < 3
-                and len(said) > 2
-                and label.text.istitle()
-                and not (_sums_all(row, since) or _sums_all(row, every))
-            )
+            is_like_a_name = len(every) < 3 and len(said) > 2 and label.text.istitle()
+            branded = is_like_a_name and not (_sums_all(row, since) or _sums_all(row, every))
             return set_apart or (sums and len(every) > 1 and not branded and not _has_code(row, every))
         closes = row.group == "tfoot" or (last and said[:1] in TOTALS and label.text[1:].islower())  # "All regions"
         return (closes and sums) or _sums_exactly(row, every)
@@ -134,9 +130,8 @@ def _sums_exactly(row: Row, records: Sequence[Row]) -> bool:
     large = sum(digits >= _BEYOND_CHANCE for digits in sums)
     whole = all(cell.text[-3:-2] not in ".," or len(cell.text) < 3 for cell, _ in figures)
     # Round figures add up by chance: 15, 15 and 30 credits, and then 60.
-    uneven = (any(digits % 5 for digits in sums) or any(figure % 100 for _, figure in figures)) and (
-        len(sums) > 1 or whole
-    )
+    is_round = not any(digits % 5 for digits in sums) and not any(figure % 100 for _, figure in figures)
+    uneven = not is_round and (len(sums) > 1 or whole)
     sure = large > 1 or (large == 1 and len(sums) == len(figures) and uneven)
     return sure and len(records) > 2 and not _has_code(row, records)
 
