@@ -1,11 +1,12 @@
 """Fixtures for every test: `db` is a fresh database of each kind, and `rows` reads it."""
 
+import gc
 import os
 import sqlite3
 import subprocess
 import tempfile
 import uuid
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import date, time
 from decimal import Decimal
 
@@ -21,6 +22,11 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them would compile
 
 def pytest_unconfigure():
     _CACHE.cleanup()
+
+
+def pytest_collection_finish():
+    """Thousands of tests and their modules live to the end. Each search for cycles would go over them all."""
+    gc.freeze()
 
 
 def pytest_report_header():
@@ -90,6 +96,22 @@ def postgres_db(_scratch_database):
         connection.execute(sql.SQL("DROP SCHEMA {} CASCADE").format(sql.Identifier(schema)))
     connection.execute("CREATE SCHEMA public")
     return url
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_waiting_for_the_disk():
+    """As on the tests' PostgreSQL server. No test cuts the power."""
+    connect = sqlite3.connect
+
+    def unsynced(*given, **how):
+        connection = connect(*given, **how)
+        with suppress(sqlite3.Error):  # it is locked or no database, which is for the product to find
+            connection.execute("PRAGMA synchronous = OFF")
+        return connection
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sqlite3, "connect", unsynced)
+        yield
 
 
 @pytest.fixture
