@@ -104,6 +104,8 @@ def _text(key: str, value: Any) -> str:
 
 
 def _typed(key: str, value: Any, action: argparse.Action) -> Any:
+    if value == "":
+        raise UsageError(f"{key} is empty; give it a value, or remove it", FILE)
     if isinstance(action, argparse._AppendAction):
         if isinstance(value, dict) and key in ADDED_UP:
             return [_pair(key, path, one) for path, one in _entries(value)]

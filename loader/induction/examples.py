@@ -1,9 +1,11 @@
 """What a wrapper is learnt from: pages, the example records on them, and what is known of their other records."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import urljoin
 
 from loader.annotate.index import Index
@@ -25,6 +27,7 @@ from loader.wrappers.cutting import Scope
 from loader.wrappers.selecting import Selector
 
 _MOST_SELECTED = 40
+_WORDS = re.compile(r"[\w\u0300-\u036f]+").findall
 Written = str | Sequence[str]  # a value, or a collection's members
 
 
@@ -49,9 +52,22 @@ class TaughtPage:
 
     def sought(self, written: Written, slot: Slot) -> Sought:
         if not slot.many:
-            return self._one_sought(written if isinstance(written, str) else written[0], slot)
+            return self._one_sought(self._as_on_page(written if isinstance(written, str) else written[0]), slot)
         members = Members(slot, [written], self.index).of(written) if isinstance(written, str) else written
-        return Several([self._one_sought(text, slot) for text in members or [str(written)]], slot, self.index)
+        return Several(
+            [self._one_sought(self._as_on_page(text), slot) for text in members or [str(written)]], slot, self.index
+        )
+
+    def _as_on_page(self, text: str) -> str:
+        """An accent may be a part of its letter or a mark after it, and an editor may save either."""
+        forms = (text, normalize("NFC", text), normalize("NFD", text))
+        if len(set(forms)) == 1:
+            return text
+        return max(forms, key=lambda form: sum(word in self._words for word in _WORDS(form)))
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(_WORDS(self.page.document.tree.html or ""))
 
     def _one_sought(self, text: str, slot: Slot) -> Sought:
         if slot.kind is Kind.STRING:

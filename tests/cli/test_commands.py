@@ -184,6 +184,7 @@ def test_a_lists_remarks_set_nothing_unless_an_attribute_has_their_name():
         ("shema = 'x'", "did you mean 'schema'"),
         ("jobs = 'two'", "jobs must be a whole number"),
         ("set.shop = ''", "set.shop is empty"),
+        ("ontology = ''", "ontology is empty"),
         ("delay = '1'", "with no quotes"),
         ("```toml\ndelay = 1\n```", "Markdown"),
         ("delay =\u00a01", "no-break"),

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -33,6 +34,14 @@ def test_a_file_as_people_save_it_and_its_sources_from_its_own_folder(text, read
     save("lessons/page.html", shop())
     assert teach_file("lessons/examples.txt", text).code == 0
     assert read(name="lessons/page.html") == values()
+
+
+@pytest.mark.parametrize(("on_page", "in_file"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_accents_match_however_they_are_composed(teach, read, on_page, in_file):
+    names = [normalize(on_page, name) for name in ("Cordón Añil", "Tow Line", "Jute Cord")]
+    html = "".join(f"<li><i>“{name}”</i> <b>{stock}</b>" for stock, name in enumerate(names, 11))
+    teach(html, {"name": normalize(in_file, names[0]), "stock": 11})
+    assert [record["name"] for record in read()] == names
 
 
 def test_one_file_teaches_several_sites(read, wrappers):
