@@ -158,10 +158,11 @@ class Machine(RuleBasedStateMachine):
     @rule(data=st.data())
     def forget(self, data):
         self.runs += 1
+        before = self.expected_rows()
         name = data.draw(st.sampled_from(sorted({name for name, _ in self.sources})))
         self.sources = {key: source for key, source in self.sources.items() if key[0] != name}
         del self.states[name]
-        forget(self.db, [name], all_snapshots=True, **self.place)
+        changes = forget(self.db, [name], all_snapshots=True, **self.place).changes
         with self.reading() as read:
             assert read(f"select * from ontoload_history where source = '{name}'") == []
             spelt = {row_id: text for row_id, text in read(ITEM_SPELLINGS) if text}
@@ -169,6 +170,7 @@ class Machine(RuleBasedStateMachine):
             for key, spelling in self.spellings.items():
                 given = {values["name"] for values in self.said_of(key) if "name" in values}
                 assert spelling in given or not given or spelling == self.past[self.runs - 1][self.ids[key]][0]
+        self.check_changes(before, changes)
         self.past = {self.runs: self.expected_rows()}  # what it alone said has left history too
 
     def reading(self):
