@@ -71,9 +71,10 @@ class Marker:
         return element is not None
 
     def cell(self, cell: Span, mark: Mark) -> bool:
-        if isinstance(cell, Link) and not cell.table:
-            return self.element(cell, mark)
         whole = cell if isinstance(cell, TableCell) else self.cell_at(cell.table, cell.row, cell.column)
+        # A cell that lays the page out may hold many records, so it cannot stand for one's link.
+        if isinstance(cell, Link) and (whole is None or len(whole.lines) > _VALUE_LINES):
+            return self.element(cell, mark)
         if whole is None or whole.text != cell.text:
             position = position_of(cell)
             reach = position + _VALUE_LINES + cell.text.count("\n") if position >= 0 else 0

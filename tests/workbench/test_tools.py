@@ -171,3 +171,12 @@ def test_an_edit_keeps_the_files_encoding_and_line_ends(workplace, encoding):
     (workplace / "goods.odl").write_bytes(text.encode(encoding))
     content = ModelFiles("goods.ttl", "goods.odl").with_key("Product", ["shop"])
     assert content == text.replace("key name", "key shop").encode(encoding)
+
+
+def test_a_link_in_a_layout_cell_is_marked_and_not_the_cell():
+    items = "".join(f"<li><a href=/p/{number}>Rope {number}</a> <b>{number}.50</b>" for number in range(1, 9))
+    fields = 'name = { css = "a" }\ncolour = { css = "a", attribute = "href" }'
+    save("rules/wrappers/quay.toml", f'class = "Product"\nsite = "quay.example"\nrecord = "li"\n[fields]\n{fields}')
+    page = loader.Html(f"<table><tr><td>Menu<td><ul>{items}</ul></table>", url="https://quay.example/")
+    drawn = PageView(page, loader.read_model("goods.ttl", "goods.odl", rules="rules")).draw().html
+    assert [node.tag for node in LexborHTMLParser(drawn).css("[data-ol-attribute=colour]")] == ["a"] * 8
