@@ -78,6 +78,7 @@ def judge(source: Pending, bindings: Bindings, identities: Identities, *, allow_
         outcome.failure = None if outcome.waits else refusal
     if not outcome.failure:
         source.lost = frozenset(lost)
+        source.usual_ending = (source.baseline[-1].ending or "closed") if _ends_early(source) else None
     elif lost and source.claims:  # whoever allows the withdrawal accepts this too
         outcome.failure += f" No record has {', '.join(_names_of(lost, bindings))} any more."
     notices = list(drift_notices(source, bindings))

@@ -63,6 +63,7 @@ class Pending:
     baseline: list[Earlier] = field(default_factory=list)
     baseline_claims: list[OldClaim] = field(default_factory=list)
     lost: frozenset[int] = frozenset()  # the members that have drifted
+    usual_ending: str | None = None  # of its last load, where this one ends early and yet lacks nothing
 
     @property
     def author(self) -> Author:

@@ -170,7 +170,7 @@ class Writer:
             "rejects": len(load.extraction.rejects),
             "contradictions": source.packed.contradictions,
             "encoding": load.extraction.encoding,
-            "ending": load.extraction.ending,
+            "ending": source.usual_ending or load.extraction.ending,
         }
 
     def _refusal_rows(self, source_id: int, source: Pending) -> Iterable[Row]:

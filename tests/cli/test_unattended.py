@@ -143,6 +143,8 @@ def test_a_page_that_is_cut_short_changes_nothing(load, rows, end):
     ran = load(save("a.html", whole[: whole.index(end) + len(end)]))
     assert (ran.code, rows(STOCKS)) == (1, WHOLE)
     assert load(save("a.html", whole.partition("</p>")[0])).code == 0
+    # That cut lost nothing, and does not make the next one usual.
+    assert (load(save("a.html", whole[: whole.index(end) + len(end)])).code, rows(STOCKS)) == (1, WHOLE)
 
 
 @pytest.mark.parametrize(("new", "changed"), [("moved/pages", False), ("moved/pages", True), ("site/saved", True)])
