@@ -16,6 +16,7 @@ from loader.store.planning import plan
 from loader.store.queries import Result, query
 from loader.store.session import Store
 from loader.store.siblings import Siblings
+from loader.store.statements import Statements
 from loader.store.views import views_of
 from loader.store.writer import MOVED
 
@@ -50,8 +51,6 @@ __all__ = [
 
 def ddl(model: Model, dialect: Dialect) -> str:
     """The SQL that creates a model's tables and views. Raises SchemaError if their names collide or are reserved."""
-    from loader.store.statements import Statements
-
     planned, writer = plan(model, dialect, {}), Statements(dialect)
     layout = {part.table.name: part.table for part in planned.values()}
     statements = writer.create(list(layout.values()))

@@ -45,7 +45,7 @@ def postgresql_url(db: str) -> str | None:
 
 
 def sqlite_path(db: str) -> str:
-    """The file that `db` names. As in SQLAlchemy, sqlite:///a.db is relative and sqlite:////a.db absolute."""
+    """The file that `db` names: sqlite:///a.db is relative and sqlite:////a.db absolute."""
     path = db
     if scheme := _SCHEME.match(db):
         if scheme[1].lower() != "sqlite":

@@ -9,6 +9,8 @@ from loader.store.changes import Delta
 from loader.store.claimed import has_claims, is_claimed
 from loader.store.database import Database, quoted
 from loader.store.derive import rebuild
+from loader.store.editing import editor_for
+from loader.store.editing.views import ViewKeeper
 from loader.store.layout import Layout, Member, Table, erase_members, read_layout, record_class, record_members
 from loader.store.lineage import (
     keep_apart,
@@ -20,6 +22,7 @@ from loader.store.lineage import (
     refuse_takeover,
 )
 from loader.store.planning import Plan
+from loader.store.statements import Statements
 from loader.store.views import View, displaced, views_of
 from loader.store.yielding import yield_ids
 
@@ -131,8 +134,6 @@ def restore(db: Database, layout: Layout, tables: list[Table], delta: Delta) -> 
     present = db.tables()
     damaged = [table for table in tables if not present.issuperset(table.table_names)]
     if damaged:
-        from loader.store.statements import Statements
-
         bare = [Table(table.name, table.columns) for table in damaged if table.name not in present]
         sides = [(table, [m for m in table.collections if m.side_table not in present]) for table in damaged]
         for statement in Statements(db.dialect).create(bare, sides):
@@ -166,9 +167,6 @@ def _holds_data(db: Database, table: Table, member: Member) -> bool:
 
 
 def _alter(db: Database, planned: Plan, new: list[Table], changed: list[Difference]) -> None:
-    from loader.store.migration.editors import editor_for
-    from loader.store.migration.views import ViewKeeper
-
     editor = editor_for(db)
     views = ViewKeeper(editor)
     for found in changed:

@@ -57,7 +57,7 @@ class Store:
         self._skipped: dict[SourceKey, Skipped] = {}
         self._overtaken: set[SourceKey] = set()
 
-    @collector_paused()  # for the imports of the driver and SQLAlchemy
+    @collector_paused()  # for the import of the driver
     def __enter__(self) -> Self:
         plan(self._model, dialect_of(self._address), {})  # a fault in the schema must leave no file behind
         self._db = connect(self._address, self._db_schema, Mode(create=True, rehearse=self._dry_run))

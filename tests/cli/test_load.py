@@ -52,7 +52,7 @@ def test_an_unchanged_source_imports_no_parser_or_matcher():
     ran = finish(start("load", "a.html", *MODEL, env=ENVIRONMENT | {"PYTHONPROFILEIMPORTTIME": "1"}))
     assert "1 unchanged" in ran.out
     assert "loader.store" in ran.err
-    assert [name for name in ("loader.match", "loader.page", "selectolax", "sqlalchemy") if name in ran.err] == []
+    assert [name for name in ("loader.match", "loader.page", "selectolax") if name in ran.err] == []
 
 
 def test_an_unchanged_url_is_not_downloaded(site, load):

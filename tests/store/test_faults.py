@@ -1,6 +1,4 @@
 import socket
-import subprocess
-import sys
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -147,12 +145,3 @@ def test_two_loads_at_once(db, rows):
         list(pool.map(run, ["left", "right"], [{"price": "1"}, {"stock": 2}]))
     assert rows("select price, stock, count(*), max(id) from products group by 1, 2") == [(1, 2, 31, 31)]
     assert rows("select count(*) from products_tags") == [(62,)]
-
-
-def test_opening_tables_that_fit_imports_no_sqlalchemy(db, pytestconfig):
-    load(db, GOODS)
-    script = (
-        "import sys; from tests.store.builders import *; load(sys.argv[1], GOODS); print('sqlalchemy' in sys.modules)"
-    )
-    done = subprocess.run([sys.executable, "-c", script, db], capture_output=True, text=True, cwd=pytestconfig.rootpath)
-    assert done.stdout.strip() == "False"

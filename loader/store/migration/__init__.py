@@ -8,7 +8,7 @@ from loader.model import Model
 from loader.store import bookkeeping
 from loader.store.connecting import connect
 from loader.store.database import Mode
-from loader.store.migration.steps import Migration, Step
+from loader.store.editing.steps import Migration, Step
 
 __all__ = ["Migration", "Step", "migrate"]
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from loader.store.cells import MEMBER, RAW, TARGET, pack
 from loader.store.database import Database, Row
+from loader.store.editing.editor import Editor
+from loader.store.editing.steps import Step, counted, joined
 from loader.store.layout import Layout, Table
 from loader.store.merge import Rank
-from loader.store.migration.editor import Editor
 from loader.store.migration.identities import Renumbering
 from loader.store.migration.source_claims import Change, Refusal, Restatement, Source, Stored
-from loader.store.migration.steps import Step, counted, joined
 from loader.store.writer import CLAIM_COLUMNS, REFUSAL_COLUMNS
 
 

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from loader.store.claimed import claimed_ids, count_claimed, unclaimed
 from loader.store.database import quoted
+from loader.store.editing.editor import Editor
+from loader.store.editing.steps import Step, counted
 from loader.store.layout import Member, Table, erase_members, read_layout
-from loader.store.migration.editor import Editor
-from loader.store.migration.steps import Step, counted
 
 
 def drop_tables(editor: Editor, names: Collection[str]) -> None:

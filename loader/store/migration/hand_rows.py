@@ -6,10 +6,10 @@ from datetime import date, time
 
 from loader.store.claimed import unclaimed
 from loader.store.database import quoted
+from loader.store.editing.editor import Editor
+from loader.store.editing.steps import Step, counted
 from loader.store.layout import Member, Table
 from loader.store.migration.conversion import convert
-from loader.store.migration.editor import Editor
-from loader.store.migration.steps import Step, counted
 
 
 @contextmanager

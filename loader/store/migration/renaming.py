@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from loader.store.database import Dialect, quoted
+from loader.store.editing.editor import Editor
+from loader.store.editing.steps import Step
 from loader.store.layout import Layout, Table, erase_members, read_layout, record_members
-from loader.store.migration.editor import Editor
 from loader.store.migration.options import Request
-from loader.store.migration.steps import Step
 from loader.store.names import moves
 from loader.store.planning import with_side_table
 

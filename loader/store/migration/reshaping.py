@@ -5,12 +5,12 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from loader.store.claimed import claimed_values, count_claimed
+from loader.store.editing.editor import Editor
+from loader.store.editing.steps import Step, counted
 from loader.store.evolve import Difference, refuse_foreign
 from loader.store.layout import Member, Table, read_layout, record_class, record_members
 from loader.store.migration.dropping import drop_member, remove_storage
-from loader.store.migration.editor import Editor
 from loader.store.migration.hand_rows import losses_in_moving, values_converted
-from loader.store.migration.steps import Step, counted
 
 _ALIKE = 0.6  # from this likeness on, a drop and an add may be a rename
 

@@ -9,20 +9,20 @@ from loader.store.changes import Delta
 from loader.store.claimed import claimed_ids
 from loader.store.database import Database, quoted
 from loader.store.derive import Touched, read_keys, recompute
+from loader.store.editing import editor_for
+from loader.store.editing.editor import Editor
+from loader.store.editing.steps import Step, counted
+from loader.store.editing.views import ViewKeeper
 from loader.store.evolve import restore
 from loader.store.history.journal import Journal
 from loader.store.layout import Layout, read_layout
 from loader.store.lineage import keep_apart, read_lineage, record_lineage, refuse_takeover, successors
 from loader.store.migration.claims import rewrite_claims
 from loader.store.migration.dropping import drop_members, drop_tables
-from loader.store.migration.editor import Editor
-from loader.store.migration.editors import editor_for
 from loader.store.migration.options import resolve
 from loader.store.migration.renaming import rename
 from loader.store.migration.reshaping import reshape
 from loader.store.migration.sources import expire_sources, rename_rejects
-from loader.store.migration.steps import Step, counted
-from loader.store.migration.views import ViewKeeper
 from loader.store.planning import Plan, plan
 from loader.store.renamings import displaced_members, due_renames, record_renamings
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from loader.store.database import quoted
+from loader.store.editing.editor import Editor, Harm, Settings
+from loader.store.editing.postgresql_settings import read_settings, revoking
 from loader.store.layout import Member, Table
-from loader.store.migration.editor import Editor, Harm, Settings
-from loader.store.migration.postgresql_settings import read_settings, revoking
 from loader.store.names import moves
 
 _OURS = "SELECT to_regclass(quote_ident(name)) FROM unnest(?::text[]) name"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from loader.store.database import quoted
+from loader.store.editing.editor import Editor, Harm, Settings
 from loader.store.layout import Member, Table
-from loader.store.migration.editor import Editor, Harm, Settings
 from loader.store.sqlite_references import foreign_keys_to
 
 _PROBE = "ontoload_probe"

@@ -15,7 +15,7 @@ from loader.store.connecting import connect
 from loader.store.database import Database, Mode, Row
 from loader.store.derive import recompute, touched_by
 from loader.store.evolve import restore
-from loader.store.history.erasing import erase_authors, objects_of
+from loader.store.forgetting.history import erase_authors, objects_of
 from loader.store.history.journal import Journal
 from loader.store.layout import read_layout
 from loader.store.moving import update_names

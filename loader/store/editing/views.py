@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from loader.store.editing.editor import Editor
+from loader.store.editing.steps import Step
 from loader.store.layout import read_layout
 from loader.store.lineage import read_lineage
-from loader.store.migration.editor import Editor
-from loader.store.migration.steps import Step
 from loader.store.names import moves
 from loader.store.views import View, is_ours, views_of
 

@@ -1,7 +1,7 @@
 """What an administrator has set on a table or a view, carried over to the one that takes its place."""
 
 from loader.store.database import Database, quoted
-from loader.store.migration.editor import Settings
+from loader.store.editing.editor import Settings
 
 _GRANTEE = "CASE grantee WHEN 0 THEN 'PUBLIC' ELSE quote_ident(pg_get_userbyid(grantee)) END"
 _OPTION = "CASE WHEN is_grantable THEN ' WITH GRANT OPTION' ELSE '' END"

@@ -1,4 +1,4 @@
-"""Changing the shape of the user's tables without harming what the user has built on them."""
+"""What the editors share: the DDL that they run, and their care for what the user has built on the tables."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -7,8 +7,8 @@ from typing import Literal
 
 from loader.store.database import Database, quoted
 from loader.store.derive import read_keys
+from loader.store.editing.steps import Step
 from loader.store.layout import Layout, Member, Table, read_layout
-from loader.store.migration.steps import Step
 from loader.store.names import index_name
 from loader.store.rows import fit_keys
 from loader.store.statements import Statements
