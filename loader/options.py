@@ -3,10 +3,11 @@
 import hashlib
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import date
-from typing import Literal
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from loader.errors import UsageError
 from loader.limits import Limits
@@ -123,3 +124,10 @@ def snapshot_label(given: str | date | None) -> str | None:
     if given is not None and not str(given).strip():
         raise UsageError("--snapshot takes a label, such as the day; this one is empty")
     return None if given is None else str(given)
+
+
+class Files(NamedTuple):
+    """Those that a model is read from."""
+
+    ontology: Sequence[str | Path]  # none where the schema stands alone
+    schema: str | Path

@@ -9,8 +9,7 @@ from loader.errors import UsageError
 from loader.limits import Limits, ontology_limits, reading_ontologies_under
 from loader.model import Model
 from loader.ontology import read_ontology
-from loader.options import Options
-from loader.rules.corrections import Files
+from loader.options import Files, Options
 from loader.run.inputs import Inputs
 from loader.run.visits import Task
 from loader.schema import Concepts, read_schema

@@ -11,8 +11,7 @@ from loader.model import Model
 from loader.objects import Extraction
 from loader.options import Options
 from loader.run.inputs import Inputs, expect_model
-from loader.run.loading import extract_task
-from loader.run.visits import Task
+from loader.run.visits import Task, extract_task
 from loader.taught import Layout
 from loader.typecheck import path_text
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 from loader.errors import OntoloadError, UsageError
@@ -125,13 +124,6 @@ class AddTerm:
 
 TableCorrection = FieldIs | ClassIs | Discard | Restore | HeaderIs
 Correction = TableCorrection | LocaleIs | SameObject | AddTerm
-
-
-class Files(NamedTuple):
-    """Of the model that corrections are made under."""
-
-    ontology: Sequence[str | Path]  # none where the schema stands alone
-    schema: str | Path
 
 
 class Lesson(NamedTuple):

@@ -10,7 +10,8 @@ from loader.bundled import locate
 from loader.errors import RuleError, SchemaError
 from loader.model import Model
 from loader.ontology import read_ontology
-from loader.rules.corrections import Files, Lesson
+from loader.options import Files
+from loader.rules.corrections import Lesson
 from loader.rules.folder import RuleFolder, numbered, slug
 from loader.rules.overlay import overlays
 from loader.rules.rule_files import read_rules, typed

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from loader.analysis import Analysis, Prepared, analyse, prepared
 from loader.errors import UsageError
-from loader.options import Html, Options
-from loader.rules.corrections import Files, Lesson
+from loader.options import Files, Html, Options
+from loader.rules.corrections import Lesson
 from loader.rules.folder import RuleFolder
 from loader.rules.lessons import layout_lesson
 from loader.rules.models import overlaid, rules_for, with_rules

@@ -22,7 +22,7 @@ from loader.run.memory import StoredMemory
 from loader.run.moves import Moves
 from loader.run.origins import Origins
 from loader.run.summary import Report, Summary
-from loader.run.visits import Route, Task, Visit
+from loader.run.visits import Route, Task, Visit, extract_task
 from loader.sources import Failure, Source, Unchanged, canonical_name, identity
 from loader.store import MOVED, Packed, Packer, Ruling, Siblings, SourceLoad, Store
 from loader.taught import TaughtModel
@@ -33,13 +33,6 @@ _BATCH_SOURCES = 100
 _BATCH_SECONDS = 2.0
 
 _SUPERSEDED = Notice("superseded", "another load has stored a later reading of it, which stands")
-
-
-def extract_task(model: Model, task: Task) -> Extraction:
-    from loader.reading import extract_page
-
-    links = task.options.follow is not None
-    return extract_page(task.html, model, task.options, referrer=task.referrer, links=links, fetched=task.fetched)
 
 
 Reading = tuple[Extraction, Packed]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from loader.objects import Referrer
+from loader.model import Model
+from loader.objects import Extraction, Referrer
 from loader.options import Html, Options
 from loader.sources import Document, Failure, Share, Source, Unchanged, link_base
 
@@ -19,6 +20,13 @@ class Task(NamedTuple):
     name: str = ""  # what it is stored under
     share: Share | None = None  # where its content is, while `html` has none
     fetched: bool = False  # from the web, in this run
+
+
+def extract_task(model: Model, task: Task) -> Extraction:
+    from loader.reading import extract_page
+
+    links = task.options.follow is not None
+    return extract_page(task.html, model, task.options, referrer=task.referrer, links=links, fetched=task.fetched)
 
 
 class Route(NamedTuple):

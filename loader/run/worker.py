@@ -66,9 +66,8 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(messages,), daemon=True).start()
     try:
         gc.disable()
-        with suppress(Exception):  # the work imports them too, and its fault is reported
-            for module in ("loader.reading", "loader.run.loading"):
-                import_module(module)  # while the parent may still be opening the database
+        with suppress(Exception):  # the work imports it too, and its fault is reported
+            import_module("loader.reading")  # while the parent may still be opening the database
         answers.write(GREETING)
         answers.flush()
         work = _adopt(messages, answers)

@@ -9,14 +9,13 @@ from loader.errors import OntoloadError
 from loader.limits import reading_ontologies_under
 from loader.model import Model
 from loader.objects import Extraction
-from loader.options import Options
-from loader.rules.corrections import Effect, Files, Lesson, Taught
+from loader.options import Files, Options
+from loader.rules.corrections import Effect, Lesson, Taught
 from loader.rules.differences import Difference, differences
 from loader.rules.folder import RuleFolder
 from loader.rules.models import kept_models, taught_model
 from loader.run.inputs import Inputs, expect_model
-from loader.run.loading import extract_task
-from loader.run.visits import Task
+from loader.run.visits import Task, extract_task
 
 
 class Preview(NamedTuple):

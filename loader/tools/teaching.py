@@ -15,10 +15,10 @@ from loader.errors import SourceError, UsageError
 from loader.limits import reading_ontologies_under
 from loader.model import Model
 from loader.ontology import read_ontology
-from loader.options import Html, Options
+from loader.options import Files, Html, Options
 from loader.reading import check_options, guarded
 from loader.rules import lessons, overlay, teaching
-from loader.rules.corrections import Correction, Files, Lesson, Suggestion, Taught
+from loader.rules.corrections import Correction, Lesson, Suggestion, Taught
 from loader.rules.examples import Example, as_lines, read_examples
 from loader.rules.folder import RuleFolder, editing, staging
 from loader.rules.models import kept_files, overlaid
