@@ -6,14 +6,13 @@ from dataclasses import replace
 from loader.analysis import analyse
 from loader.errors import UsageError
 from loader.lessons.aliases import comparable, key_parts, typed_key
-from loader.options import Html, Options
+from loader.options import Files, Html, Options
 from loader.rules import lookup
 from loader.rules.by_example import ByExample, Open
 from loader.rules.corrections import (
     AddTerm,
     Correction,
     Effect,
-    Files,
     Lesson,
     LocaleIs,
     SameObject,
