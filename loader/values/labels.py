@@ -29,7 +29,9 @@ _LEAD_IN = lazy(rf"(?<![^\W\d]){either(words.LEAD_INS)}(?: |:|(?<![a-z])) ?|(?<=
 _OF = lazy(rf"{either(words.OF)}(?: |(?<='))", re.I)
 _BREAK = lazy(r", | ?[;:/] ?| - ")
 _ZEROS = lazy(r"(?:[x×*] ?1[,. ]?|1[,. ]?|')?(000(?:[,. ']?000){0,2})(?:'?s)?(?![\d,.]\d|\d)")
-_POWER = lazy(r"[x×]? ?10(?:\^([369])|([³⁶⁹]))")
+_POWER = lazy(r"[x×]? ?10(?:\^(1?\d)|(¹?[²³⁴-⁹]))(?!\d)")
+# The start of "100 million yen" or "tens of thousands".
+_TIMES = lazy(rf"(10|100|1,?000|tens of) (?={either(words.SCALES)}\b)", re.I)
 _SHORT = lazy(r"([A-Za-z]{1,3})(?![^\W\d])\.?")
 PER = lazy(rf" ?/| {either(words.PER)} ")
 _SAYS_PER = lazy(rf"\b{either(words.PER)}\b", re.I)
@@ -38,8 +40,6 @@ _OPENS_AS_OF = lazy(rf"^{either(words.AS_OF)}(?::? |(?<![a-z]))")
 _ANY_BREAK = lazy(rf"{_BREAK.pattern}| |(?<=\w)(?=[$€£¥%])")
 _YEAR = lazy(r"(?:1[89]|20)\d\d(?:[-/]\d\d(?:\d\d)?)?年?")
 _LETTER = lazy("[A-Za-z]")
-# A bare "(Cr)" is as likely a credit.
-_MONEY_SCALE = lazy(r"\bin (crs?|lac|lpa)\b|\((lac|lpa)\)", re.I)
 _CLAUSE_BREAK = lazy(r",(?!\d)\s*|\s*[;:|·•()\[\]]\s*|\s+[-/]\s+|(?<=\w{4})\.(?:\s+|$)")
 _ENDS_IN_RATE = lazy(rf"\b{either(words.PER)}$|\d$(?<!\d{{4}})", re.I)
 # Spares most titles the work.
@@ -49,7 +49,7 @@ _BY_ZEROS = {3: "thousand", 6: "million", 9: "milliard"}
 
 
 class Measure(NamedTuple):
-    scale: tuple[str, ...] = ()  # folded words
+    scale: tuple[str, ...] = ()  # folded words, or powers such as "10^4"
     currency: str = ""  # as written
     unit: str = ""  # as written; a lone "m" may yet be a scale
     per: bool = False  # the unit follows a stroke: that of "Mass/kg", but not that of "Price/kg"
@@ -70,12 +70,6 @@ def read_label(label: str, *, title: bool = False) -> Measure:
 def states_measure(title: str) -> bool:
     """Whether a title gives the numbers under it a scale, a unit or a currency."""
     return read_label(title, title=True) != Measure()
-
-
-def money_scale(header: str) -> tuple[str, ...]:
-    """A short scale that only a column of money makes plain: "Price (in Cr)", "Salary (LPA)"."""
-    found = _MONEY_SCALE.search(header)
-    return ((found[1] or found[2]).lower(),) if found else ()
 
 
 def bracketed(label: str) -> list[str]:
@@ -142,6 +136,8 @@ def _split(label: str, title: bool) -> tuple[str, Measure]:
     name = _BRACKETS.sub(take, " ".join(plain(label).split()))
     rest = name
     name, ending = _read_ending(tidy(name), title=title)
+    if not (title or measure.scale or ending.scale) and _MAY_HAVE_SCALE.search(fold(label)):
+        ending = _header_scale(label).over(ending)
     if title and not (measure.scale or ending.scale) and _MAY_HAVE_SCALE.search(fold(rest)):
         ending = _title_scale(rest).over(ending)
     # In "Weight lb (kg)" the brackets give the cells' second unit.
@@ -187,6 +183,14 @@ def _title_scale(title: str) -> Measure:
         if counts or (said.currency and len(rest) < _LONGEST_MONEY) or (is_plain_scale and before and not is_a_word):
             return said
     return next(filter(None, map(_scale_by_currency, clauses)), Measure())
+
+
+def _header_scale(header: str) -> Measure:
+    """One by a currency among other words: "GDP (nominal $bn)". The letters of "USD MM funds" are none."""
+    for said in filter(None, map(_scale_by_currency, _CLAUSE_BREAK.split(plain(header)))):
+        if not is_minor(said.scale) and (said.scale[0] in words.SCALES or said.currency not in CODES):
+            return said
+    return Measure()
 
 
 def _scale_by_currency(clause: str) -> Measure | None:
@@ -243,7 +247,8 @@ def _read_phrase(text: str, *, spanish: bool = False) -> Measure | None:
             return _with_noun(measure, text)
         measure = measure.over(said)._replace(scale=measure.scale + said.scale)
         text = rest.lstrip(" .")
-        text = text[of.end() :] if (of := _OF.match(text)) else text
+        if link := _OF.match(text) or (said.currency and _LEAD_IN.match(text)):  # "Rs in Cr"
+            text = text[link.end() :]
     return measure if any(measure) else None
 
 
@@ -265,7 +270,12 @@ def _take_part(text: str, money: str) -> tuple[Measure | None, str]:
     if zeros := _ZEROS.match(text):
         return Measure((_BY_ZEROS[zeros[1].count("0")],)), text[zeros.end() :]
     if power := _POWER.match(text):
-        return Measure((_BY_ZEROS[int(fold(power[1] or power[2]))],)), text[power.end() :]
+        return Measure((f"10^{fold(power[1] or power[2])}",)), text[power.end() :]
+    if times := _TIMES.match(text):
+        rest = text[times.end() :]
+        # With no currency, "100 thousand people" may be what a rate is reckoned by.
+        if money or not has_digit(times[0]) or leading_currency(take_scale(rest)[1]):
+            return Measure((f"10^{times[0].count('0') or 1}",)), rest
     if currency := leading_currency(text):
         return Measure(currency=currency), text[len(currency) :]
     if prefixed := PREFIXED_CURRENCY.match(text):

@@ -1,6 +1,7 @@
 """What settles a number or a date that reads two ways, beyond its own column."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from itertools import starmap
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from loader.errors import UsageError
 from loader.values.regexes import lazy
-from loader.values.words import LANGUAGES
+from loader.values.words import ENGLISH, LANGUAGES, NOT_ENGLISH
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -75,8 +76,19 @@ class Setting:
         return self.conventions[0].language if self.conventions else None
 
     @property
+    def is_english(self) -> bool:
+        """By its language, or where it has none, by its words."""
+        return self.language == "en" if self.language else self.page_shows(_reads_as_english)
+
+    @property
     def region(self) -> str | None:
         return self.conventions[0].region if self.conventions else None
+
+
+def _reads_as_english(texts: Iterable[str]) -> bool:
+    said = Counter(word for text in texts for word in text.lower().split())
+    english, other = (sum(said[word] for word in telling) for telling in (ENGLISH, NOT_ENGLISH))
+    return english > 1 + 2 * other
 
 
 def check_locale(text: str) -> str:

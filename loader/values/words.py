@@ -23,6 +23,11 @@ def _valued(**languages: dict[int, str]) -> dict[str, int]:
 
 
 LANGUAGES = frozenset(("en", "es", "pt", "fr", "de", "zh"))
+# By these a page that declares no language is told to be in English.
+ENGLISH = _any_of(en="the, and, of, with, from, this, that, are, by, our")
+NOT_ENGLISH = _any_of(
+    es="de, la, el, los, y", pt="da, dos, em, para", fr="le, les, et", de="und, der, mit", other="och, av, het, van"
+)
 
 BLANKS = _any_of(
     en="n/a, n.a., n.a, n / a, #n/a, not applicable",
@@ -70,11 +75,11 @@ SCALES = _valued(
     money={-2: "|".join(MINOR_UNITS)},
     en={
         2: "hundred|hundreds",
-        3: "thousand|thousands|thous|ths",
+        3: "thousand|thousands|thous|ths|thsd|thsds|thds",
         5: "lakh|lakhs|lacs",
-        6: "million|millions|mn|mln",
+        6: "million|millions|mn|mln|mlns",
         7: "crore|crores",
-        9: "billion|billions|bn|bln",
+        9: "billion|billions|bn|bns|bln|blns",
         12: "trillion|trillions|trn",
     },
     es={3: "mil|miles de|millares", 6: "millon|millones", 9: "millardo|millardos", 12: "billon|billones"},
@@ -118,6 +123,15 @@ SCALE_LETTERS = ("k", "K", "M", "B")
 CURRENCY_PREFIXES = {"k": "thousand", "t": "thousand", "m": "million", "md": "milliard"}
 # Scales only beside rupees. Elsewhere "L" is a litre or a size.
 RUPEE_SCALES = {"l": "lakh"}
+# In a label these are scales on a page that counts in lakhs.
+SCALES_OF_RUPEES = frozenset(("cr", "crs", "lac", "lpa"))
+# Set off in a header, these may be scales, and may be other things.
+LOOSE_SCALES = SCALES_OF_RUPEES | _any_of(en="mill., bill., bil., thou., tril", other="mld, mia.")
+# The names that a header shortens just as it would a scale: "Credits (Cr)".
+SHORTENED_LIKE_SCALES = {
+    **dict.fromkeys(("cr", "crs"), _any_of(en="credit, credits, chromium, creatinine", es="creditos", fr="credits")),
+    "mn": _any_of(en="manganese, minnesota", es="manganeso", pt="manganes", de="mangan"),
+}
 # The regions and languages in which "cr" needs no currency to be a crore.
 COUNTING_IN_LAKHS = frozenset(
     ("IN", "PK", "BD", "NP", "LK", "hi", "bn", "gu", "kn", "ml", "mr", "ne", "ta", "te", "ur")
@@ -137,6 +151,8 @@ BOUNDS = _any_of(
     de="etwa, rund, uber, unter, mehr, weniger, bis, ab, oder, und, mindestens, hochstens, seit, vor, nach",
     zh="约, 約, 左右, 以上, 以下, 以内, 起, 多, 余, 餘, 近, 至, 到, 超过, 不到, 半, 前, 后, 折",
 )
+# Those of them that only say how exact it is.
+GUESSES = _any_of(en="about, approx, approximately, circa, c, ca, est, estimate, estimated", es="aprox", fr="env")
 # Nouns that change the size of the number before them: 2 dozen is not 2.
 PARTS = _any_of(
     en="dozen, dozens, tenths, hundredths, thousandths",

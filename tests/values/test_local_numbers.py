@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from loader.values import Parsed, Refused
+from loader.values import Kind, Parsed, Refused, Setting, ValueType, Witness, column_reader
 from tests.values.test_calendars import triples
 from tests.values.test_numbers import pairs, read
 
@@ -161,3 +161,65 @@ def test_words_that_are_no_duration(text):
 def test_iso_months_are_read_where_months_are_due():
     assert [read(text, unit=unit).value for text, unit in (("P1Y6M", "month"), ("P18M", "year"))] == [18, 1.5]
     assert read("P1M2D", unit="month").code == "wrong unit"
+
+
+@pytest.mark.parametrize(
+    "header",
+    """
+    Gross (Cr) | Gross in Cr | GROSS (CR.) | Gross (Lac) | Gross (est. bn) | Sales (FY24 mn) | Sales (mill.)
+    Sales ('00s) | Sales (10,000s) | Sales (x100) | Sales (1e6) | Yield (x10^-3) | Output (m tonnes) | Sold (M units)
+    Sold (Thousand Units) | People (10,000 persons) | People (100 million) | Sales (mld)
+    """.strip()
+    .replace("\n    ", " | ")
+    .split(" | "),
+)
+def test_a_scale_that_is_not_applied_rejects_bare_numbers(header):
+    assert read("3", labels=[header]).code == "ambiguous number"
+    assert read("3 million", labels=[header]).value == 3_000_000
+
+
+@pytest.mark.parametrize(
+    ("header", "power"),
+    pairs("""
+    Gross (Rs in Cr) = 7 | GDP (nominal $bn) = 9 | GDP (US$ bn PPP) = 9 | Sales $m 2024 = 6 | Sales (×10⁴) = 4
+    Sales (100 million yen) = 8 | Sales (tens of thousands) = 4 | Sales (thsd) = 3
+    Credits (Cr) = 0 | Cr = 0 | Total Cr = 0 | Manganese (Mn) = 0 | Conversion rate (CR) = 0
+    Cities (over 1 million) = 0
+    Platelets (10^9/L) = 0 | Rate (100,000 people) = 0 | Homes (Thousand Oaks) = 0 | Time (10k) = 0 | Census ('00) = 0
+    USD MM funds = 0 | Energy (100 g) = 0 | Deaths (per 1 million) = 0 | Peso (Tn) = 0
+    """),
+)
+def test_a_scale_among_other_words_and_what_only_looks_like_one(header, power):
+    assert read("3", labels=[header]).value == 3 * 10 ** int(power)
+
+
+def test_cr_in_a_label_is_crores_where_the_page_counts_in_them():
+    found = [read("3", labels=["Gross (Cr)"], language="en-IN"), read("3", labels=["Gross (Cr)", "Prices in rupees"])]
+    found += [
+        read("3", labels=["Gross (Cr)"], table=["₹250"]),
+        read("3", labels=["Gross", "Figures in Cr"], locale="hi"),
+    ]
+    assert [one.value for one in found] == [30_000_000] * 4
+    assert read("3", labels=["Gross", "Figures in Cr"]).code == "ambiguous number"
+    assert read("2024", labels=["Year", "Figures in Cr"], locale="hi").value == 2024
+    assert read_on(["Amount (Dr)"], "3", labels=["Amount (Cr)"], language="en-IN").value == 3
+
+
+def test_mn_over_lengths_of_time_is_minutes():
+    assert read("90", labels=["Durée (mn)"], unit="h").value == Decimal("1.5")
+    assert read("90", labels=["Durée en mn"], language="fr") == (90, "min")
+    assert read("3", labels=["Hours worked (mn)"], unit="h").value == 3_000_000
+
+
+def read_on(page, text, language=None, **options):
+    setting = Setting(language=language, page=Witness(lambda: page))
+    return column_reader(ValueType(Kind.DECIMAL), [text], setting, **options)(text)
+
+
+def test_a_page_with_no_language_is_english_only_by_its_words():
+    english, swedish = ["The weights of the crew"], ["Lager och antal"]
+    assert read_on(english, "5 st", unit="kg").value == Decimal("31.7514659")
+    assert read_on(swedish, "5 st", unit="kg").code == "wrong unit"
+    assert read_on(swedish, "5 st") == read("5 st") == read("5 st", language="da") == (5, None)
+    assert read("5 st", "11 st 4 lb").unit == "stone"
+    assert [read_on(page, "$2 mil").value for page in (english, ["Ventas de la tienda"])] == [2_000_000, 2000]
