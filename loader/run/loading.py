@@ -1,9 +1,10 @@
 """A load: skip what is unchanged, read the rest, and store it in batches."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from functools import partial
+from hashlib import sha256
 from itertools import groupby
 from typing import NamedTuple, NoReturn
 
@@ -178,9 +179,8 @@ class _Load:
                 self._tell(Report(shown, "unchanged", notices=(_SUPERSEDED,)))
             else:
                 notices = (*load.extraction.notices, *outcome.notices)
-                report = Report(
-                    shown, "failed" if outcome.failure else "loaded", outcome.failure, notices, outcome.degraded
-                )
+                failure, loss = outcome.failure, _digest(outcome.lacking)
+                report = Report(shown, "failed" if failure else "loaded", failure, notices, outcome.degraded, loss)
                 self._tell(report, load)
 
     def settle_groups(self) -> None:
@@ -215,7 +215,7 @@ class _Load:
         for origin, gone, kept in origins.vanished(store.pages_by_origin(snapshot)):
             lost = f"it no longer leads to {gone[0]}" + (f" and {len(gone) - 1} more" if gone[1:] else "")
             if refusal := store.withdraw(gone, kept, snapshot, allow_withdrawal=is_allowed(origin)):
-                self._fail_origin(origin, f"{lost}: {refusal}")
+                self._fail_origin(origin, f"{lost}: {refusal}", _digest(gone))
             else:
                 notice = Notice("vanished", f"{lost}, so what was only there is withdrawn")
                 self._tell(Report(origins.shown(origin), "withdrawn", notices=(notice,)))
@@ -225,10 +225,10 @@ class _Load:
         if self._failing:
             store.drop_failures(origins.has_led_on)
 
-    def _fail_origin(self, origin: str, reason: str) -> None:
+    def _fail_origin(self, origin: str, reason: str, loss: str = "") -> None:
         self._origins.refuse(origin)
         self._store.fail(origin, self._policy.snapshot, reason)
-        self._tell(Report(self._origins.shown(origin), "failed", reason))
+        self._tell(Report(self._origins.shown(origin), "failed", reason, loss=loss))
 
     def credit_unchanged(self) -> None:
         """The pages that were skipped may give what those that were read do not. Only the database knows."""
@@ -285,3 +285,7 @@ class _Load:
             report, load.extraction if load else None, load.packed.objects if load and load.packed else None
         )
         self._report(report)
+
+
+def _digest(lost: Collection[object]) -> str:
+    return sha256(repr(sorted(map(repr, lost))).encode()).hexdigest()[:16] if lost else ""

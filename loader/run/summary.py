@@ -22,6 +22,7 @@ class Report(NamedTuple):
     failure: str | None = None
     notices: tuple[Notice, ...] = ()
     degraded: str | None = None  # of one that was loaded: what has drifted
+    loss: str = ""  # of one whose withdrawal was refused: a digest of the records or pages that it would lose
 
 
 @dataclass

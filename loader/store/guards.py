@@ -81,6 +81,8 @@ def judge(source: Pending, bindings: Bindings, identities: Identities, *, allow_
         source.usual_ending = (source.baseline[-1].ending or "closed") if _ends_early(source) else None
     elif lost and source.claims:  # whoever allows the withdrawal accepts this too
         outcome.failure += f" No record has {', '.join(_names_of(lost, bindings))} any more."
+    if outcome.failure:
+        outcome.lacking = frozenset(records - given.keys())
     notices = list(drift_notices(source, bindings))
     outcome.degraded = " ".join(notice.message for notice in notices) or None
     if not broken and (source.claims or not outcome.failure):

@@ -86,6 +86,7 @@ class Outcome:
     failure: str | None = None  # why the source was not stored
     notices: list[Notice] = field(default_factory=list)
     degraded: str | None = None  # what has drifted, though the rest was stored
+    lacking: frozenset[Object] = frozenset()  # of one that a guard refused: the records that it no longer gives
     superseded: bool = False  # another load has stored a later reading
     comparison: Comparison | None = None  # of a reload that has no ruling, and has not failed
 

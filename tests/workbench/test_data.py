@@ -104,6 +104,21 @@ def test_a_withdrawal_is_not_allowed_once_the_page_would_lose_something_else(sta
     assert (allow(bench, "a.html")["summary"]["changes"]["products"]["withdrawn"], counted()) == (18, 20)
 
 
+def test_a_withdrawal_is_not_allowed_for_other_records_of_the_same_number(start):
+    def show(numbers):
+        save("a.html", table(*(f"Rope {number}|{number}.50" for number in numbers)))
+
+    show(range(20))
+    bench = start("a.html")
+    bench.finish("load", dry_run=False)
+    show(range(5))
+    bench.finish("load", dry_run=False)
+    show(range(15, 20))
+    assert (allow(bench, "a.html")["lapsed"], counted()) == (["a.html"], 20)
+    save("a.html", Path("a.html").read_text().replace(".50", ".75"))  # a change that loses nothing more
+    assert (allow(bench, "a.html")["lapsed"], counted()) == ([], 5)
+
+
 def test_a_drift_of_a_folders_pages_is_accepted_for_one_of_them(start):
     for stem in ("Rope", "Hook", "Mat", "Rug"):
         save(f"shop/{stem}.html", goods(stem, 2))

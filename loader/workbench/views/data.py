@@ -122,9 +122,9 @@ def _refusals_now(bench: Bench, job: Job, model: loader.Model, asked: Load) -> d
 
 
 def _refusal(report: loader.Report) -> str | None:
-    """The loss that was held back, if there was one."""
+    """The loss that was held back, if there was one. Its words alone would not tell two losses of one size apart."""
     if report.failure:
-        return report.failure if _OFFERS_WITHDRAWAL in report.failure else None
+        return f"{report.failure} {report.loss}" if _OFFERS_WITHDRAWAL in report.failure else None
     return report.degraded
 
 
