@@ -146,7 +146,8 @@ class Analysis:
         extraction, document = self._built[0], self.page.document
         extraction.rekeyed = self.model.aliases.apply(extraction.objects)
         self.model.aliases.apply(extraction.rejected)
-        extraction.ending = ending_of(self.decoded.text) if self.decoded.text.lstrip()[:1] not in "[{" else None
+        is_json = self.decoded.text.lstrip()[:1] in "[{"
+        extraction.ending = None if is_json else ending_of(self.decoded.text, document.source)
         if extraction.ending == "cut" and extraction.objects:
             extraction.notices.append(Notice("cut short", "it ends inside an element, so its last record may be cut"))
         extraction.notices += (*self.wrappers.notices(extraction.wrappers), *self.book.notices, *self.rivals)

@@ -163,6 +163,9 @@ class Index:
         """Whether a label is the term of a text that is no name and no link."""
         return self.is_role(label) and all(hit.item in self._textual for hit in self.terms.whole(label))
 
+    def is_of_collection(self, key: str) -> bool:
+        return key in self._listed
+
     def is_of_figures(self, key: str) -> bool:
         return key in self._numeric
 

@@ -116,7 +116,7 @@ class Here:
 
     @cached_property
     def _markup(self) -> set[str]:
-        return {token(name) for name in self._document.names if not has_digit(name)}
+        return {token(name) for name in self._document.source.names if not has_digit(name)}
 
 
 def token(text: str) -> str:

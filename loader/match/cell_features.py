@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from itertools import islice
 
 from loader import weights
 from loader.annotate.index import Index
@@ -60,7 +61,8 @@ class Sample:
     @cached_property
     def worded(self) -> bool:
         """Mostly words, not numbers or dates."""
-        return self.share(lambda text: guess_kind(text) is Kind.STRING and any(map(str.isalpha, text))) > 0.5
+        lettered = [text for text in self.texts if not text.isdigit() and any(map(str.isalpha, text))]
+        return 2 * len(lettered) > len(self.texts) and _has_enough(lettered, _is_words, len(self.texts) // 2 + 1)
 
     @cached_property
     def could_name(self) -> bool:
@@ -129,6 +131,15 @@ class Sample:
             )
             self._shown[recognizer] = [evidence._replace(score=evidence.score * within) for evidence in found]
         return self._shown[recognizer]
+
+
+def _is_words(text: str) -> bool:
+    return guess_kind(text) is Kind.STRING
+
+
+def _has_enough(texts: Sequence[str], test: Callable[[str], bool], count: int) -> bool:
+    """It tests no more than it has to."""
+    return len(list(islice(filter(test, texts), count))) == count
 
 
 def _reads_as(cell: Span, kind: Kind) -> bool:

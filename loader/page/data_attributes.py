@@ -20,7 +20,7 @@ def subjects_attributes(
 ) -> Iterator[tuple[str, AttributeSpan]]:
     """Each wanted name, as words, with the value that stands nearest to the subject if only one does."""
     by_name: dict[str, list[AttributeSpan]] = {}
-    for attribute in document.data_attributes:
+    for attribute in document.source.data_attributes:
         if is_wanted(name := name_as_words(attribute.removeprefix("data-"))):
             by_name.setdefault(name, []).extend(_spans(document.tree.css(f"[{attribute}]"), attribute))
     for node in document.tree.css("input[type=hidden][name]"):

@@ -15,22 +15,12 @@ from loader.page.markup import NAMING_ATTRIBUTES, TEST_HOOKS
 from loader.page.pagination import next_pages
 from loader.page.parsing import Parser, parse
 from loader.page.reader import LineReader
+from loader.page.source import Source
 from loader.page.targets import resolved
 from loader.page.tidying import tidy
 from loader.page.tree import lineage
 
-_TABLE = re.compile(rb"<table\b", re.I).search
-# One for each, since a search that starts with fixed text is far quicker.
-_NAMES = {
-    spelt: re.compile(spelt + rb"[\w-]*" * (spelt.decode() in TEST_HOOKS) + rb"""\s*=\s*["']?([^"'<>]{1,200})""")
-    for spelt in (*map(str.encode, (*NAMING_ATTRIBUTES, *TEST_HOOKS)), b"CLASS", b"ID", b"itemProp")
-}
-_NAMING_DATA = re.compile(b"|".join(spelt for spelt in _NAMES if spelt.startswith(b"data-"))).search
-_RARE = (b"script", b"frame", b"iframe", b"pre", b"style", b"meta", b"title", b"link", b"base")
-_TAGS = re.compile(rb"<(?=[sSfFiIpPmMtTlLbB][cCrRfFtTeEiIaA][a-zA-Z])((?i:%s))" % b"|".join(_RARE))
-_EMBEDDING = re.compile(rb"rop(?:erty)?\s*=").search  # `itemprop`, `itemProp` or `property`
 _PLAIN_ID = re.compile(r"[\w:.-]+").fullmatch
-_DATA_ATTRIBUTE = re.compile(rb"data-[A-Za-z][\w-]{1,30}(?==)")
 _WRAPPERS = 6
 _LITTLE_TEXT = 400
 
@@ -38,8 +28,9 @@ _LITTLE_TEXT = 400
 class Document:
     def __init__(self, html: bytes, parser: Parser, url: str | None, limits: Limits, encoding: str = "utf-8") -> None:
         """`html` is in UTF-8, whatever `encoding` it came in."""
-        self._html, self._url, self._encoding = html, url, encoding
-        self.tree = parse(html, parser)
+        self.source, self._url, self._encoding = Source(html), url, encoding
+        self.rare_tags = self.source.rare_tags
+        self.tree = parse(self.source, parser)
         self.reader = LineReader(self.tree, limits, styled="style" in self.rare_tags)
 
     @cached_property
@@ -81,33 +72,9 @@ class Document:
         node = head.css_first('meta[http-equiv="content-language" i]') if head else None
         return (node.attributes.get("content") or None) if node else None
 
-    @cached_property
-    def rare_tags(self) -> set[str]:
-        """Which of the `_RARE` it may have. One search of the source saves a walk through the tree for each."""
-        return {tag.decode().lower() for tag in _TAGS.findall(self._html)}
-
-    @cached_property
-    def names(self) -> list[str]:
-        """What its markup calls its elements. Cheap, and good only for ruling things out."""
-        # Each search reads the whole source, so one rules out all the spellings that start alike.
-        starts = {b"data-": _NAMING_DATA(self._html), b"item": self._has_properties}
-        lacking = tuple(start for start, is_there in starts.items() if not is_there)
-        patterns = (pattern for spelt, pattern in _NAMES.items() if not spelt.startswith(lacking))
-        found = (pattern.findall(self._html) for pattern in patterns)
-        return b" ".join(set[bytes]().union(*found)).decode(errors="ignore").split()
-
-    @cached_property
-    def _has_properties(self) -> bool:
-        return _EMBEDDING(self._html) is not None
-
-    @cached_property
-    def data_attributes(self) -> list[str]:
-        """The names of those that it uses."""
-        return sorted(name.decode().lower() for name in set(_DATA_ATTRIBUTE.findall(self._html)))
-
     def named(self, name: str) -> list[LexborNode]:
         quoted = "".join(letter if letter.isalnum() else f"\\{ord(letter):x} " for letter in name)
-        keys = [*NAMING_ATTRIBUTES, *(key for key in self.data_attributes if key.startswith(TEST_HOOKS))]
+        keys = [*NAMING_ATTRIBUTES, *(key for key in self.source.data_attributes if key.startswith(TEST_HOOKS))]
         return self.tree.css(", ".join(f'[{key}~="{quoted}"]' for key in keys))
 
     def absolute(self, target: str) -> str:
@@ -119,9 +86,7 @@ class Document:
     @cached_property
     def embedded(self) -> Embedded:
         """What it says in JSON-LD, microdata, RDFa and OpenGraph."""
-        tags = self.rare_tags
-        may_have = "script" in tags or self._has_properties or ("meta" in tags and b"og:" in self._html)
-        return embedded(self.reader) if may_have else Embedded([], [])
+        return embedded(self.reader) if self.source.may_embed_data() else Embedded([], [])
 
     @cached_property
     def plain_json(self) -> Embedded:
@@ -163,7 +128,7 @@ class Document:
 
     def why_empty(self) -> str | None:
         """A likely reason that a reader sees data which the HTML does not hold."""
-        if any(_TABLE(comment.partition(b"-->")[0], 0, 2000) for comment in self._html.split(b"<!--")[1:]):
+        if self.source.has_table_in_comment():
             return "the page has a table inside an HTML comment, which a script may reveal; save it from a browser"
         if self.rare_tags.isdisjoint(("script", "frame", "iframe")):
             return None

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from loader.page.source import Source
+
 # "open" has no closing tags, which HTML allows. "cut" also stops in a tag, or in an element that it closes elsewhere.
 Ending = Literal["closed", "open", "cut"]
 
@@ -11,8 +13,9 @@ _LAST_TAG = re.compile(r"<([a-z][\w-]*)[^<>]*>[^<]*|</?[a-z][^<>]*|</?", re.I)
 _TAIL = 2000  # characters, in which the closing tags nearly always are
 
 
-def ending_of(markup: str) -> Ending:
-    if _CLOSING.search(markup, max(0, len(markup) - _TAIL)) or _CLOSING.search(markup):
+def ending_of(markup: str, source: Source) -> Ending:
+    is_fragment = source.rare_tags.isdisjoint(("html", "body"))  # which is not searched all through in vain
+    if _CLOSING.search(markup, max(0, len(markup) - _TAIL)) or (not is_fragment and _CLOSING.search(markup)):
         return "closed"
     last = _LAST_TAG.fullmatch(markup, max(0, markup.rfind("<")))
     is_cut = last is not None and (last[1] is None or f"</{last[1]}>" in markup)

@@ -18,7 +18,8 @@ _TAG = re.compile(
     re.I | re.S,
 )
 _FORMATTING = {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
-_FORMATTED = re.compile(rf"<(?=[bcefinsuBCEFINSTU]|[tT][tT])(?i:{'|'.join(sorted(_FORMATTING))})\s[^<>]*".encode())
+_LIKELY = r"(?=[bcefinsuBCEFINSU][\siomtIOMT]|[tT][tT])"  # it passes over the commonest tags at once
+_FORMATTED = re.compile(rf"<{_LIKELY}(?i:{'|'.join(sorted(_FORMATTING))})\s[^<>]*".encode())
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 _IGNORED = _VOID | {"html", "head", "body", "tbody", "thead", "tfoot", "colgroup", "form"}
 _INLINE = _FORMATTING | {"a", "abbr", "cite", "label", "q", "span", "sub", "sup", "time"}

@@ -5,12 +5,14 @@ from typing import Literal
 from selectolax.lexbor import LexborHTMLParser
 
 from loader.page.shadows import attach_shadows, may_have_shadows
+from loader.page.source import Source
 
 Parser = Literal["lexbor", "html5lib"]
 
 
-def parse(html: bytes, parser: Parser) -> LexborHTMLParser:
-    if not may_have_shadows(html):
+def parse(source: Source, parser: Parser) -> LexborHTMLParser:
+    html = source.html
+    if "template" not in source.rare_tags or not may_have_shadows(html):
         return LexborHTMLParser(_mended_by_html5lib(html.decode()) if parser == "html5lib" else html)
     tree = LexborHTMLParser(html)
     attach_shadows(tree)

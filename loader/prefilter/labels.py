@@ -96,21 +96,32 @@ class Labels:
                     yield number
 
     def _labels(self, keys: frozenset[str], taken: Container[Table | None]) -> Iterator[int]:
-        index = self._index
-        nodes = self._nodes
         for number in self.having(keys):
-            if not self._is_marked(number, keys) and not self._is_counted(number, keys):
-                texts = (text for text in nodes.spellings(number) if len(" ".join(text.split())) <= MAX_LABEL)
-                text = next((one for one in texts if any(hit.item in keys for hit in index.contained(one))), None)
-                if text is None:
-                    continue
-                standing = nodes.standing(number)
-                if standing == "none" or (standing == "exact" and not index.is_label(text)):
+            if not (self._is_marked(number, keys) or self._is_counted(number, keys)):
+                if not self._stands_as_label(number, keys):
                     continue
                 if self._table_of(number) is None and not self._has_value(number, taken):
                     continue
             if not self._is_closed(self._table_of(number), taken):
                 yield number
+
+    def may_show(self, keys: frozenset[str]) -> bool:
+        """A first test, which lays out no table to see whether its cells can be labels."""
+        for number in self.having(keys):
+            if self._is_marked(number, keys) or self._is_counted(number, keys) or self._stands_as_label(number, keys):
+                return True
+        return bool(self.names(keys)) or self.in_data(keys)
+
+    def _stands_as_label(self, number: int, keys: frozenset[str]) -> bool:
+        """Whether a short text has a term, and stands where a label needs no colon."""
+        index = self._index
+        for text in self._nodes.spellings(number):
+            if len(" ".join(text.split())) <= MAX_LABEL and any(hit.item in keys for hit in index.contained(text)):
+                if self._nodes.heads_menu(number) and not any(map(index.is_of_collection, keys)):
+                    return False  # the matcher takes no single value from a list of links
+                standing = self._nodes.standing(number)
+                return standing == "any" or (standing == "exact" and index.is_label(text))
+        return False
 
     def _has_value(self, number: int, taken: Container[Table | None]) -> bool:
         """A heading over a table of records, or over another heading, labels nothing."""
@@ -124,7 +135,7 @@ class Labels:
     def _names(self, keys: frozenset[str]) -> list[str]:
         """The names in the markup that are made of a term."""
         starts = [start for start in self.starts(keys) if start in self._folded_names]
-        names = {name for name in self._page.document.names if len(name) <= MAX_LABEL} if starts else ()
+        names = {name for name in self._page.document.source.names if len(name) <= MAX_LABEL} if starts else ()
         found = (name for name in names if any(map(fold(name).__contains__, starts)))
         return [name for name in found if not keys.isdisjoint(named_by_markup(name_as_words(name), self._index))]
 
@@ -141,7 +152,7 @@ class Labels:
 
     @cached_property
     def _folded_names(self) -> str:
-        return fold(" ".join(self._page.document.names))
+        return fold(" ".join(self._page.document.source.names))
 
     @cached_property
     def _data_keys(self) -> set[str]:

@@ -39,12 +39,14 @@ def filter_outside(
     def recurs(keys: frozenset[str]) -> bool:
         return shown(keys) > 1 or labels.is_titled(keys)
 
-    single = [
-        profile
-        for profile, needs in needed.items()
-        if all(labels.having(keys) or labels.names(keys) or labels.in_data(keys) for keys in needs)
-        if all(map(shown, sorted(needs, key=lambda keys: len(labels.having(keys)))))
-    ]
+    def are_shown(needs: Needs) -> bool:
+        """Each test costs more than the one before."""
+        if not all(labels.having(keys) or labels.names(keys) or labels.in_data(keys) for keys in needs):
+            return False
+        rarest_first = sorted(needs, key=lambda keys: len(labels.having(keys)))
+        return all(map(labels.may_show, rarest_first)) and all(map(shown, rarest_first))
+
+    single = [profile for profile, needs in needed.items() if are_shown(needs)]
     # Structured data has no place among the record's labels.
     placed = {one: [keys for keys in needed[one] if not labels.in_data(keys)] for one in single}
     near = [

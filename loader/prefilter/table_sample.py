@@ -22,23 +22,22 @@ class TableSample:
 
     def __init__(self, table: LexborNode) -> None:
         self._table = table
-        self._rows = [list(row.iter()) for row in islice(written_rows(table), _TOP_ROWS + _SIDE_ROWS)]
-        self.is_narrow = max(map(len, self._rows), default=0) < 3
-        self.is_long = len(self._rows) == _TOP_ROWS + _SIDE_ROWS
 
     def header(self) -> list[str]:
         """Of the first row that has several cells, unless it is plainly a label with its value."""
-        cells = next((cells for cells in self._rows[:_TOP_ROWS] if len(cells) > 1), [])
-        stated = list(filter(None, map(stated_label, cells)))
-        return stated if _is_pair(cells) else [*map(_text, cells), *stated]
+        for row in islice(written_rows(self._table), _TOP_ROWS):
+            if len(cells := list(row.iter())) > 1:
+                stated = list(filter(None, map(stated_label, cells)))
+                return stated if _is_pair(cells) else [*map(_text, cells), *stated]
+        return []
 
     def words(self) -> str:
-        """All that it says. Unless it is long or narrow, that costs less than its `headings`."""
+        """All that it says, which costs less than any one of its rows does."""
         return self._table.text(separator=" ")
 
     def headings(self) -> list[str]:
         """A table of two columns has no records down its columns, nor a header in a later row of label and value."""
-        if self.is_narrow:
+        if max(map(len, self._rows), default=0) < 3:
             full = [cells for cells in self._rows if len(cells) > 1][:_TOP_ROWS]
             rows = [*full[:1], *(cells for cells in full[1:] if not _is_pair(cells))]
             above = takewhile(lambda cells: len(cells) < 2, self._rows[:_TOP_ROWS])
@@ -46,16 +45,26 @@ class TableSample:
         later = self._rows[self._top[-1][0] + 1 :] if self._top else []
         return [*self.cells, *(_text(cells[0]) for cells in later if cells)]
 
+    def edges(self) -> list[str]:
+        """Where headers usually are: in the `<th>`s of its first rows, and down its first column."""
+        top = [cell for cells in self._rows[:_TOP_ROWS] for cell in cells[1:] if cell.tag_id == TH]
+        side = [cells[0] for cells in self._rows if len(cells) > 2]
+        return list(map(_text, (*top, *side)))
+
     @property
     def cells(self) -> list[str]:
         """Of its first rows."""
         return [text for _, texts in self._top for text in texts]
 
-    @property
+    @cached_property
     def spans(self) -> bool:
         """Whether a term may be shared between two cells."""
         rows = (cells for cells in self._rows[:_TOP_ROWS] if len(cells) > 1)
         return not all(_SPANS.isdisjoint(cell.attributes) for cells in rows for cell in cells)
+
+    @cached_property
+    def _rows(self) -> list[list[LexborNode]]:
+        return [list(row.iter()) for row in islice(written_rows(self._table), _TOP_ROWS + _SIDE_ROWS)]
 
     @cached_property
     def _top(self) -> list[tuple[int, list[str]]]:

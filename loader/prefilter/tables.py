@@ -1,6 +1,6 @@
 """Rule out, at a glance, the classes that a table could not fit."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from loader.annotate.headers import read_header
@@ -41,20 +41,29 @@ class TableFilter:
             if len(text) <= 40 and not text[:1].isdigit()
             for one in read_header((text,), index).said
         }
-        if not (seen.is_narrow or seen.is_long):
+        if not table.nests:  # else most of its words are those of other tables
             able, near, termed = self._sorted(said | term_finder(index).keys_in(" ".join([seen.words(), *headers])))
             if not able and not near:
                 return Promise([], [], self._sorted(said).termed or termed[:1])
-        short = [text for text in seen.headings() if len(text) <= _MAX_HEADER]
-        keys = term_finder(index).keys_in(" ".join(short))
-        if len(keys) > 1 and not seen.spans:
-            keys = {hit.item for text in short for hit in (*index.contained(text), *index.markers.whole(text))}
-        keys |= said
+        keys = said | self._keys_in(seen.headings(), seen.spans)
         found = self._sorted(keys)
         unheaded = [one for one in found.able if keys.isdisjoint(one.answering)]
         if unheaded and not any(index.is_telling(" ".join(text.split())[:300]) for text in seen.cells):
             return found._replace(able=[one for one in found.able if one not in unheaded])
-        return found
+        if found.able or len(found.termed) < 2:
+            return found
+        # It is read only for advice, which terms amid its cells do not earn.
+        advised = self._sorted(said | self._keys_in([*headers, *seen.edges()], seen.spans))
+        return Promise([], [one for one in found.near if one in advised.near], advised.termed or found.termed[:1])
+
+    def _keys_in(self, texts: Iterable[str], may_be_parted: bool) -> set[str]:
+        """Of the terms in those that are short enough for headers. One that `may_be_parted` is sought across them."""
+        index = self._index
+        short = [text for text in texts if len(text) <= _MAX_HEADER]
+        keys = term_finder(index).keys_in(" ".join(short))
+        if len(keys) > 1 and not may_be_parted:
+            return {hit.item for text in short for hit in (*index.contained(text), *index.markers.whole(text))}
+        return keys
 
     def _sorted(self, keys: set[str]) -> Promise:
         """Most tables of a page have the same few terms, or none."""

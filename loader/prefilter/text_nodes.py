@@ -1,19 +1,19 @@
 """Where a page has a word in a place that a label could have. Cheap, and good only for ruling things out."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, count, islice
+from itertools import count, islice
 from operator import attrgetter
 from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
+from loader import weights
 from loader.annotate.labels.in_markup import MAX_LABEL
 from loader.page.classes import manner_of
 from loader.page.style import HEADINGS
-from loader.page.tree import INLINE, lineage
+from loader.page.tree import INLINE, has_more_children, lineage
 from loader.text import fold, has_colon, has_word, latin
 
 Standing = Literal["none", "exact", "any"]  # no label; one only if it is a term and no more; one with other words too
@@ -26,7 +26,24 @@ _IN_LINE = {"-text", *INLINE, "sup", "sub", "cite", "q", "code"}
 _WRAPPERS = 6
 _MOST_PIECES = 8  # of a label that tags split
 
-_Run = tuple[bytes, list[int]]  # all the texts, folded and run together, and where each ends
+
+class _Run:
+    """All of a page's texts, folded and run together."""
+
+    def __init__(self, parted: bytes) -> None:
+        self._parted, self._joined = parted, parted.translate(None, _BREAK.encode())
+
+    def numbers(self, sought: bytes) -> Iterator[int]:
+        """Of the texts in which a string begins."""
+        number = counted = 0
+        at = self._joined.find(sought)
+        while at >= 0:
+            # Each break before it moves it one place on in the parted text, and maybe past more breaks.
+            while counted <= at + number:
+                start, counted = counted, at + number + 1
+                number += self._parted.count(ord(_BREAK), start, counted)
+            yield number
+            at = self._joined.find(sought, at + len(sought))
 
 
 class TextNodes:
@@ -42,11 +59,7 @@ class TextNodes:
         """The texts in which any of these folded strings begins. Tags may split it."""
         found: set[int] = set()
         for start in starts:
-            (text, ends), sought = self._latin if start.isascii() else self._folded, start.encode()
-            at = text.find(sought)
-            while at >= 0:
-                found.add(bisect_right(ends, at))
-                at = text.find(sought, at + len(sought))
+            found.update((self._latin if start.isascii() else self._folded).numbers(start.encode()))
         return found
 
     def spellings(self, number: int) -> Iterator[str]:
@@ -97,7 +110,7 @@ class TextNodes:
         for holder in islice(self._around(number), _WRAPPERS):
             tag = holder.tag
             linked = linked or (tag == "a" and "href" in holder.attributes)
-            if len(text := holder.text().strip()) > MAX_LABEL:
+            if has_more_children(holder, MAX_LABEL) or len(text := holder.text().strip()) > MAX_LABEL:
                 break
             if tag in ("dt", "th", "td") or holder.attributes.get("role") == "columnheader":
                 return "any" if tag == "dt" or _heads_cell(holder) else "exact"
@@ -111,6 +124,13 @@ class TextNodes:
         if linked or not (in_row or self.opens_line(number)):
             return "none"
         return "any" if in_row else "exact"
+
+    def heads_menu(self, number: int) -> bool:
+        """Whether a text is in the `<th>` beside a list of links."""
+        holder = self._block_of(number)
+        cell = next((one for one in islice(lineage(holder), 2) if one.tag == "th"), None)
+        beside = _next_element(cell) if cell else None
+        return beside is not None and len(beside.css("li > a[href], li > * > a[href]")) >= weights.MENU_LINKS
 
     def heading_of(self, number: int) -> LexborNode | None:
         node = self._block_of(number)
@@ -152,16 +172,11 @@ class TextNodes:
 
     @cached_property
     def _latin(self) -> _Run:
-        return _run_together(latin(self._text))
+        return _Run(latin(self._text))
 
     @cached_property
     def _folded(self) -> _Run:
-        return _run_together(fold(self._text).encode())
-
-
-def _run_together(text: bytes) -> _Run:
-    parts = text.split(_BREAK.encode())
-    return b"".join(parts), list(accumulate(map(len, parts)))
+        return _Run(fold(self._text).encode())
 
 
 def _is_block(node: LexborNode) -> bool:
@@ -178,10 +193,14 @@ def _heads_cell(cell: LexborNode) -> bool:
     """The last cell of a row has nothing to label."""
     if cell.tag not in ("td", "th"):
         return _has_neighbour(cell)
-    later = cell.next
+    return _next_element(cell) is not None
+
+
+def _next_element(node: LexborNode) -> LexborNode | None:
+    later = node.next
     while later is not None and not later.is_element_node:
         later = later.next
-    return later is not None
+    return later
 
 
 def _has_neighbour(cell: LexborNode) -> bool:

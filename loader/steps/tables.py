@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from loader.annotate.profile import Profile
 from loader.match.decisions import UNREAD, Decision
 from loader.match.ranking import choose_class, choose_reading
+from loader.page.tables.kinds import is_headed
 from loader.page.tables.table import Table
 from loader.prefilter.outside import Scope
+from loader.regions.tables.continuation import follows_text
 from loader.steps.task import Task
 
 _ROWS_FOR_ADVICE = 6
@@ -19,7 +21,7 @@ def html_tables(task: Task) -> list[Decision]:
     terms: list[list[Profile]] = []
     for table in task.page.tables:
         able, near, termed = task.table_filter.promise(table) if task.table_filter else (every, [], [])
-        if _may_go_on(decisions) or task.rules.may_know(table):
+        if (decisions and _may_go_on(decisions[-1], table)) or task.rules.may_know(table):
             able = every
         if able:
             decisions.append(_judge(task, table, [profile for profile in every if profile in able or profile in near]))
@@ -62,7 +64,10 @@ def _judge_briefly(task: Task, table: Table, profiles: Sequence[Profile]) -> Dec
     return Decision(table.label, UNREAD, choices)
 
 
-def _may_go_on(decisions: Sequence[Decision]) -> bool:
-    """Whether the next table may stand under the header of the last."""
-    before = (choice for decision in decisions[-1:] for choice in decision.choices if choice.region.fields)
-    return any(choice.winner or (choice.region.fields[0].header and not choice.region.records) for choice in before)
+def _may_go_on(last: Decision, table: Table) -> bool:
+    """Whether a table may stand under the header of the last."""
+    for choice in last.choices:
+        fields, records = choice.region.fields, choice.region.records
+        if fields and (choice.winner or (fields[0].header and not records)):
+            return not is_headed(table.node) and not follows_text(table)
+    return False

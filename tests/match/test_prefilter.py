@@ -84,3 +84,23 @@ def test_a_name_in_the_markup_shows_a_value(naming):
 def test_an_anchor_is_no_value():
     html = "<h1>Spring concert</h1><p>Hall: Odeon</p><p>Audience: 420</p><h2 id=Conductor>Conductor</h2><hr>"
     assert found(html) == found(html, prefiltered=False) == []
+
+
+@pytest.mark.parametrize("count", [1, 3, 4, 9])
+def test_a_label_beside_a_list_of_links(count):
+    links = "".join(f"<li><a href='/{at}'>Ada Lind{'a' * at}</a>" for at in range(count))
+    rows = f"<tr><th>Hall<td>Odeon<tr><th>Conductor<td><ul>{links}</ul><tr><th>Audience<td>420"
+    html = f"<h1>Spring concert</h1><table>{rows}</table>"
+    assert found(html) == found(html, prefiltered=False)
+    assert len(found(html)) == (count < 4)
+
+
+@pytest.mark.parametrize(
+    ("between", "goes_on"),
+    [("", True), ("<br> <hr>", True), ("<p hidden>Next page</p>", True), ("<script>more()</script>", True),
+     ("<h2>Staff</h2>", False), ("Staff", False)],
+)  # fmt: skip
+def test_a_table_goes_on_unless_words_part_it_from_the_last(between, goes_on):
+    rest = "<table><tr><td>Forum<td>Cai Berg<td>310<tr><td>Dome<td>Di Holm<td>75</table>"
+    html = TABLES["rows"].format("Conductor") + between + rest
+    assert found(html) == found(html, prefiltered=False) == ["Ada Lind", "Bo Ek", *["Cai Berg", "Di Holm"] * goes_on]

@@ -20,7 +20,7 @@ def number_tables(tree: LexborHTMLParser, reader: LineReader) -> dict[int, Table
     counts: Counter[str] = Counter()
     prefixes: dict[int, str] = {}  # for each element on the way up from a table, the number of the table around it
     hidden = partial(_is_hidden, {}, reader)
-    nodes, limits = tree.css("table"), reader.limits
+    nodes, limits = tree.tags("table"), reader.limits
     if len(nodes) > limits.tables:
         raise SourceError(limits.passed("tables", f"it has {len(nodes):,} tables"))
     for node in nodes:

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from loader.page.flow import Flow
+from loader.page.lines import Line
 from loader.page.tables.kinds import TableKind
 from loader.page.tables.table import Row, Table, cell_of
 from loader.regions.tables.shapes import Reading
+
+_NEAR_NODES = 4
 
 
 def borrowed_header(
@@ -24,6 +27,21 @@ def borrowed_header(
     between = flow().lines[theirs.start if ours.start < theirs.stop else theirs.stop : ours.start]
     cells = (cell_of(entry) for entry in between if entry.line.text)
     return header if all(cell and cell.owner is before for cell in cells) else ()
+
+
+def follows_text(table: Table) -> bool:
+    """A quick test: whether one of the elements just before a table has words, and so parts it from any other."""
+    node, parent = table.node, table.node.parent
+    for _ in range(_NEAR_NODES):
+        if parent is None or (before := node.prev) is None:
+            break
+        node = before
+        for item in reversed(table.reader.content(parent, children=[node]).items):
+            if not isinstance(item, Line):
+                return False
+            if item.text:
+                return True
+    return False
 
 
 def _columns_alike(one: Row, other: Row) -> bool:
