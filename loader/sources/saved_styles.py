@@ -1,6 +1,7 @@
 """Put the style sheets of an MHTML file back into its pages, since they say what a page hides.
 
 Chromium saves even a page's own `<style>` as a part, and leaves `<link rel="stylesheet" href="cid:…">` in its place.
+It leaves out that element's `media`, so a sheet for print can be told only by what it hides.
 """
 
 import re
@@ -14,6 +15,12 @@ _ATTRIBUTE = re.compile(r"""([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))
 _IMPORT = re.compile(r"""@import\s*+(?:url\(\s*+)?["']?([^"'()\s;]++)["']?\s*+\)?([^;{}@]*+);""", re.I)
 _UNSAFE = re.compile(r"[^\x00-\x7f]|(?<=<)/")  # in a page of any encoding, and inside `<style>`
 _DEEPEST_IMPORT = 8
+_HIDES = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_SHOWS = re.compile(r"display\s*:\s*(?!none)\w", re.I)
+_UNPRINTED = re.compile(r"(?:no[nt]?|hid(?:e|den))[_-]?(?:(?:on|for|in|from)[_-]?)?print|print[_-]?(?:hid|none)", re.I)
+_SCREEN_ONLY = re.compile(r"screen[_-]?only|^body\s*>?\s*\*$", re.I)
+_PRINTED = re.compile(r"print[_-]?only|only[_-]?print|(?:visible|show)[_-]?(?:for[_-]?)?print", re.I)
+_FRAME = re.compile(r"[#.]?(?:site-|page-|main-)?(header|footer|nav|navbar|navigation|sidebar)", re.I)
 
 
 def address(written: str, base: str = "") -> str:
@@ -38,10 +45,39 @@ def with_styles(page: bytes, location: str, sheets: Mapping[str, str]) -> bytes:
         applies = "stylesheet" in relations and "alternate" not in relations and "disabled" not in attributes
         if not applies or target not in unused:
             return tag[0]
+        is_for_print = target.startswith("cid:") and _is_for_print(unused[target])
+        media = attributes.get("media") or ("print" if is_for_print else "all")
         css = _UNSAFE.sub(lambda found: f"\\{ord(found[0]):x} ", _with_imports(target, unused))
-        return f'<style media="{escape(attributes.get("media") or "all")}">{css}</style>'.encode("ascii", "ignore")
+        return f'<style media="{escape(media)}">{css}</style>'.encode("ascii", "ignore")
 
     return _LINK.sub(inlined, page) if sheets else page
+
+
+def _is_for_print(css: str) -> bool:
+    """Whether it does, under no condition, what a sheet for the screen never would.
+
+    That is to hide what is marked as not for print, or most of the site's frame, or to show what is only for print.
+    """
+    import tinycss2
+
+    hidden: list[str] = []
+    shown: list[str] = []
+    has_conditions = False
+    for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
+        if rule.type == "at-rule":
+            has_conditions = has_conditions or rule.lower_at_keyword == "media"
+        elif rule.type == "qualified-rule":
+            selectors = [one.strip() for one in tinycss2.serialize(rule.prelude).split(",")]
+            declarations = tinycss2.serialize(rule.content)
+            if _HIDES.search(declarations):
+                hidden += selectors
+            elif _SHOWS.search(declarations):
+                shown += selectors
+    if any(_UNPRINTED.search(one) or _SCREEN_ONLY.search(one) for one in hidden):
+        return True
+    frame = {found[1].lower() for found in map(_FRAME.fullmatch, hidden) if found}
+    hides_frame = len(frame) > 1 and not frame.isdisjoint(("header", "footer")) and not has_conditions
+    return hides_frame or (any(map(_PRINTED.search, shown)) and not any(map(_PRINTED.search, hidden)))
 
 
 def _with_imports(target: str, unused: dict[str, str], depth: int = 0) -> str:

@@ -23,9 +23,9 @@ SHEETS = {
 }
 
 
-def saved():
-    parts = [("text/html", "https://shop.test/p", PAGE.encode("cp1252"))]
-    parts += (("text/css", location, css.encode()) for location, css in SHEETS.items())
+def saved(page=PAGE, sheets=SHEETS):
+    parts = [("text/html", "https://shop.test/p", page.encode("cp1252"))]
+    parts += (("text/css", location, css.encode()) for location, css in sheets.items())
     head = b'MIME-Version: 1.0\r\nContent-Type: multipart/related; type="text/html"; boundary="B"\r\n'
     written = (
         f"\r\n--B\r\nContent-Type: {kind}\r\nContent-Location: {at}\r\n\r\n".encode() + body for kind, at, body in parts
@@ -43,3 +43,21 @@ def test_its_style_sheets_and_shadow_roots_count(parser):
 def test_one_that_is_cut_in_a_style_sheet_is_refused():
     with pytest.raises(SourceError, match="cut short"):
         list(saved_pages(saved()[:-30], Document("a", "a", b"")))
+
+
+@pytest.mark.parametrize(
+    ("css", "is_for_print"),
+    [
+        (".no-print, .stock { display: none; }", True),
+        ("body * { visibility: hidden; } #ticket { visibility: visible; }", True),
+        ("header, nav, .stock { display: none !important; }", True),
+        (".print-only { display: block; } .stock { display: none; }", True),
+        (".stock, .print-only { display: none; } @media print { .noprint { display: none; } }", False),
+        (".stock, nav, header { display: none; } @media (min-width: 40em) { nav, header { display: block; } }", False),
+        (".stock, .sidebar, nav { display: none; } @page { margin: 1cm; }", False),
+    ],
+)
+def test_a_style_element_for_print_is_told_by_what_it_hides(css, is_for_print):
+    page = '<link rel="stylesheet" type="text/css" href="cid:css-1@mhtml.blink" /><p>Rope<p class="stock">12 left'
+    (document,) = saved_pages(saved(page, {"cid:css-1@mhtml.blink": css}), Document("a", "a", b""))
+    assert ("12 left" in [line.text for line in Page(decode(document.content).text).flow.lines]) == is_for_print
