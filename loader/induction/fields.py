@@ -18,7 +18,7 @@ from loader.induction.rating import ODD, RIVAL, Rater
 from loader.induction.sought import Sought, squeezed
 from loader.page.fragments import Fragment
 from loader.page.markup import classes
-from loader.page.span import BLANK, Span
+from loader.page.span import BLANK, Span, TextSpan
 from loader.page.style import HEADINGS
 from loader.page.tree import INLINE, lineage, same
 from loader.text import has_word, words
@@ -203,7 +203,10 @@ class FieldLearner:
     def _priced(self, way: Way, wanted: Wanted) -> Way:
         selection, cost, counted = way
         spans = {row: row.select(selection, self._slot.many) for row in wanted}
-        cost += costs.INEXACT * (not all(wanted[row].is_exact(span) for row, span in spans.items()))
+        if inexact := [row for row, span in spans.items() if not wanted[row].is_exact(span)]:
+            cost += costs.INEXACT
+            cost += costs.STRAY_SIGNS * (not all(wanted[row].has_the_signs_of(spans[row]) for row in inexact))
+        cost += costs.RUN_TOGETHER * any(map(_touches_a_neighbour, spans.values()))
         cost += costs.CHANGING_MARKER * any(_has_changing_marker(selection, row) for row in wanted)
         index = next(iter(wanted)).page.index
         if any(is_term(text, self._slot, self._profile, index) for text in _markers(selection)):
@@ -245,9 +248,10 @@ class FieldLearner:
     def _best(self, candidates: Iterator[list[Way]], wanted: Wanted, rated: bool = True) -> Field | None:
         fields = [self._rated(Field(self._slot, ways), wanted, rated) for ways in candidates]
         giving = [field for field in fields if all(one.is_span(field.select(row)) for row, one in wanted.items())]
-        best, *others = sorted(giving, key=lambda field: field.merit, reverse=True) or [None]  # type: ignore[list-item]
-        if best:
-            best.runners_up = [field for field in others if field.merit > best.merit - _CLOSE]
+        if not giving:
+            return None
+        best, *others = sorted(giving, key=lambda field: field.merit, reverse=True)
+        best.runners_up = [field for field in others if field.merit > best.merit - _CLOSE]
         return best
 
     def _rated(self, field: Field, wanted: Wanted, rated: bool = True) -> Field:
@@ -305,6 +309,14 @@ def _under_like_headers(rows: Sequence[Row]) -> list[Row]:
     over = {row: row.page.lookup.headers_over(row.scope) for row in rows if isinstance(row.scope, Fragment)}
     known = {header for row, headers in over.items() if row.example for header in headers}
     return [row for row in rows if not (known and over.get(row)) or over[row] & known]
+
+
+def _touches_a_neighbour(span: Span) -> bool:
+    """Whether a figure starts right after another element's word. With that one missing, two numbers may meet."""
+    if not isinstance(span, TextSpan) or not span.start or not span.text[:1].isdecimal():
+        return False
+    is_own_run = any(start == span.start for _, start, _ in span.line.runs_between(span.start, span.end))
+    return is_own_run and span.line.text[span.start - 1].isalnum()
 
 
 def _opens(row: Row, selection: Selection) -> bool:

@@ -141,7 +141,9 @@ class Places:
         if origin == "above":  # on another page, the nearest plain element may be any
             by_css = [way._replace(cost=way.cost + costs.ALTERNATIVE * _is_bare(way.selection.css)) for way in by_css]
         yield from by_css
-        captions = list(self._by_caption(element, hit, origin))
+        # The words of a whole record do not say what its attribute holds.
+        is_records_own = same(element, scope.holder) and hit.attribute not in ("", *LINKS)
+        captions = [] if is_records_own else list(self._by_caption(element, hit, origin))
         yield from (way.then(caption) for way in by_css[:6] if not way.counted for caption in captions)
         if self._lookup.place(element) not in self._lookup.extent(scope):  # it is in the record's row or column
             yield from self._by_column(hit, element, scope)

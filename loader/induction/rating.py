@@ -7,7 +7,7 @@ since some record has both that and one that says "Agenda".
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -23,6 +23,7 @@ from loader.page.span import Link, Span, TextSpan
 from loader.page.tree import INLINE, lineage
 from loader.text import COLONS, has_digit, has_word, words
 from loader.values import Kind, is_blank
+from loader.values.units import common_unit
 from loader.wrappers.applied import reads
 from loader.wrappers.checks import form_of
 from loader.wrappers.selecting import caption_of
@@ -30,6 +31,7 @@ from loader.wrappers.selecting import caption_of
 GOOD, VARIANT, OUT_OF_CONTEXT, ODD, UNREADABLE, RIVAL = 1.0, 0.7, 0.4, 0.15, -0.1, -1.0
 _CONFIRMED, _CONTRADICTED, _UNCONFIRMED = 1.3, -0.2, 0.7  # by a hint
 _ELLIPSES = ("…", "...")
+_NOUN = re.compile(r"\d[\d.,]* ?([^\W\d]+)")
 _CONTEXT = 2  # words and signs
 _LONGER = 6  # times as long as the longest example, and a text is another kind of thing
 
@@ -74,6 +76,8 @@ class Rater:
         is_in_context = self._context.is_around(span)
         if (not is_in_context and self._context.has_rival(span)) or (self._slot.numeric and is_in_moment(span)):
             return RIVAL
+        if self._slot.numeric and self._is_another_number(span):
+            return RIVAL
         if not self._is_piece and not reads(span.text, self._slot):
             return UNREADABLE
         is_text = (
@@ -89,6 +93,22 @@ class Rater:
         if self._context.is_unfinished(span) or (is_text and len(span.text_lines) > self._most_lines):
             return VARIANT
         return VARIANT if is_other and role[:2] not in {own[:2] for own in self._roles} else GOOD
+
+    def _is_another_number(self, span: Span) -> bool:
+        """Whether it counts something else than the examples do, or is two elements' figures run together."""
+        if _joins_figures(span) and not any(map(_joins_figures, self._examples)):
+            return True
+        noun, nouns = _noun_of(span), self._nouns
+        if not noun or not all(nouns) or any(_tokens(noun) == _tokens(one) for one in nouns):
+            return False
+        unit, units = common_unit(noun), list(filter(None, map(common_unit, nouns)))
+        if unit and units:
+            return unit.dimension not in [one.dimension for one in units]
+        return self._context.has_counted(noun)
+
+    @cached_property
+    def _nouns(self) -> list[str]:
+        return list(map(_noun_of, self._examples))
 
     def _follows_a_badge(self, span: Span) -> bool:
         """Whether it only opens in another role, and goes on in the examples' own."""
@@ -139,6 +159,11 @@ class _Context:
         """Whether it ends its line, where a word followed in the examples: it may have run over another value."""
         return any(map(str.isalpha, self._after)) and not _sides(span)[1]
 
+    def has_counted(self, noun: str) -> bool:
+        """Whether an example's record has a number before this word."""
+        phrase = " ".join(["", *_tokens(f"0 {noun}"), ""])
+        return any(phrase in f" {text} " for text in self._texts)
+
     def has_rival(self, span: Span) -> bool:
         """Whether it comes after words that the examples' records have too, before something else."""
         before = _sides(span)[0][: max(1, len(self._before))]
@@ -147,6 +172,19 @@ class _Context:
         is_worded = any(map(str.isalpha, before)) and any(map(str.isalpha, self._before))
         phrase = f" {' '.join(reversed(before))} "
         return is_worded and before != self._before and all(phrase in f" {text} " for text in self._texts or [""])
+
+
+def _noun_of(span: Span) -> str:
+    """The word after its number, inside it or not: "beds", "kg"."""
+    lines = span.text_lines
+    found = _NOUN.match(lines[0].line.text, lines[0].start) if lines else None
+    return found[1] if found else ""
+
+
+def _joins_figures(span: Span) -> bool:
+    texts = [run.text for run in span.by_run()] if isinstance(span, TextSpan) else []
+    pairs = pairwise(filter(None, texts))
+    return any(one[-1].isdecimal() and other[0].isdecimal() and one + other in span.text for one, other in pairs)
 
 
 def _sides(span: Span) -> tuple[list[str], list[str]]:

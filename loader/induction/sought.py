@@ -4,6 +4,7 @@ It may be written as the page writes it or as SQL does: "2,50 €" and 2.5 are b
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from urllib.parse import unquote
@@ -32,6 +33,10 @@ def squeezed(text: str) -> str:
 
 def _spelling(text: str) -> str:
     return " ".join(text.translate(_QUOTES).casefold().split())
+
+
+def _signs(text: str) -> Counter[str]:
+    return Counter(sign for sign in _spelling(text) if not (sign.isalnum() or sign.isspace()))
 
 
 class Sought:
@@ -74,6 +79,10 @@ class Sought:
 
     def is_exact(self, span: Span) -> bool:
         return _spelling(span.text) == _spelling(self.written)
+
+    def has_the_signs_of(self, span: Span) -> bool:
+        """Whether the text has none that the example lacks. An example may have more, such as Markdown's asterisks."""
+        return not _signs(span.text) - _signs(self.written)
 
     def may_start_in(self, text: str) -> bool:
         """A quick test of one text node."""
@@ -194,6 +203,9 @@ class Several(Sought):
 
     def is_exact(self, span: Span) -> bool:
         return all(any(member.is_exact(part) for member in self.members) for part in self._parts(span))
+
+    def has_the_signs_of(self, span: Span) -> bool:
+        return all(any(member.has_the_signs_of(part) for member in self.members) for part in self._parts(span))
 
     def may_start_in(self, text: str) -> bool:
         return self.members[0].may_start_in(text)

@@ -16,7 +16,7 @@ from loader.induction.trials import Verdict, records_of, verdict
 from loader.options import Html, Options
 from loader.rules import lookup
 from loader.rules.corrections import Effect, Taught
-from loader.rules.effects import KNOWN
+from loader.rules.effects import KNOWN, counted
 from loader.rules.examples import Example, as_lines, read_examples
 from loader.rules.lessons import wrapper_lesson
 from loader.rules.session import Session
@@ -170,7 +170,7 @@ class ByExample:
                 self._problems += (self._written[example].fault(text) for text in problems(example, found, profile))
             count, rejects = len(records), len(analysis.extraction.rejects)
             self._session.notes.append(
-                f"{page.name} now gives {count} of {profile.entity.name}, and {rejects} rejects."
+                f"{page.name} now gives {count} of {profile.entity.name}, and {counted(rejects, 'reject')}."
             )
 
     def _outcome(self) -> Taught:

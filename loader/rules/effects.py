@@ -39,7 +39,8 @@ def page_notes(page: Analysis) -> list[str]:
     dropped = f" Rules discard {gone} of its records." if gone else ""
     return [
         *notes,
-        f"The page now gives {len(extraction.objects)} objects and {len(extraction.rejects)} rejects.{dropped}",
+        f"The page now gives {counted(len(extraction.objects), 'object')}"
+        f" and {counted(len(extraction.rejects), 'reject')}.{dropped}",
     ]
 
 
@@ -79,3 +80,7 @@ def _why_empty(page: Analysis) -> str:
 
 def _rules_in_use(page: Analysis) -> list[Layout]:
     return [choice.rule for decision in page.decisions for choice in decision.choices if choice.rule]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -19,7 +19,7 @@ def test_a_correction_takes_back_the_synonym_of_the_one_before(teach, read, seco
 
 def test_a_header_over_cells_that_do_not_read_is_no_synonym(teach):
     out = teach(table("Lamp|red", header="Product|Hue"), *ONE, "--field", "Hue=price").out
-    assert "synonym" not in out and "1 rejects" in out
+    assert "synonym" not in out and "1 reject." in out
 
 
 @pytest.mark.parametrize(

@@ -171,7 +171,7 @@ def test_a_term_that_was_commented_out_can_be_taught_again(taught, read):
 
 def test_notes_are_not_lost_beside_json(taught):
     ran = ontoload("teach", "a.html", "--rules", "rules", "--table", "1", "--field", "Left=stock", "--json")
-    assert ran.lines[0]["kind"] == "layout" and "The page now gives 1 objects" in ran.err
+    assert ran.lines[0]["kind"] == "layout" and "The page now gives 1 object " in ran.err
 
 
 @pytest.mark.parametrize(

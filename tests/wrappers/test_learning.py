@@ -26,3 +26,11 @@ def test_case(case, teach, read, wrappers):
     assert [text for text in case.get("has", ()) if text not in wrapper] == [], wrapper
     if "other" in case:
         assert read(HEAD.format("b") + case["other"], name="other.html", model=MODEL) == case["other_records"], wrapper
+
+
+@pytest.mark.parametrize("written", ["**Deck Rope**", "`Deck Rope`", "Deck *Rope*", "Deck Rope\0", "\u200bDeck Rope"])
+def test_stray_signs_in_an_example_do_not_keep_the_pages_quotation_marks(written, teach, read):
+    save("things.odl", SCHEMA)
+    page = "<ul><li><i>“Deck Rope”</i> <b>11</b><li><i>“Tow Line”</i> <b>18</b><li><i>“Net”</i> <b>25</b></ul>"
+    teach(HEAD.format("a") + page, {"name": written, "stock": 11}, {"name": "Net", "stock": 25}, model=MODEL)
+    assert [record["name"] for record in read(model=MODEL)] == ["Deck Rope", "Tow Line", "Net"]
