@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from loader.induction import costs
@@ -93,8 +93,9 @@ def _around(text: str, start: int, end: int, sought: Sought) -> Iterator[Way]:
     yield from _in_line(text[:start], text[start:end], text[end:], sought)
     if len(lines) > 1 and "\n" not in text[start:end]:
         left, right = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0]
-        from_start, from_end = Way(Selection(line=number + 1), costs.LINE), Selection(line=number - len(lines))
-        for line in (from_start._replace(cost=costs.LINE + 0.4 * min(number, 2)), Way(from_end, costs.LINE + 0.9)):
+        from_start = Way(Selection(line=number + 1), costs.LINE + 0.4 * min(number, 2))
+        from_end = Way(Selection(line=number - len(lines)), costs.LINE + 0.9)
+        for line in (from_start, from_end):
             yield from (line.then(way) for way in _in_line(left, text[start:end], right, sought))
 
 
@@ -121,17 +122,16 @@ def _openings(left: str) -> Iterator[tuple[Way, str]]:
     if not has_word(left):
         yield AS_IT_IS, left
         return
-    signs = re.search(r"\W*$", left)[0]  # type: ignore[index]  # it always matches
+    signs = _last_signs(left)
     words = left[: len(left) - len(signs)]
     label = re.split(r"[\n\d|·•;,()\[\]]|\s[-–—/]\s", words)[-1].lstrip(" .:")
-    first_sign = re.match(r"\s*[^\w\s]?", signs)[0]  # type: ignore[index]
+    first_sign = signs[: len(signs) - len(signs.lstrip()) + 1]
     cost = costs.AFTER_LABEL if first_sign.strip() in (":", "：") else costs.BY_WORD
     for rank, marker in enumerate(dict.fromkeys([label, label.rpartition(" ")[2]])):
         if has_word(marker) and len(marker) <= _LONGEST_MARKER:
             for ending in dict.fromkeys([first_sign, signs]):
-                after = (marker + ending).replace("\n", " ").rstrip() + " " * (
-                    not ending.strip() and "\n" not in ending
-                )
+                is_only_spaces = not ending.strip() and "\n" not in ending
+                after = (marker + ending).replace("\n", " ").rstrip() + (" " if is_only_spaces else "")
                 yield Way(Selection(after=after), cost + 0.1 * rank), signs[len(ending) :]
     for marker in _markers(signs):
         yield Way(Selection(after=marker), costs.BY_SIGN), signs.partition(marker)[2]
@@ -141,7 +141,7 @@ def _closings(right: str) -> Iterator[tuple[Way, str]]:
     if not has_word(right):
         yield AS_IT_IS, right
         return
-    signs = re.match(r"\W*", right)[0]  # type: ignore[index]
+    signs = _first_signs(right)
     if word := re.match(r"[^\W\d]+", right[len(signs) :]):
         # A sign alone also ends the value where other words follow it.
         yield Way(Selection(before=signs + word[0]), costs.BY_SIGN + 0.1), ""
@@ -158,7 +158,7 @@ def _markers(signs: str) -> list[str]:
 
 
 def _splits(left: str, right: str) -> Iterator[Way]:
-    edges = re.search(r"\W*$", left)[0], re.match(r"\W*", right)[0]  # type: ignore[index]
+    edges = _last_signs(left), _first_signs(right)
     for sign in dict.fromkeys(marker for edge in edges for marker in _markers(edge)):
         before, after = left.count(sign), right.count(sign)
         yield Way(Selection(split=sign, part=before + 1), costs.SPLIT)
@@ -166,7 +166,6 @@ def _splits(left: str, right: str) -> Iterator[Way]:
 
 
 def _patterns(left: str, value: str, right: str, sought: Sought) -> Iterator[Way]:
-    before, after = _TOKEN.findall(left), _TOKEN.findall(right)
     if "Number" in sought.formats or re.fullmatch(_NUMBER, value):
         # "2 renewals" and "1 renewal" have the start of their word in common.
         for following in re.findall(r"^\s*[^\w\s]?\s*[^\W\d]{1,5}|^\s*[^\w\s]", right):
@@ -176,23 +175,46 @@ def _patterns(left: str, value: str, right: str, sought: Sought) -> Iterator[Way
         yield Way(Selection(pattern=_CODE), costs.PATTERN - 0.3)
     if is_code and len(value) < _LONGEST_MARKER:
         yield Way(Selection(pattern=shape_of(value)), costs.PATTERN)
-    openings = {"^": 0.0} if not has_word(left) else {_general(before[-size:]): 0.1 * size for size in (2, 3, 4, 6)}
-    closings = {"$": 0.0} if not has_word(right) else {_general(after[:size]): 0.1 * size for size in (2, 3, 4)}
-    if has_word(left):
-        openings |= {"^" + _general(before): 0.5, "^.*" + _general(before[-2:]): 0.6} if len(before) <= 8 else {}
-        if first_sign := re.search(r"\W*$", left)[0].strip():  # type: ignore[index]  # other records may start with the value
-            openings[f"^(?:.*?{_literal(first_sign)} ?)?"] = costs.BY_SIGN
-    if has_word(right):
-        closings |= {_general(after) + "$": 0.1} if len(after) <= 6 else {}
-        closings |= {f"(?:{closing}|$)": cost - 0.05 for closing, cost in closings.items()}
-    for opening, opening_cost in openings.items():
-        for closing, closing_cost in closings.items():
-            if opening.endswith(")?") and closing.endswith("|$)"):
-                continue  # it would match any text
+    openings, closings = _opening_patterns(left), _closing_patterns(right)
+    for (opening, opening_cost), (closing, closing_cost) in product(openings.items(), closings.items()):
+        matches_any_text = opening.endswith(")?") and closing.endswith("|$)")
+        if not matches_any_text:
             yield Way(Selection(pattern=f"{opening}(.+?){closing}"), costs.PATTERN + opening_cost + closing_cost)
-    last_sign = re.match(r"\W*", right)[0]  # type: ignore[index]
+    last_sign = _first_signs(right)
     if last_sign.strip() and not has_word(left):
         yield Way(Selection(pattern=f"^(.+){_literal(last_sign)}"), costs.PATTERN)
+
+
+def _opening_patterns(left: str) -> dict[str, float]:
+    """For the like of what stands before a value, each with its cost."""
+    if not has_word(left):
+        return {"^": 0.0}
+    tokens = _TOKEN.findall(left)
+    found = {_general(tokens[-size:]): 0.1 * size for size in (2, 3, 4, 6)}
+    if len(tokens) <= 8:
+        found |= {"^" + _general(tokens): 0.5, "^.*" + _general(tokens[-2:]): 0.6}
+    if sign := _last_signs(left).strip():  # other records may start with the value
+        found[f"^(?:.*?{_literal(sign)} ?)?"] = costs.BY_SIGN
+    return found
+
+
+def _closing_patterns(right: str) -> dict[str, float]:
+    if not has_word(right):
+        return {"$": 0.0}
+    tokens = _TOKEN.findall(right)
+    found = {_general(tokens[:size]): 0.1 * size for size in (2, 3, 4)}
+    if len(tokens) <= 6:
+        found[_general(tokens) + "$"] = 0.1
+    return found | {f"(?:{closing}|$)": cost - 0.05 for closing, cost in found.items()}
+
+
+def _first_signs(text: str) -> str:
+    """All that stands before its first word."""
+    return re.split(r"\w", text, maxsplit=1)[0]
+
+
+def _last_signs(text: str) -> str:
+    return _first_signs(text[::-1])[::-1]
 
 
 def shape_of(code: str) -> str:

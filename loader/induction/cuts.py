@@ -146,21 +146,27 @@ def _kinds(pivot: Hit, example: Located) -> Iterator[tuple[LexborNode, Cut]]:
             cell = lookup.cell_around(element)
             yield from ((one.node, Cut()) for one in (lookup.cells_over(cell)[-1:] if cell else ()) if one.node)
             continue
-        extent = lookup.extent(Fragment(element))
-        outside = [hits for hits in example.hits.values() if not any(hit.place in extent for hit in hits)]
-        before, after = _neighbours(element, "prev"), _neighbours(element, "next")
-        last = after[-1] if after else element
-        stop = lookup.extent(Fragment(last.parent if len(after) < _FARTHEST and last.parent else last)).stop
-        if any(extent.stop <= hit.place < stop for hits in outside for hit in hits):
-            yield element, Cut(siblings=True)
-        for start in before:
-            own = lookup.extent(Fragment(start))
-            if any(hit.place in own for hits in outside for hit in hits):
-                yield start, Cut(siblings=True)
-    for element in islice(lineage(pivot.element), 1):
-        # The value is a bare text, and its record starts with an element before it.
-        earlier = [node for node in element.iter() if node.is_element_node and lookup.place(node) < pivot.place]
-        yield from ((start, Cut(siblings=True)) for start in [one for one in earlier if one.tag != "br"][-2:])
+        yield from ((start, Cut(siblings=True)) for start in _run_starts(element, example))
+    # The value is a bare text, and its record starts with an element before it.
+    earlier = [node for node in pivot.element.iter() if node.is_element_node and lookup.place(node) < pivot.place]
+    yield from ((start, Cut(siblings=True)) for start in [one for one in earlier if one.tag != "br"][-2:])
+
+
+def _run_starts(element: LexborNode, example: Located) -> Iterator[LexborNode]:
+    """It and the siblings before it, where a run from there would take in values that it lacks."""
+    lookup = example.page.lookup
+    extent = lookup.extent(Fragment(element))
+    lacked = [hits for hits in example.hits.values() if not any(hit.place in extent for hit in hits)]
+    places = [hit.place for hits in lacked for hit in hits]
+    after = _neighbours(element, "next")
+    last = after[-1] if after else element
+    stop = lookup.extent(Fragment(last.parent if len(after) < _FARTHEST and last.parent else last)).stop
+    if any(extent.stop <= place < stop for place in places):
+        yield element
+    for start in _neighbours(element, "prev"):
+        own = lookup.extent(Fragment(start))
+        if any(place in own for place in places):
+            yield start
 
 
 def _neighbours(element: LexborNode, direction: str) -> list[LexborNode]:
@@ -190,7 +196,8 @@ class Cutter:
                 if proposal and kind.siblings and (until := _headings_beside(element)):
                     shorter = self.proposal(replace(cut, until=until), cost)
                     proposal = shorter if shorter and shorter.inside == proposal.inside else proposal
-                yield from filter(None, [proposal])
+                if proposal:
+                    yield proposal
 
     def proposal(self, cut: Cut, cost: float) -> Proposal | None:
         """None unless each example is in a record of its own."""

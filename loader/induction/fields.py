@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 from statistics import fmean
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -108,6 +109,14 @@ class Field:
 
     def rate(self, row: Row) -> float:
         return self.rater.rate(row, self.select(row)) if self.rater else 0.0
+
+
+class _Partial(NamedTuple):
+    """A field that gives only some of the examples' values."""
+
+    field: Field
+    given: Wanted
+    is_harmless: bool  # it gives nothing for the others
 
 
 class FieldLearner:
@@ -282,26 +291,35 @@ class FieldLearner:
 
     def _for_some(self, wanted: Wanted, depth: int) -> Field | None:
         """Examples may have the value in different places, as a price and a price on offer. Or one may be wrong."""
-        ranked = []
+        partial = sorted(self._partial(wanted, depth), key=lambda one: (len(one.given), one.field.merit), reverse=True)
+        harmless = next((one for one in partial if one.is_harmless), None)
+        if harmless and (both := self._with_alternative(harmless, wanted, depth)):
+            return both
+        if depth or not partial:
+            return None
+        best = partial[0]
+        return best.field if 2 * len(best.given) > len(wanted) and best.field.is_plain else None
+
+    def _partial(self, wanted: Wanted, depth: int) -> Iterator[_Partial]:
         for first in list(wanted)[:_MOST_SINGLED]:
             alone = {first: wanted[first]}
-            found = list(self._fitting(alone, outside=False)) or self._fitting(alone, outside=True)
-            # A value that stands once on the page would fill every gap.
-            for field in (Field(self._slot, ways) for ways in found if ways[0].selection.origin != "page"):
-                given = {row: sought for row, sought in wanted.items() if sought.is_span(field.select(row))}
-                is_harmless = not any(field.select(row).text for row in wanted if row not in given)
-                if given:
-                    ranked.append((len(given), self._rated(field, given, not depth), given, is_harmless))
-        ranked.sort(key=lambda one: (one[0], one[1].merit), reverse=True)
-        for _, field, given, _ in [one for one in ranked if one[3]][:1]:
-            rest = {row: sought for row, sought in wanted.items() if row not in given}
-            other = self.learn(rest, depth) if rest else Field(self._slot, [])
-            if other and all(way.selection.origin != "page" for way in other.ways):
-                added = [way._replace(cost=way.cost + costs.ALTERNATIVE) for way in other.ways]
-                both = Field(self._slot, list({way.selection: way for way in (*field.ways, *added)}.values()))
-                return self._rated(both, {row: one for row, one in wanted.items() if both.select(row).text}, not depth)
-        gives_most = bool(ranked) and 2 * ranked[0][0] > len(wanted)
-        return ranked[0][1] if gives_most and not depth and ranked[0][1].is_plain else None
+            for ways in list(self._fitting(alone, outside=False)) or self._fitting(alone, outside=True):
+                if ways[0].selection.origin == "page":
+                    continue  # a value that stands once on the page would fill every gap
+                field = Field(self._slot, ways)
+                if given := {row: sought for row, sought in wanted.items() if sought.is_span(field.select(row))}:
+                    is_harmless = not any(field.select(row).text for row in wanted if row not in given)
+                    yield _Partial(self._rated(field, given, not depth), given, is_harmless)
+
+    def _with_alternative(self, first: _Partial, wanted: Wanted, depth: int) -> Field | None:
+        """Its ways, and after them those that give the other examples."""
+        rest = {row: sought for row, sought in wanted.items() if row not in first.given}
+        other = self.learn(rest, depth) if rest else Field(self._slot, [])
+        if other is None or any(way.selection.origin == "page" for way in other.ways):
+            return None
+        added = [way._replace(cost=way.cost + costs.ALTERNATIVE) for way in other.ways]
+        both = Field(self._slot, list({way.selection: way for way in (*first.field.ways, *added)}.values()))
+        return self._rated(both, {row: one for row, one in wanted.items() if both.select(row).text}, not depth)
 
 
 def _under_like_headers(rows: Sequence[Row]) -> list[Row]:

@@ -183,7 +183,8 @@ class Places:
         if origin == "above" and not hit.attribute:
             yield Way(Selection(matching=r"\w"), costs.CAPTION)
             yield Way(Selection(matching=r"\d" if has_digit(caption) else r"^\D+$"), 2 * costs.CAPTION)
-            yield from [Way(Selection(matching=r"\d{4}"), 2 * costs.CAPTION)] if re.search(r"\d{4}", caption) else []
+            if re.search(r"\d{4}", caption):
+                yield Way(Selection(matching=r"\d{4}"), 2 * costs.CAPTION)
 
     def _lessened(self, fragment: Fragment, hit: Hit) -> Iterator[Way]:
         """Less the elements in it that have other words, such as a badge or a label."""
@@ -256,14 +257,17 @@ class Places:
         yield from (" ".join(text.split()) for text in texts[:3] if len(text) <= LONGEST_LABEL)
         cells = row_cells(scope) if not over else []
         place = next((at for at, one in enumerate(cells) if hit.place in self._lookup.extent(Fragment(one))), None)
-        for heads in _first_rows(scope) if place is not None else ():
+        if place is None:
+            return
+        for heads in _first_rows(scope):
             texts = [" ".join(one.text().split()) for one in heads]
-            if place is None or len(heads) != len(cells) or has_digit("".join(texts)) or not label_form(texts[place]):
+            if len(heads) != len(cells) or has_digit("".join(texts)) or not label_form(texts[place]):
                 continue
             row = heads[0].parent or heads[0]
             is_marked = row.attributes != (cells[0].parent or row).attributes
             is_menu = self._locator.is_beside(row) or all(one.css_first("a[href]") for one in heads)
-            yield from [texts[place]] if is_marked and not is_menu else []
+            if is_marked and not is_menu:
+                yield texts[place]
 
     def _heads_figures(self, cell: TableCell) -> bool:
         """Whether its row has words over a column of figures, and so is no record."""
@@ -289,12 +293,7 @@ class Places:
         yield Way(Selection(json=exact), costs.LABEL + costs.NTH * numbered + term)
         yield Way(Selection(json=re.sub(r"/\d+(?=/|$)", "/*", exact)), costs.LABEL + 0.4 * numbered + term)
         for root in self._lookup.json(part.element) if not start else ():
-            path = ""
-            for depth in range(len(keys) + 1):
-                holder = next(iter(root.at("".join(f"/{key}" for key in keys[:depth]))), None)
-                is_member = depth > 0 and keys[depth - 1].isdecimal()
-                test = _test(holder.value, keys[depth : depth + 1], is_member) if holder else ""
-                path += (test or "/*") if is_member else f"/{keys[depth - 1]}" if depth else test
+            path = _tested_path(root, keys)
             yield Way(Selection(json=path), costs.LABEL - 0.1 + 0.5 * path.count("*") + term)
 
 
@@ -309,6 +308,19 @@ def _is_placed_anywhere(way: Way) -> bool:
 
 def _is_bare(css: str) -> bool:
     return re.fullmatch(r"(?:span|div|p|li|td|font|a|b|strong)(?::[\w()-]+)?", css) is not None
+
+
+def _tested_path(root: JsonPart, keys: Sequence[str]) -> str:
+    """With a test in place of each number, or else a `*`: "/offers/0/price" gives "/offers/@type=Offer/price"."""
+
+    def test_at(depth: int, is_listed: bool) -> str:
+        holder = next(iter(root.at("".join(f"/{key}" for key in keys[:depth]))), None)
+        return _test(holder.value, keys[depth : depth + 1], is_listed) if holder else ""
+
+    path = test_at(0, is_listed=False)
+    for depth, key in enumerate(keys, 1):
+        path += (test_at(depth, is_listed=True) or "/*") if key.isdecimal() else f"/{key}"
+    return path
 
 
 def _test(member: object, taken: Sequence[str], is_listed: bool) -> str:

@@ -11,26 +11,14 @@ from selectolax.lexbor import LexborNode
 from loader.induction import costs
 from loader.page.drawn_lines import LINE
 from loader.page.markup import TEST_HOOKS, is_anchor, is_generated, is_state
+from loader.page.style import HEADINGS
 from loader.page.tree import inside, lineage, same
 from loader.text import has_digit
 
 _TELLING_TAGS = {
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "a",
-    "time",
-    "img",
-    "address",
-    "title",
-    "caption",
-    "article",
-    "main",
-}
-_TELLING_TAGS |= {"dt", "dd", "th", "summary", "cite", "figcaption", "legend", "q", LINE}
+    *HEADINGS, "a", "time", "img", "address", "title", "caption", "article", "main", "dt", "dd", "th", "summary",
+    "cite", "figcaption", "legend", "q", LINE,
+}  # fmt: skip
 _NAMING = ("itemprop", "property", "data-label", "data-th", "data-title", "data-field", "data-name", "name", "itemtype")
 _KINDS = ("type", "rel", "role", "scope")
 _ICONS, _ICON_NAMES = ("svg", "use", "i", "img", "span"), ("aria-label", "title", "alt", "href", "data-icon")
@@ -70,10 +58,14 @@ def _telling_attributes(element: LexborNode) -> Iterator[tuple[str, str]]:
 @lru_cache(maxsize=1 << 12)
 def _steps(name: str, attributes: tuple[tuple[str, str], ...]) -> list[Css]:
     tag = _escaped(name)
-    found = [Css(tag, costs.TELLING_TAG if tag in _TELLING_TAGS else costs.PLAIN_TAG), *_named(dict(attributes), tag)]
+    found = [_by_tag(name), *_named(dict(attributes), tag)]
     if tag in ("b", "strong"):  # pages that are written by hand have both
         found.append(Css(":is(b, strong)", costs.PLAIN_TAG + 0.1))
     return sorted(found, key=lambda css: css.cost)
+
+
+def _by_tag(name: str) -> Css:
+    return Css(_escaped(name), costs.TELLING_TAG if name in _TELLING_TAGS else costs.PLAIN_TAG)
 
 
 def _named(attributes: Mapping[str, str], tag: str) -> Iterator[Css]:
@@ -172,13 +164,16 @@ def contexts(element: LexborNode, limit: LexborNode | None) -> Iterator[Css]:
     path: list[str] = []
     for ancestor in takewhile(lambda node: node.tag != "html", lineage(element.parent)):
         is_limit = same(ancestor, limit)
-        own = [css for css in steps(ancestor) if css.cost < costs.GENERATED_CLASS and css.text != ancestor.tag][:3]
-        tag = Css(_escaped(ancestor.tag or ""), costs.TELLING_TAG if ancestor.tag in _TELLING_TAGS else costs.PLAIN_TAG)
-        own = [tag] if ancestor.tag == "body" else [*own, tag] if not path or tag.cost < costs.PLAIN_TAG else own
+        is_body, tag = ancestor.tag == "body", _by_tag(ancestor.tag or "")
+        lasting = [css for css in steps(ancestor) if css.cost < costs.GENERATED_CLASS and css.text != ancestor.tag]
+        own = [] if is_body else lasting[:3]
+        if is_body or not path or tag.cost < costs.PLAIN_TAG:
+            own.append(tag)
         farther = 0.1 * named
         for css in own:
             cost = costs.STEP + costs.CONTEXT * css.cost + farther
-            yield from [] if is_limit or ancestor.tag == "body" else [Css(f"{css.text} ", cost)]
+            if not (is_limit or is_body):
+                yield Css(f"{css.text} ", cost)
             if len(path) < 3:
                 yield Css(" > ".join([css.text, *reversed(path), ""]), cost + 0.1 + costs.STEP * len(path))
         named += bool(own)

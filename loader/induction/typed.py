@@ -144,16 +144,12 @@ class Typed(Sought):
                 day = Typed(value.date().isoformat(), self.slot, Kind.DATE, self._language)
                 yield [day, Typed(value.time().isoformat(), self.slot, Kind.TIME, self._language)], (" ",)
             elif isinstance(value, date):
-                year = DatePart(value, "year", self._language)
-                yield [DatePart(value, "day and month", self._language), year], (" ", "", "/", ".")
-                yield (
-                    [DatePart(value, "day", self._language), DatePart(value, "month and year", self._language)],
-                    (" ",),
-                )
-                yield [DatePart(value, "day", self._language), DatePart(value, "month", self._language), year], (" ",)
+                for parts, joiners in _DATE_PIECES:
+                    yield [DatePart(value, part, self._language) for part in parts], joiners
             elif isinstance(value, Decimal) and value == round(value, 2):
                 pieces = [Sought(piece) for piece in f"{value:.2f}".split(".")]
-                yield from [(pieces, (".",))] if all(map(is_whole, pieces)) else []
+                if all(map(is_whole, pieces)):
+                    yield pieces, (".",)
 
 
 class DatePart(Sought):
@@ -204,6 +200,12 @@ class DatePart(Sought):
         return iter(())
 
 
+# The parts that a page may have a date in, with what joins them to a text that reads.
+_DATE_PIECES = (
+    (("day and month", "year"), (" ", "", "/", ".")),
+    (("day", "month and year"), (" ",)),
+    (("day", "month", "year"), (" ",)),
+)
 _DATE_PARTS = {
     "day and month": r"\b\d\d?[./]\d\d?\b\.?",
     "day": r"\b\d\d?\b",
