@@ -92,26 +92,33 @@ class Changes:
                 self._moved_on()
 
     def save(self, revision: int) -> None:
+        """What has been written leaves `steps`, so after a fault only the rest is still unsaved."""
         with self._lock:
             self._expect(revision)
-            rules, stages = self._project.rules, list(zip(self.steps, self._stages[1:], strict=True))
-            teaches = rules.is_dir() or any(not step.edit for step in self.steps)
+            staged = list(zip(self.steps, self._stages[1:], strict=True))
+            edits_schema = any(step.edit for step in self.steps)
+            has_repository = self._project.rules.is_dir() or not all(step.edit for step in self.steps)
             try:
-                if teaches:  # before the schema is touched, find out whether the repository can be written
+                if has_repository:  # before the schema is touched, find out whether the repository can be written
                     self._keep_model(self._stages[0])
-                if any(step.edit for step in self.steps):
+                if edits_schema:
                     self._write_schema()
                     self.steps = [step for step in self.steps if not step.edit]
-                for step, stage in stages:
-                    if not step.edit:
-                        step.teach(rules, self._own_ontology(), stage.schema, self._project.options)
-                        self.saved, self.steps = [*self.saved, step], self.steps[1:]
-                    elif teaches and stage.renames and stage.schema:
-                        tools.Repository(rules).follow_rename(tools.ModelFiles(self._own_ontology(), stage.schema))
-                if teaches:
+                if has_repository:
+                    self._write_lessons(staged)
                     self._keep_model(self._stages[-1])
             finally:
                 self._rebuild()
+
+    def _write_lessons(self, staged: list[tuple[Step, Stage]]) -> None:
+        """In their order, each under the names that the schema had at its step."""
+        rules, ontology = self._project.rules, self._own_ontology()
+        for step, stage in staged:
+            if not step.edit:
+                step.teach(rules, ontology, stage.schema, self._project.options)
+                self.saved, self.steps = [*self.saved, step], self.steps[1:]
+            elif stage.renames and stage.schema:
+                tools.Repository(rules).follow_rename(tools.ModelFiles(ontology, stage.schema))
 
     def adopt(self, write: Callable[[Path], tuple[Path, Path]]) -> None:
         """Take as the model the ontology and the schema that `write` puts into a folder."""

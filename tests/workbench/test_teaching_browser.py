@@ -180,3 +180,12 @@ def test_a_saved_cookie_banner_does_not_hide_the_page(tab, start):
     tab.goto(start(save("a.html", f"<body style='overflow:hidden'>{table('Rope|1', 'Hook|2')}{banner}")).address)
     point(tab, "Hook")
     expect(tab.get_by_role("region", name="Record")).to_contain_text("Hook")
+
+
+def test_an_attribute_may_be_called_constructor(tab, start):
+    schema = save("cars.odl", "class Car { attribute string name; attribute string constructor; };")
+    page = save("cars.html", "<ul><li><b>Vega</b> <i>Lotus</i><li><b>Orion</b> <i>Brabham</i></ul>")
+    tab.goto(start(page, ontology=[], schema=schema).address)
+    point(tab, "Vega")
+    say(tab, "name")
+    expect(tab.get_by_role("region", name="Example 1")).to_contain_text("constructor–")

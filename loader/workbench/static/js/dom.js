@@ -32,7 +32,7 @@ export function fill(element, ...children) {
 
 export const figure = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
 export const fileName = (path) => (path.includes("://") ? path.split("://")[1] : path.split(/[\\/]/).pop());
 
 export function debounced(action, milliseconds = 200) {

@@ -94,8 +94,9 @@ export class Frame {
     // So that a drag over a link selects its text.
     for (const one of inside.querySelectorAll("a, img")) one.draggable = false;
     inside.addEventListener("keydown", (event) => {
-      const { key, ctrlKey, metaKey, altKey } = event;
-      const copy = new KeyboardEvent("keydown", { key, ctrlKey, metaKey, altKey, bubbles: true, cancelable: true });
+      const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
+      const pressed = { key, ctrlKey, metaKey, altKey, shiftKey };
+      const copy = new KeyboardEvent("keydown", { ...pressed, bubbles: true, cancelable: true });
       if (!document.body.dispatchEvent(copy)) event.preventDefault();
     });
   }

@@ -8,6 +8,9 @@ import { send, undo } from "../session.js";
 import { showPicker } from "./picker.js";
 import { wrapperButton } from "./wrapper.js";
 
+/** An attribute may be called as a member of every object is, such as `constructor`. */
+const textsOf = ({ values }, name) => (Object.hasOwn(values, name) ? values[name] : undefined);
+
 export class Teaching {
   element = h(".teaching");
   #page = null;
@@ -40,9 +43,9 @@ export class Teaching {
 
   async #add({ name, many }, text, record) {
     this.#open ??= await this.#exampleOf(record ?? this.#onlyRecord(name), name);
-    const { values } = this.#open;
-    values[name] = many ? [...new Set([...(values[name] ?? []), text])] : [text];
-    const isWhole = this.#classes[this.#class].every((one) => values[one.name] && !one.many);
+    const example = this.#open;
+    example.values[name] = many ? [...new Set([...(textsOf(example, name) ?? []), text])] : [text];
+    const isWhole = this.#classes[this.#class].every((one) => textsOf(example, one.name) && !one.many);
     if (isWhole) await this.#teach();
     else this.#draw();
   }
@@ -146,7 +149,7 @@ export class Teaching {
       this.#draw();
     };
     const line = ({ name, required }) => {
-      const texts = example.values[name];
+      const texts = textsOf(example, name);
       if (!texts && !isOpen) return null;
       return h(
         ".row.small",
