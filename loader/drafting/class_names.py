@@ -22,6 +22,8 @@ _MOST_WORDS = 3
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _BREAK = re.compile(r" [-–—|·•»]+ |[:：|,]")
 _LABEL = re.compile(r"[^|]*[:：] ?\|").match
+# "Showing 5 results" counts the records, and does not say what they are.
+_TALLY = re.compile(r"\d (?:result|item|match|entr|record|r[eé]sult|ergebnis|treffer)|^showing \d", re.I).search
 _GENERIC = ("name", "description", "code", "kind", "number", "text", "value")
 _LISTS = frozenset(words("list lists table tables top all lista listado tabla tabela liste tableau tabelle")).union(
     words("nossos nossas nuestros nuestras nos unsere")
@@ -191,6 +193,8 @@ def _noun(text: str, language: str) -> list[str]:
 
 def _head(title: str) -> list[str]:
     """The noun that a title starts with: "hotels" of "List of hotels in Rocha (2024)"."""
+    if _TALLY(title):
+        return []
     part = next((part for part in _BREAK.split(_ASIDE.sub(" ", bare_label(title))) if words(part)), "")
     if re.search(f"[{UNSPACED}]", part):
         return name_words(part) if len(part) <= 10 else []

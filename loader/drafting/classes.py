@@ -34,14 +34,18 @@ from loader.values import bare_label
 def one_for_each_class(groups: Sequence[Group], comparer: Comparer, stock: Stock) -> list[Group]:
     """Groups that are of one class of the user's ontology become one."""
     kept: dict[object, Group] = {}
-    named: set[Group] = set()
     for group in groups:
         _, owner, given = _known_concepts(group, stock)
-        if group.subject in given:
-            named.add(group)
         first = kept.setdefault(owner.iri if owner else group, group)
         if first is not group:
-            absorb(first, group, comparer, named=named >= {first, group})
+            holders = {one.iri: cluster for cluster, one in _known_concepts(first, stock)[2].items()}
+            same = {
+                column: holders[one.iri]
+                for cluster, one in given.items()
+                if holders.get(one.iri) in first.clusters
+                for column in cluster.columns.values()
+            }
+            absorb(first, group, comparer, same)
         if owner:
             join_synonyms(first, owner, stock)
     return list(kept.values())

@@ -18,6 +18,7 @@ from loader.regions.region import Field
 from loader.regions.tables.finder import TableFinder
 from loader.text import key_form, words
 from loader.values import is_blank
+from loader.values.amounts import read_amount
 
 _LONGEST_VALUE = 400
 _SAME_VALUE = 3  # letters or figures: shorter values are alike by chance
@@ -53,8 +54,18 @@ def own_listing(maker: ListingMaker, taken: set[int], pairs: Sequence[Table], al
     columns = _each_once([*names, *data, *stated])
     if len(columns) - len(names) < 2:
         return None
+    if not any("price" in (column.shown, column.called) for column in columns):
+        columns += _bare_price(values, maker)
     listing = maker.of(region, columns, [()])
     return replace(listing, declared_type=declared if has_data else "", loose=has_data and not is_typed)
+
+
+def _bare_price(values: Sequence[tuple[Field, Span]], maker: ListingMaker) -> list[Column]:
+    """A page's price seldom has a label. It is taken where it is the only sum that stands by itself."""
+    bare = [(field, cell) for field, cell in values if field.role == "part" and not field.label]
+    sums = [(field, cell) for field, cell in bare if (amount := read_amount(cell.text)) and amount.currency]
+    alone = [(field, cell) for field, cell in sums if all(line.text == line.line.text for line in cell.text_lines)]
+    return [maker.column(field, [cell]) for field, cell in alone] if len(alone) == 1 else []
 
 
 def _is_value(cell: Span) -> bool:

@@ -1,7 +1,7 @@
 """Gather the listings of one kind, across pages, and line up their columns."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from loader.drafting.groups import Cluster, Group
 from loader.drafting.listing import Column, Listing
@@ -39,14 +39,14 @@ def grouped(listings: Sequence[Listing], comparer: Comparer) -> list[Group]:
     return sorted((group for group in groups if not _is_fixture(group)), key=lambda group: order[group.listings[0]])
 
 
-def absorb(group: Group, other: Group, comparer: Comparer, *, named: bool) -> None:
-    """Join two groups that are known to be of one class. If its things are `named`, their subjects are one."""
+def absorb(group: Group, other: Group, comparer: Comparer, same: Mapping[Column, Cluster]) -> None:
+    """Join two groups that are known to be of one class. `same` has the columns whose cluster is known too."""
     for listing in other.listings:
         found = _aligned(group, listing, comparer)
-        subject = group.subject if named else None
-        is_free = all(subject is not cluster for cluster, _ in found.values())
-        if subject and is_free and listing.subject and listing.subject not in found:
-            found[listing.subject] = subject, Likeness(0.5, "both name their table's records")
+        for column in (column for column in listing.columns if column in same):
+            if found.get(column, (None,))[0] is not same[column]:
+                found = {one: match for one, match in found.items() if match[0] is not same[column]}
+                found[column] = same[column], Likeness(SAME, "your ontology has both")
         _add(group, listing, found)
     _drop_rare_labels(group)
 

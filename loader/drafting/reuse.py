@@ -14,6 +14,7 @@ Offers = dict[Cluster, list[tuple[float, Property]]]
 
 _CONTAINED = 0.62  # the least score of a header that has a term among other words
 _BY_CELLS = 0.6
+_BY_PLACE = 0.5  # of a name that has no label
 _BROAD = 300  # properties
 
 
@@ -58,6 +59,9 @@ def join_synonyms(group: Group, owner: OntologyClass, stock: Stock) -> None:
     offers = {
         cluster: [pair for pair in _offers(cluster, stock) if pair[1].serves(owner)] for cluster in group.clusters
     }
+    for cluster in group.clusters:
+        if all(column is listing.subject and not column.label for listing, column in cluster.columns.items()):
+            offers[cluster] += [(_BY_PLACE, one) for one in _namers(owner, stock)]
     best = {cluster: max(found, key=lambda pair: pair[0]) for cluster, found in offers.items() if found}
     for cluster, (_, offered) in sorted(best.items(), key=lambda pair: -pair[1][0]):
         first = holders.setdefault(offered.iri, cluster)
@@ -75,6 +79,11 @@ def implied(group: Group, owner: OntologyClass, used: Collection[Property], stoc
     found = [one for one in free if any(value.iri in named for value in one.meaning.values)]
     outer = {iri for one in (*used, *found) for iri in one.meaning.within}
     return [one for one in free if one in found or not outer.isdisjoint(one.meaning.ranges)]
+
+
+def _namers(owner: OntologyClass, stock: Stock) -> list[Property]:
+    own = (one for one in stock.given.properties.values() if one.serves(owner))
+    return [one for one in own if one.naming or one.meaning.label.lower() == "name"]
 
 
 def _named(group: Group, stock: Stock) -> dict[str, float]:
@@ -120,13 +129,9 @@ def _assigned(group: Group, offers: Offers, owner: OntologyClass | None, stock: 
     ]
     subject = group.subject
     if owner and subject:
-        namers = (one for one in stock.given.properties.values() if one.naming or one.meaning.label.lower() == "name")
         called = any(owner in stock.classes_called(label) for label in subject.labels)
-        pairs += [
-            (1.1 if called else 0.5, subject, one)
-            for one in namers
-            if one.serves(owner) and (called or subject.headless or not subject.labels)
-        ]
+        if called or subject.headless or not subject.labels:
+            pairs += [(1.1 if called else _BY_PLACE, subject, one) for one in _namers(owner, stock)]
     found: dict[Cluster, Property] = {}
     for _, cluster, one in sorted(pairs, key=lambda pair: (-pair[0], not pair[2].domains)):
         if cluster not in found and all(one is not other for other in found.values()):

@@ -8,7 +8,6 @@ from loader.drafting.blueprint import Blueprint, Caution
 from loader.drafting.classes import one_for_each_class, plan
 from loader.drafting.draft import ONTOLOGY_FILE, SCHEMA_FILE, Draft
 from loader.drafting.grouping import grouped
-from loader.drafting.groups import Group
 from loader.drafting.kinds import Kind
 from loader.drafting.lining_up import lined_up
 from loader.drafting.listing import Listing, Sketch
@@ -39,66 +38,64 @@ class _Attempt:
 
 def draft_in_rounds(sketches: Sequence[Sketch], ontology: tuple[str, ...], options: Options) -> Draft:
     sketches = list({sketch.source: sketch for sketch in sketches}.values())
-    stock = stock_of(ontology)
-
-    heading = _heading(len(sketches), ontology, options)
-
-    def tried(groups: Sequence[Group], caution: Caution, *, widely: bool) -> tuple[list[Blueprint], str, str, Trial]:
-        blueprints = plan(groups, stock, caution)
-        turtle = write_turtle(blueprints, stock, heading)
-        odl, bound = assemble(blueprints, turtle, ontology)
-        pages = pages_to_try(blueprints, sketches) + (pages_outside(blueprints, sketches) if widely else [])
-        return blueprints, turtle, odl, try_out(blueprints, bound, pages)
-
-    def try_alone(kinds: Sequence[Kind], caution: Caution) -> Trial:
-        return tried([lined_up(kind, stock) for kind in kinds], caution, widely=True)[-1]
-
-    selection = select(sketches, stock, try_alone)
-
-    def attempt(listings: list[Listing], caution: Caution) -> _Attempt:
-        comparer = Comparer(listings, stock)
-        main = [lined_up(kind, stock) for kind in selection.kinds]
-        groups = one_for_each_class([*main, *grouped(listings, comparer)], comparer, stock)
-        if not groups:
-            raise _nothing(sketches)
-        largest = set(sorted(groups, key=lambda group: (not group.is_main, -group.size))[:_MOST_CLASSES])
-        blueprints, turtle, odl, trial = tried([group for group in groups if group in largest], caution, widely=False)
-        kept = {listing for group in largest for listing in group.listings}
-        return _Attempt(
-            [one for one in listings if one in kept],
-            caution,
-            blueprints,
-            turtle,
-            odl,
-            trial,
-            len(groups) - len(largest),
-        )
-
-    best = latest = attempt(selection.others, selection.caution)
+    drafter = _Drafter(sketches, ontology, options)
+    selection = select(sketches, drafter.stock, drafter.try_alone)
+    best = latest = drafter.attempt(selection.kinds, selection.others, selection.caution)
     left_out = best.left_out
     for _ in range(_ROUNDS - 1):
         again = _more_warily(latest.listings, latest.blueprints, latest.caution, latest.trial)
         # With too many classes to try each, another round would cost as much again and mend few.
         if again == (latest.listings, latest.caution) or latest.trial.untried(latest.blueprints):
             break
-        latest = attempt(*again)
+        latest = drafter.attempt(selection.kinds, *again)
         best = latest if latest.trial.score > best.trial.score else best
     # A class that loads nothing would only mislead.
-    outcomes = best.trial.outcomes
-    rows_read = [
-        [outcomes[one].rows for one in blueprint.group.listings if one in outcomes] for blueprint in best.blueprints
-    ]
-    idle = [
-        one
-        for blueprint, rows in zip(best.blueprints, rows_read, strict=True)
-        if rows and not any(rows) and not blueprint.group.is_main
-        for one in blueprint.group.listings
-    ]
-    if idle:
-        best = attempt([listing for listing in best.listings if listing not in idle], best.caution)
+    if idle := _idle(best):
+        best = drafter.attempt(selection.kinds, [one for one in best.listings if one not in idle], best.caution)
     unused = [sketch for sketch in sketches if sketch.source not in selection.served]
     notes = (*model_notes(best.blueprints, best.trial), *left_out_notes(idle, selection.passed_over, left_out, unused))
     return Draft(best.turtle, best.odl, tuple(blueprint.name for blueprint in best.blueprints), notes)
+
+
+class _Drafter:
+    """Drafts and tries models of one set of pages."""
+
+    def __init__(self, sketches: Sequence[Sketch], ontology: tuple[str, ...], options: Options) -> None:
+        self._sketches, self._ontology, self.stock = sketches, ontology, stock_of(ontology)
+        self._heading = _heading(len(sketches), ontology, options)
+
+    def try_alone(self, kinds: Sequence[Kind], caution: Caution) -> Trial:
+        """The main classes, on the other pages too."""
+        blueprints = plan([lined_up(kind, self.stock) for kind in kinds], self.stock, caution)
+        _, model = assemble(blueprints, write_turtle(blueprints, self.stock, self._heading), self._ontology)
+        pages = pages_to_try(blueprints, self._sketches) + pages_outside(blueprints, self._sketches)
+        return try_out(blueprints, model, pages)
+
+    def attempt(self, kinds: Sequence[Kind], listings: list[Listing], caution: Caution) -> _Attempt:
+        """The main classes, and classes of the other listings."""
+        stock, comparer = self.stock, Comparer(listings, self.stock)
+        main = [lined_up(kind, stock) for kind in kinds]
+        groups = one_for_each_class([*main, *grouped(listings, comparer)], comparer, stock)
+        if not groups:
+            raise _nothing(self._sketches)
+        largest = set(sorted(groups, key=lambda group: (not group.is_main, -group.size))[:_MOST_CLASSES])
+        blueprints = plan([group for group in groups if group in largest], stock, caution)
+        turtle = write_turtle(blueprints, stock, self._heading)
+        odl, model = assemble(blueprints, turtle, self._ontology)
+        trial = try_out(blueprints, model, pages_to_try(blueprints, self._sketches))
+        drafted = {listing for group in largest for listing in group.listings}
+        kept = [listing for listing in listings if listing in drafted]
+        return _Attempt(kept, caution, blueprints, turtle, odl, trial, len(groups) - len(largest))
+
+
+def _idle(attempt: _Attempt) -> list[Listing]:
+    """Those of the classes that were tried and gave no record, but for the main ones."""
+    idle, outcomes = [], attempt.trial.outcomes
+    for group in (blueprint.group for blueprint in attempt.blueprints):
+        rows = [outcomes[listing].rows for listing in group.listings if listing in outcomes]
+        if rows and not any(rows) and not group.is_main:
+            idle += group.listings
+    return idle
 
 
 def _more_warily(

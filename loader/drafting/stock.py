@@ -75,13 +75,14 @@ class Stock:
         return _Index(replace(model, other_terms=(*model.other_terms, *sorted(labels))))
 
     def index_of_record(self, labels: Iterable[str], declared_type: str) -> Index:
-        """That of one class, of this type, which has a name and an attribute for each label."""
+        """That of one class, of this type, which has a name, an attribute for each label, and an unlabelled price."""
         name = Attribute("name", ValueType(Kind.STRING), replace(self.starter["name"], terms=self._plain_names))
         attributes = [
             Attribute(f"label {label}", ValueType(Kind.STRING), Meaning(f"label {label}", label, (label,)))
             for label in {words(label): label for label in labels}.values()
             if not self.is_plain_name(label)
         ]
+        attributes.append(Attribute("price", ValueType(Kind.STRING), replace(self.starter["price"], terms=())))
         meaning = Meaning("class", declared_type, (declared_type,) if declared_type else ())
         return Index(Model({"": Entity("", meaning, (name, *attributes), naming="name")}))
 

@@ -69,3 +69,18 @@ def test_a_title_that_the_ontology_knows_still_gives_its_value(draft):
     records = draft("".join(pages), ontology="hotels").records("Hotel")
     assert [one.get("city") or one.get("category") for one in records[::2]] == titles
     assert records[0]["city"] == "Punta del Este"
+
+
+def test_headings_that_name_records_join_the_column_of_names(draft):
+    ontology = save(
+        "boats.ttl",
+        """@prefix : <urn:boats#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+        :Boat a owl:Class . :name a owl:DatatypeProperty ; <http://www.w3.org/2004/02/skos/core#altLabel> "model" .
+        :ref a owl:DatatypeProperty . :berths a owl:DatatypeProperty . :built a owl:DatatypeProperty .""",
+    )
+    listed = table("A-1|Gull 20|2|1998", "A-2|Tern 26|4|2004", "A-3|Skua 31|6|2011", header="Ref|Model|Berths|Built")
+    single = "<h1>{}</h1><dl><dt>Ref<dd>{}<dt>Berths<dd>{}<dt>Built<dd>{}</dl>".format
+    pages = "<h1>Boats</h1>" + listed, single("Heron 28", "B-7", 5, 2001), single("Egret 34", "B-9", 7, 2015)
+    drafted = draft(*pages, ontology=ontology)
+    assert set(drafted.types("Boat")) == {"ref", "name", "berths", "built"}
+    assert [one["name"] for one in drafted.records("Boat")][2:] == ["Skua 31", "Heron 28", "Egret 34"]

@@ -160,3 +160,14 @@ def test_labels_that_recur_outside_cards_do_not_join_the_page_s_record(draft):
     assert draft(facts + offers).records() == [
         {"name": "Salt Road", "publisher": "Low Sun", "pages": 310, "binding": "Cloth"}
     ]
+
+
+def test_the_price_of_a_single_record_needs_no_label(draft):
+    page = "<h1>{}</h1><p>{}</p><dl><dt>Maker<dd>{}<dt>Built<dd>{}<dt>Berths<dd>{}</dl>".format
+    drafted = draft(page("Heron 28", "€44,900.00", "Moor", 2001, 5), page("Egret 34", "€61,500.00", "Fenn", 2015, 7))
+    assert [one["price"] for one in drafted.records()] == [44900, 61500]
+
+
+def test_a_count_of_results_names_no_class(draft):
+    rows = table("Heron 28|2001", "Egret 34|2015", "Skua 31|2011", header="Name|Built")
+    assert list(draft(f"<h1>Used boats</h1><h2>Showing 3 results</h2>{rows}").model.entities) == ["UsedBoat"]
