@@ -15,6 +15,8 @@ _ATTRIBUTE = re.compile(r"""([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))
 _IMPORT = re.compile(r"""@import\s*+(?:url\(\s*+)?["']?([^"'()\s;]++)["']?\s*+\)?([^;{}@]*+);""", re.I)
 _UNSAFE = re.compile(r"[^\x00-\x7f]|(?<=<)/")  # in a page of any encoding, and inside `<style>`
 _DEEPEST_IMPORT = 8
+# Chromium writes each rule on a line, and indents those that stand under a condition.
+_TOP_RULE = re.compile(r"^([^\s@{}][^{}\n]*+)\{([^{}\n]*+)\}", re.M)
 _HIDES = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _SHOWS = re.compile(r"display\s*:\s*(?!none)\w", re.I)
 _UNPRINTED = re.compile(r"(?:no[nt]?|hid(?:e|den))[_-]?(?:(?:on|for|in|from)[_-]?)?print|print[_-]?(?:hid|none)", re.I)
@@ -58,25 +60,17 @@ def _is_for_print(css: str) -> bool:
 
     That is to hide what is marked as not for print, or most of the site's frame, or to show what is only for print.
     """
-    import tinycss2
-
     hidden: list[str] = []
     shown: list[str] = []
-    has_conditions = False
-    for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
-        if rule.type == "at-rule":
-            has_conditions = has_conditions or rule.lower_at_keyword == "media"
-        elif rule.type == "qualified-rule":
-            selectors = [one.strip() for one in tinycss2.serialize(rule.prelude).split(",")]
-            declarations = tinycss2.serialize(rule.content)
-            if _HIDES.search(declarations):
-                hidden += selectors
-            elif _SHOWS.search(declarations):
-                shown += selectors
+    for selectors, declarations in _TOP_RULE.findall(css):
+        if _HIDES.search(declarations):
+            hidden += map(str.strip, selectors.split(","))
+        elif _SHOWS.search(declarations):
+            shown += map(str.strip, selectors.split(","))
     if any(_UNPRINTED.search(one) or _SCREEN_ONLY.search(one) for one in hidden):
         return True
     frame = {found[1].lower() for found in map(_FRAME.fullmatch, hidden) if found}
-    hides_frame = len(frame) > 1 and not frame.isdisjoint(("header", "footer")) and not has_conditions
+    hides_frame = len(frame) > 1 and not frame.isdisjoint(("header", "footer")) and "@media" not in css
     return hides_frame or (any(map(_PRINTED.search, shown)) and not any(map(_PRINTED.search, hidden)))
 
 

@@ -34,7 +34,7 @@ def loose_scale(header: str, *, money: bool) -> str:
     name = re.split(r"[(\[]", plain(header))[0]
     is_rate = not words.UNSCALED.isdisjoint(fold(name).split())
     for phrase in _phrases(header, name):
-        tokens = _TOKEN.findall(phrase)
+        tokens: list[str] = _TOKEN.findall(phrase)
         # "(over 1 million)" says which are counted, and "Rate (100,000 people)" by how many.
         is_bound = re.search("[<>+≤≥]", phrase) or any(fold(token).rstrip(".") in _BOUNDS for token in tokens)
         if is_bound or (is_rate and tokens and _POWER_OF_TEN.fullmatch(tokens[0])):

@@ -51,10 +51,10 @@ def test_one_that_is_cut_in_a_style_sheet_is_refused():
         (".no-print, .stock { display: none; }", True),
         ("body * { visibility: hidden; } #ticket { visibility: visible; }", True),
         ("header, nav, .stock { display: none !important; }", True),
-        (".print-only { display: block; } .stock { display: none; }", True),
-        (".stock, .print-only { display: none; } @media print { .noprint { display: none; } }", False),
-        (".stock, nav, header { display: none; } @media (min-width: 40em) { nav, header { display: block; } }", False),
-        (".stock, .sidebar, nav { display: none; } @page { margin: 1cm; }", False),
+        (".print-only { display: block; }\n.stock { display: none; }", True),
+        (".stock, .print-only { display: none; }\n@media print {\n  .noprint { display: none; }\n}", False),
+        (".stock, nav, header { display: none; }\n@media (min-width: 40em) {\n  header { display: block; }\n}", False),
+        (".stock, .sidebar, nav { display: none; }\n@page { margin: 1cm; }", False),
     ],
 )
 def test_a_style_element_for_print_is_told_by_what_it_hides(css, is_for_print):
