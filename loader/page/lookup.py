@@ -1,6 +1,7 @@
 """What a wrapper asks of a page again and again, each worked out once: order, lines, labels, cells and columns."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
@@ -63,6 +64,13 @@ class Lookup:
         if css not in self._everywhere:
             self._everywhere[css] = list({node.mem_id: node for node in self.whole.select(css)}.values())
         return self._everywhere[css]
+
+    def in_turn(self, css: str) -> Iterator[LexborNode]:
+        """The same elements. The page is searched past the first only if that one will not do."""
+        first = None if css in self._everywhere else self.whole.holder.css_first(css)
+        if first is not None and not same(first, self.whole.holder):
+            yield first
+        yield from (node for node in self.everywhere(css) if not same(node, first))
 
     def closest(self, css: str, element: LexborNode) -> LexborNode | None:
         """The innermost element at or around this one that a selector selects."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import filterfalse
 
 from loader.annotate.index import Index
 from loader.text import WORD, fold, plurals, singulars, words
@@ -28,7 +27,7 @@ class TermFinder:
         """The terms and markers whose words all occur, in any order."""
         said = set(text.encode(errors="ignore").translate(_TO_WORDS).split())
         if not text.isascii():
-            others = b" ".join(filterfalse(bytes.isascii, said)).decode()
+            others = b" ".join([word for word in said if not word.isascii()]).decode()
             said.update(map(str.encode, WORD.findall(fold(others))))
         found = (entry for word in said & self._by_first.keys() for entry in self._by_first[word])
         return {key for rest, key in found if not rest or not any(map(said.isdisjoint, rest))} | {

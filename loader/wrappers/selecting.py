@@ -1,7 +1,7 @@
 """The span that a wrapper's field selects for one record."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -48,7 +48,7 @@ class Selector:
 
     def uncleaned(self, selection: Selection, record: Scope, most: int) -> list[Span]:
         """All that it selects. Nothing where that is more than `most` elements."""
-        scopes = self._found(selection, record)
+        scopes = list(self._found(selection, record))
         if len(scopes) > most:
             return []
         spans = (span for scope in scopes for span in self._spans(selection, scope) if span.text)
@@ -75,7 +75,7 @@ class Selector:
         over = self.element_over(selection, record) if isinstance(record, Fragment) else None
         return Fragment(over) if over else None
 
-    def _found(self, selection: Selection, record: Scope) -> Sequence[Scope]:
+    def _found(self, selection: Selection, record: Scope) -> Iterable[Scope]:
         if selection.origin == "page":
             return self._scopes(selection, self.lookup.whole)
         if selection.origin != "record":
@@ -98,7 +98,7 @@ class Selector:
             elements = (every[at] for at in reversed(range(first, lookup.count_before(selection.css, record))))
         return next((one for one in elements if self._matches(selection, Fragment(one))), None)
 
-    def _scopes(self, selection: Selection, record: Fragment) -> list[Fragment]:
+    def _scopes(self, selection: Selection, record: Fragment) -> Iterable[Fragment]:
         """Where the value may stand, the likeliest first."""
         lookup, scopes = self.lookup, [record]
         if selection.column:
@@ -109,22 +109,34 @@ class Selector:
             scopes = [Fragment(cell)] if cell else []
         if selection.label:
             scopes = [value for scope in scopes for value in lookup.labelled(selection.label, scope)]
-        if selection.css:
-            is_page = len(scopes) == 1 and scopes[0] is lookup.whole
-            elements = lookup.everywhere(selection.css) if is_page else _selected(selection.css, scopes)
-            scopes = [Fragment(element) for element in elements]
+        found: Iterable[Fragment] = scopes
+        is_in_page = bool(selection.css) and scopes == [lookup.whole]
+        if is_in_page:
+            found = map(Fragment, lookup.in_turn(selection.css))
+        elif selection.css:
+            found = scopes = [Fragment(element) for element in _selected(selection.css, scopes)]
         if selection.matching:
-            scopes = [scope for scope in scopes if self._matches(selection, scope)]
-        if len(scopes) > 1 and not (selection.attribute or selection.json):
-            # An old price is struck out, and a copy for small screens is hidden.
-            around = lookup.hider(record.holder)
-            return [one for one in scopes if lookup.hider(one.element) == around] or scopes
-        return scopes
+            found = (scope for scope in found if self._matches(selection, scope))
+        may_be_several = is_in_page or len(scopes) > 1
+        return self._shown(found, record) if may_be_several and not (selection.attribute or selection.json) else found
+
+    def _shown(self, scopes: Iterable[Fragment], record: Fragment) -> Iterator[Fragment]:
+        """An old price is struck out, and a copy for small screens is hidden. They count only if none is shown."""
+        around = self.lookup.hider(record.holder)
+        hidden, any_shown = [], False
+        for scope in scopes:
+            if self.lookup.hider(scope.element) == around:
+                any_shown = True
+                yield scope
+            else:
+                hidden.append(scope)
+        if not any_shown:
+            yield from hidden
 
     def _matches(self, selection: Selection, scope: Fragment) -> bool:
         return not selection.matching or compile_pattern(selection.matching).is_in(caption_of(scope))
 
-    def _value(self, selection: Selection, scopes: Sequence[Scope], many: bool) -> Span:
+    def _value(self, selection: Selection, scopes: Iterable[Scope], many: bool) -> Span:
         found: list[Span] = []
         for span in (span for scope in scopes for span in self._spans(selection, scope)):
             texts = cleaned(span.text, selection)
