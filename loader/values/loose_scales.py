@@ -6,6 +6,7 @@ The numbers under such a label are not what they seem, so they are scaled or rej
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from loader.text import fold, has_digit
 from loader.values import words
@@ -26,11 +27,16 @@ _NOUNS = words.COUNTED | {"tonnes"}
 _BOUNDS = words.BOUNDS - words.GUESSES
 
 
+class Loose(NamedTuple):
+    word: str = ""  # as written; empty where there is none
+    is_sure: bool = False  # nothing around it gives it another meaning
+
+
 @lru_cache(maxsize=4096)
-def loose_scale(header: str, *, money: bool) -> str:
-    """As written, in a phrase that is set off. Empty where there is none."""
+def loose_scale(header: str, *, money: bool) -> Loose:
+    """In a phrase that is set off."""
     if len(header) > _LONGEST_LABEL or header.isalpha():
-        return ""
+        return Loose()
     name = re.split(r"[(\[]", plain(header))[0]
     is_rate = not words.UNSCALED.isdisjoint(fold(name).split())
     for phrase in _phrases(header, name):
@@ -41,8 +47,9 @@ def loose_scale(header: str, *, money: bool) -> str:
             continue
         for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
             if _may_be_scale(before, token, after, money) and not is_abbreviation(token, name):
-                return token
-    return ""
+                is_plain = words.SCALES.get(fold(token).rstrip("."), 0) > 2 and not token.isupper()
+                return Loose(token, is_plain and all(_is_remark(other) for other in tokens if other != token))
+    return Loose()
 
 
 def lone_scale(label: str) -> str:
@@ -65,6 +72,13 @@ def _phrases(header: str, name: str) -> Iterator[str]:
         phrase, *rest = PER.split(f" {part.lower()}", 1)
         if not (rest and has_digit(phrase)):
             yield part[: len(phrase)]
+
+
+def _is_remark(token: str) -> bool:
+    """Such as the others of "USD PPP bln" and "est. million people"."""
+    word = fold(token).rstrip(".")
+    is_initials = token.isalpha() and token.isupper()
+    return is_initials or word in words.GUESSES or word in _NOUNS or _YEAR.fullmatch(word) is not None
 
 
 def _may_be_scale(before: str, token: str, after: str, money: bool) -> bool:

@@ -14,7 +14,7 @@ from loader.values.durations import is_time_unit
 from loader.values.header_units import header_unit
 from loader.values.labels import Measure, bare_label, read_label
 from loader.values.local_numbers import label_translation
-from loader.values.loose_scales import is_abbreviation, lone_scale, loose_scale
+from loader.values.loose_scales import Loose, is_abbreviation, lone_scale, loose_scale
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
 from loader.values.types import Refused, refuse
@@ -144,30 +144,32 @@ class NumberLabels:
 
     def _take_loose_scale(self, labels: Sequence[str]) -> None:
         """It is applied where the page leaves no doubt of it. Otherwise the numbers that it bears on are rejected."""
-        written = self._loose_scale(labels)
+        written, is_sure = self._loose_scale(labels)
         word = fold(written).rstrip(".")
         if not word or word in fold(self.header.unit).split() or (word, self.header.unit) == ("mn", "min"):
             return
         if word in _CRORES and self._setting.page_shows(_heads_debits):
             return  # an account's credits
-        is_sure = word not in _CRORES or any(map(lone_scale, labels))
-        if word in words.SCALES_OF_RUPEES and ((self.is_money and is_sure) or self._shows_rupees(written)):
+        if word in words.SCALES_OF_RUPEES:
+            may_be_credit = word in _CRORES and not any(map(lone_scale, labels))
+            is_sure = (self.is_money and not may_be_credit) or self._shows_rupees(written)
+        if is_sure:
             self.header = self.header._replace(scale=(word,))
             self.stated = self.stated._replace(scale=(word,))
         else:
             self._doubtful = written
 
-    def _loose_scale(self, labels: Sequence[str]) -> str:
+    def _loose_scale(self, labels: Sequence[str]) -> Loose:
         header = labels[0]
-        if word := loose_scale(header, money=self.is_money):
-            return word
+        if (found := loose_scale(header, money=self.is_money)).word:
+            return found
         name, _, last = header.rpartition(" ")
         if self.is_money and name and fold(last).rstrip(".") in words.SCALES_OF_RUPEES:
-            return "" if is_abbreviation(last, name) else last
+            return Loose("" if is_abbreviation(last, name) else last)
         for title in () if self.stated.scale or self.header.unit else labels[1:]:
             if (word := lone_scale(title)) and not self._stands_apart(header, title):
-                return word
-        return ""
+                return Loose(word)
+        return Loose()
 
     def _shows_rupees(self, word: str) -> bool:
         """Whether more than this word of its labels shows that the page counts in lakhs."""

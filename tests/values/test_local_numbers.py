@@ -166,9 +166,9 @@ def test_iso_months_are_read_where_months_are_due():
 @pytest.mark.parametrize(
     "header",
     """
-    Gross (Cr) | Gross in Cr | GROSS (CR.) | Gross (Lac) | Gross (est. bn) | Sales (FY24 mn) | Sales (mill.)
+    Gross (Cr) | Gross in Cr | GROSS (CR.) | Gross (Lac) | Sales (million dollar homes) | Sales (mill.)
     Sales ('00s) | Sales (10,000s) | Sales (x100) | Sales (1e6) | Yield (x10^-3) | Output (m tonnes) | Sold (M units)
-    Sold (Thousand Units) | People (10,000 persons) | People (100 million) | Sales (mld)
+    People (10,000 persons) | People (100 million) | Sales (mld)
     """.strip()
     .replace("\n    ", " | ")
     .split(" | "),
@@ -182,6 +182,7 @@ def test_a_scale_that_is_not_applied_rejects_bare_numbers(header):
     ("header", "power"),
     pairs("""
     Gross (Rs in Cr) = 7 | GDP (nominal $bn) = 9 | GDP (US$ bn PPP) = 9 | Sales $m 2024 = 6 | Sales (×10⁴) = 4
+    Gross (est. bn) = 9 | Sales (FY24 mn) = 6 | GDP (USD PPP bln, 2012) = 9 | Sold (Thousand Units) = 3
     Sales (100 million yen) = 8 | Sales (tens of thousands) = 4 | Sales (thsd) = 3
     Credits (Cr) = 0 | Cr = 0 | Total Cr = 0 | Manganese (Mn) = 0 | Conversion rate (CR) = 0
     Cities (over 1 million) = 0
