@@ -1,6 +1,7 @@
 """What reading a page gives: semantic objects, and an account of what was left out."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -155,7 +156,7 @@ class Extraction:
 
     source: str
     encoding: str
-    objects: list[SemanticObject] = field(default_factory=list)
+    objects: Sequence[SemanticObject] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)
     rejected: list[SemanticObject] = field(default_factory=list)  # what could be read of the rejected records
     notices: list[Notice] = field(default_factory=list)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import repeat
 from typing import NamedTuple
 
 from loader import weights
@@ -26,6 +25,7 @@ from loader.objects import Fact, Reject, SemanticObject
 from loader.page.outline import Title
 from loader.page.span import AttributeSpan, Link, Span
 from loader.regions.region import Record
+from loader.sheets import Sheet
 from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, Refused, Setting, Witness, ends_of, names_zone, states_measure, years_in
 from loader.values.words import WEEKDAYS
@@ -101,16 +101,23 @@ class Builder:
         self.rejected: list[SemanticObject] = []  # as far as they could be read
         self.units: dict[Slot, set[str]] = {}  # of the attributes that have no `x_unit`
 
-    def build(self, records: Sequence[Record], titles: tuple[Title, ...]) -> Iterator[Built]:
-        """Of records under the same titles."""
+    def build(self, records: Sequence[Record], titles: tuple[Title, ...]) -> Sheet | list[Built]:
+        """Of records under the same titles. A sheet, if they are all plain."""
         if titles not in self._contexts:
             every = [*titles, *self._titles]
             readers, table = self._column_readers(every), records[0].table
             levels = [*self._read_titles(every, table), *self._read_headings(every, table), *self._preset()]
             self._contexts[titles] = readers, levels, self._short_cut(readers, levels)
         readers, levels, plain = self._contexts[titles]
-        for record, built in zip(records, plain.build(records) if plain else repeat(None), strict=False):
-            yield (built, ()) if built else self._build(record, readers, levels)
+        if plain is None:
+            return [self._build(record, readers, levels) for record in records]
+        sheet, special = plain.build(records)
+        if not special:
+            return sheet
+        return [
+            self._build(record, readers, levels) if number in special else (sheet.objects[number], ())
+            for number, record in enumerate(records)
+        ]
 
     def _build(self, record: Record, readers: Readers, levels: Sequence[_Draft]) -> Built:
         draft = _Draft()
@@ -365,6 +372,8 @@ def _figures(match: Match) -> Iterator[str]:
 
 def _have_weekdays(texts: Sequence[str]) -> bool:
     """Several weekdays agree with few years, so that any year of the page may then be tried."""
+    if not any(map(str.isalpha, set("".join(texts)))):
+        return False
     filled = [words(text) for text in texts if has_digit(text)]
     count = sum(any(word in WEEKDAYS for word in said) for said in filled)
     return count > 2 and count > weights.DISTINCT * len(filled)

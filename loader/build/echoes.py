@@ -9,13 +9,17 @@ ECHO = "repeats a fuller record"
 _MOST_A_DAY = 50
 
 
+def may_echo(match: Match) -> bool:
+    is_guessed = match.region.shape == "cards" and not any(one.kind == "wrapper" for one in match.evidence)
+    return is_guessed and match.profile.is_dated and not match.profile.entity.key
+
+
 def echoes(built: Sequence[tuple[SemanticObject, Match]]) -> set[int]:
     """The places of the listed objects that say nothing which another does not say too, with more."""
     by_day: dict[Hashable, dict[int, set[tuple[str, str]]]] = {}
     for place, (found, match) in enumerate(built):
         profile = match.profile
-        is_guessed = match.region.shape == "cards" and not any(one.kind == "wrapper" for one in match.evidence)
-        if is_guessed and profile.is_dated and not profile.entity.key and not found.links:
+        if may_echo(match) and not found.links:
             said = {name: _text(fact) for name, fact in found.values.items()}
             day = (profile, *(said.get(name) for name in profile.required))
             by_day.setdefault(day, {})[place] = set(said.items())

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import groupby
-from operator import attrgetter
+from itertools import chain, groupby, repeat
 from typing import NamedTuple
 
 from loader.annotate.profile import Profile
@@ -13,9 +12,10 @@ from loader.annotate.slots import Slot
 from loader.annotate.titles import is_suggested
 from loader.build.assembly import facts_in
 from loader.build.builder import Builder, Built, Surroundings
-from loader.build.echoes import ECHO, echoes
+from loader.build.echoes import ECHO, echoes, may_echo
 from loader.build.headings import Groups
 from loader.build.nesting import link_nested
+from loader.build.plain import is_plain
 from loader.lessons.rulebook import Ruled, rule_notices
 from loader.match.decisions import DISCARDED, UNREAD, Decision
 from loader.match.kinds import ANOTHER_KIND, title_of_another_kind
@@ -26,8 +26,9 @@ from loader.match.selection import RELATED
 from loader.objects import Extraction, Fact, Notice, Readings, Referrer, Reject, SemanticObject
 from loader.page.outline import Title
 from loader.regions.region import Record
+from loader.sheets import Sheet, Sheets
 from loader.taught import RecordRule
-from loader.text import fold, key_form
+from loader.text import key_form
 from loader.wrappers.checks import SEVERAL
 from loader.wrappers.wrapped import Wrapped
 
@@ -39,14 +40,31 @@ class Kept(NamedTuple):
     match: Match
 
 
-_kept = partial(tuple.__new__, Kept)  # less the cost of binding its arguments
+class _Run(NamedTuple):
+    """Records that follow one another under the same titles, and what was made of them."""
+
+    made: Sheet | Sequence[SemanticObject]
+    records: Sequence[Record]
+    titles: tuple[Title, ...]
+    match: Match
+
+    @property
+    def objects(self) -> Sequence[SemanticObject]:
+        return self.made.objects if isinstance(self.made, Sheet) else self.made
+
+    def values_of(self, slot: Slot) -> Sequence[object]:
+        """One for each record; None where it has none."""
+        if not (isinstance(self.made, Sheet) and self.made.is_current):
+            return [fact.value if (fact := _fact(found, slot)) else None for found in self.objects]
+        column = self.made.columns.get(slot.attribute.name) if is_plain(slot) else None
+        return column.values if column else [None] * len(self.records)
 
 
 class ExtractionBuilder:
     def __init__(self, extraction: Extraction, around: Surroundings, inherited: Mapping[Slot, Sequence[Fact]]) -> None:
         self._extraction, self._around, self._inherited = extraction, around, inherited
         self._groups: dict[Profile, Groups] = {}
-        self.built: list[Kept] = []
+        self._runs: list[_Run] = []
         self._units: dict[Slot, set[str]] = {}
 
     def gather(self, decisions: Sequence[Decision]) -> None:
@@ -60,8 +78,10 @@ class ExtractionBuilder:
                 self._gather(choice, decision.label)
             self._account_for(decision, is_in_tables=decision.label in in_tables)
         self._drop_echoes()
-        extraction.objects = [built.object for built in self.built]
-        link_nested(decisions, ((built.record, built.object) for built in self.built))
+        sheets = [run.made for run in self._runs if isinstance(run.made, Sheet)]
+        is_all_plain = 0 < len(sheets) == len(self._runs)
+        extraction.objects = Sheets(sheets) if is_all_plain else [found for run in self._runs for found in run.objects]
+        link_nested(decisions, (pair for run in self._runs for pair in zip(run.records, run.objects, strict=True)))
         self._tell_namesakes_apart()
 
         won = ((choice, one.label) for one in decisions for choice in one.won)
@@ -69,6 +89,14 @@ class ExtractionBuilder:
         extraction.notices = list(dict.fromkeys([*extraction.notices, *self._mixed_units(), *strangers(untaught)]))
         if not extraction.objects:
             extraction.nearest = _nearest(decisions, extraction)
+
+    @property
+    def built(self) -> list[Kept]:
+        return [
+            Kept(found, record, run.titles, run.match)
+            for run in self._runs
+            for found, record in zip(run.objects, run.records, strict=True)
+        ]
 
     def detail_links(self) -> Iterator[tuple[str, Referrer]]:
         """The link on each listed record's name, with the values that identify the record."""
@@ -100,8 +128,10 @@ class ExtractionBuilder:
             notices.append(Notice("hidden table", message, decision.label))
 
     def _drop_echoes(self) -> None:
-        if dropped := echoes([(built.object, built.match) for built in self.built]):
-            self.built = [built for place, built in enumerate(self.built) if place not in dropped]
+        built = self.built if any(may_echo(run.match) for run in self._runs) else []
+        if dropped := echoes([(one.object, one.match) for one in built]):
+            left = (one for place, one in enumerate(built) if place not in dropped)
+            self._runs = [_Run([one.object], [one.record], one.titles, one.match) for one in left]
             self._extraction.tally.rows_loaded -= len(dropped)
             self._extraction.tally.rows_skipped[ECHO] += len(dropped)
 
@@ -111,7 +141,7 @@ class ExtractionBuilder:
         region = first.region
         inherited = self._inherited if region.shape == "record" else {}
         ruled = choice if isinstance(choice, Ruled) else None
-        around, earlier = self._around, len(self.built)
+        around, earlier = self._around, len(self._runs)
         if choice.wrapper and choice.wrapper.locale:
             around = replace(around, locale=choice.wrapper.locale)
         if ruled and ruled.rule.locale and ruled.likeness.whole and not around.sited:
@@ -138,7 +168,8 @@ class ExtractionBuilder:
                 extraction.rejects += (_classless(record, kin) for record in records)
                 tally.rows_rejected["no class"] += len(records)
         if isinstance(choice, Wrapped):
-            extraction.wrappers[choice.wrapper.name] = _readings(choice, [one.object for one in self.built[earlier:]])
+            objects = [found for run in self._runs[earlier:] for found in run.objects]
+            extraction.wrappers[choice.wrapper.name] = _readings(choice, objects)
         else:
             extraction.notices += doubts(first, label)
         for match, builder in builders.items():
@@ -149,21 +180,27 @@ class ExtractionBuilder:
                 self._units.setdefault(slot, set()).update(units)
 
     def _keep(
-        self, records: Sequence[Record], results: Iterable[Built], titles: tuple[Title, ...], match: Match
+        self, records: Sequence[Record], results: Sheet | Iterable[Built], titles: tuple[Title, ...], match: Match
     ) -> None:
         extraction, tally = self._extraction, self._extraction.tally
+        if isinstance(results, Sheet):
+            self._runs.append(_Run(results, records, titles, match))
+            tally.rows_loaded += len(records)
+            return
+        objects, kept = [], []
         for record, (built, rejects) in zip(records, results, strict=True):
-            if rejects:
-                extraction.rejects += rejects
+            extraction.rejects += rejects
             if built:
-                self.built.append(_kept((built, record, titles, match)))
-                tally.rows_loaded += 1
+                objects.append(built)
+                kept.append(record)
                 for reject in rejects:
                     tally.cells_rejected[reject.code] += 1
             elif rejects:
                 tally.rows_rejected[rejects[0].code] += 1
             else:
                 tally.rows_skipped["blank"] += 1
+        self._runs.append(_Run(objects, kept, titles, match))
+        tally.rows_loaded += len(kept)
 
     def _records(self, choice: Choice, label: str) -> Iterator[tuple[Record, tuple[Title, ...], Sequence[RecordRule]]]:
         """With their titles and rules, less those that only the ontology or a rule shows to be something else."""
@@ -218,31 +255,32 @@ class ExtractionBuilder:
                 fix = f"add `attribute string {slot.attribute.name}_unit;` to the schema, or an ol:unit to the ontology"
                 yield Notice("mixed units", f"{slot.name} mixes {', '.join(sorted(units))}; {fix}")
 
-    def _names_all_differ(self) -> bool:
-        """A quick test, on the first part of each record's key where that is a text."""
-        firsts = [one.object.values.get("".join(one.match.profile.entity.key[:1])) for one in self.built]
-        texts = [fact[0] for fact in firsts if isinstance(fact, Fact) and isinstance(fact[0], str)]
-        return len(set("".join(fold("\0".join(texts)).split()).split("\0"))) == len(texts) == len(firsts)
-
     def _tell_namesakes_apart(self) -> None:
         """Where records share a key, keep what no attribute holds, so that a warning can name what tells them apart."""
-        keys: dict[tuple[object, ...], list[Kept]] = {}
-        for match, run in groupby(() if self._names_all_differ() else self.built, attrgetter("match")):
-            slots = [slot for name in match.profile.entity.key for slot in match.profile.required[name]]
-            for built in run if slots else ():
-                facts = [_fact(built.object, slot) for slot in slots]
-                key = [key_form(fact[0]) if isinstance(fact[0], str) else fact[0] for fact in facts if fact]
-                keys.setdefault((match.profile, *key), []).append(built)
-        for built in (one for group in keys.values() if len(group) > 1 for one in group):
-            idle = [column for column in built.match.texts if not column.chosen]
-            titles = [title.text for title in (*built.titles, *built.match.region.titles()) if title.kind != "page"]
-            built.object.unmapped = (
-                *(
-                    (f"column {column.field.label or column.field.number!r}", built.record.cells[column.place].text)
-                    for column in idle
-                ),
-                *([("the title", " / ".join(reversed(titles)))] if titles else []),
-            )
+        keys = [_keys(run) for run in self._runs]
+        counts = Counter(chain.from_iterable(keys))
+        if len(counts) == counts.total():
+            return
+        for run, own in zip(self._runs, keys, strict=True):
+            for number, key in enumerate(own):
+                if counts[key] > 1:
+                    run.objects[number].unmapped = _unmapped(run, run.records[number])
+
+
+def _keys(run: _Run) -> list[tuple[object, ...]]:
+    """That of each record, with its class. None at all where the class has no key."""
+    profile = run.match.profile
+    slots = [slot for name in profile.entity.key for slot in profile.required[name]]
+    parts = [[key_form(part) if isinstance(part, str) else part for part in run.values_of(slot)] for slot in slots]
+    return list(zip(repeat(profile), *parts)) if parts else []
+
+
+def _unmapped(run: _Run, record: Record) -> tuple[tuple[str, str], ...]:
+    idle = [column for column in run.match.texts if not column.chosen]
+    said = [(f"column {one.field.label or one.field.number!r}", record.cells[one.place].text) for one in idle]
+    if titles := [title.text for title in (*run.titles, *run.match.region.titles()) if title.kind != "page"]:
+        said.append(("the title", " / ".join(reversed(titles))))
+    return tuple(said)
 
 
 def _readings(choice: Wrapped, objects: Sequence[SemanticObject]) -> Readings:

@@ -13,6 +13,7 @@ from loader.match.misses import nearest_misses, passed_over_misses, rejected_mis
 from loader.model import Entity, Model, Relationship
 from loader.objects import AttributeName, Extraction, Gaps, Miss, Reject, SemanticObject
 from loader.page.span import Span
+from loader.sheets import sheets_of
 
 Labelled = Callable[[], Mapping[str, Span]]  # the page's values by label, which take a pass over its lines
 
@@ -47,7 +48,10 @@ def _given(objects: Sequence[SemanticObject], model: Model) -> dict[str, set[str
     given: dict[str, set[str]] = {}
     linked: set[tuple[str, str, str]] = set()
     seen: set[int] = set()
-    queue = list(objects)
+    sheets = sheets_of(objects)
+    for sheet in sheets:
+        given.setdefault(sheet.entity, set()).update(sheet.columns)
+    queue = [] if sheets else list(objects)
     for found in queue:  # it grows
         if found.entity not in given:
             given[found.entity] = set()

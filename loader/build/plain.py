@@ -1,28 +1,27 @@
-"""A short cut for the commonest record: each cell is one value of one of the class's own attributes.
+"""A short cut for the commonest records: each cell is one value of one of the class's own attributes.
 
-It gives what `Builder` would, in a third of the time, and leaves to it any record that is more than that.
+They are read a column at a time, into a sheet. It holds what `Builder` would give, and any record that is more than
+plain is left to that.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from operator import attrgetter
+from collections.abc import Mapping, Sequence
+from operator import itemgetter
 
 from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
 from loader.build.cells import CellReader
 from loader.build.ranges import EndReader
-from loader.objects import Fact, SemanticObject
+from loader.objects import Fact
 from loader.page.span import Span
 from loader.regions.region import Record
+from loader.sheets import FactColumn, Sheet
 from loader.values import Parsed, Refused
 
 ColumnReader = tuple[int, Slot, str, CellReader | EndReader]  # a field's place, its slot, the evidence, its reader
 Readers = Sequence[ColumnReader]
 
-_fact = partial(tuple.__new__, Fact)  # less the cost of binding its arguments
-_UNIT = attrgetter("unit")
-_MORE = Fact("", "", "")  # stands for a cell that gives more than a fact
-_INCLUDED = Refused("", "")  # and this for a value that gives those that include it
+_INCLUDED = Refused("", "")  # stands for a value that gives those that include it
+_NOTHING = (None, None)  # in place of a value and its unit
 
 
 def is_plain(slot: Slot) -> bool:
@@ -38,75 +37,75 @@ class PlainBuilder:
     def __init__(
         self, profile: Profile, readers: Readers, told: Mapping[Slot, Fact], units: dict[Slot, set[str]]
     ) -> None:
-        """`told` fills what the cells leave empty. `units` gathers those of the attributes that have no `x_unit`."""
-        self._profile, self._units = profile, units
-        self._readers = readers
-        self._told = {slot.attribute.name: fact for slot, fact in told.items()}
-        self._slots = {slot.attribute.name: slot for slot in profile.slots if not slot.via}
-        self._required = set(profile.required)
+        """`told` is what titles give. `units` gathers those of the attributes that have no `x_unit`."""
+        self._profile, self._readers, self._told, self._units = profile, readers, told, units
 
-    def build(self, records: Sequence[Record]) -> list[SemanticObject | None]:
-        """None for each record that is more than plain. It reads a column at a time, which is the quicker."""
-        names = [slot.attribute.name for _, slot, _, _ in self._readers]
-        tables = [record.table for record in records]
-        columns = [
-            _read_column([record.cells[place] for record in records], tables, evidence, read)
-            for place, _, evidence, read in self._readers
-        ]
-        whole = all(None not in column and _MORE not in column for column in columns)
-        has_units = any(fact.unit for fact in self._told.values()) or any(
-            any(map(_UNIT, filter(None, column))) for column in columns
-        )
-        entity = self._profile.entity.name
-        built: list[SemanticObject | None] = []
-        for record, *facts in zip(records, *columns, strict=True):
-            values: dict[str, Fact | list[Fact]] = dict(zip(names, facts, strict=True))
-            if not whole:
-                values = {name: fact for name, fact in values.items() if fact}
-            if (not whole and _MORE in facts) or len(set(record.cells)) < len(record.cells):
-                built.append(None)
-                continue
-            for name, fact in self._told.items():
-                values.setdefault(name, fact)
-            if has_units:
-                self._add_units(values)
-            is_plain = values and self._required <= values.keys()
-            built.append(SemanticObject(entity, record.table, record.row, values) if is_plain else None)
-        return built
+    def build(self, records: Sequence[Record]) -> tuple[Sheet, set[int]]:
+        """With the numbers of the records that are more than plain, of which the sheet says nothing true."""
+        rows, tables = [record.cells for record in records], [record.table for record in records]
+        special = {number for number, cells in enumerate(rows) if len(set(cells)) < len(cells)}
+        read: dict[Slot, FactColumn] = {}
+        for place, slot, evidence, reader in self._readers:
+            column, unread = _read_column([cells[place] for cells in rows], tables, evidence, reader)
+            special.update(unread)
+            if len(column.gaps) < len(records):
+                read[slot] = column
+        for slot, fact in self._told.items():
+            if slot in read:
+                special.update(read[slot].gaps)
+            else:
+                read[slot] = FactColumn.repeating(fact, len(records))
+        columns = {slot.attribute.name: column for slot, column in read.items()}
+        for slot, column in read.items():
+            if any(column.units):
+                self._add_units(slot, column, columns, special)
+        special.update(self._incomplete(columns, len(records)))
+        return Sheet(self._profile.entity.name, tables, [record.row for record in records], columns), special
 
-    def _add_units(self, values: dict[str, Fact | list[Fact]]) -> None:
-        for name, fact in list(values.items()):
-            if isinstance(fact, Fact) and fact.unit:
-                if unit := self._profile.unit_slot(self._slots[name]):
-                    values[unit.attribute.name] = _fact((fact.unit, *fact[1:5], None, fact.table))
-                else:
-                    self._units.setdefault(self._slots[name], set()).add(fact.unit)
+    def _add_units(self, slot: Slot, amounts: FactColumn, columns: dict[str, FactColumn], special: set[int]) -> None:
+        units = {number: unit for number, unit in enumerate(amounts.units) if unit}
+        holder = self._profile.unit_slot(slot)
+        if holder is None:
+            self._units.setdefault(slot, set()).update(unit for number, unit in units.items() if number not in special)
+        elif holder.attribute.name in columns:
+            special.update(units)
+        else:
+            count = len(amounts.units)
+            gaps = [number for number in range(count) if number not in units]
+            values = list(map(units.get, range(count)))
+            columns[holder.attribute.name] = amounts._replace(values=values, units=[None] * count, gaps=gaps)
+
+    def _incomplete(self, columns: Mapping[str, FactColumn], count: int) -> set[int]:
+        """The records that lack something required, or have no value at all."""
+        required = self._profile.required
+        if not columns or any(name not in columns for name in required):
+            return set(range(count))
+        empty = set.intersection(*(set(column.gaps) for column in columns.values()))
+        return empty.union(*(columns[name].gaps for name in required))
 
 
 def _read_column(
     cells: Sequence[Span], tables: Sequence[str], evidence: str, read: CellReader | EndReader
-) -> list[Fact | None]:
+) -> tuple[FactColumn, list[int]]:
+    """With the numbers of the cells that are refused, or give more than one fact."""
     texts = [cell.text for cell in cells]
-    results: Iterable[Parsed | Refused | None]
+    results: Sequence[Parsed | Refused | None]
     if read.simple and not any(map("".join(texts).__contains__, "\n:：")):
-        results = map(read.simple, texts)
+        results = list(map(read.simple, texts))
     else:
-        reads = [found[0] if (found := read(cell)) else None for cell in cells]
+        reads = [found[0] if found else None for found in map(read, cells)]
         results = [one and (_INCLUDED if one.known and one.known.within else one.result) for one in reads]
         texts = [one.raw if one else "" for one in reads]
-    return [
-        _fact(
-            (
-                result[0],
-                raw,
-                evidence,
-                cell.row,
-                cell.column,
-                result[1],
-                None if cell.table == table else cell.table or None,
-            )
-        )
-        if type(result) is Parsed
-        else result and _MORE
-        for result, raw, cell, table in zip(results, texts, cells, tables, strict=True)
-    ]
+    pairs = [result if type(result) is Parsed else _NOTHING for result in results]
+    gaps = [number for number, pair in enumerate(pairs) if pair is _NOTHING]
+    column = FactColumn(
+        list(map(itemgetter(0), pairs)),
+        texts,
+        [evidence] * len(cells),
+        [cell.row for cell in cells],
+        [cell.column for cell in cells],
+        list(map(itemgetter(1), pairs)),
+        list(map(other_table, cells, tables)) if [cell.table for cell in cells] != tables else [None] * len(cells),
+        gaps,
+    )
+    return column, [number for number in gaps if results[number] is not None]

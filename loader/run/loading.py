@@ -23,7 +23,7 @@ from loader.run.memory import StoredMemory
 from loader.run.moves import Moves
 from loader.run.origins import Origins
 from loader.run.summary import Report, Summary
-from loader.run.visits import Route, Task, Visit, extract_task
+from loader.run.visits import Route, Task, Visit, extract_task, read_task
 from loader.sources import Failure, Source, Unchanged, canonical_name, identity
 from loader.store import MOVED, Packed, Packer, Ruling, Siblings, SourceLoad, Store
 from loader.taught import TaughtModel
@@ -41,7 +41,7 @@ Reading = tuple[Extraction, Packed]
 
 @collector_paused()
 def _pack_task(model: Model, packer: Packer, snapshot: str | None, task: Task) -> Reading:
-    extraction = extract_task(model, task)
+    extraction = read_task(model, task)
     packed = packer(task.name, snapshot, extraction)
     extraction.objects = []
     return extraction, packed
@@ -277,7 +277,7 @@ class _Load:
         if not self._batch:
             self._opened = time.monotonic()
         self._batch.append(page)
-        self._objects += len(page.load.packed.claims if page.load.packed else page.load.extraction.objects)
+        self._objects += page.load.packed.size if page.load.packed else len(page.load.extraction.objects)
 
     def _tell(self, report: Report, load: SourceLoad | None = None) -> None:
         report, self._untold = report._replace(notices=(*self._untold, *report.notices)), ()

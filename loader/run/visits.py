@@ -22,11 +22,18 @@ class Task(NamedTuple):
     fetched: bool = False  # from the web, in this run
 
 
-def extract_task(model: Model, task: Task) -> Extraction:
+def read_task(model: Model, task: Task) -> Extraction:
+    """Its plain records may still be columns."""
     from loader.reading import extract_page
 
     links = task.options.follow is not None
     return extract_page(task.html, model, task.options, referrer=task.referrer, links=links, fetched=task.fetched)
+
+
+def extract_task(model: Model, task: Task) -> Extraction:
+    extraction = read_task(model, task)
+    extraction.objects = list(extraction.objects)
+    return extraction
 
 
 class Route(NamedTuple):

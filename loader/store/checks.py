@@ -12,7 +12,7 @@ from loader.store.names import snake
 from loader.store.sqlite import number
 
 _MANY = 10  # from this many objects on, losing more than half is refused
-_EXACT_DIGITS = 15  # what a double always keeps
+EXACT_DIGITS = 15  # what a double always keeps
 
 Headers = Mapping[str, Mapping[str, str]]  # by class and attribute
 _PRESET = "--set"  # in place of a class, which cannot have this name
@@ -87,14 +87,14 @@ def rounding(claims: Sequence[Claim], bindings: Bindings) -> list[Notice]:
         for claim in (claims if decimals else ())
         for cell in claim.cells
         if cell[MEMBER] in decimals
-        and len(cell[VALUE]) > _EXACT_DIGITS
+        and len(cell[VALUE]) > EXACT_DIGITS
         and Decimal(repr(number(cell[VALUE]))) != Decimal(cell[VALUE])
     }
     return [
         Notice(
             "rounded",
             f"SQLite rounds {claim.binding.entity.name}.{claim.binding.names[member_id]} = {value[:60]} to about"
-            f" {_EXACT_DIGITS} digits. ontoload_provenance keeps the exact value, and so would PostgreSQL.",
+            f" {EXACT_DIGITS} digits. ontoload_provenance keeps the exact value, and so would PostgreSQL.",
             claim.page_table,
         )
         for member_id, (claim, value) in rounded.items()

@@ -4,7 +4,7 @@ Nothing here touches the database, so it runs before the write lock is taken.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
@@ -64,7 +64,7 @@ class Claim:
         ]
 
 
-def make_claims(bindings: Bindings, source: tuple[str, str], objects: list[SemanticObject]) -> list[Claim]:
+def make_claims(bindings: Bindings, source: tuple[str, str], objects: Sequence[SemanticObject]) -> list[Claim]:
     """Raises SourceError if an object cannot be stored."""
     if any(record.links for record in objects):
         maker = _Maker(bindings, source, {id(record) for record in objects})

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
+from itertools import repeat
 
 from loader.store.cells import MEMBER, VALUE, Cell, to_json
 from loader.store.layout import Member, Table
@@ -23,6 +24,12 @@ def key_hash(table: Table, values: Mapping[int, str], targets: Targets) -> bytes
             return member
         text = f"{text}\0{part}"
     return _digest(text)
+
+
+def key_hashes(table: Table, values: Mapping[int, Sequence[str]]) -> list[bytes]:
+    """`key_hash` for columns of keys that are whole, and hold no references."""
+    parts = [map(key_form, values[member.id]) if member.type == "text" else values[member.id] for member in table.key]
+    return list(map(_digest, map("\0".join, zip(repeat(str(table.id)), *parts))))
 
 
 def content_hash(

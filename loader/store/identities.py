@@ -1,7 +1,7 @@
 """Row ids and first spellings. They cannot be derived from claims, so they are kept, and outlive withdrawal."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count, repeat
 from typing import NamedTuple
 
@@ -49,6 +49,17 @@ class Identities:
     def rows_of(self, key_hash: bytes) -> list[int]:
         """The stored objects whose keys have this hash: none or one, but for namesakes."""
         return [stored.row_id for stored in self._sharing(key_hash)]
+
+    @property
+    def are_all_new(self) -> bool:
+        return not self._stored
+
+    def add(self, table: Table, hashes: Sequence[bytes], values: Mapping[int, Sequence[str | None]]) -> range:
+        """Give ids to objects that are all new and all different. `values` has their columns, by member id."""
+        first = self._last_id(table) + 1
+        ids = range(first, first + len(hashes))
+        self._insert(table, ids, hashes, [values[member.id] for member in table.key])
+        return ids
 
     def hand_over(self, claim: NewClaim, row_id: int) -> None:
         """Let a record with no key have a row that was known by another hash."""
@@ -110,21 +121,25 @@ class Identities:
         self._db.execute("UPDATE ontoload_identities SET spelling = ? WHERE key_hash = ?", to_json(key), key_hash)
 
     def _next_id(self, table: Table) -> int:
-        if table not in self._last_ids:
-            given = self._db.value("SELECT last_row_id FROM ontoload_classes WHERE id = ?", table.id)
-            # A row that the user has added keeps its id.
-            self._last_ids[table] = max(given, self._db.value(f"SELECT max(id) FROM {quoted(table.name)}") or 0)
-        self._last_ids[table] += 1
-        return self._last_ids[table]
+        row_id = self._last_ids[table] = (self._last_ids.get(table) or self._last_id(table)) + 1
+        return row_id
+
+    def _last_id(self, table: Table) -> int:
+        given = self._db.value("SELECT last_row_id FROM ontoload_classes WHERE id = ?", table.id)
+        # A row that the user has added keeps its id.
+        return int(max(given, self._db.value(f"SELECT max(id) FROM {quoted(table.name)}") or 0))
+
+    def _insert(
+        self, table: Table, ids: Sequence[int], hashes: Sequence[bytes], keys: Sequence[Sequence[str | None]]
+    ) -> None:
+        spellings = map(to_json, zip(*keys, strict=True)) if keys else repeat("[]")
+        self._db.insert("ontoload_identities", IDENTITY_COLUMNS, zip(hashes, repeat(table.id), ids, spellings))
+        self._db.execute("UPDATE ontoload_classes SET last_row_id = ? WHERE id = ?", ids[-1], table.id)
 
     def _store(self, firsts: Firsts) -> None:
         for table, new in firsts.items():
             keys = [[claim.values[member.id] for claim in new.values()] for member in table.key]
-            spellings = map(to_json, zip(*keys, strict=True)) if keys else repeat("[]")
-            hashes = [claim.key_hash for claim in new.values()]
-            self._db.insert("ontoload_identities", IDENTITY_COLUMNS, zip(hashes, repeat(table.id), new, spellings))
-            update = "UPDATE ontoload_classes SET last_row_id = ? WHERE id = ?"
-            self._db.execute(update, self._last_ids[table], table.id)
+            self._insert(table, list(new), [claim.key_hash for claim in new.values()], keys)
         variants = []
         for key_hash, (_, namesakes) in self._namesakes.items():
             for number, (_, *later) in enumerate(own or [()] for own in namesakes.spellings):

@@ -14,6 +14,24 @@ Object = tuple[int, int]  # a class id and a row id
 PackedClaim = tuple[int, bytes, int, bool, str, int | None, str, Sequence[Sequence[Any]], dict[int, str]]
 
 
+class PackedSheet(NamedTuple):
+    """The claims of one class's plain records, all on different objects, as columns in the records' order."""
+
+    class_id: int
+    key_hashes: list[bytes]
+    page_tables: list[str]
+    page_rows: list[int | None]
+    cells: list[str]  # packed
+    values: dict[int, list[str | None]]  # by member id
+
+    def claims(self) -> list[PackedClaim]:
+        claims: list[PackedClaim] = []
+        for position, (key_hash, table, row, cells) in enumerate(zip(*self[1:5], strict=True)):
+            values = {member: text for member, texts in self.values.items() if (text := texts[position]) is not None}
+            claims.append((self.class_id, key_hash, position, True, table, row, cells, (), values))
+        return claims
+
+
 class Packed(NamedTuple):
     """A source's objects as claims."""
 
@@ -25,6 +43,11 @@ class Packed(NamedTuple):
     rounded: Sequence[Notice] = ()
     failure: str | None = None
     rejected: Sequence[tuple[int, bytes]] = ()  # the class id and key hash of each rejected record that has its key
+    sheet: PackedSheet | None = None  # in place of `claims`
+
+    @property
+    def size(self) -> int:
+        return len(self.sheet.cells if self.sheet else self.claims)
 
 
 class Comparison(NamedTuple):

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from loader.errors import SourceError
 from loader.objects import Extraction, Notice
+from loader.sheets import sheets_of
 from loader.store import checks
 from loader.store.binding import Bindings, bind
 from loader.store.cells import pack
@@ -16,6 +17,7 @@ from loader.store.contradictions import contradictions
 from loader.store.layout import Layout
 from loader.store.loads import Packed, PackedClaim
 from loader.store.planning import Plan
+from loader.store.sheets import pack_sheets
 from loader.store.sources import source_key
 
 
@@ -40,9 +42,13 @@ class Packer:
         return repr([(one.table.id, [m.id for m in one.table.key], one.names) for one in self.bindings.values()])
 
     def __call__(self, name: str, snapshot: str | None, extraction: Extraction) -> Packed:
+        source, sheets = source_key(name, snapshot), sheets_of(extraction.objects)
+        if sheet := pack_sheets(self.bindings, source, sheets, rounds_decimals=self.rounds_decimals):
+            counts = {sheets[0].entity: len(sheet.cells)}
+            return Packed(self.stamp, counts, rejected=self._rejected(extraction), sheet=sheet)
         objects = Counter([found.entity for found in extraction.objects])
         try:
-            claims = make_claims(self.bindings, source_key(name, snapshot), extraction.objects)
+            claims = make_claims(self.bindings, source, extraction.objects)
         except SourceError as error:
             return Packed(self.stamp, objects, failure=error.message)
         disputed, contradicted = contradictions(claims, extraction.columns)

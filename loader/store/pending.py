@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from loader.errors import SourceError
 from loader.store import checks
@@ -56,7 +57,7 @@ class Pending:
     key: SourceKey
     packed: Packed
     outcome: Outcome
-    claims: list[NewClaim]
+    tables: Mapping[int, Table]  # by id
     earlier: list[Earlier] = field(default_factory=list)  # the loads that this one replaces
     old_claims: list[OldClaim] = field(default_factory=list)
     # What the guards compare it with: the same, or else its latest other snapshot.
@@ -64,6 +65,23 @@ class Pending:
     baseline_claims: list[OldClaim] = field(default_factory=list)
     lost: frozenset[int] = frozenset()  # the members that have drifted
     usual_ending: str | None = None  # of its last load, where this one ends early and yet lacks nothing
+
+    @cached_property
+    def claims(self) -> list[NewClaim]:
+        """A sheet of new objects is stored without them."""
+        tables, packed = self.tables, self.packed.sheet.claims() if self.packed.sheet else self.packed.claims
+        return [
+            # A reference's value joins the others later, and a batch that is refused is prepared again.
+            NewClaim(
+                tables[class_id], key, position, is_record, table, row, cells, links, dict(values) if links else values
+            )
+            for class_id, key, position, is_record, table, row, cells, links, values in packed
+        ]
+
+    @property
+    def key_hashes(self) -> list[bytes]:
+        """Of the claims as they came."""
+        return self.packed.sheet.key_hashes if self.packed.sheet else [claim.key_hash for claim in self.claims]
 
     @property
     def author(self) -> Author:
@@ -93,14 +111,7 @@ def prepare_source(load: SourceLoad, packer: Packer, *, strict: bool) -> Pending
     if not outcome.failure:
         outcome.notices = [*packed.contradicted, *packed.rounded]
     tables = {binding.table.id: binding.table for binding in packer.bindings.values()}
-    claims = [
-        # A reference's value joins the others later, and a batch that is refused is prepared again.
-        NewClaim(
-            tables[class_id], key, position, is_record, table, row, cells, links, dict(values) if links else values
-        )
-        for class_id, key, position, is_record, table, row, cells, links, values in packed.claims
-    ]
-    return Pending(load, source_key(load.name, load.snapshot), packed, outcome, claims)
+    return Pending(load, source_key(load.name, load.snapshot), packed, outcome, tables)
 
 
 def _packed(load: SourceLoad, packer: Packer) -> Packed:

@@ -1,7 +1,7 @@
 """Reading and writing the user's tables."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from operator import itemgetter
 from typing import Any
 
@@ -45,19 +45,25 @@ def _state_of(db: Database, table: Table, values: Values) -> State:
 
 def fit_keys(db: Database, table: Table, objects: Collection[Values]) -> bool:
     """Call this before a transaction writes any of the user's rows. Tells whether the key needs a special index."""
-    texts = {member.name: map(itemgetter(member.id), objects) for member in table.key if member.type == "text"}
+    return fit_key_columns(db, table, {member.id: map(itemgetter(member.id), objects) for member in table.key})
+
+
+def fit_key_columns(db: Database, table: Table, columns: Mapping[int, Iterable[Any]]) -> bool:
+    texts = {member.name: columns[member.id] for member in table.key if member.type == "text"}
     return db.fit_key(table.name, table.key_index, [member.name for member in table.key], texts)
 
 
 def insert_rows(db: Database, table: Table, objects: Mapping[int, Values]) -> None:
-    # Column by column, which keeps the loops in C.
-    columns = [
-        _sendable(db, member, [values.get(member.id) for values in objects.values()]) for member in table.columns
-    ]
-    names = ["id", *(member.name for member in table.columns)]
-    db.insert(table.name, names, zip(objects, *columns, strict=True))
+    columns = {member.id: [values.get(member.id) for values in objects.values()] for member in table.columns}
+    insert_columns(db, table, objects, columns)
     for member in table.collections:
         _insert_items(db, member, objects)
+
+
+def insert_columns(db: Database, table: Table, ids: Iterable[int], columns: Mapping[int, list[Any]]) -> None:
+    """`columns` has the texts of each of the table's, by member id."""
+    sendable = [_sendable(db, member, columns[member.id]) for member in table.columns]
+    db.insert(table.name, ["id", *(member.name for member in table.columns)], zip(ids, *sendable, strict=True))
 
 
 def write_rows(db: Database, table: Table, ids: Collection[int], objects: Mapping[int, Values]) -> list[Move]:

@@ -21,6 +21,8 @@ from loader.store.loads import KnownSource
 
 SourceKey = tuple[str, str]  # name and snapshot, as they are stored
 
+CLAIM_COLUMNS = ("source_id", "position", "class_id", "row_id", "is_record", "page_table", "page_row", "cells")
+
 # A source and the pages that it led to, as the indexes find them. It takes the parameters that `family` gives.
 FAMILY = "(name = ? OR (substr(origin, 1, 500) = ? AND origin = ?))"
 

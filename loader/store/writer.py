@@ -4,15 +4,17 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from operator import attrgetter
 
 from loader.objects import Notice
 from loader.store import bookkeeping, checks
+from loader.store.appending import append_sheets, is_new_sheet
 from loader.store.cells import MEMBER, VALUE, Cell, clean, is_inverse, to_json
 from loader.store.changes import Delta
 from loader.store.database import Database, Row
 from loader.store.derive import Touched, confirms, extend, recompute, record_disputes, touched_by
-from loader.store.guards import judge
+from loader.store.guards import Verdict, judge
 from loader.store.history.authors import Author
 from loader.store.history.journal import Said
 from loader.store.identities import Firsts, Identities
@@ -25,9 +27,8 @@ from loader.store.packing import Packer
 from loader.store.pairing import share_most
 from loader.store.pending import NewClaim, Pending
 from loader.store.rows import fit_keys, insert_rows, read_states
-from loader.store.sources import Earlier, Sources, claims_of, erase_loads, storable
+from loader.store.sources import CLAIM_COLUMNS, Earlier, Sources, claims_of, erase_loads, storable
 
-CLAIM_COLUMNS = ("source_id", "position", "class_id", "row_id", "is_record", "page_table", "page_row", "cells")
 REFUSAL_COLUMNS = (
     "source_id", "position", "class_id", "attribute", "page_table", "page_row", "page_column", "whole", "code",
     "reason", "raw",
@@ -58,7 +59,8 @@ class Writer:
         reranked = self._follow_moves(sound)
         self._read_earlier(sound)
         sound = [source for source in sound if not source.outcome.superseded]
-        hashes = {claim.key_hash for source in sound for claim in source.claims}
+        hashes = set(chain.from_iterable(source.key_hashes for source in sound))
+        all_differ = len(hashes) == sum(source.packed.size for source in sound)
         identities = Identities(self.db, hashes.union(key for source in sound for _, key in source.packed.rejected))
         bindings = self.packer.bindings
         verdicts = {one: judge(one, bindings, identities, allow_withdrawal=allow_withdrawal) for one in sound}
@@ -68,14 +70,10 @@ class Writer:
             load = source.load
             self.sources.fail(source.key, str(source.outcome.failure), load.origin, _notices(source), load.read_at)
         accepted = [source for source in sound if not (source.outcome.failure or source.outcome.waits)]
-        for source in accepted:
-            for claim, old in verdicts[source].pairs.same.items():
-                identities.hand_over(claim, old.row_id)
-        firsts = identities.assign(accepted)
-        for source in accepted:
-            reranked |= keep(source, verdicts[source].kept, verdicts[source].pairs.edited, self._tables)
-        self._replace_sources(accepted)
-        self._derive(accepted, firsts, reranked, delta)
+        if all_differ and identities.are_all_new and not reranked and all(map(is_new_sheet, accepted)):
+            append_sheets(self.db, self._replace_sources(accepted), identities, delta)
+        else:
+            self._merge_in({source: verdicts[source] for source in accepted}, identities, reranked, delta)
         bookkeeping.count_sources(
             self.db,
             self.sources.run,
@@ -84,6 +82,25 @@ class Writer:
             failed=len(failed),
             degraded=sum(bool(source.lost) for source in accepted),
         )
+
+    def _merge_in(
+        self, verdicts: Mapping[Pending, Verdict], identities: Identities, reranked: set[Object], delta: Delta
+    ) -> None:
+        """Store the accepted sources, whatever they say and whatever has been said before."""
+        batch = list(verdicts)
+        for verdict in verdicts.values():
+            for claim, old in verdict.pairs.same.items():
+                identities.hand_over(claim, old.row_id)
+        firsts = identities.assign(batch)
+        for source, verdict in verdicts.items():
+            reranked |= keep(source, verdict.kept, verdict.pairs.edited, self._tables)
+        claims = (
+            (source_id, c.position, c.table.id, c.row_id, c.is_record, c.page_table, c.page_row, c.packed)
+            for source_id, source in self._replace_sources(batch)
+            for c in source.claims
+        )
+        self.db.insert("ontoload_claims", CLAIM_COLUMNS, claims)
+        self._derive(batch, firsts, reranked, delta)
 
     def _follow_moves(self, batch: Sequence[Pending]) -> set[Object]:
         """A file takes the place of one that has gone only if it has that one's records.
@@ -120,21 +137,17 @@ class Writer:
             source.old_claims = [claim for load in source.earlier for claim in claims[load]]
             source.baseline_claims = [claim for load in source.baseline for claim in claims[load]]
 
-    def _replace_sources(self, batch: Sequence[Pending]) -> None:
+    def _replace_sources(self, batch: Sequence[Pending]) -> list[tuple[int, Pending]]:
+        """All but their claims. Returns each with its new id."""
         first_id = bookkeeping.next_id(self.db, "ontoload_sources")
         erase_loads(self.db, [load for source in batch for load in source.earlier])
         numbered = list(enumerate(batch, first_id))
         if rows := [self._source_row(*pair) for pair in numbered]:
             self.db.insert("ontoload_sources", list(rows[0]), [tuple(row.values()) for row in rows])
-        claims = (
-            (source_id, c.position, c.table.id, c.row_id, c.is_record, c.page_table, c.page_row, c.packed)
-            for source_id, source in numbered
-            for c in source.claims
-        )
-        self.db.insert("ontoload_claims", CLAIM_COLUMNS, claims)
         refusals = [row for pair in numbered for row in self._refusal_rows(*pair)]
         self.db.insert("ontoload_refusals", REFUSAL_COLUMNS, refusals)
         self.sources.note({source_id: _notices(source) for source_id, source in numbered})
+        return numbered
 
     def _source_row(self, source_id: int, source: Pending) -> dict[str, object]:
         load, run, now = source.load, self.sources.run, bookkeeping.now()

@@ -11,7 +11,8 @@ from loader.store.layout import Layout, Table
 from loader.store.merge import Rank
 from loader.store.migration.identities import Renumbering
 from loader.store.migration.source_claims import Change, Refusal, Restatement, Source, Stored
-from loader.store.writer import CLAIM_COLUMNS, REFUSAL_COLUMNS
+from loader.store.sources import CLAIM_COLUMNS
+from loader.store.writer import REFUSAL_COLUMNS
 
 
 def rewrite_claims(editor: Editor, before: Layout, after: Layout) -> set[int]:
