@@ -77,6 +77,8 @@ def _new_lists(
         for listed in found
         if has_terms(listed, task.index) and not frame.holds(listed.items[0].node)
     ]
+    if not regions:
+        return []
     choices = [choose_class(region, task.index, profiles, task.preset) for region in regions]
     given: dict[Profile, _Given] = defaultdict(_Given)
     for choice in seen:
