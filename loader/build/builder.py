@@ -90,7 +90,7 @@ class Builder:
         headers = dict.fromkeys(column.field.label for column in match.columns if column.field.role == "column")
         dated = " | ".join(label for label in headers if any(map(str.isdigit, label)))
         self._titles = [*([Title(dated, "note")] if dated else []), *self._region.titles()]
-        self._texts: dict[int, tuple[list[str], bool]] = {}  # by place, with whether any is a range
+        self._is_ranged: dict[int, bool] = {}  # by place: whether any cell is a range
         self._readers: dict[tuple[int, _Told], Readers] = {}
         self._contexts: dict[tuple[Title, ...], tuple[Readers, list[_Draft], PlainBuilder | None]] = {}
         self._name_place = next((column.place for column, option in match.chosen if option.slot.naming), None)
@@ -180,10 +180,10 @@ class Builder:
     def _readers_of(self, column: Column, option: Option, told: _Told) -> Iterator[tuple[Slot, CellReader | EndReader]]:
         """One for its attribute. A column of ranges gives each end to the attribute that is named for it."""
         slot, end = option.slot, end_of(option.slot, self._profile)
-        if column.place not in self._texts:
-            texts = [record.cells[column.place].text for record in self._region.records]
-            self._texts[column.place] = texts, end is not None and any(ends_of(text, slot.kind) for text in texts)
-        texts, is_ranged = self._texts[column.place]
+        texts = column.sample.all_texts
+        if column.place not in self._is_ranged:
+            self._is_ranged[column.place] = end is not None and any(ends_of(text, slot.kind) for text in texts)
+        is_ranged = self._is_ranged[column.place]
         reader_for = partial(self._column_reader, column, slot, told)
         # A price that is no range is its own low and high. A day or a time that is none says nothing of an end.
         is_whole = slot.whole is not None and (option.key is None or option.key in self._profile.wholes)

@@ -3,31 +3,28 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
-from itertools import chain, groupby, repeat
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
-from loader.annotate.titles import is_suggested
 from loader.build.assembly import facts_in
 from loader.build.builder import Builder, Built, Surroundings
 from loader.build.echoes import ECHO, echoes, may_echo
 from loader.build.headings import Groups
 from loader.build.nesting import link_nested
 from loader.build.plain import is_plain
+from loader.build.sifting import Sifter
 from loader.lessons.rulebook import Ruled, rule_notices
 from loader.match.decisions import DISCARDED, UNREAD, Decision
-from loader.match.kinds import ANOTHER_KIND, title_of_another_kind
 from loader.match.match import Match
-from loader.match.ranking import Choice, class_of
+from loader.match.ranking import Choice
 from loader.match.reasons import doubts, near_miss, shortfall, strangers
 from loader.match.selection import RELATED
 from loader.objects import Extraction, Fact, Notice, Readings, Referrer, Reject, SemanticObject
 from loader.page.outline import Title
 from loader.regions.region import Record
 from loader.sheets import Sheet, Sheets
-from loader.taught import RecordRule
 from loader.text import key_form
 from loader.wrappers.checks import SEVERAL
 from loader.wrappers.wrapped import Wrapped
@@ -152,21 +149,14 @@ class ExtractionBuilder:
             for match in (*(kin or [first]), *taught.values())
         }
         tally.rows_skipped.update(region.skipped)
-
-        def context(
-            found: tuple[Record, tuple[Title, ...], Sequence[RecordRule]],
-        ) -> tuple[Match | None, tuple[Title, ...]]:
-            record, titles, said = found
-            match = class_of(record, [*titles, *region.titles()], kin) if kin else first
-            return next((taught[one] for one in said if one in taught), match) if said else match, titles
-
-        for (match, titles), run in groupby(self._records(choice, label), context):
-            records = [found[0] for found in run]
+        sifter = Sifter(choice, label, tally.rows_skipped)
+        for (match, titles), records in sifter.runs():
             if match:
                 self._keep(records, builders[match].build(records, titles), titles, match)
             else:
                 extraction.rejects += (_classless(record, kin) for record in records)
                 tally.rows_rejected["no class"] += len(records)
+        extraction.notices += sifter.notices()
         if isinstance(choice, Wrapped):
             objects = [found for run in self._runs[earlier:] for found in run.objects]
             extraction.wrappers[choice.wrapper.name] = _readings(choice, objects)
@@ -201,53 +191,6 @@ class ExtractionBuilder:
                 tally.rows_skipped["blank"] += 1
         self._runs.append(_Run(objects, kept, titles, match))
         tally.rows_loaded += len(kept)
-
-    def _records(self, choice: Choice, label: str) -> Iterator[tuple[Record, tuple[Title, ...], Sequence[RecordRule]]]:
-        """With their titles and rules, less those that only the ontology or a rule shows to be something else."""
-        match, is_taught = choice.matches[0], bool(choice.rule or choice.wrapper)
-        region, skipped = match.region, self._extraction.tally.rows_skipped
-        places = [column.place for column, _ in match.chosen]
-        section: tuple[Title, ...] = ()
-        irregular = list(choice.applied.sparse) if isinstance(choice, Wrapped) else []
-        may_be_mixed = not (
-            is_taught or match.profile.broad or any(one.key == match.profile.key for _, one in match.chosen)
-        )
-        is_of_another_kind = cache(partial(title_of_another_kind, profile=match.profile, index=match.survey.index))
-        gapped = not choice.wrapper and "" in [one.cells[place].text for one in region.records for place in places]
-        for position, record in enumerate(region.records):
-            cells = record.cells
-            if region.shape in ("cards", "record"):
-                tables = Counter(cells[place].table for place in places if cells[place].table)
-                is_placed = choice.wrapper and not region.is_single  # its values may come from other tables
-                usual = record.table if is_placed else tables.most_common(1)[0][0] if tables else ""
-                record = record._replace(table=usual or label)
-            said = choice.said.get(position, ())
-            if said and any(one.action == "discard" for one in said):
-                skipped[DISCARDED] += 1
-                continue
-            if may_be_mixed and is_of_another_kind(region.titles_of(record)):
-                skipped[ANOTHER_KIND] += 1
-                continue
-            if region.shape == "cards" and not is_taught and is_suggested(region.titles_of(record)):
-                skipped["related"] += 1
-                continue
-            if gapped and not said and "" in [cells[place].text for place in places]:
-                if region.shape == "rows" and (title := _as_section(record, match)):
-                    section = (title,)
-                    skipped["section"] += 1
-                    continue
-                if not any(cells[place].text for place in places) and not match.profile.required:
-                    skipped["blank"] += 1
-                    continue
-                if region.shape == "cards" and _is_irregular(record, match):
-                    skipped["irregular"] += 1
-                    irregular.append(next((cell.text for cell in cells if cell.text), ""))
-                    continue
-            yield record, section + region.titles_of(record), said
-        if irregular:
-            examples = ", ".join(repr(text[:40]) for text in irregular[:3])
-            message = f"skipped {len(irregular)} that lack most of the fields that the other records have: {examples}"
-            self._extraction.notices.append(Notice("irregular records", message, label))
 
     def _mixed_units(self) -> Iterator[Notice]:
         for slot, units in self._units.items():
@@ -327,29 +270,6 @@ def _nearest(decisions: Sequence[Decision], extraction: Extraction) -> tuple[flo
 
 def _fact(built: SemanticObject, slot: Slot) -> Fact | None:
     return None if slot.many else next(iter(facts_in(built, slot)), None)
-
-
-def _is_irregular(record: Record, match: Match) -> bool:
-    """A card with none of the values that the others have and other text instead, or with few of them and no name."""
-    filled = [column for column in match.texts if record.cells[column.place].text]
-    slots = [column.chosen.slot for column in filled if column.chosen]
-    if not match.profile.needs_name:
-        return all(slot.naming for slot in slots)
-    if match.profile.naming not in slots:
-        return 2 * len(slots) < len(match.chosen)
-    return all(slot.naming for slot in slots) and any(column.sample.filled < 0.5 for column in filled)
-
-
-def _as_section(record: Record, match: Match) -> Title | None:
-    """A row with nothing but a known value, of an attribute that has no column, heads the rows below it."""
-    filled = [cell for cell in record.cells if cell.text]
-    if len(filled) != 1 or len(record.cells) < 2:
-        return None
-    in_columns = {option.slot for _, option in match.chosen}
-    others = (slot.recognizer for slot in match.profile.slots if slot.recognizer and slot not in in_columns)
-    if any(match.survey.index.value_in(filled[0].text, recognizer) for recognizer in others):
-        return Title(filled[0].text, "section", row=record.row)
-    return None
 
 
 def _classless(record: Record, kin: Sequence[Match]) -> Reject:

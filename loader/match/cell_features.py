@@ -43,6 +43,11 @@ class Sample:
         return [record.cells[self._place] for record in records[::step]]
 
     @cached_property
+    def all_texts(self) -> list[str]:
+        """Those of the whole field, for building its values."""
+        return [record.cells[self._place].text for record in self._region.records]
+
+    @cached_property
     def cells(self) -> list[Span]:
         found = [cell for cell in self.spread if cell.text and not is_blank(cell.text)]
         if not found and len(self._region.records) > len(self.spread):

@@ -34,10 +34,11 @@ _FORMATS = (
     " SET LOCAL bytea_output = hex; SET LOCAL standard_conforming_strings = on"
 )
 _CREATED = re.compile(r'CREATE TABLE (?:IF NOT EXISTS )?(?:"((?:[^"]|"")+)"|(\w+))')
-# Claims are most of what is sent. In binary, neither side has to look through their cells for what to escape.
-_CLAIM_TYPES = {
+# Claims and identities are most of what is sent. In binary, neither side has to look through them for what to escape.
+_BINARY_TABLES = ("ontoload_claims", "ontoload_identities")
+_BINARY_TYPES = {
     "source_id": "int8", "row_id": "int8", "class_id": "int4", "position": "int4", "is_record": "bool",
-    "page_row": "int4", "page_table": "text", "cells": "text",
+    "page_row": "int4", "page_table": "text", "cells": "text", "key_hash": "bytea", "spelling": "text",
 }  # fmt: skip
 
 
@@ -213,7 +214,7 @@ class PostgreSQL(Database):
             listed, marks = [first, *rest], ",".join("?" * len(columns))
             sent, added = len(listed), self.execute_many(f"INSERT INTO {into} VALUES ({marks})", listed)
         else:
-            types = [_CLAIM_TYPES[column] for column in columns] if table == "ontoload_claims" else None
+            types = [_BINARY_TYPES[column] for column in columns] if table in _BINARY_TABLES else None
             sent, added = self._copy(into, types, chain([first], rest))
         if added < sent:
             raise self._ignored("add", table)
