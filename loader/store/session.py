@@ -253,6 +253,7 @@ class Store:
         self.notices = loose_ends(self._db, planned, layout)
         packer = Packer(planned, layout, self._db.rounds_decimals)
         sources = Sources(self._db, self.run, [binding.table.id for binding in packer.bindings.values()], self._clock)
+        sources.caution(self.notices)
         return Writer(self._db, packer, sources), bookkeeping.revision(self._db)
 
 

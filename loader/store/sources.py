@@ -296,6 +296,12 @@ class Sources:
         ]
         self._db.insert("ontoload_notices", ("source_id", "run_id", "position", "code", "message"), rows)
 
+    def caution(self, notices: Iterable[Notice]) -> None:
+        """Store the warnings of the tables as a whole, in place of those of this scope's last load."""
+        self._db.execute("DELETE FROM ontoload_cautions WHERE scope_id = ?", self.scope)
+        rows = [(self.scope, position, self.run, one.code, one.message) for position, one in enumerate(notices)]
+        self._db.insert("ontoload_cautions", ("scope_id", "position", "run_id", "code", "message"), rows)
+
 
 def erase(db: Database, source_ids: Collection[int]) -> None:
     """Remove sources with their claims, rejects and warnings. The caller derives the rows that they touched."""

@@ -42,6 +42,16 @@ CREATE TABLE ontoload_notices (
     PRIMARY KEY (source_id, run_id, position)
 );
 
+-- What each schema's latest load warned of the tables as a whole.
+CREATE TABLE ontoload_cautions (
+    scope_id INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    run_id   INTEGER NOT NULL,
+    code     TEXT NOT NULL,
+    message  TEXT NOT NULL,
+    PRIMARY KEY (scope_id, position)
+);
+
 -- Of each object that many sources claim. It can be derived from the claims.
 CREATE TABLE ontoload_summaries (
     row_id   BIGINT NOT NULL,
@@ -121,4 +131,8 @@ CREATE VIEW ontoload_warnings AS
 SELECT a.name AS source, n.code, n.message, n.run_id
 FROM ontoload_attempts a
 JOIN ontoload_notices n ON n.source_id = a.id
-WHERE NOT a.is_past AND n.run_id = (SELECT max(run_id) FROM ontoload_notices WHERE source_id = a.id);
+WHERE NOT a.is_past AND n.run_id = (SELECT max(run_id) FROM ontoload_notices WHERE source_id = a.id)
+UNION ALL
+SELECT (SELECT min(name) FROM ontoload_sources WHERE scope_id = c.scope_id), c.code, c.message, c.run_id
+FROM ontoload_cautions c
+WHERE EXISTS (SELECT 1 FROM ontoload_sources WHERE scope_id = c.scope_id);

@@ -148,7 +148,9 @@ def test_a_load_warns_of_a_renamed_classs_rows_until_they_are_migrated(db, rows,
     for _ in range(2):
         [warning] = warnings(db, schema, again)
         assert f"migrate --rename products={table}" in warning
+        assert rows("select source, code, message from ontoload_warnings") == [("b", "left behind", warning)]
     migrate(db, schema, renames={"products": table}, **FORCE)
+    assert rows("select * from ontoload_warnings") == []
     assert warnings(db, schema, again) == []
     assert rows(f"select id, name from {table} order by id") == [(1, "Rope"), (2, "Hook")]
 

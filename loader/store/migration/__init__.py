@@ -40,6 +40,7 @@ def migrate(
                 raise database.error(
                     f"nothing was changed, as data would be lost. {losses} Add --allow-data-loss to go on."
                 )
+            database.execute("DELETE FROM ontoload_cautions")  # the next load tells which still hold
             bookkeeping.revise(database)
             bookkeeping.finish_run(database, bookkeeping.start_run(database, "migrate", model.fingerprint))
     return migration
