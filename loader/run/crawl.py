@@ -15,7 +15,7 @@ from loader.run.dispatch import Dispatcher
 from loader.run.frontier import Frontier
 from loader.run.inputs import Planned
 from loader.run.jobs import executor_for
-from loader.run.visits import Arrival, Memory, Route, Task, Visit, arrival
+from loader.run.visits import Arrival, DeadEnd, Memory, Route, Task, Visit, arrival
 from loader.sources import Absent, Failure, Listing, Reader, Unchanged, failure
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Done(Generic[Result]):
     result: Result
 
 
-Crawl = Generator[tuple[Route, Done[Result] | Failure | Unchanged], None, None]
+Crawl = Generator[tuple[Route, Done[Result] | Failure | Unchanged | DeadEnd], None, None]
 
 
 def crawl(
@@ -74,7 +74,7 @@ def _outcome(
     result: Result | SourceError | None,
     frontier: Frontier | None,
     memory: Memory,
-) -> Done[Result] | Failure | Unchanged | None:
+) -> Done[Result] | Failure | Unchanged | DeadEnd | None:
     if not isinstance(item, Visit):
         return _if_missed(item, memory)
     if isinstance(result, SourceError):
@@ -84,7 +84,7 @@ def _outcome(
     return None if result is None else Done(item, result)
 
 
-def _if_missed(item: Failure | Unchanged, memory: Memory) -> Failure | Unchanged | None:
+def _if_missed(item: Failure | Unchanged | DeadEnd, memory: Memory) -> Failure | Unchanged | DeadEnd | None:
     """Every crawl has broken links and second addresses. Only a page that has given objects can be missed."""
     if not isinstance(item, Absent):
         return item

@@ -11,10 +11,10 @@ from functools import partial
 from typing import NamedTuple
 
 from loader.model import Model
-from loader.objects import Extraction, Notice, Referrer
+from loader.objects import Extraction, Fact, Notice, Referrer
 from loader.options import Follow, Options
 from loader.run.stand_ins import is_named, not_the_details, not_the_next_page, shared_words
-from loader.run.visits import Arrival, Memory, Route, Visit, arrival
+from loader.run.visits import Arrival, DeadEnd, Memory, Route, Visit, arrival
 from loader.sources import Absent, Document, Failure, Reader, Source, exact_name, failure, link_base, shown, url_name
 
 _SHARED = "shared link"
@@ -42,13 +42,14 @@ class Frontier:
         self._details: dict[str, bool] = {}  # whether it is of one record alone
         self._lists: set[str] = set()  # by the names asked for and redirected to
         self._records: dict[bytes, int] = {}  # the digest of each list page's records, and its depth
+        self._first_pages: dict[str, set[str]] = {}  # the records of each, by the address that it came from
         self._texts: Counter[bytes] = Counter()  # the pages with each
         self._doubted: dict[str, bytes] = {}
         self._cut_short: set[Source | None] = set()
         self._said: set[str] = set()
         self._taken = 0
 
-    def admit(self, route: Route, visit: Visit, extraction: Extraction) -> Failure | None:
+    def admit(self, route: Route, visit: Visit, extraction: Extraction) -> Failure | DeadEnd | None:
         """Queue a page's links, unless it is not the page that its own link promised."""
         page = visit.document
         if page is None or page.network is None:
@@ -63,6 +64,8 @@ class Frontier:
                 self._doubted[page.name] = extraction.look.digest
         if not route.referrer:
             self._records.setdefault(_digest(page, extraction), route.depth)
+            if not route.depth:
+                self._first_pages[exact_name(page.url or page.name)] = _contents(extraction)
             self._lists.update((page.name, exact_name(page.url or page.name)))
             self._queue_links(route, page, extraction)
         return None
@@ -86,12 +89,12 @@ class Frontier:
             self._details = {}
         return (one for name in sorted(names) for one in self._fetch(name, self._links[name])) if names else None
 
-    def _refusal(self, page: Document, extraction: Extraction, link: _Link) -> Failure | None:
+    def _refusal(self, page: Document, extraction: Extraction, link: _Link) -> Failure | DeadEnd | None:
         fail, miss = partial(Failure, page.name, page.shown), partial(Absent, page.name, page.shown)
         if link.route.referrer:
             fault = not_the_details(page, extraction, link.route.referrer, link.shared_words)
             return fail(fault) if fault else None
-        depth = self._records.get(_digest(page, extraction)) if extraction.objects else None
+        depth = self._repeated(page, extraction)
         if depth is None:
             fault = not_the_next_page(page, extraction, link.held_in)
             return fail(fault) if fault else None
@@ -102,7 +105,17 @@ class Frontier:
         if is_sent_back and not self._memory.has_loaded(page.name):
             _log.warning("%s: it redirects to the first page, so the list is taken to end before it", page.shown)
         # A first page has several addresses, and the last may lead to itself. But what was a page once, is one.
-        return miss("it now repeats another page of the list")
+        names_first_page = len(_FIRST.findall(page.name)) > len(_FIRST.findall(link.holder.name))
+        if self._memory.has_objects(page.name) or (depth == 0 and names_first_page):
+            return miss("it now repeats another page of the list")
+        return DeadEnd(page.shown)
+
+    def _repeated(self, page: Document, extraction: Extraction) -> int | None:
+        """The depth of the page that it gives again. A first page may have changed a little since it was fetched."""
+        first = self._first_pages.get(exact_name(page.url or page.name))
+        if first and 2 * len(first & _contents(extraction)) > len(first):
+            return 0
+        return self._records.get(_digest(page, extraction)) if extraction.objects else None
 
     def _queue_links(self, route: Route, page: Document, extraction: Extraction) -> None:
         for name in dict.fromkeys(found.entity for found in extraction.objects):
@@ -178,6 +191,11 @@ class Frontier:
 def _record(link: _Link) -> Referrer | None:
     """However its link is worded."""
     return link.route.referrer and link.route.referrer._replace(name="")
+
+
+def _contents(extraction: Extraction) -> set[str]:
+    """The texts of each record, wherever on its page it stands."""
+    return {ascii([fact.raw for fact in one.values.values() if isinstance(fact, Fact)]) for one in extraction.objects}
 
 
 def _digest(page: Document, extraction: Extraction) -> bytes:

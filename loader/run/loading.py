@@ -23,7 +23,7 @@ from loader.run.memory import StoredMemory
 from loader.run.moves import Moves
 from loader.run.origins import Origins
 from loader.run.summary import Report, Summary
-from loader.run.visits import Route, Task, Visit, extract_task, read_task
+from loader.run.visits import DeadEnd, Route, Task, Visit, extract_task, read_task
 from loader.sources import Failure, Source, Unchanged, canonical_name, identity
 from loader.store import MOVED, Packed, Packer, Ruling, Siblings, SourceLoad, Store
 from loader.taught import TaughtModel
@@ -133,8 +133,10 @@ class _Load:
             self._is_second_pass = True
         return list(dict.fromkeys(again))
 
-    def _take(self, route: Route, item: Done[Extraction | Reading] | Failure | Unchanged) -> None:
-        if isinstance(item, Failure):
+    def _take(self, route: Route, item: Done[Extraction | Reading] | Failure | Unchanged | DeadEnd) -> None:
+        if isinstance(item, DeadEnd):
+            self._origins.note_dead_end(route, item.shown)
+        elif isinstance(item, Failure):
             origin = self._origins.reach(route, item.name)
             self._origins.fall_short(route)
             self._store.fail(item.name, self._policy.snapshot, item.message, origin, route.read_at)
@@ -214,7 +216,8 @@ class _Load:
 
         for origin, gone, kept in origins.vanished(store.pages_by_origin(snapshot)):
             lost = f"it no longer leads to {gone[0]}" + (f" and {len(gone) - 1} more" if gone[1:] else "")
-            if refusal := store.withdraw(gone, kept, snapshot, allow_withdrawal=is_allowed(origin)):
+            doubt = None if is_allowed(origin) else self._why_cut_short(origin, gone)
+            if refusal := doubt or store.withdraw(gone, kept, snapshot, allow_withdrawal=is_allowed(origin)):
                 self._fail_origin(origin, f"{lost}: {refusal}", _digest(gone))
             else:
                 notice = Notice("vanished", f"{lost}, so what was only there is withdrawn")
@@ -224,6 +227,25 @@ class _Load:
                 self._fail_origin(origin, f"with all its pages, {refusal}")
         if self._failing:
             store.drop_failures(origins.has_led_on)
+
+    def _why_cut_short(self, origin: str, gone: Iterable[str]) -> str | None:
+        """A list that stops at a dead end may have its stored pages behind that, unless it has as many new ones."""
+        if (link := self._origins.dead_ends.get(origin)) is None:
+            return None
+        new = sum(self.memory.stored(name) is None for name in self._origins.next_pages[origin])
+        if sum(self._was_list(self._origins.source_of(origin), name) for name in gone) <= new:
+            return None
+        return (
+            f"{link} only repeats an earlier page, so the list may be cut short, and nothing was withdrawn."
+            " Use --allow-withdrawal if it really ends there."
+        )
+
+    def _was_list(self, source: Source | None, name: str) -> bool:
+        """Whether a stored page was more of a list. One of details has one record, and was read for that record."""
+        known = self.memory.stored(name)
+        if known is None:  # it was never loaded, or only under an earlier schema
+            return name not in self._failing
+        return known.objects > 1 or known.settings_hash == self.memory.settings_hash(Route(source))
 
     def _fail_origin(self, origin: str, reason: str, loss: str = "") -> None:
         self._origins.refuse(origin)

@@ -1,6 +1,7 @@
 """The pages that each archive or followed list led to in this run, and those that have gone from it."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from loader.run.visits import Route
@@ -15,6 +16,8 @@ class Origins:
         self._reached: set[str] = set()
         self._leading: set[str] = set()
         self._origins: dict[str, str] = {}
+        self.next_pages: defaultdict[str, set[str]] = defaultdict(set)  # of each list, less its first
+        self.dead_ends: dict[str, str] = {}  # by list, as shown
 
     def reach(self, route: Route, name: str) -> str | None:
         """Note a page. Returns the named source that it came from, unless it is that source."""
@@ -31,6 +34,8 @@ class Origins:
             return None
         self._leading.add(origin)
         self._origins[name] = origin
+        if route.depth and not route.referrer:
+            self.next_pages[origin].add(name)
         return origin
 
     def shown(self, origin: str) -> str:
@@ -40,6 +45,10 @@ class Origins:
         """A list or an archive was not read to its end, so what it did not lead to may still be there."""
         if route.source and not route.referrer:
             self.partial.add(identity(route.source))
+
+    def note_dead_end(self, route: Route, link: str) -> None:
+        if route.source:
+            self.dead_ends[identity(route.source)] = link
 
     def refuse(self, origin: str) -> None:
         self.partial.add(origin)

@@ -69,6 +69,12 @@ class Visit:
         return self.document.validators if self.document else {}
 
 
+class DeadEnd(NamedTuple):
+    """A next link that only gave an earlier page again. The list may end there, or the site may have lost its place."""
+
+    shown: str
+
+
 Arrival = tuple[Route, Visit | Failure | Unchanged]
 
 
