@@ -1,7 +1,7 @@
 """Judging a reload beside the source's last load: is it a change, a drift or an outage?"""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from loader.objects import BROKEN_WRAPPER, Notice
@@ -28,67 +28,113 @@ class Verdict(NamedTuple):
 
 def judge(source: Pending, bindings: Bindings, identities: Identities, *, allow_withdrawal: bool) -> Verdict:
     """Fills in the source's outcome and its lost members. Nothing is written."""
-    outcome, before = source.outcome, [load.columns for load in source.baseline]
-    outcome.notices += checks.lost_fields(before, source.load)
+    outcome = source.outcome
+    outcome.notices += checks.lost_fields([load.columns for load in source.baseline], source.load)
     broken = [one for one in (*source.load.extraction.notices, *outcome.notices) if one.code == BROKEN_WRAPPER]
     if not source.baseline:
         outcome.failure = _BROKEN if broken and not allow_withdrawal else None
         return Verdict(Pairs({}, {}), set())
+    reload = _Reload(source, bindings, identities, broken)
+    return reload.allow() if allow_withdrawal else reload.guard()
 
-    absent = absent_members(source, bindings)
-    unfound = [_members_named(notice, source, bindings) & absent for notice in broken]
-    ruling, having = source.load.ruling or Ruling(), records_having(source, absent)
-    records = {old.object for old in source.baseline_claims if old.is_record}
-    given = {
-        (claim.table.id, row_id): claim for claim in source.claims for row_id in identities.rows_of(claim.key_hash)
-    }
-    # Records that have shifted to another page take their values with them.
-    staying = records & given.keys() if ruling.has_shifted else records
-    lost = drifted(source, absent, having, staying).union(*unfound, ruling.drifted & having.keys())
-    ignored = lost.union(*(load.lost_members for load in source.earlier))
-    pairs = pair_keyless(source, identities, ignored)
-    rejected = {(class_id, row) for class_id, key in source.packed.rejected for row in identities.rows_of(key)}
-    unread = _unread_classes(source, bindings, lost)
-    if allow_withdrawal:
-        return Verdict(pairs, {one for one in rejected if one[0] not in unread})
 
-    gone, departed = _losses(source, bindings, records, pairs, rejected.union(given))
-    lacking = f" It now lacks {gone} of its {len(records)} objects." if gone else ""
-    if not all(unfound):  # some of a field's values are in doubt, or it finds no record
-        outcome.failure = _BROKEN + lacking
-    elif _ends_early(source) and (gone or lost or _last_record_differs(source)):
-        outcome.failure = _CUT + lacking
-    elif not ruling.has_shifted:
-        refusal = checks.withdrawal(len(records), gone, is_snapshot=bool(source.key[1]))
-        if source.load.ruling is None:
-            comparison = Comparison(
-                records=records,
-                changed_run=max(load.changed_run for load in source.baseline),
-                size=sum(claim.is_record for claim in source.claims),
-                given={one for one, claim in given.items() if claim.is_record},
-                gone=gone,
-                departed=departed,
-                is_refused=bool(refusal),
-                absent=absent,
-                having=having,
-                lost=lost,
-                held={old.object for old in source.old_claims if lost and not old.is_record} - given.keys(),
-            )
-            outcome.comparison = comparison if comparison.is_in_doubt or not refusal else None
-        outcome.failure = None if outcome.waits else refusal
-    if not outcome.failure:
-        source.lost = frozenset(lost)
-        source.usual_ending = (source.baseline[-1].ending or "closed") if _ends_early(source) else None
-    elif lost and source.claims:  # whoever allows the withdrawal accepts this too
-        outcome.failure += f" No record has {', '.join(_names_of(lost, bindings))} any more."
-    if outcome.failure:
-        outcome.lacking = frozenset(records - given.keys())
-    notices = list(drift_notices(source, bindings))
-    outcome.degraded = " ".join(notice.message for notice in notices) or None
-    if not broken and (source.claims or not outcome.failure):
-        notices += checks.lost_columns(before, source.load, bindings, told={one.attribute for one in notices})
-    outcome.notices += notices
-    return Verdict(pairs, rejected | {old.object for old in source.old_claims if old.class_id in unread})
+class _Reload:
+    """What a source says now, beside what it said at its last load."""
+
+    def __init__(self, source: Pending, bindings: Bindings, identities: Identities, broken: Sequence[Notice]) -> None:
+        """`broken` are the notices that its wrapper no longer fits."""
+        self._source, self._bindings, self._outcome = source, bindings, source.outcome
+        self._ruling = source.load.ruling or Ruling()
+        self._records = {old.object for old in source.baseline_claims if old.is_record}
+        self._given = {
+            (claim.table.id, row_id): claim for claim in source.claims for row_id in identities.rows_of(claim.key_hash)
+        }
+        self._rejected = {(table, row) for table, key in source.packed.rejected for row in identities.rows_of(key)}
+        self._absent = absent_members(source, bindings)
+        self._having = records_having(source, self._absent)
+        self._unfound = [_members_named(notice, source, bindings) & self._absent for notice in broken]
+        self._lost = self._lost_members()
+        self._unread = _unread_classes(source, bindings, self._lost)
+        ignored = self._lost.union(*(load.lost_members for load in source.earlier))
+        self._pairs = pair_keyless(source, identities, ignored)
+
+    def allow(self) -> Verdict:
+        """Only a record that is still on the page, and is now rejected, is kept."""
+        return Verdict(self._pairs, {one for one in self._rejected if one[0] not in self._unread})
+
+    def guard(self) -> Verdict:
+        source, outcome = self._source, self._outcome
+        present = self._rejected.union(self._given)
+        gone, departed = _losses(source, self._bindings, self._records, self._pairs, present)
+        outcome.failure = self._damage(gone) or self._refusal(gone, departed)
+        if outcome.failure:
+            self._say_what_it_lacks()
+        else:
+            source.lost = frozenset(self._lost)
+            source.usual_ending = (source.baseline[-1].ending or "closed") if _ends_early(source) else None
+        self._warn()
+        unread = {old.object for old in source.old_claims if old.class_id in self._unread}
+        return Verdict(self._pairs, self._rejected | unread)
+
+    def _lost_members(self) -> set[int]:
+        # Records that have shifted to another page take their values with them.
+        staying = self._records & self._given.keys() if self._ruling.has_shifted else self._records
+        lost = drifted(self._source, self._absent, self._having, staying)
+        return lost.union(*self._unfound, self._ruling.drifted & self._having.keys())
+
+    def _damage(self, gone: int) -> str | None:
+        """Why the page cannot be trusted, however little it has lost."""
+        lacking = f" It now lacks {gone} of its {len(self._records)} objects." if gone else ""
+        if not all(self._unfound):  # some of a field's values are in doubt, or it finds no record
+            return _BROKEN + lacking
+        if _ends_early(self._source) and (gone or self._lost or _last_record_differs(self._source)):
+            return _CUT + lacking
+        return None
+
+    def _refusal(self, gone: int, departed: set[Object]) -> str | None:
+        """Why it has lost too much. A page whose siblings may explain the loss waits for them instead."""
+        if self._ruling.has_shifted:
+            return None
+        refusal = checks.withdrawal(len(self._records), gone, is_snapshot=bool(self._source.key[1]))
+        if self._source.load.ruling is None:
+            comparison = self._comparison(gone, departed, is_refused=bool(refusal))
+            self._outcome.comparison = comparison if comparison.is_in_doubt or not refusal else None
+        return None if self._outcome.waits else refusal
+
+    def _comparison(self, gone: int, departed: set[Object], *, is_refused: bool) -> Comparison:
+        source = self._source
+        related = {old.object for old in source.old_claims if not old.is_record} if self._lost else set()
+        return Comparison(
+            records=self._records,
+            changed_run=max(load.changed_run for load in source.baseline),
+            size=sum(claim.is_record for claim in source.claims),
+            given={one for one, claim in self._given.items() if claim.is_record},
+            gone=gone,
+            departed=departed,
+            is_refused=is_refused,
+            absent=self._absent,
+            having=self._having,
+            lost=self._lost,
+            held=related - self._given.keys(),
+        )
+
+    def _say_what_it_lacks(self) -> None:
+        """Whoever allows the withdrawal accepts all of it."""
+        outcome = self._outcome
+        outcome.lacking = frozenset(self._records - self._given.keys())
+        if self._lost and self._source.claims:
+            names = ", ".join(_names_of(self._lost, self._bindings))
+            outcome.failure = f"{outcome.failure} No record has {names} any more."
+
+    def _warn(self) -> None:
+        source, outcome = self._source, self._outcome
+        drifts = list(drift_notices(source, self._bindings))
+        outcome.degraded = " ".join(notice.message for notice in drifts) or None
+        outcome.notices += drifts
+        has_broken_wrapper, is_outage = bool(self._unfound), outcome.failure and not source.claims
+        if not (has_broken_wrapper or is_outage):
+            before, told = [load.columns for load in source.baseline], {notice.attribute for notice in drifts}
+            outcome.notices += checks.lost_columns(before, source.load, self._bindings, told)
 
 
 def _names_of(member_ids: Collection[int], bindings: Bindings) -> Iterator[str]:

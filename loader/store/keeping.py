@@ -14,6 +14,8 @@ from loader.store.pending import NewClaim, Pending
 from loader.store.sources import OldClaim
 
 Place = tuple[int, int]  # of an old claim: its source's id, and its position
+Targets = Mapping[Place, tuple[int, int]]  # for each old claim that lives on, its row id and its new position
+OldCells = list[tuple[OldClaim, Cell]]
 
 
 def keep(
@@ -27,31 +29,50 @@ def keep(
     remnants = _remnants(source, heirs, tables)
     heirs |= remnants
     source.claims += remnants.values()
-    added: defaultdict[NewClaim, list[tuple[OldClaim, Cell]]] = defaultdict(list)
+    inherited = _inherited(source, heirs, remnants)
+    kept = _kept_whole(source, whole, heirs, [pair for cells in inherited.values() for pair in cells])
+    targets = _new_places(source, heirs, kept)
+    for heir, cells in inherited.items():
+        _hand_down(heir, cells, source.lost, targets)
+    source.claims += [_restated(old, tables[old.class_id], targets) for old in kept]
+    return {old.object for old in kept} | {(heir.table.id, heir.row_id) for heir, cells in inherited.items() if cells}
+
+
+def _inherited(
+    source: Pending, heirs: Mapping[Object, NewClaim], remnants: Collection[Object]
+) -> dict[NewClaim, OldCells]:
+    """The cells that each new claim takes over: those that have drifted, and for a remnant its key."""
+    inherited: dict[NewClaim, OldCells] = {}
     for old in source.old_claims:
         if heir := heirs.get(old.object):
             wanted = source.lost.union(member.id for member in heir.table.key if old.object in remnants)
-            added[heir] += [(old, cell) for cell in old.cells if cell[MEMBER] in wanted]
-    kept = _kept_whole(source, whole, heirs, [pair for pairs in added.values() for pair in pairs])
+            inherited.setdefault(heir, []).extend((old, cell) for cell in old.cells if cell[MEMBER] in wanted)
+    return inherited
 
-    # They stand before the new claims, in their old order.
-    positions = {old.place: position for position, old in enumerate(kept, -len(kept))}
-    targets = {old.place: (old.row_id, positions[old.place]) for old in kept}
+
+def _new_places(source: Pending, heirs: Mapping[Object, NewClaim], kept: Sequence[OldClaim]) -> Targets:
+    """Those that are kept whole stand before the new claims, in their old order."""
+    targets = {old.place: (old.row_id, position) for position, old in enumerate(kept, -len(kept))}
     for old in source.old_claims:
         if heir := heirs.get(old.object):
             targets[old.place] = heir.row_id, heir.position
-    for heir, pairs in added.items():
-        units = {unit for amount, unit in heir.table.units if amount not in source.lost}
-        # A unit counts only beside its amount, so one that is lost alone ranks with the new amount.
-        heir.add(list({cell[MEMBER]: cell for _, cell in pairs if cell[MEMBER] in units}.values()))
-        heir.add([_marked(old, cell, targets) for old, cell in pairs if cell[MEMBER] not in units])
-    for old in kept:
-        # A shared object no longer names the records that have really gone.
-        standing = (cell for cell in old.cells if not is_reference(cell) or (old.load.id, cell[TARGET]) in targets)
-        cells = [_marked(old, cell, targets) for cell in standing]
-        where = positions[old.place], old.is_record, old.page_table, old.page_row
-        source.claims.append(NewClaim(tables[old.class_id], b"", *where, pack(cells), (), {}, old.row_id))
-    return {old.object for old in kept} | {(heir.table.id, heir.row_id) for heir, pairs in added.items() if pairs}
+    return targets
+
+
+def _hand_down(heir: NewClaim, cells: OldCells, lost: Collection[int], targets: Targets) -> None:
+    # A unit counts only beside its amount, so one that is lost alone ranks with the new amount.
+    units = {unit for amount, unit in heir.table.units if amount not in lost}
+    last_units = {cell[MEMBER]: cell for _, cell in cells if cell[MEMBER] in units}
+    heir.add(list(last_units.values()))
+    heir.add([_marked(old, cell, targets) for old, cell in cells if cell[MEMBER] not in units])
+
+
+def _restated(old: OldClaim, table: Table, targets: Targets) -> NewClaim:
+    # A shared object no longer names the records that have really gone.
+    standing = (cell for cell in old.cells if not is_reference(cell) or (old.load.id, cell[TARGET]) in targets)
+    cells = pack([_marked(old, cell, targets) for cell in standing])
+    row_id, position = targets[old.place]
+    return NewClaim(table, b"", position, old.is_record, old.page_table, old.page_row, cells, (), {}, row_id)
 
 
 def _remnants(source: Pending, heirs: Collection[Object], tables: Mapping[int, Table]) -> dict[Object, NewClaim]:
@@ -68,7 +89,7 @@ def _remnants(source: Pending, heirs: Collection[Object], tables: Mapping[int, T
 
 
 def _kept_whole(
-    source: Pending, whole: Collection[Object], heirs: Collection[Object], cells: Sequence[tuple[OldClaim, Cell]]
+    source: Pending, whole: Collection[Object], heirs: Collection[Object], cells: OldCells
 ) -> list[OldClaim]:
     """The records that stay as they were, and the related objects that only what is kept still tells of."""
     by_place = {old.place: old for old in source.old_claims}
@@ -92,7 +113,7 @@ def _kept_whole(
     return [kept[place] for place in sorted(kept)]
 
 
-def _marked(old: OldClaim, cell: Cell, targets: Mapping[Place, tuple[int, int]]) -> Cell:
+def _marked(old: OldClaim, cell: Cell, targets: Targets) -> Cell:
     marked = [*cell, *[None] * (KEPT + 1 - len(cell))]
     marked[KEPT] = marked[KEPT] or [old.load.changed_run, old.position]
     if is_reference(cell):

@@ -195,34 +195,35 @@ class Writer:
 
     def _derive(self, batch: Sequence[Pending], firsts: Firsts, reranked: Collection[Object], delta: Delta) -> None:
         """New objects go straight from memory to their tables. Others are recomputed, if the batch may change them."""
-        grouped = self._to_merge(batch, firsts)
+        claims = self._to_merge(batch, firsts)
         touched = self._retracted(batch, reranked, delta)
-        fresh: dict[Table, dict[int, Values]] = {}
-        known: dict[Table, set[int]] = {}  # the stored objects that only gain claims
-        for table in dict.fromkeys([*firsts, *grouped]):
-            claims, new = grouped[table], firsts.get(table, {})
-            merged = {
-                row_id: merge(table, [said.cells for _, said in own], [new[row_id].values[m.id] for m in table.key])
-                for row_id, own in claims.items()
-                if row_id in new
-            }
-            record_disputes(self.db, table, merged)
-            fresh[table] = {row_id: first.values for row_id, first in new.items()}
-            fresh[table] |= {row_id: found.values for row_id, found in merged.items()}
-            fit_keys(self.db, table, fresh[table].values())
-            if table.mirrored:  # a one-to-one reference depends on its partner's claims too
-                touched[table.name].update(claims, new)
-            else:
-                known[table] = claims.keys() - new - touched[table.name]
+        tables = list(dict.fromkeys([*firsts, *claims]))
+        fresh = {table: self._new_objects(table, firsts.get(table, {}), claims[table]) for table in tables}
         for table, objects in fresh.items():
-            if objects and not table.mirrored:
+            if table.mirrored:  # a one-to-one reference depends on its partner's claims too
+                touched[table.name].update(claims[table], objects)
+            elif objects:
                 insert_rows(self.db, table, objects)
                 delta.add_new(table, _spans(batch, firsts[table]))
-        for table, ids in known.items():
-            claims = {row_id: grouped[table][row_id] for row_id in ids}
-            extended = extend(self.db, table, claims, delta)
-            touched[table.name] |= self._unconfirmed(table, claims, ids - extended)
+        for table in tables:
+            # The stored objects that only gain claims.
+            ids = claims[table].keys() - fresh[table].keys() - touched[table.name]
+            gained = {row_id: claims[table][row_id] for row_id in ids}
+            extended = extend(self.db, table, gained, delta)
+            touched[table.name] |= self._unconfirmed(table, gained, ids - extended)
         recompute(self.db, self.layout, touched, delta)
+
+    def _new_objects(self, table: Table, firsts: Mapping[int, NewClaim], claims: ClaimsByRow) -> dict[int, Values]:
+        """Their values, with their disputes recorded and the key's index made ready for them."""
+        merged = {}
+        for row_id in (row_id for row_id in claims if row_id in firsts):
+            key = [firsts[row_id].values[member.id] for member in table.key]
+            merged[row_id] = merge(table, [said.cells for _, said in claims[row_id]], key)
+        record_disputes(self.db, table, merged)
+        objects: dict[int, Values] = {row_id: first.values for row_id, first in firsts.items()}
+        objects |= {row_id: found.values for row_id, found in merged.items()}
+        fit_keys(self.db, table, objects.values())
+        return objects
 
     def _to_merge(self, batch: Sequence[Pending], firsts: Firsts) -> Mapping[Table, ClaimsByRow]:
         """Each object's claims, the winner last; but not for a new object whose one claim is its row as it stands."""
