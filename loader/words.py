@@ -311,6 +311,12 @@ OWN_TO_A_RECORD = _words(
 # In the markup, these follow the name of what an element holds.
 CONTAINERS = _words(en="list, item, items, group, container, wrapper, wrap, section, body, content, block, table, row")
 
+# What a shop or a board flags a heading with.
+FLAGS = _words(en="new, sale, hot, featured, sponsored, urgent", es="nuevo", pt="novo", fr="nouveau", de="neu")
+
+# In a class or an id beside a term, they say only that the element holds its value.
+HOLDERS = _words(en="name, text, txt, value")
+
 # A cell that says "as above".
 DITTOS = frozenset({'"', "''", "”", "“", "〃", "„", "-//-", "ditto", "do.", "idem", "ídem", "id.", "dito", "同上"})
 

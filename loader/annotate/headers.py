@@ -16,7 +16,7 @@ from loader.annotate.slots import Slot, own_terms
 from loader.annotate.spelling import resembling
 from loader.lexicon import Hit
 from loader.text import BRACKETED, words
-from loader.words import BOOKKEEPING, CONJUNCTIONS, DERIVED, FILLERS, FORMER, LOOKALIKES, PER, TOTALS, VARIANTS
+from loader.words import BOOKKEEPING, CONJUNCTIONS, DERIVED, FILLERS, FORMER, HOLDERS, LOOKALIKES, PER, TOTALS, VARIANTS
 
 _SHARE_OF = re.compile(r"^\s*%|%\s*(?:of|de|do|du|der)\b|[+±]/?[-−]")
 _LISTED = re.compile(r"[/&+,]")
@@ -139,11 +139,13 @@ def named_slots(header: HeaderMeaning, profile: Profile) -> dict[Slot, HeaderTer
 
 @lru_cache(maxsize=1 << 14)
 def named_by_markup(name: str, index: Index) -> frozenset[str]:
-    """The keys of the terms that a class or an id is made of, as "author-name" is."""
-    said = read_header((name,), index).said if index.is_term(name) else ()
-    return frozenset(
-        one.key for one in said if one.evidence.score >= weights.CONTAINED + weights.COVERAGE - weights.TIE
-    )
+    """The keys of the terms that a class or an id is made of, as "author-name" and "location-text" are."""
+    if not index.is_term(name):
+        return frozenset()
+    least = weights.CONTAINED + weights.COVERAGE - weights.TIE
+    keys = frozenset(one.key for one in read_header((name,), index).said if one.evidence.score >= least)
+    bare = " ".join(word for word in words(name) if word not in HOLDERS)
+    return keys or frozenset(hit.item for hit in index.terms.whole(bare) if index.is_role(bare))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -64,6 +64,13 @@ class Index:
         self._textual = {key for slot in slots if slot.kind is Kind.STRING for key in slot.answers}
         self._listed = {key for slot in slots if slot.many for key in slot.answers}
         self._worded = {key for slot in slots if _holds_words(slot) for key in slot.answers}
+        # The prefilter knows a required attribute only by what is written, so no icon stands for one.
+        needed = {
+            key for one in self.profiles for found in one.required.values() for slot in found for key in slot.answers
+        }
+        unshown = {key for slot in slots if slot.recognizer and not slot.recognizer.formats for key in slot.answers}
+        self.optional_figures = (self._numeric & unshown) - needed
+        self.optional_texts = (self._textual & unshown) - needed - self._worded - self.class_keys
         self.dates = [one for one in self.telling if "Date" in one.formats]
         has_timestamps = any(one.kind is Kind.TIMESTAMP for one in self.dates)
         self.times = [one for one in self.telling if "Time" in one.formats and not has_timestamps]

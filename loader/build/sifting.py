@@ -16,6 +16,7 @@ from loader.objects import Notice
 from loader.page.outline import Title
 from loader.regions.region import Record
 from loader.taught import RecordRule
+from loader.words import opens_with_action
 from loader.wrappers.wrapped import Wrapped
 
 Context = tuple[Match | None, tuple[Title, ...]]  # a record's class, if its keywords tell one, and its titles
@@ -109,7 +110,9 @@ def _is_irregular(record: Record, match: Match) -> bool:
         return all(slot.naming for slot in slots)
     if match.profile.naming not in slots:
         return 2 * len(slots) < len(match.chosen)
-    return all(slot.naming for slot in slots) and any(column.sample.filled < 0.5 for column in filled)
+    cells = [record.cells[column.place] for column in filled]
+    is_prompt = all(cell.linked and opens_with_action(cell.text) for cell in cells)  # "See all"
+    return all(slot.naming for slot in slots) and (is_prompt or any(column.sample.filled < 0.5 for column in filled))
 
 
 def _as_section(record: Record, match: Match) -> Title | None:

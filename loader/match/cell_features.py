@@ -15,6 +15,7 @@ from loader.page.span import Span
 from loader.regions.region import Region
 from loader.text import words
 from loader.values import Kind, ends_of, fits, guess_kind, is_blank, split_list, unit_fits
+from loader.words import opens_with_action
 
 # Loose, since a string attribute keeps whatever the page has: "c. 1605", "$2.5 bn".
 _FORMS = {
@@ -93,6 +94,13 @@ class Sample:
         """The usual weight of its text, where that is a part of a card or of a cell."""
         found = sorted(cell.weight for cell in self.cells if self._region.fields[self._place].role == "part")
         return found[len(found) // 2] if found else 0.0
+
+    @cached_property
+    def links_to_own_pages(self) -> bool:
+        """Whether each cell is all one link, to a page of this site that no other leads to."""
+        worded = (cell for cell in self.cells if cell.linked and not opens_with_action(cell.text))
+        targets = {link.text for cell in worded for link in cell.links[:1] if link.leads_to_a_page}
+        return len(targets) == len(self.cells) and not any("//" in target for target in targets)
 
     def share(self, test: Callable[[str], object]) -> float:
         return sum(map(bool, map(test, self.texts))) / len(self.texts) if self.texts else 0.0

@@ -1,6 +1,7 @@
 """What a field could be in a class, going by its header or by its cells, and how surely."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from loader import weights
 from loader.annotate.headers import named_slots
@@ -259,14 +260,33 @@ def _as_name(
         found.append(Evidence("keyword", weights.CLASS_TERM_IN_CELLS * share, reason))
     usual = (other for other in columns if other.sample.filled >= weights.LEAST_SHARE)
     worded = [other for other in usual if other.sample.worded and not other.sample.constant and not _is_value(other)]
+    # A brand may be set heavier than the name, and its markup says what it is.
+    worded = [other for other in worded if not _is_marked_otherwise(other, profile)] or worded
     rivals = [other.sample.emphasis for other in worded if not other.field.header and other is not column]
     # Where records are known by their date, their first words are as often a place or a remark.
     may_be_guessed = not profile.is_dated or bool(shown or found)
     if sample.emphasis > max(rivals, default=0.0) and (may_be_guessed or sample.emphasis >= weights.HEADING):
         found.append(Evidence("emphasis", weights.EMPHASIS, "it is the text that stands out most"))
-    elif worded and worded[0] is column and may_be_guessed:
+    elif worded and _leading(worded) is column and may_be_guessed:
         found.append(Evidence("place", weights.LEADING_TEXT, "it is the first text of each record"))
     return found
+
+
+def _leading(worded: Sequence[Column]) -> Column:
+    """The first text of a card, unless that is only a few plain words over a longer link to the record's own page."""
+    first = worded[0]
+    if first.field.role != "part" or first.sample.share_of_cells(attrgetter("linked")):
+        return first
+    for column in worded[1:2]:
+        is_longer = sum(map(len, column.sample.texts)) > sum(map(len, first.sample.texts))
+        if is_longer and not column.field.header and column.sample.links_to_own_pages:
+            return column
+    return first
+
+
+def _is_marked_otherwise(column: Column, profile: Profile) -> bool:
+    named = [slot for slot in profile.slots if column.field.names and any(by_markup(column, slot, column.sample.index))]
+    return bool(named) and not any(slot.naming or slot.via for slot in named)
 
 
 def _qualifies_a_figure(text: str) -> bool:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from loader.page.markup import classes
 from loader.page.span import TextSpan
-from loader.page.tree import way_up
+from loader.page.tree import common_ancestor, way_up
 
 
 @dataclass(eq=False, slots=True)
@@ -47,7 +47,7 @@ def line_boxes(lines: Iterable[TextSpan]) -> dict[int, Box]:
     elements: dict[int, Box] = {}
     leaves: dict[int, Box] = {}
     for line in lines:
-        unknown, known = way_up(_holder(line), elements)
+        unknown, known = way_up(common_ancestor(line.runs[0].element, line.runs[-1].element), elements)
         box = elements[known] if known else None
         for node in reversed(unknown):
             box = elements[node.mem_id] = _open(node, line.position, box)
@@ -76,18 +76,3 @@ def _open(node: LexborNode | None, position: int, parent: Box | None) -> Box:
         box.depth, box.order = parent.depth + 1, len(parent.children)
         parent.children.append(box)
     return box
-
-
-def _holder(line: TextSpan) -> LexborNode | None:
-    """The innermost element that holds all of a line."""
-    one: LexborNode | None = line.runs[0].element
-    other: LexborNode | None = line.runs[-1].element
-    seen: set[int] = set()
-    while one is not None or other is not None:
-        for node in (one, other):
-            if node is not None:
-                if node.mem_id in seen:
-                    return node
-                seen.add(node.mem_id)
-        one, other = one and one.parent, other and other.parent
-    return None

@@ -90,6 +90,11 @@ def manner_of(classes: str) -> Manner:
     return manner if any(manner) else PLAIN
 
 
+def icon_names(classes: str) -> list[str]:
+    """What the classes of an icon say that it draws: "bed" of "fa fa-bed"."""
+    return [(found[1] or found[2]).replace("-", " ") for name in classes.split() if (found := _ICON.fullmatch(name))]
+
+
 def sign_named(name: str) -> str:
     """The tick or cross that an icon of this name draws, as with "check_circle". Empty for any other."""
     said = [word for word in re.split("[-_]", name) if word not in _ICON_STYLES]

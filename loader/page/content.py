@@ -7,6 +7,7 @@ from itertools import pairwise
 from selectolax.lexbor import LexborNode
 
 from loader.page.badges import BREAK, is_filler, joints
+from loader.page.cents import may_have_cents, with_cents_marked
 from loader.page.css import StyleSheet
 from loader.page.lines import SKIPPED, Line, Run
 from loader.page.ratings import may_be_rating, read_rating
@@ -90,6 +91,9 @@ class Content:
         else:
             return
         runs.clear()
+        if len(said) > 1 and may_have_cents(text) and (marked := with_cents_marked(said)):
+            said = read_shifts(marked)
+            text = "".join([run.text for run in said])
         if text := tidy(text):
             if may_be_rating(text) and self.colours:
                 said = read_rating(said, self.colours())

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from selectolax.lexbor import LexborNode
 
+from loader.page.inline_cards import as_cards
 from loader.page.lines import Line
 from loader.page.reader import LineReader
 from loader.page.span import TextSpan
@@ -68,7 +69,8 @@ class Flow:
     def _add(self, items: Iterable[Line | LexborNode], cell: TableCell | None) -> None:
         for item in items:
             if isinstance(item, Line):
-                self.lines.append(TextSpan(item, cell, len(self.lines)))
+                for line in as_cards(item):
+                    self.lines.append(TextSpan(line, cell, len(self.lines)))
                 continue
             table, start = self._tables[item.mem_id], len(self.lines)
             self._holders[table] = cell

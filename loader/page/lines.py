@@ -12,7 +12,8 @@ from loader.page.classes import manner_of
 from loader.page.style import BASE_SIZE, Style
 from loader.page.tidying import tidy
 from loader.page.tree import lineage
-from loader.text import has_digit, has_word
+from loader.text import has_digit, has_word, words
+from loader.words import FLAGS
 
 JOINED = "joined"  # as a run's shift: it has been read as part of the number before it
 _USUAL = Style()
@@ -92,7 +93,7 @@ class Line:
 
     def less_badges(self) -> "Line":
         """A heading without its "New" or "Sale". A badge with a figure may tell variants apart, and stays."""
-        runs = [run for run in self.runs if not in_badge(run.element) or has_digit(run.text)]
+        runs = [run for run in self.runs if not (in_badge(run.element) or _is_a_flag(run)) or has_digit(run.text)]
         text = tidy("".join(run.text for run in runs))
         return Line(text, runs, self.body_size) if len(runs) < len(self.runs) and has_word(text) else self
 
@@ -110,6 +111,12 @@ def are_linked(runs: list[Run]) -> bool:
     if len(runs) == 1:
         return runs[0].style.link is not None
     return all(run.style.link is not None for run in runs)
+
+
+def _is_a_flag(run: Run) -> bool:
+    """As `<span class="listing-new">New</span>` is. The "New" of "New York" has no such class."""
+    said = words(run.text) if len(run.text) < 20 else ()
+    return len(said) == 1 and said[0] in FLAGS and said[0] in (run.element.attributes.get("class") or "").lower()
 
 
 def in_badge(element: LexborNode) -> bool:

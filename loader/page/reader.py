@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache, partial
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.limits import Limits
+from loader.page.cents import may_have_cents
 from loader.page.classes import PLAIN, Manner, manner_of
 from loader.page.content import Content
 from loader.page.css import Attributes, StyleSheet
@@ -89,8 +90,9 @@ class LineReader:
         next(inner)
         if (names := root.attributes.get("class")) and manner_of(names).stacks:
             return ""
-        resized = False
+        resized, count = False, 0
         for node in inner:
+            count += 1
             tag = node.tag
             if tag not in INLINE:
                 return ""
@@ -103,7 +105,7 @@ class LineReader:
                 return ""
             resized = resized or tag in _RESIZING
         text = root.text_lexbor()
-        if may_be_rating(text) or (resized and _RUN_ON_FIGURES(text)):
+        if may_be_rating(text) or (resized and _RUN_ON_FIGURES(text)) or (count > 1 and may_have_cents(text)):
             return ""
         return "" if "\n" in text.strip() and self.style(root).preformatted else tidy(text)
 

@@ -22,6 +22,19 @@ def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
         node = node.parent
 
 
+def common_ancestor(one: LexborNode | None, other: LexborNode | None) -> LexborNode | None:
+    """The innermost node that is or holds each of two."""
+    seen: set[int] = set()
+    while one is not None or other is not None:
+        for node in (one, other):
+            if node is not None:
+                if node.mem_id in seen:
+                    return node
+                seen.add(node.mem_id)
+        one, other = one and one.parent, other and other.parent
+    return None
+
+
 def inside(limit: LexborNode | None, node: LexborNode | None) -> Iterator[LexborNode]:
     """An element and those around it that are inside `limit`, or else inside the body."""
     return takewhile(lambda element: not same(element, limit) and element.tag != "body", lineage(node))

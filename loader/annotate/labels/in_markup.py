@@ -14,8 +14,9 @@ from selectolax.lexbor import LexborNode
 from loader.annotate.index import Index
 from loader.annotate.labels.in_text import labels_in
 from loader.annotate.labels.lists import list_under
-from loader.annotate.labels.splitting import split_lines
+from loader.annotate.labels.splitting import is_parted, split_lines
 from loader.annotate.labels.tiles import labels_first
+from loader.annotate.labels.unwritten import unwritten_label
 from loader.page.span import Excerpt, Span, TextSpan, joined, remembered
 from loader.page.tables.table import TableCell, cell_of
 from loader.page.tidying import tidy
@@ -39,7 +40,7 @@ class Labelled(NamedTuple):
 def with_labels(lines: Sequence[TextSpan], index: Index) -> list[Labelled]:
     """Every value in the lines, in order. A label that has no value is left out."""
     if len(lines) == 1 and _is_a_bare_value(lines[0], index):
-        return [Labelled(lines[0], None, lines[0].position)]
+        return [Labelled(lines[0], unwritten_label(lines[0], index), lines[0].position)]
     lines = labels_first(split_lines(lines, index), index)
     found: list[Labelled] = []
     used: set[int] = set()
@@ -53,7 +54,7 @@ def with_labels(lines: Sequence[TextSpan], index: Index) -> list[Labelled]:
             label, value = lead
             found.append(Labelled(_trimmed(value), label, line.position))
         elif not _is_label(line, index):
-            found.append(Labelled(_less_badges(line), None, line.position))
+            found.append(Labelled(_less_badges(line), unwritten_label(line, index), line.position))
         elif listed := list_under(number, lines, index):
             found.append(Labelled(listed.span, line.text.strip(_EDGES), line.position))
             used.update(range(number, listed.stop))
@@ -69,7 +70,7 @@ def with_labels(lines: Sequence[TextSpan], index: Index) -> list[Labelled]:
 def _is_a_bare_value(line: TextSpan, index: Index) -> bool:
     """A short cut for the commonest line: one run of text, which is no heading, no label and has none."""
     is_one_text = line.line.is_one_run and line.text != "" and not line.text.endswith(COLONS)
-    return is_one_text and not line.style.heading and not _is_label(line, index)
+    return is_one_text and not (line.style.heading or _is_label(line, index) or is_parted(line, index))
 
 
 def leading_label(line: TextSpan, index: Index) -> tuple[str, TextSpan] | None:
@@ -173,6 +174,11 @@ def _values_for(
     cell = cell_of(label)
     if cell and cell.text == label.text and len(cell.owner.rows[cell.row or 0].own) > 1:
         return in_cell.get(partner, []) if (partner := _partner(cell, index)) else []
+    own = [lines[at] for at in in_cell[cell][: _MAX_LIST + 1]] if cell else []
+    if cell and _is_a_stack_of_labels(own, index):
+        row = cell.owner.rows[cell.row or 0].filled
+        beside = in_cell.get(row[row.index(cell) + 1], []) if cell in row[:-1] else []
+        return [beside[own.index(label)]] if len(beside) == len(own) else []
     following = lines[number + 1 : number + 1 + _MAX_LIST]
     if not following or following[0].position > label.position + 1 or _starts_another(following[0], index):
         return []
@@ -185,6 +191,11 @@ def _values_for(
     while count < len(following) and _are_fellow_badges(following[count - 1], following[count], index):
         count += 1
     return list(range(number + 1, number + 1 + count))
+
+
+def _is_a_stack_of_labels(lines: Sequence[TextSpan], index: Index) -> bool:
+    """All the lines of a cell are labels, whose values are the lines of the next."""
+    return 1 < len(lines) <= _MAX_LIST and all(_is_label(line, index) for line in lines)
 
 
 def _are_fellow_badges(one: TextSpan, other: TextSpan, index: Index) -> bool:

@@ -14,11 +14,15 @@ SEPARATOR = re.compile(r" [-–—|·•/@] |[|；;，•·—]|, |(?<=[^\W\d]{3
 BAR = re.compile(r" [|·•] ")  # what it parts is as good as on separate lines
 MAX_LABEL_WORDS = 5
 _BRACKETED = re.compile(r"(?<=\S )\(([^()]{6,40})\)$")  # "Grit supply (closes 4 May)"
+_DASHED = re.compile(r"([^\W\d][^-–—|]{1,30}) [-–—=](?= [^-–—|]+$)").match
+_ONE_CODE = re.compile(r"(?=\D*\d)[A-Z\d][A-Z\d./_-]{3,}").fullmatch
 _COLON = re.compile(r"(?<!\d)[:：](?!//)|(?<=\d)[:：](?![\d/])")
 
 
 def labels_in(line: str, index: Index) -> list[tuple[int, int]]:
     """Where each label starts and ends, in order."""
+    if not has_colon(line) and (dashed := _term_before_dash(line, index)):
+        return dashed
     if not (has_colon(line) or has_digit(line) or index.markers):
         return []
     if not (has_colon(line) or index.markers or "(" in line or BAR.search(line)):
@@ -54,8 +58,21 @@ def trimmed(text: str) -> str:
     return text[-len(bare) - 1 :] if signed else bare
 
 
+def _term_before_dash(line: str, index: Index) -> list[tuple[int, int]]:
+    """A dash does for a colon after the term of a plain text: "Brand - Marlow"."""
+    found = _DASHED(line)
+    return (
+        [(0, found.end())]
+        if found and index.is_of_plain_text(found[1]) and not index.is_term(line[found.end() :])
+        else []
+    )
+
+
 def _term_before_value(line: str, index: Index) -> list[tuple[int, int]]:
     """A term needs no colon before a figure, a date or its own format: "Posted on 3 March 2011"."""
+    label, sign, code = line.partition("#")
+    if sign and _ONE_CODE(trimmed(code)) and index.exact(label + sign) != index.exact(label):
+        return [(0, len(label) + 1)]  # "Item #" is an item's number
     hits = index.contained(line) if has_digit(line) else ()
     if not hits or hits[0].start or any(hit.item in index.class_keys for hit in hits if not hit.start):
         return []
@@ -69,7 +86,8 @@ def _term_before_value(line: str, index: Index) -> list[tuple[int, int]]:
         shown = index.shown(value)
         if shown and shown[0].roleless and index.is_of_words(hits[0].item):
             continue  # in "Agenda 22 January 2019" the date is not the agenda
-        if guess_kind(value) is not Kind.STRING or (shown and shown[0].meaning.iri == hits[0].item):
+        is_its_code = _ONE_CODE(value) and index.is_of_plain_text(line[:end])  # "Item no. AB-1000"
+        if is_its_code or guess_kind(value) is not Kind.STRING or (shown and shown[0].meaning.iri == hits[0].item):
             return [(0, at)]
     return []
 

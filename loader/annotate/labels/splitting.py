@@ -7,6 +7,7 @@ from itertools import pairwise
 from loader.annotate.calendars import with_whole_dates
 from loader.annotate.index import Index
 from loader.annotate.labels.in_text import labels_in
+from loader.annotate.labels.rows import count_starts, icon_starts, sibling_starts
 from loader.page.lines import Line
 from loader.page.span import TextSpan, remembered
 from loader.page.tree import block_of, same
@@ -15,8 +16,11 @@ from loader.values import find_time_spans
 from loader.words import opens_with_action
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
-_JOINT = re.compile(r"(?: [-–—|·•(\[]|[,;])$")
+_DOTS = r"(?: ?(?:\. ?){4,}| ?…{2,} ?)"
+_LEADER = re.compile(_DOTS)
+_JOINT = re.compile(rf"(?: [-–—|·•(\[]|[,;]|{_DOTS})$")
 _COMMA = re.compile(r", (?=\w)")
+_DEPTH = 3  # of rows within rows
 _LONGEST_PLAIN = 400
 _LONGEST_JOINT = 6
 _LONGEST_WRAPPED = 25  # characters in the first half of a label
@@ -29,21 +33,34 @@ def split_lines(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:
     return with_whole_dates(parts) if index.dates and len(parts) > 1 else parts
 
 
+def is_parted(line: TextSpan, index: Index) -> bool:
+    return bool(_parts(line, index))
+
+
 @remembered
 def _parts(line: TextSpan, index: Index) -> list[TextSpan]:
     """None where it stays whole."""
     if len(line.text) > _LONGEST_PLAIN and not has_colon(line.text):
         return []
-    if len(line.line.runs) < 2:
-        parts = _cut(line, _closing_label(line, index))
-    elif line.line.is_one_run:
-        return []  # the other runs are only the spaces between its tags
+    if leaders := _leader_starts(line):
+        parts = _cut(line, leaders)
+    elif len(line.line.runs) < 2:
+        parts = _cut(line, _closing_label(line, index) or count_starts(line, index))
+    elif line.line.is_one_run:  # the other runs are only the spaces between its tags
+        parts = _cut(line, count_starts(line, index))
     else:
-        parts = []
-        for part in _cut(line, _label_starts(line, index)):
-            starts = _element_starts(part) or _run_on_starts(part) or _after_bold(part, index)
-            parts += _cut(part, starts or _link_starts(part, index))
+        parts = [part for labelled in _cut(line, _label_starts(line, index)) for part in _by_markup(labelled, index)]
     return [] if parts == [line] else parts
+
+
+def _by_markup(line: TextSpan, index: Index, depth: int = _DEPTH) -> list[TextSpan]:
+    """The first way that finds a start decides. A part may be a row of values in its turn."""
+    if not depth or len(line.by_run()) < 2:
+        return [line]
+    for way in _WAYS:
+        if starts := way(line, index):
+            return [inner for part in _cut(line, starts) for inner in _by_markup(part, index, depth - 1)]
+    return [line]
 
 
 def _cut(line: TextSpan, starts: Sequence[int]) -> list[TextSpan]:
@@ -109,7 +126,7 @@ def _label_starts(line: TextSpan, index: Index) -> list[int]:
     return starts
 
 
-def _element_starts(line: TextSpan) -> list[int]:
+def _element_starts(line: TextSpan, _: Index) -> list[int]:
     """Where the elements start, in a line that is only a row of differently classed ones: a style sheet parts them."""
     firsts: list[TextSpan] = []
     for run in line.by_run():
@@ -120,11 +137,13 @@ def _element_starts(line: TextSpan) -> list[int]:
             firsts.append(run)
     paths = [run.path for run in firsts]
     all_differ = len(set(paths)) == len(paths) > 1
-    all_inline = all(path.partition(".")[0] in _INLINE_FIELDS for path in paths)
-    is_classed = all_differ and all_inline and sum("." in path for path in paths) >= len(paths) - 1
+    tags = [path.partition(".")[0] for path in paths]
+    all_inline = all(tag in _INLINE_FIELDS or "-" in tag for tag in tags)
+    named = sum("." in path or "-" in path for path in paths)  # a custom element's tag is as good as a class
+    is_classed = all_differ and all_inline and named >= len(paths) - 1
     if not is_classed and not _is_a_row_of_tags(firsts):
         return []
-    spans = [range(line.start + at + 1, line.start + to) for at, to, _, _ in find_time_spans(line.text)]
+    spans = [range(line.start + at + 1, line.start + to) for at, to, *_ends in find_time_spans(line.text)]
     starts = [run.start for run in firsts[1:] if not any(run.start in span for span in spans)]
     # "$" and "4.50", or "12" and "kg", are one value however they are marked up.
     texts = [part.text for part in _cut(line, starts)]
@@ -143,7 +162,7 @@ def _is_a_row_of_tags(firsts: Sequence[TextSpan]) -> bool:
     return not has_digit(firsts[0].text) and any(has_digit(run.text) or has_colon(run.text) for run in firsts[1:])
 
 
-def _run_on_starts(line: TextSpan) -> list[int]:
+def _run_on_starts(line: TextSpan, _: Index) -> list[int]:
     """Where the words of two elements touch, as in "4:30 pmBoard", and where a closing link such as "View" starts."""
     runs = line.by_run()
     starts = []
@@ -173,6 +192,18 @@ def _run_on(before: TextSpan, run: TextSpan) -> bool:
     if first.isdigit():
         return classed > 0 and not before.text.isdigit() and not (run.text.isdigit() and len(run.text) in (2, 3))
     return classed == 2 and first.isalpha() and (len(run.text) > 2 or first.isupper())
+
+
+def _leader_starts(line: TextSpan) -> list[int]:
+    """After the dots that lead the eye from a name or a label to its value."""
+    return [
+        line.start + dots.end()
+        for dots in _LEADER.finditer(line.text)
+        if 0 < dots.start() < dots.end() < len(line.text)
+    ]
+
+
+_WAYS = (_element_starts, sibling_starts, icon_starts, _run_on_starts, _after_bold, _link_starts, count_starts)
 
 
 def unwrapped(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:

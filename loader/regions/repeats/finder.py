@@ -18,6 +18,7 @@ from loader.page.span import TextSpan
 from loader.regions.alignment import align
 from loader.regions.dated import days_alone
 from loader.regions.links import with_links
+from loader.regions.pictured import with_picture_names
 from loader.regions.region import Record, Region
 from loader.regions.repeats.cuts import Cut, cuts_around
 from loader.regions.repeats.pivots import marks_of, pivot_sets
@@ -125,7 +126,9 @@ class _RegionMaker:
             return tuple(page.with_group_heads(chain, element) if element else chain)
 
         region = Region("", "cards", fields, records, titles, titles_of=titles_of, beside=is_beside)
-        region = with_data_attributes(region, [own[0] if own else None for own in nodes], self._index)
+        firsts = [own[0] if own else None for own in nodes]
+        region = region if self._index.has_schedules else with_picture_names(region, firsts)
+        region = with_data_attributes(region, firsts, self._index)
         region = with_links(region, self._index, nodes)
         return replace(region, splits=with_parted_ranges(region, self._index))
 

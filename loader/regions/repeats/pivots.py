@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from loader.annotate.annotations import annotate
+from loader.annotate.headers import named_as_a_part, named_by_markup
 from loader.annotate.index import Index
 from loader.page.boxes import Box
 from loader.page.markup import names_of
@@ -58,11 +59,18 @@ def marks_of(line: TextSpan, index: Index) -> Marks:
     concepts: list[Hashable] = [words(label) for label in labels if index.is_telling_label(label)]
     concepts += (annotation.concept for annotation in annotations if annotation.concept)
     for run in line.runs[:4]:
-        concepts += (name for name in names_of(run.element) if index.is_label(name))
+        concepts += (name for name in names_of(run.element) if _names_a_concept(name, index))
     sure = next((annotation.concept for annotation in annotations if annotation.sure), None)
     gist = words(labels[0]) if labels else face or sure
     unknown = tuple(words(label) for label in labels if not index.is_telling_label(label))
     return Marks(tuple(dict.fromkeys(concepts)), unknown, face, weight, gist, is_labelled)
+
+
+def _names_a_concept(name: str, index: Index) -> bool:
+    """As "price" does, and "company-name" and "job-card__location"."""
+    return index.is_label(name) or bool(
+        (named_by_markup(name, index) or named_as_a_part(name, index)) - index.class_keys
+    )
 
 
 def pivot_sets(boxes: Mapping[int, Box], marks: Mapping[int, Marks]) -> Iterator[Pivots]:
