@@ -1,5 +1,6 @@
 """Tell a former price, a saving or a date of posting from the value that a record is about."""
 
+import re
 from functools import lru_cache
 from itertools import islice
 
@@ -10,6 +11,10 @@ from loader.text import words
 from loader.words import FORMER, NOT_ASKED, SUPERSEDED, has_phrase
 
 _NOT_PRESENT = FORMER | NOT_ASKED
+_PRICE = re.compile(
+    r"(?=.*[$€£¥₹])(?P<before>[^\d\s-]{0,4}) ?"
+    r"(?P<figures>(?P<whole>[0-9]{1,9}(?:[., ][0-9]{3}){0,3})(?:[.,][0-9]{2})?) ?(?P<after>[$€£¥₹]?)"
+).fullmatch
 _LONGEST_LEAD = 30  # characters
 _MOST_WRAPPERS = 5
 _MOST_CHILDREN = 100
@@ -23,6 +28,8 @@ def is_superseded(value: Span) -> bool:
         lead = words(value.line.text[max(0, value.start - _LONGEST_LEAD) : value.start])
         if any(lead[-length:] in SUPERSEDED for length in (1, 2, 3)):
             return True
+    if isinstance(value, TextSpan) and _is_undercut(value):
+        return True
     wrappers = list(islice(lineage(value.element), _MOST_WRAPPERS))
     for height, element in enumerate(wrappers):
         if any(map(_is_of_a_former, names_of(element))):
@@ -31,6 +38,16 @@ def is_superseded(value: Span) -> bool:
                 for inner in wrappers[: height + 1]
             )
     return False
+
+
+def _is_undercut(value: TextSpan) -> bool:
+    """Whether a lower price follows it directly, as in "$30.00 $24.50", where a style sheet strikes the first out."""
+    ours, theirs = _PRICE(value.text), _PRICE(value.line.text[value.end :].strip())
+    if not (ours and theirs) or ours.group("before", "after") != theirs.group("before", "after"):
+        return False
+    has_cents = [len(price["whole"]) < len(price["figures"]) for price in (ours, theirs)]
+    amounts = [int("".join(filter(str.isdigit, price["figures"]))) for price in (ours, theirs)]
+    return has_cents[0] == has_cents[1] and amounts[0] > amounts[1]
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,7 @@ from loader.page.lines import Line
 from loader.page.span import TextSpan, remembered
 from loader.page.tree import block_of, same
 from loader.text import COLONS, has_colon, has_digit, has_word
-from loader.values import find_time_spans
+from loader.values import FORMATS, find_time_spans
 from loader.words import opens_with_action
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
@@ -59,6 +59,8 @@ def _by_markup(line: TextSpan, index: Index, depth: int = _DEPTH) -> list[TextSp
         return [line]
     for way in _WAYS:
         if starts := way(line, index):
+            if FORMATS["Money"].matches(line.text) and line.text[0].isdigit():
+                break  # as "24" and "€50" make one price
             return [inner for part in _cut(line, starts) for inner in _by_markup(part, index, depth - 1)]
     return [line]
 
