@@ -49,5 +49,7 @@ def listening(project: Project, port: int = 0) -> Iterator[Server]:
         raise loader.UsageError(
             f"port {port} is taken or not allowed; choose another --port, or leave it out"
         ) from None
+    # Connections inherit it. Without it, the body of each answer waits 40 ms for the receipt of its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener, TemporaryDirectory(prefix="ontoload-workbench-", ignore_cleanup_errors=True) as scratch:
         yield Server(Bench(project, Path(scratch)), listener)
