@@ -6,8 +6,8 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -22,11 +22,12 @@ _OURS = re.compile(r"[0-9a-f]{64}\.\w+")
 _PACKAGE = Path(__file__).parents[1]
 
 
-def entry_named(key: object, parts: Sequence[str], libraries: Sequence[str]) -> Path | None:
+def entry_named(key: object, parts: tuple[str, ...], libraries: tuple[str, ...]) -> Path | None:
     """Where to keep what these folders of ours, and these libraries, make of `key`."""
     with suppress(OSError, RuntimeError):  # the latter where the user has no home
         if folder := _folder():
-            return folder / f"{_digest(ascii((_compiler(parts, libraries), key)).encode()).decode()}.entry"
+            made_of = ascii((__version__, _compiler(parts, libraries), key))
+            return folder / f"{_digest(made_of.encode()).decode()}.entry"
     return None
 
 
@@ -70,21 +71,23 @@ def _folder() -> Path | None:
     return folder if stat.S_ISDIR(status.st_mode) and not shared else None
 
 
-def _compiler(parts: Sequence[str], libraries: Sequence[str]) -> object:
+@cache  # a process keeps the code that it has imported
+def _compiler(parts: tuple[str, ...], libraries: tuple[str, ...]) -> object:
     """The code that compiles. The version alone would miss an edit in a checkout, or a new parser."""
     ours = sorted(path for part in ("", *parts) for path in (_PACKAGE / part).glob("*.*"))
     theirs = [Path(spec.origin) for spec in map(find_spec, libraries) if spec and spec.origin]
     stamps = [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, ours + theirs)]
-    return __version__, sys.version, str(_PACKAGE), stamps
+    return sys.version, str(_PACKAGE), stamps
 
 
 def _trim(folder: Path) -> None:
-    files = [(path.stat(), path) for path in folder.iterdir() if _OURS.fullmatch(path.name)]
+    with os.scandir(folder) as listed:
+        files = [(file.stat(), file.name) for file in listed if _OURS.fullmatch(file.name)]
     total = 0
-    for count, (status, path) in enumerate(sorted(files, key=lambda file: -file[0].st_mtime_ns), 1):
+    for count, (status, name) in enumerate(sorted(files, key=lambda file: -file[0].st_mtime_ns), 1):
         total += status.st_size
         if count > MOST_ENTRIES or total > MOST_BYTES:
-            path.unlink(missing_ok=True)
+            (folder / name).unlink(missing_ok=True)
 
 
 def _digest(data: bytes) -> bytes:
