@@ -9,6 +9,7 @@ import uuid
 from contextlib import ExitStack, closing, suppress
 from datetime import date, time
 from decimal import Decimal
+from itertools import count
 
 import pytest
 
@@ -18,6 +19,8 @@ from tests import postgres
 _CACHE = tempfile.TemporaryDirectory(prefix="ontoload-cache-")
 os.environ["ONTOLOAD_CACHE"] = _CACHE.name
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them would compile the package anew
+gc.set_threshold(50_000)  # by default, searching for cycles takes a sixth of the tests' time
+_emptied = count(1)
 
 
 def pytest_unconfigure():
@@ -26,6 +29,14 @@ def pytest_unconfigure():
 
 def pytest_collection_finish():
     """Thousands of tests and their modules live to the end. Each search for cycles would go over them all."""
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _caches_frozen():
+    """So does what a module's tests leave in caches, such as the data of a thousand locales."""
+    yield
+    gc.collect()
     gc.freeze()
 
 
@@ -61,7 +72,7 @@ def postgres_server(request):
     if url := os.environ.get(postgres.VARIABLE):
         yield url
     else:
-        with postgres.Server(request.getfixturevalue("postgres_binaries")) as server:
+        with postgres.Server(request.getfixturevalue("postgres_binaries"), light=True) as server:
             yield server.url
 
 
@@ -95,6 +106,8 @@ def postgres_db(_scratch_database):
     for (schema,) in schemas.fetchall():
         connection.execute(sql.SQL("DROP SCHEMA {} CASCADE").format(sql.Identifier(schema)))
     connection.execute("CREATE SCHEMA public")
+    if next(_emptied) % 15 == 0:  # autovacuum comes too seldom, and every look at the catalogue would pass dead rows
+        connection.execute("VACUUM pg_class, pg_attribute, pg_type, pg_depend, pg_index, pg_constraint, pg_rewrite")
     return url
 
 

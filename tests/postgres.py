@@ -19,6 +19,12 @@ fsync = off
 synchronous_commit = off
 full_page_writes = off
 """
+_LIGHT = """
+wal_level = minimal
+max_wal_senders = 0
+shared_buffers = 32MB
+"""
+_MEMORY, _ROOM = "/dev/shm", 2**32  # a container's has 64 MB
 
 
 def find_binaries():
@@ -40,16 +46,21 @@ def with_database(url, name):
 
 
 class Server:
-    """A context manager. Its superuser `postgres` needs no password; every other role does."""
+    """A context manager. Its superuser `postgres` needs no password; every other role does.
 
-    def __init__(self, binaries):
-        self._binaries = binaries
+    A `light` one is for making and dropping many small tables. It lies in memory, if there is room.
+    """
+
+    def __init__(self, binaries, light=False):
+        self._binaries, self._light = binaries, light
         self._user = _unprivileged_user()
 
     def __enter__(self):
         # A socket's path has room for about 100 bytes.
         short = len(tempfile.gettempdir()) < 50 or os.name == "nt"
-        self.folder = Path(tempfile.mkdtemp(prefix="ontoload-pg-", dir=None if short else "/tmp"))
+        in_memory = self._light and Path(_MEMORY).is_dir() and shutil.disk_usage(_MEMORY).free > _ROOM
+        place = _MEMORY if in_memory else None if short else "/tmp"
+        self.folder = Path(tempfile.mkdtemp(prefix="ontoload-pg-", dir=place))
         self._data = self.folder / "data"
         try:
             self._create()
@@ -89,7 +100,7 @@ class Server:
             client = "local all {}"
             self.url = f"postgresql://postgres@/postgres?host={quote(str(self.folder))}&port=5432"
         with (self._data / "postgresql.conf").open("a", encoding="utf-8") as settings:
-            settings.write(f"{_SETTINGS}{listening}\n")
+            settings.write(f"{_SETTINGS}{_LIGHT * self._light}{listening}\n")
         rules = f"{client.format('postgres')} trust\n{client.format('all')} scram-sha-256\n"
         (self._data / "pg_hba.conf").write_text(rules, encoding="utf-8")
 

@@ -52,7 +52,8 @@ PIECES = [
     "pm",
     "USD",
 ]
-junk = st.lists(st.sampled_from(PIECES), max_size=10).map("".join) | st.text(max_size=20)
+letters = st.characters(exclude_categories=["Cs"])  # the default, which Hypothesis would find by encoding them all
+junk = st.lists(st.sampled_from(PIECES), max_size=10).map("".join) | st.text(letters, max_size=20)
 
 
 def read(kind, text, locale=None):

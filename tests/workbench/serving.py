@@ -10,11 +10,13 @@ from loader.workbench.project import Project
 from loader.workbench.server import listening
 
 NO_CHROMIUM = "no Chromium on PATH: install it (on Debian, the package chromium) to run the browser tests"
+# The shell is Playwright's own choice: the same engine, which with no browser around it takes half the time.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 def find_chromium():
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 
 @contextmanager
