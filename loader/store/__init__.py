@@ -7,7 +7,6 @@ from loader.store.database import Dialect, dialect_of
 from loader.store.forgetting import Forgotten, forget
 from loader.store.health import Health, health
 from loader.store.history.pruning import prune
-from loader.store.keys import stored_keys
 from loader.store.lineage import planned_lineage
 from loader.store.loads import KnownSource, Outcome, Packed, Ruling, SourceLoad
 from loader.store.migration import Migration, Step, migrate
@@ -45,7 +44,6 @@ __all__ = [
     "prune",
     "query",
     "redact",
-    "stored_keys",
 ]
 
 

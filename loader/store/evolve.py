@@ -22,9 +22,8 @@ from loader.store.lineage import (
     refuse_takeover,
 )
 from loader.store.planning import Plan
-from loader.store.statements import Statements
+from loader.store.restoring import restore
 from loader.store.views import View, displaced, views_of
-from loader.store.yielding import yield_ids
 
 
 @dataclass(frozen=True)
@@ -126,21 +125,6 @@ def refuse_foreign(db: Database, wanted: list[Table], layout: Layout) -> None:
                 f"the table {name} exists already: {holder}. Give the class another extent, or use another database"
                 " or --db-schema."
             )
-
-
-def restore(db: Database, layout: Layout, tables: list[Table], delta: Delta) -> None:
-    """Make way for rows that were added by hand, and create again from the claims what was dropped."""
-    db.require_all_rows([name for table in tables for name in table.table_names])
-    present = db.tables()
-    damaged = [table for table in tables if not present.issuperset(table.table_names)]
-    if damaged:
-        bare = [Table(table.name, table.columns) for table in damaged if table.name not in present]
-        sides = [(table, [m for m in table.collections if m.side_table not in present]) for table in damaged]
-        for statement in Statements(db.dialect).create(bare, sides):
-            db.execute(statement)
-    for table in tables:
-        yield_ids(db, table)
-    rebuild(db, layout, [table.name for table in damaged], replace(delta, journal=None))
 
 
 def _losses(db: Database, difference: Difference) -> Iterator[str]:

@@ -13,6 +13,7 @@ from loader.objects import Extraction
 from loader.options import Options
 from loader.rules.corrections import Suggestion
 from loader.store.browsing import Browser, Origin, Sighting
+from loader.store.browsing.keys import stored_keys
 from loader.tools.resources import Page, in_this_process
 from loader.tools.stored_pages import stored_pages
 
@@ -49,6 +50,6 @@ class Database(Browser):
         """Pairs of stored objects whose keys are so alike that they may be one, likeliest first."""
         from loader.rules.duplicates import likely_duplicates
 
-        keys = store.stored_keys(self._db, model, db_schema=self._schema)
+        keys = stored_keys(self._db, model, db_schema=self._schema)
         found = (one for name, stored in keys.items() for one in likely_duplicates(model.entities[name], model, stored))
         return sorted(found, key=lambda one: -one.likely[0][1])

@@ -10,7 +10,7 @@ from loader.model import Model
 from loader.options import Html, Options
 from loader.rules.repairs import StoredPage
 from loader.run.inputs import Inputs
-from loader.store.wrapped import WrappedSource, stored_records, wrapped_sources
+from loader.store.browsing.wrapped import WrappedSource, stored_records, wrapped_sources
 from loader.tools.resources import tasks_of
 from loader.tools.stored_pages import stored_pages
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 
 from loader.store.database import quoted
 from loader.store.editing.editor import Editor, Harm, Settings
-from loader.store.editing.postgresql_settings import read_settings, revoking
 from loader.store.layout import Member, Table
 from loader.store.names import moves
 
@@ -45,6 +44,33 @@ _COLUMNS = """
     SELECT attname::text, format_type(atttypid, atttypmod) FROM pg_attribute
     WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped ORDER BY attnum
 """
+_GRANTEE = "CASE grantee WHEN 0 THEN 'PUBLIC' ELSE quote_ident(pg_get_userbyid(grantee)) END"
+_OPTION = "CASE WHEN is_grantable THEN ' WITH GRANT OPTION' ELSE '' END"
+# What an administrator has set on a table or a view, as statements, each with the column that it needs.
+_SETTINGS = f"""
+    WITH relation AS (SELECT *, ?::text AS name FROM pg_class WHERE oid = to_regclass(?)),
+    columns AS (SELECT *, attname::text AS own FROM relation JOIN pg_attribute ON attrelid = oid AND NOT attisdropped)
+    SELECT NULL, format('GRANT %s ON %s TO %s%s', privilege_type, name, {_GRANTEE}, {_OPTION})
+    FROM relation, aclexplode(relacl) WHERE grantee <> relowner
+    UNION ALL SELECT own, format('GRANT %s (%I) ON %s TO %s%s', privilege_type, own, name, {_GRANTEE}, {_OPTION})
+    FROM columns, aclexplode(attacl)
+    UNION ALL SELECT NULL, format(
+        'COMMENT ON %s %s IS %L', CASE relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END, name,
+        obj_description(oid, 'pg_class')
+    ) FROM relation WHERE obj_description(oid, 'pg_class') IS NOT NULL
+    UNION ALL SELECT own, format('COMMENT ON COLUMN %s.%I IS %L', name, own, col_description(oid, attnum))
+    FROM columns WHERE col_description(oid, attnum) IS NOT NULL
+    UNION ALL SELECT NULL, format('ALTER TABLE %s SET (%s)', name, array_to_string(reloptions, ', '))
+    FROM relation WHERE reloptions IS NOT NULL
+    UNION ALL SELECT NULL, format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', name) FROM relation WHERE relrowsecurity
+    UNION ALL SELECT NULL, format('ALTER TABLE %s FORCE ROW LEVEL SECURITY', name)
+    FROM relation WHERE relforcerowsecurity
+    UNION ALL SELECT NULL, format('ALTER TABLE %s OWNER TO %I', name, pg_get_userbyid(relowner))
+    FROM relation WHERE pg_get_userbyid(relowner) <> current_user
+"""
+_GRANTEES = (
+    f"SELECT DISTINCT {_GRANTEE} FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass(?) AND grantee <> relowner"
+)
 _PROBE = "ontoload_probe"
 
 
@@ -91,10 +117,11 @@ class PostgreSQLEditor(Editor):
         self.run(f"ALTER INDEX {quoted(old)} RENAME TO {quoted(new)}" for old, new in moves(present))
 
     def _read_settings(self, name: str) -> Settings:
-        return read_settings(self.db, name)
+        return [(column, sql) for column, sql in self.db.execute(_SETTINGS, quoted(name), quoted(name))]
 
     def _clearing(self, name: str) -> list[str]:
-        return revoking(self.db, name)
+        grantees = self.db.execute(_GRANTEES, quoted(name))
+        return [f"REVOKE ALL ON {quoted(name)} FROM {grantee}" for (grantee,) in grantees]
 
     def _key_referrers(self, table: Table) -> list[str]:
         return [holder for (holder,) in self.db.execute(_KEY_REFERRERS, quoted(table.name), quoted(table.key_index))]

@@ -14,12 +14,12 @@ from loader.store.changes import Changes, Delta, Ledger
 from loader.store.connecting import connect
 from loader.store.database import Database, Mode, Row
 from loader.store.derive import recompute, touched_by
-from loader.store.evolve import restore
 from loader.store.forgetting.history import erase_authors, objects_of
+from loader.store.forgetting.spellings import blank_withdrawn, respell
 from loader.store.history.journal import Journal
 from loader.store.layout import read_layout
 from loader.store.moving import update_names
-from loader.store.respelling import blank_withdrawn, respell
+from loader.store.restoring import restore
 from loader.store.sources import erase, source_key
 
 

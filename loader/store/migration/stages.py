@@ -13,7 +13,6 @@ from loader.store.editing import editor_for
 from loader.store.editing.editor import Editor
 from loader.store.editing.steps import Step, counted
 from loader.store.editing.views import ViewKeeper
-from loader.store.evolve import restore
 from loader.store.history.journal import Journal
 from loader.store.layout import Layout, read_layout
 from loader.store.lineage import keep_apart, read_lineage, record_lineage, refuse_takeover, successors
@@ -25,6 +24,7 @@ from loader.store.migration.reshaping import reshape
 from loader.store.migration.sources import expire_sources, rename_rejects
 from loader.store.planning import Plan, plan
 from loader.store.renamings import displaced_members, due_renames, record_renamings
+from loader.store.restoring import restore
 
 
 def run_stages(

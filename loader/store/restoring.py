@@ -1,18 +1,38 @@
-"""Giving up the id of a withdrawn object to a row that a user has added.
+"""Before a command writes: putting right what a user has done to the loader's tables by hand."""
 
-SQLite gives a new row the id after the highest, which may be that of a withdrawn object. If the object kept that id, it
-would overwrite the user's row when it came back.
-"""
+from dataclasses import replace
 
 import orjson
 
+from loader.store.changes import Delta
 from loader.store.database import Database, quoted
-from loader.store.layout import Table
+from loader.store.derive import rebuild
+from loader.store.layout import Layout, Table
 from loader.store.rows import State, read_states
+from loader.store.statements import Statements
 
 
-def yield_ids(db: Database, table: Table) -> None:
-    """Call this before a command adds rows, while the user's are still the last."""
+def restore(db: Database, layout: Layout, tables: list[Table], delta: Delta) -> None:
+    """Make way for rows that were added by hand, and create again from the claims what was dropped."""
+    db.require_all_rows([name for table in tables for name in table.table_names])
+    present = db.tables()
+    damaged = [table for table in tables if not present.issuperset(table.table_names)]
+    if damaged:
+        bare = [Table(table.name, table.columns) for table in damaged if table.name not in present]
+        sides = [(table, [m for m in table.collections if m.side_table not in present]) for table in damaged]
+        for statement in Statements(db.dialect).create(bare, sides):
+            db.execute(statement)
+    for table in tables:
+        _yield_ids(db, table)
+    rebuild(db, layout, [table.name for table in damaged], replace(delta, journal=None))
+
+
+def _yield_ids(db: Database, table: Table) -> None:
+    """Give up the ids of withdrawn objects to the rows that a user has added, while those are still the last.
+
+    SQLite gives a new row the id after the highest, which may be that of a withdrawn object. If the object kept that
+    id, it would overwrite the user's row when it came back.
+    """
     name = quoted(table.name)
     claim = "SELECT 1 FROM ontoload_claims WHERE class_id = ? AND row_id = mine.id"
     ours = db.value(f"SELECT id FROM {name} mine WHERE EXISTS ({claim}) ORDER BY id DESC LIMIT 1", table.id) or 0

@@ -19,10 +19,9 @@ from psycopg.conninfo import conninfo_to_dict
 
 from loader.errors import DatabaseError
 from loader.store import database
-from loader.store import postgresql_catalogue as catalogue
-from loader.store import postgresql_errors as errors
 from loader.store.database import BOOKKEEPING_PREFIX, READS_ONLY, Database, Mode, Refused, Row, quoted
 from loader.store.names import POSTGRESQL_NAME_BYTES
+from loader.store.postgresql import catalogue, errors
 
 _CONNECT_SECONDS = 10
 _KEY_BYTES = 2000  # an index entry holds 2,704, with its headers
