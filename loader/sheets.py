@@ -85,6 +85,9 @@ class Sheets(Sequence[SemanticObject]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and self._objects == list(other)
 
+    def __repr__(self) -> str:
+        return repr(self._objects)
+
 
 def sheets_of(objects: Sequence[SemanticObject]) -> Sequence[Sheet]:
     """All of them as columns, or else none."""

@@ -62,7 +62,7 @@ class CellReader:
             texts = [one for text in texts for one in self._members.of(text)]
         elif slot.kind is Kind.DATE and "\n" in "".join(texts):
             texts = [("\n" in text and moment_in(text, slot.kind)) or text for text in texts]
-        self._read = column_reader(
+        reader = column_reader(
             slot.attribute.type,
             texts,
             setting,
@@ -71,6 +71,7 @@ class CellReader:
             formats=meaning.formats if meaning else (),
             years=years,
         )
+        self._read = reader.read
         recognizer = slot.recognizer
         self._marked = bool(recognizer and recognizer.meaning.markers)
         self._starts = term_finder(index).starts(frozenset(slot.answers)) if self._marked else ()
@@ -94,7 +95,7 @@ class CellReader:
             or self._whole
         )
         # All that a text of one line with no label needs, where that is all.
-        self.simple = None if slot.many or special else self._read
+        self.simple = None if slot.many or special else reader
         self._known: dict[str, Sequence[Read]] = {}
 
     def __call__(self, cell: Span) -> Sequence[Read]:

@@ -88,24 +88,24 @@ def _read_column(
     cells: Sequence[Span], tables: Sequence[str], evidence: str, read: CellReader | EndReader
 ) -> tuple[FactColumn, list[int]]:
     """With the numbers of the cells that are refused, or give more than one fact."""
-    texts = [cell.text for cell in cells]
-    results: Sequence[Parsed | Refused | None]
-    if read.simple and not any(map("".join(texts).__contains__, "\n:：")):
-        results = list(map(read.simple, texts))
-    else:
-        reads = [found[0] if found else None for found in map(read, cells)]
-        results = [one and (_INCLUDED if one.known and one.known.within else one.result) for one in reads]
-        texts = [one.raw if one else "" for one in reads]
+    count, texts = len(cells), [cell.text for cell in cells]
+    simple = None if any(map("".join(texts).__contains__, "\n:：")) else read.simple
+    rows, columns = [cell.row for cell in cells], [cell.column for cell in cells]
+    is_in_place = [cell.table for cell in cells] == tables
+    others: Sequence[str | None] = [None] * count if is_in_place else list(map(other_table, cells, tables))
+    if simple and (whole := simple.read_whole(texts)):
+        values, unit = whole
+        return FactColumn(values, texts, [evidence] * count, rows, columns, [unit] * count, others), []
+    results, raws = (list(map(simple.read, texts)), texts) if simple else _read_each(cells, read)
     pairs = [result if type(result) is Parsed else _NOTHING for result in results]
     gaps = [number for number, pair in enumerate(pairs) if pair is _NOTHING]
-    column = FactColumn(
-        list(map(itemgetter(0), pairs)),
-        texts,
-        [evidence] * len(cells),
-        [cell.row for cell in cells],
-        [cell.column for cell in cells],
-        list(map(itemgetter(1), pairs)),
-        list(map(other_table, cells, tables)) if [cell.table for cell in cells] != tables else [None] * len(cells),
-        gaps,
-    )
+    values, units = list(map(itemgetter(0), pairs)), list(map(itemgetter(1), pairs))
+    column = FactColumn(values, raws, [evidence] * count, rows, columns, units, others, gaps)
     return column, [number for number in gaps if results[number] is not None]
+
+
+def _read_each(cells: Sequence[Span], read: CellReader | EndReader) -> tuple[list[Parsed | Refused | None], list[str]]:
+    """What each gives, and the text that it was read from."""
+    reads = [found[0] if found else None for found in map(read, cells)]
+    results = [one and (_INCLUDED if one.known and one.known.within else one.result) for one in reads]
+    return results, [one.raw if one else "" for one in reads]

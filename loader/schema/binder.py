@@ -141,7 +141,7 @@ class _Binder:
             return
         read = column_reader(member.type, (), Setting())
         given = {
-            value.label: {one.value for one in map(read, value.terms) if isinstance(one, Parsed)}
+            value.label: {one.value for one in map(read.read, value.terms) if isinstance(one, Parsed)}
             for value in meaning.values
         }
         lost = [label for label, members in given.items() if not members]

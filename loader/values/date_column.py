@@ -15,7 +15,7 @@ from loader.values.partial_dates import read_partial_date
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
 from loader.values.times import Zone, stated_half
-from loader.values.types import Kind, Parsed, Refused, parsed_pair, refuse
+from loader.values.types import Kind, Parsed, Refused, Whole, parsed_pair, refuse
 from loader.values.zones import in_utc, stated_zone, take_zone
 
 _ISO_TIME = "[0-9]{2}:[0-9]{2}(?::[0-9]{2})?"
@@ -73,6 +73,14 @@ class DateColumn:
             if refusal and refusal[0] != "not a date":
                 break
         return refusal or refuse(f"not a {self._kind}", _ADVICE[self._kind])
+
+    def read_whole(self, texts: Sequence[str]) -> Whole | None:
+        """Where all are in the commonest forms."""
+        try:
+            values = [value for value in map(self._shortcut, texts) if value is not None]
+        except ValueError:
+            return None
+        return (values, None) if len(values) == len(texts) else None
 
     def _shortcut(self, text: str) -> date | time | None:
         """For the commonest forms. None, or a ValueError, leaves the text to the long way."""

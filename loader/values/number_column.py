@@ -20,7 +20,7 @@ from loader.values.number_signs import NumberSigns
 from loader.values.numerals import shift
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
-from loader.values.types import Kind, Parsed, Refused, ValueType, parsed_pair, refuse
+from loader.values.types import Kind, Parsed, Refused, ValueType, Whole, parsed_pair, refuse
 from loader.values.units import Unit, common_unit, convert, meant_unit, target_unit
 
 _DURATION = lazy(r"^(\d{1,4}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$")
@@ -71,6 +71,17 @@ class NumberColumn:
             if self._low <= number <= self._high:
                 return parsed_pair((number, unit))
         return self._read_text(text)
+
+    def read_whole(self, texts: Sequence[str]) -> Whole | None:
+        """Where all are plain digits."""
+        if not self._direct:
+            return None
+        if self._make is not int:
+            return (list(map(self._make, texts)), self._unit) if all(map(is_plain, texts)) else None
+        if not all(map(str.isdecimal, texts)) or max(map(len, texts)) >= 19:
+            return None
+        values = list(map(int, texts))
+        return (values, self._unit) if self._low <= min(values) and max(values) <= self._high else None
 
     def _read_text(self, text: str) -> Parsed | Refused | None:
         duration = None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from loader.text import fold, has_digit
 from loader.values import words
@@ -14,10 +15,22 @@ from loader.values.durations import is_duration
 from loader.values.formats import FORMATS
 from loader.values.number_column import NumberColumn
 from loader.values.setting import Setting
-from loader.values.types import NUMBERS, Kind, Parsed, Refused, ValueType, parsed_pair, refuse
+from loader.values.types import NUMBERS, Kind, Parsed, Refused, ValueType, Whole, parsed_pair, refuse
 from loader.values.units import common_unit
 
 Reader = Callable[[str], Parsed | Refused | None]
+
+
+class ColumnReader(NamedTuple):
+    """Call it to read one text of its column: a value, a refusal, or None for an empty cell."""
+
+    read: Reader
+    # A short cut for many texts of one line: what `read` gives for each, or None unless all are plain values.
+    read_whole: Callable[[Sequence[str]], Whole | None] = lambda _: None
+
+    def __call__(self, text: str) -> Parsed | Refused | None:
+        return self.read(text)
+
 
 _CROSSES = ("x", "☒")
 _TICKS = frozenset("✓✔☑✅")
@@ -32,25 +45,27 @@ def column_reader(
     unit: str | None = None,
     formats: Sequence[str] = (),
     years: Sequence[Sequence[int]] = (),
-) -> Reader:
-    """A function that reads a text of this column: a value, a refusal, or None for an empty cell.
+) -> ColumnReader:
+    """`labels` are the header ("" if there is none), then the caption and titles, nearest first.
 
-    `labels` are the header ("" if there is none), then the caption and titles, nearest first.
     `unit` is what numbers are converted to. Of the `formats`, only failed check digits refuse a value.
     `years` are those that each piece of context states, nearest first. They complete a date that has none.
     """
     if type.kind in NUMBERS:
-        read: Reader = NumberColumn(type, cells, setting, labels, unit, "Money" in formats).read
+        numbers = NumberColumn(type, cells, setting, labels, unit, "Money" in formats)
+        reader = ColumnReader(numbers.read, numbers.read_whole)
     elif type.kind is Kind.BOOLEAN:
-        read = _boolean_reader(cells, setting)
+        reader = ColumnReader(_boolean_reader(cells, setting))
     elif type.kind is not Kind.STRING:
-        read = DateColumn(type.kind, cells, setting, labels, years).read
+        dates = DateColumn(type.kind, cells, setting, labels, years)
+        reader = ColumnReader(dates.read, dates.read_whole)
     else:
-        read = _choice_reader(type.choices) if type.choices else _string_reader(type.length)
-    return _checked(read, formats) if any(FORMATS[name].has_check_digits for name in formats) else read
+        reader = ColumnReader(_choice_reader(type.choices)) if type.choices else _string_reader(type.length)
+    has_check_digits = any(FORMATS[name].has_check_digits for name in formats)
+    return ColumnReader(_checked(reader.read, formats)) if has_check_digits else reader
 
 
-def _string_reader(length: int | None) -> Reader:
+def _string_reader(length: int | None) -> ColumnReader:
     def read(text: str) -> Parsed | Refused | None:
         if is_blank(text):
             return None
@@ -58,7 +73,11 @@ def _string_reader(length: int | None) -> Reader:
             return refuse("too long", f"it has {len(text)} characters and the attribute holds {length}")
         return parsed_pair((text.replace("\n", " "), None))
 
-    return read
+    def read_whole(texts: Sequence[str]) -> Whole | None:
+        is_too_long = length is not None and max(map(len, texts)) > length
+        return None if is_too_long or any(map(is_blank, texts)) else (texts, None)
+
+    return ColumnReader(read, read_whole)
 
 
 def _choice_reader(choices: Sequence[str]) -> Reader:

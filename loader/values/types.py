@@ -1,5 +1,6 @@
 """The types that a value can have, and what reading a text as one gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -41,6 +42,8 @@ class Parsed(NamedTuple):
     value: Scalar
     unit: str | None = None  # the unit that `value` is in, or its ISO currency
 
+
+Whole = tuple[Sequence[Scalar], str | None]  # a value for each text of a column, and the unit of them all
 
 # Parsed from a pair, less the cost of binding its arguments: one is made for every cell.
 parsed_pair = partial(tuple.__new__, Parsed)

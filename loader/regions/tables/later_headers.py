@@ -34,7 +34,7 @@ class LaterHeaders:
     def __init__(self, rows: Sequence[Row], model: Row | None, terms: Index) -> None:
         """`rows` are those under the table's first header, and `model` is the first full one."""
         self._rows, self._model, self._terms = rows, model, terms
-        self._figured = [place for place, cell in enumerate(model.cells) if cell.text[-1:].isdigit()] if model else []
+        self.figured = [place for place, cell in enumerate(model.cells) if cell.text[-1:].isdigit()] if model else []
 
     def is_new(self, row: Row) -> bool:
         first = row.cells[0]
@@ -56,10 +56,10 @@ class LaterHeaders:
 
     def is_reworded(self, row: Row, records: Sequence[Row]) -> bool:
         """A header with no bare term, as "Product name | Unit price", shows by its words where records have figures."""
-        for place in self._figured:
+        for place in self.figured:
             if not row.cells[place].text[:1].isalpha():
                 return False
-        if not (self._figured and records) or any(has_digit(cell.text) for cell in row.filled):
+        if not (self.figured and records) or any(has_digit(cell.text) for cell in row.filled):
             return False
         cells = row.filled
         termed = [cell for cell in cells if self._terms.is_term(cell.text)]

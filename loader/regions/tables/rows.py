@@ -15,9 +15,10 @@ from loader.regions.tables.headers import Header
 from loader.regions.tables.later_headers import LaterHeaders, repeats_header
 from loader.regions.tables.totals import heads_group, is_leading_total, is_total
 from loader.text import COLONS, words
-from loader.words import CHOOSE, DITTOS, FOLLOWING, NOTES, NOTHING
+from loader.words import AVERAGES, CHOOSE, DITTOS, FOLLOWING, NOTES, NOTHING, TOTALS
 
 _DITTOS = {spelt for mark in DITTOS for spelt in (mark, mark.capitalize(), mark.upper())}
+_NO_NAMES = {word for phrase in TOTALS | AVERAGES for word in phrase}.union(CHOOSE)
 
 _record = partial(tuple.__new__, Record)  # less the cost of binding its arguments
 _NOWHERE = range(0)
@@ -109,6 +110,7 @@ class _Sorter:
         self._wide = bool(full) or any(len(row.filled) > 1 for row in body.blocks[0].header)
         self._lone = {row: cell for row in rows if (cell := self._lone_cell(row)) and row not in kept}
         self._emphasised = any(cell.bold for cell in self._lone.values())
+        self._telling = _NO_NAMES.union(*(words(cell.text) for row in body.blocks[0].header for cell in row.cells[:1]))
 
     def sections_have_headers(self) -> bool:
         following = [after for row, after in zip(self._rows, self._rows[1:], strict=False) if row in self._lone]
@@ -193,6 +195,8 @@ class _Sorter:
         ]
 
     def _why_no_record(self, row: Row, last: bool) -> str | None:
+        if self._every and not last and self._is_plain(row):
+            return None
         blocks = self._body.blocks
         if repeats_header(row, blocks[-1].header):
             return "header"
@@ -210,8 +214,17 @@ class _Sorter:
             if blocks[-1].records:
                 blocks.append(Block([]))
             blocks[-1].header = [*blocks[-1].header, row]
+            self._telling.update(words(row.cells[0].text))
             return "header"
         return None
+
+    def _is_plain(self, row: Row) -> bool:
+        """A short cut. A row with a figure, whose name has no word of a header, total or instruction, is a record."""
+        cells, figured = row.cells, self._headers.figured
+        if not (figured and cells[figured[0]].text[:1].isdigit()) or cells[-1].header or row.group == "tfoot":
+            return False
+        name = cells[0].text
+        return name.isascii() and name.replace(" ", "").isalpha() and self._telling.isdisjoint(name.lower().split())
 
     def _lone_cell(self, row: Row) -> TableCell | None:
         """The only text of a row, where it spans the table or is set in a heavier face than its column."""
