@@ -336,7 +336,7 @@ PARTS = _phrases(
 
 # How a link begins that leads somewhere rather than stating a value.
 ACTIONS = _words(
-    en="see, view, more, read, show, click, edit, map, buy, add, compare, link, download",
+    en="see, view, more, read, show, click, edit, map, buy, add, compare, link, download, follow",
     es="ver, más, leer, comprar",
     pt="veja, mais, leia, saiba",
     fr="voir, lire, acheter",

@@ -86,15 +86,14 @@ def _own_element(value: Span) -> Span:
 
     A date ends it too.
     """
+    runs = value.by_run() if isinstance(value, TextSpan) else []
+    is_followed = len(runs) > 1 and runs[1].text[0] not in ",&" and words(runs[1].text)[:1] not in _AND
+    if is_followed and runs[0].linked and runs[1].style.link != runs[0].style.link:
+        return runs[0]
     for start, _ in FORMATS["Date"].find(value.text)[:1]:
         if name := _BEFORE_DATE.sub("", value.text[:start]):
             return value.narrowed(name)
-    runs = value.by_run() if isinstance(value, TextSpan) else []
-    if len(runs) < 2 or runs[1].text[0] in ",&" or words(runs[1].text)[:1] in _AND:
-        return value
-    if not runs[0].linked:
-        return value
-    return value if runs[1].style.link == runs[0].style.link else runs[0]
+    return value
 
 
 def _is_a_title(segment: Segment, span: Span, index: Index) -> bool:

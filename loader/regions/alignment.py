@@ -15,6 +15,7 @@ from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import Labelled
 from loader.annotate.recognizers import Recognizer
 from loader.page.span import BLANK, Span, TextSpan
+from loader.regions.numbered import without_numbering
 from loader.regions.region import Field
 from loader.regions.shared_labels import with_shared_label
 from loader.text import has_digit, words
@@ -40,7 +41,9 @@ def align(rows: Sequence[Row], index: Index) -> tuple[list[Field], list[list[Spa
         for key, value in zip(row_keys, row, strict=True):
             columns.setdefault(key, {})[number] = value
     kept = [column for column in columns.values() if len(column) * _STRAY > len(rows) or _is_wanted(column, index)]
-    kept = [dict(zip(one, with_shared_label(list(one.values()), index), strict=True)) for one in kept]
+    kept = [
+        dict(zip(one, without_numbering(with_shared_label(list(one.values()), index)), strict=True)) for one in kept
+    ]
     fields = [_field(place, list(column.values())) for place, column in enumerate(kept)]
     cells = [[column[number].span if number in column else BLANK for column in kept] for number in range(len(rows))]
     return fields, cells

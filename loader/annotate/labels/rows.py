@@ -29,7 +29,15 @@ def sibling_starts(line: TextSpan, index: Index) -> list[int]:
     are_touching = all(before.end == run.start for before, run in pairwise(runs))
     if are_touching and (_are_whole_values(texts) or (index.dates and _make_a_date(texts))):
         return starts
-    return starts if all(index.counted(text) or labels_in(text, index)[:1] for text in texts) else []
+    labelled = sum(bool(index.counted(text) or labels_in(text, index)) for text in texts)
+    have_figures = all(has_digit(text) and not text.isdigit() for text in texts)
+    return starts if labelled == len(texts) or (labelled > 1 and have_figures) else []
+
+
+def copy_starts(line: TextSpan, _: Index) -> list[int]:
+    """Of a text that repeats the one before it, as the copy for another width of screen does."""
+    pairs = pairwise(line.by_run())
+    return [run.start for before, run in pairs if run.text == before.text and len(run.text) > 3]
 
 
 def icon_starts(line: TextSpan, _: Index) -> list[int]:

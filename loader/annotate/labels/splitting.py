@@ -7,12 +7,13 @@ from itertools import pairwise
 from loader.annotate.calendars import with_whole_dates
 from loader.annotate.index import Index
 from loader.annotate.labels.in_text import labels_in
-from loader.annotate.labels.rows import count_starts, icon_starts, sibling_starts
+from loader.annotate.labels.rows import copy_starts, count_starts, icon_starts, sibling_starts
 from loader.page.lines import Line
 from loader.page.span import TextSpan, remembered
 from loader.page.tree import block_of, same
 from loader.text import COLONS, has_colon, has_digit, has_word
 from loader.values import FORMATS, find_time_spans
+from loader.values.durations import is_duration
 from loader.words import opens_with_action
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
@@ -58,11 +59,19 @@ def _by_markup(line: TextSpan, index: Index, depth: int = _DEPTH) -> list[TextSp
     if not depth or len(line.by_run()) < 2:
         return [line]
     for way in _WAYS:
-        if starts := way(line, index):
-            if FORMATS["Money"].matches(line.text) and line.text[0].isdigit():
-                break  # as "24" and "€50" make one price
+        if starts := _between_values(line, way(line, index)):
             return [inner for part in _cut(line, starts) for inner in _by_markup(part, index, depth - 1)]
     return [line]
+
+
+def _between_values(line: TextSpan, starts: Sequence[int]) -> list[int]:
+    """Less those inside a price or a length of time, as in "24" "€50" and "1 hr" "15 mins"."""
+    bounds, kept = [line.start, *starts, line.end], []
+    for before, start, end in zip(bounds, starts, bounds[2:], strict=False):
+        text = line.line.text[before:end].strip()
+        if not (text[:1].isdigit() and (FORMATS["Money"].matches(text) or is_duration(text))):
+            kept.append(start)
+    return kept
 
 
 def _cut(line: TextSpan, starts: Sequence[int]) -> list[TextSpan]:
@@ -128,7 +137,7 @@ def _label_starts(line: TextSpan, index: Index) -> list[int]:
     return starts
 
 
-def _element_starts(line: TextSpan, _: Index) -> list[int]:
+def _element_starts(line: TextSpan, index: Index) -> list[int]:
     """Where the elements start, in a line that is only a row of differently classed ones: a style sheet parts them."""
     firsts: list[TextSpan] = []
     for run in line.by_run():
@@ -149,7 +158,7 @@ def _element_starts(line: TextSpan, _: Index) -> list[int]:
     starts = [run.start for run in firsts[1:] if not any(run.start in span for span in spans)]
     # "$" and "4.50", or "12" and "kg", are one value however they are marked up.
     texts = [part.text for part in _cut(line, starts)]
-    return [] if any(map(_is_a_sign, texts)) else starts
+    return [] if any(_is_a_sign(text) and not index.is_label(text) for text in texts) else starts
 
 
 def _is_a_sign(text: str) -> bool:
@@ -205,7 +214,16 @@ def _leader_starts(line: TextSpan) -> list[int]:
     ]
 
 
-_WAYS = (_element_starts, sibling_starts, icon_starts, _run_on_starts, _after_bold, _link_starts, count_starts)
+_WAYS = (
+    _element_starts,
+    sibling_starts,
+    icon_starts,
+    _run_on_starts,
+    _after_bold,
+    _link_starts,
+    count_starts,
+    copy_starts,
+)
 
 
 def unwrapped(lines: Sequence[TextSpan], index: Index) -> list[TextSpan]:

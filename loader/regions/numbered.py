@@ -1,0 +1,23 @@
+"""The numbers that open a field's values only to count them, as in "1. Rope", "2. Chain" and "3. Buoy"."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from loader.annotate.annotations import Annotation
+
+_NUMBER = re.compile(r"(?:#([0-9]{1,4})[.:]?|([0-9]{1,4})[.)]) (?=\S)").match
+_SEVERAL = 3
+
+
+def without_numbering(values: Sequence[Annotation]) -> Sequence[Annotation]:
+    """`values` are those of one field. Dates and other formats keep their figures: "1. Mai", "2. Mai"."""
+    if len(values) < _SEVERAL or any(value.sure or value.label for value in values):
+        return values
+    openings = [opening for value in values if (opening := _NUMBER(value.span.text))]
+    steps = {int(later[1] or later[2]) - int(one[1] or one[2]) for one, later in pairwise(openings)}
+    rests = [opening.string[opening.end() :] for opening in openings]
+    # In "1. Liga" and "2. Liga" the number is all that tells them apart.
+    if len(openings) < len(values) or steps not in ({1}, {-1}) or len(set(rests)) < len(rests):
+        return values
+    return [value._replace(span=value.span.narrowed(rest)) for value, rest in zip(values, rests, strict=True)]
