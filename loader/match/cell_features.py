@@ -77,6 +77,14 @@ class Sample:
             return False
         return self.worded and self.share(lambda text: 1 < len(text) <= 100) > 0.8
 
+    @cached_property
+    def could_lead(self) -> bool:
+        """Words that most records have and that vary. Codes and days have letters, but name nothing."""
+        if self.filled < weights.LEAST_SHARE or not self.worded or self.constant:
+            return False
+        formatted = (*self.index.coded, *self.index.dates)
+        return not any(one.score >= weights.STRONG for recognizer in formatted for one in self.shows(recognizer))
+
     def suits(self, slot: Slot) -> bool:
         """Whether most cells could be the "date", "count" or "code" that a broad ontology's property holds."""
         if (form := form_of(slot)) is None:

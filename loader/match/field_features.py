@@ -11,7 +11,7 @@ from loader.annotate.recognizers import Evidence, either
 from loader.annotate.slots import Slot
 from loader.match.cell_features import Sample
 from loader.match.columns import Column, Option, Survey
-from loader.match.markup_features import by_markup, is_former
+from loader.match.markup_features import by_markup, is_former, is_marked_as_no_name
 from loader.regions.region import Field
 from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, unit_fits
@@ -258,10 +258,9 @@ def _as_name(
     if share >= weights.LEAST_SHARE:
         reason = f"{share:.0%} of cells have a term of the class"
         found.append(Evidence("keyword", weights.CLASS_TERM_IN_CELLS * share, reason))
-    usual = (other for other in columns if other.sample.filled >= weights.LEAST_SHARE)
-    worded = [other for other in usual if other.sample.worded and not other.sample.constant and not _is_value(other)]
+    worded = [other for other in columns if other.sample.could_lead]
     # A brand may be set heavier than the name, and its markup says what it is.
-    worded = [other for other in worded if not _is_marked_otherwise(other, profile)] or worded
+    worded = [other for other in worded if not is_marked_as_no_name(other, profile)] or worded
     rivals = [other.sample.emphasis for other in worded if not other.field.header and other is not column]
     # Where records are known by their date, their first words are as often a place or a remark.
     may_be_guessed = not profile.is_dated or bool(shown or found)
@@ -284,22 +283,10 @@ def _leading(worded: Sequence[Column]) -> Column:
     return first
 
 
-def _is_marked_otherwise(column: Column, profile: Profile) -> bool:
-    named = [slot for slot in profile.slots if column.field.names and any(by_markup(column, slot, column.sample.index))]
-    return bool(named) and not any(slot.naming or slot.via for slot in named)
-
-
 def _qualifies_a_figure(text: str) -> bool:
     """As "Under" and "Was" do before a price."""
     said = words(text)
     return said in SUPERSEDED or (len(said) == 1 and said[0] in BOUNDS)
-
-
-def _is_value(column: Column) -> bool:
-    """Codes and days have letters, but name nothing."""
-    sample = column.sample
-    formatted = (*sample.index.coded, *sample.index.dates)
-    return any(evidence.score >= weights.STRONG for recognizer in formatted for evidence in sample.shows(recognizer))
 
 
 def _is_called(text: str, profile: Profile, index: Index) -> bool:

@@ -1,6 +1,7 @@
 """What the classes and ids around a field say of it: "product-card__brand", "price--compare"."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from loader import weights
 from loader.annotate.former import is_superseded
@@ -14,13 +15,30 @@ from loader.text import words
 
 
 def by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:
-    for name in () if column.field.header else column.field.names:
+    if not column.field.header and (name := _name_of(slot, column.field.names, index)):
+        yield Evidence("markup", weights.MARKUP_NAME, f"the markup calls it {name!r}")
+
+
+def is_marked_as_no_name(column: Column, profile: Profile) -> bool:
+    """Whether its markup calls it by another of the record's own attributes."""
+    return not column.field.header and _names_another(column.field.names, profile, column.sample.index)
+
+
+@lru_cache(maxsize=1 << 12)
+def _names_another(names: tuple[str, ...], profile: Profile, index: Index) -> bool:
+    named = [slot for slot in profile.slots if _name_of(slot, names, index)]
+    return bool(named) and not any(slot.naming or slot.via for slot in named)
+
+
+@lru_cache(maxsize=1 << 14)
+def _name_of(slot: Slot, names: tuple[str, ...], index: Index) -> str | None:
+    for name in names:
         named = named_by_markup(name, index) or named_as_a_part(name, index)
         if slot.naming and not named <= slot.answers.keys():
             continue  # "author-name" is the name of something else
         if named & slot.answers.keys() - index.class_keys:
-            yield Evidence("markup", weights.MARKUP_NAME, f"the markup calls it {name!r}")
-            return
+            return name
+    return None
 
 
 def class_in_markup(columns: Sequence[Column], profile: Profile) -> Evidence | None:

@@ -4,7 +4,7 @@ A value's field is told by its label, else by the concept that it shows, else by
 move or be missing. What the same place holds in most records outvotes a weak sign in one of them.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterable, Sequence
 
 from loader import weights
@@ -28,10 +28,11 @@ _NAMES_SAMPLED = 12
 
 
 def align(rows: Sequence[Row], index: Index) -> tuple[list[Field], list[list[Span]]]:
-    rows = _by_majority(_less_chance_labels(rows, index))
-    # A price on a line of its own comes before those that a sentence mentions, or that a badge shows.
-    rows = list(map(_plainest_first, rows))
-    rows = _less_mentions(rows)
+    rows = _less_chance_labels(rows, index)
+    if any(value.concept for row in rows for value in row):  # else it is a menu, as most lists of a page are
+        rows = _by_majority(rows)
+        # A price on a line of its own comes before those that a sentence mentions, or that a badge shows.
+        rows = _less_mentions(list(map(_plainest_first, rows)))
     labelled = {_label_key(value.label, index) for row in rows for value in row if value.label}
     keys = [_numbered(_key(value, labelled, index) for value in row) for row in rows]
     _align_openings(rows, keys)
@@ -99,10 +100,10 @@ def _less_mentions(rows: Sequence[Row]) -> Sequence[Row]:
 
 def _by_majority(rows: Sequence[Row]) -> list[Row]:
     places = [_numbered(map(_markup, row)) for row in rows]
-    votes: dict[Hashable, Counter[Recognizer | None]] = {}
+    votes: dict[Hashable, Counter[Recognizer | None]] = defaultdict(Counter)
     for row, row_places in zip(rows, places, strict=True):
         for value, place in zip(row, row_places, strict=True):
-            votes.setdefault(place, Counter())[value.concept] += 1
+            votes[place][value.concept] += 1
 
     settled: list[Row] = []
     for row, row_places in zip(rows, places, strict=True):

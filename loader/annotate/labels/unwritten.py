@@ -15,6 +15,8 @@ def unwritten_label(value: TextSpan, index: Index) -> str | None:
     keys = index.optional_figures if is_figure else index.optional_texts
     if not keys or len(text) > _LONGEST_VALUE or len(value.runs) > 1 or value.style.heading or has_colon(text):
         return None
+    if not is_figure and value.linked:
+        return None  # the icon of a menu's entry
     run = value.runs[0]
     icon = icon_of(run, value.line.runs)
     names = list(names_of_icon(icon)) if icon else []

@@ -4,6 +4,7 @@ In a list of hotels the lines with a phone are one set of pivots, and the bold n
 """
 
 from collections.abc import Hashable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -66,6 +67,7 @@ def marks_of(line: TextSpan, index: Index) -> Marks:
     return Marks(tuple(dict.fromkeys(concepts)), unknown, face, weight, gist, is_labelled)
 
 
+@lru_cache(maxsize=1 << 14)
 def _names_a_concept(name: str, index: Index) -> bool:
     """As "price" does, and "company-name" and "job-card__location"."""
     return index.is_label(name) or bool(
