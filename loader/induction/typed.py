@@ -88,6 +88,7 @@ class Typed(Sought):
         self.formats = _FORMATS.get(kind, ("Money", "Percent", "Number"))
         self.stated = as_sql_writes(self.written, kind)  # None where it is written as the page writes it
         self.values = {self.stated} if self.stated is not None else set(self._readings(self.written))
+        self._stretches: dict[str, list[Stretch]] = {}
 
     def _readings(self, text: str) -> Iterator[Scalar]:
         for locale in dict.fromkeys([self._language or _LOCALES[0], *_LOCALES]):
@@ -122,6 +123,12 @@ class Typed(Sought):
         return any(number.lstrip("0") in days or len(number) == 8 for number in _NUMBERS.findall(text))
 
     def stretches(self, text: str) -> list[Stretch]:
+        """Each figure of a list leads to the text of the whole list, which is searched only once."""
+        if text not in self._stretches:
+            self._stretches[text] = self._search(text)
+        return self._stretches[text]
+
+    def _search(self, text: str) -> list[Stretch]:
         # The 3 of "3 May" is no number.
         flat = _less_moments(text) if self.slot.numeric else text.replace("\n", " ")
         found: list[Stretch] = []
