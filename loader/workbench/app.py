@@ -9,7 +9,7 @@ from typing import Any
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
@@ -61,7 +61,10 @@ def application(bench: Bench, port: int, token: str) -> ASGIApp:
 
     async def static(request: Request) -> Response:
         path = files.get(request.path_params["name"] or "index.html")
-        return FileResponse(path, media_type=_TYPES[path.suffix]) if path else _json({"error": "no such file"}, 404)
+        if path is None:
+            return _json({"error": "no such file"}, 404)
+        # They are many and small, and FileResponse would hand each to a thread several times.
+        return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
 
     routes = [
         *(Route(f"/api/{view.__name__}", _handler(bench, view, _posted), methods=["POST"]) for view in _POSTED),
