@@ -7,7 +7,7 @@ from typing import Any
 
 from loader.sheets import Sheet
 from loader.store.binding import Binding, Bindings
-from loader.store.cells import VALUE, Cell, pack
+from loader.store.cells import VALUE, Cell, pack, unpack
 from loader.store.checks import EXACT_DIGITS
 from loader.store.hashing import content_hash, key_hashes
 from loader.store.layout import Table
@@ -27,24 +27,24 @@ def pack_sheets(
     if table.collections or table.mirrored:
         return None
     values: Texts = {member.id: [] for member in table.columns}
-    records: list[Sequence[Cell]] = []
+    packed: list[str] = []
     for sheet in sheets:
         try:
             texts = _texts(binding, sheet)
         except (ValueError, OverflowError):
             return None
-        records += _cells(sheet, texts)
+        packed += map(pack, _cells(sheet, texts))
         for member_id, column in values.items():
             column += texts.get(member_id) or [None] * len(sheet)
     lacks_key = not all(all(values[member.id]) for member in table.key)
     if lacks_key or (rounds_decimals and _may_round(table, values)):
         return None
-    hashes = key_hashes(table, values) if table.key else _content_hashes(table, source, records)
+    hashes = key_hashes(table, values) if table.key else _content_hashes(table, source, packed)
     if len(set(hashes)) < len(hashes):
         return None
     page_tables = list(chain.from_iterable(sheet.tables for sheet in sheets))
     page_rows = list(chain.from_iterable(sheet.rows for sheet in sheets))
-    return PackedSheet(table.id, hashes, page_tables, page_rows, list(map(pack, records)), values)
+    return PackedSheet(table.id, hashes, page_tables, page_rows, packed, values)
 
 
 def _is_in_place(sheet: Sheet) -> bool:
@@ -77,6 +77,6 @@ def _may_round(table: Table, values: Mapping[int, list[str | None]]) -> bool:
     return max(map(len, filter(None, chain.from_iterable(decimals))), default=0) > EXACT_DIGITS
 
 
-def _content_hashes(table: Table, source: tuple[str, str], records: Sequence[Sequence[Cell]]) -> list[bytes]:
+def _content_hashes(table: Table, source: tuple[str, str], packed: Sequence[str]) -> list[bytes]:
     occurrences: Counter[bytes] = Counter()
-    return [content_hash(table, source, cells, (), occurrences) for cells in records]
+    return [content_hash(table, source, unpack(cells), (), occurrences) for cells in packed]
