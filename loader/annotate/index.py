@@ -64,13 +64,9 @@ class Index:
         self._textual = {key for slot in slots if slot.kind is Kind.STRING for key in slot.answers}
         self._listed = {key for slot in slots if slot.many for key in slot.answers}
         self._worded = {key for slot in slots if _holds_words(slot) for key in slot.answers}
-        # The prefilter knows a required attribute only by what is written, so no icon stands for one.
-        needed = {
-            key for one in self.profiles for found in one.required.values() for slot in found for key in slot.answers
-        }
-        unshown = {key for slot in slots if slot.recognizer and not slot.recognizer.formats for key in slot.answers}
-        self.optional_figures = (self._numeric & unshown) - needed
-        self.optional_texts = (self._textual & unshown) - needed - self._worded - self.class_keys
+        iconic = _iconic_keys(self.profiles)
+        self.iconic_figures = iconic & self._numeric
+        self.iconic_texts = (iconic & self._textual) - self._worded - self.class_keys
         self.dates = [one for one in self.telling if "Date" in one.formats]
         has_timestamps = any(one.kind is Kind.TIMESTAMP for one in self.dates)
         self.times = [one for one in self.telling if "Time" in one.formats and not has_timestamps]
@@ -294,6 +290,17 @@ class Index:
         yield from (entity.meaning for entity in self.model.entities.values())
         yield from self.model.families
         yield from (slot.whole for profile in self.profiles for slot in profile.slots if slot.whole)
+
+
+def _iconic_keys(profiles: Iterable[Profile]) -> set[str]:
+    """Those that an icon may stand for. A format shows itself, and the prefilter seeks what is required in words."""
+    keys, required = set[str](), set[str]()
+    for profile in profiles:
+        keys.update(
+            key for slot in profile.slots if slot.recognizer and not slot.recognizer.formats for key in slot.answers
+        )
+        required.update(key for slots in profile.required.values() for slot in slots for key in slot.answers)
+    return keys - required
 
 
 def _holds_words(slot: Slot) -> bool:

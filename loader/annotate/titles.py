@@ -8,35 +8,28 @@ from typing import NamedTuple
 from loader.annotate.background import is_commonplace
 from loader.annotate.headers import named_slots, read_header
 from loader.annotate.index import Index
+from loader.annotate.known_values import CLAUSE, denied_slots, known_values
 from loader.annotate.labels.in_text import EDGES
 from loader.annotate.profile import Profile
 from loader.annotate.segments import MAX_LINE, segments_of
 from loader.annotate.slots import Slot, nearest
-from loader.lexicon import Hit, span
-from loader.model import Value
+from loader.lexicon import span
 from loader.page.outline import Title
-from loader.text import fold, has_colon, words
+from loader.text import has_colon, words
 from loader.values import FORMATS, MOMENT_FORMATS, Kind, fits
 from loader.values.words import MONTHS, WEEKDAYS
 from loader.words import (
     ALSO,
-    AWAY,
-    BEARINGS,
-    FILLERS,
-    FIRMS,
     GENITIVES,
     LISTINGS,
-    NAMESAKES,
     OWN_TO_A_RECORD,
     PARTS,
     PLACES_AND_PAPERS,
-    TOTALS,
     has_phrase,
 )
 
 _PART_OF_TITLE = re.compile(r" [|·•»] | \(\d+[ )]")
 _QUALIFIER = re.compile(r", | [-–—] | \(")
-_CLAUSE = re.compile(r"[,:;|(]| [-–—] ")
 _NUMBERED = re.compile(r"(\d+)(?: ?\(.*\)|: .*| [-–—] \D.*)").fullmatch  # "1 (2021–2022)", "1: The Ferry"
 _NUMBER_AFTER = re.compile(r"\.? ?(?:#|[Nn]o\. ?)?(\d{1,3}|[A-Z])").fullmatch
 _NUMBER_BEFORE = re.compile(r"(\d{1,3})(?:st|nd|rd|th|e|[.ºª])").fullmatch
@@ -65,14 +58,16 @@ def mentions(title: Title, profile: Profile, index: Index, single: bool = False)
     unlabelled = list(_formatted(title._replace(text=text), profile, index, single)) if title.adjacent else []
     if title.kind != "note":
         unlabelled += (
-            _known(text, profile, index) or _whole_pattern(text, title, profile) or _named(text, title, profile, index)
+            known_values(text, profile, index)
+            or _whole_pattern(text, title, profile)
+            or _named(text, title, profile, index)
         )
         unlabelled += _shared_name(title, profile, index)
     marked = set(found)
     for slot, value in unlabelled:
         if slot not in marked:
             found.setdefault(slot, []).append(value)
-    denied = _denied(text, profile, index) if title.kind != "note" else ()
+    denied = denied_slots(text, profile, index) if title.kind != "note" else ()
     return (
         *(_settled(slot, values, title, index) for slot, values in found.items()),
         *(Mention(slot, None, title) for slot in denied if slot not in found),
@@ -192,25 +187,16 @@ def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> It
     for slot in profile.slots:
         if slot.recognizer is None or slot.naming:
             continue
+        if moments := _moments_after_term(text, slot, index):
+            yield from ((slot, moment) for moment in moments)
+            continue
         spans = []
         if single or slot.kind in MOMENT_FORMATS or "Date" in slot.recognizer.formats:
             spans += slot.recognizer.find(text)
         if title.kind in ("section", "caption", "heading") or text.strip().isalnum():
             dates = FORMATS["Date"].find(text)
-            spans += [
-                one
-                for pattern in slot.recognizer.tight
-                for one in pattern.find(text)
-                if not any(at <= one[0] < to for at, to in dates)
-            ]
-        if slot.kind in MOMENT_FORMATS:
-            for start, end in FORMATS[MOMENT_FORMATS[slot.kind]].find(text):
-                if any(
-                    hit.item in slot.answers and hit.end >= len(words(text[:start])) - 1
-                    for hit in index.terms.inside(text[:start])
-                ):
-                    yield slot, text[start:end]
-                    spans = []
+            patterned = (one for pattern in slot.recognizer.tight for one in pattern.find(text))
+            spans += [one for one in patterned if not any(at <= one[0] < to for at, to in dates)]
         for start, end in dict.fromkeys(spans):
             claims.setdefault(text[start:end], set()).add(slot)
     for value, slots in claims.items() if title.kind != "page" else ():
@@ -219,77 +205,14 @@ def _formatted(title: Title, profile: Profile, index: Index, single: bool) -> It
             yield own[0], value
 
 
-def _known(text: str, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
-    hits = index.values.inside(text) if index.values else []
-    terms = index.terms.inside(text) if hits else []
-    by_place: dict[int, list[tuple[Slot, str]]] = {}
-    for hit in hits:
-        if _is_shouted_word(text, hit) or _is_of_another(text, hit):
-            continue
-        if any(
-            term.start <= hit.start and hit.end <= term.end and term.end - term.start > hit.end - hit.start
-            for term in terms
-        ):
-            continue
-        able = [
-            slot
-            for slot in profile.slots
-            if slot.recognizer and hit.item.iri in slot.recognizer.values and not slot.naming
-        ]
-        by_place.setdefault(hit.start, []).extend((slot, text[slice(*span(text, hit))]) for slot in nearest(able))
-    found = []
-    for start, claims in by_place.items():
-        claims = list(dict.fromkeys(claims))
-        if len(claims) > 1:
-            # A city and a region may share a name: the term before it tells which, and else the wider is surely true.
-            near = {term.item for term in terms if 0 <= start - term.end <= 1}
-            claims = [claim for claim in claims if near & claim[0].answers.keys()] or _widest(claims, profile, index)
-        found += claims if len(claims) == 1 else []
-    return found
-
-
-def _denied(text: str, profile: Profile, index: Index) -> list[Slot]:
-    """What a title says is not so, a farther one does not give."""
-    hits = [hit for hit in index.values.inside(text) if _is_of_another(text, hit)] if index.values else []
-    return [
-        slot
-        for slot in profile.slots
-        if slot.recognizer and any(hit.item.iri in slot.recognizer.values for hit in hits)
-    ]
-
-
-def _is_of_another(text: str, hit: Hit[Value]) -> bool:
-    """What stands under "Outside Kent" or "Homes in New Plymouth" is not in Kent or in Plymouth."""
-    start, end = span(text, hit)
-    before = words(_CLAUSE.split(text[:start])[-1])
-    if before[1:] and before[-1] in NAMESAKES and before[-2] in FILLERS:
-        return not text[end:].lstrip()[:1].isalpha()
-    after = _CLAUSE.split(text[end:])[0].split()
-    if _makes_a_longer_name(text[:start].split()[-1:], after, hit):
-        return True
-    before = before[:-1] if before[1:] and before[-1] in FILLERS else before
-    return not AWAY.isdisjoint(before[-1:])
-
-
-def _makes_a_longer_name(before: Sequence[str], after: Sequence[str], hit: Hit[Value]) -> bool:
-    """As the words beside "North" do in "North East", and those after "Norway" in "Norway Trading Company"."""
-    is_bearing = not BEARINGS.isdisjoint(words(hit.phrase))
-    beside = [word for word in (*before, *after[:1]) if word.istitle()]
-    is_a_firm = bool(after) and all(word[0].isupper() for word in after) and not FIRMS.isdisjoint(words(after[-1]))
-    return is_a_firm or any(fold(word) in BEARINGS for word in beside if is_bearing)
-
-
-def _is_shouted_word(text: str, hit: Hit[Value]) -> bool:
-    """In "NO RETURNS" or "ALL RATES", capitals do not make a code."""
-    start, end = span(text, hit)
-    is_word = len(hit.phrase) <= 2 or words(hit.phrase) in TOTALS
-    return is_word and text.isupper() and (text[end:].lstrip()[:1].isalpha() or text[:start].rstrip()[-1:].isalpha())
-
-
-def _widest(claims: list[tuple[Slot, str]], profile: Profile, index: Index) -> list[tuple[Slot, str]]:
-    values = [(slot, slot.recognizer and index.value_in(text, slot.recognizer)) for slot, text in claims]
-    wider = {outer for slot, value in values if value for outer, _ in profile.including(slot, value)}
-    return [claim for claim in claims if claim[0] in wider]
+def _moments_after_term(text: str, slot: Slot, index: Index) -> list[str]:
+    """The dates or times that follow a term of the attribute, with one word between at most."""
+    moments = []
+    for start, end in FORMATS[MOMENT_FORMATS[slot.kind]].find(text) if slot.kind in MOMENT_FORMATS else ():
+        last = len(words(text[:start])) - 1
+        if any(hit.item in slot.answers and hit.end >= last for hit in index.terms.inside(text[:start])):
+            moments.append(text[start:end])
+    return moments
 
 
 def _named(text: str, title: Title, profile: Profile, index: Index) -> list[tuple[Slot, str]]:
@@ -304,7 +227,7 @@ def _named(text: str, title: Title, profile: Profile, index: Index) -> list[tupl
         if not is_listed and (title.kind in ("text", "page") or not _may_group(slot)):
             continue
         start, end = span(text, hit)
-        before, after = _CLAUSE.split(text[:start])[-1].strip(), _CLAUSE.split(text[end:])[0].rstrip()
+        before, after = CLAUSE.split(text[:start])[-1].strip(), CLAUSE.split(text[end:])[0].rstrip()
         if (number := _NUMBER_AFTER(after)) and not is_listed and not before:
             return [(slot, number[1])]
         if slot.numeric and (number := _NUMBER_BEFORE(before)) and not after:

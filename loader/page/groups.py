@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from loader.page.lines import Line
 from loader.page.outline import Title, is_prose
 from loader.page.reader import LineReader
-from loader.page.tree import lineage, same
+from loader.page.tree import element_beside, lineage, same
 
 _LEVELS = 6
 _GROUPS = ("div", "section", "li", "details", "fieldset")
@@ -45,18 +45,11 @@ def _has_twin(group: LexborNode, first: LexborNode) -> bool:
     second = next(islice(group.iter(), 1, None), None)
     if second is None or _markup(second) == _markup(first):
         return False
-    for neighbour in (_beside(group, "prev"), _beside(group, "next")):
+    for neighbour in (element_beside(group, "prev"), element_beside(group, "next")):
         opening = next(neighbour.iter(), None) if neighbour is not None else None
         if neighbour and opening and _markup(neighbour) == _markup(group) and _markup(opening) == _markup(first):
             return True
     return False
-
-
-def _beside(element: LexborNode, side: str) -> LexborNode | None:
-    node: LexborNode | None = getattr(element, side)
-    while node is not None and not node.is_element_node:
-        node = getattr(node, side)
-    return node
 
 
 def _markup(element: LexborNode) -> tuple[str | None, list[str]]:

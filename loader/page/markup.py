@@ -22,24 +22,9 @@ _GENERATED = re.compile(
     r"|(?:^|[-_])(?=[A-Za-z\d]{5,10}$)[A-Za-z\d]*(?i:[b-df-hj-np-tv-xz]{5})"
 )
 _SHORT_WORDS = {
-    "alt",
-    "box",
-    "btn",
-    "col",
-    "div",
-    "hdr",
-    "img",
-    "lbl",
-    "nav",
-    "new",
-    "odd",
-    "row",
-    "sub",
-    "tab",
-    "td",
-    "top",
-    "txt",
-}
+    "alt", "box", "btn", "col", "div", "hdr", "img", "lbl", "nav", "new", "odd",
+    "row", "sub", "tab", "td", "top", "txt",
+}  # fmt: skip
 
 
 def is_generated(name: str) -> bool:

@@ -17,16 +17,8 @@ from loader.text import split_name, words
 
 _STARS = "★⭐✭✮✯"
 _UNLIT_FORMS = {
-    **dict.fromkeys(_STARS, "☆"),
-    "●": "○",
-    "⬤": "○",
-    "♥": "♡",
-    "❤": "♡",
-    "■": "□",
-    "$": "",
-    "€": "",
-    "£": "",
-}
+    **dict.fromkeys(_STARS, "☆"), "●": "○", "⬤": "○", "♥": "♡", "❤": "♡", "■": "□", "$": "", "€": "", "£": "",
+}  # fmt: skip
 _SIGN = f"[{''.join(_UNLIT_FORMS)}]"
 _REPEATED = re.compile(rf"({_SIGN})[\s\ufe0f]*\1").search
 _ROW = re.compile(rf"[\s\ufe0f]*(?:{_SIGN}[\s\ufe0f]*)+").fullmatch
@@ -40,19 +32,8 @@ _UNLIT_NAMES = {
     "gray", "slate", "zinc", "neutral", "secondary",
 }  # fmt: skip
 _LIT_NAMES = {
-    "on",
-    "lit",
-    "full",
-    "fill",
-    "filled",
-    "checked",
-    "active",
-    "selected",
-    "gold",
-    "yellow",
-    "amber",
-    "warning",
-}
+    "on", "lit", "full", "fill", "filled", "checked", "active", "selected", "gold", "yellow", "amber", "warning",
+}  # fmt: skip
 _LEAST_CHROMA, _LEAST_OPACITY = 0.2, 0.6
 _GREYS = (0.55, 0.97)  # of lightness; paler is white on a dark page
 

@@ -134,15 +134,10 @@ class LineReader:
         entered: list[tuple[LexborNode, Style, Manner, bool]] = []
         while node is not None or entered:
             if node is None:  # leave the element
-                node = element.next
-                if around.badge:
-                    content.close_badge()
-                spaced = around.block
+                node, left = element.next, around
                 element, style, around, block = entered.pop()
-                if block and runs:
-                    content.end_line()
-                elif spaced and runs:
-                    runs.append(Run(" ", style, element))
+                if runs or left.badge:
+                    _close(content, left, block, style, element)
                 continue
             if end is not None and node.mem_id == end.mem_id:
                 break
@@ -168,27 +163,45 @@ class LineReader:
                 usual = child is not None and tag not in _UNUSUAL and not (declared or _is_marked(attributes))
                 if usual or not _add_unusual(content, node, attributes, declared, Run("", style, element)):
                     # Enter the element.
-                    display = declared.get("display")
                     manner = manner_of(attributes["class"] or "") if "class" in attributes else PLAIN
-                    block = tag == "br" or (display in _BLOCK_DISPLAYS if display else tag in BLOCKS)
-                    set_apart = not block and ((manner.block and not display) or around.stacks)
-                    block = block or (set_apart and _may_break(element, style, content))
-                    if block and runs:
-                        content.end_line()
-                    elif not block and (set_apart or tag in BLOCKS):
-                        runs.append(Run(" ", style, element))
-                    if manner.badge and not block and not style.heading:
-                        content.open_badge()
+                    block = _open(content, tag, declared, manner, around, style, element)
                     entered.append((element, style, around, block))
-                    around = manner
                     inner = within(style, tag, attributes, declared)
                     if inner is not style and not block and (inner.shift or inner.size != style.size):
                         content.uneven = True
-                    element, style, node = node, inner, child
+                    element, style, around, node = node, inner, manner, child
                     continue
             node = node.next
         content.end_line()
         return content
+
+
+def _open(
+    content: Content, tag: str, declared: Declared, manner: Manner, around: Manner, style: Style, holder: LexborNode
+) -> bool:
+    """Part an element from what is before it, and say whether it is a block. The last three are of its parent."""
+    display = declared.get("display")
+    block = tag == "br" or (display in _BLOCK_DISPLAYS if display else tag in BLOCKS)
+    is_set_apart = (manner.block and not display) or around.stacks
+    if block or (is_set_apart and _may_break(holder, style, content)):
+        if content.runs:
+            content.end_line()
+        return True
+    if is_set_apart or tag in BLOCKS:
+        content.runs.append(Run(" ", style, holder))
+    if manner.badge and not style.heading:
+        content.open_badge()
+    return False
+
+
+def _close(content: Content, manner: Manner, block: bool, style: Style, holder: LexborNode) -> None:
+    """Part an element from what follows it. The last two are of its parent."""
+    if manner.badge:
+        content.close_badge()
+    if content.runs and block:
+        content.end_line()
+    elif content.runs and manner.block:
+        content.runs.append(Run(" ", style, holder))
 
 
 def _plain_link(anchor: LexborNode, style: Style) -> Run | None:

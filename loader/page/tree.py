@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from itertools import islice, takewhile
+from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -38,6 +39,13 @@ def common_ancestor(one: LexborNode | None, other: LexborNode | None) -> LexborN
 def inside(limit: LexborNode | None, node: LexborNode | None) -> Iterator[LexborNode]:
     """An element and those around it that are inside `limit`, or else inside the body."""
     return takewhile(lambda element: not same(element, limit) and element.tag != "body", lineage(node))
+
+
+def element_beside(node: LexborNode, side: Literal["prev", "next"]) -> LexborNode | None:
+    beside: LexborNode | None = getattr(node, side)
+    while beside is not None and not beside.is_element_node:
+        beside = getattr(beside, side)
+    return beside
 
 
 def has_more_children(element: LexborNode, count: int) -> bool:

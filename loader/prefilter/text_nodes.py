@@ -13,7 +13,7 @@ from loader import weights
 from loader.annotate.labels.in_markup import MAX_LABEL
 from loader.page.classes import manner_of
 from loader.page.style import HEADINGS
-from loader.page.tree import INLINE, has_more_children, lineage
+from loader.page.tree import INLINE, element_beside, has_more_children, lineage
 from loader.text import fold, has_colon, has_word, latin
 
 Standing = Literal["none", "exact", "any"]  # no label; one only if it is a term and no more; one with other words too
@@ -129,7 +129,7 @@ class TextNodes:
         """Whether a text is in the `<th>` beside a list of links."""
         holder = self._block_of(number)
         cell = next((one for one in islice(lineage(holder), 2) if one.tag == "th"), None)
-        beside = _next_element(cell) if cell else None
+        beside = element_beside(cell, "next") if cell else None
         return beside is not None and len(beside.css("li > a[href], li > * > a[href]")) >= weights.MENU_LINKS
 
     def heading_of(self, number: int) -> LexborNode | None:
@@ -193,14 +193,7 @@ def _heads_cell(cell: LexborNode) -> bool:
     """The last cell of a row has nothing to label."""
     if cell.tag not in ("td", "th"):
         return _has_neighbour(cell)
-    return _next_element(cell) is not None
-
-
-def _next_element(node: LexborNode) -> LexborNode | None:
-    later = node.next
-    while later is not None and not later.is_element_node:
-        later = later.next
-    return later
+    return element_beside(cell, "next") is not None
 
 
 def _has_neighbour(cell: LexborNode) -> bool:

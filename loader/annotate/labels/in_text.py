@@ -27,27 +27,39 @@ def labels_in(line: str, index: Index) -> list[tuple[int, int]]:
         return []
     if not (has_colon(line) or index.markers or "(" in line or BAR.search(line)):
         return _term_before_value(line, index)
+    found = _before_colons(line, index)
+    if index.markers:
+        found += _markers(line, found, index)
+    for start, end in pairwise([0, *(bar.end() for bar in BAR.finditer(line)), len(line)]):
+        if not any(start <= at < end for at, _ in found):
+            found += ((start + at, start + to) for at, to in _term_before_value(line[start:end], index))
+    for bracket in _BRACKETED.finditer(line) if "(" in line else ():
+        if not any(bracket.start() <= at < bracket.end() for at, _ in found):
+            found += ((bracket.start(), bracket.start(1) + to) for _, to in _term_before_value(bracket[1], index))
+    return sorted(found)
+
+
+def _before_colons(line: str, index: Index) -> list[tuple[int, int]]:
     found: list[tuple[int, int]] = []
     for colon in _COLON.finditer(line):
         begin = found[-1][1] if found else 0
         start = _label_start(line[begin : colon.start()], bool(found), index)
         if start is not None and index.may_be_label(line[begin + start : colon.start()]):
             found.append((begin + start, colon.end()))
-    for hit in index.markers.inside(line) if index.markers else ():
+    return found
+
+
+def _markers(line: str, labels: list[tuple[int, int]], index: Index) -> list[tuple[int, int]]:
+    """Those that are in none of the labels."""
+    found: list[tuple[int, int]] = []
+    for hit in index.markers.inside(line):
         start, end = span(line, hit)
         end += line[end : end + 1] == "."
         bracketed = line[:start].endswith("(") and line.rstrip().endswith(")")
-        is_free = not any(start < stop and at < end for at, stop in found)
+        is_free = not any(start < stop and at < end for at, stop in (*labels, *found))
         if is_free and _marks(line[:start], line[end:], hit.item, index):
             found.append((start - bracketed, end))
-    for start, end in pairwise([0, *(bar.end() for bar in BAR.finditer(line)), len(line)]):
-        is_labelled = any(start <= at < end for at, _ in found)
-        if not is_labelled:
-            found += ((start + at, start + to) for at, to in _term_before_value(line[start:end], index))
-    for bracket in _BRACKETED.finditer(line) if "(" in line else ():
-        if not any(bracket.start() <= at < bracket.end() for at, _ in found):
-            found += ((bracket.start(), bracket.start(1) + to) for _, to in _term_before_value(bracket[1], index))
-    return sorted(found)
+    return found
 
 
 def trimmed(text: str) -> str:

@@ -12,7 +12,7 @@ _LONGEST_VALUE = 60
 def unwritten_label(value: TextSpan, index: Index) -> str | None:
     """Sites choose their icons loosely, so it must be a term of what the value looks like: a figure, or plain words."""
     text, is_figure = value.text, value.text[:1].isdigit()
-    keys = index.optional_figures if is_figure else index.optional_texts
+    keys = index.iconic_figures if is_figure else index.iconic_texts
     if not keys or len(text) > _LONGEST_VALUE or len(value.runs) > 1 or value.style.heading or has_colon(text):
         return None
     if not is_figure and value.linked:
