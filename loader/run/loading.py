@@ -87,7 +87,7 @@ def run_load(
             load.take_all(crawl_on(executor, again, work, options, model, load.memory))
         load.settle_groups()
         load.settle_origins()
-        load.credit_unchanged()
+        load.credit_stored()
         load.summary.conflicts = store.conflicts()
     load.summary.changes = store.changes
     return load.summary
@@ -252,10 +252,10 @@ class _Load:
         self._store.fail(origin, self._policy.snapshot, reason)
         self._tell(Report(self._origins.shown(origin), "failed", reason, loss=loss))
 
-    def credit_unchanged(self) -> None:
-        """The pages that were skipped may give what those that were read do not. Only the database knows."""
-        empty = self.summary.empty_attributes
-        if self.summary.sources["unchanged"] and (names := empty.names()):
+    def credit_stored(self) -> None:
+        """Pages that were skipped, or failed and kept their rows, may give what those that were read do not."""
+        empty, sources = self.summary.empty_attributes, self.summary.sources
+        if (sources["unchanged"] or sources["failed"]) and (names := empty.names()):
             empty.mark_filled(self._store.with_values(names))
 
     def _skip(self, route: Route, page: Visit | Unchanged, notices: tuple[Notice, ...]) -> None:

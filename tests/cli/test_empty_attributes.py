@@ -164,6 +164,16 @@ def test_a_source_that_fails_fills_nothing(load):
     assert "Product.colour" in by_name(load("a.html", "b.html", "--strict", "--json").json)
 
 
+def test_a_source_that_fails_and_keeps_its_rows_still_fills_them(load):
+    save("a.html", table("Rope|4.50", "Hook|1.20"))
+    save("b.html", table("Nail|1|red", "Tack|2|blue", header="Product|Price|Colour"))
+    load("a.html", "b.html")
+    save("a.html", table("Rope|4.60", "Hook|1.20"))
+    save("b.html", "<p>Back soon</p>")
+    counts = load("a.html", "b.html", "--json").json
+    assert counts["sources"]["failed"] == 1 and "Product.colour" not in by_name(counts)
+
+
 def test_workers_give_the_same(load):
     pages = [save(f"{name}.html", with_column(name, "red", "blue")) for name in ("Colr", "Shade", "Tint")]
     alone, pooled = (load(*pages, "--dry-run", "--json", "--jobs", jobs).json for jobs in (1, 2))
