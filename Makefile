@@ -12,8 +12,8 @@ demo: .venv/.run
 workbench: .venv/.workbench
 	$(ONTOLOAD) workbench examples/hotels --ontology hotels --schema hotels --rules build/demo-rules --db demo.db $(ARGS)
 
-test: .venv/.dev
-	$(BIN)/pytest -n auto
+test: .venv/.test
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -37,9 +37,14 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[workbench]'
 	touch $@ .venv/.run
 
+# The tests import a small part of all this, and compile that themselves.
+.venv/.test: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable '.[test]'
+	touch $@ .venv/.run .venv/.workbench
+
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@ .venv/.run .venv/.workbench
+	touch $@ .venv/.run .venv/.workbench .venv/.test
 
 .venv/.bench: .venv/.dev
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'

@@ -27,6 +27,12 @@ def pytest_unconfigure():
     _CACHE.cleanup()
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a browser or a server."""
+    return (yield) + 1
+
+
 def pytest_collection_finish():
     """Thousands of tests and their modules live to the end. Each search for cycles would go over them all."""
     gc.freeze()

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from copy import copy
 from functools import cache
 
@@ -92,7 +92,7 @@ def read(body, model):
 
 def steps_of(action):
     """Its result, and how many calls and lines each function has run for it."""
-    steps = Counter()
+    steps = defaultdict(int)  # quicker than a Counter
 
     def count(frame, _event, _value):
         steps[frame.f_code.co_qualname] += 1
@@ -101,9 +101,10 @@ def steps_of(action):
     earlier = sys.gettrace()
     sys.settrace(count)
     try:
-        return action(), steps
+        result = action()
     finally:
         sys.settrace(earlier)
+    return result, Counter(steps)
 
 
 def forget_texts():

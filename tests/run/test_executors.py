@@ -54,7 +54,7 @@ def local_cluster(workers):
 @pytest.fixture(scope="module")
 def _cluster():
     # Dask may try to reach a killed worker until this time is up, which by default is 30 seconds.
-    impatient = config.set({"distributed.comm.timeouts.connect": "5s"})
+    impatient = config.set({"distributed.comm.timeouts.connect": "5s", "distributed.worker.profile.enabled": False})
     with impatient, local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client:
         yield client
 

@@ -22,7 +22,7 @@ def start():
 
 
 # Not for the whole session: while Playwright runs, no other test on this worker could start an event loop.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def window():
     """One tab at a laptop's size for all the tests, since each new one starts several processes."""
     from playwright.sync_api import expect
