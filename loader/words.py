@@ -23,12 +23,19 @@ TOTALS = _phrases(
 )
 
 AVERAGES = _phrases(
-    en="average, mean, median",
+    en="average, averages, mean, median",
     es="promedio, media",
     pt="média",
     fr="moyenne",
     de="durchschnitt, mittelwert",
     zh="平均, 平均值",
+)
+
+# Beside totals and averages, these label what is worked out from a column.
+STATISTICS = _phrases(
+    en="count, avg, min, max, minimum, maximum, std, sd, standard deviation",
+    es="mínimo, máximo, recuento",
+    de="anzahl",
 )
 
 # "Dirección y teléfono" names two concepts.

@@ -51,7 +51,7 @@ def is_blank(text: str) -> bool:
 def is_missing(text: str) -> bool:
     """Blank where a number or a date is due, which takes in "NA", "$ -", a dash with a footnote and a lone arrow."""
     bare = _NIL_AMOUNT.sub("-", tidy(text).strip(ARROWS))
-    return is_blank(bare) or fold(bare) in TYPED_BLANKS
+    return is_blank(bare) or fold(bare).strip("()<>") in TYPED_BLANKS
 
 
 def plain(text: str) -> str:

@@ -165,7 +165,7 @@ def _read_ending(text: str, *, title: bool) -> tuple[str, Measure]:
                 return name, said._replace(per=bool(said.unit))
         elif _stands_alone(said, rest) or (gap[0] != " " and not rest.istitle()):
             return name, said
-    whole = None if title and not _LEAD_IN.match(text) else _read_phrase(text)
+    whole = None if title and not (_LEAD_IN.match(text) or _ZEROS.fullmatch(text)) else _read_phrase(text)
     return text, whole if whole and _stands_alone(whole, text) else Measure()
 
 

@@ -36,7 +36,7 @@ class NumberLabels:
         self.name = labels[0].strip() if labels else ""
         self.wanted_currency = target.symbol if target and target.symbol in CODES else None
         self.is_money = money or bool(self.wanted_currency)  # by the ontology
-        labels = [label_translation(label, setting, unit_is_due=bool(target)) for label in labels]
+        labels = [label_translation(label.replace("_", " "), setting, unit_is_due=bool(target)) for label in labels]
         self.header = self._read_header(labels[0]) if labels else Measure()
         self.stated = self.header.over(self._read_titles(labels))
         self.holds_money = self.is_money or bool(self.header.currency)

@@ -33,6 +33,7 @@ class ColumnReader(NamedTuple):
 
 
 _CROSSES = ("x", "☒")
+_NO_TEXTS = words.UNSET | words.FAILURES
 _TICKS = frozenset("✓✔☑✅")
 
 
@@ -69,13 +70,15 @@ def _string_reader(length: int | None) -> ColumnReader:
     def read(text: str) -> Parsed | Refused | None:
         if is_blank(text):
             return None
+        if text in _NO_TEXTS:
+            return None if text in words.UNSET else refuse("not a value", "the program that made the page failed here")
         if length is not None and len(text) > length:
             return refuse("too long", f"it has {len(text)} characters and the attribute holds {length}")
         return parsed_pair((text.replace("\n", " "), None))
 
     def read_whole(texts: Sequence[str]) -> Whole | None:
         is_too_long = length is not None and max(map(len, texts)) > length
-        return None if is_too_long or any(map(is_blank, texts)) else (texts, None)
+        return None if is_too_long or any(map(is_blank, texts)) or not _NO_TEXTS.isdisjoint(texts) else (texts, None)
 
     return ColumnReader(read, read_whole)
 

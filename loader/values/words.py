@@ -37,9 +37,12 @@ BLANKS = _any_of(
     de="k.a., k. a., k/a, keine angabe",
     zh="暂无, 不适用, 暂无数据",
 )
+# What programs print for no value, and for one that they failed to work out. No text is spelt just so.
+UNSET = frozenset(("NaN", "NaT", "<NA>", "(null)", "undefined"))
+FAILURES = frozenset(("#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!", "[object Object]"))
 # Empty where a number or a date is due. As text they may mean something: NA is Namibia.
 TYPED_BLANKS = _any_of(
-    en="na, nan, null, no data, not available",
+    en="na, nan, nat, null, no data, not available",
     es="nd, n.d., s.d., sin datos, no disponible",
     pt="sem dados, nao disponivel, nao informado",
     fr="nc, n.c., non disponible, non communique",

@@ -22,6 +22,7 @@ from loader.page.tidying import tidy
 from loader.page.tree import TD, TH, TR
 
 _WIDE = 100  # columns
+_HEADER_ROWS = 4
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
 _NEUTRAL = frozenset({"align", "valign", "width", "height", "bgcolor", "scope", "nowrap", "title", "class"})
 _ATTRIBUTES = attrgetter("attributes")
@@ -257,7 +258,9 @@ class Table:
     @cached_property
     def shown(self) -> list[Row]:
         """The rows in which a reader sees something of their own."""
-        return [row for row in self.rows if row.own and (row.own[0].text or any(cell.text for cell in row.own))]
+        rows = [row for row in self.rows if row.own and (row.own[0].text or any(cell.text for cell in row.own))]
+        filters = [row for row in rows[1:_HEADER_ROWS] if _has_filters(row) and not _has_filters(rows[-1])]
+        return [row for row in rows if row not in filters] if len(filters) == 1 else rows
 
     @property
     def width(self) -> int:
@@ -361,6 +364,12 @@ class Table:
 
     def _too_large(self) -> SourceError:
         return SourceError(self.reader.limits.passed("cells", f"table {self.label} has too many cells with its spans"))
+
+
+def _has_filters(row: Row) -> bool:
+    """Each of its texts is by a box to fill in, and they say the same."""
+    cells = row.filled
+    return all(cell.controls for cell in cells) and 2 * len({cell.text for cell in cells}) <= len(cells)
 
 
 def _is_neutral(attributes: Attributes) -> bool:

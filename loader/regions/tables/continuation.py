@@ -16,7 +16,11 @@ def borrowed_header(
 ) -> Sequence[Row]:
     """`reading` is the likeliest of the table before, whose header may itself be borrowed."""
     header, has_records = reading.header, any(region.records for region in reading.regions)
-    if not header or before.width != table.width or before.width < 2 or (has_records and reading.regions[0].doubtful):
+    if not header or before.width < 2 or (has_records and reading.regions[0].doubtful):
+        return ()
+    # A header that stays while its rows scroll has one more cell, over the scroll bar.
+    has_gutter = not has_records and not any(row.cells[-1].text for row in header)
+    if table.width not in (before.width, before.width - has_gutter):
         return ()
     if has_records and not _columns_alike(before.shown[-1], table.shown[0]):
         return ()
@@ -27,6 +31,17 @@ def borrowed_header(
     between = flow().lines[theirs.start if ours.start < theirs.stop else theirs.stop : ours.start]
     cells = (cell_of(entry) for entry in between if entry.line.text)
     return header if all(cell and cell.owner is before for cell in cells) else ()
+
+
+def is_copy(table: Table, earlier: Table) -> bool:
+    """Whether it repeats the first or the last columns of another, as those do that stay while the rest scroll."""
+    width = table.width
+    if not 1 < width < earlier.width or len(table.shown) != len(earlier.shown) or follows_text(table):
+        return False
+    return any(
+        all(ours.texts == theirs.texts[side] for ours, theirs in zip(table.shown, earlier.shown, strict=True))
+        for side in (slice(width), slice(-width, None))
+    )
 
 
 def follows_text(table: Table) -> bool:

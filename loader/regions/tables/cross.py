@@ -12,7 +12,7 @@ from loader.regions.tables.totals import is_total_label
 from loader.text import words
 from loader.words import TOWARDS
 
-_AFFIXES = re.compile(r"^FY ?(?=\d)|(?<=\d)\*+$")
+_AFFIXES = re.compile(r"^FY ?(?=\d)|(?<=\d)\*+$|(?<=\d{4}) ?(?:\([a-z\d]\)|[pre]|\d/)$")
 _CORNER = re.compile(r"\s*[\\/→↓]\s*")
 
 

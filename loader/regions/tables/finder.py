@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from loader.annotate.headers import read_header
 from loader.annotate.index import Index
@@ -16,7 +16,7 @@ from loader.page.tables.table import Row, Table, TableCell
 from loader.regions.dated import with_whole_days
 from loader.regions.links import with_links
 from loader.regions.region import Field, Record, Region
-from loader.regions.tables.continuation import borrowed_header
+from loader.regions.tables.continuation import borrowed_header, is_copy
 from loader.regions.tables.headers import is_marked
 from loader.regions.tables.shapes import Guide, Reading, guided, readings
 from loader.regions.tables.splitting import split_columns
@@ -25,6 +25,7 @@ from loader.text import has_digit
 from loader.values import Kind, guess_kind, is_partial_date
 
 _DATED_ROWS = 8
+_NEAR_TABLES = 4
 
 
 class TableFinder:
@@ -56,7 +57,8 @@ class TableFinder:
         if self._index.has_schedules and _is_of_days(table):
             return []  # each cell is a record, which the finder of repeats sees
         if table not in self._readings:
-            self._readings[table] = list(map(self._refined, self.layouts(table)))
+            copies = any(is_copy(table, other) for other in islice(reversed(self._readings), _NEAR_TABLES))
+            self._readings[table] = [] if copies else list(map(self._refined, self.layouts(table)))
         return self._readings[table]
 
     def guided(self, table: Table, guide: Guide) -> list[Reading]:

@@ -45,6 +45,8 @@ def find_header(rows: Sequence[Row], terms: Index) -> Header | None:
         is_pair = len(top.filled) == 2 and not is_marked(top) and not terms.is_term(top.filled[1].text)
         index = found[1] if is_pair and len(found) > 1 else found[0]
         start = full[0] if _groups(rows[full[0]], rows[index]) else index
+        while start and _heads_a_gap(rows[start - 1], rows[start]):
+            start -= 1
         return Header(start, _last_level(rows, index, terms) + 1)
     if not full or not _is_wordy(rows[full[0]], terms):
         return None
@@ -121,6 +123,12 @@ def _last_level(rows: Sequence[Row], index: int, terms: Index) -> int:
     return index
 
 
+def _heads_a_gap(upper: Row, lower: Row) -> bool:
+    """A text in the `<thead>` is no title where the columns under it have no other header."""
+    under = [lower.cells[cell.column or 0].text for cell in upper.filled]
+    return upper.group == "thead" and not upper.cells[0].text and not any(under)
+
+
 def _groups(upper: Row, lower: Row) -> bool:
     """Whether a cell of the upper row stands over several of the lower."""
     spans = (lower.cells[(cell.column or 0) :][: cell.width] for cell in upper.own if cell.text and cell.width > 1)
@@ -144,7 +152,7 @@ def _are_units(cells: Sequence[TableCell], bare: bool) -> bool:
 def _is_unit(cell: TableCell, bare: bool) -> bool:
     text = cell.text
     if text[0] in "([（" and text[-1] in ")]）":
-        return not has_digit(text[1:2])
+        return not has_digit(text[1:2]) or text[1:].startswith("000")
     return (
         bare
         and len(text) <= 12

@@ -3,16 +3,17 @@
 from loader.page.tables.table import TableCell
 from loader.regions.region import Field, Record
 from loader.regions.tables.signs import join_signs
+from loader.regions.tables.trimming import trim
 from loader.values import Kind, guess_kind
 
 
 def mend(fields: list[Field], records: list[Record]) -> tuple[list[Field], list[Record]]:
-    """Part the rows that are made with line breaks, and join the columns that are one."""
+    """Part the rows that are made with line breaks, trim the names, and join the columns that are one."""
     if not records:
         return fields, records
     if any("\n" in record.cells[0].text or "\n" in record.cells[-1].text for record in records):
         records = [row for record in records for row in _by_lines(record)]
-    return join_signs(fields, records)
+    return join_signs(fields, trim(records))
 
 
 def _by_lines(record: Record) -> list[Record]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from loader.annotate.index import Index
 from loader.page.outline import Title, is_prose
@@ -13,12 +13,15 @@ from loader.regions.region import Record
 from loader.regions.tables.details import PART_OF_RECORD, detail_rows
 from loader.regions.tables.headers import Header
 from loader.regions.tables.later_headers import LaterHeaders, repeats_header
+from loader.regions.tables.strays import stray_rows
 from loader.regions.tables.totals import heads_group, is_leading_total, is_total
 from loader.text import COLONS, words
 from loader.words import AVERAGES, CHOOSE, DITTOS, FOLLOWING, NOTES, NOTHING, TOTALS
 
 _DITTOS = {spelt for mark in DITTOS for spelt in (mark, mark.capitalize(), mark.upper())}
 _NO_NAMES = {word for phrase in TOTALS | AVERAGES for word in phrase}.union(CHOOSE)
+
+_ELLIPSES = {"⋮", "⋯", "⋱"}  # they stand for rows that were left out
 
 _record = partial(tuple.__new__, Record)  # less the cost of binding its arguments
 _NOWHERE = range(0)
@@ -54,6 +57,10 @@ def sort_rows(
     body = Body([Block(rows[start:stop] or list(borrowed))], [], skipped + ["header"] * (stop - start))
     kept = {row for row in rows if is_record(row.texts)} if is_record else set()
     below = rows[stop:]
+    strays = {row: reason for row, reason in stray_rows(below, header is not None).items() if row not in kept}
+    if strays:
+        below = [row for row in below if row not in strays]
+        body.skipped += strays.values()
     if details := detail_rows(below, terms, kept):
         below = [row for row in below if row not in details]
         body.skipped += [PART_OF_RECORD] * len(details)
@@ -95,6 +102,24 @@ def _title(row: Row, kind: str) -> Title:
     return Title(text, "section" if kind == "section" else "note", cells[0].weight, row.index)
 
 
+def _plain_sections(rows: Sequence[Row]) -> list[Row]:
+    """Lone texts that only their places tell from records: one opens each group of full rows, from the first on."""
+    if not rows or len(rows[0].filled) > 1:
+        return []
+    openers = {row: below for row, below in pairwise(rows) if len(row.filled) == 1 and row.cells[0].text}
+    are_groups = all(len(below.filled) > 2 and below.cells[0].text for below in openers.values())
+    return list(openers) if are_groups and 1 < len(openers) < len(rows) / 2 else []
+
+
+def _plain_notes(rows: Sequence[Row]) -> list[Row]:
+    """The lone texts at the end, after the table's only gap."""
+    closing = list(takewhile(lambda row: len(row.filled) == 1, reversed(rows)))
+    if not 0 < len(closing) < len(rows):
+        return []
+    gaps = [row.index - above.index > 1 for above, row in pairwise(rows[: len(rows) - len(closing) + 1])]
+    return closing if gaps[-1] and not any(gaps[:-1]) else []
+
+
 class _Sorter:
     def __init__(self, table: Table, body: Body, terms: Index, rows: Sequence[Row], kept: set[Row]) -> None:
         self._table, self._body, self._rows, self._kept = table, body, rows, kept
@@ -110,6 +135,9 @@ class _Sorter:
         self._wide = bool(full) or any(len(row.filled) > 1 for row in body.blocks[0].header)
         self._lone = {row: cell for row in rows if (cell := self._lone_cell(row)) and row not in kept}
         self._emphasised = any(cell.bold for cell in self._lone.values())
+        if self._wide and table.width > 2:
+            plain = [*_plain_notes(rows), *(() if self._lone else _plain_sections(rows))]
+            self._lone |= {row: row.filled[0] for row in plain if row not in kept}
         self._telling = _NO_NAMES.union(*(words(cell.text) for row in body.blocks[0].header for cell in row.cells[:1]))
 
     def sections_have_headers(self) -> bool:
@@ -202,6 +230,8 @@ class _Sorter:
             return "header"
         if _is_instruction(row.cells[0]):
             return "note"
+        if row.cells[-1].text in _ELLIPSES and _ELLIPSES.issuperset(row.texts):
+            return "blank"
         leads = (
             not self._every
             and not last

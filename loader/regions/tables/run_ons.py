@@ -5,6 +5,7 @@ El Vigía  Wifi       ->   El Vigía  Wifi, Pool
           Pool
 """
 
+import re
 from collections.abc import Sequence
 
 from loader.annotate.headers import named_slots, read_header
@@ -14,22 +15,27 @@ from loader.page.span import Span, joined
 from loader.regions.region import Field, Record
 from loader.regions.tables.details import PART_OF_RECORD
 from loader.regions.tables.groups import Openers
+from loader.text import has_digit
 from loader.values import Kind, guess_kind
 
 _OPEN_ENDS = (",", "-", "&", "/")
+_ASIDE = re.compile(r"[(\[][\d.,%]+[)\]]|[-−+]?[\d.,]+ ?%").fullmatch
 
 
 def join_run_ons(
     fields: Sequence[Field], records: list[Record], openers: Openers, index: Index, skipped: list[str]
 ) -> list[Record]:
     """Each row that is joined is noted in `skipped`."""
-    if all(record.cells[0].text for record in records):
+    if all(record.cells[0].text[:1] not in "%" for record in records):  # neither blank nor a share
         return records
     headers = [read_header(field.header, index) for field in fields]
     slots = [[slot for profile in index.profiles for slot in named_slots(header, profile)] for header in headers]
     kept = records[:1]
     for record in records[1:]:
         above = kept[-1]
+        if record.row not in openers and _qualifies(record.cells, above.cells):
+            skipped.append(PART_OF_RECORD)
+            continue
         if record.row in openers or not _runs_on(record.cells, above.cells, slots):
             kept.append(record)
             continue
@@ -37,6 +43,14 @@ def join_run_ons(
         kept[-1] = above._replace(cells=[joined([upper, lower]) if lower.text else upper for upper, lower in pairs])
         skipped.append(PART_OF_RECORD)
     return kept
+
+
+def _qualifies(cells: Sequence[Span], above: Sequence[Span]) -> bool:
+    """Whether a row has only the shares or the errors of the figures above it: "% of total | 46%", or "| (4.1)"."""
+    pairs = [(cell.text, upper.text) for cell, upper in zip(cells[1:], above[1:], strict=True) if cell.text]
+    if cells[0].text[:1] not in "%" or len(pairs) < 2:
+        return False
+    return all(_ASIDE(text) and has_digit(upper) and not _ASIDE(upper) for text, upper in pairs)
 
 
 def _runs_on(cells: Sequence[Span], above: Sequence[Span], slots: Sequence[Sequence[Slot]]) -> bool:

@@ -21,6 +21,7 @@ from loader.regions.tables.mending import mend
 from loader.regions.tables.rows import Test, is_banner, sort_rows
 from loader.regions.tables.run_ons import join_run_ons
 from loader.regions.tables.signs import join_signs
+from loader.regions.tables.strays import is_ruler
 from loader.regions.tables.totals import is_total_label
 from loader.text import COLONS
 
@@ -56,7 +57,7 @@ def guided(table: Table, guide: Guide, terms: Index, titles: Titles) -> list[Rea
         passing = (at for at, row in enumerate(rows[:_GUIDED_ROWS]) if guide.is_header(row.texts))
         headers.append(next((Header(at, at + 1) for at in passing), None))
     else:
-        header = find_header(rows, terms)
+        header = _header_of(rows, terms)
         headers = [header]
         if header and header.doubtful:
             headers = [header, None] if header.likely else [None, header]
@@ -70,7 +71,7 @@ def readings(
     rows = table.shown
     if kind in ("form", "empty"):
         return []
-    header = find_header(rows, terms)
+    header = _header_of(rows, terms)
     if _labels_replace_header(rows, header, terms):
         return _by_rows(table, None, terms, titles)
     if kind != "data" and header and not _vouched_for(rows[header.stop - 1], terms):
@@ -93,6 +94,15 @@ def readings(
     if kind == "data" and not is_headed_by_terms and (region := _by_columns(table, terms, titles, header)):
         found.insert(0 if side or not header else len(found), Reading([region]))
     return found
+
+
+def _header_of(rows: Sequence[Row], terms: Index) -> Header | None:
+    """A spreadsheet's letters stand over its own header."""
+    is_lettered = len(rows) > 2 and rows[0].filled[0].text == "A" and is_ruler(rows[0], rows[1])
+    header = find_header(rows[1:], terms) if is_lettered else None
+    if header and not header.doubtful:
+        return header._replace(start=header.start + 1, stop=header.stop + 1)
+    return find_header(rows, terms)
 
 
 def _is_declared(header: Row, last: Row, terms: Index) -> bool:

@@ -1,5 +1,6 @@
 """Join to a column of figures the narrow columns beside it that hold only their signs, whichever of them are headed."""
 
+import re
 from bisect import bisect
 from collections.abc import Sequence
 from typing import Literal
@@ -10,6 +11,8 @@ from loader.regions.region import Field, Record
 
 _Kind = Sign | Literal["empty", "other"]
 
+_SPLIT_FIGURE = re.compile(r"\W{0,2}\d+(?:(?:,\d{3})*\|\.|(?:\.\d{3})*\|,)\d+\W{0,2}").fullmatch
+
 
 def join_signs(fields: list[Field], records: list[Record]) -> tuple[list[Field], list[Record]]:
     """Also joins the columns that are one cell in every record, under one header."""
@@ -19,7 +22,7 @@ def join_signs(fields: list[Field], records: list[Record]) -> tuple[list[Field],
     groups: dict[int, list[Field]] = {}
     for place, field in enumerate(fields):
         owner = field
-        if place and _widens(field, fields[place - 1], records):
+        if place and _goes_on(field, fields[place - 1], records):
             owner = fields[place - 1]
         elif kinds[place] != "other":
             at = bisect(figures, field.number, key=lambda other: other.number)
@@ -33,9 +36,15 @@ def join_signs(fields: list[Field], records: list[Record]) -> tuple[list[Field],
     return [next((field for field in group if field.header), group[0]) for group in groups.values()], joined
 
 
-def _widens(field: Field, last: Field, records: Sequence[Record]) -> bool:
-    at = field.number
-    return field.header == last.header and all(record.cells[at] is record.cells[at - 1] for record in records)
+def _goes_on(field: Field, last: Field, records: Sequence[Record]) -> bool:
+    """Under one header, its cells are those of the column before, or their decimals: `120 | .5`."""
+    if field.header != last.header:
+        return False
+    pairs = [(record.cells[field.number - 1], record.cells[field.number]) for record in records]
+    if all(cell is before for before, cell in pairs):
+        return True
+    filled = [(before.text, cell.text) for before, cell in pairs if cell.text and cell is not before]
+    return bool(filled) and all(_SPLIT_FIGURE(f"{whole}|{rest}") for whole, rest in filled) and bool(field.header)
 
 
 def _kind(at: int, records: Sequence[Record]) -> _Kind:

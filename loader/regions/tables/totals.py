@@ -7,7 +7,7 @@ from loader.page.span import Span
 from loader.page.tables.table import Row, TableCell
 from loader.regions.tables.headers import is_number
 from loader.text import has_digit, words
-from loader.words import AVERAGES, TOTALS
+from loader.words import AVERAGES, STATISTICS, TOTALS
 
 _FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
 _LAST_WORDS = {phrase[-1] for phrase in TOTALS}
@@ -16,6 +16,7 @@ _DECIMALS = re.compile(r"[.,]([0-9]{1,2})[^0-9]*$").search
 _MEASURE = re.compile(r"[0-9][0-9.,' ]* ?(?:[a-zµ²³]{1,6}|[A-Z]{1,2}|k[A-Z]h?)\.?").fullmatch
 _CODE = re.compile(r"[A-Z]{1,5}[ -]?[0-9]{2,}[A-Z]?").fullmatch
 _REMARK = re.compile(r"\s*[(（].*")
+_WORKED_OUT = re.compile(r"(\w++) ?[:=] ?\W?\d").match  # "Count: 5"
 _MAX_LABEL = 60
 _BEYOND_CHANCE = 100
 
@@ -29,6 +30,8 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
     """`since` are the records after the previous total or section, and `every` all of the table's so far."""
     label = _label(row)
     if label is None and row.group != "tfoot":
+        if _WORKED_OUT(row.cells[0].text or row.filled[0].text):
+            return all(map(_states_statistic, row.filled))
         return last and bool(every) and _gaps(row, every[-1]) and _adds_up(row, every)
     said = _words(label.text) if label and len(label.text) <= _MAX_LABEL else ()
     worded = bool(said) and (said[0] in _FIRST_WORDS or said[-1] in _LAST_WORDS)
@@ -50,6 +53,8 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
             is_like_a_name = len(every) < 3 and len(said) > 2 and label.text.istitle()
             branded = is_like_a_name and not (_sums_all(row, since) or _sums_all(row, every))
             return set_apart or (sums and len(every) > 1 and not branded and not _has_code(row, every))
+        if said[:1] in AVERAGES and every and label.width > every[-1].cells[label.column or 0].width:
+            return True  # "Averages for March"
         closes = row.group == "tfoot" or (last and said[:1] in TOTALS and label.text[1:].islower())  # "All regions"
         return (closes and sums) or _sums_exactly(row, every)
     if sums or set_apart:
@@ -77,6 +82,11 @@ def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
         if _sums_exactly(row, between) or (_is_called_total(closing) and _sums_all(row, between)):
             return True
     return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
+
+
+def _states_statistic(cell: TableCell) -> bool:
+    found = _WORKED_OUT(cell.text)
+    return found is not None and (is_total_label(found[1]) or words(found[1]) in STATISTICS)
 
 
 def _figure_texts(row: Row) -> list[str]:

@@ -65,13 +65,29 @@ def _like_siblings(lines: Iterable[Box]) -> Iterator[list[Box]]:
 
 
 def _aria_rows(table: LexborNode, reader: LineReader) -> list[Markup]:
-    rows = (row for row in table.css("[role=row]") if _nearest(row, ("table", "grid", "treegrid")) == table.mem_id)
-    return [
-        Markup(
-            [cell for cell in row.css(_ARIA_CELLS) if _nearest(cell, ("row",)) == row.mem_id], hidden=_gone(row, reader)
-        )
-        for row in rows
-    ]
+    """Where a grid numbers its rows and columns, it may write their parts anywhere, as it does with pinned columns."""
+    rows: list[Markup] = []
+    numbered: dict[str, list[LexborNode]] = {}
+    for row in table.css("[role=row]"):
+        if _nearest(row, ("table", "grid", "treegrid")) != table.mem_id:
+            continue
+        cells = [cell for cell in row.css(_ARIA_CELLS) if _nearest(cell, ("row",)) == row.mem_id]
+        hidden, number = _gone(row, reader), row.attributes.get("aria-rowindex")
+        if number and not hidden and all(map(_column_number, cells)):
+            first = numbered.setdefault(number, cells)
+            if first is not cells and set(map(_column_number, first)).isdisjoint(map(_column_number, cells)):
+                first += cells
+                first.sort(key=_column_number)
+                continue
+            cells.sort(key=_column_number)
+        rows.append(Markup(cells, hidden=hidden))
+    return rows
+
+
+def _column_number(cell: LexborNode) -> int:
+    """0 for none."""
+    written = cell.attributes.get("aria-colindex") or ""
+    return int(written[:4]) if written.isdecimal() else 0
 
 
 def _grid_rows(group: Sequence[Box], terms: Index) -> tuple[list[Markup], range] | None:

@@ -1,0 +1,104 @@
+"""The rows at a table's edges that look like records, and only serve the table or its reader.
+
+Item      Price
+1         2          <- numbers the columns
+Rope      4.50
+Subtotal  4.50
+Shipping  2.00       <- belongs to the totals
+Page 1 of 7  Next    <- leads to the other rows
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import dropwhile, takewhile
+from string import ascii_uppercase
+
+from loader.page.tables.table import Row
+from loader.regions.tables.totals import is_total_label
+from loader.text import has_digit, words
+from loader.words import AVERAGES, NOTHING, STATISTICS, TOTALS, opens_with_action
+
+_MOST_CLOSING = 8  # rows
+_SAMPLE = 20
+_LEAST_WIDTH = 3
+_RANGE_OF_ROWS = re.compile(r"(?:\D{0,20}\d+ ?(?:[-–]|to|a|à|bis) ?|p\w{3,5} |seite )\d+ (?:of|de|sur|von) \d", re.I)
+_PLACEHOLDER = re.compile(r"(?:\{\{|\$\{|<%).+(?:\}|%>)")
+
+
+def stray_rows(rows: Sequence[Row], is_headed: bool) -> dict[Row, str]:
+    """Of the rows under a header, if there is one, each with why it is skipped."""
+    if len(rows) == 1:
+        return {rows[0]: "note"} if is_headed and _is_message(rows[0]) else {}
+    strays = {rows[0]: "header"} if rows and is_headed and is_ruler(rows[0], rows[1]) else {}
+    records = [row for row in rows[len(strays) : _SAMPLE] if row.group != "tfoot" and len(row.filled) > 1]
+    closing = rows[max(1, len(rows) - _MOST_CLOSING) :]
+    if records:
+        full = [row for row in closing if len(row.filled) > 1]
+        strays |= dict.fromkeys([*_statistics(full, records[0]), *_charges(full, records)], "total")
+        notes = takewhile(lambda row: _is_furniture(row, records[0]), reversed(closing))
+        strays |= dict.fromkeys(notes, "note")
+    return strays
+
+
+def is_ruler(row: Row, below: Row) -> bool:
+    """It only numbers or letters the columns: "A | B | C", "(1) | (2) | (3)" or "A | B | 1 | 2"."""
+    if len(row.filled) < _LEAST_WIDTH or len(row.filled[0].text) > len("(1)"):
+        return False
+    marks = [cell.text.strip("()[]") for cell in row.filled]
+    letters = sum(map(str.isalpha, marks))
+    counts_up = marks == [*ascii_uppercase[:letters], *map(str, range(1, len(marks) - letters + 1))]
+    return counts_up and any(len(below.cells[cell.column or 0].text) > len(cell.text) + 1 for cell in row.filled[:2])
+
+
+def _is_message(row: Row) -> bool:
+    """A table with no records may say so, or that they are on their way, in its only row."""
+    if len(row.filled) > 1 or len(row.cells) < 2:
+        return False
+    text = row.filled[0].text
+    return text.endswith(("...", "…")) or (" " in text and not NOTHING.isdisjoint(words(text)[:1]))
+
+
+def _statistics(closing: Sequence[Row], record: Row) -> list[Row]:
+    """One alone may be a record called "Max" or "Media", unless it lacks what a record has."""
+    summaries = takewhile(_is_statistic, reversed(closing))
+    statistics = [row for row in summaries if words(row.filled[0].text) not in TOTALS]
+    return [row for row in statistics if len(statistics) > 1 or _is_gapped_average(row, record)]
+
+
+def _is_gapped_average(row: Row, record: Row) -> bool:
+    return words(row.filled[0].text) in AVERAGES and len(row.filled) < len(record.filled)
+
+
+def _charges(closing: Sequence[Row], records: Sequence[Row]) -> list[Row]:
+    """The rows after a total that are all laid out as it is, with fewer cells than any record."""
+    sums = list(dropwhile(lambda row: not is_total_label(row.filled[0].text), closing))
+    if len({_layout(row) for row in sums}) != 1:
+        return []
+    fewest = min((len(row.filled) for row in records if row.index < sums[0].index), default=0)
+    return [row for row in sums if len(row.filled) < fewest and not is_total_label(row.filled[0].text)]
+
+
+def _is_statistic(row: Row) -> bool:
+    label, *figures = (cell.text for cell in row.filled)
+    is_named = is_total_label(label) or words(label) in STATISTICS
+    return is_named and all(has_digit(text) or not words(text) for text in figures)
+
+
+def _layout(row: Row) -> tuple[tuple[int | None, int], ...]:
+    return tuple((cell.column, cell.width) for cell in row.filled)
+
+
+def _is_furniture(row: Row, record: Row) -> bool:
+    """A pager, a prompt, a template, or a foot with none of the records' figures."""
+    cells = row.filled
+    if all(_PLACEHOLDER.fullmatch(cell.text) for cell in cells):
+        return True
+    if len(cells) == 1 and cells[0].width > 1:
+        return False  # a note, which may speak of the records
+    if any(_RANGE_OF_ROWS.match(cell.text) for cell in cells):
+        return _layout(row) != _layout(record)
+    if len(cells) == 1 and cells[0].linked and opens_with_action(cells[0].text):
+        return True
+    figures = [row.cells[cell.column or 0] for cell in record.filled if cell.text[-1].isdigit()]
+    is_set_apart = row.group == "tfoot" and (len(cells) == 1 or all(cell.header for cell in cells))
+    return is_set_apart and bool(figures) and not any(has_digit(cell.text) for cell in figures)
