@@ -11,6 +11,7 @@ from loader.page.data_attributes import own_attributes
 from loader.page.embedded import Datum, Item, ItemList
 from loader.page.outline import Title
 from loader.page.span import BLANK, AttributeSpan, Span
+from loader.regions.keys import matchable
 from loader.regions.region import Field, Record, Region
 from loader.text import key_form
 from loader.values import Kind, guess_kind
@@ -76,7 +77,7 @@ def _namesakes(names: Sequence[str], items: Sequence[Item]) -> list[Item | None]
 
 def spans_of(data: Sequence[Datum], index: Index) -> Iterator[tuple[str, AttributeSpan]]:
     """Each value with its key. A moment gives its time too, where the schema keeps that apart from the day."""
-    for datum in data:
+    for datum in matchable(data, index):
         members = datum.texts if len(datum.texts) > 1 else ()
         span = AttributeSpan("\n".join(datum.texts), datum.node, datum.address, members=members, machine=datum.machine)
         yield datum.key, span

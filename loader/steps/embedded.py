@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Hashable, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from loader.annotate.headers import named_slots, read_header
 from loader.annotate.profile import Profile
@@ -16,8 +17,8 @@ from loader.page.embedded import Datum, Item, ItemList
 from loader.page.frame import Frame
 from loader.page.span import AttributeSpan
 from loader.prefilter.outside import Scope
-from loader.regions.detail.items import agree
-from loader.regions.region import Region
+from loader.regions.detail.items import agree, figures_in
+from loader.regions.region import Record, Region
 from loader.regions.structured import has_terms, list_region, variant_list, with_items
 from loader.steps.task import Task
 from loader.text import key_form
@@ -25,6 +26,7 @@ from loader.values import Kind
 
 _MOST_COMPARED = 300
 _VISIBLE = "visible"  # the family of all that a reader sees
+_NAMED_ALIKE = "named like another record"  # why an item is skipped
 _INDEX = re.compile(r"/\d+")
 
 
@@ -82,7 +84,7 @@ def _new_lists(
     choices = [choose_class(region, task.index, profiles, task.preset) for region in regions]
     given: dict[Profile, _Given] = defaultdict(_Given)
     for choice in seen:
-        given[choice.matches[0].profile].add(choice.matches[0], _VISIBLE)
+        given[choice.matches[0].profile].add(choice, _VISIBLE)
     kept: list[Choice] = []
     for choice in sorted((one for one in choices if one.winner), key=explained, reverse=True):
         match = choice.matches[0]
@@ -90,8 +92,8 @@ def _new_lists(
             rest = choose_class(region, task.index, profiles, task.preset)
             if (rest := task.rules.for_region(region, rest)).winner or rest.rule:
                 kept.append(rest)
-                for best in rest.matches[:1]:
-                    given[best.profile].add(best, _family(rest.region))
+                if rest.matches:
+                    given[rest.matches[0].profile].add(rest, _family(rest.region))
     return kept
 
 
@@ -103,24 +105,35 @@ def _family(region: Region) -> Hashable:
     return region
 
 
+class _Named(NamedTuple):
+    """A record that is given."""
+
+    record: Record
+    choice: Choice
+
+
 class _Given:
     """The names of one class's records so far. The lists of one family have different records, whatever their names."""
 
     def __init__(self) -> None:
-        self._names: dict[Hashable, set[str]] = {}  # by family
+        self._names: dict[Hashable, dict[str, _Named]] = {}  # by family
         self._families: dict[str, set[Hashable]] = {}  # by name
         self._nameless: set[Hashable] = set()
 
-    def add(self, match: Match, family: Hashable) -> None:
-        names = match.names()
-        self._names.setdefault(family, set()).update(names)
-        for name in names:
+    def add(self, choice: Choice, family: Hashable) -> None:
+        match = choice.matches[0]
+        named = self._names.setdefault(family, {})
+        for name, record in zip(match.names(), match.region.records, strict=False):
+            named[name] = _Named(record, choice)
             self._families.setdefault(name, set()).add(family)
         if _name_place(match) is None:
             self._nameless.add(family)
 
     def rest_of(self, match: Match, family: Hashable) -> Region | None:
-        """A list less the records that are given. Where either side has no names, those stand for them all."""
+        """A list less the records that are given. Where either side has no names, those stand for them all.
+
+        One that is only named like a given record is counted as skipped, with that record's list.
+        """
         place = _name_place(match)
         if any(other != family for other in (self._names if place is None else self._nameless)):
             return None
@@ -128,19 +141,39 @@ class _Given:
             return replace(match.region, records=list(match.region.records))
         names = [key_form(record.cells[place].text) for record in match.region.records]
         unpaired = self._unpaired(set(names), family)
-        records = [
-            record
-            for record, name in zip(match.region.records, names, strict=True)
-            if all(other == family for other in self._families.get(name, ()))
-            if not any(agree(name, other) for other in unpaired)
-        ]
+        records = []
+        for record, name in zip(match.region.records, names, strict=True):
+            if any(other != family for other in self._families.get(name, ())):
+                continue
+            alike = (given for other, given in unpaired if _is_same(name, record, match, other, given))
+            if twin := next(alike, None):
+                twin.choice.region.skipped = [*twin.choice.region.skipped, _NAMED_ALIKE]
+            else:
+                records.append(record)
         return replace(match.region, records=records) if records else None
 
-    def _unpaired(self, listed: Container[str], family: Hashable) -> list[str]:
+    def _unpaired(self, listed: Container[str], family: Hashable) -> list[tuple[str, _Named]]:
         """The names that a list may have shorter or longer. One that has "Tow Rope" means another thing by "Rope"."""
-        others = (name for other, names in self._names.items() if other != family for name in names)
-        unpaired = list(islice((name for name in others if name not in listed), _MOST_COMPARED + 1))
+        others = (pair for other, names in self._names.items() if other != family for pair in names.items())
+        unpaired = list(islice((pair for pair in others if pair[0] not in listed), _MOST_COMPARED + 1))
         return unpaired if len(unpaired) <= _MOST_COMPARED else []
+
+
+def _is_same(name: str, record: Record, match: Match, given_name: str, given: _Named) -> bool:
+    """A page shortens names, so a much longer one needs a figure in common, and a shorter one none that differs."""
+    given_name = given_name.rstrip(".…")
+    is_longer = bool(given_name) and given_name in name
+    if not (is_longer or agree(name, given_name)):
+        return False
+    ours, theirs = _figures(record, match), _figures(given.record, given.choice.matches[0])
+    if not ours.isdisjoint(theirs):
+        return True
+    return agree(name, given_name) and (is_longer or not (ours and theirs))
+
+
+def _figures(record: Record, match: Match) -> set[str]:
+    cells = (record.cells[column.place] for column, option in match.chosen if option.slot.numeric)
+    return {figure for cell in cells for figure in figures_in(cell.text)}
 
 
 def _name_place(match: Match) -> int | None:

@@ -10,10 +10,10 @@ from loader.page.embedded.budget import Budget
 from loader.page.embedded.items import Item
 from loader.page.embedded.members import member_texts, quantity
 from loader.page.embedded.names import LONGEST_NAME
-from loader.page.embedded.prices import PRICE_KEYS, prices_of
+from loader.page.embedded.prices import PRICE_KEYS, is_zero, prices_of
 from loader.page.embedded.things import NAME_KEYS, Text, Thing, datum_of, one_line
 from loader.page.embedded.variants import Data, as_variant, share_out
-from loader.page.embedded.vocabulary import ADDRESS_KEYS, OTHER_THINGS, PLACES, SUBJECTS, VARIANTS, WRAPPERS
+from loader.page.embedded.vocabulary import ADDRESS_KEYS, NEVER_ZERO, OTHER_THINGS, PLACES, SUBJECTS, VARIANTS, WRAPPERS
 
 _DEEPEST = 4  # a group, a variant, an aggregate offer, an offer; this also ends a cycle
 _NOT_AS_TEXT = frozenset({*OTHER_THINGS, *VARIANTS, *PRICE_KEYS, "price specification", "additional property"})
@@ -21,8 +21,12 @@ _WRAPPERS_OWN = frozenset({*NAME_KEYS, "url", "description", "image", *SUBJECTS}
 
 
 def flatten(thing: Thing, budget: Budget) -> Item:
-    own = _own_data(thing, budget, 0)
-    data, variants = share_out(own, _variants(thing, budget, 0))
+    own, offered = _own_data(thing, budget, 0), _variants(thing, budget, 0)
+    if "Product" in thing.types:  # a shop must state a price, and states 0 for one that is given on request
+        for offer in offered:
+            if "price" in offer and is_zero(offer["price"].texts[0]):
+                del offer["price"]
+    data, variants = share_out(own, offered)
     return Item(thing.syntax, thing.types, name_in(own), data, variants, thing.node)
 
 
@@ -39,7 +43,7 @@ def _own_data(thing: Thing, budget: Budget, depth: int) -> Data:
     wrappers: list[Thing] = []
     for key, values in thing.properties.items():
         budget.spend(1 + len(values))
-        if key in _NOT_AS_TEXT:
+        if key in _NOT_AS_TEXT or (key in NEVER_ZERO and is_zero(thing.text(key))):
             continue
         wrappers += _wrappers(thing, key)
         if key in WRAPPERS:

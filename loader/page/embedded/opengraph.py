@@ -7,6 +7,7 @@ a "price".
 from selectolax.lexbor import LexborHTMLParser
 
 from loader.page.embedded.names import LONGEST_NAME, plain_key, type_names
+from loader.page.embedded.prices import prefer_sale_price
 from loader.page.embedded.things import Text, Thing
 from loader.page.embedded.visible import string_text
 
@@ -38,7 +39,7 @@ def read_opengraph(tree: LexborHTMLParser) -> list[Thing]:
         text = string_text(attributes["content"] or "")
         if key and text and not key.startswith(_NOT_OF_THE_SUBJECT):
             values.setdefault(key, Text(text, meta, "content"))
-    _prefer_sale_price(values)
+    prefer_sale_price(values)
     kind = values.pop("type", None)
     if not values:
         return []
@@ -46,12 +47,3 @@ def read_opengraph(tree: LexborHTMLParser) -> list[Thing]:
     for key, value in values.items():
         thing.add(key, value)
     return [thing]
-
-
-def _prefer_sale_price(values: dict[str, Text]) -> None:
-    sale = values.pop("sale price", None)
-    if sale is None or not sale.text.strip("0.,"):  # shops write 0 for no sale
-        return
-    if "price" in values and values["price"].text != sale.text:
-        values.setdefault("former price", values["price"])
-    values["price"] = sale

@@ -11,6 +11,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from loader.page.embedded.minor_units import in_major_units
 from loader.page.embedded.names import LONGEST_NAME, plain_key
 from loader.page.embedded.prices import with_unit
 from loader.page.embedded.scripts import children, scalar_text
@@ -29,7 +30,7 @@ _OTHER_THINGS = re.compile(
     r"\b(?:related|similar|recommend\w*|suggest\w*|up ?sells?|cross ?sells?|recently viewed|reviews|comments"
     r"|breadcrumbs?|variants|offers)\b"
 )
-_UNIT_KEYS = ("currency", "currency code", "unit")
+_UNIT_KEYS = ("currency", "currency code", "unit", "units", "uom", "unit of measure")
 _LABEL_KEYS = ("name", "label", "title", "key")
 # The parts of a member that stands as one text, in the order in which they are read: "200 g flour".
 _MEMBER_PARTS = (("quantity", "amount"), ("unit",), (*NAME_KEYS, "text", "label"))
@@ -68,6 +69,7 @@ def data_of(source: dict[str, Any], script: LexborNode, pointer: str) -> Data:
                 _add_values(data, path if stands_for_holder else f"{path} {key}".strip(), value, script, address)
             elif depth < _DEEPEST and not _is_keyed_by_id(value):
                 pending.append((value, address, path if key in WRAPPER_KEYS else f"{path} {key}".strip(), depth + 1))
+    in_major_units(data)
     _join_units(data)
     return data
 

@@ -50,7 +50,16 @@ def _roots(script: LexborNode) -> Iterator[tuple[str, Any]]:
         yield from assigned_values(script.text())
     elif media_type.endswith("json") and not media_type.endswith("ld+json"):
         for value in json_values(script.text()):
-            yield "", value
+            if DOCUMENT_MARK in script.attributes or not _is_flattened(value):
+                yield "", value
+
+
+def _is_flattened(value: Any) -> bool:
+    """An array whose objects hold only the places of their values in it: `[{"name": 1, "price": 2}, "Rope", 24.5]`."""
+    objects = [member for member in value if isinstance(member, dict)] if isinstance(value, list) else []
+    places = (place for member in objects for place in member.values())
+    are_places = all(isinstance(place, str) and place.removeprefix("-").isdecimal() for place in places)
+    return bool(objects) and len(objects) < len(value) and are_places
 
 
 class _Walk:

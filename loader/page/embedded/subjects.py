@@ -14,6 +14,8 @@ from loader.page.embedded.items import Embedded, Item, ItemList
 from loader.page.embedded.things import Thing
 from loader.page.embedded.vocabulary import LIST_TYPES, NO_RECORDS, OTHER_THINGS, PARTS, SUBJECTS
 
+_TELL_VARIANTS = ("offers", "has variant", "sku", "gtin", "gtin13", "gtin12", "mpn", "size", "color")
+
 
 def items_and_lists(tops: list[Thing], budget: Budget) -> Embedded:
     @cache
@@ -35,7 +37,8 @@ def items_and_lists(tops: list[Thing], budget: Budget) -> Embedded:
         for title, members in _lists_in(holder, budget):
             if items := records(members):
                 lists.append(ItemList(title, items))
-    subjects = [thing for thing in _with_subjects(tops) if "List Item" not in thing.types]
+    offered = [_unwrapped(thing, budget) for thing in tops if thing.things("item offered")]
+    subjects = [thing for thing in _with_subjects([*tops, *offered]) if "List Item" not in thing.types]
     return Embedded(records(subjects), _each_once(lists))
 
 
@@ -60,12 +63,21 @@ def _group_namesakes(tops: list[Thing]) -> list[Thing]:
         is_product = "product" in map(str.lower, thing.types)
         name = thing.text("name") if is_product else ""
         groups[(thing.syntax, name) if name else thing].append(thing)
-    grouped = []
-    for first, *others in groups.values():
-        group = Thing(first.syntax, first.types, first.node)
-        group.properties = {"name": first.values("name"), "has variant": [first, *others]}
-        grouped.append(group if others else first)
-    return grouped
+    return [_as_one(namesakes) if namesakes[1:] else namesakes[0] for namesakes in groups.values()]
+
+
+def _as_one(namesakes: list[Thing]) -> Thing:
+    """Those with nothing to tell a variant by only say more of the product, as a block of its reviews does."""
+    variants = [thing for thing in namesakes if any(map(thing.values, _TELL_VARIANTS))]
+    are_several = len(variants) > 1
+    wholes = [thing for thing in namesakes if not any(map(thing.values, _TELL_VARIANTS))]
+    first = namesakes[0]
+    group = Thing(first.syntax, first.types, first.node, {"name": first.values("name")})
+    if are_several:
+        group.properties["has variant"] = [*variants]
+    for thing in wholes if are_several else (*variants, *wholes):
+        group.properties = thing.properties | group.properties
+    return group
 
 
 def _held(tops: list[Thing]) -> set[Thing]:

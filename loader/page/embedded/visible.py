@@ -21,13 +21,15 @@ _BLOCK_TAGS = {
     "ol", "p", "section", "table", "tr", "ul",
 }  # fmt: skip
 _CELL_TAGS = {"td", "th"}
-_STRUCK_STYLE = re.compile(r"line-through|strike-?through")
+_STRUCK_STYLE = re.compile(r"line-through|strike-?through|\b(?:old|was)[-_]?[pP]rice|price[-_]+(?:old|was)\b")
 
 # Strings are not given to the HTML parser, whose time on hostile nesting is quadratic.
 _UNREAD_MARKUP = re.compile(
     rf"<!--.*?(?:-->|\Z)|<({'|'.join(_STRUCK_TAGS | _UNREAD_TAGS)})(?:\s[^<>]*+)?>.*?(?:</\1>|\Z)", re.I | re.S
 )
 _TAG = re.compile(r"</?([a-z][a-z0-9-]*+)(?:\s[^<>]*+)?/?>", re.I)
+# What a template leaves where it had no value.
+_UNFILLED = re.compile(r"null|\$?undefined|\{\{[\w\s.|]{1,80}\}\}|\$\{[\w.]{1,80}\}").fullmatch
 _ENTITY = re.compile(r"&#?\w{1,32};")  # only with its semicolon, or `?a=1&copy=2` would gain a ©
 
 
@@ -35,6 +37,8 @@ def string_text(string: str) -> str:
     """Of a JSON string or an attribute, which templates often fill with HTML, escaped once or twice."""
     if member := enumeration_member(string):
         return member
+    if _UNFILLED(string):
+        return ""
     if "&" in string:
         string = unescaped(unescaped(string))
     if "<" in string:

@@ -40,6 +40,14 @@ NO_RECORDS = frozenset({
     "Breadcrumb", "Site Navigation Element", "WP Header", "WP Footer", "WP Side Bar", "Comment", "User Comments",
 })  # fmt: skip
 
+# Properties that are not what their words suggest, and so fill only an attribute that is named for them.
+MISLEADING_KEYS = frozenset({
+    "best rating", "worst rating", "rating count", "content rating", "serving size", "door time", "previous start date",
+    "price valid until", "low price", "high price",
+})  # fmt: skip
+# Properties for which a template writes 0 when it has no value.
+NEVER_ZERO = frozenset({"rating value", "total time"})
+
 # Price types, in lower case, of what the buyer does not pay.
 FORMER_PRICES = frozenset({"list price", "strikethrough price", "msrp", "srp", "minimum advertised price"})
 

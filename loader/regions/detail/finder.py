@@ -217,7 +217,7 @@ class _Detail:
     def _data(self, items: Sequence[Item], shown: Shown) -> list[_Candidate]:
         data = []
         for rank, item in enumerate(items):
-            for key, span in spans_of(data_of(item, shown), self._index):
+            for key, span in spans_of(data_of(item, shown, self._profile), self._index):
                 header = read_header((key,), self._index)
                 slots = frozenset(named_slots(header, self._profile))
                 confirmed = bool(slots) and shown.has(span.text)

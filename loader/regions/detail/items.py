@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date, timedelta
 from functools import cached_property
 
 from loader import weights
@@ -13,17 +14,26 @@ from loader.page.embedded import Datum, Item
 from loader.page.frame import Frame
 from loader.page.span import Span, TextSpan
 from loader.text import key_form, words
+from loader.values import FORMATS, Kind, find_partial_dates, fits
+from loader.words import FORMER
 
 _FIGURE = re.compile(r"\d+(?:[.,'\s]\d{3})*(?:[.,]\d\d?(?!\d))?")
-_NO_CENTS = re.compile(r"[.,]0+$|(?<=[.,]\d)0+$|(?<=[.,]\d\d)0+$")
-_AMOUNT = re.compile(r"(\d+(?:\.\d+)?)(?: [A-Z]{3})?").fullmatch
+_CENTS = re.compile(r"[.,](\d\d?)$")
+_AMOUNT = re.compile(r"(\d+)(?:\.(\d+))?( [A-Z]{3})?").fullmatch
+_GROUPED_PRICE = re.compile(r"([1-9]\d{0,2}\.\d{3}) [A-Z]{3}").fullmatch
+_IN_UTC = re.compile(r"(20\d\d-\d\d-\d\d)T(\d\d)[\d:.]+(?:Z|\+00:?00)").fullmatch
+_NOT_THE_PRICE = FORMER | {("over",), ("above",)}
+_NOON = 12
+_AROUND = 30  # characters
 _SOURCES = ("json-ld", "microdata", "rdfa", "opengraph", "json")  # the most trusted first
 _MOST_PLAIN = 3
+_LONGEST_GROUP = 3  # digits; so few may be a part of another figure
 
 
 def typed_items(document: Document, profile: Profile, index: Index) -> list[Item]:
     """Those that are declared to be of the class, unless they are many: then they are a list."""
-    typed = [item for item in document.embedded.items if index.names_class(item.types, profile)]
+    declared = (item for item in document.embedded.items if index.names_class(item.types, profile))
+    typed = [item for item in declared if not _is_the_shop(item, document)]
     kept = []
     for syntax in _SOURCES:
         alike = [item for item in typed if item.syntax == syntax]
@@ -33,6 +43,17 @@ def typed_items(document: Document, profile: Profile, index: Index) -> list[Item
             alike = []  # they share a name, as the sittings of one board do
         kept += alike
     return kept
+
+
+def _is_the_shop(item: Item, document: Document) -> bool:
+    """A shop calls itself a product on each of its pages, so that search engines show its rating."""
+    keys = {datum.key for datum in item.data}
+    if "Product" not in item.types or "rating value" not in keys or "price" in keys or item.variants:
+        return False
+    headline, title = document.tree.css_first("h1"), key_form(document.title)
+    subject = key_form(headline.text()) if headline is not None and headline.css_first("a") is None else ""
+    name = key_form(item.name)
+    return bool(subject and name) and title.startswith(subject) and title.endswith(name) and name not in subject
 
 
 def _stated(items: Sequence[Item], slots: Sequence[Slot], index: Index) -> set[tuple[str, ...]]:
@@ -84,29 +105,60 @@ class Shown:
         return _Texts([line.text for line in self._lines if not self._frame.holds(line.element)])
 
     @cached_property
+    def days(self) -> set[int]:
+        """The figures of the dates near the name."""
+        texts = self._near_texts
+        dates = [
+            text[start:end] for text in texts for start, end in (*FORMATS["Date"].find(text), *find_partial_dates(text))
+        ]
+        return {int(figure) for text in dates for figure in re.findall(r"\d+", text)}
+
+    @cached_property
     def _near(self) -> "_Texts":
+        return _Texts(self._near_texts)
+
+    @cached_property
+    def _near_texts(self) -> list[str]:
         near = range(self._start - weights.BESIDE, self._start + weights.NEAR + 1)
         lines = (line for line in self._lines if self._start < 0 or line.position in near)
-        return _Texts([line.text for line in lines if not self._frame.holds(line.element)])
+        return [line.text for line in lines if not self._frame.holds(line.element)]
 
 
 class _Texts:
     def __init__(self, texts: Sequence[str]) -> None:
         self._text = f" {' '.join(word for text in texts for word in words(text))} "
         self._words = set(self._text.split())
-        self._figures = {_digits(figure) for text in texts for figure in _FIGURE.findall(text)}
+        self._figures: dict[str, list[re.Match[str]]] = {}
+        for figure in (found for text in texts for found in _FIGURE.finditer(text)):
+            self._figures.setdefault(_value(figure[0]), []).append(figure)
 
     def has(self, text: str) -> bool:
         """Whatever the marks in a figure, and whatever the order of the words in a list."""
         if amount := _AMOUNT(text):
-            return _digits(amount[1]) in self._figures or f" {text} " in self._text
+            whole, decimals, currency = amount.groups("")
+            # Cents may run on from their whole, and three decimals may be thousands.
+            values = {f"{whole}.{decimals}".rstrip("0").rstrip("."), whole + decimals}
+            figures = [figure for value in values for figure in self._figures.get(value, ())]
+            is_code = len(text) > _LONGEST_GROUP and f" {text} " in self._text
+            return any(map(_may_be_price, figures)) if currency else bool(figures) or is_code
         said = words(text)
         if "\n" in text:
             return sum(word in self._words for word in said) >= weights.DISTINCT * len(said)
         return f" {' '.join(said)} " in self._text
 
 
-def data_of(item: Item, shown: Shown) -> list[Datum]:
+def _may_be_price(figure: re.Match[str]) -> bool:
+    """The 30 of "Was $30", "Free shipping over $30" and "30 day returns" is not the price, and confirms none."""
+    before = figure.string[max(0, figure.start() - _AROUND) : figure.start()]
+    lead = words(before)
+    if lead[-1:] in _NOT_THE_PRICE or lead[-2:] in _NOT_THE_PRICE:
+        return False
+    after = figure.string[figure.end() : figure.end() + _AROUND]
+    is_a_count = figure[0].isdecimal() and after.lstrip(" -")[:1].isalpha()
+    return not is_a_count or bool(FORMATS["Money"].find(before[-5:] + figure[0] + after[:10]))
+
+
+def data_of(item: Item, shown: Shown, profile: Profile) -> list[Datum]:
     """With those of the one offer or variant that the page shows best, if there is one."""
     scores = [
         sum(shown.has_near("\n".join(datum.texts)) * _worth(datum) for datum in variant) for variant in item.variants
@@ -114,7 +166,25 @@ def data_of(item: Item, shown: Shown) -> list[Datum]:
     most = max(scores, default=0)
     best = [variant for variant, score in zip(item.variants, scores, strict=True) if score == most > 0]
     agreed = [datum for datum in best[0] if all(_has_same(other, datum) for other in best)] if best else []
-    return [*agreed, *item.data]
+    data = [_as_shown(datum, shown) for datum in (*agreed, *item.data)]
+    keeps_moments = any(slot.kind is Kind.TIMESTAMP for slot in profile.slots)
+    return data if keeps_moments else [_on_the_day_shown(datum, shown) for datum in data]
+
+
+def _as_shown(datum: Datum, shown: Shown) -> Datum:
+    """A price of "12.990" that the page shows just so is written for its readers, and may be in thousands."""
+    price = _GROUPED_PRICE(datum.texts[0])
+    return datum._replace(machine=False) if price and shown.has_near(price[1].replace(".", " ")) else datum
+
+
+def _on_the_day_shown(datum: Datum, shown: Shown) -> Datum:
+    """A moment in UTC may fall on the day before or after in the page's own zone. Its time is then not the page's."""
+    moment = _IN_UTC(datum.texts[0])
+    if not moment or not fits(moment[1], Kind.DATE):
+        return datum
+    day = date.fromisoformat(moment[1])
+    local = day + timedelta(-1 if int(moment[2]) < _NOON else 1)
+    return datum._replace(texts=(str(local),)) if local.day in shown.days and day.day not in shown.days else datum
 
 
 def _worth(datum: Datum) -> int:
@@ -126,6 +196,11 @@ def _has_same(variant: Sequence[Datum], datum: Datum) -> bool:
     return any(other.key == datum.key and other.texts == datum.texts for other in variant)
 
 
-def _digits(figure: str) -> str:
-    has_thousands = figure[-4:-3] in (".", ",") and len(figure) > 4
-    return "".join(filter(str.isdigit, figure if has_thousands else _NO_CENTS.sub("", figure)))
+def figures_in(text: str) -> set[str]:
+    return set(map(_value, _FIGURE.findall(text)))
+
+
+def _value(figure: str) -> str:
+    """The same for "1.024,50" and "1024.5"."""
+    whole, *cents = _CENTS.split(figure)
+    return f"{''.join(filter(str.isdigit, whole))}.{''.join(cents)}".rstrip("0").rstrip(".")

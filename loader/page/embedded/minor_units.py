@@ -1,0 +1,37 @@
+"""Prices that plain JSON counts in cents, where the object says so.
+
+`{"price": 2450, "formattedPrice": "$24.50"}` and `{"price": {"amount": 2450, "divisor": 100}}` both cost 24.50.
+"""
+
+import re
+from decimal import Decimal
+
+from loader.page.embedded.variants import Data
+
+_FORMATTED = re.compile(r"\D{0,4}(\d[\d.,' ]{0,20}[.,]\d\d)\D{0,4}").fullmatch
+_DIVISOR = re.compile(r"10{1,6}").fullmatch
+_WHOLE = re.compile(r"[0-9]{1,18}").fullmatch
+_MICROS = 6
+
+
+def in_major_units(data: Data) -> None:
+    prices = {key: datum.texts[0] for key, datum in data.items() if "price" in key and len(datum.texts) == 1}
+    # A key that names cents is scaled where it is read, as a header is.
+    whole = {key: text for key, text in prices.items() if _WHOLE(text) and " cent" not in key}
+    if not whole:
+        return
+    decimals = _decimals(prices, {int(text) for text in whole.values()})
+    for key, text in whole.items():
+        if places := _MICROS if key.endswith("micros") else decimals:
+            data[key] = data[key]._replace(texts=(f"{Decimal(text).scaleb(-places):f}",))
+
+
+def _decimals(prices: dict[str, str], amounts: set[int]) -> int:
+    for key, text in prices.items():
+        if key.endswith("divisor") and _DIVISOR(text):
+            return text.count("0")
+        if key.endswith("minor unit") and text in ("2", "3"):
+            return int(text)
+        if (shown := _FORMATTED(text)) and (cents := int(re.sub(r"\D", "", shown[1]))) and cents in amounts:
+            return 2
+    return 0
