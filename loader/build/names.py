@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from loader.annotate.index import Index
 from loader.annotate.labels.in_markup import Labelled, with_labels
@@ -9,9 +10,15 @@ from loader.annotate.recognizers import Recognizer
 from loader.annotate.slots import Slot
 from loader.page.outline import is_prose
 from loader.page.span import Span, TextSpan
+from loader.page.tidying import tidy
+from loader.page.tree import lineage
 from loader.text import has_digit, words
 
 _FILE_TYPE = re.compile(r"^\[PDF\] | ?[(\[]PDF\b[^()\[\]]{0,20}[)\]]$")
+_MUTED = re.compile(r"muted|\btext-(?:body-)?secondary|\btext-(?:gr[ae]y|slate|zinc)-[4-6]00|(?<![\w-])small\b").search
+_ELLIPSES = ("...", "…")
+_MOST_WRAPPERS = 3
+_MOST_OF_A_VARIANT = 4  # words, as in "128 GB, Space Grey"
 _LINK_END = 12  # characters
 
 
@@ -22,7 +29,7 @@ class Names:
         self._all_lined = len(texts) > 2 and all("\n" in text for text in texts if text)
         # Where a code tells the records apart, the words after a linked name are not needed to.
         self._ends_with_link = bool(self._keyed and index.coded)
-        self.may_trim_one_line = self._ends_with_link or "PDF" in "".join(texts)
+        self.may_trim_one_line = self._ends_with_link or any(map("".join(texts).__contains__, ("PDF", *_ELLIPSES)))
 
     def of(self, text: str, cell: Span) -> str:
         if "\n" in text:
@@ -30,6 +37,8 @@ class Names:
             text = first if self._leads_with_name(text) else _name_in(with_labels(cell.text_lines, self._index)) or text
         if self._keyed and self._ends_with_link:
             text = _less_unlinked_tail(text, cell, self._keyed)
+        if text.endswith(_ELLIPSES):
+            text = _uncut(text, cell)
         return (_FILE_TYPE.sub("", text) or text) if "PDF" in text else text
 
     def _leads_with_name(self, text: str) -> bool:
@@ -39,6 +48,14 @@ class Names:
             return False
         hits = self._keyed.keywords.inside(first)
         return bool(hits) and hits[-1].end < len(words(first))
+
+
+def _uncut(text: str, cell: Span) -> str:
+    """A name that was cut short is often whole in a tooltip."""
+    start, lines = text.rstrip(".… "), cell.text_lines
+    around = islice(lineage(lines[0].element), _MOST_WRAPPERS) if lines and start else ()
+    titles = (tidy(element.attributes.get("title") or "") for element in around)
+    return next((title for title in titles if title.startswith(start) and title != start), text)
 
 
 def _less_unlinked_tail(text: str, cell: Span, recognizer: Recognizer) -> str:
@@ -63,11 +80,17 @@ def _is_badge(span: Span) -> bool:
     return isinstance(span, TextSpan) and span.badge
 
 
+def _is_fainter(line: Span, name: Span) -> bool:
+    if not (isinstance(line, TextSpan) and isinstance(name, TextSpan)):
+        return False
+    is_muted, is_name_muted = (_MUTED(span.element.attributes.get("class") or "") for span in (line, name))
+    return line.style.size < name.style.size or bool(is_muted and not is_name_muted)
+
+
 def _is_blurb(line: Span, name: Span) -> bool:
     """Small print under a bold name is no part of it, nor a sentence under a linked one, nor a short link."""
     is_prompt = line.linked and not name.linked and len(words(line.text)) < 4 and not has_digit(line.text)
-    is_smaller = isinstance(line, TextSpan) and isinstance(name, TextSpan) and line.style.size < name.style.size
-    is_smaller = is_smaller and not has_digit(line.text)
+    is_smaller = _is_fainter(line, name) and (not has_digit(line.text) or len(line.text.split()) > _MOST_OF_A_VARIANT)
     return (
         is_prompt
         or is_smaller
