@@ -14,12 +14,16 @@ def _words(**by_language: str) -> frozenset[str]:
 
 
 TOTALS = _phrases(
-    en="total, totals, subtotal, sub total, subtotals, grand total, sum, overall, overall total, all",
+    en="total, totals, subtotal, sub total, subtotals, grand total, sum, overall, overall total, all, "
+    "carried forward, brought forward",
     es="totales, total general, suma, todos, todas",
     pt="totais, total geral, soma",
     fr="totaux, sous total, total général, somme, ensemble",
     de="summe, gesamt, insgesamt, zusammen, gesamtsumme, zwischensumme",
     zh="合计, 总计, 小计, 共计, 总数, 总和, 合計, 總計, 小計",
+    it="totale, totali",
+    nl="totaal",
+    ru="итого, всего",
 )
 
 AVERAGES = _phrases(
@@ -339,6 +343,15 @@ PARTS = _phrases(
     fr="coordonnées, détails, informations, caractéristiques, fiche technique, à propos, accueil",
     de="kontakt, beschreibung, informationen, technische daten, übersicht, über uns, impressum, startseite",
     zh="联系方式, 联系我们, 详情, 详细信息, 基本信息, 简介, 概况, 规格, 参数, 首页",
+)
+
+# How a control begins that each row of a table has beside its text.
+CONTROLS = _words(
+    en="edit, delete, remove, copy, duplicate, expand, collapse, toggle, opens, preview, quick",
+    es="editar, eliminar, copiar",
+    pt="excluir",
+    fr="modifier, supprimer, copier",
+    de="bearbeiten, löschen, kopieren",
 )
 
 # How a link begins that leads somewhere rather than stating a value.

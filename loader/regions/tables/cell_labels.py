@@ -33,10 +33,12 @@ def without_labels(fields: list[Field], records: list[Record], index: Index) -> 
         labels = [label or _stated_label(sample) for label, sample in zip(written, samples, strict=True)]
         if len(records) > 1 and _are_headers(labels, samples):
             fields = [_headed(field, label, records) for field, label in zip(fields, labels, strict=True)]
-    echoes = {}
-    for place, label in enumerate(written):
-        if label and _echoes(label, fields[place], samples[place], index):
-            echoes[place] = label
+    is_usual = any(written) and _are_headers(written, samples)
+    echoes = {
+        place: label
+        for place, label in enumerate(written)
+        if label and _echoes(label, fields[place], samples[place], index, is_usual)
+    }
     if not echoes:
         return fields, records
     bare = []
@@ -95,11 +97,14 @@ def _headed(field: Field, label: str, records: Sequence[Record]) -> Field:
     return field._replace(header=(label,)) if label else field
 
 
-def _echoes(label: str, field: Field, sample: Sequence[Span], index: Index) -> bool:
-    """ "Due date:" says no more than the header "Due". "Tel:" says more than "Contact", and "Price (EUR):" too."""
+def _echoes(label: str, field: Field, sample: Sequence[Span], index: Index, is_usual: bool) -> bool:
+    """ "Due date:" says no more than the header "Due". "Tel:" says more than "Contact", and "Price (EUR):" too.
+
+    Where labels are usual in the table, any part of the header is one.
+    """
     if not field.header:
         return False
-    if words(label) == words(field.header[-1]):
+    if words(label) == words(field.header[-1]) or (is_usual and set(words(label)) <= set(words(field.label))):
         return True
     header = read_header(field.header, index)
     is_synonym = any(hit.item == said.key for hit in index.terms.whole(label) for said in header.said)

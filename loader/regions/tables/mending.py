@@ -13,7 +13,16 @@ def mend(fields: list[Field], records: list[Record]) -> tuple[list[Field], list[
         return fields, records
     if any("\n" in record.cells[0].text or "\n" in record.cells[-1].text for record in records):
         records = [row for record in records for row in _by_lines(record)]
-    return join_signs(fields, trim(records))
+    fields, records = join_signs(fields, trim(records))
+    return [_unless_borrowed(field, place, fields, records) for place, field in enumerate(fields)], records
+
+
+def _unless_borrowed(field: Field, place: int, fields: list[Field], records: list[Record]) -> Field:
+    """A header that spans a column of values and one of links that all say "Select" is not that of the links."""
+    is_shared = any(other.header == field.header for other in fields[place + 1 : place + 2])
+    if not (is_shared and field.header and len(records) > 1 and records[0].cells[place].linked):
+        return field
+    return field._replace(header=()) if len({record.cells[place].text for record in records}) == 1 else field
 
 
 def _by_lines(record: Record) -> list[Record]:

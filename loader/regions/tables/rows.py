@@ -102,6 +102,10 @@ def _title(row: Row, kind: str) -> Title:
     return Title(text, "section" if kind == "section" else "note", cells[0].weight, row.index)
 
 
+def _is_bold(row: Row) -> bool:
+    return all(cell.has_markup and cell.bold for cell in row.filled)
+
+
 def _plain_sections(rows: Sequence[Row]) -> list[Row]:
     """Lone texts that only their places tell from records: one opens each group of full rows, from the first on."""
     if not rows or len(rows[0].filled) > 1:
@@ -138,6 +142,8 @@ class _Sorter:
         if self._wide and table.width > 2:
             plain = [*_plain_notes(rows), *(() if self._lone else _plain_sections(rows))]
             self._lone |= {row: row.filled[0] for row in plain if row not in kept}
+        has_bold_heads = len(full) > 2 and _is_bold(full[0]) and not _is_bold(full[1])
+        self._bold = set(filter(_is_bold, rows)) if has_bold_heads else set()
         self._telling = _NO_NAMES.union(*(words(cell.text) for row in body.blocks[0].header for cell in row.cells[:1]))
 
     def sections_have_headers(self) -> bool:
@@ -178,7 +184,7 @@ class _Sorter:
                         closing=index > last,
                     )
                 continue
-            if row.cells[0].header and row not in self._kept and self._heads_group(index):
+            if (row.cells[0].header or row in self._bold) and row not in self._kept and self._heads_group(index):
                 pending.append(Title(row.filled[0].text, "section", row.filled[0].weight, row.index))
                 body.skipped.append("total")
                 continue
@@ -195,12 +201,15 @@ class _Sorter:
                 self._since.append(row)
 
     def _heads_group(self, index: int) -> bool:
-        """A row of `<th>` with the sums of the rows below is their section, and no record."""
+        """A bold row with the sums of the rows below is their section, and no record."""
         rows = self._rows
-        if not rows[index].cells[-1].header:
+        if not self._stands_out(rows[index]):
             return False
         later = (rows[at] for at in range(index + 1, len(rows)))
-        return heads_group(rows[index], list(takewhile(lambda row: not row.cells[-1].header, later)))
+        return heads_group(rows[index], list(takewhile(lambda row: not self._stands_out(row), later)))
+
+    def _stands_out(self, row: Row) -> bool:
+        return row.cells[-1].header or row in self._bold
 
     def _place_note(self, note: Title, after_record: bool, closing: bool) -> None:
         """A note between records speaks of the one above it. A closing one does only if others did so."""

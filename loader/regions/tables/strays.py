@@ -13,15 +13,17 @@ from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 from string import ascii_uppercase
 
-from loader.page.tables.table import Row
+from loader.page.tables.table import Row, TableCell
 from loader.regions.tables.totals import is_total_label
-from loader.text import has_digit, words
-from loader.words import AVERAGES, NOTHING, STATISTICS, TOTALS, opens_with_action
+from loader.text import COLONS, has_digit, words
+from loader.words import NOTES, NOTHING, STATISTICS, TOTALS, opens_with_action
 
 _MOST_CLOSING = 8  # rows
 _SAMPLE = 20
 _LEAST_WIDTH = 3
 _RANGE_OF_ROWS = re.compile(r"(?:\D{0,20}\d+ ?(?:[-–]|to|a|à|bis) ?|p\w{3,5} |seite )\d+ (?:of|de|sur|von) \d", re.I)
+_NOTE_MARK = re.compile(r"[*†‡].*|\(\w\)")
+_ELLIPSES = ("...", "…")
 _PLACEHOLDER = re.compile(r"(?:\{\{|\$\{|<%).+(?:\}|%>)")
 
 
@@ -34,7 +36,7 @@ def stray_rows(rows: Sequence[Row], is_headed: bool) -> dict[Row, str]:
     closing = rows[max(1, len(rows) - _MOST_CLOSING) :]
     if records:
         full = [row for row in closing if len(row.filled) > 1]
-        strays |= dict.fromkeys([*_statistics(full, records[0]), *_charges(full, records)], "total")
+        strays |= dict.fromkeys([*_statistics(full), *_charges(full, records)], "total")
         notes = takewhile(lambda row: _is_furniture(row, records[0]), reversed(closing))
         strays |= dict.fromkeys(notes, "note")
     return strays
@@ -55,18 +57,15 @@ def _is_message(row: Row) -> bool:
     if len(row.filled) > 1 or len(row.cells) < 2:
         return False
     text = row.filled[0].text
-    return text.endswith(("...", "…")) or (" " in text and not NOTHING.isdisjoint(words(text)[:1]))
+    is_denial = " " in text and not text.istitle() and not NOTHING.isdisjoint(words(text)[:1])
+    return is_denial or text.endswith(_ELLIPSES)
 
 
-def _statistics(closing: Sequence[Row], record: Row) -> list[Row]:
-    """One alone may be a record called "Max" or "Media", unless it lacks what a record has."""
+def _statistics(closing: Sequence[Row]) -> list[Row]:
+    """One alone may be a record called "Max"."""
     summaries = takewhile(_is_statistic, reversed(closing))
     statistics = [row for row in summaries if words(row.filled[0].text) not in TOTALS]
-    return [row for row in statistics if len(statistics) > 1 or _is_gapped_average(row, record)]
-
-
-def _is_gapped_average(row: Row, record: Row) -> bool:
-    return words(row.filled[0].text) in AVERAGES and len(row.filled) < len(record.filled)
+    return statistics if len(statistics) > 1 else []
 
 
 def _charges(closing: Sequence[Row], records: Sequence[Row]) -> list[Row]:
@@ -89,7 +88,7 @@ def _layout(row: Row) -> tuple[tuple[int | None, int], ...]:
 
 
 def _is_furniture(row: Row, record: Row) -> bool:
-    """A pager, a prompt, a template, or a foot with none of the records' figures."""
+    """A pager, a prompt, a template, or a foot or a note with none of the records' figures."""
     cells = row.filled
     if all(_PLACEHOLDER.fullmatch(cell.text) for cell in cells):
         return True
@@ -97,8 +96,20 @@ def _is_furniture(row: Row, record: Row) -> bool:
         return False  # a note, which may speak of the records
     if any(_RANGE_OF_ROWS.match(cell.text) for cell in cells):
         return _layout(row) != _layout(record)
-    if len(cells) == 1 and cells[0].linked and opens_with_action(cells[0].text):
+    if len(cells) == 1 and _is_prompt(cells[0]):
         return True
     figures = [row.cells[cell.column or 0] for cell in record.filled if cell.text[-1].isdigit()]
-    is_set_apart = row.group == "tfoot" and (len(cells) == 1 or all(cell.header for cell in cells))
-    return is_set_apart and bool(figures) and not any(has_digit(cell.text) for cell in figures)
+    if not figures or any(has_digit(cell.text) for cell in figures):
+        return False
+    is_a_foot = row.group == "tfoot" and (len(cells) == 1 or all(cell.header for cell in cells))
+    return is_a_foot or (len(cells) > 1 and _opens_note(cells[0].text))
+
+
+def _is_prompt(cell: TableCell) -> bool:
+    """ "Add a product" is one, and "Map Case" a name."""
+    is_link = cell.linked and opens_with_action(cell.text) and not cell.text.istitle()
+    return is_link or cell.text.startswith(_ELLIPSES)
+
+
+def _opens_note(text: str) -> bool:
+    return _NOTE_MARK.fullmatch(text) is not None or (text.endswith(COLONS) and NOTES.issuperset(words(text)))

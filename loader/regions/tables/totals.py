@@ -52,7 +52,8 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
         if worded and _has_total_word(said):
             is_like_a_name = len(every) < 3 and len(said) > 2 and label.text.istitle()
             branded = is_like_a_name and not (_sums_all(row, since) or _sums_all(row, every))
-            return set_apart or (sums and len(every) > 1 and not branded and not _has_code(row, every))
+            ends_so = said[-1:] in TOTALS and _lacks_words(row, every)  # "Report total"
+            return set_apart or ends_so or (sums and len(every) > 1 and not branded and not _has_code(row, every))
         if said[:1] in AVERAGES and every and label.width > every[-1].cells[label.column or 0].width:
             return True  # "Averages for March"
         closes = row.group == "tfoot" or (last and said[:1] in TOTALS and label.text[1:].islower())  # "All regions"
@@ -62,7 +63,7 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
     # A firm may be called Total: then it has words of its own, or figures too small for a sum.
     described = any(cell is not label and len(cell.text) > 3 and not _is_figure(cell) for cell in row.filled)
     if said[:1] in AVERAGES or words(label.text) in AVERAGES:
-        return last and not described
+        return (last or _lacks_words(row, every)) and not described
     return not described and (last or not _below_some(row, since))
 
 
@@ -168,6 +169,13 @@ def _gaps(row: Row, record: Row) -> bool:
     """Whether a row lacks the words that a record starts with."""
     worded = [column for column, cell in enumerate(record.cells) if cell.text and not is_number(cell)]
     return bool(worded) and not row.cells[worded[0]].text
+
+
+def _lacks_words(row: Row, records: Sequence[Row]) -> bool:
+    """Whether it is blank in a column where the records before it all have words."""
+    blanks = (column for column, cell in enumerate(row.cells) if not cell.text)
+    columns = ([record.cells[column] for record in records[-3:]] for column in blanks)
+    return len(records) > 1 and any(all(cell.text and not is_number(cell) for cell in cells) for cells in columns)
 
 
 def _figures(row: Row) -> list[tuple[TableCell, int]]:

@@ -1,11 +1,12 @@
-"""Take from a column of names what a template sets beside each: a running number, an icon, a short form or a tooltip.
+"""Take from a column of names what a template sets beside each: a running number, an icon, a short form or a control.
 
 `<span>1</span><a>Leeds United</a><abbr>LEE</abbr>` gives "Leeds United". One cell proves nothing, since a name may be
 written in pieces, so the first cells must all be made alike.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
+from functools import partial
 from itertools import takewhile
 
 from loader.page.lines import Run
@@ -14,7 +15,9 @@ from loader.page.tables.table import TableCell
 from loader.page.tidying import tidy
 from loader.page.tree import lineage, same
 from loader.regions.region import Record
+from loader.text import words
 from loader.values import Kind, guess_kind, is_partial_date
+from loader.words import CONTROLS
 
 _SAMPLE = 3
 _INITIALS = re.compile(r"[A-Z]{1,2}").fullmatch
@@ -45,18 +48,30 @@ def _trimmer(sample: Sequence[Span]) -> Callable[[Span], str] | None:
         return lambda cell: cell.text.rstrip(". ")
     if not all(len(_pieces(cell)) > 1 for cell in sample):
         return None
-    is_ranked = _are_ranked(sample)
-    if all(_less_extras(cell, is_ranked) for cell in sample):
-        return lambda cell: _less_extras(cell, is_ranked)
-    return None
+    less_extras = partial(_less_extras, is_ranked=_are_ranked(sample), controls=_controls(sample))
+    return less_extras if all(map(less_extras, sample)) else None
+
+
+def _controls(sample: Sequence[Span]) -> set[str]:
+    """The texts such as "Edit" that all the cells have in elements of their own, with the links and marks by them."""
+    shared = set.intersection(*({run.text.strip() for run in _pieces(cell)} for cell in sample))
+    runs = [run for run in _pieces(sample[0]) if run.text.strip() in shared]
+    if not any(_is_control(run, sample[0]) for run in runs):
+        return set()
+    return {run.text.strip() for run in runs if _is_control(run, sample[0]) or run.style.link or not words(run.text)}
+
+
+def _is_control(run: Run, cell: Span) -> bool:
+    return not CONTROLS.isdisjoint(words(run.text)[:1]) and not same(run.element, cell.element)
 
 
 def _are_ranked(sample: Sequence[Span]) -> bool:
-    """They count from 1 before different names, and not before a month or a street."""
+    """They count from 1 before different names, and are no part of a date or of words that run on."""
     numbers, names = zip(*(_pieces(cell)[:2] for cell in sample), strict=True)
     counts_up = [run.text.strip().rstrip(".") for run in numbers] == [str(at + 1) for at in range(_SAMPLE)]
     are_dates = any(is_partial_date(cell.text) or guess_kind(cell.text) is not Kind.STRING for cell in sample)
-    return counts_up and len({run.text.split()[0][:4] for run in names}) == _SAMPLE and not are_dates
+    are_apart = numbers[0].style.link != names[0].style.link or not sample[0].text.startswith("1 ")
+    return counts_up and are_apart and not are_dates and len({run.text.split()[0] for run in names}) == _SAMPLE
 
 
 def _pieces(cell: Span) -> list[Run]:
@@ -64,10 +79,12 @@ def _pieces(cell: Span) -> list[Run]:
     return [run for line in lines for run in line.runs if run.text.strip()]
 
 
-def _less_extras(cell: Span, is_ranked: bool) -> str:
+def _less_extras(cell: Span, is_ranked: bool, controls: Container[str]) -> str:
     """Empty where it has none."""
     pieces = _pieces(cell)
-    kept = [run for run in pieces if not (_ICON(run.text.strip()) or _pops_up(run, cell))]
+    kept = [run for run in pieces if run.text.strip() not in controls and not _pops_up(run, cell)]
+    if any(map(str.isalpha, cell.text[:4])):  # beside a figure, an arrow is its sign, and an icon may be a digit
+        kept = [run for run in kept if not _ICON(run.text.strip())]
     if is_ranked and len(kept) > 1 and kept[0].text.strip().rstrip(".").isdecimal():
         del kept[0]
     if len(kept) > 1 and not same(kept[0].element, kept[1].element):
@@ -100,5 +117,6 @@ def _says_again(first: Run, second: Run, whole: str) -> bool:
     attributes = second.element.attributes
     if again == name:
         return attributes.get("class") != first.element.attributes.get("class")
-    is_alternative = name + again in whole or attributes.get("title") == name or attributes.get("aria-hidden") == "true"
+    runs_on = name + again in whole and again[0] == name[0]
+    is_alternative = runs_on or attributes.get("title") == name or attributes.get("aria-hidden") == "true"
     return is_alternative and _CODE(again) is not None and name[-1].islower()

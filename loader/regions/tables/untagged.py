@@ -14,12 +14,15 @@ from loader.page.span import TextSpan
 from loader.page.style import absent
 from loader.page.tables.table import Markup
 from loader.page.tree import lineage
+from loader.text import has_digit
 
 _ARIA_TABLES = "[role=table]:not(table), [role=grid]:not(table), [role=treegrid]:not(table)"
 _ARIA_CELLS = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
 _TABLE_PARTS = {"table", "thead", "tbody", "tfoot", "tr", "td", "th", "dt", "dd"}
 _NOT_HEADERS = {"a", "li", "h1", "h2"}
 _NEAR_TEXTS = 6
+_CELLS_COMPARED = 200
+_EVEN = 0.9  # the share of cells that are like the one above
 _NOT_CELLS = {"script", "style", "template", "br", "hr", "input"}
 
 
@@ -117,15 +120,30 @@ def _grid_rows(group: Sequence[Box], terms: Index) -> tuple[list[Markup], range]
 
 
 def _flat_rows(parent: Box, terms: Index) -> list[Markup]:
-    """A CSS grid has no row elements: the run of terms that opens it says how wide it is."""
+    """A CSS grid has no row elements: a run of terms opens it, and starts its header."""
     cells = _cells(parent)
-    width = next((index for index, cell in enumerate(cells) if not _is_term(cell, terms)), 0)
-    if width < 2 or len(cells) % width or any(cell.tag in _NOT_HEADERS for cell in cells[:width]):
+    termed = next((index for index, cell in enumerate(cells) if not _is_term(cell, terms)), 0)
+    width = _width_of(cells, termed) if termed > 1 else 0
+    if not width or any(cell.tag in _NOT_HEADERS for cell in cells[:width]):
         return []
     if any(cell.css_first("table") for cell in cells):
         return []  # these are titles and their tables
     body = [Markup(cells[start : start + width]) for start in range(width, len(cells), width)]
     return [Markup(cells[:width], "thead", 1), *body]
+
+
+def _width_of(cells: Sequence[LexborNode], termed: int) -> int:
+    """That at which figures stand under figures most often. Half of a header are terms, and it has no figure."""
+    figured = [bool(has_digit(cell.text())) for cell in cells[:_CELLS_COMPARED]]
+
+    def evenness(width: int) -> float:
+        pairs = list(zip(figured[width:], figured[2 * width :], strict=False))
+        return sum(upper == lower for upper, lower in pairs) / len(pairs) if pairs else float(width == termed)
+
+    wider = (width for width in range(termed + 1, 2 * termed + 1) if not any(figured[termed:width]))
+    widths = [width for width in (termed, *wider) if len(cells) % width == 0]
+    best = max(widths, key=evenness, default=0)
+    return best if best == termed or (best and evenness(best) >= _EVEN) else 0
 
 
 def _boxes_before(box: Box) -> Iterator[Box]:
