@@ -3,7 +3,7 @@
 "brand id" is no brand, "best rating" no rating, and beside "price final", "price regular" is no price.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,8 +11,9 @@ from loader.annotate.index import Index
 from loader.page.embedded import Datum
 from loader.page.embedded.vocabulary import MISLEADING_KEYS
 from loader.text import words
-from loader.words import FORMS, IDENTIFIERS
+from loader.words import FORMS, IDENTIFIERS, PRICES
 
+_CODES = IDENTIFIERS | FORMS["code"]
 _REFERENCES = frozenset({"id", "ids", "uuid", "guid", "slug", "handle"})
 _PARTICULARS = frozenset({"logo", "threshold", "limit", "tier", "currency", "divisor"})
 _UNDISCOUNTED = frozenset({"regular", "list", "compare", "msrp"})
@@ -26,10 +27,18 @@ class _Key(NamedTuple):
 
 def matchable(data: Sequence[Datum], index: Index) -> list[Datum]:
     """A key that is itself a term is always kept."""
+    named = {datum.key for datum in data if datum.address.endswith("/name") and not index.is_term(datum.key)}
+    data = [datum for datum in data if not _is_anothers(datum.key, named) or index.is_label(datum.key)]
     keys = [_read_key(datum.key, index) for datum in data]
     given = {key.terms for key in keys if not (key.is_astray or key.is_second_best)}
     pairs = zip(data, keys, strict=True)
     return [datum for datum, key in pairs if not (key.is_astray or (key.is_second_best and key.terms in given))]
+
+
+def _is_anothers(key: str, named: Container[str]) -> bool:
+    """The code and the price of an inner object with a name, such as a category, are not its holder's."""
+    holder, _, last = key.rpartition(" ")
+    return holder in named and (last in PRICES or last in _CODES)
 
 
 @lru_cache(maxsize=4096)
@@ -42,7 +51,7 @@ def _read_key(key: str, index: Index) -> _Key:
     covered = {place for hit in hits for place in range(hit.start, hit.end)}
     others = {word for place, word in enumerate(said) if place not in covered}
     after = said[max(covered) + 1 :]
-    is_of_a_code = said[max(covered)] in IDENTIFIERS | FORMS["code"] | FORMS["count"]
+    is_of_a_code = said[max(covered)] in _CODES | FORMS["count"]
     is_astray = (
         (key in MISLEADING_KEYS and bool(others))
         or not _PARTICULARS.isdisjoint(after)

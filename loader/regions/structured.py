@@ -17,6 +17,7 @@ from loader.text import key_form
 from loader.values import Kind, guess_kind
 
 _MOST_FIELDS = 80
+_STOPS = (".", ",", "!", "。")
 
 
 def list_region(listed: ItemList, index: Index, titles: Sequence[Title] = ()) -> Region:
@@ -79,7 +80,9 @@ def spans_of(data: Sequence[Datum], index: Index) -> Iterator[tuple[str, Attribu
     """Each value with its key. A moment gives its time too, where the schema keeps that apart from the day."""
     for datum in matchable(data, index):
         members = datum.texts if len(datum.texts) > 1 else ()
-        span = AttributeSpan("\n".join(datum.texts), datum.node, datum.address, members=members, machine=datum.machine)
+        are_names = not any(text.endswith(_STOPS) or "/" in text for text in members)
+        text = (",\n" if are_names else "\n").join(datum.texts)
+        span = AttributeSpan(text, datum.node, datum.address, members=members, machine=datum.machine)
         yield datum.key, span
         if index.times and "date" in datum.key.lower() and guess_kind(span.text) is Kind.TIMESTAMP:
             yield datum.key.lower().replace("date", "time"), span

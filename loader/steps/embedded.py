@@ -74,19 +74,16 @@ def _new_lists(
 ) -> list[Choice]:
     """The fullest first, each less the records that the page or an earlier list has given."""
     frame = Frame(None)
-    regions = [
-        list_region(listed, task.index, task.page.own_titles)
-        for listed in found
-        if has_terms(listed, task.index) and not frame.holds(listed.items[0].node)
-    ]
-    if not regions:
+    found = [listed for listed in found if has_terms(listed, task.index) and not frame.holds(listed.items[0].node)]
+    if not found:
         return []
-    choices = [choose_class(region, task.index, profiles, task.preset) for region in regions]
+    regions = (list_region(listed, task.index, task.page.own_titles) for listed in found)
+    choices = _less_variants(found, [choose_class(region, task.index, profiles, task.preset) for region in regions])
     given: dict[Profile, _Given] = defaultdict(_Given)
     for choice in seen:
         given[choice.matches[0].profile].add(choice, _VISIBLE)
     kept: list[Choice] = []
-    for choice in sorted((one for one in choices if one.winner), key=explained, reverse=True):
+    for choice in sorted(choices, key=explained, reverse=True):
         match = choice.matches[0]
         if region := given[match.profile].rest_of(match, _family(choice.region)):
             rest = choose_class(region, task.index, profiles, task.preset)
@@ -95,6 +92,13 @@ def _new_lists(
                 if rest.matches:
                     given[rest.matches[0].profile].add(rest, _family(rest.region))
     return kept
+
+
+def _less_variants(found: Sequence[ItemList], choices: Sequence[Choice]) -> list[Choice]:
+    """The sizes of products are no products, though they may be records of a class of their own."""
+    won = [(listed, choice) for listed, choice in zip(found, choices, strict=True) if choice.winner]
+    wholes = {choice.matches[0].profile for listed, choice in won if not listed.are_variants}
+    return [choice for listed, choice in won if not (listed.are_variants and choice.matches[0].profile in wholes)]
 
 
 def _family(region: Region) -> Hashable:

@@ -10,8 +10,8 @@ from loader.page.embedded.budget import Budget
 from loader.page.embedded.items import Item
 from loader.page.embedded.members import member_texts, quantity
 from loader.page.embedded.names import LONGEST_NAME
-from loader.page.embedded.prices import PRICE_KEYS, is_zero, prices_of
-from loader.page.embedded.things import NAME_KEYS, Text, Thing, datum_of, one_line
+from loader.page.embedded.prices import PRICE_KEYS, prices_of
+from loader.page.embedded.things import NAME_KEYS, Text, Thing, datum_of, is_zero, one_line
 from loader.page.embedded.variants import Data, as_variant, share_out
 from loader.page.embedded.vocabulary import ADDRESS_KEYS, NEVER_ZERO, OTHER_THINGS, PLACES, SUBJECTS, VARIANTS, WRAPPERS
 

@@ -34,6 +34,7 @@ class Item:
 class ItemList:
     title: str  # the list's name, or the key that holds it
     items: list[Item]
+    are_variants: bool = False  # of the object that holds them, whose name they lack
 
 
 class Embedded(NamedTuple):

@@ -94,7 +94,8 @@ class _Graph:
         if isinstance(value, list):
             values = []
             for _, member, address in children(value, pointer):
-                values += self._values(member, script, address, depth + 1)
+                if _language(member) in (None, _language(value[0])):  # the others are translations
+                    values += self._values(member, script, address, depth + 1)
             return values
         if not isinstance(value, dict):
             text = scalar_text(value, script, pointer)
@@ -105,6 +106,10 @@ class _Graph:
         if member_name := enumeration_member(_id_of(value, script)):
             return [Text(member_name, script, f"{pointer}/@id")]
         return [self._thing(value, script, pointer, depth)]
+
+
+def _language(value: Any) -> Any:
+    return value.get("@language") if isinstance(value, dict) else None
 
 
 def _id_of(source: dict[str, Any], script: LexborNode) -> str:

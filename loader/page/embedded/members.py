@@ -5,7 +5,7 @@ A brand stands as its name, a picture as its address, a section of a recipe as i
 """
 
 from loader.page.embedded.budget import Budget
-from loader.page.embedded.things import NAME_KEYS, Text, Thing
+from loader.page.embedded.things import NAME_KEYS, Text, Thing, is_zero
 from loader.page.embedded.vocabulary import MEDIA_TYPES, STEP_TYPES, UNITS
 
 _DEEPEST = 4  # a section, a step, a direction; this also ends a cycle
@@ -30,9 +30,16 @@ def quantity(thing: Thing) -> Text | None:
     figure = inner.first("value", "min value", "max value")
     if figure is None:
         return None
-    ends = [inner.text("min value"), inner.text("max value")]
-    amount = figure.text if inner.first("value") else "–".join(dict.fromkeys(filter(None, ends)))
+    amount = figure.text if inner.first("value") else _range(inner.text("min value"), inner.text("max value"))
+    if thing.text("currency") and is_zero(amount):  # a template's amount that nobody filled in
+        return None
     return figure._replace(text=f"{amount} {unit_of(thing) or unit_of(inner)}".strip())
+
+
+def _range(low: str, high: str) -> str:
+    if low and high:
+        return low if low == high else f"{low}–{high}"
+    return f"from {low}" if low else f"up to {high}"
 
 
 def unit_of(thing: Thing) -> str:

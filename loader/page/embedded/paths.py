@@ -25,7 +25,7 @@ WRAPPER_KEYS = frozenset({
 })  # fmt: skip
 
 _DEEPEST = 4  # which is also how often one value can be read, so the work stays linear
-_VARIANT_KEYS = ("variants", "offers")
+VARIANT_KEYS = ("variants", "offers")
 _OTHER_THINGS = re.compile(
     r"\b(?:related|similar|recommend\w*|suggest\w*|up ?sells?|cross ?sells?|recently viewed|reviews|comments"
     r"|breadcrumbs?|variants|offers)\b"
@@ -75,7 +75,7 @@ def data_of(source: dict[str, Any], script: LexborNode, pointer: str) -> Data:
 
 
 def variants_of(source: dict[str, Any], script: LexborNode, pointer: str) -> list[Data]:
-    for key in _VARIANT_KEYS:
+    for key in VARIANT_KEYS:
         if key in source:
             members = _members(source[key], f"{pointer}/{key}")
             return [as_variant(data_of(member, script, address)) for member, address in members]

@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from loader.page.embedded.flattening import name_in
 from loader.page.embedded.items import Datum, Embedded, Item, ItemList
 from loader.page.embedded.names import plain_key, type_names
-from loader.page.embedded.paths import WRAPPER_KEYS, data_of, has_name, is_other_things, variants_of
+from loader.page.embedded.paths import VARIANT_KEYS, WRAPPER_KEYS, data_of, has_name, is_other_things, variants_of
 from loader.page.embedded.scripts import DEEPEST, assigned_values, children, json_values
 from loader.page.embedded.variants import share_out
 
@@ -33,6 +33,7 @@ class _Place(NamedTuple):
     depth: int = 0
     may_be_subject: bool = True
     group: tuple[Datum, ...] = ()  # what the object around a list says of all its members
+    in_named: bool = False  # an object around it has a name
 
 
 def plain_json(tree: LexborHTMLParser) -> Embedded:
@@ -88,7 +89,8 @@ class _Walk:
             is_member = self._items.get(id(child)) in members
             says_nothing = not key or is_member or (is_wrapper and bool(place.key))
             may_be_subject = place.may_be_subject and not is_other_things(key)
-            inner = _Place(pointer, place.key if says_nothing else key, place.depth + 1, may_be_subject, group)
+            inner_key, in_named = place.key if says_nothing else key, place.in_named or is_item
+            inner = _Place(pointer, inner_key, place.depth + 1, may_be_subject, group, in_named)
             self.visit(child, inner, is_wrapper and (is_item or is_wrapped))
 
     def _group(self, value: Any, place: _Place) -> tuple[Datum, ...]:
@@ -130,7 +132,7 @@ class _Walk:
                 self._item(member, pointer, place.key, name if is_map else "") for name, member, pointer in members
             ]
             if items := [item for item in items if len(item.data) >= _LEAST_OF_A_MEMBER]:
-                lists.append(ItemList(place.key, items))
+                lists.append(ItemList(place.key, items, place.in_named and place.key in VARIANT_KEYS))
         return lists
 
     def _item(self, source: dict[str, Any], pointer: str, key: str, identifier: str = "") -> Item:

@@ -10,7 +10,7 @@ import re
 from loader.page.embedded.budget import Budget
 from loader.page.embedded.members import member_texts
 from loader.page.embedded.names import property_key
-from loader.page.embedded.things import Text, Thing, one_line
+from loader.page.embedded.things import Text, Thing, is_zero, one_line
 from loader.page.embedded.vocabulary import FORMER_PRICES
 
 PRICE_KEYS = ("price", "former price", "low price", "high price", "min price", "max price")
@@ -22,8 +22,6 @@ _CHARGES = frozenset({"Delivery Charge Specification", "Payment Charge Specifica
 _PARTS_OF_PRICES = frozenset({"installment", "downpayment", "activation fee", "cleaning fee"})
 _WITHOUT_CENTS = frozenset({"CLP", "COP", "IDR", "ISK", "PYG", "VND"})  # and with dots between their thousands
 _QUANTITY_PRICE = "quantity price"
-
-is_zero = re.compile(r"\D*+(?:0\D*+)++").fullmatch
 
 
 def prices_of(offer: Thing, budget: Budget) -> dict[str, Text]:

@@ -3,6 +3,7 @@
 Thing(types=("Product",), properties={"name": [Text("Rope")], "offers": [Thing(types=("Offer",), ...)]})
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from loader.page.embedded.items import Datum, Syntax
 
 NAME_KEYS = ("name", "title", "headline")
 _LONGEST_LABEL = 500
+
+is_zero = re.compile(r"\D*+(?:0\D*+)++").fullmatch  # "0.00 USD", "PT0M"
 
 
 class Text(NamedTuple):

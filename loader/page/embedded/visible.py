@@ -29,7 +29,9 @@ _UNREAD_MARKUP = re.compile(
 )
 _TAG = re.compile(r"</?([a-z][a-z0-9-]*+)(?:\s[^<>]*+)?/?>", re.I)
 # What a template leaves where it had no value.
-_UNFILLED = re.compile(r"null|\$?undefined|\{\{[\w\s.|]{1,80}\}\}|\$\{[\w.]{1,80}\}").fullmatch
+_UNFILLED = re.compile(
+    r"null|\$?undefined|1970-01-01T00:00[\d:.+Z]*|\{\{[\w\s.|]{1,80}\}\}|\$\{[\w.]{1,80}\}"
+).fullmatch
 _ENTITY = re.compile(r"&#?\w{1,32};")  # only with its semicolon, or `?a=1&copy=2` would gain a ©
 
 

@@ -34,6 +34,8 @@ ADDRESS_KEYS = {
 LIST_TYPES = frozenset({"Item List", "Offer Catalog"})
 STEP_TYPES = frozenset({"How To Step", "How To Direction", "How To Tip"})
 MEDIA_TYPES = frozenset({"Image Object", "Media Object"})
+# Things that tell of another of their name, and have an author, a date and a publisher of their own.
+ACCOUNTS = frozenset({"Web Page", "Item Page", "Profile Page", "Web Site", "Review", "Video Object"})
 # Things that are a value, or belong to the site's frame or its visitors.
 NO_RECORDS = frozenset({
     *STEP_TYPES, "How To Section", "Image Object", "Property Value", "Quantitative Value", "Breadcrumb List",
@@ -43,10 +45,11 @@ NO_RECORDS = frozenset({
 # Properties that are not what their words suggest, and so fill only an attribute that is named for them.
 MISLEADING_KEYS = frozenset({
     "best rating", "worst rating", "rating count", "content rating", "serving size", "door time", "previous start date",
-    "price valid until", "low price", "high price",
+    "price valid until", "low price", "high price", "date modified", "eligible quantity", "eligible region",
+    "applicable country",
 })  # fmt: skip
 # Properties for which a template writes 0 when it has no value.
-NEVER_ZERO = frozenset({"rating value", "total time"})
+NEVER_ZERO = frozenset({"rating value", "total time", "number of pages"})
 
 # Price types, in lower case, of what the buyer does not pay.
 FORMER_PRICES = frozenset({"list price", "strikethrough price", "msrp", "srp", "minimum advertised price"})

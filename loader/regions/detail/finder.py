@@ -32,13 +32,13 @@ from loader.regions.detail.candidates import (
     own_codes,
     own_values,
 )
-from loader.regions.detail.items import Shown, data_of, own_items, plain_items, typed_items
+from loader.regions.detail.items import Shown, data_of, needs_proof, own_items, plain_items, says, typed_items
 from loader.regions.detail.subject import subject_names
 from loader.regions.region import Field, Record, Region
 from loader.regions.structured import spans_of
 from loader.regions.two_part import with_parted_ranges
 from loader.text import key_form, words
-from loader.values import Kind
+from loader.values import Kind, fits
 from loader.words import LISTINGS, PARTS
 
 LABEL = "page"
@@ -211,7 +211,11 @@ class _Detail:
             data += (_Candidate(Field(0, (key,), "data", remoteness=1.0), span, frozenset()) for key, span in found)
 
         stated = {slot for candidate in visible for slot in candidate.slots if slot.is_comparable}
+        labelled = [
+            one for one in visible if index.is_label(one.field.label) and not index.markers.whole(one.field.label)
+        ]
         data = [datum for datum in data if datum.field.confirmed or datum.slots.isdisjoint(stated)]
+        data = [datum for datum in data if not _is_gainsaid(datum, labelled)]
         return [*(candidate for candidate in visible if not any(_is_tidier(one, candidate) for one in data)), *data]
 
     def _data(self, items: Sequence[Item], shown: Shown) -> list[_Candidate]:
@@ -221,11 +225,11 @@ class _Detail:
                 header = read_header((key,), self._index)
                 slots = frozenset(named_slots(header, self._profile))
                 confirmed = bool(slots) and shown.has(span.text)
-                # Plain JSON has prices in cents and ids of all sorts, so the page must bear it out.
                 is_borne_out = confirmed and (
                     header.exact or (self._profile.naming not in slots and shown.has_near(span.text))
                 )
-                if slots and (item.syntax != "json" or is_borne_out or (header.exact and self._is_shell)):
+                is_all_there_is = header.exact and self._is_shell and item.syntax == "json"
+                if slots and (is_borne_out or is_all_there_is or not needs_proof(item, self._typed)):
                     field = Field(
                         0, (key,), "data", remoteness=min(1.0, rank * weights.LATER_ITEM), confirmed=confirmed
                     )
@@ -240,6 +244,14 @@ class _Detail:
 def _is_framed(value: Annotation, frame: Frame) -> bool:
     """A labelled value in the site's frame, such as the visitor's own name, must not pass for the subject's."""
     return bool(value.label and value.span.element and not value.span.members and frame.holds(value.span.element))
+
+
+def _is_gainsaid(datum: _Candidate, labelled: Sequence[_Candidate]) -> bool:
+    """Under "Stock: 12", the 5 of "5 reviews" confirms no other stock."""
+    slots = {slot for slot in datum.slots if slot.is_comparable and not (slot.many or slot.naming)}
+    rivals = [one for one in labelled if any(fits(one.span.text, slot.kind) for slot in slots & one.slots)]
+    is_by_the_name = any(one.field.remoteness * weights.FAR <= weights.NEAR for one in rivals)
+    return is_by_the_name and not any(says(one.span.text, datum.span.text) for one in rivals)
 
 
 def _is_tidier(datum: _Candidate, visible: _Candidate) -> bool:

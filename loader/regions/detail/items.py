@@ -11,6 +11,7 @@ from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
 from loader.page.document import Document
 from loader.page.embedded import Datum, Item
+from loader.page.embedded.vocabulary import ACCOUNTS
 from loader.page.frame import Frame
 from loader.page.span import Span, TextSpan
 from loader.text import key_form, words
@@ -70,8 +71,29 @@ def own_items(document: Document, typed: Sequence[Item], name: Span | None) -> l
     def is_named_alike(item: Item) -> bool:
         return bool(item.name) and any(agree(item.name, other) for other in names)
 
-    named = [item for item in document.embedded.items if item not in typed and is_named_alike(item)]
+    others = (item for item in document.embedded.items if item not in typed and not _is_an_account(item))
+    named = list(filter(is_named_alike, others))
     return sorted([*typed, *named], key=lambda item: (item not in typed, _SOURCES.index(item.syntax), -len(item.data)))
+
+
+def _is_an_account(item: Item) -> bool:
+    return bool(item.types) and ACCOUNTS.issuperset(item.types)
+
+
+def needs_proof(item: Item, typed: Sequence[Item]) -> bool:
+    """Whether only what the page shows of it counts.
+
+    Plain JSON has prices in cents and ids of all sorts, and a namesake of another type has a date and an author too.
+    """
+    if item.syntax == "json":
+        return True
+    is_another = item not in typed and item.syntax != "opengraph" and bool(item.types)
+    return is_another and any(one.syntax != "opengraph" for one in typed)
+
+
+def says(shown: str, text: str) -> bool:
+    """Whether a value that the page shows is that of a datum."""
+    return _Texts([shown]).has(text)
 
 
 def plain_items(document: Document, name: Span | None, index: Index) -> list[Item]:
