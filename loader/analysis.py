@@ -24,7 +24,7 @@ from loader.objects import BROKEN_WRAPPER, Extraction, Fact, Notice, Referrer
 from loader.options import Html, Options
 from loader.page.decoding import Decoded, decode
 from loader.page.embedded import as_page
-from loader.page.ending import ending_of
+from loader.page.ending import Ending, breaks_off_in, ending_of
 from loader.page.page import Page
 from loader.page.span import Span
 from loader.pipeline import decide
@@ -146,10 +146,9 @@ class Analysis:
         extraction, document = self._built[0], self.page.document
         extraction.rekeyed = self.model.aliases.apply(extraction.objects)
         self.model.aliases.apply(extraction.rejected)
-        is_json = self.decoded.text.lstrip()[:1] in "[{"
-        extraction.ending = None if is_json else ending_of(self.decoded.text, document.source)
+        extraction.ending = self._ending
         if extraction.ending == "cut" and extraction.objects:
-            extraction.notices.append(Notice("cut short", "it ends inside an element, so its last record may be cut"))
+            extraction.notices.append(Notice("cut short", "it ends inside an element, so records may be missing"))
         extraction.notices += (*self.wrappers.notices(extraction.wrappers), *self.book.notices, *self.rivals)
         if self.decoded.doubt:
             extraction.notices.insert(0, Notice("encoding", self.decoded.doubt))
@@ -197,8 +196,14 @@ class Analysis:
         return bool(won), any(choice.rule or choice.wrapper for choice in won), given or nearest
 
     @cached_property
+    def _ending(self) -> Ending | None:
+        is_json = self.decoded.text.lstrip()[:1] in "[{"
+        return None if is_json else ending_of(self.decoded.text, self.page.document.source)
+
+    @cached_property
     def _built(self) -> tuple[Extraction, ExtractionBuilder]:
         page, locale = self.page, self.model.rules.locales.get(self.host, self.options.locale)
+        stops_in_text = self._ending == "cut" and self.decoded.text.rfind(">") > self.decoded.text.rfind("<")
         around = Surroundings(
             locale,
             page.language,
@@ -207,6 +212,7 @@ class Analysis:
             page.years,
             Witness(partial(shown_texts, page)),
             sited=bool(self.host),
+            is_cut=partial(breaks_off_in, tree=page.document.tree) if stops_in_text else None,
         )
         extraction = Extraction(self.html.name, self.decoded.encoding)
         builder = ExtractionBuilder(extraction, around, self._inherited)

@@ -34,6 +34,7 @@ from loader.words import EXCEPT, TOTALS
 Built = tuple[SemanticObject | None, Sequence[Reject]]  # the object with its refused cells, or no object and why
 
 Years = tuple[tuple[int, ...], ...]  # those of each title, nearest first
+_CUT = Refused("cut short", "cut short, since the page breaks off in it: save or fetch the page again")
 _SPANNING = Refused("spans several columns", "spans several columns: it reads as a remark, not as the value of each")
 
 
@@ -49,6 +50,7 @@ class Surroundings:
     page: Witness  # all that it shows
     subject: Profile | None = None  # the class of the page's own record, whose values stand around any list
     sited: bool = False  # the page's site is known, so a locale that was taught for a layout is not for it
+    is_cut: Callable[[Span], bool] | None = None  # of a cell, where the page breaks off in a text
 
 
 class _Told(NamedTuple):
@@ -132,6 +134,8 @@ class Builder:
                 continue
             if cell is remark:
                 draft.refused.setdefault(slot, [])
+            elif self._around.is_cut and self._around.is_cut(cell):
+                self._add(draft, slot, [Read(_CUT, cell.text)], evidence, cell, record.table)
             elif place in self._unit_columns:
                 self._add(
                     draft, slot, read(with_unit(cell, cells[self._unit_columns[place]])), evidence, cell, record.table
@@ -148,7 +152,7 @@ class Builder:
     def _short_cut(self, readers: Readers, levels: Sequence[_Draft]) -> PlainBuilder | None:
         slots = [*(slot for _, slot, _, _ in readers), *(slot for level in levels for slot in level.facts)]
         included = any(value.within for level in levels for value in level.known.values())
-        is_special = self._unit_columns or self._inherited or self._stand_ins
+        is_special = self._unit_columns or self._inherited or self._stand_ins or self._around.is_cut
         if is_special or included or any(level.refused for level in levels):
             return None
         told: dict[Slot, list[Fact]] = {}

@@ -3,7 +3,11 @@
 import re
 from typing import Literal
 
+from selectolax.lexbor import LexborHTMLParser
+
 from loader.page.source import Source
+from loader.page.span import Span
+from loader.page.tree import same
 
 # "open" has no closing tags, which HTML allows. "cut" also stops in a tag, or in an element that it closes elsewhere.
 Ending = Literal["closed", "open", "cut"]
@@ -20,3 +24,14 @@ def ending_of(markup: str, source: Source) -> Ending:
     last = _LAST_TAG.fullmatch(markup, max(0, markup.rfind("<")))
     is_cut = last is not None and (last[1] is None or f"</{last[1]}>" in markup)
     return "cut" if is_cut else "open"
+
+
+def breaks_off_in(span: Span, tree: LexborHTMLParser) -> bool:
+    """Of a page that is cut: whether a value runs up to its very end, and so may lack some of its letters or digits."""
+    last = tree.body
+    while last is not None and last.last_child is not None:
+        last = last.last_child
+    text, lines = (last.text_content if last else None) or "", span.text_lines
+    if last is None or not lines or text.rstrip(" ").endswith("\n"):
+        return False
+    return same(lines[-1].runs[-1].element, last.parent) and lines[-1].end == len(lines[-1].line.text)
