@@ -28,6 +28,7 @@ from loader.regions.region import Record
 from loader.sheets import Sheet
 from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, Refused, Setting, Witness, ends_of, names_zone, states_measure, years_in
+from loader.values.times import is_half
 from loader.values.words import WEEKDAYS
 from loader.words import EXCEPT, TOTALS
 
@@ -167,6 +168,8 @@ class Builder:
         )
         if any(option.slot.kind is Kind.TIMESTAMP for _, option in self._match.chosen):
             measures += tuple(title.text for title in titles if names_zone(title.text, self._setting))
+        if any(option.slot.kind is Kind.TIME for _, option in self._match.chosen):
+            measures += tuple(title.text for title in titles if title.kind != "note" and is_half(title.text))
         month = next(filter(None, (month_in(title.text) for title in titles if title.kind != "note")), "")
         told = _Told(measures, self._years(titles), month)
         chosen = sorted(self._match.chosen, key=lambda pair: (pair[0].stands_in, -pair[1].score * pair[0].stands_in))

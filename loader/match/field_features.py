@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from loader import weights
-from loader.annotate.headers import named_slots
+from loader.annotate.headers import HeaderMeaning, named_slots
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
 from loader.annotate.recognizers import Evidence, either
@@ -44,8 +44,27 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         shown = column.sample.shows(slot.recognizer) if slot.recognizer else ()
         if slot.naming and not column.header.exact and not shown and _has_few_values(column.sample):
             continue  # "Product type" says what kind each is, not which
+        if slot.naming and said.key == profile.key and _only_counts(column, survey):
+            continue  # "Item" over 1, 2 and 3, beside a column of names
         score = said.evidence.score * _trust(slot, column, shown, survey) - _doubt(slot, column, shown, said.length)
+        if slot.naming and column.header.exact and _is_outnamed(column, profile, survey):
+            score *= weights.VARIANT
         yield Option(slot, score, (said.evidence, *shown), said.key)
+
+
+def _only_counts(column: Column, survey: Survey) -> bool:
+    texts = column.sample.all_texts
+    if len(texts) < 3 or any(text.rstrip(".") != str(number) for number, text in enumerate(texts, 1)):
+        return False
+    pairs = zip(survey.headers, survey.samples, strict=True)
+    return any(sample.could_name and not header.known for header, sample in pairs)
+
+
+def _is_outnamed(column: Column, profile: Profile, survey: Survey) -> bool:
+    """Beside "Product name", a column "Product" holds something else, such as a code."""
+    is_by_class = all(said.key == profile.key for said in column.header.said)
+    pairs = zip(survey.region.fields, survey.headers, strict=True)
+    return is_by_class and any(len(header.said) > 1 and _is_own_name(one, header, profile) for one, header in pairs)
 
 
 def _bears_out(column: Column, slot: Slot, profile: Profile, survey: Survey) -> bool:
@@ -57,7 +76,7 @@ def _bears_out(column: Column, slot: Slot, profile: Profile, survey: Survey) -> 
         return False
     if (role == "axis" or not is_exact) and not may_hold(slot, column):
         return False
-    if role == "data" and slot.naming and not (is_exact or _is_own_name(column, profile)):
+    if role == "data" and slot.naming and not (is_exact or _is_own_name(column.field, column.header, profile)):
         return False
     if not survey.region.is_single:
         return True
@@ -65,11 +84,11 @@ def _bears_out(column: Column, slot: Slot, profile: Profile, survey: Survey) -> 
     return not lacks_figures and not is_action(sample, slot)
 
 
-def _is_own_name(column: Column, profile: Profile) -> bool:
+def _is_own_name(field: Field, header: HeaderMeaning, profile: Profile) -> bool:
     """Whether a key is made of the class's term and that of its name, as "course title" is."""
-    said = column.header.said
+    said = header.said
     lengths = {one.place: one.length for one in said}
-    is_all_terms = sum(lengths.values()) == len(words(column.field.label))
+    is_all_terms = sum(lengths.values()) == len(words(field.label))
     return is_all_terms and all(profile.naming and one.key in profile.naming.answers for one in said)
 
 

@@ -124,8 +124,21 @@ def pass_over_minor_lists(lists: Sequence[Choice], tables: Sequence[Choice]) -> 
             choice.pass_over("it stands beside the page's main list")
         elif match.support < weights.FAR_BELOW * main.support:
             choice.pass_over("another list of its class is supported far better")
+        elif any(_repeats(match, table.matches[0]) for table in tables):
+            choice.pass_over("it only repeats a table, as a copy for small screens does")
         elif _is_of_titles(choice.region, titles):
             choice.pass_over("its records only head the groups of another list")
+
+
+def _repeats(listed: Match, table: Match) -> bool:
+    """With no key to merge them, its records would be stored twice."""
+    if listed.profile is not table.profile or listed.profile.entity.key or not listed.given <= table.given:
+        return False
+    return (
+        len(listed.region.records) == len(table.region.records)
+        and bool(listed.names())
+        and listed.names() == table.names()
+    )
 
 
 def _titles(region: Region) -> Iterator[Title]:

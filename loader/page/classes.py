@@ -28,7 +28,10 @@ _ONLY_FOR = re.compile(
     r"(visible|show-for|hidden|hide-for)-(?:(lg|desktop|large(?:-only|-up)?|(?:small|medium)-up|(?:xs|sm|md|lg|xl)-up)"
     r"|(xs|sm|md|phone|tablet|print|(?:small|medium)-(?:only|down)))(?:-(block|inline|inline-block))?"
 )
-_SHIFTS = {"align-super": "super", "superscript": "super", "align-sub": "sub", "subscript": "sub"}
+_SHIFTS = {
+    **dict.fromkeys(("align-super", "superscript", "footnote", "footnote-ref", "noteref"), "super"),
+    **dict.fromkeys(("align-sub", "subscript"), "sub"),
+}
 _HIDING = {"hide", "hide-for-medium", "hidden-xl-down"}
 
 _UNSEEN = re.compile(

@@ -91,7 +91,7 @@ class Content:
         else:
             return
         runs.clear()
-        if len(said) > 1 and may_have_cents(text) and (marked := with_cents_marked(said)):
+        if len(said) > 1 and (marked := _with_unstyled_shifts(said, text)):
             said = read_shifts(marked)
             text = "".join([run.text for run in said])
         if text := tidy(text):
@@ -99,3 +99,14 @@ class Content:
                 said = read_rating(said, self.colours())
                 text = tidy("".join([run.text for run in said]))
             self.items.append(Line(text, said, self.body_size))
+
+
+def _with_unstyled_shifts(runs: list[Run], text: str) -> list[Run] | None:
+    """With the cents or the footnote mark that only a style sheet would raise. None where there are neither."""
+    *earlier, last = runs[:-1] if runs[-1].text.isspace() else runs
+    link = last.style.link
+    leads_to_a_note = link is not None and link is not BUTTON and link.startswith("#") and len(link) > 1
+    if leads_to_a_note and earlier and last.text.isdecimal() and len(last.text) < 3 and not last.style.shift:
+        is_on_a_figure = earlier[-1].text[-1:].isdigit() and earlier[-1].style.link is None
+        return [*earlier, last._replace(style=last.style._replace(shift="super"))] if is_on_a_figure else None
+    return with_cents_marked(runs) if may_have_cents(text) else None

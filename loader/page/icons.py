@@ -25,7 +25,7 @@ def icon_of(run: Run, line: Sequence[Run]) -> LexborNode | None:
         if node is None or node.parent is None:
             break
         siblings = _children(node.parent)
-        if len(siblings) == 1:
+        if len(siblings) == 1 and node.parent.tag not in ("td", "th"):
             node = node.parent
             continue
         place = next((at for at, one in enumerate(siblings) if one.mem_id == node.mem_id), None)

@@ -40,7 +40,7 @@ _USUAL = Style()
 _UNUSUAL = {"sup", "img", "svg", "hr", *_CONTROLS}
 _ONLY_LINKING = {"href", "title", "rel", "target"}
 _RESIZING = {"small", "big", "font"}
-_RUN_ON_FIGURES = re.compile(r"\d[.,]?\d[\d/⁄]").search  # some of which may be cents or a fraction
+_RUN_ON_FIGURES = re.compile(r"\d[.,]?\d").search  # some of which may be cents, a fraction or a footnote mark
 _run = partial(tuple.__new__, Run)  # less the cost of binding its arguments
 
 
@@ -103,7 +103,7 @@ class LineReader:
                 resized = resized or "font-size" in said
             if "hidden" in attributes or ("class" in attributes and _alters_text(attributes["class"] or "")):
                 return ""
-            resized = resized or tag in _RESIZING
+            resized = resized or tag in _RESIZING or (tag == "a" and (attributes.get("href") or "").startswith("#"))
         text = root.text_lexbor()
         if may_be_rating(text) or (resized and _RUN_ON_FIGURES(text)) or (count > 1 and may_have_cents(text)):
             return ""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import cache, cached_property, partial
 
+from loader.text import fold
 from loader.values import local_dates
 from loader.values.cells import LONGEST_VALUE, is_missing
 from loader.values.date_order import DateOrder
@@ -14,7 +15,7 @@ from loader.values.dates import FIGURES, Written, on_weekday, parse_moment, usua
 from loader.values.partial_dates import read_partial_date
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
-from loader.values.times import Zone, stated_half
+from loader.values.times import Zone, is_half, stated_half
 from loader.values.types import Kind, Parsed, Refused, Whole, parsed_pair, refuse
 from loader.values.zones import in_utc, stated_zone, take_zone
 
@@ -46,7 +47,8 @@ class DateColumn:
         dates = cache(partial(_column_dates, cells, setting))
         self._years = DateYears(dates, setting, header, years, lambda: order.year_may_lead)
         self._first_year, self._last_year = self._years.plain.start, self._years.plain.stop - 1
-        self._half = None if self._is_date else stated_half(header)
+        halves = (fold(title).strip() for title in labels[1:] if is_half(title))
+        self._half = None if self._is_date else stated_half(header) or next(halves, None)
         self._zone = _labels_zone(labels, setting) if kind is Kind.TIMESTAMP else None
         self._is_as_written = not self._half and self._zone is None and bool(self._years.plain)
 

@@ -61,6 +61,11 @@ def stated_half(header: str) -> str | None:
     return found[0][0] if found[0][0] != "am" or set_off else None
 
 
+def is_half(title: str) -> bool:
+    """Whether a title says no more than "PM", as a section of a timetable does."""
+    return _STATED_HALF.fullmatch(fold(title).strip()) is not None
+
+
 def with_digits(text: str) -> str:
     """With digits for the Chinese numerals of a date or a time."""
 
