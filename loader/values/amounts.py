@@ -212,6 +212,9 @@ def _read_after(amount: Amount, text: str) -> Amount | None:
     if not (amount.currency or stones) and (text in (".", "=") or {text, fold(text)} & words.ORDINAL_ENDINGS):
         return amount._replace(ordinal=True)
     if dashes := _WHOLE_MONEY.match(text):
+        if text[0] in ".,":  # it is the decimal mark, so the dot of "1.234,-" is none
+            whole = amount.numeral.under(text[0])
+            amount = amount._replace(numeral=amount.numeral._replace(point=whole, comma=whole))
         text = text[dashes.end() :]
     ending, _, noun = text.partition(" ")
     if noun and fold(ending) in words.ORDINAL_ENDINGS and not common_unit(text):

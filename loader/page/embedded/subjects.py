@@ -5,7 +5,7 @@ A `WebPage` whose `mainEntity` is a `Place` with three `event`s gives two items,
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from loader.page.embedded.budget import Budget
@@ -33,12 +33,12 @@ def items_and_lists(tops: list[Thing], budget: Budget) -> Embedded:
     for title, members in _of_one_type(tops):
         if len(items := records(members)) > 1:
             lists.append(ItemList(title, items))
-    for holder in _reached(tops):
+    for holder in _reached(tops, _open_keys):
         for title, members in _lists_in(holder, budget):
             if items := records(members):
                 lists.append(ItemList(title, items))
     offered = [_unwrapped(thing, budget) for thing in tops if thing.things("item offered")]
-    subjects = [thing for thing in _with_subjects([*tops, *offered]) if "List Item" not in thing.types]
+    subjects = [thing for thing in _reached([*tops, *offered], lambda _: SUBJECTS) if "List Item" not in thing.types]
     return Embedded(records(subjects), _each_once(lists))
 
 
@@ -91,32 +91,23 @@ def _held(tops: list[Thing]) -> set[Thing]:
     return held
 
 
-def _with_subjects(tops: list[Thing]) -> list[Thing]:
+def _reached(tops: list[Thing], keys_of: Callable[[Thing], Iterable[str]]) -> list[Thing]:
+    """With all that they lead to by those keys, each once."""
     things = list(tops)
     seen = set(tops)
-    for holder in things:  # which grows as subjects are found
-        for key in SUBJECTS:
-            for subject in holder.things(key):
-                if subject not in seen:
-                    seen.add(subject)
-                    things.append(subject)
-    return things
-
-
-def _reached(tops: list[Thing]) -> list[Thing]:
-    """Every thing that may hold a list."""
-    things = [thing for thing in tops if not thing.is_a(NO_RECORDS)]
-    seen = set(things)
     for holder in things:  # which grows as things are found
-        for key in _open_keys(holder):
+        for key in keys_of(holder):
             for thing in holder.things(key):
-                if thing not in seen and not thing.is_a(NO_RECORDS):
+                if thing not in seen:
                     seen.add(thing)
                     things.append(thing)
     return things
 
 
 def _open_keys(holder: Thing) -> list[str]:
+    """Those under which it may hold records."""
+    if holder.is_a(NO_RECORDS):
+        return []
     return [key for key in holder.properties if key not in OTHER_THINGS and key not in PARTS]
 
 

@@ -11,15 +11,12 @@ from selectolax.lexbor import LexborNode
 from loader.page.embedded.budget import Budget
 from loader.page.embedded.names import enumeration_member
 from loader.page.fragments import Fragment
-from loader.page.reader import LineReader
+from loader.page.reader import BLOCKS, LineReader
 from loader.page.tidying import tidy
 
 _STRUCK_TAGS = {"del", "s", "strike"}
 _UNREAD_TAGS = {"script", "style", "template", "noscript", "svg"}
-_BLOCK_TAGS = {
-    "address", "article", "blockquote", "br", "dd", "div", "dl", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "li",
-    "ol", "p", "section", "table", "tr", "ul",
-}  # fmt: skip
+_BLOCK_TAGS = BLOCKS | {"table", "tr"}
 _CELL_TAGS = {"td", "th"}
 _STRUCK_STYLE = re.compile(r"line-through|strike-?through|\b(?:old|was)[-_]?[pP]rice|price[-_]+(?:old|was)\b")
 

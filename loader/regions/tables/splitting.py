@@ -88,9 +88,8 @@ def _split(
     own = {said.key for said in header.said}
     column = _Headed(own, own | served, all(map(index.is_of_words, own)))
     suspects = (cell for cell in dict.fromkeys(probe) if _may_hold_more(cell.text, column, index))
-    return (
-        _draw_out(field, cells, column, index) if any(_foreign(cell, column, index)[1] for cell in suspects) else None
-    )
+    holds_more = any(_foreign(cell, column, index)[1] for cell in suspects)
+    return _draw_out(field, cells, column, index) if holds_more else None
 
 
 def _may_hold_more(text: str, column: _Headed, index: Index) -> bool:
@@ -189,7 +188,7 @@ def _is_made_of_values(cell: Span, index: Index) -> bool:
         return False
     lines = cell.text.split("\n")
     segments = [segment for line in lines for segment in segments_of(line, index)]
-    if any(segment.label and index.is_label(segment.label) for segment in segments):
+    if any(index.is_label(segment.label) for segment in segments if segment.label):
         return True
     for segment in segments if len(segments) > 1 else ():
         concept = segment.concept
