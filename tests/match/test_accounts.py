@@ -97,3 +97,10 @@ def test_among_many_tables_one_with_a_single_term_is_named():
         "<table><tr><th>甲<th>乙<tr><td>子<td>1</table>" * 3 + "<table><tr><th>部门<th>电话<tr><td>历史系<td>1</table>"
     )
     assert pages.read("posts", html).nearest[1] == "table 4: it has a term of Post, but not those that it requires."
+
+
+def test_an_item_that_is_only_named_like_a_card_is_counted():
+    cards = "<div><h3>Tow Rope</h3><p>Price: $14.50</p></div><div><h3>Hook</h3><p>Price: $1.20</p></div>"
+    items = '[{"@type":"Product","name":"Rope","sku":"R-1"},{"@type":"Product","name":"Hook","sku":"H-7"}]'
+    tally = pages.read("goods", f"<h1>Products</h1>{cards}<script type=application/ld+json>{items}</script>").tally
+    assert (tally.rows_loaded, tally.rows_skipped) == (2, {"named like another record": 1})

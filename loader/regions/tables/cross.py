@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from loader.annotate.headers import read_header
 from loader.annotate.index import Index
 from loader.page.span import BLANK, Excerpt, Span
 from loader.page.tables.table import Row
 from loader.regions.region import Field, Record, Region
 from loader.regions.tables.totals import is_total_label
 from loader.text import words
-from loader.words import TOWARDS
+from loader.words import DERIVED, TOWARDS, has_phrase
 
 _AFFIXES = re.compile(r"^FY ?(?=\d)|(?<=\d)\*+$|(?<=\d{4}) ?(?:\([a-z\d]\)|[pre]|\d/)$")
 _CORNER = re.compile(r"\s*[\\/→↓]\s*")
@@ -47,7 +48,11 @@ def unpivot(region: Region, header: Sequence[Row], terms: Index) -> Region | Non
     }
     records: list[Record] = []
     skipped = list(region.skipped)
+    derived = _derived_rows(region.records, terms)
     for record in region.records:
+        if record.row in derived:
+            skipped.append("worked out from other rows")
+            continue
         for value, places in groups.items():
             figures = [record.cells[places[rest]] if rest in places else BLANK for rest in measures]
             if any(character.isalnum() for cell in figures for character in cell.text):
@@ -57,6 +62,27 @@ def unpivot(region: Region, header: Sequence[Row], terms: Index) -> Region | Non
             else:
                 skipped.append("blank")
     return replace(region, shape="cross", fields=fields, records=records, skipped=skipped, doubtful=False)
+
+
+def _derived_rows(records: Sequence[Record], terms: Index) -> set[int | None]:
+    """Those that name earlier rows again under a section such as "Percent change", which no attribute tells apart."""
+    if any(slot.recognizer.meaning.heading for one in terms.profiles for slot in one.slots if slot.recognizer):
+        return set()
+    names: set[str] = set()
+    derived: set[int | None] = set()
+    for record in records:
+        section = record.titles[0].text if record.titles else ""
+        if not (section and _is_derived(section, terms)):
+            names.add(record.cells[0].text)
+        elif record.cells[0].text in names:
+            derived.add(record.row)
+    return derived
+
+
+def _is_derived(title: str, terms: Index) -> bool:
+    if terms.is_term(title):
+        return read_header((title,), terms).derived
+    return not terms.is_telling(title) and ("%" in title or has_phrase(words(title), DERIVED))
 
 
 def _axis_cell(value: str, header: Row, column: int) -> Span:

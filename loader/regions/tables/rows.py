@@ -25,6 +25,7 @@ _ELLIPSES = {"⋮", "⋯", "⋱"}  # they stand for rows that were left out
 
 _record = partial(tuple.__new__, Record)  # less the cost of binding its arguments
 _NOWHERE = range(0)
+_LEAST_REMARKS = 3
 
 Test = Callable[[Sequence[str]], bool]  # of the texts of a row
 
@@ -116,7 +117,10 @@ def _plain_sections(rows: Sequence[Row]) -> list[Row]:
 
 
 def _plain_notes(rows: Sequence[Row]) -> list[Row]:
-    """The lone texts at the end, after the table's only gap."""
+    """The lone texts under each record, or those at the end, after the table's only gap."""
+    is_alternating = all((len(row.filled) == 1 if at % 2 else len(row.filled) > 2) for at, row in enumerate(rows))
+    if is_alternating and len(rows) >= 2 * _LEAST_REMARKS and all(row.cells[0].text for row in rows):
+        return list(rows[1::2])
     closing = list(takewhile(lambda row: len(row.filled) == 1, reversed(rows)))
     if not 0 < len(closing) < len(rows):
         return []

@@ -32,6 +32,8 @@ def stray_rows(rows: Sequence[Row], is_headed: bool) -> dict[Row, str]:
     if len(rows) == 1:
         return {rows[0]: "note"} if is_headed and _is_message(rows[0]) else {}
     strays = {rows[0]: "header"} if rows and is_headed and is_ruler(rows[0], rows[1]) else {}
+    if not rows or _is_surely_a_record(rows[-1]):
+        return strays
     records = [row for row in rows[len(strays) : _SAMPLE] if row.group != "tfoot" and len(row.filled) > 1]
     closing = rows[max(1, len(rows) - _MOST_CLOSING) :]
     if records:
@@ -50,6 +52,11 @@ def is_ruler(row: Row, below: Row) -> bool:
     letters = sum(map(str.isalpha, marks))
     counts_up = marks == [*ascii_uppercase[:letters], *map(str, range(1, len(marks) - letters + 1))]
     return counts_up and any(len(below.cells[cell.column or 0].text) > len(cell.text) + 1 for cell in row.filled[:2])
+
+
+def _is_surely_a_record(row: Row) -> bool:
+    """A quick test, which the last row of most tables passes."""
+    return len(row.filled) == len(row.cells) and row.cells[-1].text[-1].isdigit() and not _is_statistic(row)
 
 
 def _is_message(row: Row) -> bool:
