@@ -66,7 +66,7 @@ def unpivot(region: Region, header: Sequence[Row], terms: Index) -> Region | Non
 
 def _derived_rows(records: Sequence[Record], terms: Index) -> set[int | None]:
     """Those that name earlier rows again under a section such as "Percent change", which no attribute tells apart."""
-    if any(slot.recognizer.meaning.heading for one in terms.profiles for slot in one.slots if slot.recognizer):
+    if any(profile.headed_slots for profile in terms.profiles):
         return set()
     names: set[str] = set()
     derived: set[int | None] = set()
