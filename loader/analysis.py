@@ -22,7 +22,7 @@ from loader.match.decisions import DISCARDED, Decision
 from loader.model import Model
 from loader.objects import BROKEN_WRAPPER, Extraction, Fact, Notice, Referrer
 from loader.options import Html, Options
-from loader.page.decoding import Decoded, decode
+from loader.page.decoding import Decoded, decode, for_parser
 from loader.page.embedded import as_page
 from loader.page.ending import Ending, breaks_off_in, ending_of
 from loader.page.page import Page
@@ -103,8 +103,8 @@ def decoded_text(html: Html, options: Options) -> Decoded:
 
 def open_page(html: Html, decoded: Decoded, options: Options) -> Page:
     renew_allowance(options.limits)
-    text = as_page(decoded.text) or decoded.text
-    return Page(text, parser=options.parser, url=html.url, limits=options.limits, encoding=decoded.encoding)
+    markup = as_page(decoded.text) or for_parser(html.content, decoded)
+    return Page(markup, parser=options.parser, url=html.url, limits=options.limits, encoding=decoded.encoding)
 
 
 @dataclass

@@ -36,7 +36,7 @@ def match_class(
         return match
 
     match = by_columns(titled=False)
-    if not _may_gain_by_titles(match):
+    if not _may_gain_by_titles(match) or (_is_past_help(match) and not vouched):
         return match
     region, index = survey.region, survey.index
     own = [region.titles_of(record) for record in region.records[:: max(1, len(region.records) // _TITLED_RECORDS)]]
@@ -70,6 +70,12 @@ def _may_gain_by_titles(match: Match) -> bool:
     most = weights.CLASS_IN_PLURAL if match.profile.broad else weights.CLASS_IN_TITLE + weights.NEEDS_NO_NAME
     is_near = match.support + most + weights.FILLED_BY_TITLE >= match.needed
     return bool(match.chosen) and is_near and len(match.missing) <= max(1, len(match.chosen))
+
+
+def _is_past_help(match: Match) -> bool:
+    """Of cards that are refused though they have all that a title could give, as most cuts of a page are."""
+    is_named = match.profile.naming in match.given
+    return match.region.shape == "cards" and match.objection is not None and is_named and not match.missing
 
 
 def _outranked_by_titles(match: Match, titles: Sequence[Title]) -> list[int]:

@@ -70,6 +70,12 @@ def decode(content: bytes, *, forced: str | None = None, http: str | None = None
     return Decoded(text.removeprefix("\ufeff"), encoding, basis, _doubt(content, text, encoding, basis))
 
 
+def for_parser(content: str | bytes, decoded: Decoded) -> str | bytes:
+    """The parser takes UTF-8, so a page that came as just that is not encoded again."""
+    is_as_given = decoded.encoding == "utf-8" and isinstance(content, bytes) and not content.startswith(codecs.BOM_UTF8)
+    return content if is_as_given and "\ufffd" not in decoded.text else decoded.text
+
+
 def _choose(content: bytes, forced: str | None, http: str | None, url: str | None) -> tuple[str, str]:
     marked = _UTF32_MARKS.get(content[:4]) or _web_name(read_bom(content)[0])
     if forced:
@@ -82,15 +88,22 @@ def _choose(content: bytes, forced: str | None, http: str | None, url: str | Non
         return sent, "the HTTP header"
     if wide := _unmarked_utf16(content[:1024]):
         return wide, "detection"
-    label = _label(content)
+    label = html_body_declared_encoding(content)
+    if not label and not content.isascii() and _guess(content, url) == "utf-8":
+        return "utf-8", "being valid UTF-8"  # which is surer than a label that stands too late for a browser
+    label = label or _late_label(content)
     if label == "replacement":
         raise SourceError(f"its label names an encoding that browsers refuse, such as iso-2022-kr; {_NAME_IT}")
     if labelled := _web_name(label):
         return labelled, "the page's label"
     if content.isascii() and b"\x1b$B" in content:
         return "iso-2022-jp", "detection"
-    guess = _web_name(html_encoding(None, content, url=url)) or "windows-1252"
+    guess = _guess(content, url)
     return (guess, "being valid UTF-8") if guess == "utf-8" else (_likelier(content, guess), "detection")
+
+
+def _guess(content: bytes, url: str | None) -> str:
+    return _web_name(html_encoding(None, content, url=url)) or "windows-1252"
 
 
 def _web_name(label: str | None) -> str | None:
@@ -99,9 +112,11 @@ def _web_name(label: str | None) -> str | None:
 
 
 def _label(content: bytes) -> str | None:
+    return html_body_declared_encoding(content) or _late_label(content)
+
+
+def _late_label(content: bytes) -> str | None:
     """A browser stops looking some way into the body, but old templates put their label anywhere."""
-    if label := html_body_declared_encoding(content):
-        return label
     tags = _META.findall(content) if _META_WITH_CHARSET(content.lower()) else ()
     return next(filter(None, map(html_body_declared_encoding, tags)), None)
 

@@ -26,9 +26,8 @@ _LITTLE_TEXT = 400
 
 
 class Document:
-    def __init__(self, html: bytes, parser: Parser, url: str | None, limits: Limits, encoding: str = "utf-8") -> None:
-        """`html` is in UTF-8, whatever `encoding` it came in."""
-        self.source, self._url, self._encoding = Source(html), url, encoding
+    def __init__(self, source: Source, parser: Parser, url: str | None, limits: Limits, encoding: str) -> None:
+        self.source, self._url, self._encoding = source, url, encoding
         self.rare_tags = self.source.rare_tags
         self.tree = parse(self.source, parser)
         self.reader = LineReader(self.tree, limits, styled="style" in self.rare_tags)
@@ -68,7 +67,7 @@ class Document:
 
     @cached_property
     def _stated_language(self) -> str | None:
-        head = self.tree.head
+        head = self.tree.head if "meta" in self.rare_tags else None
         node = head.css_first('meta[http-equiv="content-language" i]') if head else None
         return (node.attributes.get("content") or None) if node else None
 

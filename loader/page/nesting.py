@@ -9,6 +9,7 @@ from collections import defaultdict
 
 from loader.errors import SourceError
 from loader.limits import Limits
+from loader.page.source import FORMATTING, Source
 
 # Comments, raw text and the commonest elements that hold only text are passed over.
 _LEAF = rb"<td\b[^<>]*+>[^<]*+</td>|<a\b[^<>]*+>[^<]*+</a>|<span\b[^<>]*+>[^<]*+</span>"
@@ -17,31 +18,36 @@ _TAG = re.compile(
     rb"|<(/?)([a-z][^\s/<>]*)([^<>]*)" % (_LEAF, _LEAF),
     re.I | re.S,
 )
-_FORMATTING = {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
-_LIKELY = r"(?=[bcefinsuBCEFINSU][\siomtIOMT]|[tT][tT])"  # it passes over the commonest tags at once
-_FORMATTED = re.compile(rf"<{_LIKELY}(?i:{'|'.join(sorted(_FORMATTING))})\s[^<>]*".encode())
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 _IGNORED = _VOID | {"html", "head", "body", "tbody", "thead", "tfoot", "colgroup", "form"}
-_INLINE = _FORMATTING | {"a", "abbr", "cite", "label", "q", "span", "sub", "sup", "time"}
+_INLINE = FORMATTING | {"a", "abbr", "cite", "label", "q", "span", "sub", "sup", "time"}
 # An element ends the last one of its family, unless one of these has been opened since.
 _FAMILIES = {"th": "td", "dd": "dt"}
 _SCOPES = {"td": ("table",), "tr": ("table",), "li": ("ul", "ol", "table"), "dt": ("dl", "table"), "p": ("table",),
            "a": ("table",), "option": ("table",)}  # fmt: skip
+_FLAT = re.compile(rb"<(?:t[dhr]|a|li|p|img|br)[\s>]")
+_FLAT_KINDS = 5  # that can be open at once
+_SCOPING = re.compile(rb"<(?=[tuoTUO][alAL])(?i:table|ul|ol)")
 _LONG_TAG = re.compile(rb"<[a-zA-Z][^<>]{50000,}")
 _QUOTED = re.compile(rb""""[^"]*"|'[^']*'""")
 _REOPENED = 200  # times the limit
 
 
-def check_nesting(html: bytes, limits: Limits) -> None:
-    opened = html.count(b"<")
-    opened -= html.count(b"</") if opened > limits.depth // 4 else 0
+def check_nesting(source: Source, limits: Limits) -> None:
+    html = source.html
     for tag in _LONG_TAG.findall(html) if len(html) > 50 * limits.depth else ():
         if len(_QUOTED.sub(b" ", tag).split()) > limits.depth:
             raise SourceError(limits.passed("depth", "an element has too many attributes"))
+    tags = html.count(b"<")
     # Only formatting elements that differ in their attributes pile up, so few pages need a closer look.
-    most = _REOPENED * limits.depth
-    if opened > limits.depth or (opened**2 > 4 * most and opened * len(set(_FORMATTED.findall(html))) > most):
+    may_pile_up = tags * source.formattings > _REOPENED * limits.depth
+    if may_pile_up or (tags > limits.depth and _may_be_deep(html, tags - html.count(b"</"), limits.depth)):
         _follow(html, limits)
+
+
+def _may_be_deep(html: bytes, opened: int, limit: int) -> bool:
+    """Most elements of a long page end the last of their kind, and nest only through tables and lists."""
+    return opened > limit and opened - len(_FLAT.findall(html)) + _FLAT_KINDS * len(_SCOPING.findall(html)) > limit
 
 
 def _follow(html: bytes, limits: Limits) -> None:
@@ -75,7 +81,7 @@ class _Stack:
         if name not in _INLINE:
             self._blocks.append(len(self.names))
             self.reopened += self._carried
-        elif name in _FORMATTING and attributes not in self._unclosed[name]:
+        elif name in FORMATTING and attributes not in self._unclosed[name]:
             self._unclosed[name][attributes] = None
             self._carried += 1
         self.names.append(name)
@@ -84,7 +90,7 @@ class _Stack:
         if name in ("td", "table") and self._carried:
             self._unclosed.clear()
             self._carried = 0
-        elif name in _FORMATTING and self._unclosed[name]:
+        elif name in FORMATTING and self._unclosed[name]:
             self._unclosed[name].popitem()
             self._carried -= 1
         if not self.places[name]:

@@ -12,6 +12,7 @@ from loader.page.groups import GroupHeads
 from loader.page.nesting import check_nesting
 from loader.page.outline import Outline, Title
 from loader.page.parsing import Parser
+from loader.page.source import Source
 from loader.page.style import Zone
 from loader.page.tables.kinds import kind_of
 from loader.page.tables.numbering import number_tables
@@ -29,16 +30,17 @@ class Page:
 
     def __init__(
         self,
-        html: str,
+        html: str | bytes,
         *,
         parser: Parser = "lexbor",
         url: str | None = None,
         limits: Limits = _USUAL,
         encoding: str = "utf-8",
     ) -> None:
-        markup = html.encode(errors="replace")  # the parser takes UTF-8, and bytes are the quicker to search
-        check_nesting(markup, limits)
-        self.document = Document(markup, parser, url, limits, encoding)
+        """Bytes are valid UTF-8, whatever `encoding` the page came in."""
+        source = Source(html.encode(errors="replace") if isinstance(html, str) else html)
+        check_nesting(source, limits)
+        self.document = Document(source, parser, url, limits, encoding)
         self.reader = self.document.reader
         self.by_node = number_tables(self.document.tree, self.reader)
         self.tables = list(self.by_node.values())

@@ -41,9 +41,8 @@ def pruned(sheet: str, names: Callable[[], set[str]], is_relevant: Callable[[str
 
 def names_in(tree: LexborHTMLParser) -> set[str]:
     """Its classes and ids, as selectors write them, in lower case."""
-    every = [node.attributes for node in tree.css("[class], [id]")]
-    classes = " ".join({attributes.get("class") or "" for attributes in every}).lower().split()
-    ids = {attributes.get("id") or "" for attributes in every}
+    classes = " ".join({node.attrs.get("class") or "" for node in tree.css("[class]")}).lower().split()
+    ids = {node.id or "" for node in tree.css("[id]")}
     return {f".{name}" for name in set(classes)} | {f"#{name.lower()}" for name in ids}
 
 

@@ -8,9 +8,14 @@ from functools import cached_property
 
 from loader.page.markup import NAMING_ATTRIBUTES, TEST_HOOKS
 
-_RARE = b"script|frame|iframe|pre|style|meta|title|link|base|template|html|body"
-# The look-ahead passes over the commonest tags by their first letters.
-_RARE_TAG = re.compile(rb"<(?=[sSfFiIpPmMtTlLbBhH][cCrRfFtTeEiIaAoO][a-zA-Z])((?i:%s))" % _RARE)
+FORMATTING = {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
+
+_RARE = "script|frame|iframe|pre|style|meta|title|link|base|template|html|body"
+# The look-ahead passes over the commonest tags by their first two letters.
+_TAG = re.compile(
+    rf"<(?=[bcefhil-npsuBCEFHIL-NPSU][\sacefimortACEFIMORT]|[tT][eitEIT])"
+    rf"(?i:({_RARE})|((?:{'|'.join(sorted(FORMATTING))})\s[^<>]*))".encode()
+)
 # One for each, since a search that starts with fixed text is far quicker.
 _NAMES = {
     spelt: re.compile(spelt + rb"[\w-]*" * (spelt.decode() in TEST_HOOKS) + rb"""\s*=\s*["']?([^"'<>]{1,200})""")
@@ -26,7 +31,9 @@ class Source:
     def __init__(self, html: bytes) -> None:
         """`html` is in UTF-8."""
         self.html = html
-        self.rare_tags = {tag.decode().lower() for tag in set(_RARE_TAG.findall(html))}
+        found = set(_TAG.findall(html))
+        self.rare_tags = {rare.decode().lower() for rare, _ in found if rare}
+        self.formattings = sum(not rare for rare, _ in found)  # how many different such tags have attributes
 
     @cached_property
     def names(self) -> list[str]:

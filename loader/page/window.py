@@ -57,8 +57,13 @@ class Window:
         holder, heading = next(_headings_before(_outermost(first)), (None, None))
         self.weight = weighty.weight(heading) if heading else None  # what a title in the window must reach
         self._start, self._end = holder.mem_id if holder else None, _outermost(last).mem_id
-        self._wanted = self.around | weighty.ids(self.weight) if self.weight else set()
+        self._weighty = weighty
         self._seen: int | None = None  # how many items had been read when the table was
+
+    @cached_property
+    def _wanted(self) -> set[int]:
+        """What to read before the heading. Finding it takes a search of the whole page."""
+        return self.around | self._weighty.ids(self.weight) if self.weight else set()
 
     def __call__(self, node: LexborNode, items: Sequence[Line | LexborNode]) -> Step:
         if self._seen is not None:

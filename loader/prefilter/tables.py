@@ -41,7 +41,8 @@ class TableFilter:
             if len(text) <= 40 and not text[:1].isdigit()
             for one in read_header((text,), index).said
         }
-        if not table.nests:  # else most of its words are those of other tables
+        # Most words of a table with others in it are theirs, and one that its header may carry is read anyway.
+        if not (table.nests or (len(said) > 1 and self._sorted(said).able)):
             able, near, termed = self._sorted(said | term_finder(index).keys_in(" ".join([seen.words(), *headers])))
             if not able and not near:
                 return Promise([], [], self._sorted(said).termed or termed[:1])

@@ -153,3 +153,9 @@ def test_an_encoding_that_browsers_refuse_is_read_only_when_named():
     with pytest.raises(SourceError, match="--encoding"):
         decode(content)
     assert decode(content, forced="iso-2022-kr").text.endswith("서울")
+
+
+def test_valid_utf8_outranks_a_label_that_is_too_late_for_a_browser():
+    late = b"<body>" + b"<p>Text</p>" * 1000 + b"<meta charset=koi8-r>"
+    assert decode(late + "Peñón".encode())[1:] == ("utf-8", "being valid UTF-8", None)
+    assert decode(late + "Привет".encode("koi8-r"))[1:] == ("koi8-r", "the page's label", None)

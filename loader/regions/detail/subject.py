@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -33,7 +33,10 @@ def subject_names(page: Page, anchor: int, declared: Sequence[str] = ()) -> list
     flow, document = page.flow, page.document
     parts = [part.strip() for part in _SEPARATOR.split(document.title) if words(part)]
     shared_title = document.shared_title
-    candidates = [found for line in flow.lines if (found := _repeated(line, parts, [*declared, shared_title]))]
+    titles = [*declared, shared_title]
+    openings = {words(title)[:1] for title in (*parts[:1], *titles) if title}
+    able = (span for span in flow.lines if _may_repeat(span.line, openings))
+    candidates = [found for span in able if (found := _repeated(span, parts, titles))]
     candidates = _less_site_name(candidates, parts)
     good = max((candidate.score for candidate in candidates), default=0) - _NEAREST
     nearest = max((one.position for one in candidates if one.position <= anchor and one.score > good), default=None)
@@ -70,15 +73,16 @@ def _from_head(text: str, page: Page) -> Span:
     return Span(text) if node is None else AttributeSpan(text, node, "content" * (node.tag == "meta"), machine=False)
 
 
-def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> _Candidate | None:
-    """A line that the page's own title repeats. Its style sheet may be absent, so it may look plain."""
-    line = span.line
+def _may_repeat(line: Line, openings: Container[tuple[str, ...]]) -> bool:
+    """Its style sheet may be absent, so it may look plain. It must then open as a title does."""
     if not line.text or len(line.text) > 2 * MAX_TITLE or line.style.zone == "margin":
-        return None
-    plain = not line.stands_out
-    openings = {words(title)[:1] for title in (*parts[:1], *declared) if title}
-    if plain and (line.linked or words(line.text)[:1] not in openings):
-        return None
+        return False
+    return line.stands_out or (not line.linked and words(line.text)[:1] in openings)
+
+
+def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> _Candidate | None:
+    """A line that the page's own title repeats."""
+    line, plain = span.line, not span.line.stands_out
     core = _core(line)
     # The page's title may leave out a badge at the heading's end.
     shorter = tidy("".join(run.text for run in line.runs[: line.runs.index(line.worded[-1])]))
