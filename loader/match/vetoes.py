@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from loader import weights
 from loader.annotate.annotations import is_in_a_sentence
 from loader.annotate.background import is_commonplace
+from loader.annotate.profile import Profile
 from loader.match.broad import support as broad
 from loader.match.columns import Column, Option
 from loader.match.kinds import headed_as_another_kind
 from loader.match.match import Match
 from loader.page.outline import Title
+from loader.regions.region import Region
 from loader.values import FORMATS, Kind
 
 HEADED_BY_VALUES = "its headers seem to be values of"
@@ -168,6 +170,17 @@ def _unlike_records(match: Match) -> str | None:
         return "its records are not alike"
     idle = sum(count for count, one in zip(filled, match.texts, strict=True) if not (one.chosen or one.field.header))
     return "most of what its records hold fits nothing" if idle > weights.MOST_IDLE_FIELDS * size else None
+
+
+def is_overfull(region: Region, profiles: Sequence[Profile]) -> bool:
+    """Whether most of what its cards hold would fit nothing even if they gave every attribute, and each twice.
+
+    That needs no matching, and is so where the sections of a page were cut as if they were records.
+    """
+    places = [place for place, field in enumerate(region.fields) if not field.header and field.role != "link"]
+    most = weights.MOST_IDLE_FIELDS + 2 * max(len(profile.slots) for profile in profiles)
+    filled = sum(bool(record.cells[place].text) for record in region.records for place in places)
+    return filled > most * len(region.records)
 
 
 def _in_sentences(match: Match) -> str | None:

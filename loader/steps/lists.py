@@ -12,6 +12,7 @@ from loader.match.selection import (
     with_their_twins,
     without_overlap,
 )
+from loader.match.vetoes import is_overfull
 from loader.prefilter.outside import Scope
 from loader.regions.preformatted import preformatted_regions
 from loader.regions.repeats.finder import repeat_regions
@@ -29,6 +30,8 @@ def repeated_lists(task: Task, scope: Scope, tables: Sequence[Decision]) -> list
         return []
     lines = task.tables.lines_outside(task.lines_of([one for one in tables if not _is_open(one)]))
     regions = (region for finder in _FINDERS for region in finder(task.page, lines, task.index, scope.card_words))
+    if task.prefiltered and not (task.rules.profiles or task.index.has_collections):
+        regions = (region for region in regions if not is_overfull(region, scope.in_cards))
     choices = (
         held_together(choose_class(region, task.index, scope.in_cards, task.preset), scope) for region in regions
     )

@@ -207,11 +207,9 @@ def _run_on(before: TextSpan, run: TextSpan) -> bool:
 
 def _leader_starts(line: TextSpan) -> list[int]:
     """After the dots that lead the eye from a name or a label to its value."""
-    return [
-        line.start + dots.end()
-        for dots in _LEADER.finditer(line.text)
-        if 0 < dots.start() < dots.end() < len(line.text)
-    ]
+    text = line.text
+    leaders = _LEADER.finditer(text) if ".." in text or ". ." in text or "……" in text else ()
+    return [line.start + dots.end() for dots in leaders if dots.start() and dots.end() < len(text)]
 
 
 _WAYS = (

@@ -45,7 +45,8 @@ def untagged(tree: LexborHTMLParser, flow: Flow, terms: Index) -> Iterator[tuple
 
 def _may_have_header(lines: Sequence[TextSpan], terms: Index) -> bool:
     """A quick test: a header has an exact term, and another term near it."""
-    texts = [run.text for line in lines for run in line.line.runs[:8] if len(run.text) <= 40 and run.text.strip()]
+    stripped = (run.text.strip() for line in lines for run in line.line.runs[:8] if len(run.text) <= 40)
+    texts = list(filter(None, stripped))
     for at, text in enumerate(texts):
         near = (*texts[max(0, at - _NEAR_TEXTS) : at], *texts[at + 1 : at + 1 + _NEAR_TEXTS])
         if terms.is_label(text) and any(map(terms.is_term, near)):
