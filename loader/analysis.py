@@ -24,7 +24,7 @@ from loader.objects import BROKEN_WRAPPER, Extraction, Fact, Notice, Referrer
 from loader.options import Html, Options
 from loader.page.decoding import Decoded, decode, for_parser
 from loader.page.embedded import as_page
-from loader.page.ending import Ending, breaks_off_in, ending_of
+from loader.page.ending import Ending, breaks_off_in, ending_of, stops_in_text
 from loader.page.page import Page
 from loader.page.span import Span
 from loader.pipeline import decide
@@ -203,7 +203,7 @@ class Analysis:
     @cached_property
     def _built(self) -> tuple[Extraction, ExtractionBuilder]:
         page, locale = self.page, self.model.rules.locales.get(self.host, self.options.locale)
-        stops_in_text = self._ending == "cut" and self.decoded.text.rfind(">") > self.decoded.text.rfind("<")
+        is_broken_off = self._ending == "cut" and stops_in_text(self.decoded.text)
         around = Surroundings(
             locale,
             page.language,
@@ -212,7 +212,7 @@ class Analysis:
             page.years,
             Witness(partial(shown_texts, page)),
             sited=bool(self.host),
-            is_cut=partial(breaks_off_in, tree=page.document.tree) if stops_in_text else None,
+            is_cut=partial(breaks_off_in, tree=page.document.tree) if is_broken_off else None,
         )
         extraction = Extraction(self.html.name, self.decoded.encoding)
         builder = ExtractionBuilder(extraction, around, self._inherited)

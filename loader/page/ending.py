@@ -26,6 +26,14 @@ def ending_of(markup: str, source: Source) -> Ending:
     return "cut" if is_cut else "open"
 
 
+def stops_in_text(markup: str) -> bool:
+    """Of a page that is cut: whether that is in the text of an element which it closes every other time."""
+    last = _LAST_TAG.fullmatch(markup, max(0, markup.rfind("<")))
+    if last is None or last[1] is None:
+        return False
+    return len(re.findall(rf"<{last[1]}[\s>]", markup)) == markup.count(f"</{last[1]}>") + 1
+
+
 def breaks_off_in(span: Span, tree: LexborHTMLParser) -> bool:
     """Of a page that is cut: whether a value runs up to its very end, and so may lack some of its letters or digits."""
     last = tree.body

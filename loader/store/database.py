@@ -199,7 +199,11 @@ class Database(ABC):
 
     @abstractmethod
     def read(self, sql: str) -> tuple[list[str], Iterator[Row]]:
-        """Run a user's SQL with no way to write: column names and rows. The connection then serves nothing else."""
+        """Run a user's SQL with no way to write: column names and rows. The connection then only reads."""
+
+    @abstractmethod
+    def end_reading(self) -> None:
+        """Make ready for the next `read`."""
 
     @abstractmethod
     def explain(self, error: Exception) -> DatabaseError: ...

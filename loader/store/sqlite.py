@@ -249,6 +249,10 @@ class SQLite(Database):
             raise self.error(READS_ONLY)
         return [column[0] for column in cursor.description], self._rows(cursor)
 
+    def end_reading(self) -> None:
+        self._connection.set_authorizer(None)
+        self._denied = False
+
     def _rows(self, cursor: sqlite3.Cursor) -> Iterator[Row]:
         try:
             while rows := cursor.fetchmany(_CHUNK):

@@ -1,6 +1,7 @@
 """Looking through a database that was loaded: its tables, their rows and history, and where each value came from."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
@@ -49,37 +50,38 @@ class Browser:
 
     def tables(self) -> list[StoredTable]:
         """Each class's table and its collections, then the public bookkeeping. None before the first load."""
-        reader = self._reader()
-        own = [_counted(reader, name, owner) for name, owner in _owners(reader).items()]
-        return [*own, *(StoredTable(name, None) for name in _relations(reader) if own)]
+        with self._reader() as reader:
+            own = [_counted(reader, name, owner) for name, owner in _owners(reader).items()]
+            return [*own, *(StoredTable(name, None) for name in _relations(reader) if own)]
 
     def statement(self, table: str, *, search: str = "", order: str | None = None, descending: bool = False) -> str:
         """The SQL for a table's rows, or for those that have `search` in any column.
 
         Both the search and the order ignore case and accents, and take a reference by its label.
         """
-        reader = self._reader()
-        if table not in (known := (*_owners(reader), *_relations(reader))):
-            raise UsageError(f"there is no table {table!r}; there are {', '.join(known)}", self.name)
-        columns = reader.columns(table)
-        if order is not None and order not in columns:
-            raise UsageError(f"{table} has no column {order!r}; it has {', '.join(columns)}", self.name)
-        return rows_statement(reader, table, columns, search, order, descending)
+        with self._reader() as reader:
+            if table not in (known := (*_owners(reader), *_relations(reader))):
+                raise UsageError(f"there is no table {table!r}; there are {', '.join(known)}", self.name)
+            columns = reader.columns(table)
+            if order is not None and order not in columns:
+                raise UsageError(f"{table} has no column {order!r}; it has {', '.join(columns)}", self.name)
+            return rows_statement(reader, table, columns, search, order, descending)
 
     def labels(self, table: str, column: str, ids: Sequence[int]) -> dict[int, str]:
         """For a column that refers to objects, a text of each: the first of its key, else its first."""
-        reader = self._reader()
-        return reader.names(reader.name_column(table, column), ids)
+        with self._reader() as reader:
+            return reader.names(reader.name_column(table, column), ids)
 
     def origins(self, table: str, row_id: int, column: str) -> list[Origin]:
         """All that sources said of one value, the winner first. For a collection's table, `row_id` is the owner's."""
-        reader = self._reader()
-        found = reader.member(table, column)
-        return list(dict.fromkeys(one for one, _ in tracing.traced(reader, *found, row_id))) if found else []
+        with self._reader() as reader:
+            found = reader.member(table, column)
+            return list(dict.fromkeys(one for one, _ in tracing.traced(reader, *found, row_id))) if found else []
 
     def runs(self, *, limit: int = 50) -> list[Run]:
         """The latest first. There are none in a database that keeps no history yet."""
-        return changes.runs(self._reader(), limit)
+        with self._reader() as reader:
+            return changes.runs(reader, limit)
 
     def history(
         self,
@@ -91,24 +93,25 @@ class Browser:
         limit: int = 1000,
     ) -> list[Change]:
         """The latest run first, and in each what was withdrawn, then changed, then added."""
-        return changes.changes(self._reader(), run, table, row_id, offset, limit)
+        with self._reader() as reader:
+            return changes.changes(reader, run, table, row_id, offset, limit)
 
     def sources(self) -> list[str]:
         """The names of those that are loaded."""
-        reader = self._reader()
-        sql = "SELECT DISTINCT name FROM ontoload_sources WHERE loaded_run IS NOT NULL ORDER BY 1"
-        return [name for (name,) in reader.execute(sql)] if reader.is_loaded else []
+        with self._reader() as reader:
+            sql = "SELECT DISTINCT name FROM ontoload_sources WHERE loaded_run IS NOT NULL ORDER BY 1"
+            return [name for (name,) in reader.execute(sql)] if reader.is_loaded else []
 
     def _sighting(self, table: str, row_id: int, column: str, origin: Origin, model: Model, read: Read) -> Sighting:
-        reader = self._reader()
-        if found := reader.member(table, column):
-            for one, claim in tracing.traced(reader, *found, row_id):
-                if one == origin:
-                    return finding.sighting(reader, model, read, row_id, found[1], origin, claim)
-        raise UsageError(f"this is no origin of {table}.{column} in row {row_id} any more", self.name)
+        with self._reader() as reader:
+            if found := reader.member(table, column):
+                for one, claim in tracing.traced(reader, *found, row_id):
+                    if one == origin:
+                        return finding.sighting(reader, model, read, row_id, found[1], origin, claim)
+            raise UsageError(f"this is no origin of {table}.{column} in row {row_id} any more", self.name)
 
-    def _reader(self) -> Reader:
-        return Reader(self._db, self._schema)
+    def _reader(self) -> closing[Reader]:
+        return closing(Reader(self._db, self._schema))
 
 
 def _owners(reader: Reader) -> dict[str, str | None]:

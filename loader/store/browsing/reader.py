@@ -9,9 +9,10 @@ from typing import Any
 from loader.errors import DatabaseError
 from loader.store.address import sqlite_path
 from loader.store.cells import clean
-from loader.store.database import dialect_of, quoted
+from loader.store.connecting import connect
+from loader.store.database import Database, Mode, dialect_of, quoted
 from loader.store.layout import Layout, Member, Table, read_layout
-from loader.store.queries import all_rows, query
+from loader.store.queries import all_rows
 
 HISTORY_FORMAT = 2  # the first that has history, health and warnings
 
@@ -30,24 +31,36 @@ def naming(table: Table) -> Member | None:
 
 
 class Reader:
-    """It serves one question, since it remembers the layout."""
+    """It serves one question, on one connection, and remembers the layout. Close it afterwards."""
 
     def __init__(self, db: str, schema: str | None) -> None:
         self._db, self._schema, self.dialect = db, schema, dialect_of(db)
+        self._opened: Database | None = None
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.close()
 
     def execute(self, sql: str) -> list[Any]:
-        return all_rows(self._db, self._schema, sql)
+        return self._read(sql)[1]
 
     def columns(self, table: str) -> list[str]:
-        with query(self._db, f"SELECT * FROM {quoted(table)} LIMIT 0", db_schema=self._schema) as result:
-            return result.columns
+        return self._read(f"SELECT * FROM {quoted(table)} LIMIT 0")[0]
+
+    def _read(self, sql: str) -> tuple[list[str], list[Any]]:
+        database = self._opened = self._opened or connect(self._db, self._schema, Mode(read=True))
+        try:
+            columns, rows = database.read(sql)
+            return columns, list(rows)
+        finally:
+            database.end_reading()
 
     @cached_property
     def is_loaded(self) -> bool:
         if self.dialect == "postgresql":
             here = literal(self._schema) if self._schema else "ANY (current_schemas(false))"
             sql = f"SELECT 1 FROM pg_tables WHERE tablename = 'ontoload_members' AND schemaname = {here}"
-            return bool(all_rows(self._db, None, sql))
+            return bool(all_rows(self._db, None, sql) if self._schema else self.execute(sql))  # it may not exist yet
         exists = Path(sqlite_path(self._db)).expanduser().exists()
         return exists and bool(self.execute("SELECT 1 FROM sqlite_master WHERE name = 'ontoload_members'"))
 

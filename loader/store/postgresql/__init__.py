@@ -5,6 +5,7 @@ import os
 import re
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
@@ -308,6 +309,12 @@ class PostgreSQL(Database):
         except psycopg.Error as error:
             raise self.explain(error) from None
         return [column.name for column in cursor.description or ()], self._rows(cursor)
+
+    def end_reading(self) -> None:
+        with suppress(psycopg.Error):  # it is lost, which the next statement will say
+            self.execute("ROLLBACK")
+            while self._cursors:
+                self._cursors.pop().close()
 
     def _require_tables_here(self, sql: str, schema: str) -> None:
         """With another of the loader's databases on the path, a table that this one lacks would be read from there."""
