@@ -190,10 +190,16 @@ class PostgreSQL(Database):
             parameters = tuple(_escaped(parameter, self._codec) for parameter in parameters)
         cursor = self._connection.execute(_numbered(sql) if parameters else sql, parameters or None)
         if cursor.statusmessage == "CREATE TABLE":  # here, so that no table that the loader makes can go without
-            catalogue.give_replica_identity(
-                self, [name.replace('""', '"') or bare for name, bare in _CREATED.findall(sql)]
-            )
+            self._identify_created(sql)
         return list(cursor.fetchall()) if cursor.description else []
+
+    def script(self, sql: str) -> None:
+        """In one exchange with the server. It may not update or delete in a table with no key that it creates."""
+        self._connection.execute(sql)
+        self._identify_created(sql)
+
+    def _identify_created(self, sql: str) -> None:
+        catalogue.give_replica_identity(self, [name.replace('""', '"') or bare for name, bare in _CREATED.findall(sql)])
 
     def execute_many(self, sql: str, rows: Sequence[Row]) -> int:
         if not rows:
