@@ -42,6 +42,15 @@ STATISTICS = _phrases(
     de="anzahl",
 )
 
+# How a pager begins to say which rows are shown.
+PAGING = _words(
+    en="page, showing, displaying, viewing, results, rows, records, entries, items",
+    es="página, mostrando, resultados, registros",
+    pt="exibindo",
+    fr="affichage, résultats, lignes",
+    de="seite, zeige, einträge, ergebnisse",
+)
+
 # "Dirección y teléfono" names two concepts.
 CONJUNCTIONS = _words(en="and", es="y, e", pt="e", fr="et", de="und", zh="和, 及, 与")
 
@@ -141,6 +150,15 @@ TOWARDS = _words(en="to, from", es="a, al, desde, hasta", pt="até, para", fr="d
 # How a note under a table starts.
 NOTES = _words(en="note, notes, source, sources", es="nota, fuente", pt="fonte, obs", de="quelle, hinweis", zh="注")
 
+# Headers of a column that says what each record is.
+DESCRIPTIONS = _words(
+    en="description, details, particulars, designation, title",
+    es="descripción, concepto, detalle",
+    pt="descrição",
+    fr="libellé",
+    de="beschreibung, bezeichnung",
+)
+
 # Headers of a column that speaks of one record, and so names no group.
 REMARKS = _words(
     en="remark, remarks, comment, comments, flag",
@@ -238,6 +256,12 @@ NOT_ASKED = _phrases(
     en="compare, list price, regular price, msrp, strike, strikethrough, line through, crossed, saving, savings, "
     "save, economy, ecotax, sub price, unit price",
 )
+
+# In the markup, these name an amount that goes with a price and does not replace it.
+BESIDE_A_PRICE = _words(en="shipping, delivery, postage, tax, vat, net, deposit, fee, member, monthly, per, unit")
+
+# In the markup, these name the part of a price after its decimal mark.
+CENTS = _words(en="cent, cents, pence, fraction, fractional, decimal, decimals, dec, minor, sup, super, small")
 
 FORMER = _phrases(
     en="instead of, old, previous, prev, former, yesterday, was, original, originally, previously, rrp",

@@ -9,10 +9,13 @@ from collections.abc import Sequence
 from loader.page.lines import Run
 from loader.page.prices import is_price
 from loader.page.tree import same
+from loader.text import words_of_name
+from loader.words import CENTS
 
 # A quick test: figures by a sign with no decimal mark, or a space before one.
 may_have_cents = re.compile(r"[$€£]\s*\d[\d,.]*\s*\d\d(?![\d.,])|\d\s*\d\d\s*[$€£]|\d\s+[.,]\s*\d\d(?!\d)").search
 
+_NEAR = 6  # runs on either side that may show it to be a price
 _SIGNS = ("$", "€", "£")
 _MARKS = (".", ",")
 _FIGURES = "0123456789.,' \n"
@@ -29,9 +32,11 @@ def with_cents_marked(runs: Sequence[Run]) -> list[Run] | None:
         if not place or run.style.shift or not _CENTS(run.text.strip()):
             continue
         has_lone_mark = pieces[place - 1].text.strip() in _MARKS
-        before, after = pieces[: place - has_lone_mark], pieces[place + 1 :]
+        before = pieces[max(0, place - _NEAR) : place - has_lone_mark]
+        after = pieces[place + 1 : place + _NEAR]
         mark = pieces[place - 1] if has_lone_mark else None
-        if before and _are_cents(run, before, mark, after):
+        is_spaced = shown[place] - shown[place - 1] > 1 or run.text[0].isspace() or pieces[place - 1].text[-1].isspace()
+        if before and _are_cents(run, before, mark, after, is_spaced):
             text = run.text.strip()
             if mark:
                 text, marked[shown[place - 1]] = mark.text.strip() + text, mark._replace(text="")
@@ -39,7 +44,7 @@ def with_cents_marked(runs: Sequence[Run]) -> list[Run] | None:
     return marked if found else None
 
 
-def _are_cents(run: Run, before: Sequence[Run], mark: Run | None, after: Sequence[Run]) -> bool:
+def _are_cents(run: Run, before: Sequence[Run], mark: Run | None, after: Sequence[Run], is_spaced: bool) -> bool:
     whole, sequel = before[-1], "".join(one.text for one in after)
     if not _WHOLE(whole.text.strip()) or same(whole.element, run.element) or sequel.lstrip()[:1].isdigit():
         return False
@@ -51,4 +56,6 @@ def _are_cents(run: Run, before: Sequence[Run], mark: Run | None, after: Sequenc
     # An editor may split a number anywhere, but gives its sign no element and its pieces no classes of their own.
     has_own_sign = any(one.text.strip() in _SIGNS for one in (*before[-2:-1], *after[:1]))
     names = whole.element.attributes.get("class"), run.element.attributes.get("class")
+    if is_spaced and CENTS.isdisjoint(words_of_name(names[1] or "")):
+        return False  # it may be a second price, or a price after a quantity
     return has_own_sign and all(names) and names[0] != names[1]

@@ -141,6 +141,10 @@ def test_and_with_the_labels_in_one_line():
     assert_in_step("{}", lambda at: labelled(at).replace("<br>", " "))
 
 
+def test_and_with_the_prices_in_pieces_in_one_line():
+    assert_in_step("<p>Price: {}</p>", lambda at: f"<i class=a>$</i><i class=b>{at}</i><i class=c>50</i> ")
+
+
 @pytest.mark.parametrize(
     ("setting", "holder", "part", "records"),
     [

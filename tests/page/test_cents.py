@@ -9,7 +9,7 @@ from loader.page.page import Page
     ("html", "text"),
     [
         ("<i class=a>$</i><i class=b>24</i><i class=c>50</i>", "$24.50"),
-        ("<i class=a>$</i>\n<i class=b>1,024</i>\n<i class=c>05</i>", "$ 1,024.05"),
+        ("<i class=a>$</i>\n<i class=b>1,024</i>\n<i class=price-fraction>05</i>", "$ 1,024.05"),
         ("<i class=b>1.024</i><i class=c>50</i><i class=a>€</i>", "1.024,50€"),
         ("<i>24</i> <i>,50</i> €", "24,50 €"),
         ("<i>$24</i> <b><i>.</i>50</b>", "$24.50"),
@@ -18,6 +18,8 @@ from loader.page.page import Page
         ("<span class=c1>$1</span><span class=c7>50</span>", "$150"),
         ("<i class=a>$</i><i class=b>24</i><i class=c>500</i>", "$24500"),
         ("<i class=a>$</i><i class=b>24</i><i class=c>50</i><i class=d>0</i>", "$24500"),
+        ("<i class=a>$</i><i class=old>30</i> <i class=new>24</i>", "$30 24"),
+        ("<i class=count>2</i> <i class=price>45</i><i class=a>€</i>", "2 45€"),
         ("<b>$5</b> , <b>10</b>", "$5 , 10"),
         ("<b>24</b> <i>.50</i> rounds", "24 .50 rounds"),
     ],
