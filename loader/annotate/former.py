@@ -8,7 +8,7 @@ from loader.page.markup import names_of
 from loader.page.span import Span, TextSpan, remembered
 from loader.page.tree import has_more_children, lineage
 from loader.text import words
-from loader.words import FORMER, NOT_ASKED, SUPERSEDED, has_phrase
+from loader.words import BESIDE_A_PRICE, FORMER, NOT_ASKED, SUPERSEDED, has_phrase
 
 _NOT_PRESENT = FORMER | NOT_ASKED
 _PRICE = re.compile(
@@ -45,9 +45,17 @@ def _is_undercut(value: TextSpan) -> bool:
     ours, theirs = _PRICE(value.text), _PRICE(value.line.text[value.end :].strip())
     if not (ours and theirs) or ours.group("before", "after") != theirs.group("before", "after"):
         return False
+    if _is_an_extra(value.stretch(value.end, len(value.line.text)), value):
+        return False
     has_cents = [len(price["whole"]) < len(price["figures"]) for price in (ours, theirs)]
     amounts = [int("".join(filter(str.isdigit, price["figures"]))) for price in (ours, theirs)]
     return has_cents[0] == has_cents[1] and amounts[0] > amounts[1]
+
+
+def _is_an_extra(lower: TextSpan, value: TextSpan) -> bool:
+    """A price that replaces another is set no less boldly, and its markup does not call it postage or the like."""
+    is_fainter = lower.style.size < value.style.size or (value.style.bold and not lower.style.bold)
+    return is_fainter or any(not BESIDE_A_PRICE.isdisjoint(words(name)) for name in names_of(lower.element))
 
 
 @lru_cache(maxsize=4096)

@@ -108,7 +108,10 @@ class Sample:
         """Whether each cell is all one link, to a page of this site that no other leads to."""
         worded = (cell for cell in self.cells if cell.linked and not opens_with_action(cell.text))
         targets = {link.text for cell in worded for link in cell.links[:1] if link.leads_to_a_page}
-        return len(targets) == len(self.cells) and not any("//" in target for target in targets)
+        if len(targets) < len(self.cells) or any("//" in target for target in targets):
+            return False
+        folders = {folder for target in targets for folder in target.split("/")[:-1] if folder}
+        return not any(map(self.index.is_role, folders))  # "/companies/acme" is the page of something else
 
     def share(self, test: Callable[[str], object]) -> float:
         return sum(map(bool, map(test, self.texts))) / len(self.texts) if self.texts else 0.0

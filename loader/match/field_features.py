@@ -16,10 +16,11 @@ from loader.regions.region import Field
 from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, unit_fits
 from loader.values.words import BOUNDS
-from loader.words import CONTACTS, ENDS, SUPERSEDED, opens_with_action
+from loader.words import CONTACTS, DESCRIPTIONS, ENDS, SUPERSEDED, opens_with_action
 
 _LONGEST_NAME = 150
 _NEAR_TITLES = 3
+_TITLING = frozenset({"name", "title"})  # in the markup
 
 
 def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
@@ -53,11 +54,13 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
 
 
 def _only_counts(column: Column, survey: Survey) -> bool:
+    """Beside "Description", 1, 2 and 3 count the rows. Beside "Colour" they may be all the names that there are."""
     texts = column.sample.all_texts
     if len(texts) < 3 or any(text.rstrip(".") != str(number) for number, text in enumerate(texts, 1)):
         return False
-    pairs = zip(survey.headers, survey.samples, strict=True)
-    return any(sample.could_name and not header.known for header, sample in pairs)
+    pairs = zip(survey.region.fields, survey.samples, strict=True)
+    described = (sample for field, sample in pairs if not field.header or DESCRIPTIONS.intersection(words(field.label)))
+    return any(sample.could_name for sample in described)
 
 
 def _is_outnamed(column: Column, profile: Profile, survey: Survey) -> bool:
@@ -291,9 +294,11 @@ def _as_name(
 
 
 def _leading(worded: Sequence[Column]) -> Column:
-    """The first text of a card, unless that is only a few plain words over a longer link to the record's own page."""
+    """The first text of a card, unless that is only plain words over a longer link to the record's own page."""
     first = worded[0]
     if first.field.role != "part" or first.sample.share_of_cells(attrgetter("linked")):
+        return first
+    if any(_TITLING.intersection(words(name)) for name in first.field.names):
         return first
     for column in worded[1:2]:
         is_longer = sum(map(len, column.sample.texts)) > sum(map(len, first.sample.texts))

@@ -24,7 +24,7 @@ def as_cards(line: Line) -> list[Line]:
         return [line]
     holder = common_ancestor(line.worded[0].element, line.worded[-1].element)
     children = _by_child(line.runs, holder) if holder else []
-    kinds = Counter((child.tag, classes(child)[:1]) for child, runs in children if _has_parts(runs))
+    kinds = Counter(_kind(child, runs) for child, runs in children if _has_parts(runs))
     alike = max(kinds.values(), default=0)
     if alike < _CARDS or 2 * alike <= len(children):
         return [line]
@@ -45,6 +45,14 @@ def _by_child(runs: Sequence[Run], holder: LexborNode) -> list[tuple[LexborNode,
         else:
             children.append((child, [run]))
     return [(child, own) for child, own in children if any(tidy(run.text) for run in own)]
+
+
+def _kind(child: LexborNode, runs: Sequence[Run]) -> tuple[str | None, ...]:
+    """An editor wraps any stretch of text in a bare `<span>`, so such a one is known by its parts."""
+    names = classes(child)[:1]
+    if names or child.tag not in ("span", "font"):
+        return child.tag, *names
+    return child.tag, *(run.element.tag for run in runs if has_word(run.text))
 
 
 def _has_parts(runs: Sequence[Run]) -> bool:

@@ -12,7 +12,7 @@ from loader.page.classes import manner_of
 from loader.page.style import BASE_SIZE, Style
 from loader.page.tidying import tidy
 from loader.page.tree import lineage
-from loader.text import has_digit, has_word, words
+from loader.text import has_digit, has_word, words, words_of_name
 from loader.words import FLAGS
 
 JOINED = "joined"  # as a run's shift: it has been read as part of the number before it
@@ -116,7 +116,7 @@ def are_linked(runs: list[Run]) -> bool:
 def _is_a_flag(run: Run) -> bool:
     """As `<span class="listing-new">New</span>` is. The "New" of "New York" has no such class."""
     said = words(run.text) if len(run.text) < 20 else ()
-    return len(said) == 1 and said[0] in FLAGS and said[0] in (run.element.attributes.get("class") or "").lower()
+    return len(said) == 1 and said[0] in FLAGS and said[0] in words_of_name(run.element.attributes.get("class") or "")
 
 
 def in_badge(element: LexborNode) -> bool:

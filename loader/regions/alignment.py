@@ -18,7 +18,7 @@ from loader.page.span import BLANK, Span, TextSpan
 from loader.regions.numbered import without_numbering
 from loader.regions.region import Field
 from loader.regions.shared_labels import with_shared_label
-from loader.text import has_digit, words
+from loader.text import has_colon, has_digit, words
 
 Row = Sequence[Annotation]  # the values of one record
 
@@ -59,6 +59,12 @@ def _less_chance_labels(rows: Sequence[Row], index: Index) -> list[Row]:
         is_heading = not value.whole and not value.sure and value.span.weight >= weights.HEADING
         return is_heading and 2 * counts[words(value.label or "")] <= len(rows) and len(rows) > 1
 
+    def is_a_name(first: Annotation) -> bool:
+        """So may one be called "Code - A Novel" or "Code V-22", where not all records open with that term."""
+        if not first.label or first.line is None or first.sure or has_colon(first.line.text):
+            return False
+        return counts[words(first.label)] < len(rows) and index.is_of_plain_text(first.label)
+
     def is_chance(value: Annotation) -> bool:
         if not value.label or value.whole or len(rows) == 1:
             return False
@@ -72,6 +78,7 @@ def _less_chance_labels(rows: Sequence[Row], index: Index) -> list[Row]:
         doubted = {value.line for value in row if is_chance(value)}
         doubted -= {value.line for value in row if value.label and index.is_label(value.label)}
         doubted |= {value.line for value in row if value.label and is_in_a_title(value)}
+        doubted |= {first.line for first in row[:1] if is_a_name(first)}
         values: list[Annotation] = []
         redone: set[Span] = set()
         for value in row:

@@ -17,7 +17,10 @@ def without_numbering(values: Sequence[Annotation]) -> Sequence[Annotation]:
     openings = [opening for value in values if (opening := _NUMBER(value.span.text))]
     steps = {int(later[1] or later[2]) - int(one[1] or one[2]) for one, later in pairwise(openings)}
     rests = [opening.string[opening.end() :] for opening in openings]
-    # In "1. Liga" and "2. Liga" the number is all that tells them apart.
-    if len(openings) < len(values) or steps not in ({1}, {-1}) or len(set(rests)) < len(rests):
+    if len(openings) < len(values) or steps not in ({1}, {-1}):
+        return values
+    # In "1. Liga" and "2. Liga" the number is an ordinal of the word after it, unless that is as short as "The".
+    leads = {rest.partition(" ")[0] for rest in rests}
+    if len(set(rests)) < len(rests) or (len(leads) == 1 and len(min(leads)) > len("The")):
         return values
     return [value._replace(span=value.span.narrowed(rest)) for value, rest in zip(values, rests, strict=True)]

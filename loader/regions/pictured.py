@@ -11,13 +11,17 @@ from loader.regions.region import Field, Region
 from loader.values import Kind, guess_kind
 from loader.words import opens_with_action
 
+_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg")
+
 
 def with_picture_names(region: Region, elements: Sequence[LexborNode | None]) -> Region:
     """With a field for the `alt` of each record's picture, if it has no other words. `elements` has one for each."""
     if any(_may_name(cell) for record in region.records for cell in record.cells):
         return region
     names = [_alt_in(element) if element else BLANK for element in elements]
-    if len({name.text for name in names} - {""}) < len(names):
+    texts = [name.text for name in names]
+    are_serial = len({text.rstrip("0123456789") for text in texts}) == 1  # "Image 1", "Image 2"
+    if len(set(texts) - {""}) < len(texts) or are_serial or any(text.lower().endswith(_FILES) for text in texts):
         return region
     records = [one._replace(cells=[*one.cells, name]) for one, name in zip(region.records, names, strict=True)]
     return replace(region, fields=[*region.fields, Field(len(region.fields), role="part")], records=records)

@@ -27,7 +27,8 @@ def sibling_starts(line: TextSpan, index: Index) -> list[int]:
     if len(runs) > 3 and not len(runs) % 2 and all(map(index.is_label, texts[::2])):
         return starts[1::2]  # a label, its value, and so on
     are_touching = all(before.end == run.start for before, run in pairwise(runs))
-    if are_touching and (_are_whole_values(texts) or (index.dates and _make_a_date(texts))):
+    is_highlighted = any(run.element.tag == "mark" for run in runs)  # a search may match half of a word
+    if are_touching and not is_highlighted and (_are_whole_values(texts) or (index.dates and _make_a_date(texts))):
         return starts
     labelled = sum(bool(index.counted(text) or labels_in(text, index)) for text in texts)
     have_figures = all(has_digit(text) and not text.isdigit() for text in texts)
@@ -37,7 +38,9 @@ def sibling_starts(line: TextSpan, index: Index) -> list[int]:
 def copy_starts(line: TextSpan, _: Index) -> list[int]:
     """Of a text that repeats the one before it, as the copy for another width of screen does."""
     pairs = pairwise(line.by_run())
-    return [run.start for before, run in pairs if run.text == before.text and len(run.text) > 3]
+    twins = ((before, run) for before, run in pairs if run.text == before.text and len(run.text) > 3)
+    # With no class to hide one of them, both are shown: "Bora Bora".
+    return [run.start for before, run in twins if run.path != before.path and "." in before.path + run.path]
 
 
 def icon_starts(line: TextSpan, _: Index) -> list[int]:
@@ -55,7 +58,7 @@ def icon_starts(line: TextSpan, _: Index) -> list[int]:
 
 def count_starts(line: TextSpan, index: Index) -> list[int]:
     """Of figures that each have their term or unit after them: "4 beds 2 baths 180 m²"."""
-    if len(line.text) > _LONGEST_ROW or not line.text[:1].isdigit():
+    if len(line.text) > _LONGEST_ROW or not line.text[:1].isdigit() or line.style.heading:
         return []
     starts = [space.end() for space in _BEFORE_FIGURE.finditer(line.text)]
     parts = [line.text[start:end].strip() for start, end in pairwise([0, *starts, len(line.text)])]

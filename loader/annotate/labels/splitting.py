@@ -17,13 +17,14 @@ from loader.values.durations import is_duration
 from loader.words import opens_with_action
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
-_DOTS = r"(?: ?(?:\. ?){4,}| ?…{2,} ?)"
+_DOTS = r"(?: ?(?<!\.)(?<!\. )(?:\. ?){4,}+| ?(?<!…)…{2,}+ ?)"  # each run of them is tried once
 _LEADER = re.compile(_DOTS)
 _JOINT = re.compile(rf"(?: [-–—|·•(\[]|[,;]|{_DOTS})$")
 _COMMA = re.compile(r", (?=\w)")
 _DEPTH = 3  # of rows within rows
 _LONGEST_PLAIN = 400
 _LONGEST_JOINT = 6
+_LONGEST_SIGN = 4  # characters before a figure, as in "EUR 5"
 _LONGEST_WRAPPED = 25  # characters in the first half of a label
 
 
@@ -209,7 +210,15 @@ def _leader_starts(line: TextSpan) -> list[int]:
     """After the dots that lead the eye from a name or a label to its value."""
     text = line.text
     leaders = _LEADER.finditer(text) if ".." in text or ". ." in text or "……" in text else ()
-    return [line.start + dots.end() for dots in leaders if dots.start() and dots.end() < len(text)]
+    inner = (dots for dots in leaders if dots.start() and dots.end() < len(text))
+    return [line.start + dots.end() for dots in inner if not _is_an_ellipsis(dots)]
+
+
+def _is_an_ellipsis(dots: re.Match[str]) -> bool:
+    """So few, close to a word and with no figure after them, are part of a name: "Wait.... What"."""
+    return dots[0].rstrip() in ("....", "……") and not has_digit(
+        dots.string[dots.end() : dots.end() + _LONGEST_SIGN + 1]
+    )
 
 
 _WAYS = (

@@ -11,6 +11,7 @@ from loader.page.embedded.variants import Data
 _FORMATTED = re.compile(r"\D{0,4}(\d[\d.,' ]{0,20}[.,]\d\d)\D{0,4}").fullmatch
 _DIVISOR = re.compile(r"10{1,6}").fullmatch
 _WHOLE = re.compile(r"[0-9]{1,18}").fullmatch
+_OF_A_PART = frozenset({"unit", "per", "each"})  # a pack of 100 costs 45, and each of them 0.45
 _MICROS = 6
 
 
@@ -32,6 +33,7 @@ def _decimals(prices: dict[str, str], amounts: set[int]) -> int:
             return text.count("0")
         if key.endswith("minor unit") and text in ("2", "3"):
             return int(text)
-        if (shown := _FORMATTED(text)) and (cents := int(re.sub(r"\D", "", shown[1]))) and cents in amounts:
+        shown = _FORMATTED(text) if _OF_A_PART.isdisjoint(key.split()) else None
+        if shown and (cents := int(re.sub(r"\D", "", shown[1]))) and cents in amounts:
             return 2
     return 0

@@ -16,12 +16,14 @@ from loader.page.frame import Frame
 from loader.page.span import Span, TextSpan
 from loader.text import key_form, words
 from loader.values import FORMATS, Kind, find_partial_dates, fits
+from loader.values.words import MONTHS
 from loader.words import FORMER
 
 _FIGURE = re.compile(r"\d+(?:[.,'\s]\d{3})*(?:[.,]\d\d?(?!\d))?")
 _CENTS = re.compile(r"[.,](\d\d?)$")
 _AMOUNT = re.compile(r"(\d+)(?:\.(\d+))?( [A-Z]{3})?").fullmatch
-_GROUPED_PRICE = re.compile(r"([1-9]\d{0,2}\.\d{3}) [A-Z]{3}").fullmatch
+# The dinars and the rial have three decimals.
+_GROUPED_PRICE = re.compile(r"([1-9]\d{0,2}\.\d{3}) (?!BHD|IQD|JOD|KWD|LYD|OMR|TND)[A-Z]{3}").fullmatch
 _IN_UTC = re.compile(r"(20\d\d-\d\d-\d\d)T(\d\d)[\d:.]+(?:Z|\+00:?00)").fullmatch
 _NOT_THE_PRICE = FORMER | {("over",), ("above",)}
 _NOON = 12
@@ -122,18 +124,31 @@ class Shown:
     def has_near(self, text: str) -> bool:
         return self._near.has(text)
 
+    def writes(self, figure: str) -> bool:
+        """Near the name, and with the very same marks."""
+        return any(figure in text for text in self._near_texts)
+
     @cached_property
     def _anywhere(self) -> "_Texts":
         return _Texts([line.text for line in self._lines if not self._frame.holds(line.element)])
 
+    def has_day(self, day: date) -> bool:
+        """Whether a date near the name has its day and its month, in any order."""
+        for said in self._dates:
+            figures = [int(figure) for word in said for figure in re.findall(r"\d{1,4}", word)]
+            months = [MONTHS[word] for word in said if word in MONTHS]
+            if day.day in figures and day.month in (months or figures):
+                return True
+        return False
+
     @cached_property
-    def days(self) -> set[int]:
-        """The figures of the dates near the name."""
-        texts = self._near_texts
-        dates = [
-            text[start:end] for text in texts for start, end in (*FORMATS["Date"].find(text), *find_partial_dates(text))
+    def _dates(self) -> list[tuple[str, ...]]:
+        """The words of each."""
+        return [
+            words(text[start:end])
+            for text in self._near_texts
+            for start, end in (*FORMATS["Date"].find(text), *find_partial_dates(text))
         ]
-        return {int(figure) for text in dates for figure in re.findall(r"\d+", text)}
 
     @cached_property
     def _near(self) -> "_Texts":
@@ -196,7 +211,7 @@ def data_of(item: Item, shown: Shown, profile: Profile) -> list[Datum]:
 def _as_shown(datum: Datum, shown: Shown) -> Datum:
     """A price of "12.990" that the page shows just so is written for its readers, and may be in thousands."""
     price = _GROUPED_PRICE(datum.texts[0])
-    return datum._replace(machine=False) if price and shown.has_near(price[1].replace(".", " ")) else datum
+    return datum._replace(machine=False) if price and shown.writes(price[1]) else datum
 
 
 def _on_the_day_shown(datum: Datum, shown: Shown) -> Datum:
@@ -206,7 +221,7 @@ def _on_the_day_shown(datum: Datum, shown: Shown) -> Datum:
         return datum
     day = date.fromisoformat(moment[1])
     local = day + timedelta(-1 if int(moment[2]) < _NOON else 1)
-    return datum._replace(texts=(str(local),)) if local.day in shown.days and day.day not in shown.days else datum
+    return datum._replace(texts=(str(local),)) if shown.has_day(local) and not shown.has_day(day) else datum
 
 
 def _worth(datum: Datum) -> int:

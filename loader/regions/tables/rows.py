@@ -113,7 +113,9 @@ def _plain_sections(rows: Sequence[Row]) -> list[Row]:
         return []
     openers = {row: below for row, below in pairwise(rows) if len(row.filled) == 1 and row.cells[0].text}
     are_groups = all(len(below.filled) > 2 and below.cells[0].text for below in openers.values())
-    return list(openers) if are_groups and 1 < len(openers) < len(rows) / 2 else []
+    names = [row.cells[0].text.casefold() for row in rows]
+    is_one_list = names == sorted(names)  # they take their places in it by the alphabet, as records do
+    return list(openers) if are_groups and not is_one_list and 1 < len(openers) < len(rows) / 2 else []
 
 
 def _plain_notes(rows: Sequence[Row]) -> list[Row]:
@@ -125,7 +127,13 @@ def _plain_notes(rows: Sequence[Row]) -> list[Row]:
     if not 0 < len(closing) < len(rows):
         return []
     gaps = [row.index - above.index > 1 for above, row in pairwise(rows[: len(rows) - len(closing) + 1])]
-    return closing if gaps[-1] and not any(gaps[:-1]) else []
+    has_remark = any(_reads_as_remark(row.filled[0].text) for row in closing)
+    return closing if has_remark and gaps[-1] and not any(gaps[:-1]) else []
+
+
+def _reads_as_remark(text: str) -> bool:
+    """ "Prices exclude VAT" does, and "Mooring Buoy" is a record that has only its name."""
+    return _is_note(text) or (len(words(text)) > 2 and not text.istitle())
 
 
 class _Sorter:

@@ -14,15 +14,16 @@ from itertools import dropwhile, takewhile
 from string import ascii_uppercase
 
 from loader.page.tables.table import Row, TableCell
-from loader.regions.tables.totals import is_total_label
+from loader.regions.tables.totals import is_total_label, outdoes
 from loader.text import COLONS, has_digit, words
-from loader.words import NOTES, NOTHING, STATISTICS, TOTALS, opens_with_action
+from loader.words import NOTES, NOTHING, PAGING, STATISTICS, TOTALS, opens_with_action
 
 _MOST_CLOSING = 8  # rows
 _SAMPLE = 20
 _LEAST_WIDTH = 3
-_RANGE_OF_ROWS = re.compile(r"(?:\D{0,20}\d+ ?(?:[-–]|to|a|à|bis) ?|p\w{3,5} |seite )\d+ (?:of|de|sur|von) \d", re.I)
-_NOTE_MARK = re.compile(r"[*†‡].*|\(\w\)")
+_LONGEST_WAIT = 3  # words, as in "Loading, please wait..."
+_RANGE_OF_ROWS = re.compile(r"(\D{0,20})(\d{1,9} ?(?:[-–]|to|a|à|bis) ?)?\d{1,9} (?:of|de|sur|von) \d", re.I)
+_NOTE_MARK = re.compile(r"[*†‡]+|\(\w\)")
 _ELLIPSES = ("...", "…")
 _PLACEHOLDER = re.compile(r"(?:\{\{|\$\{|<%).+(?:\}|%>)")
 
@@ -38,7 +39,7 @@ def stray_rows(rows: Sequence[Row], is_headed: bool) -> dict[Row, str]:
     closing = rows[max(1, len(rows) - _MOST_CLOSING) :]
     if records:
         full = [row for row in closing if len(row.filled) > 1]
-        strays |= dict.fromkeys([*_statistics(full), *_charges(full, records)], "total")
+        strays |= dict.fromkeys([*_statistics(full, rows), *_charges(full, records)], "total")
         notes = takewhile(lambda row: _is_furniture(row, records[0]), reversed(closing))
         strays |= dict.fromkeys(notes, "note")
     return strays
@@ -64,15 +65,18 @@ def _is_message(row: Row) -> bool:
     if len(row.filled) > 1 or len(row.cells) < 2:
         return False
     text = row.filled[0].text
-    is_denial = " " in text and not text.istitle() and not NOTHING.isdisjoint(words(text)[:1])
-    return is_denial or text.endswith(_ELLIPSES)
+    is_denial = " " in text and not (text.istitle() or has_digit(text)) and not NOTHING.isdisjoint(words(text)[:1])
+    return is_denial or (text.endswith(_ELLIPSES) and len(words(text)) <= _LONGEST_WAIT)
 
 
-def _statistics(closing: Sequence[Row]) -> list[Row]:
-    """One alone may be a record called "Max"."""
+def _statistics(closing: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
+    """One alone may be a record called "Max", and so may two of which one outdoes all the rest."""
     summaries = takewhile(_is_statistic, reversed(closing))
     statistics = [row for row in summaries if words(row.filled[0].text) not in TOTALS]
-    return statistics if len(statistics) > 1 else []
+    if len(statistics) < 2:
+        return []
+    records = [row for row in rows if row.index < statistics[-1].index]
+    return [] if any(outdoes(row, records) for row in statistics) else statistics
 
 
 def _charges(closing: Sequence[Row], records: Sequence[Row]) -> list[Row]:
@@ -101,7 +105,7 @@ def _is_furniture(row: Row, record: Row) -> bool:
         return True
     if len(cells) == 1 and cells[0].width > 1:
         return False  # a note, which may speak of the records
-    if any(_RANGE_OF_ROWS.match(cell.text) for cell in cells):
+    if any(_is_a_range_of_rows(cell.text) for cell in cells):
         return _layout(row) != _layout(record)
     if len(cells) == 1 and _is_prompt(cells[0]):
         return True
@@ -110,6 +114,15 @@ def _is_furniture(row: Row, record: Row) -> bool:
         return False
     is_a_foot = row.group == "tfoot" and (len(cells) == 1 or all(cell.header for cell in cells))
     return is_a_foot or (len(cells) > 1 and _opens_note(cells[0].text))
+
+
+def _is_a_range_of_rows(text: str) -> bool:
+    """ "Showing 1-20 of 57" is one, and "Atlas, vols 1-2 of 4" a name."""
+    found = _RANGE_OF_ROWS.match(text)
+    if found is None:
+        return False
+    lead = words(found[1])
+    return lead[0] in PAGING if lead else found[2] is not None
 
 
 def _is_prompt(cell: TableCell) -> bool:

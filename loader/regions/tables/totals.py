@@ -17,6 +17,7 @@ _MEASURE = re.compile(r"[0-9][0-9.,' ]* ?(?:[a-zµ²³]{1,6}|[A-Z]{1,2}|k[A-Z]h?
 _CODE = re.compile(r"[A-Z]{1,5}[ -]?[0-9]{2,}[A-Z]?").fullmatch
 _REMARK = re.compile(r"\s*[(（].*")
 _WORKED_OUT = re.compile(r"(\w++) ?[:=] ?\W?\d").match  # "Count: 5"
+_UNCOMPARABLE = re.compile(r"[.,][0-9]{3}").search  # `_figure` takes so many decimals for thousands
 _MAX_LABEL = 60
 _BEYOND_CHANCE = 100
 
@@ -52,10 +53,11 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
         if worded and _has_total_word(said):
             is_like_a_name = len(every) < 3 and len(said) > 2 and label.text.istitle()
             branded = is_like_a_name and not (_sums_all(row, since) or _sums_all(row, every))
-            ends_so = said[-1:] in TOTALS and _lacks_words(row, every)  # "Report total"
+            # "Report total", but not "Dim sum", nor a "Colgate Total" that is cheaper than the rest.
+            ends_so = "total" in said[-1] and _lacks_words(row, every) and not _below_some(row, since)
             return set_apart or ends_so or (sums and len(every) > 1 and not branded and not _has_code(row, every))
         if said[:1] in AVERAGES and every and label.width > every[-1].cells[label.column or 0].width:
-            return True  # "Averages for March"
+            return not outdoes(row, every)  # "Averages for March"
         closes = row.group == "tfoot" or (last and said[:1] in TOTALS and label.text[1:].islower())  # "All regions"
         return (closes and sums) or _sums_exactly(row, every)
     if sums or set_apart:
@@ -63,7 +65,7 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
     # A firm may be called Total: then it has words of its own, or figures too small for a sum.
     described = any(cell is not label and len(cell.text) > 3 and not _is_figure(cell) for cell in row.filled)
     if said[:1] in AVERAGES or words(label.text) in AVERAGES:
-        return (last or _lacks_words(row, every)) and not described
+        return (last or (_lacks_words(row, every) and not outdoes(row, every))) and not described
     return not described and (last or not _below_some(row, since))
 
 
@@ -83,6 +85,16 @@ def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
         if _sums_exactly(row, between) or (_is_called_total(closing) and _sums_all(row, between)):
             return True
     return (label[:1] in TOTALS and _adds_up(row, others)) or _sums_exactly(row, others)
+
+
+def outdoes(row: Row, records: Sequence[Row]) -> bool:
+    """Whether one of its figures is too large to be a mean, a maximum or a count of those records."""
+    for cell, figure in _figures(row):
+        may_be_a_count = figure <= 100 * len(records)  # it is in hundredths
+        others = (_figure(record.cells[cell.column or 0]) or 0 for record in reversed(records))
+        if not (may_be_a_count or _UNCOMPARABLE(cell.text)) and all(figure > other for other in others):
+            return True
+    return False
 
 
 def _states_statistic(cell: TableCell) -> bool:
