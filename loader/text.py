@@ -11,6 +11,7 @@ _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 WORD = re.compile(rf"[{UNSPACED}]|\d+|(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+")
 
 COLONS = (":", "：")
+ELLIPSES = ("...", "…")
 BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 has_digit = re.compile(r"\d").search
 has_word = re.compile(r"[^\W_]").search  # a letter or a digit

@@ -14,7 +14,7 @@ from loader.annotate.titles import is_day, mentions
 from loader.build.assembly import assemble
 from loader.build.cells import MACHINE, CellReader, Read
 from loader.build.headings import Groups
-from loader.build.plain import ColumnReader, PlainBuilder, Readers, is_plain, other_table
+from loader.build.plain import FieldReader, PlainBuilder, Readers, is_plain, other_table
 from loader.build.ranges import EndReader, end_of, spare_high
 from loader.build.remarks import remark_in
 from loader.build.units import unit_columns, with_unit
@@ -173,7 +173,7 @@ class Builder:
         month = next(filter(None, (month_in(title.text) for title in titles if title.kind != "note")), "")
         told = _Told(measures, self._years(titles), month)
         chosen = sorted(self._match.chosen, key=lambda pair: (pair[0].stands_in, -pair[1].score * pair[0].stands_in))
-        readers: list[ColumnReader] = []
+        readers: list[FieldReader] = []
         for column, option in chosen:
             heeded = told.heeded_by(option.slot)
             if (column.place, heeded) not in self._readers:

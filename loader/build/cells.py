@@ -19,7 +19,7 @@ from loader.page.span import AttributeSpan, Excerpt, Link, Span
 from loader.page.tables.table import TableCell
 from loader.page.targets import targets_in
 from loader.prefilter.terms import term_finder
-from loader.text import COLONS, WORD, fold, has_colon, has_digit, has_word, words
+from loader.text import COLONS, ELLIPSES, WORD, fold, has_colon, has_digit, has_word, words
 from loader.values import FORMATS, Kind, Parsed, Refused, Setting, column_reader, is_blank
 from loader.words import ACTIONS
 
@@ -224,7 +224,7 @@ class CellReader:
         """None where the text is itself an address."""
         if isinstance(cell, AttributeSpan) and "Url" in self._linking and text.startswith("/"):
             return [self._absolute(text)]
-        if any(FORMATS[name].matches(text) for name in self._linking) and not text.endswith(("...", "…")):
+        if any(FORMATS[name].matches(text) for name in self._linking) and not text.endswith(ELLIPSES):
             return None
         targets = []
         # An icon has no words, so its link is in no line of the cell.

@@ -13,11 +13,10 @@ from loader.page.outline import is_prose
 from loader.page.span import Span, TextSpan
 from loader.page.tidying import tidy
 from loader.page.tree import lineage
-from loader.text import has_digit, words
+from loader.text import ELLIPSES, has_digit, words
 
 _FILE_TYPE = re.compile(r"^\[PDF\] | ?[(\[]PDF\b[^()\[\]]{0,20}[)\]]$")
 _MUTED = re.compile(r"muted|\btext-(?:body-)?secondary|\btext-(?:gr[ae]y|slate|zinc)-[4-6]00|(?<![\w-])small\b").search
-_ELLIPSES = ("...", "…")
 _MOST_WRAPPERS = 3
 _MOST_OF_A_VARIANT = 4  # words, as in "128 GB, Space Grey"
 _LINK_END = 12  # characters
@@ -31,7 +30,7 @@ class Names:
         self._namesakes = _shared_first_lines(texts)
         # Where a code tells the records apart, the words after a linked name are not needed to.
         self._ends_with_link = bool(self._keyed and index.coded)
-        self.may_trim_one_line = self._ends_with_link or any(map("".join(texts).__contains__, ("PDF", *_ELLIPSES)))
+        self.may_trim_one_line = self._ends_with_link or any(map("".join(texts).__contains__, ("PDF", *ELLIPSES)))
 
     def of(self, text: str, cell: Span) -> str:
         if "\n" in text:
@@ -42,7 +41,7 @@ class Names:
                 text = _name_in(with_labels(cell.text_lines, self._index), first in self._namesakes) or text
         if self._keyed and self._ends_with_link:
             text = _less_unlinked_tail(text, cell, self._keyed)
-        if text.endswith(_ELLIPSES):
+        if text.endswith(ELLIPSES):
             text = _uncut(text, cell)
         return (_FILE_TYPE.sub("", text) or text) if "PDF" in text else text
 

@@ -17,8 +17,8 @@ from loader.regions.region import Record
 from loader.sheets import FactColumn, Sheet
 from loader.values import Parsed, Refused
 
-ColumnReader = tuple[int, Slot, str, CellReader | EndReader]  # a field's place, its slot, the evidence, its reader
-Readers = Sequence[ColumnReader]
+FieldReader = tuple[int, Slot, str, CellReader | EndReader]  # a field's place, its slot, the evidence, its reader
+Readers = Sequence[FieldReader]
 
 _INCLUDED = Refused("", "")  # stands for a value that gives those that include it
 _NOTHING = (None, None)  # in place of a value and its unit

@@ -21,7 +21,7 @@ from loader.words import AVERAGES, CHOOSE, DITTOS, FOLLOWING, NOTES, NOTHING, TO
 _DITTOS = {spelt for mark in DITTOS for spelt in (mark, mark.capitalize(), mark.upper())}
 _NO_NAMES = {word for phrase in TOTALS | AVERAGES for word in phrase}.union(CHOOSE)
 
-_ELLIPSES = {"⋮", "⋯", "⋱"}  # they stand for rows that were left out
+_OMISSIONS = {"⋮", "⋯", "⋱"}  # they stand for rows that were left out
 
 _record = partial(tuple.__new__, Record)  # less the cost of binding its arguments
 _NOWHERE = range(0)
@@ -251,7 +251,7 @@ class _Sorter:
             return "header"
         if _is_instruction(row.cells[0]):
             return "note"
-        if row.cells[-1].text in _ELLIPSES and _ELLIPSES.issuperset(row.texts):
+        if row.cells[-1].text in _OMISSIONS and _OMISSIONS.issuperset(row.texts):
             return "blank"
         leads = (
             not self._every

@@ -15,7 +15,7 @@ from string import ascii_uppercase
 
 from loader.page.tables.table import Row, TableCell
 from loader.regions.tables.totals import is_total_label, outdoes
-from loader.text import COLONS, has_digit, words
+from loader.text import COLONS, ELLIPSES, has_digit, words
 from loader.words import NOTES, NOTHING, PAGING, STATISTICS, TOTALS, opens_with_action
 
 _MOST_CLOSING = 8  # rows
@@ -24,7 +24,6 @@ _LEAST_WIDTH = 3
 _LONGEST_WAIT = 3  # words, as in "Loading, please wait..."
 _RANGE_OF_ROWS = re.compile(r"(\D{0,20})(\d{1,9} ?(?:[-–]|to|a|à|bis) ?)?\d{1,9} (?:of|de|sur|von) \d", re.I)
 _NOTE_MARK = re.compile(r"[*†‡]+|\(\w\)")
-_ELLIPSES = ("...", "…")
 _PLACEHOLDER = re.compile(r"(?:\{\{|\$\{|<%).+(?:\}|%>)")
 
 
@@ -66,7 +65,7 @@ def _is_message(row: Row) -> bool:
         return False
     text = row.filled[0].text
     is_denial = " " in text and not (text.istitle() or has_digit(text)) and not NOTHING.isdisjoint(words(text)[:1])
-    return is_denial or (text.endswith(_ELLIPSES) and len(words(text)) <= _LONGEST_WAIT)
+    return is_denial or (text.endswith(ELLIPSES) and len(words(text)) <= _LONGEST_WAIT)
 
 
 def _statistics(closing: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
@@ -128,7 +127,7 @@ def _is_a_range_of_rows(text: str) -> bool:
 def _is_prompt(cell: TableCell) -> bool:
     """ "Add a product" is one, and "Map Case" a name."""
     is_link = cell.linked and opens_with_action(cell.text) and not cell.text.istitle()
-    return is_link or cell.text.startswith(_ELLIPSES)
+    return is_link or cell.text.startswith(ELLIPSES)
 
 
 def _opens_note(text: str) -> bool:
