@@ -18,6 +18,7 @@ from loader.regions.tables.finder import TableFinder
 from loader.text import fold, has_digit, words
 
 _AFTER_FIGURE = re.compile(r"\d\s*([^\W\d][^\d,;|·•/]*)")
+_LEADS_ON = re.compile(rf"(.{{1,{MAX_LABEL}}}?)(?:\. ?\. ?\.|……| [-–—=] )").match
 _CLAUSE = re.compile(r"[.,;|•·\n] | [-–—] |\n")
 
 
@@ -44,7 +45,7 @@ class Labels:
         return any(self._is_marked(number, keys) for number in self.having(keys))
 
     def _is_marked(self, number: int, keys: frozenset[str]) -> bool:
-        """Whether a colon, a marker or a figure after it makes a label of a term in a text."""
+        """Whether a colon, dots, a dash, a marker or a figure after it makes a label of a term in a text."""
         index, nodes = self._index, self._nodes
 
         def has_key(hits: Iterable[Hit[str]]) -> bool:
@@ -66,12 +67,11 @@ class Labels:
         line = nodes.with_sequel(number).strip().partition("\n")[0]
         if not fold(line[:30].lstrip(EDGES)[:8]).startswith(self.starts(keys)):
             return False
-        return (
-            len(line) < 2 * MAX_LABEL
-            and has_digit(line) is not None
-            and has_key(index.contained(line))
-            and nodes.opens_line(number)
-        )
+        if led := _LEADS_ON(line):
+            line = led[1]
+        elif len(line) >= 2 * MAX_LABEL or not has_digit(line):
+            return False
+        return has_key(index.contained(line)) and nodes.opens_line(number)
 
     def _is_counted(self, number: int, keys: frozenset[str]) -> bool:
         """As in "3 beds", where the figure may have an element of its own."""

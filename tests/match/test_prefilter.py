@@ -66,6 +66,13 @@ def test_cards(place):
     check(lambda label: "".join(f"<article>{record(place, label, name)}</article>" for name in names), names)
 
 
+@pytest.mark.parametrize("joint", [" " + "." * 80, " ." * 40, " -"])
+def test_a_label_that_dots_or_a_dash_join_to_a_long_value(joint):
+    conductor = "Ada Lind of the Royal Northern Philharmonic Orchestra and its Chorus"
+    html = f"<h1>Spring concert</h1><p>Hall: Odeon<p>Conductor{joint} {conductor}<p>Audience: 420"
+    assert found(html) == found(html, prefiltered=False) == [conductor]
+
+
 @pytest.mark.parametrize("shape", TABLES)
 def test_tables(shape):
     check(TABLES[shape].format, ["Ada Lind", "Bo Ek"])
