@@ -4,6 +4,7 @@ from loader.annotate.index import Index
 from loader.page.icons import icon_of, names_of_icon
 from loader.page.span import TextSpan, remembered
 from loader.text import has_colon, has_digit
+from loader.values import Kind, guess_kind
 
 _LONGEST_VALUE = 60
 
@@ -15,8 +16,10 @@ def unwritten_label(value: TextSpan, index: Index) -> str | None:
     keys = index.iconic_figures if is_figure else index.iconic_texts
     if not keys or len(text) > _LONGEST_VALUE or len(value.runs) > 1 or value.style.heading or has_colon(text):
         return None
-    if not is_figure and value.linked:
-        return None  # the icon of a menu's entry
+    if not is_figure and (value.linked or value.line.stands_out):
+        return None  # the icon only adorns a name, or the entry of a menu
+    if is_figure and guess_kind(text) is Kind.STRING:
+        return None  # "2 pools" says itself what it counts
     run = value.runs[0]
     icon = icon_of(run, value.line.runs)
     names = list(names_of_icon(icon)) if icon else []
