@@ -476,6 +476,15 @@ def opens_with_action(text: str) -> bool:
     return not ACTIONS.isdisjoint(words(text)[:1])
 
 
+def is_prompt(text: str) -> bool:
+    """As "Add a product" and "View All Homes" are. "Map Case" and "Map of Kent" are names, by their capitals."""
+    second = words(text)[1:2]
+    asks_for_more = second in TOTALS or not ACTIONS.isdisjoint(second)
+    later = [word for word in text.split()[1:] if word.lower() not in FILLERS]
+    is_a_name = bool(later) and all(word[0].isupper() for word in later)
+    return opens_with_action(text) and (asks_for_more or not is_a_name)
+
+
 def is_sentence(text: str) -> bool:
     """Many words, most of them with no capital. A long name has capitals, and a list of values has figures."""
     said = [word for word in text.split() if word[0].isalpha() and word.lower() not in FILLERS]

@@ -16,7 +16,7 @@ from loader.objects import Notice
 from loader.page.outline import Title
 from loader.regions.region import Record
 from loader.taught import RecordRule
-from loader.words import opens_with_action
+from loader.words import is_prompt
 from loader.wrappers.wrapped import Wrapped
 
 Context = tuple[Match | None, tuple[Title, ...]]  # a record's class, if its keywords tell one, and its titles
@@ -111,8 +111,8 @@ def _is_irregular(record: Record, match: Match) -> bool:
     if match.profile.naming not in slots:
         return 2 * len(slots) < len(match.chosen)
     cells = [record.cells[column.place] for column in filled]
-    is_prompt = all(cell.linked and opens_with_action(cell.text) for cell in cells)  # "See all"
-    return all(slot.naming for slot in slots) and (is_prompt or any(column.sample.filled < 0.5 for column in filled))
+    only_prompts = all(cell.linked and is_prompt(cell.text) for cell in cells)
+    return all(slot.naming for slot in slots) and (only_prompts or any(column.sample.filled < 0.5 for column in filled))
 
 
 def _as_section(record: Record, match: Match) -> Title | None:

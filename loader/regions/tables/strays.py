@@ -16,7 +16,7 @@ from string import ascii_uppercase
 from loader.page.tables.table import Row, TableCell
 from loader.regions.tables.totals import is_total_label, outdoes
 from loader.text import COLONS, ELLIPSES, has_digit, words
-from loader.words import NOTES, NOTHING, PAGING, STATISTICS, TOTALS, opens_with_action
+from loader.words import NOTES, NOTHING, PAGING, STATISTICS, TOTALS, is_prompt
 
 _MOST_CLOSING = 8  # rows
 _SAMPLE = 20
@@ -125,9 +125,7 @@ def _is_a_range_of_rows(text: str) -> bool:
 
 
 def _is_prompt(cell: TableCell) -> bool:
-    """ "Add a product" is one, and "Map Case" a name."""
-    is_link = cell.linked and opens_with_action(cell.text) and not cell.text.istitle()
-    return is_link or cell.text.startswith(ELLIPSES)
+    return (cell.linked and is_prompt(cell.text)) or cell.text.startswith(ELLIPSES)
 
 
 def _opens_note(text: str) -> bool:
