@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -191,6 +192,18 @@ def test_a_task_that_crashes_or_hangs_gets_one_more_try(request, workplace, kind
     assert [len(Path(order).read_text()) for order in orders] == [2, 1, 2, 2, 1]
 
 
+def replace_workers(dask):
+    """By killing them. On a busy machine, `restart_workers` now and then leaves one worker missing."""
+    killed = dask.run(os.getpid)
+    for pid in killed.values():
+        os.kill(pid, signal.SIGKILL)
+    deadline = time.monotonic() + 120
+    while len(dask.nthreads().keys() - killed.keys()) < len(killed):
+        assert time.monotonic() < deadline, "the workers did not come back"
+        time.sleep(0.05)
+    dask.wait_for_workers(len(killed), timeout=120)
+
+
 def test_a_restarted_worker_gets_the_work_and_none_keeps_it(dask):
     def holders():
         found = dask.run(lambda dask_worker: [name for name in dask_worker.plugins if name.startswith("ontoload")])
@@ -199,7 +212,7 @@ def test_a_restarted_worker_gets_the_work_and_none_keeps_it(dask):
     with closing(Cluster(dask.scheduler.address, 60)) as executor:
         workers = TaskQueue(abs, executor)
         assert list(workers.map([("before", -1)])) == [("before", 1)]
-        dask.restart_workers(list(dask.nthreads()), timeout=120)
+        replace_workers(dask)
         assert list(workers.map([("after", -2)])) == [("after", 2)]
         assert holders() >= 2
     while holders():
