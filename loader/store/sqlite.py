@@ -165,8 +165,15 @@ class SQLite(Database):
         self.change_each("add", table, f"INSERT INTO {quoted(table)} ({names}) VALUES ({marks})", list(rows))
 
     def change_each(self, action: str, table: str, sql: str, rows: Sequence[Row]) -> None:
-        with self._naming(table):
-            super().change_each(action, table, sql, rows)
+        try:
+            with self._naming(table):
+                super().change_each(action, table, sql, rows)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+                raise
+            # If the statement is sound with no row, then a user's expression, such as json(), failed on one.
+            self._connection.executemany(sql, [])
+            raise self._refused(error) from None
 
     def delete(self, table: str, column: str, ids: Collection[int]) -> None:
         references = references_to(self, table, ids) if ids and column == "id" else []
@@ -279,10 +286,13 @@ class SQLite(Database):
 
     def explain(self, error: Exception) -> DatabaseError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        said = str(error).rstrip(".")
         if code == sqlite3.SQLITE_CONSTRAINT:
-            return Refused(f"{', '.join([said, *getattr(error, '__notes__', ())])}. {YOUR_CONSTRAINT}", self.name)
-        return self.error(f"{said}. {_FIXES.get(code, '')}".strip())
+            return self._refused(error)
+        return self.error(f"{str(error).rstrip('.')}. {_FIXES.get(code, '')}".strip())
+
+    def _refused(self, error: Exception) -> Refused:
+        said = ", ".join([str(error).rstrip("."), *getattr(error, "__notes__", ())])
+        return Refused(f"{said}. {YOUR_CONSTRAINT}", self.name)
 
     def close(self) -> None:
         if self._logs_ahead:

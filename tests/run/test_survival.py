@@ -174,6 +174,39 @@ def test_a_load_that_is_killed_again_and_again_ends_as_an_unbroken_one(shop, db,
     assert resumes_as_if_unbroken(shop, db)
 
 
+def plain_pages(count):
+    """Their records are all new, and so are stored as columns."""
+    for number in range(count):
+        save(f"pages/{number:02}.html", table(f"Rope {number}|1", f"Hook {number}|2"))
+    return "load", "pages", *MODEL, "--db"
+
+
+def test_a_load_that_is_killed_while_it_appends_columns(db):
+    assert ontoload(*plain_pages(3), db).code == 0
+    before, command = contents(db), plain_pages(15)
+    with commits_held(db) as is_stuck:
+        process = start(*command, db)
+        wait_for(is_stuck, process)
+        kill(process)
+    assert contents(db) == before
+    assert [ontoload(*command, one).code for one in (db, "unbroken.db")] == [0, 0]
+    assert contents(db) == contents("unbroken.db")
+
+
+def test_two_loads_append_columns_at_once(site, db, rows):
+    together = threading.Barrier(2)
+
+    def answer(request):
+        together.wait(120)
+        return Reply(table(*(f"{name} {request.path.replace('/', ' ')}|7" for name in ("Rope", "Hook"))))
+
+    lists = [[site.route(f"/{side}/{number}", answer) for number in range(25)] for side in ("north", "south")]
+    processes = [start("load", *urls, *MODEL, "--db", db, "--delay", "0") for urls in lists]
+    assert [(ran.code, ran.err) for ran in map(finish, processes)] == [(0, "")] * 2
+    traced = "select count(*), max(id) from products join ontoload_provenance on row_id = id and value = name"
+    assert rows(traced) == [(100, 100)]
+
+
 def test_a_load_that_is_killed_while_it_creates_the_database(shop, sqlite_db):
     Path(sqlite_db).touch()
     with closing(sqlite3.connect(sqlite_db, isolation_level=None)) as holder:

@@ -39,6 +39,8 @@ CASES = {
     "sections": ("goods", {}, 1, [[table("Ropes", "Rope|4.50|3|", "Twine|1.00|4|", "Hooks", "Hook|1.20|7|")]]),
     "units and presets": ("goods-history", DAY, 1, [[table("Rope|$4.50|3|", "Hook||7|", "Cleat|3.00 EUR|8|")]]),
     "no key": ("sittings", {}, 1, [[table(*["2027-01-04|09:30"] * 2, "2027-01-05|10:00", header="Date|Time")]]),
+    "escapes": ("goods", {}, 1, [[table("a\0b|1|2|", "c&#0;d|1|2|", r"\u0000|1|2|", r"\N|1|2|", r"\.|1|2|")]]),
+    "out of range": ("goods", {}, 0, [[table("Hook|1.20|2147483648|", "Cleat|3.00|8|", "Buoy|2.00|2|")]]),
     "a long key": ("goods", {}, 1, [[table(f"{'Rope ' * 450}End|4.50|3|", "Hook|1.20|7|", "Cleat|3.00|8|")]]),
     "a later run": ("goods", {}, 2, [[ROPES], [ROPES, HOOKS]]),
     "a reload": ("goods", {}, 1, [[HOOKS], [HOOKS.replace("1.20", "1.25")]]),
@@ -63,32 +65,114 @@ def appended(monkeypatch):
     return batches
 
 
-def stored(db, rows, model, values, runs):
-    """What the loads say, and all that they leave, before it is dropped again."""
-    summaries = []
-    for run in runs:
-        sources = [loader.Html(html, source=f"{number}.html") for number, html in enumerate(run)]
-        summaries.append(loader.load(sources, model, db, options=loader.Options(values=values)).as_dict())
+def load(db, *htmls, model="goods", **how):
+    sources = [loader.Html(html, source=f"{number}.html") for number, html in enumerate(htmls)]
+    return loader.load(sources, pages.model(model), db, **how).as_dict()
+
+
+def emptied(db, rows):
+    """All that the loads have left, before it is dropped again."""
     own = [name for (name,) in rows("select table_name from ontoload_classes")]
     selected = STORED | dict.fromkeys(own, "*")
     found = {name: sorted(rows(f"select {columns} from {name}"), key=repr) for name, columns in selected.items()}
     if db.startswith("postgres"):
         rows("drop schema public cascade; create schema public")
     else:
-        for kind, name in rows("select type, name from sqlite_master where type in ('table', 'view')"):
+        for kind, name in rows(
+            "select type, name from sqlite_master where type in ('table', 'view') order by rowid desc"
+        ):
             rows(f'drop {kind} "{name}"')
-    return summaries, found
+    return found
+
+
+@pytest.fixture
+def both_ways(db, rows, appended, monkeypatch):
+    """Does something by columns and again by objects, which must say and store the same. Gives that."""
+
+    def compare(act):
+        said, found, batches = act(), emptied(db, rows), len(appended)
+        monkeypatch.setattr(Builder, "_short_cut", lambda *_: None)
+        assert (act(), emptied(db, rows), len(appended)) == (said, found, batches)
+        return said, found
+
+    return compare
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_columns_store_what_objects_do(db, rows, appended, monkeypatch, case):
+def test_columns_store_what_objects_do(db, appended, both_ways, case):
     name, values, batches, runs = CASES[case]
-    quick = stored(db, rows, pages.model(name), values, runs)
-    assert quick[1]["ontoload_claims"]
+    _, found = both_ways(lambda: [load(db, *run, model=name, options=loader.Options(values=values)) for run in runs])
+    assert found["ontoload_claims"]
     assert len(appended) == batches
-    monkeypatch.setattr(Builder, "_short_cut", lambda *_: None)
-    assert stored(db, rows, pages.model(name), values, runs) == quick
-    assert len(appended) == batches
+
+
+def on_cleat(sqlite, postgres):
+    """A trigger that does this at the last row of HOOKS."""
+    return (
+        f"create trigger mine before insert on products when new.name = 'Cleat' begin select raise({sqlite}); end",
+        f"create function mine() returns trigger language plpgsql as $$ begin {postgres}; end $$;"
+        " create trigger mine before insert on products for each row when (new.name = 'Cleat') execute function mine()",
+    )
+
+
+# What a user adds to SQLite and to PostgreSQL, by which one page of three is refused.
+OBSTACLES = {
+    "a check": ["alter table products add mine integer check (stock <> 8)"] * 2,
+    "a unique index": ["create unique index mine on products ((stock % 5))"] * 2,
+    "a trigger that raises": on_cleat("abort, 'no cleats'", "raise 'no cleats'"),
+    "one that keeps half": on_cleat("fail, 'no cleats'", "raise 'no cleats' using errcode = 'U0001'"),
+    "one that rolls back": on_cleat("rollback, 'no cleats'", "return 1 / 0"),
+    "one that skips": on_cleat("ignore", "return null"),
+    "a check that cannot be worked out": [
+        "alter table products add mine integer check (json(replace(stock, '8', 'eight')) is not null)",
+        "alter table products add mine integer check (1 / (stock - 8) is not null)",
+    ],
+    "a deferred foreign key": [
+        "alter table products add mine integer generated always as (case stock when 8 then -1 end)"
+        f" {kind} references products (id) deferrable initially deferred"
+        for kind in ("virtual", "stored")
+    ],
+}
+BEFORE, AFTER = table("Rope|4.50|3|", "Twine|1.00|4|"), table("Buoy|2.00|5|", "Oar|9.00|2|")
+
+
+@pytest.mark.parametrize(("obstacle", "dry_run"), [*((name, False) for name in OBSTACLES), ("a check", True)])
+def test_a_row_that_is_refused_fails_only_its_page(db, rows, appended, both_ways, obstacle, dry_run):
+    def act():
+        load(db)
+        rows(OBSTACLES[obstacle][db.startswith("postgres")])
+        return load(db, BEFORE, HOOKS, AFTER, policy=loader.Policy(dry_run=dry_run))
+
+    summary, found = both_ways(act)
+    assert [failure["source"] for failure in summary["failures"]] == ["1.html"]
+    assert summary["changes"]["products"]["added"] == 4
+    assert dry_run or [row[:2] for row in found["products"]] == list(enumerate(["Rope", "Twine", "Buoy", "Oar"], 1))
+    assert [len(batch) for batch in appended] == [3, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("db", ["postgres"], indirect=True)
+def test_a_connection_that_is_lost_in_mid_copy(db, rows, appended, both_ways):
+    def act():
+        load(db, BEFORE)
+        rows(on_cleat("", "perform pg_terminate_backend(pg_backend_pid()), pg_sleep(60)")[1])
+        with pytest.raises(loader.DatabaseError, match="The connection was lost"):
+            load(db, BEFORE, AFTER, HOOKS)
+        assert rows("select count(*) from products") == [(2,)]
+        rows("drop trigger mine on products")
+        return load(db, BEFORE, AFTER, HOOKS)
+
+    _, found = both_ways(act)
+    assert [row[0] for row in found["products"]] == [1, 2, 3, 4, 5, 6]
+    assert len(appended) == 3
+
+
+def test_another_load_stores_a_key_while_a_page_waits_as_columns(db, appended, both_ways):
+    def sources():
+        yield loader.Html(HOOKS, source="slow.html")
+        load(db, table("HOOK|9.00||", "Buoy|2.00|5|"))
+
+    _, found = both_ways(lambda: loader.load(sources(), pages.model("goods"), db).as_dict())
+    assert [row[:2] for row in found["products"]] == [(1, "HOOK"), (2, "Buoy"), (3, "Cleat")]
 
 
 def test_a_decimal_that_sqlite_rounds_is_still_warned_of(sqlite_db):
