@@ -135,7 +135,7 @@ class _Load:
 
     def _take(self, route: Route, item: Done[Extraction | Reading] | Failure | Unchanged | DeadEnd) -> None:
         if isinstance(item, DeadEnd):
-            self._origins.note_dead_end(route, item.shown)
+            self._origins.note_dead_end(route, f"{item.shown} only repeats an earlier page")
         elif isinstance(item, Failure):
             origin = self._origins.reach(route, item.name)
             self._origins.fall_short(route)
@@ -150,6 +150,10 @@ class _Load:
                 self._skip(route, item.visit, following)
             else:
                 self._add(route, item.visit, extraction, packed)
+            # A page that has had records answers to the guards instead.
+            is_next_page, name = route.depth and not route.referrer, item.visit.name
+            if is_next_page and not extraction.objects and not self.memory.has_objects(name):
+                self._origins.note_dead_end(route, f"{item.visit.shown} has no record", name)
         self._flush_if_due()
 
     def _flush_if_due(self) -> None:
@@ -230,13 +234,13 @@ class _Load:
 
     def _why_cut_short(self, origin: str, gone: Iterable[str]) -> str | None:
         """A list that stops at a dead end may have its stored pages behind that, unless it has as many new ones."""
-        if (link := self._origins.dead_ends.get(origin)) is None:
+        if (dead_end := self._origins.dead_ends.get(origin)) is None:
             return None
         new = sum(self.memory.stored(name) is None for name in self._origins.next_pages[origin])
         if sum(self._was_list(self._origins.source_of(origin), name) for name in gone) <= new:
             return None
         return (
-            f"{link} only repeats an earlier page, so the list may be cut short, and nothing was withdrawn."
+            f"{dead_end}, so the list may be cut short, and nothing was withdrawn."
             " Use --allow-withdrawal if it really ends there."
         )
 
@@ -245,7 +249,9 @@ class _Load:
         known = self.memory.stored(name)
         if known is None:  # it was never loaded, or only under an earlier schema
             return name not in self._failing
-        return known.objects > 1 or known.settings_hash == self.memory.settings_hash(Route(source))
+        if known.objects == 1:
+            return known.settings_hash == self.memory.settings_hash(Route(source))
+        return known.objects > 1
 
     def _fail_origin(self, origin: str, reason: str, loss: str = "") -> None:
         self._origins.refuse(origin)

@@ -17,7 +17,7 @@ class Origins:
         self._leading: set[str] = set()
         self._origins: dict[str, str] = {}
         self.next_pages: defaultdict[str, set[str]] = defaultdict(set)  # of each list, less its first
-        self.dead_ends: dict[str, str] = {}  # by list, as shown
+        self.dead_ends: dict[str, str] = {}  # by list: its last link, and what that gave
 
     def reach(self, route: Route, name: str) -> str | None:
         """Note a page. Returns the named source that it came from, unless it is that source."""
@@ -46,9 +46,12 @@ class Origins:
         if route.source and not route.referrer:
             self.partial.add(identity(route.source))
 
-    def note_dead_end(self, route: Route, link: str) -> None:
+    def note_dead_end(self, route: Route, words: str, name: str | None = None) -> None:
+        """`name` is that of a page that was reached there, but is no more of the list."""
         if route.source:
-            self.dead_ends[identity(route.source)] = link
+            origin = identity(route.source)
+            self.dead_ends[origin] = words
+            self.next_pages[origin] -= {name}
 
     def refuse(self, origin: str) -> None:
         self.partial.add(origin)

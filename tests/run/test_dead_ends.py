@@ -1,4 +1,4 @@
-"""A next link that gives an earlier page again, under an address that no load has seen, may hide the rest of a list."""
+"""A next link that gives an earlier page or an empty one, under an address that is new, may hide the rest of a list."""
 
 import pytest
 
@@ -28,6 +28,28 @@ def test_the_pages_behind_it_stay(site, load, prices, stand_in, address):
         ran = load(start, "--follow")
         assert (ran.code, "only repeats an earlier page" in ran.err, len(prices())) == (1, True, 7)
     assert (load(start, "--follow", "--allow-withdrawal").code, len(prices())) == (0, 6)
+
+
+@pytest.mark.parametrize("empty", [table(), "<p>No results found.</p>"])
+def test_so_too_behind_an_empty_page(site, load, prices, empty):
+    load(publish(site, ["/list", "/list?page=2", "/list?page=3"]), "--follow")
+    for address in ("/list?p=3", "/list?p=3", "/list?after=wax"):
+        site.route(address, empty)
+        start = publish(site, ["/list", "/list?page=2", address], PAGES[:2])
+        ran = load(start, "--follow")
+        assert (ran.code, f"{address} has no record" in ran.err, len(prices())) == (1, True, 7)
+    assert (load(start, "--follow", "--allow-withdrawal").code, len(prices())) == (0, 6)
+    assert load(start, "--follow").code == 0
+
+
+def test_a_list_that_always_ends_with_an_empty_page_may_move_and_shrink(site, load, prices):
+    for key in ("page", "p"):
+        paths = ["/list", *(f"/list?{key}={number}" for number in (2, 3, 4))]
+        site.route(paths[3], table())
+        assert load(publish(site, paths), "--follow").code == 0
+    site.route(paths[2], table())
+    ran = load(publish(site, paths[:3], [PAGES[0], ["Nail|3", "Lamp|4", "Pump|5"]]), "--follow")
+    assert (ran.code, len(prices())) == (0, 6)
 
 
 def test_so_too_if_the_first_page_has_changed_meanwhile(site, load, prices):
