@@ -24,6 +24,31 @@ TOTALS = _phrases(
     it="totale, totali",
     nl="totaal",
     ru="итого, всего",
+    pl="razem, ogółem",
+    cs="celkem",
+    sv="totalt, summa",
+    fi="yhteensä",
+    hu="összesen",
+    el="σύνολο",
+    tr="toplam",
+    ko="합계, 총계",
+)
+
+# Each stands for a word only where it is all of a label: "Ø 12 mm" is a size.
+TOTAL_SIGNS = {
+    **dict.fromkeys(("Σ", "∑", "Tot.", "TOT.", "Ges.", "計", "计"), "total"),
+    **dict.fromkeys(("Ø", "ø", "⌀", "∅", "x̄"), "average"),
+}
+
+# After a total, these name what is added to it or taken from it.
+CHARGES = _words(
+    en="shipping, delivery, postage, carriage, freight, handling, tax, taxes, vat, gst, hst, duty, discount, coupon, "
+    "voucher, fee, fees, charge, charges, surcharge, tip, gratuity, deposit, paid, payment, balance, due, rounding",
+    es="envío, iva, impuestos, descuento, saldo",
+    pt="frete, impostos, desconto",
+    fr="livraison, tva, remise, acompte, solde",
+    de="versand, versandkosten, porto, mwst, ust, mehrwertsteuer, umsatzsteuer, rabatt, skonto",
+    zh="税, 稅",
 )
 
 AVERAGES = _phrases(
@@ -259,6 +284,12 @@ NOT_ASKED = _phrases(
 
 # In the markup, these name an amount that goes with a price and does not replace it.
 BESIDE_A_PRICE = _words(en="shipping, delivery, postage, tax, vat, net, deposit, fee, member, monthly, per, unit")
+
+# In the markup, these name the change that stands beside a figure.
+CHANGES = _words(
+    en="change, chg, delta, diff, difference, trend, up, down, rise, fall, gain, loss, increase, decrease, positive, "
+    "negative, neg, plus, minus"
+)
 
 # In the markup, these name the part of a price after its decimal mark.
 CENTS = _words(en="cent, cents, pence, fraction, fractional, decimal, decimals, dec, minor, sup, super, small")

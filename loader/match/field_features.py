@@ -12,6 +12,7 @@ from loader.annotate.slots import Slot
 from loader.match.cell_features import Sample
 from loader.match.columns import Column, Option, Survey
 from loader.match.markup_features import by_markup, is_former, is_marked_as_no_name
+from loader.page.span import Span
 from loader.regions.region import Field
 from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, unit_fits
@@ -294,17 +295,25 @@ def _as_name(
 
 
 def _leading(worded: Sequence[Column]) -> Column:
-    """The first text of a card, unless that is only plain words over a longer link to the record's own page."""
+    """The first text of a card, unless that is only plain words, such as a brand, over a link to the record's page."""
     first = worded[0]
     if first.field.role != "part" or first.sample.share_of_cells(attrgetter("linked")):
         return first
     if any(_TITLING.intersection(words(name)) for name in first.field.names):
         return first
+    texts = first.sample.texts
+    open_alike = len({words(text)[:1] for text in texts}) < weights.DISTINCT * len(texts)
     for column in worded[1:2]:
-        is_longer = sum(map(len, column.sample.texts)) > sum(map(len, first.sample.texts))
-        if is_longer and not column.field.header and column.sample.links_to_own_pages:
+        is_longer = sum(map(len, column.sample.texts)) > sum(map(len, texts))
+        is_the_name = open_alike or column.sample.share_of_cells(_is_spelt_by_its_link) >= weights.DISTINCT
+        if is_longer and is_the_name and not column.field.header and column.sample.links_to_own_pages:
             return column
     return first
+
+
+def _is_spelt_by_its_link(cell: Span) -> bool:
+    """As "Deck Rope" is by "/p/deck-rope-10"."""
+    return any(set(words(cell.text)[:2]) <= set(words(link.text)) for link in cell.links[:1])
 
 
 def _qualifies_a_figure(text: str) -> bool:

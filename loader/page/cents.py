@@ -6,11 +6,13 @@
 import re
 from collections.abc import Sequence
 
+from selectolax.lexbor import LexborNode
+
 from loader.page.lines import Run
 from loader.page.prices import is_price
 from loader.page.tree import same
 from loader.text import words_of_name
-from loader.words import CENTS
+from loader.words import CENTS, PRICES, SUPERSEDED, has_phrase
 
 # A quick test: figures by a sign with no decimal mark, or a space before one.
 may_have_cents = re.compile(r"[$€£]\s*\d[\d,.]*\s*\d\d(?![\d.,])|\d\s*\d\d\s*[$€£]|\d\s+[.,]\s*\d\d(?!\d)").search
@@ -56,6 +58,32 @@ def _are_cents(run: Run, before: Sequence[Run], mark: Run | None, after: Sequenc
     # An editor may split a number anywhere, but gives its sign no element and its pieces no classes of their own.
     has_own_sign = any(one.text.strip() in _SIGNS for one in (*before[-2:-1], *after[:1]))
     names = whole.element.attributes.get("class"), run.element.attributes.get("class")
-    if is_spaced and CENTS.isdisjoint(words_of_name(names[1] or "")):
+    if has_own_sign and _fill_their_holder(before[-2:], run, is_spaced):
+        return True
+    if is_spaced and CENTS.isdisjoint(_class_words(run.element)):
         return False  # it may be a second price, or a price after a quantity
     return has_own_sign and all(names) and names[0] != names[1]
+
+
+def _fill_their_holder(before: Sequence[Run], run: Run, is_spaced: bool) -> bool:
+    """A sign, a whole and two figures that are all of one element, spaced alike or in one that is called a price."""
+    holder, pieces = run.element.parent, [*before, run]
+    if holder is None or len(before) < 2 or before[0].text.strip() not in _SIGNS:
+        return False
+    if not all(same(piece.element.parent, holder) for piece in pieces) or not _is_last(run.element):
+        return False
+    if any(has_phrase(_class_words(piece.element), SUPERSEDED) for piece in pieces):
+        return False
+    texts = [piece.text.strip() for piece in pieces]
+    if is_spaced:
+        return holder.text().split() == texts
+    return holder.text().strip() == "".join(texts) and not PRICES.isdisjoint(_class_words(holder))
+
+
+def _is_last(element: LexborNode) -> bool:
+    """Asked first, so that a long line of prices is not read again for each."""
+    return element.next is None or element.next.next is None
+
+
+def _class_words(element: LexborNode) -> tuple[str, ...]:
+    return words_of_name(element.attributes.get("class") or "")

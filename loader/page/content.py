@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from loader.page.badges import BREAK, is_filler, joints
 from loader.page.cents import may_have_cents, with_cents_marked
+from loader.page.changes import change_in, may_end_in_change
 from loader.page.css import StyleSheet
 from loader.page.lines import SKIPPED, Line, Run
 from loader.page.ratings import may_be_rating, read_rating
@@ -94,11 +95,21 @@ class Content:
         if len(said) > 1 and (marked := _with_unstyled_shifts(said, text)):
             said = read_shifts(marked)
             text = "".join([run.text for run in said])
+        elif len(said) > 1 and may_end_in_change(text) and (at := change_in(said)):
+            said = self._less_change(said, at)
+            text = "".join([run.text for run in said])
         if text := tidy(text):
             if may_be_rating(text) and self.colours:
                 said = read_rating(said, self.colours())
                 text = tidy("".join([run.text for run in said]))
             self.items.append(Line(text, said, self.body_size))
+
+    def _less_change(self, runs: list[Run], at: int) -> list[Run]:
+        """In a cell the change becomes a remark, in brackets. Elsewhere it is the next line, and may be a field."""
+        if self.in_cell:
+            return [*runs[:at], runs[at]._replace(text=f" ({runs[at].text.strip()})")]
+        self.items.append(Line(tidy("".join([run.text for run in runs[:at]])), runs[:at], self.body_size))
+        return runs[at:]
 
 
 def _with_unstyled_shifts(runs: list[Run], text: str) -> list[Run] | None:

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.limits import Limits
 from loader.page.cents import may_have_cents
+from loader.page.changes import may_end_in_change
 from loader.page.classes import PLAIN, Manner, manner_of
 from loader.page.content import Content
 from loader.page.css import Attributes, StyleSheet
@@ -90,7 +91,7 @@ class LineReader:
         next(inner)
         if (names := root.attributes.get("class")) and manner_of(names).stacks:
             return ""
-        resized, count = False, 0
+        resized, has_tail, count = False, False, 0
         for node in inner:
             count += 1
             tag = node.tag
@@ -104,7 +105,10 @@ class LineReader:
             if "hidden" in attributes or ("class" in attributes and _alters_text(attributes["class"] or "")):
                 return ""
             resized = resized or tag in _RESIZING or (tag == "a" and (attributes.get("href") or "").startswith("#"))
+            has_tail = has_tail or (tag != "a" and bool(attributes) and node.prev is not None)
         text = root.text_lexbor()
+        if has_tail and may_end_in_change(text):
+            return ""
         if may_be_rating(text) or (resized and _RUN_ON_FIGURES(text)) or (count > 1 and may_have_cents(text)):
             return ""
         return "" if "\n" in text.strip() and self.style(root).preformatted else tidy(text)

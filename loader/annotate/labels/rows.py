@@ -14,6 +14,7 @@ from loader.values import FORMATS, is_partial_date
 
 _JOINING = ".,:/-–"
 _LONGEST_ROW = 200  # characters
+_MODEL = re.compile(r"[A-Za-z]+ [A-Za-z]+ \w+").fullmatch  # "Play" "Station 5"
 _BEFORE_FIGURE = re.compile(r"(?<=[^\W\d]) (?=\d)")
 
 
@@ -27,8 +28,7 @@ def sibling_starts(line: TextSpan, index: Index) -> list[int]:
     if len(runs) > 3 and not len(runs) % 2 and all(map(index.is_label, texts[::2])):
         return starts[1::2]  # a label, its value, and so on
     are_touching = all(before.end == run.start for before, run in pairwise(runs))
-    is_highlighted = any(run.element.tag == "mark" for run in runs)  # a search may match half of a word
-    if are_touching and not is_highlighted and (_are_whole_values(texts) or (index.dates and _make_a_date(texts))):
+    if are_touching and (_are_whole_values(texts) or (index.dates and _make_a_date(texts))):
         return starts
     labelled = sum(bool(index.counted(text) or labels_in(text, index)) for text in texts)
     have_figures = all(has_digit(text) and not text.isdigit() for text in texts)
@@ -68,8 +68,8 @@ def count_starts(line: TextSpan, index: Index) -> list[int]:
 
 def _are_whole_values(texts: Sequence[str]) -> bool:
     """As "2017", "5,240 hrs" and "185 hp" are, and no sign, unit, cents or piece of a word or of a number is."""
-    is_one_word = len(texts) < 3 and not any(map(has_digit, texts))  # "PlayStation"
-    return not is_one_word and all(
+    is_one_name = len(texts) < 3 and (not any(map(has_digit, texts)) or _MODEL(" ".join(texts)))
+    return not is_one_name and all(
         len(text) > 3 and not text[0].islower() and text[0] not in _JOINING and text[-1] not in _JOINING
         for text in texts
     )

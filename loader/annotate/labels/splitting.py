@@ -9,9 +9,10 @@ from loader.annotate.index import Index
 from loader.annotate.labels.in_text import labels_in
 from loader.annotate.labels.rows import copy_starts, count_starts, icon_starts, sibling_starts
 from loader.page.lines import Line
+from loader.page.markup import classes
 from loader.page.span import TextSpan, remembered
-from loader.page.tree import block_of, same
-from loader.text import COLONS, has_colon, has_digit, has_word
+from loader.page.tree import block_of, common_ancestor, same
+from loader.text import COLONS, has_colon, has_digit, has_word, words_of_name
 from loader.values import FORMATS, find_time_spans
 from loader.values.durations import is_duration
 from loader.words import opens_with_action
@@ -20,6 +21,8 @@ _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small
 _DOTS = r"(?: ?(?<!\.)(?<!\. )(?:\. ?){4,}+| ?(?<!…)…{2,}+ ?)"  # each run of them is tried once
 _LEADER = re.compile(_DOTS)
 _JOINT = re.compile(rf"(?: [-–—|·•(\[]|[,;]|{_DOTS})$")
+_HIGHLIGHT = re.compile(r"^mark\b|[._-](?:hl|hit|highlight(?:ed)?|match)\b").search
+_TITLING = frozenset({"name", "title"})
 _COMMA = re.compile(r", (?=\w)")
 _DEPTH = 3  # of rows within rows
 _LONGEST_PLAIN = 400
@@ -60,9 +63,28 @@ def _by_markup(line: TextSpan, index: Index, depth: int = _DEPTH) -> list[TextSp
     if not depth or len(line.by_run()) < 2:
         return [line]
     for way in _WAYS:
-        if starts := _between_values(line, way(line, index)):
+        if starts := _between_values(line, _less_inside_words(line, way(line, index))):
             return [inner for part in _cut(line, starts) for inner in _by_markup(part, index, depth - 1)]
     return [line]
+
+
+def _less_inside_words(line: TextSpan, starts: Sequence[int]) -> Sequence[int]:
+    inside = {run.start for before, run in pairwise(line.by_run()) if _are_one_word(before, run)} if starts else ()
+    return [start for start in starts if start not in inside]
+
+
+def _are_one_word(before: TextSpan, run: TextSpan) -> bool:
+    """As "Power" and "Shot" are, where a search has marked one, or a name is set in pieces that have no class."""
+    if before.end != run.start or not before.text[-1].isalpha() or run.text.endswith(COLONS):
+        return False
+    if _HIGHLIGHT(before.path) or _HIGHLIGHT(run.path):
+        return True
+    holder = common_ancestor(before.element, run.element)
+    if holder is None or " " in before.text:
+        return False
+    are_bare = not any(classes(one.element) for one in (before, run) if not same(one.element, holder))
+    is_a_name = before.style.heading or not _TITLING.isdisjoint(words_of_name(" ".join(classes(holder))))
+    return are_bare and bool(is_a_name)
 
 
 def _between_values(line: TextSpan, starts: Sequence[int]) -> list[int]:

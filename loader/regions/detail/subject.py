@@ -83,7 +83,7 @@ def _may_repeat(line: Line, openings: Container[tuple[str, ...]]) -> bool:
 def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> _Candidate | None:
     """A line that the page's own title repeats."""
     line, plain = span.line, not span.line.stands_out
-    core = _core(line)
+    core = line.text if line.text in parts else _core(line)
     # The page's title may leave out a badge at the heading's end.
     shorter = tidy("".join(run.text for run in line.runs[: line.runs.index(line.worded[-1])]))
     core = shorter if shorter in parts and core not in parts else core

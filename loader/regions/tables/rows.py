@@ -13,8 +13,9 @@ from loader.regions.region import Record
 from loader.regions.tables.details import PART_OF_RECORD, detail_rows
 from loader.regions.tables.headers import Header
 from loader.regions.tables.later_headers import LaterHeaders, repeats_header
+from loader.regions.tables.sections import plain_sections, summing_heads
 from loader.regions.tables.strays import stray_rows
-from loader.regions.tables.totals import heads_group, is_leading_total, is_total
+from loader.regions.tables.totals import is_leading_total, is_total
 from loader.text import COLONS, words
 from loader.words import AVERAGES, CHOOSE, DITTOS, FOLLOWING, NOTES, NOTHING, TOTALS
 
@@ -107,17 +108,6 @@ def _is_bold(row: Row) -> bool:
     return all(cell.has_markup and cell.bold for cell in row.filled)
 
 
-def _plain_sections(rows: Sequence[Row]) -> list[Row]:
-    """Lone texts that only their places tell from records: one opens each group of full rows, from the first on."""
-    if not rows or len(rows[0].filled) > 1:
-        return []
-    openers = {row: below for row, below in pairwise(rows) if len(row.filled) == 1 and row.cells[0].text}
-    are_groups = all(len(below.filled) > 2 and below.cells[0].text for below in openers.values())
-    names = [row.cells[0].text.casefold() for row in rows]
-    is_one_list = names == sorted(names)  # they take their places in it by the alphabet, as records do
-    return list(openers) if are_groups and not is_one_list and 1 < len(openers) < len(rows) / 2 else []
-
-
 def _plain_notes(rows: Sequence[Row]) -> list[Row]:
     """The lone texts under each record, or those at the end, after the table's only gap."""
     is_alternating = all((len(row.filled) == 1 if at % 2 else len(row.filled) > 2) for at, row in enumerate(rows))
@@ -152,10 +142,12 @@ class _Sorter:
         self._lone = {row: cell for row in rows if (cell := self._lone_cell(row)) and row not in kept}
         self._emphasised = any(cell.bold for cell in self._lone.values())
         if self._wide and table.width > 2:
-            plain = [*_plain_notes(rows), *(() if self._lone else _plain_sections(rows))]
+            plain = [*_plain_notes(rows), *(() if self._lone else plain_sections(rows, terms))]
             self._lone |= {row: row.filled[0] for row in plain if row not in kept}
         has_bold_heads = len(full) > 2 and _is_bold(full[0]) and not _is_bold(full[1])
-        self._bold = set(filter(_is_bold, rows)) if has_bold_heads else set()
+        bold = set(filter(_is_bold, rows)) if has_bold_heads else set()
+        heavy = {row for row in rows if row.cells[-1].header and row.cells[0].header}
+        self._heads = summing_heads(rows, heavy | bold) - kept if heavy or bold else set()
         self._telling = _NO_NAMES.union(*(words(cell.text) for row in body.blocks[0].header for cell in row.cells[:1]))
 
     def sections_have_headers(self) -> bool:
@@ -196,7 +188,7 @@ class _Sorter:
                         closing=index > last,
                     )
                 continue
-            if (row.cells[0].header or row in self._bold) and row not in self._kept and self._heads_group(index):
+            if row in self._heads:
                 pending.append(Title(row.filled[0].text, "section", row.filled[0].weight, row.index))
                 body.skipped.append("total")
                 continue
@@ -211,17 +203,6 @@ class _Sorter:
                 body.blocks[-1].records.append(_record((label, row.index, self._cells(row), self._sections, _NOWHERE)))
                 self._every.append(row)
                 self._since.append(row)
-
-    def _heads_group(self, index: int) -> bool:
-        """A bold row with the sums of the rows below is their section, and no record."""
-        rows = self._rows
-        if not self._stands_out(rows[index]):
-            return False
-        later = (rows[at] for at in range(index + 1, len(rows)))
-        return heads_group(rows[index], list(takewhile(lambda row: not self._stands_out(row), later)))
-
-    def _stands_out(self, row: Row) -> bool:
-        return row.cells[-1].header or row in self._bold
 
     def _place_note(self, note: Title, after_record: bool, closing: bool) -> None:
         """A note between records speaks of the one above it. A closing one does only if others did so."""

@@ -16,7 +16,7 @@ from string import ascii_uppercase
 from loader.page.tables.table import Row, TableCell
 from loader.regions.tables.totals import is_total_label, outdoes
 from loader.text import COLONS, ELLIPSES, has_digit, words
-from loader.words import NOTES, NOTHING, PAGING, STATISTICS, TOTALS, is_prompt
+from loader.words import CHARGES, NOTES, NOTHING, PAGING, STATISTICS, TOTALS, is_prompt
 
 _MOST_CLOSING = 8  # rows
 _SAMPLE = 20
@@ -79,12 +79,18 @@ def _statistics(closing: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
 
 
 def _charges(closing: Sequence[Row], records: Sequence[Row]) -> list[Row]:
-    """The rows after a total that are all laid out as it is, with fewer cells than any record."""
+    """The rows after a total that are all laid out as it is, with fewer cells than any record.
+
+    A record may lack a value too, so their labels must stand where no record's does, or one must name a charge.
+    """
     sums = list(dropwhile(lambda row: not is_total_label(row.filled[0].text), closing))
     if len({_layout(row) for row in sums}) != 1:
         return []
-    fewest = min((len(row.filled) for row in records if row.index < sums[0].index), default=0)
-    return [row for row in sums if len(row.filled) < fewest and not is_total_label(row.filled[0].text)]
+    above = [row for row in records if row.index < sums[0].index]
+    fewest = min((len(row.filled) for row in above), default=0)
+    charges = [row for row in sums if len(row.filled) < fewest and not is_total_label(row.filled[0].text)]
+    is_set_apart = all(_layout(row)[0] != _layout(sums[0])[0] for row in above)
+    return charges if is_set_apart or any(CHARGES.intersection(words(row.filled[0].text)) for row in charges) else []
 
 
 def _is_statistic(row: Row) -> bool:

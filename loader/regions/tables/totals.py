@@ -7,7 +7,7 @@ from loader.page.span import Span
 from loader.page.tables.table import Row, TableCell
 from loader.regions.tables.headers import is_number
 from loader.text import has_digit, words
-from loader.words import AVERAGES, STATISTICS, TOTALS
+from loader.words import AVERAGES, STATISTICS, TOTAL_SIGNS, TOTALS
 
 _FIRST_WORDS = {phrase[0] for phrase in TOTALS | AVERAGES}
 _LAST_WORDS = {phrase[-1] for phrase in TOTALS}
@@ -23,8 +23,8 @@ _BEYOND_CHANCE = 100
 
 
 def is_total_label(text: str) -> bool:
-    said = words(_REMARK.sub("", text))
-    return said in TOTALS or said in AVERAGES
+    label = _REMARK.sub("", text)
+    return _words(label) in TOTALS or words(label) in AVERAGES
 
 
 def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, header: Sequence[Row]) -> bool:
@@ -43,7 +43,7 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
         return False
     if label is None:
         return True
-    named = is_total_label(label.text) or (worded and _names_measure(said, _measures(row, header)))
+    named = is_total_label(label.text) or said in AVERAGES or (worded and _names_measure(said, _measures(row, header)))
     if not worded and row.group != "tfoot" and not named:
         return _sums_exactly(row, every)
     sums = _adds_up(row, since) or _adds_up(row, every)
@@ -64,19 +64,21 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
         return True
     # A firm may be called Total: then it has words of its own, or figures too small for a sum.
     described = any(cell is not label and len(cell.text) > 3 and not _is_figure(cell) for cell in row.filled)
-    if said[:1] in AVERAGES or words(label.text) in AVERAGES:
+    if said[:1] in AVERAGES or _words(label.text) in AVERAGES:
         return (last or (_lacks_words(row, every) and not outdoes(row, every))) and not described
     return not described and (last or not _below_some(row, since))
 
 
-def heads_group(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a row that is set apart has the sums of those under it."""
-    return _sums_all(row, below) and not any(cell is not row.filled[0] and not _is_figure(cell) for cell in row.filled)
+def summed_figures(row: Row, below: Sequence[Row]) -> int:
+    """How many figures it has, if it has nothing else but its label, and each is the sum of those under it."""
+    figures = [(cell.column or 0, figure) for cell, figure in _figures(row) if figure and "%" not in cell.text]
+    are_sums = all(_sums_to(figure, column, below) for column, figure in figures)
+    return len(figures) if are_sums and all(map(_is_figure, row.filled[1:])) else 0
 
 
 def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
     """A first row such as "All regions", or one that can only be the sum of the rest. A last row may repeat it."""
-    label = words(row.filled[0].text)
+    label = _words(row.filled[0].text)
     may_repeat = bool(others) and any(
         one.text == two.text for one, two in zip(row.cells, others[-1].cells, strict=False) if has_digit(one.text)
     )
@@ -134,7 +136,11 @@ def _has_code(row: Row, records: Sequence[Row]) -> bool:
 
 def _words(text: str) -> tuple[str, ...]:
     """Most rows start with a plain name, which would only crowd the cache of `words`."""
-    return tuple(text.lower().split()) if text.isascii() and text.replace(" ", "").isalpha() else words(text)
+    if text.isascii() and text.replace(" ", "").isalpha():
+        return tuple(text.lower().split())
+    if sign := TOTAL_SIGNS.get(text.rstrip(": ")):
+        return (sign,)
+    return ("total", *words(text[2:])) if text.startswith(("Σ ", "∑ ")) else words(text)
 
 
 def _label(row: Row) -> TableCell | None:
