@@ -107,7 +107,8 @@ class Content:
     def _less_change(self, runs: list[Run], at: int) -> list[Run]:
         """In a cell the change becomes a remark, in brackets. Elsewhere it is the next line, and may be a field."""
         if self.in_cell:
-            return [*runs[:at], runs[at]._replace(text=f" ({runs[at].text.strip()})")]
+            change = runs[at].text.strip()
+            return [*runs[:at], runs[at]._replace(text=f" (Δ{change})" if change[0].isdigit() else f" ({change})")]
         self.items.append(Line(tidy("".join([run.text for run in runs[:at]])), runs[:at], self.body_size))
         return runs[at:]
 

@@ -44,7 +44,7 @@ _LETTER = lazy(r"[A-Za-z]\.?")
 _QUALIFIED = lazy(r"(%|\S+(?= )) ?(.+?)\.?")
 _STARS = lazy(r"([★⭐✭✮✯]{1,10}|\*{1,7})(½?)[☆✩]{0,9}")
 _SHARE_OR_YEAR = lazy(r"[-+]?[\d.,]+ ?%|(?:1[89]|20)\d\d")
-_CHANGE = lazy(rf"(?:[{ARROWS}] ?[-+]?|[-+]) ?[$€£¥]?\d[\d.,]* ?[%$€£¥]? ?[{ARROWS}]?")
+_CHANGE = lazy(rf"(?:[{ARROWS}] ?[-+]?|[-+Δ]) ?[$€£¥]?\d[\d.,]* ?[%$€£¥]? ?[{ARROWS}]?")
 # Only after a decimal or group mark: "1935-" is an open range.
 _TRAILING_MINUS = lazy(r"([^-+\d]*\d[\d ']*[.,][\d.,]*\d)-( [^-\d]+)?")
 _ARROW_AFTER_SIGN = lazy("^([$€£¥₩]) ?([▲△])")

@@ -21,7 +21,7 @@ _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small
 _DOTS = r"(?: ?(?<!\.)(?<!\. )(?:\. ?){4,}+| ?(?<!…)…{2,}+ ?)"  # each run of them is tried once
 _LEADER = re.compile(_DOTS)
 _JOINT = re.compile(rf"(?: [-–—|·•(\[]|[,;]|{_DOTS})$")
-_HIGHLIGHT = re.compile(r"^mark\b|[._-](?:hl|hit|highlight(?:ed)?|match)\b").search
+_HIGHLIGHT = re.compile(r"\b(?:hl|hit|highlight(?:ed)?|match)(?![\w-])").search
 _TITLING = frozenset({"name", "title"})
 _COMMA = re.compile(r", (?=\w)")
 _DEPTH = 3  # of rows within rows
@@ -77,10 +77,10 @@ def _are_one_word(before: TextSpan, run: TextSpan) -> bool:
     """As "Power" and "Shot" are, where a search has marked one, or a name is set in pieces that have no class."""
     if before.end != run.start or not before.text[-1].isalpha() or run.text.endswith(COLONS):
         return False
-    if _HIGHLIGHT(before.path) or _HIGHLIGHT(run.path):
-        return True
+    if any(one.element.tag == "mark" or _HIGHLIGHT(one.element.attrs.get("class") or "") for one in (before, run)):
+        return run.text[0].isalnum()
     holder = common_ancestor(before.element, run.element)
-    if holder is None or " " in before.text:
+    if holder is None or " " in before.text or not run.text[0].isalpha():
         return False
     are_bare = not any(classes(one.element) for one in (before, run) if not same(one.element, holder))
     is_a_name = before.style.heading or not _TITLING.isdisjoint(words_of_name(" ".join(classes(holder))))
