@@ -56,6 +56,11 @@ class _Run(NamedTuple):
         column = self.made.columns.get(slot.attribute.name) if is_plain(slot) else None
         return column.values if column else [None] * len(self.records)
 
+    def count_having(self, slot: Slot) -> int:
+        if isinstance(self.made, Sheet):
+            return sum(value is not None for value in self.values_of(slot))
+        return sum(bool(facts_in(found, slot)) for found in self.made)
+
 
 class ExtractionBuilder:
     def __init__(self, extraction: Extraction, around: Surroundings, inherited: Mapping[Slot, Sequence[Fact]]) -> None:
@@ -158,8 +163,7 @@ class ExtractionBuilder:
                 tally.rows_rejected["no class"] += len(records)
         extraction.notices += sifter.notices()
         if isinstance(choice, Wrapped):
-            objects = [found for run in self._runs[earlier:] for found in run.objects]
-            extraction.wrappers[choice.wrapper.name] = _readings(choice, objects)
+            extraction.wrappers[choice.wrapper.name] = _readings(choice, self._runs[earlier:])
         else:
             extraction.notices += doubts(first, label)
         for match, builder in builders.items():
@@ -226,13 +230,14 @@ def _unmapped(run: _Run, record: Record) -> tuple[tuple[str, str], ...]:
     return tuple(said)
 
 
-def _readings(choice: Wrapped, objects: Sequence[SemanticObject]) -> Readings:
+def _readings(choice: Wrapped, runs: Sequence[_Run]) -> Readings:
     wrapper, profile = choice.wrapper, choice.applied.profile
     slots = [slot for slot in profile.slots if slot.name in wrapper.fields or slot.name in (wrapper.discover or ())]
-    counts = {slot.name: sum(bool(facts_in(found, slot)) for found in objects) for slot in slots}
+    counts = {slot.name: sum(run.count_having(slot) for run in runs) for slot in slots}
+    total = sum(len(run.records) for run in runs)
     given = [name for name, count in counts.items() if count]
-    is_telling = len(objects) >= SEVERAL or wrapper.is_single
-    usual = [name for name in given if 2 * counts[name] >= len(objects) and (is_telling or name in wrapper.expect)]
+    is_telling = total >= SEVERAL or wrapper.is_single
+    usual = [name for name in given if 2 * counts[name] >= total and (is_telling or name in wrapper.expect)]
     return Readings(profile.entity.name, frozenset(given), tuple(usual))
 
 

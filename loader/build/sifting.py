@@ -56,18 +56,17 @@ class Sifter:
                 yield (self._class_of(alike[0], titles, rules), titles), alike
 
     def _alike(self) -> Iterator[tuple[list[Record], Sequence[RecordRule]]]:
-        """Records of which the first speaks for all, with their rules. In most tables only titles set rows apart."""
+        """Records of which the first speaks for all, with their rules. Mostly only titles set them apart."""
         choice, region = self._choice, self._region
-        if region.is_tabular and not (choice.said or choice.kin or self._has_gaps):
-            return ((list(alike), ()) for _, alike in groupby(region.records, region.titles_of))
-        return (([self._placed(one)], choice.said.get(number, ())) for number, one in enumerate(region.records))
+        records = region.records if region.is_tabular else map(self._placed, region.records)
+        if not (choice.said or choice.kin or self._has_gaps):
+            return ((list(alike), ()) for _, alike in groupby(records, region.titles_of))
+        return (([record], choice.said.get(number, ())) for number, record in enumerate(records))
 
     def _placed(self, record: Record) -> Record:
         """A card or a page's own record is in the table that has most of its values, or else under the label."""
-        if self._region.is_tabular:
-            return record
         if self._choice.wrapper and not self._region.is_single:  # its values may come from other tables
-            return record._replace(table=record.table or self._label)
+            return record if record.table else Record(self._label, *record[1:])
         tables = Counter(record.cells[place].table for place in self._places if record.cells[place].table)
         return record._replace(table=tables.most_common(1)[0][0] if tables else self._label)
 

@@ -40,13 +40,13 @@ class Document:
     @cached_property
     def shared_title(self) -> str:
         """The title that it gives for links to it."""
-        return tidy(self._meta('meta[property="og:title"]'))
+        return tidy(self._opengraph("og:title"))
 
     @cached_property
     def own_addresses(self) -> list[str]:
         """Where it was fetched from, then those that it gives as its own, as saved pages do."""
         canonical = self.tree.css_first("link[rel=canonical][href]") if "link" in self.rare_tags else None
-        stated = (canonical.attributes.get("href") if canonical else None, self._meta('meta[property="og:url"]'))
+        stated = (canonical.attributes.get("href") if canonical else None, self._opengraph("og:url"))
         return [address for address in (self._url, *stated) if address]
 
     @cached_property
@@ -153,6 +153,6 @@ class Document:
         except ValueError:
             return self._url or ""
 
-    def _meta(self, selector: str) -> str:
-        node = self.tree.css_first(selector) if "meta" in self.rare_tags else None
+    def _opengraph(self, name: str) -> str:
+        node = self.tree.css_first(f'meta[property="{name}"]') if self.source.may_have_opengraph else None
         return (node.attributes.get("content") or "") if node else ""

@@ -52,8 +52,11 @@ class Source:
 
     def may_embed_data(self) -> bool:
         """In JSON-LD, microdata, RDFa or OpenGraph."""
-        tags = self.rare_tags
-        return "script" in tags or self._has_properties or ("meta" in tags and b"og:" in self.html)
+        return "script" in self.rare_tags or self._has_properties or self.may_have_opengraph
+
+    @cached_property
+    def may_have_opengraph(self) -> bool:
+        return "meta" in self.rare_tags and (b"og:" in self.html or b"og&#" in self.html)  # Magento escapes the colon
 
     def has_table_in_comment(self) -> bool:
         return _TABLE_IN_COMMENT(self.html) is not None

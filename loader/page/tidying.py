@@ -26,6 +26,13 @@ def tidy(text: str) -> str:
     return line
 
 
+def tidy_all(texts: list[str]) -> list[str]:
+    """One look at them all shows that most need nothing."""
+    whole = f" {' '.join(filter(None, texts))} "
+    are_tidy = whole.isprintable() and "  " not in whole and not any(map(whole.__contains__, _LAST_CHARACTERS))
+    return texts if are_tidy else list(map(tidy, texts))
+
+
 def superscript(text: str, before: str) -> str:
     """What raised text adds to the text before it: nothing when it is a footnote mark."""
     text = text.strip()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -48,6 +49,7 @@ _NAMED = tuple(
     )
 )
 # The commonest forms, which take short cuts.
+_ISO_DAY = lazy(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _DAY_FIRST = lazy(r"([0-9]{1,2})(?: de |\.? |-)([A-Za-z]{3,10})(?: de |\.?,? |-)([0-9]{4})")
 _MONTH_FIRST = lazy(r"([A-Za-z]{3,10})\.? ([0-9]{1,2}),? ([0-9]{4})")
 FIGURES = lazy(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})")
@@ -78,7 +80,10 @@ class Written(NamedTuple):
 
 
 def written_day(text: str) -> date | None:
-    """A short cut for "5 March 2027" and "Mar 5, 2027". None says nothing of the text."""
+    """A short cut for "2027-03-05", "5 March 2027" and "Mar 5, 2027". None says nothing of the text."""
+    if _ISO_DAY.fullmatch(text):
+        with suppress(ValueError):
+            return date.fromisoformat(text)
     if found := _DAY_FIRST.fullmatch(text):
         day, month, year = found.groups()
     elif found := _MONTH_FIRST.fullmatch(text):

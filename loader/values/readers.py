@@ -32,6 +32,7 @@ class ColumnReader(NamedTuple):
         return self.read(text)
 
 
+_IS_DECIMAL = re.compile(r"[$€£]?[1-9][0-9]{0,17}\.[0-9]{1,2}").fullmatch  # the commonest, which need no reading
 _CROSSES = ("x", "☒")
 _NO_TEXTS = words.UNSET | words.FAILURES
 _TICKS = frozenset("✓✔☑✅")
@@ -156,8 +157,10 @@ def fits(text: str, kind: Kind) -> bool:
     if kind is Kind.BOOLEAN:
         return _truth(text) is not None or fold(text) in _CROSSES
     if kind in NUMBERS:
+        if text.isdecimal() or (kind is not Kind.INTEGER and _IS_DECIMAL(text)):
+            return True
         # A length of time is whole in some unit: "1½ hours" is 90 minutes.
-        return text.isdecimal() or _fits_number(text, kind) or is_duration(text)
+        return _fits_number(text, kind) or is_duration(text)
     moment = read_moment(text)
     if moment is None:
         return False

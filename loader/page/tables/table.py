@@ -5,27 +5,24 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from operator import attrgetter
+from itertools import chain, count, islice, repeat
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
 from loader.errors import SourceError
 from loader.page.content import Content
-from loader.page.css import Attributes
 from loader.page.lines import Line
-from loader.page.reader import LineReader, is_special
+from loader.page.reader import LineReader
 from loader.page.span import Link, Span, TextSpan, links_of
 from loader.page.style import absent, is_inkless, unseen
+from loader.page.tables.regular import are_neutral, regular_cells
 from loader.page.tidying import tidy
 from loader.page.tree import TD, TH, TR
 
 _WIDE = 100  # columns
 _HEADER_ROWS = 4
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
-_NEUTRAL = frozenset({"align", "valign", "width", "height", "bgcolor", "scope", "nowrap", "title", "class"})
-_ATTRIBUTES = attrgetter("attributes")
 _CELLS = {TD, TH}
 _GROUP_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n(?=[^\W\d])")
@@ -46,7 +43,16 @@ class TableCell(Span):
 
     __slots__ = ("_content", "header", "node", "owner", "width")
 
-    def __init__(self, owner: "Table", node: LexborNode | None, row: int, column: int, header: bool = False) -> None:
+    def __init__(
+        self,
+        owner: "Table",
+        node: LexborNode | None,
+        row: int,
+        column: int,
+        header: bool = False,
+        text: str | None = None,
+    ) -> None:
+        """`text` is given where it has been read with those of the other cells."""
         self.owner = owner
         self.node = node
         self.header = header
@@ -55,6 +61,9 @@ class TableCell(Span):
         self.column = column
         self.width = 1
         self._content: Content | None = None
+        if text is not None:
+            self.text = text
+            return
         child = node.first_child if node is not None else None
         if child is not None and child.next is None and (text := child.text_content) is not None:
             self.text = text if text.isalnum() and text.isascii() else tidy(text)
@@ -225,7 +234,7 @@ class Table:
         self.label, self.node, self.reader, self.others, self._hidden = label, node, reader, others, hidden
         self.extent = extent  # in the page's flow, of one that is no `<table>`
         self.longest = reader.limits.text
-        self._markup = markup or self._html_rows
+        self._markup, self._is_as_written = markup or self._html_rows, markup is None
 
     @cached_property
     def hidden(self) -> bool:
@@ -236,17 +245,17 @@ class Table:
         """Whether it has a table inside. For a `<table>`, numbering has filled this in."""
         return self.node.css_first("td table") is not None
 
-    def head(self, count: int) -> "Table":
+    def head(self, height: int) -> "Table":
         """Its first rows, as a table."""
-        head = Table(self.label, self.node, self.reader, self.others, markup=lambda: islice(self._markup(), count))
+        head = Table(self.label, self.node, self.reader, self.others, markup=lambda: islice(self._markup(), height))
         head.nests = self.nests
         return head
 
     @cached_property
     def rows(self) -> list[Row]:
-        rows = list(self._lay_out())
+        rows = self._regular_rows() or list(self._lay_out())
         # A note that spans "99" columns makes no columns of its own.
-        width = max(((row.own[-1].column or 0) + 1 for row in rows if row.own), default=0)
+        width = max([row.own[-1].column or 0 for row in rows if row.own], default=-1) + 1
         if width * len(rows) > self.reader.limits.cells:
             raise self._too_large()
         blank = TableCell(self, None, -1, -1)
@@ -280,12 +289,31 @@ class Table:
     def _height(self) -> int:
         return sum(1 for _ in self._markup())
 
-    def _html_rows(self) -> Iterator[Markup]:
+    def _groups(self) -> list[LexborNode]:
         groups = [child for child in self.node.iter() if child.tag in _GROUP_ORDER]
         # Only the first `<thead>` is shown on top; later ones head their own sections.
         head = next((group.mem_id for group in groups if group.tag == "thead"), None)
-        groups.sort(key=lambda group: 0 if group.mem_id == head else max(1, _GROUP_ORDER[group.tag or ""]))
-        for group in groups:
+        return sorted(groups, key=lambda group: 0 if group.mem_id == head else max(1, _GROUP_ORDER[group.tag or ""]))
+
+    def _regular_rows(self) -> list[Row]:
+        """All its rows, or none where any has to be laid out."""
+        if not (self._is_as_written and self.reader.styles.is_empty) or self.nests:
+            return []
+        rows: list[Row] = []
+        for group in self._groups():
+            found, tag = regular_cells(group), group.tag or ""
+            if found is None or max(map(len, filter(None, found.texts)), default=0) > self.longest:
+                return []
+            numbers = chain.from_iterable(map(repeat, count(len(rows)), found.widths))
+            columns = chain.from_iterable(map(range, found.widths))
+            cells = map(TableCell, repeat(self), found.nodes, numbers, columns, found.are_headers, found.texts)
+            for index, width in enumerate(found.widths, len(rows)):
+                own = list(islice(cells, width))
+                rows.append(Row(index, own, own, tag))
+        return rows
+
+    def _html_rows(self) -> Iterator[Markup]:
+        for group in self._groups():
             # A hidden header still says what the columns are.
             tag, group_id = group.tag or "", group.mem_id
             gone = tag != "thead" and self._gone(group)
@@ -331,7 +359,7 @@ class Table:
     def _plain_row(self, index: int, markup: Markup) -> Row | None:
         """Most rows have no cell that spans or hides, and need no laying out."""
         nodes = markup.cells
-        if not self.reader.styles.is_empty or not all(map(_is_neutral, filter(None, map(_ATTRIBUTES, nodes)))):
+        if not self.reader.styles.is_empty or not are_neutral(nodes):
             return None
         cells = [TableCell(self, node, index, column, node.tag_id == TH) for column, node in enumerate(nodes)]
         return Row(index, cells, cells, markup.group)
@@ -370,10 +398,6 @@ def _has_filters(row: Row) -> bool:
     """Each of its texts is by a box to fill in, and they say the same."""
     cells = row.filled
     return all(cell.controls for cell in cells) and 2 * len({cell.text for cell in cells}) <= len(cells)
-
-
-def _is_neutral(attributes: Attributes) -> bool:
-    return _NEUTRAL.issuperset(attributes) and not is_special(attributes.get("class") or "")
 
 
 def _span(text: str | None) -> int:
