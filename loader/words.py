@@ -194,6 +194,17 @@ REMARKS = _words(
     zh="备, 備",
 )
 
+TIME_ZONES = _phrases(
+    en="time zone, timezone, tz, utc offset, gmt offset",
+    es="zona horaria, huso",
+    pt="fuso",
+    fr="fuseau",
+    de="zeitzone",
+    zh="时区, 時區",
+)
+# These head a column of time zones only where its cells are such.
+ZONES = _phrases(en="zone, offset, utc, gmt", es="zona")
+
 RANKS = _words(en="rank, position, pos, place", es="puesto, posición", pt="posição", fr="rang", de="platz", zh="排")
 
 # "Select one of the following" tells the reader what to do with the rows below.
@@ -273,6 +284,28 @@ PRICES = _words(
     it="prezzo",
     zh="价, 價",
 )
+
+FREE = _phrases(
+    en="free, free of charge, price free, free download",
+    es="gratis, gratuito",
+    fr="gratuit",
+    de="kostenlos",
+    zh="免费, 免費",
+)
+
+# Where a price would stand, these say that there is none to show.
+UNPRICED = _phrases(
+    en="call, on request, upon request, on application, poa, quote, enquire, inquire, for price, for pricing, "
+    "see price, see prices, sold out, out of stock, unavailable, not available, discontinued, coming soon",
+    es="consultar, consulte, agotado",
+    pt="sob consulta, esgotado, indisponível",
+    fr="sur demande, sur devis, épuisé",
+    de="auf anfrage, ausverkauft",
+    zh="面议, 询价, 缺货",
+)
+
+# The name of one size of a thing opens with a figure or with one of these.
+SIZES = _words(en="small, medium, large, regular, extra, size, pack, single, double, xs, s, m, l, xl, xxl")
 
 IDENTIFIERS = _words(en="id, identifier, sku")
 

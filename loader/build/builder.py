@@ -18,6 +18,7 @@ from loader.build.plain import FieldReader, PlainBuilder, Readers, is_plain, oth
 from loader.build.ranges import EndReader, end_of, spare_high
 from loader.build.remarks import remark_in
 from loader.build.units import unit_columns, with_unit
+from loader.build.zones import in_zone, zone_columns
 from loader.match.columns import Column, Option
 from loader.match.match import Match
 from loader.model import Value
@@ -99,6 +100,7 @@ class Builder:
         self._name_place = next((column.place for column, option in match.chosen if option.slot.naming), None)
         self._stand_ins = {column.place for column in match.columns if column.stands_in}
         self._unit_columns = unit_columns(match)
+        self._zone_columns = zone_columns(match, self._setting)
         self._groups = groups
         self._reported: set[Reject] = set()
         self.rejected: list[SemanticObject] = []  # as far as they could be read
@@ -141,6 +143,9 @@ class Builder:
                 self._add(
                     draft, slot, read(with_unit(cell, cells[self._unit_columns[place]])), evidence, cell, record.table
                 )
+            elif place in self._zone_columns:
+                reads = in_zone(read(cell), cells[self._zone_columns[place]].text, self._setting)
+                self._add(draft, slot, reads, evidence, cell, record.table)
             elif slot.naming or self._name_place is None or cell is not cells[self._name_place]:
                 self._add(draft, slot, read(cell), evidence, cell, record.table)
         self._include(draft, list(draft.known))
@@ -153,7 +158,9 @@ class Builder:
     def _short_cut(self, readers: Readers, levels: Sequence[_Draft]) -> PlainBuilder | None:
         slots = [*(slot for _, slot, _, _ in readers), *(slot for level in levels for slot in level.facts)]
         included = any(value.within for level in levels for value in level.known.values())
-        is_special = self._unit_columns or self._inherited or self._stand_ins or self._around.is_cut
+        is_special = (
+            self._unit_columns or self._zone_columns or self._inherited or self._stand_ins or self._around.is_cut
+        )
         if is_special or included or any(level.refused for level in levels):
             return None
         told: dict[Slot, list[Fact]] = {}

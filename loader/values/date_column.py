@@ -12,6 +12,7 @@ from loader.values.date_order import DateOrder
 from loader.values.date_spans import dates_in
 from loader.values.date_years import DateYears
 from loader.values.dates import FIGURES, Written, on_weekday, parse_moment, usual_day, written_day
+from loader.values.halves import in_either_half, may_state_halves
 from loader.values.partial_dates import read_partial_date
 from loader.values.regexes import lazy
 from loader.values.setting import Setting
@@ -32,6 +33,10 @@ _ADVICE = {
     Kind.TIME: "it needs one time of day; a string attribute would keep the text",
     Kind.TIMESTAMP: "it needs one whole date and a time of day; a date or string attribute may suit",
 }
+_EITHER_HALF = refuse(
+    "ambiguous time",
+    "its column goes by the 12-hour clock, and it says neither am nor pm; a string attribute would keep it",
+)
 
 
 class DateColumn:
@@ -50,7 +55,9 @@ class DateColumn:
         halves = (fold(title).strip() for title in labels[1:] if is_half(title))
         self._half = None if self._is_date else stated_half(header) or next(halves, None)
         self._zone = _labels_zone(labels, setting) if kind is Kind.TIMESTAMP else None
-        self._is_as_written = not self._half and self._zone is None and bool(self._years.plain)
+        self._cells = cells
+        is_in_doubt = not self._is_date and may_state_halves(cells) and bool(self._in_either_half)
+        self._is_as_written = not (self._half or is_in_doubt) and self._zone is None and bool(self._years.plain)
 
     def read(self, text: str) -> Parsed | Refused | None:
         try:
@@ -102,6 +109,10 @@ class DateColumn:
         return day if day and self._first_year <= day.year <= self._last_year else None
 
     @cached_property
+    def _in_either_half(self) -> set[str]:
+        return set() if self._half else in_either_half(self._cells)
+
+    @cached_property
     def _is_day_first(self) -> Callable[[str], bool | None]:
         """Of a date that reads both ways, by the mark between its figures. None where nothing tells."""
         settle = partial(self._order.settle, {"DMY": date(2000, 2, 1), "MDY": date(2000, 1, 2)})
@@ -118,6 +129,8 @@ class DateColumn:
 
     def _value(self, written: Written, zone: Zone | None, raw: str) -> Parsed | Refused | None:
         clock = written.clock.in_half(self._half) if written.clock and self._half else written.clock
+        if clock and clock.either_half and not self._is_date and raw in self._in_either_half:
+            return _EITHER_HALF
         if self._kind is Kind.TIME:
             return clock and Parsed(clock.time)
         if not (clock or self._is_date):

@@ -25,6 +25,8 @@ _ABBREVIATION = lazy(
 # With nothing before it, only these forms are an offset and not the end of a span.
 _OFFSET = lazy(r"(?:^|(?<=[(\[])|(?<=\s)(?=\+|-0\d00))(?<!GMT )(?<!UTC )[-+][01]\d:?[034][05](?![\d:])")
 _EMPTY_BRACKETS = lazy(r"[(\[] *[)\]]")
+_BRACKETED = lazy(r"[(\[]([^()\[\]]{1,40})[)\]]")
+_WORD_FOR_TIME = lazy(r" [Tt]ime$")
 _OF_TIMES = lazy(rf"(?<![a-z]){either(words.TIMES)}")
 _TIME = lazy(TIME)
 _SHORTEST_NAME = 4
@@ -39,17 +41,42 @@ def stated_zone(label: str, setting: Setting, *, title: bool) -> Zone | None:
     speaks_of_times = _OF_TIMES.search(folded) is not None
     if (speaks_of_times or "(" in label or "/" in label) and (named := _take_name(label, setting)[1]):
         return None if _has_a_time(folded) else named
+    if not title and (bracketed := _in_brackets(label, setting, speaks_of_times)) is not None:
+        return bracketed
     found = [one for one in _ABBREVIATION.finditer(folded) if _is_in_capitals(label[one.start() : one.end()])]
     if len(found) != 1 or _has_a_time(folded[: found[0].start()]):
         return None
     zone, after = zone_of(found[0]), label[found[0].end() :]
     if not title:
         # Not "EST. ARRIVAL".
-        return (
-            zone if after.lstrip()[:1] in ("", ")", "]", "*", ",") or _OF_TIMES.match(after.lower().lstrip()) else None
-        )
+        closes = after.lstrip()[:1] in ("", ")", "]", "*", ",") or _OF_TIMES.match(after.lower().lstrip())
+        return zone if closes or found[0]["zone"] in ("utc", "gmt") else None
     is_bracketed = after.startswith(")") and isinstance(zone, timedelta)  # "(CT)" may be a state
     return zone if speaks_of_times or is_bracketed else None
+
+
+def zone_named(text: str, setting: Setting) -> Zone | None:
+    """That of a text which is known to be a zone's name and no more, so that "Eastern" or "Berlin time" will do."""
+    name = _WORD_FOR_TIME.sub("", text)
+    for wording in (text, f"{name} Time"):
+        rest, zone = take_zone(wording, setting)
+        if zone is not None and not rest.strip():
+            return zone
+    return _cities().get(name.lower())
+
+
+def _in_brackets(header: str, setting: Setting, speaks_of_times: bool) -> Zone | None:
+    """Of "Starts (+02:00)" and "Starts (Berlin time)". In "Departs (Central)" the name may be a station's."""
+    found = _BRACKETED.search(header)
+    return zone_named(found[1], setting) if found and (speaks_of_times or found[1][0] in "+-") else None
+
+
+@cache
+def _cities() -> dict[str, str]:
+    """The places that zones are named for."""
+    from babel.core import get_global
+
+    return {key.rpartition("/")[2].replace("_", " ").lower(): key for key in get_global("zone_territories")}
 
 
 def names_zone(title: str, setting: Setting) -> bool:

@@ -187,3 +187,25 @@ def test_a_header_gives_the_half_of_the_day(entry):
 
 def test_a_header_gives_a_timestamp_its_half_of_the_day():
     assert read("2027-03-05 02:30", kind=Kind.TIMESTAMP, labels=["Sent (pm)"]).value == datetime(2027, 3, 5, 14, 30)
+
+
+@pytest.mark.parametrize(
+    ("column", "doubtful"),
+    [
+        ("1:15 pm | 7:20 | 12:30 | 07:45", "7:20"),
+        ("01:15 PM | 07:20", "07:20"),
+        ("6 am | 7:20", "7:20"),
+        ("9:00 | 11:30 | 1:15 | 7:00", "1:15 | 7:00"),
+        ("1:15 pm | 7:20 | 19:30", ""),
+        ("4:30 | 7:20 | 11:00", ""),
+        ("9:00 | 11:30 | 8:00", ""),
+        ("09:00 | 11:30 | 01:15", ""),
+        ("noon | 7:20", ""),
+    ],
+)
+@pytest.mark.parametrize(("kind", "day"), [(Kind.TIME, ""), (Kind.TIMESTAMP, "2027-03-05 ")])
+def test_a_bare_time_on_the_twelve_hour_clock_is_rejected(column, doubtful, kind, day):
+    cells = [day + text for text in column.split(" | ")]
+    reader = column_reader(ValueType(kind), cells, Setting())
+    refused = [cell.removeprefix(day) for cell in cells if getattr(reader(cell), "code", "") == "ambiguous time"]
+    assert " | ".join(refused) == doubtful

@@ -14,7 +14,7 @@ from loader.annotate.recognizers import DAY
 from loader.page.markup import names_of
 from loader.page.span import Span, TextSpan
 from loader.text import words
-from loader.words import FILLERS, NOT_ASKED, PRESENT, has_phrase
+from loader.words import FILLERS, NOT_ASKED, PRESENT, TIME_ZONES, has_phrase
 
 _BARE_FIGURE = re.compile(r"[\d., ]+").fullmatch
 _NOT_ZERO = re.compile(r"[1-9]").search
@@ -74,6 +74,8 @@ def may_serve(value: Annotation, index: Index) -> bool:
         said = read_header((value.label,), index).said
         # "Hotels" heads a list; it is not the label of a name.
         heads_a_list = any(hit.inflected and hit.item in index.class_keys for hit in index.exact(value.label))
+        if not said and words(value.label) in TIME_ZONES:
+            return True  # it tells how to read a timestamp
         return not heads_a_list if said else value.sure and not value.is_roleless
     is_figure = value.concept is not None and "Money" in value.concept.formats and value.sure
     if is_figure and not _NOT_ZERO(span.text):
