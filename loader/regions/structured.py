@@ -13,6 +13,7 @@ from loader.page.outline import Title
 from loader.page.span import BLANK, AttributeSpan, Span
 from loader.regions.keys import matchable
 from loader.regions.region import Field, Record, Region
+from loader.regions.shown_prices import gainsays_nought, is_nought
 from loader.text import key_form
 from loader.values import Kind, guess_kind
 
@@ -60,10 +61,17 @@ def with_items(region: Region, name_place: int, items: Sequence[Item], index: In
     own = _namesakes([key_form(record.cells[name_place].text) for record in region.records], items)
     if not any(own):
         return None
+    own = [item and _less_placeholder(item, record) for item, record in zip(own, region.records, strict=True)]
     fields, rows = _columns(own, index)
     fields = [field._replace(number=len(region.fields) + field.number) for field in fields]
     records = [record._replace(cells=[*record.cells, *row]) for record, row in zip(region.records, rows, strict=True)]
     return replace(region, fields=[*region.fields, *fields], records=records, splits=())
+
+
+def _less_placeholder(item: Item, record: Record) -> Item:
+    if any(map(is_nought, item.data)) and gainsays_nought([cell.text for cell in record.cells]):
+        return replace(item, data=[datum for datum in item.data if not is_nought(datum)])
+    return item
 
 
 def _namesakes(names: Sequence[str], items: Sequence[Item]) -> list[Item | None]:

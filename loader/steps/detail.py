@@ -2,22 +2,28 @@
 
 from collections.abc import Sequence
 
+from loader.match.category import cards_of_category
 from loader.match.class_features import match_class
 from loader.match.columns import Survey
 from loader.match.decisions import Decision
 from loader.match.ranking import Choice, ranked
-from loader.match.selection import is_related, is_section_of, is_sidelight
+from loader.match.selection import is_related, is_section_of, is_sidelight, without_overlap
 from loader.prefilter.outside import Scope
 from loader.regions.detail.finder import LABEL, detail_regions
 from loader.steps.task import SCATTERED, Task, held_together
 
 
 def own_record(
-    task: Task, scope: Scope, tables: Sequence[Decision], lists: Sequence[Choice]
+    task: Task, scope: Scope, tables: Sequence[Decision], lists: Sequence[Choice], candidates: Sequence[Choice]
 ) -> tuple[list[Decision], list[Choice]]:
     """The record, if there is one, and the lists that are not just its sections."""
     lists = list(lists)
     own = _best(task, scope, tables, lists)
+    if own and own.matches and own.matches[0].is_declared and not (own.rule or task.expected):
+        taken = task.lines_of(tables, lists)
+        near = [one for one in candidates if one.matches and not one.winner and taken.isdisjoint(one.region.covered())]
+        if cards := cards_of_category(own.matches[0], [*lists, *near]):
+            return [], without_overlap([*lists, cards])
     subject = own.winner if own else None
     sections = [listed for listed in lists if subject and is_section_of(listed, subject) and not listed.region.beside]
     if sections:

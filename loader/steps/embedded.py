@@ -19,6 +19,7 @@ from loader.page.span import AttributeSpan
 from loader.prefilter.outside import Scope
 from loader.regions.detail.items import agree, figures_in
 from loader.regions.region import Record, Region
+from loader.regions.shown_prices import listed_in_units_shown
 from loader.regions.structured import has_terms, list_region, variant_list, with_items
 from loader.steps.task import Task
 from loader.text import key_form
@@ -77,6 +78,7 @@ def _new_lists(
     found = [listed for listed in found if has_terms(listed, task.index) and not frame.holds(listed.items[0].node)]
     if not found:
         return []
+    found = [listed_in_units_shown(listed, task.page) for listed in found]
     regions = (list_region(listed, task.index, task.page.own_titles) for listed in found)
     choices = _less_variants(found, [choose_class(region, task.index, profiles, task.preset) for region in regions])
     given: dict[Profile, _Given] = defaultdict(_Given)

@@ -21,12 +21,8 @@ _WRAPPERS_OWN = frozenset({*NAME_KEYS, "url", "description", "image", *SUBJECTS}
 
 
 def flatten(thing: Thing, budget: Budget) -> Item:
-    own, offered = _own_data(thing, budget, 0), _variants(thing, budget, 0)
-    if "Product" in thing.types:  # a shop must state a price, and states 0 for one that is given on request
-        for offer in offered:
-            if "price" in offer and is_zero(offer["price"].texts[0]):
-                del offer["price"]
-    data, variants = share_out(own, offered)
+    own = _own_data(thing, budget, 0)
+    data, variants = share_out(own, _variants(thing, budget, 0))
     return Item(thing.syntax, thing.types, name_in(own), data, variants, thing.node)
 
 

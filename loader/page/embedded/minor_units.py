@@ -6,11 +6,13 @@
 import re
 from decimal import Decimal
 
+from loader.page.embedded.items import Datum
 from loader.page.embedded.variants import Data
 
 _FORMATTED = re.compile(r"\D{0,4}(\d[\d.,' ]{0,20}[.,]\d\d)\D{0,4}").fullmatch
 _DIVISOR = re.compile(r"10{1,6}").fullmatch
 _WHOLE = re.compile(r"[0-9]{1,18}").fullmatch
+_WHOLE_PRICE = re.compile(r"([0-9]{1,18})(?: [A-Z]{3})?").fullmatch
 _OF_A_PART = frozenset({"unit", "per", "each"})  # a pack of 100 costs 45, and each of them 0.45
 _MICROS = 6
 
@@ -25,6 +27,20 @@ def in_major_units(data: Data) -> None:
     for key, text in whole.items():
         if places := _MICROS if key.endswith("micros") else decimals:
             data[key] = data[key]._replace(texts=(f"{Decimal(text).scaleb(-places):f}",))
+
+
+def whole_price(datum: Datum) -> int | None:
+    """Its figure, if it is a price with no decimals."""
+    found = _WHOLE_PRICE(datum.texts[0]) if "price" in datum.key and " cent" not in datum.key else None
+    return int(found[1]) if found and len(datum.texts) == 1 else None
+
+
+def as_cents(datum: Datum) -> Datum:
+    """A whole price, taken for cents. Any other datum stays as it is."""
+    if (cents := whole_price(datum)) is None:
+        return datum
+    _, space, currency = datum.texts[0].partition(" ")
+    return datum._replace(texts=(f"{Decimal(cents).scaleb(-2):f}{space}{currency}",))
 
 
 def _decimals(prices: dict[str, str], amounts: set[int]) -> int:

@@ -13,6 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from loader.page.embedded.flattening import name_in
 from loader.page.embedded.items import Datum, Embedded, Item, ItemList
+from loader.page.embedded.minor_units import as_cents
 from loader.page.embedded.names import plain_key, type_names
 from loader.page.embedded.paths import VARIANT_KEYS, WRAPPER_KEYS, data_of, has_name, is_other_things, variants_of
 from loader.page.embedded.scripts import DEEPEST, assigned_values, children, json_values
@@ -23,6 +24,7 @@ DOCUMENT_MARK = "data-whole-document"  # on a script that is all of its source
 _PROGRAM_TYPES = ("", "module", "text/javascript", "application/javascript")
 _TYPE_KEYS = ("__typename", "@type", "type")
 _ANY_RECORDS = WRAPPER_KEYS | {"results", "search", "hits", "records", "rows", "entries", "list", "content", "docs"}
+_IN_CENTS = "price varies"  # a key of Liquid's product object, all of whose prices are in cents
 _LEAST_OF_AN_ITEM = 3  # properties, its name among them
 _LEAST_OF_A_MEMBER = 2
 
@@ -142,6 +144,8 @@ class _Walk:
             if identifier and "id" not in source and "id" in own:
                 own["id"] = own["id"]._replace(address=pointer)
             data, variants = share_out(own, variants_of(source, self._script, pointer))
+            if _IN_CENTS in own:
+                data, variants = list(map(as_cents, data)), [list(map(as_cents, variant)) for variant in variants]
             stated = [source[name] for name in _TYPE_KEYS if isinstance(source.get(name), str)]
             # What holds a whole document's records is seldom named for them.
             is_telling = not self._is_document and not _ANY_RECORDS.issuperset(key.split())

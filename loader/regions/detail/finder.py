@@ -33,6 +33,7 @@ from loader.regions.detail.candidates import (
     own_values,
 )
 from loader.regions.detail.items import Shown, data_of, needs_proof, own_items, plain_items, says, typed_items
+from loader.regions.detail.strangers import strangers_among
 from loader.regions.detail.subject import subject_names
 from loader.regions.region import Field, Record, Region
 from loader.regions.structured import spans_of
@@ -76,7 +77,9 @@ class _Detail:
         self._page, self._lines, self._index, self._profile = page, lines, index, profile
         self._is_shell = len(lines) <= _SHELL_LINES  # scripts have yet to fill it
         self._plain: list[Item] = []  # those of its plain JSON that are held under the class's name
-        self._typed = typed_items(page.document, profile, index)
+        declared = typed_items(page.document, profile, index)
+        self._strangers = strangers_among(declared, page.document, lines)  # they still say what kind of page it is
+        self._typed = [item for item in declared if item not in self._strangers]
 
     def region(self, values: Sequence[Annotation], codes: Sequence[Annotation]) -> Region | None:
         page, index = self._page, self._index
@@ -88,7 +91,7 @@ class _Detail:
         name = labelled_name.span if labelled_name else title
         start = position_of(name) if name else -1
 
-        about = own_items(page.document, self._typed, name)
+        about = own_items(page.document, self._typed, name, self._strangers)
         if not self._typed and any(is_declared_otherwise(item.types, self._profile) for item in about):
             return None  # a recipe has an author and a date, as a book has
 
@@ -121,7 +124,7 @@ class _Detail:
         titles = [title for title in titles if title.text.strip()]
         fields = [candidate.field._replace(number=number) for number, candidate in enumerate(candidates)]
         record = Record(LABEL, None, [candidate.span for candidate in candidates])
-        types = tuple(name for item in (*self._typed, *self._plain) for name in item.types)
+        types = tuple(name for item in (*self._typed, *self._strangers, *self._plain) for name in item.types)
         region = Region(LABEL, "record", fields, [record], lambda: titles, types=types)
         return replace(region, splits=with_parted_ranges(region, self._index))
 
@@ -197,7 +200,7 @@ class _Detail:
         """A datum that the page shows too is confirmed. One that it does not show yields to what it does."""
         document, index = self._page.document, self._index
         shown = Shown(self._lines, frame, start)
-        data = self._data(own_items(document, self._typed, name), shown)
+        data = self._data(own_items(document, self._typed, name, self._strangers), shown)
         # Plain JSON is large and untidy, so it is opened only for an attribute that nothing else gives.
         if self._lacking([*visible, *data]) and (name or self._is_shell):
             items = plain_items(document, name, index)

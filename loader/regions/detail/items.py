@@ -1,7 +1,7 @@
 """What embedded data says of a page's subject, checked against what a reader sees."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -11,9 +11,11 @@ from loader.annotate.profile import Profile
 from loader.annotate.slots import Slot
 from loader.page.document import Document
 from loader.page.embedded import Datum, Item
+from loader.page.embedded.minor_units import whole_price
 from loader.page.embedded.vocabulary import ACCOUNTS
 from loader.page.frame import Frame
 from loader.page.span import Span, TextSpan
+from loader.regions.shown_prices import gainsays_nought, in_units_shown, is_nought
 from loader.text import key_form, words
 from loader.values import FORMATS, Kind, find_partial_dates, fits
 from loader.values.words import MONTHS
@@ -66,7 +68,7 @@ def _stated(items: Sequence[Item], slots: Sequence[Slot], index: Index) -> set[t
     return {own[0].texts for own in data if own}
 
 
-def own_items(document: Document, typed: Sequence[Item], name: Span | None) -> list[Item]:
+def own_items(document: Document, typed: Sequence[Item], name: Span | None, strangers: Container[Item]) -> list[Item]:
     """The items that are the page's subject, and not its site or a related thing. The most trusted come first."""
     names = [item.name for item in typed if item.name] + ([name.text] if name else [])
 
@@ -74,7 +76,7 @@ def own_items(document: Document, typed: Sequence[Item], name: Span | None) -> l
         return bool(item.name) and any(agree(item.name, other) for other in names)
 
     others = (item for item in document.embedded.items if item not in typed and not _is_an_account(item))
-    named = list(filter(is_named_alike, others))
+    named = [item for item in others if is_named_alike(item) and item not in strangers]
     return sorted([*typed, *named], key=lambda item: (item not in typed, _SOURCES.index(item.syntax), -len(item.data)))
 
 
@@ -129,6 +131,10 @@ class Shown:
         return any(figure in text for text in self._near_texts)
 
     @cached_property
+    def under_name(self) -> list[str]:
+        return self._between(self._start, self._start + weights.NEAR)
+
+    @cached_property
     def _anywhere(self) -> "_Texts":
         return _Texts([line.text for line in self._lines if not self._frame.holds(line.element)])
 
@@ -156,8 +162,10 @@ class Shown:
 
     @cached_property
     def _near_texts(self) -> list[str]:
-        near = range(self._start - weights.BESIDE, self._start + weights.NEAR + 1)
-        lines = (line for line in self._lines if self._start < 0 or line.position in near)
+        return self._between(self._start - weights.BESIDE, self._start + weights.NEAR)
+
+    def _between(self, first: int, last: int) -> list[str]:
+        lines = (line for line in self._lines if self._start < 0 or first <= line.position <= last)
         return [line.text for line in lines if not self._frame.holds(line.element)]
 
 
@@ -204,6 +212,7 @@ def data_of(item: Item, shown: Shown, profile: Profile) -> list[Datum]:
     best = [variant for variant, score in zip(item.variants, scores, strict=True) if score == most > 0]
     agreed = [datum for datum in best[0] if all(_has_same(other, datum) for other in best)] if best else []
     data = [_as_shown(datum, shown) for datum in (*agreed, *item.data)]
+    data = [datum for datum in data if not (is_nought(datum) and gainsays_nought(shown.under_name))]
     keeps_moments = any(slot.kind is Kind.TIMESTAMP for slot in profile.slots)
     return data if keeps_moments else [_on_the_day_shown(datum, shown) for datum in data]
 
@@ -211,7 +220,9 @@ def data_of(item: Item, shown: Shown, profile: Profile) -> list[Datum]:
 def _as_shown(datum: Datum, shown: Shown) -> Datum:
     """A price of "12.990" that the page shows just so is written for its readers, and may be in thousands."""
     price = _GROUPED_PRICE(datum.texts[0])
-    return datum._replace(machine=False) if price and shown.writes(price[1]) else datum
+    if price and shown.writes(price[1]):
+        return datum._replace(machine=False)
+    return in_units_shown(datum, shown.under_name) if whole_price(datum) else datum
 
 
 def _on_the_day_shown(datum: Datum, shown: Shown) -> Datum:
