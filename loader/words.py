@@ -110,7 +110,7 @@ FORMS = {
 # Beside a term, these make the header name another quantity: "Price change" is no price.
 DERIVED = _phrases(
     en="percent, percentage, pct, change, difference, diff, growth, increase, decrease, ratio, rank, per capita, "
-    "since, part, logo, photo, history, policy",
+    "since, part, logo, photo, history, policy, warranty, guarantee",
     es="porcentaje, variación, diferencia, aumento, incremento",
     pt="percentual, porcentagem, variação, diferença",
     fr="pourcentage, variation, évolution, écart",
@@ -311,8 +311,8 @@ IDENTIFIERS = _words(en="id, identifier, sku")
 
 # In the markup, these name an amount that stands beside the one that is asked.
 NOT_ASKED = _phrases(
-    en="compare, list price, regular price, msrp, strike, strikethrough, line through, crossed, saving, savings, "
-    "save, economy, ecotax, sub price, unit price",
+    en="compare, list price, regular price, retail price, msrp, strike, strikethrough, line through, crossed, "
+    "saving, savings, save, economy, ecotax, sub price, unit price, member price, installment, instalment",
 )
 
 # In the markup, these name an amount that goes with a price and does not replace it.
@@ -344,6 +344,20 @@ PRESENT = _phrases(
     de="jetzt, nur, nur noch",
     zh="现价",
 )
+# In the label of a price, these say that it is the one to pay.
+ON_SALE = _words(en="sale, special, now, our, your, discounted, reduced", es="oferta", pt="promocional")
+
+# Between two dates, these say that the second has replaced the first.
+MOVED = _phrases(
+    en="rescheduled to, rescheduled for, moved to, postponed to, postponed until, changed to",
+    es="aplazada al, trasladada al",
+    fr="reportée au, reporté au",
+    de="verschoben auf, verlegt auf",
+)
+
+# In the markup, these name the day on which an entry was written.
+POSTING = _phrases(en="published, posted, updated, modified, entry date, post date")
+
 # These stand between the values of a line, and are part of none.
 JOINERS = _words(
     en="at, on, from, to, and, of", es="a, las, el, de", pt="às, em", fr="à, le", de="um, am, von, bis, uhr"
@@ -517,7 +531,7 @@ SUPERSEDED = (
     | NOT_ASKED
     | _phrases(
         en="posted, posted on, published, published on, updated, updated on, revised, rescheduled from, moved from, "
-        "originally scheduled for, due, due by, due on, year ended",
+        "originally scheduled for, due, due by, due on, year ended, doors, doors open, doors open at",
         pt="de",
         de="neupreis",
         nl="adviesprijs",

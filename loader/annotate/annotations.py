@@ -12,7 +12,7 @@ from loader.annotate.segments import Segment, segments_of, segments_under
 from loader.page.span import Span, TextSpan
 from loader.text import words
 from loader.values import FORMATS
-from loader.words import CONJUNCTIONS
+from loader.words import CONJUNCTIONS, PRESENT
 
 _AND = {(word,) for word in CONJUNCTIONS}
 _SENTENCE_LEAD = 5  # words
@@ -50,12 +50,18 @@ def annotate(lines: Sequence[TextSpan], index: Index) -> list[Annotation]:
 def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> Iterator[Annotation]:
     """Unless it may be `labelled`, its colons are part of its words."""
     span, label, position = value
+    if label is not None and _only_says_now(label, span.text, index):
+        label = None
     if label is not None:
         segments: Sequence[Segment] = segments_under(label, span.text, index)
     else:
         segments = segments_of(span.text, index, labelled=labelled)
         if len(segments) == 1 and _is_a_title(segments[0], span, index):
             segments = [Segment(span.text, 0, len(span.text))]
+        segments = [
+            one._replace(label=None) if one.label and _only_says_now(one.label, one.text, index) else one
+            for one in segments
+        ]
     first = segments[0]
     if len(segments) == 1 and first.label == label:
         concept = first.concept or (None if label else _stated_concept(span, index))
@@ -71,6 +77,11 @@ def annotate_value(value: Labelled, index: Index, *, labelled: bool = True) -> I
         yield Annotation(
             part, position, segment.label, segment.concept, segment.sure, is_marked_up, segment.closing, span
         )
+
+
+def _only_says_now(label: str, text: str, index: Index) -> bool:
+    """ "Now:" before a price says which it is, and names nothing else."""
+    return words(label) in PRESENT and not index.is_label(label) and FORMATS["Money"].matches(text)
 
 
 def is_in_a_sentence(value: Span) -> bool:

@@ -5,6 +5,7 @@ A calendar leaf has "28", "May" and "2027" in elements of their own. A row of a 
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from loader.page.lines import Line
 from loader.page.span import TextSpan
@@ -15,6 +16,13 @@ from loader.values import FORMATS, is_partial_date
 from loader.values.words import MONTHS, WEEKDAYS
 
 _WORD_AND_YEAR = re.compile(r"([^\W\d]{3,})(?:,? (?:de )?((?:19|20)\d\d))?")
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_DAYS_OF_MONTH = re.compile(
+    rf"(?:(?P<before>[^\W\d]+)\.? )?(?P<days>{_DAY}(?:(?:, |,? (?:&|and|y|e|et|und) ){_DAY})+)"
+    r"(?: (?:de )?(?P<after>[^\W\d]+))?(?:,? (?P<year>\d{4}))?"
+).fullmatch
+_LONGEST_LIST = 50
+_LAST_DAY = 31
 _ENDINGS = ("st", "nd", "rd", "th")
 _DAYS = {"day", "date", "daynum"}
 _MOST_PIECES = 4
@@ -38,6 +46,9 @@ def with_whole_dates(lines: Sequence[TextSpan]) -> list[TextSpan]:
             at += 1
         elif year := _year_over(line):
             whole.append(_joined([line], line, f"{line.text} {year}"))
+            at += 1
+        elif listed := days_listed(line.text):
+            whole.append(_joined([line], line, " | ".join(listed)))
             at += 1
         elif len(line.text) > _LONGEST_PIECE:
             whole.append(line)
@@ -68,6 +79,17 @@ def is_bare_day(text: str) -> bool:
 def in_month(day: str, month: str) -> str:
     said = words(day)
     return " ".join([*(word for word in said if word in WEEKDAYS), *filter(str.isdecimal, said), month])
+
+
+def days_listed(text: str) -> list[str]:
+    """Of a line that lists several of one month, as "January 5 & 19" and "5 and 19 January 2027" do."""
+    found = _DAYS_OF_MONTH(text) if len(text) <= _LONGEST_LIST else None
+    months = [month for month in found.group("before", "after") if month] if found else []
+    if found is None or len(months) != 1 or fold(months[0]) not in MONTHS:
+        return []
+    days = [int(day) for day in re.findall(r"\d+", found["days"])]
+    is_in_order = all(earlier < later <= _LAST_DAY for earlier, later in pairwise(days))
+    return [f"{day} {months[0]} {found['year'] or ''}".strip() for day in days] if is_in_order else []
 
 
 def _year_over(line: TextSpan) -> str:

@@ -15,7 +15,7 @@ from loader.annotate.labels.in_text import BAR, EDGES, SEPARATOR, labels_in, tri
 from loader.annotate.recognizers import Recognizer, find_codes
 from loader.text import has_digit, has_word, words
 from loader.values import find_time_spans
-from loader.words import FILLERS, FORMER, JOINERS, PRESENT, is_sentence
+from loader.words import FILLERS, FORMER, JOINERS, MOVED, PRESENT, is_sentence
 
 MAX_LINE = 400
 _NUMBER = re.compile(r"\d+(?:[,. ]\d{3})*")
@@ -224,6 +224,9 @@ def _with_leads(line: str, parts: Sequence[Segment], index: Index) -> list[Segme
             led[-1] = part._replace(start=last.start)
             # In "De 25 por 19" the first price has no word of its own.
             led[:-1] = [one._replace(label=one.label or "was") if one.has_format("Money") else one for one in led[:-1]]
+        elif is_led and is_repeat and words(last.text)[-2:] in MOVED and part.has_format("Date"):
+            led[-1] = part._replace(start=last.start)
+            led[:-1] = [one._replace(label="was") if one.has_format("Date") else one for one in led[:-1]]
         elif (
             is_led and (index.is_label(last.text) or words(last.text) in FORMER) and _may_label(last, part, index)
         ) or (is_led and is_repeat and is_lead and not last.concept and not FILLERS.issuperset(words(last.text))):

@@ -92,6 +92,10 @@ def _is_badge(span: Span) -> bool:
     return isinstance(span, TextSpan) and span.badge
 
 
+def _is_italic(span: Span) -> bool:
+    return isinstance(span, TextSpan) and span.style.italic
+
+
 def _is_small_print(line: Span, name: Span, has_namesake: bool) -> bool:
     """Figures may tell variants apart, and under a name that recurs so may any muted words."""
     if not (isinstance(line, TextSpan) and isinstance(name, TextSpan)):
@@ -109,5 +113,5 @@ def _is_blurb(line: Span, name: Span, has_namesake: bool) -> bool:
         is_prompt
         or _is_small_print(line, name, has_namesake)
         or name.weight >= 2 > line.weight
-        or (name.linked and not line.linked and is_prose(line.text))
+        or (name.linked and not line.linked and (is_prose(line.text) or (_is_italic(line) and not has_namesake)))
     )

@@ -228,7 +228,8 @@ def _needs_no_name(match: Match) -> Evidence | None:
 
 
 def _subject(match: Match) -> Column | None:
-    return next((column for column in match.columns if column.sample.worded), None)
+    usual = (one for one in match.columns if one.field.role != "part" or one.sample.filled >= weights.LEAST_SHARE)
+    return next((column for column in usual if column.sample.worded), None)
 
 
 def _told(titles: Sequence[Title], match: Match) -> set[Slot]:

@@ -83,9 +83,16 @@ def _bears_out(column: Column, slot: Slot, profile: Profile, survey: Survey) -> 
     if role == "data" and slot.naming and not (is_exact or _is_own_name(column.field, column.header, profile)):
         return False
     if not survey.region.is_single:
-        return True
+        return not (slot.naming and _only_leads_to_papers(sample))
     lacks_figures = slot.recognizer in survey.index.coded and not sample.share(has_digit)
     return not lacks_figures and not is_action(sample, slot)
+
+
+def _only_leads_to_papers(sample: Sample) -> bool:
+    """Under "Opinion", the same link "PDF" in each row is no name."""
+    if not sample.constant or not all(cell.links for cell in sample.cells):
+        return False
+    return opens_with_action(sample.texts[0]) or sample.index.link_concept(sample.texts[0]) is not None
 
 
 def _is_own_name(field: Field, header: HeaderMeaning, profile: Profile) -> bool:
@@ -260,7 +267,7 @@ def by_cells(
         if is_faint and (is_single or sample.constant or (under_header and not (titled and slot.naming))):
             continue
         has_another_role = under_header and (column.header.said or is_single)
-        if recognizer.roleless and (slot in labelled or has_another_role or is_former(column, columns, recognizer)):
+        if recognizer.roleless and (slot in labelled or has_another_role or is_former(column, columns, slot)):
             continue
         score = min(either(evidence.score for evidence in found), weights.CELLS_AT_MOST)
         if score >= weights.LEAST_SCORE:

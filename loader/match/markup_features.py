@@ -8,10 +8,14 @@ from loader.annotate.former import is_superseded
 from loader.annotate.headers import named_as_a_part, named_by_markup
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
-from loader.annotate.recognizers import Evidence, Recognizer
+from loader.annotate.recognizers import Evidence
 from loader.annotate.slots import Slot
 from loader.match.columns import Column
 from loader.text import words
+from loader.values import Kind
+from loader.words import POSTING, has_phrase
+
+_OF_POSTING = frozenset({"posted", "published", "publication", "updated", "modified"})  # in an attribute's terms
 
 
 def by_markup(column: Column, slot: Slot, index: Index) -> Iterator[Evidence]:
@@ -49,13 +53,16 @@ def class_in_markup(columns: Sequence[Column], profile: Profile) -> Evidence | N
     return Evidence("markup", weights.CLASS_IN_MARKUP, f"the markup {name!r} names the class") if name else None
 
 
-def is_former(column: Column, columns: Sequence[Column], recognizer: Recognizer) -> bool:
+def is_former(column: Column, columns: Sequence[Column], slot: Slot) -> bool:
     """It is called "old-price", "saving" or "posted", and another field near it could be the present one."""
-    if not _is_called_former(column):
+    if slot.recognizer is None or not _is_called_former(column, slot):
         return False
     near = (other for other in columns if abs(other.field.remoteness - column.field.remoteness) <= weights.LATER_ITEM)
-    return any(other.sample.shows(recognizer) for other in near if not _is_called_former(other))
+    return any(other.sample.shows(slot.recognizer) for other in near if not _is_called_former(other, slot))
 
 
-def _is_called_former(column: Column) -> bool:
+def _is_called_former(column: Column, slot: Slot) -> bool:
+    is_of_posting = slot.kind is Kind.DATE and any(has_phrase(words(name), POSTING) for name in column.field.names)
+    if is_of_posting and not slot.is_termed(_OF_POSTING):
+        return True
     return column.sample.share_of_cells(is_superseded) > weights.LEAST_SHARE and not column.header.exact

@@ -36,7 +36,7 @@ _HIDING = {"hide", "hide-for-medium", "hidden-xl-down"}
 
 _UNSEEN = re.compile(
     r"(?:text-(?:decoration-)?)?(?:line-through|strike-?through)|sortkey|(?:is-|element-)?invisible|show-for-sr"
-    r"|(?:[\w-]+[-_])?(?:visually-?hidden|sr-only|screen-?reader-(?:text|only))(?:-focusable)?",
+    r"|(?:[\w-]+[-_])?(?:visually-?hidden|off-?screen|sr-only|screen-?reader-(?:text|only))(?:-focusable)?",
     re.I,
 )
 _BADGE = re.compile(

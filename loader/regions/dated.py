@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from loader.annotate.annotations import Annotation
-from loader.annotate.calendars import in_month, is_bare_day, month_in
+from loader.annotate.calendars import days_listed, in_month, is_bare_day, month_in
 from loader.annotate.recognizers import DAY
 from loader.page.span import Excerpt, Span
 from loader.regions.region import Region
@@ -24,7 +24,8 @@ def with_whole_days(region: Region) -> Region:
         texts = [cell.text for cell in cells if cell.text]
         if place and _are_days(texts) and all(month_in(cell.text) == cell.text for cell in columns[place - 1]):
             return _joined(region, place)
-        if any("\n" in text for text in texts) and 2 * sum(map(_are_whole_days, cells)) > len(texts):
+        has_several = any("\n" in text or days_listed(text) for text in texts)
+        if has_several and 2 * sum(map(_are_whole_days, cells)) > len(texts):
             return _repeated(region, place)
     return region
 
@@ -34,11 +35,14 @@ def _are_days(texts: Sequence[str]) -> bool:
 
 
 def _are_whole_days(cell: Span) -> bool:
-    return bool(cell.text_lines) and all(DAY.matches(line.text) for line in cell.text_lines)
+    return bool(cell.text_lines) and all(DAY.matches(line.text) or days_listed(line.text) for line in cell.text_lines)
 
 
 def _days_in(cell: Span) -> Sequence[Span]:
-    return cell.text_lines if _are_whole_days(cell) else [cell]
+    days: list[Span] = []
+    for line in cell.text_lines if _are_whole_days(cell) else ():
+        days += [Excerpt(day, [cell]) for day in days_listed(line.text)] or [line]
+    return days or [cell]
 
 
 def _joined(region: Region, place: int) -> Region:

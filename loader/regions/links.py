@@ -58,7 +58,7 @@ def _title_of_links(region: Region, record: Record, link: Link, index: Index) ->
     if not (index.has_schedules and DAY.find(link.caption)):
         return ""
     titles = (title.text for title in region.titles_of(record)[:_NEAR_TITLES] if not title.text.isdecimal())
-    title = next(titles, "")
+    title = " ".join(word for word in next(titles, "").split() if not word.isdecimal())
     return title if index.is_label(title) and index.link_concept(title) else ""
 
 

@@ -1,5 +1,6 @@
 """Embedded data as regions. Its keys are fields, and are matched as a table's headers are."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,6 +19,7 @@ from loader.text import key_form
 from loader.values import Kind, guess_kind
 
 _MOST_FIELDS = 80
+_ALL_DAY = re.compile(r"[T ]00:00(?!:[1-9])").search  # as programs write a day that has no time
 _STOPS = (".", ",", "!", "。")
 
 
@@ -92,7 +94,8 @@ def spans_of(data: Sequence[Datum], index: Index) -> Iterator[tuple[str, Attribu
         text = (",\n" if are_names else "\n").join(datum.texts)
         span = AttributeSpan(text, datum.node, datum.address, members=members, machine=datum.machine)
         yield datum.key, span
-        if index.times and "date" in datum.key.lower() and guess_kind(span.text) is Kind.TIMESTAMP:
+        has_a_time = index.times and "date" in datum.key.lower() and not _ALL_DAY(span.text)
+        if has_a_time and guess_kind(span.text) is Kind.TIMESTAMP:
             yield datum.key.lower().replace("date", "time"), span
 
 

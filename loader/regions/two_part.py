@@ -67,5 +67,14 @@ def _two_headers(levels: tuple[str, ...], index: Index) -> Iterator[list[tuple[s
             headers = [(*upper, part.strip() + unit) for part in pair]
             meanings = [read_header(header, index) for header in headers]
             keys = [{said.key for said in meaning.said} for meaning in meanings]
-            if all(meaning.exact for meaning in meanings) and keys[0] != keys[1]:
+            if all(meaning.exact for meaning in meanings) and keys[0] != keys[1] and not _are_parts(keys, index):
                 yield headers
+
+
+def _are_parts(keys: Sequence[set[str]], index: Index) -> bool:
+    """ "Date/Time" names the parts of one moment, and not the ends of a range."""
+    first, second = (
+        {slot.kind for profile in index.profiles for key in own for slot in profile.answering.get(key, ())}
+        for own in keys
+    )
+    return first != second and first | second == {Kind.DATE, Kind.TIME}

@@ -28,6 +28,7 @@ MAX_LABEL = 50
 _MAX_LIST = 30
 _EDGES = " :：|»›·•"
 _YEAR = re.compile(r"\d{4}")
+_CLOCK = re.compile(r"\d\d?:\d\d").match  # whose hour may have an element of its own
 _REWORDING = re.compile(r"[()]| of ")
 
 
@@ -87,7 +88,7 @@ def _leading_label(line: TextSpan, index: Index) -> tuple[str, TextSpan] | None:
     if count >= len(runs):
         return None
     label, rest = line.stretch(line.start, runs[count].start).text, line.stretch(runs[count].start, line.end)
-    if len(label) > MAX_LABEL or not has_word(rest.text):
+    if len(label) > MAX_LABEL or not has_word(rest.text) or _CLOCK(line.text):
         return None
     ends_in_colon = (label.endswith(COLONS) or rest.text.startswith(COLONS)) and not has_colon(label[:-1])
     is_bare_term = (

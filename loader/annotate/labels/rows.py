@@ -32,7 +32,8 @@ def sibling_starts(line: TextSpan, index: Index) -> list[int]:
         return starts
     labelled = sum(bool(index.counted(text) or labels_in(text, index)) for text in texts)
     have_figures = all(has_digit(text) and not text.isdigit() for text in texts)
-    return starts if labelled == len(texts) or (labelled > 1 and have_figures) else []
+    are_numbered = all(" #" in text for text in texts)  # "Item #12" and "Model #A7"
+    return starts if labelled == len(texts) or ((labelled > 1 or are_numbered) and have_figures) else []
 
 
 def copy_starts(line: TextSpan, _: Index) -> list[int]:

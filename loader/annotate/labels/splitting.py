@@ -23,6 +23,7 @@ _LEADER = re.compile(_DOTS)
 _JOINT = re.compile(rf"(?: [-–—|·•(\[]|[,;]|{_DOTS})$")
 _HIGHLIGHT = re.compile(r"\b(?:hl|hit|highlight(?:ed)?|match)(?![\w-])").search
 _TITLING = frozenset({"name", "title"})
+_LEADING_SIGN = re.compile(r"[^\d\s] ([$€£¥]) ?$")
 _COMMA = re.compile(r", (?=\w)")
 _DEPTH = 3  # of rows within rows
 _LONGEST_PLAIN = 400
@@ -92,7 +93,8 @@ def _between_values(line: TextSpan, starts: Sequence[int]) -> list[int]:
     bounds, kept = [line.start, *starts, line.end], []
     for before, start, end in zip(bounds, starts, bounds[2:], strict=False):
         text = line.line.text[before:end].strip()
-        if not (text[:1].isdigit() and (FORMATS["Money"].matches(text) or is_duration(text))):
+        may_go_on = text[:1].isdigit() or line.line.text[start] in ".,"
+        if not (may_go_on and (FORMATS["Money"].matches(text) or is_duration(text))):
             kept.append(start)
     return kept
 
@@ -178,10 +180,16 @@ def _element_starts(line: TextSpan, index: Index) -> list[int]:
     if not is_classed and not _is_a_row_of_tags(firsts):
         return []
     spans = [range(line.start + at + 1, line.start + to) for at, to, *_ends in find_time_spans(line.text)]
-    starts = [run.start for run in firsts[1:] if not any(run.start in span for span in spans)]
+    starts = [_with_sign(line, run.start) for run in firsts[1:] if not any(run.start in span for span in spans)]
     # "$" and "4.50", or "12" and "kg", are one value however they are marked up.
     texts = [part.text for part in _cut(line, starts)]
     return [] if any(_is_a_sign(text) and not index.is_label(text) for text in texts) else starts
+
+
+def _with_sign(line: TextSpan, start: int) -> int:
+    """Where the sign of a currency stands that leads a figure, and follows none."""
+    sign = _LEADING_SIGN.search(line.line.text, max(line.start, start - _LONGEST_SIGN), start)
+    return sign.start(1) if sign and line.line.text[start].isdigit() else start
 
 
 def _is_a_sign(text: str) -> bool:

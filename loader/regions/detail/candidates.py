@@ -7,14 +7,18 @@ from collections.abc import Container, Sequence
 from loader import weights
 from loader.annotate.annotations import Annotation
 from loader.annotate.background import is_of_another_thing
-from loader.annotate.headers import named_as_a_part, named_by_markup, read_header
+from loader.annotate.former import is_superseded
+from loader.annotate.headers import named_as_a_part, named_by_markup, named_slots, read_header
 from loader.annotate.index import Index
 from loader.annotate.labels.lists import as_list, list_name
+from loader.annotate.profile import Profile
 from loader.annotate.recognizers import DAY
+from loader.annotate.slots import Slot
 from loader.page.markup import names_of
 from loader.page.span import Span, TextSpan
+from loader.regions.shown_prices import amounts_in
 from loader.text import words
-from loader.words import FILLERS, NOT_ASKED, PRESENT, TIME_ZONES, has_phrase
+from loader.words import FILLERS, NOT_ASKED, ON_SALE, PRESENT, TIME_ZONES, has_phrase
 
 _BARE_FIGURE = re.compile(r"[\d., ]+").fullmatch
 _NOT_ZERO = re.compile(r"[1-9]").search
@@ -39,6 +43,35 @@ def less_rival_asides(values: Sequence[Annotation], index: Index) -> Sequence[An
     main_keys = {key for key, _ in stated[False]}
     contradicts = any(key in main_keys and (key, text) not in stated[False] for key, text in stated[True])
     return [value for value in values if not _is_aside(value)] if contradicts else values
+
+
+def less_undercut(values: Sequence[Annotation], index: Index, profile: Profile) -> list[Annotation]:
+    """Beside a lower "Sale price", the "Price" is the former one, unless the class has an attribute for each.
+
+    So is a "List price" beside a lower one that stands alone, with no label.
+    """
+
+    def slots(value: Annotation) -> set[Slot]:
+        if not value.label:
+            return {slot for slot in profile.slots if slot.recognizer is value.concept and value.whole}
+        return set(named_slots(read_header((value.label,), index), profile))
+
+    def undercuts(sale: Annotation, value: Annotation) -> bool:
+        said = words(sale.label or value.label or "")
+        is_current = not ON_SALE.isdisjoint(said) if sale.label else has_phrase(said, NOT_ASKED)
+        if abs(sale.position - value.position) > weights.BY_NAME or not is_current or slots(sale) != slots(value):
+            return False
+        lower, higher = (max(amounts_in(one.span.text), default=0) for one in (sale, value))
+        return 0 < lower < higher and not is_superseded(sale.span)
+
+    priced = [value for value in values if (value.label or value.sure) and slots(value)]
+    priced = [value for value in priced if any(amounts_in(value.span.text))]
+    former = set()
+    for at, value in enumerate(priced):
+        beside = priced[max(0, at - weights.BY_NAME) : at + weights.BY_NAME + 1]
+        if value.label and any(undercuts(sale, value) for sale in beside):
+            former.add(id(value))
+    return [value for value in values if id(value) not in former]
 
 
 def _is_aside(value: Annotation) -> bool:

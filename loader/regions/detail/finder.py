@@ -13,6 +13,7 @@ from loader.annotate.background import another_kind, is_declared_otherwise
 from loader.annotate.headers import named_slots, read_header
 from loader.annotate.index import Index
 from loader.annotate.profile import Profile
+from loader.annotate.segments import segments_of
 from loader.annotate.slots import Slot
 from loader.annotate.titles import is_suggested, mentions
 from loader.page.data_attributes import subjects_attributes
@@ -27,6 +28,7 @@ from loader.regions.detail.candidates import (
     is_faint,
     is_named,
     less_rival_asides,
+    less_undercut,
     may_serve,
     named_lists,
     own_codes,
@@ -101,6 +103,7 @@ class _Detail:
             for value in values
             if value.span.members or not (value.span.element and frame.holds(value.span.element))
         ]
+        values = less_undercut(values, index, self._profile)
         labels = [
             value.position for value in values if value.label and self._slots(value) and not is_faint(value, index)
         ]
@@ -168,7 +171,7 @@ class _Detail:
         index, profile = self._index, self._profile
         if index.is_label(text) or any(hit.item == profile.key and hit.inflected for hit in index.terms.inside(text)):
             return False
-        if another_kind(text, profile):
+        if another_kind(text, profile) or _is_a_moment(text, index):
             return False
         own = {at for hit in profile.terms.inside(text) for at in range(hit.start, hit.end)}
         if own and LISTINGS.issuperset(word for at, word in enumerate(words(text)) if at not in own):
@@ -242,6 +245,11 @@ class _Detail:
     def _lacking(self, candidates: Sequence[_Candidate]) -> list[Slot]:
         given = {slot for candidate in candidates for slot in candidate.slots}
         return [slot for slot in self._profile.fillable if slot not in given and not slot.naming]
+
+
+def _is_a_moment(text: str, index: Index) -> bool:
+    """As the subheading "5 May, 6 pm - 8 pm" is."""
+    return all(part.has_format("Date") or part.has_format("Time") for part in segments_of(text, index))
 
 
 def _is_framed(value: Annotation, frame: Frame) -> bool:

@@ -84,9 +84,11 @@ def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> 
     """A line that the page's own title repeats."""
     line, plain = span.line, not span.line.stands_out
     core = line.text if line.text in parts else _core(line)
-    # The page's title may leave out a badge at the heading's end.
-    shorter = tidy("".join(run.text for run in line.runs[: line.runs.index(line.worded[-1])]))
-    core = shorter if shorter in parts and core not in parts else core
+    if core not in parts:
+        # The page's title may leave out a badge at the heading's end, or a few words before the name.
+        ends = line.runs[: line.runs.index(line.worded[-1])], line.runs[line.runs.index(line.worded[0]) + 1 :]
+        head, tail = (tidy("".join(run.text for run in runs)) for runs in ends)
+        core = head if head in parts else tail if tail in parts[:1] and 2 * len(tail) > len(core) else core
     said = words(core)
     scores = list(_title_scores(said, parts))
     if said and any(_opens_alike(said, words(name)) for name in declared):

@@ -167,8 +167,11 @@ def _cells(row: Box) -> list[LexborNode]:
 
 
 def _is_header(cells: Sequence[LexborNode], terms: Index) -> bool:
-    count = sum(_is_term(cell, terms) for cell in cells[:40])
-    return count > 1 and 2 * count >= len(cells) and not any(cell.text().rstrip().endswith(":") for cell in cells[:1])
+    """The title and the summary of a card may each have a term too, but neither is one."""
+    termed = [cell for cell in cells[:40] if _is_term(cell, terms)]
+    if len(termed) < max(2, len(cells) / 2) or cells[0].text().rstrip().endswith(":"):
+        return False
+    return any(terms.is_label(" ".join(cell.text(separator=" ").split())) for cell in termed)
 
 
 def _is_term(cell: LexborNode, terms: Index) -> bool:
