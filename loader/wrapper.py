@@ -6,16 +6,18 @@ The fields' names are the keys of `wrappers/NAME.toml`, which docs/wrappers.md d
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 Origin = Literal["record", "above", "column", "page"]
 BLANK_LINE = "blank line"  # what `parted_by` takes besides a selector
 
 
-@dataclass(frozen=True)
-class Selection:
-    """One way to a value. Its steps are taken in the order in which they stand here."""
+class Selection(NamedTuple):
+    """One way to a value. Its steps are taken in the order in which they stand here.
+
+    A tuple, since learning makes and hashes thousands for each field.
+    """
 
     value: str = ""  # the same for every record, in place of all else
     join: tuple["Selection", ...] = ()  # pieces that make one text, in place of selecting
@@ -111,7 +113,7 @@ def page_name(source: str) -> str:
 def inline(item: object) -> str:
     """A selection, or any value in one, as TOML on one line."""
     if isinstance(item, Selection):
-        given = [(one.name, getattr(item, one.name)) for one in fields(item) if getattr(item, one.name) != one.default]
+        given = [(name, value) for name, value in item._asdict().items() if value != item._field_defaults[name]]
         return inline({SPELT.get(key, key): dict(value) if key in _MAPPINGS else value for key, value in given})
     if isinstance(item, dict):
         pairs = ", ".join(f"{toml_key(key)} = {inline(value)}" for key, value in item.items())

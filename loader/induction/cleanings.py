@@ -30,11 +30,10 @@ class Way(NamedTuple):
 
     def then(self, other: "Way") -> "Way":
         """With the steps of another added."""
-        return Way(
-            Selection(**vars(self.selection) | _steps(other.selection)),
-            self.cost + other.cost,
-            self.counted or other.counted,
-        )
+        steps = list(self.selection)
+        for place, step in _steps(other.selection):
+            steps[place] = step
+        return Way(Selection._make(steps), self.cost + other.cost, self.counted or other.counted)
 
 
 _PLAIN = Selection()
@@ -42,8 +41,8 @@ AS_IT_IS = Way(_PLAIN, 0.0)
 
 
 @lru_cache(maxsize=1 << 12)
-def _steps(selection: Selection) -> dict[str, Any]:
-    return {name: value for name, value in vars(selection).items() if value != getattr(_PLAIN, name)}
+def _steps(selection: Selection) -> list[tuple[int, Any]]:
+    return [(place, step) for place, step in enumerate(selection) if step != _PLAIN[place]]
 
 
 def cleanings(text: str, sought: Sought) -> list[Way]:

@@ -234,7 +234,7 @@ class FieldLearner:
         if way.selection.origin in ("record", "column"):
             yield [way]
             return
-        own = Way(replace(way.selection, origin="record"), costs.ABOVE)
+        own = Way(way.selection._replace(origin="record"), costs.ABOVE)
         inside = [row for row in self._sample if has_word(row.select(own.selection, self._slot.many).text)]
         if any(_has_a_nearer_twin(row.select(way.selection), row) for row in self._sample if row.example):
             return

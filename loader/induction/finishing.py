@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from loader.annotate.profile import Profile
 from loader.induction.cleanings import Way
@@ -89,18 +88,18 @@ def _checked(way: Way, field: Field, records: Sequence[Row]) -> Selection:
     selection = way.selection
     is_numbered = selection.line not in (0, 1) or selection.part not in (0, 1)
     if selection.origin == "above":
-        return replace(selection, within=_group(selection, records))
+        return selection._replace(within=_group(selection, records))
     if not (way.counted or is_numbered) or selection.origin != "record" or field.slot.many:
         return selection
-    selection = replace(selection, like=_sample(selection, records))
+    selection = selection._replace(like=_sample(selection, records))
     if is_numbered:
         counts = {row.page.selector.count(selection, row.scope) for row in records}
-        selection = replace(selection, of=max(counts)) if len(counts) == 1 else selection
+        selection = selection._replace(of=max(counts)) if len(counts) == 1 else selection
     else:
-        selection = replace(selection, among=_among(way, records))
+        selection = selection._replace(among=_among(way, records))
     found = (of_its_form(selection, row.scope, row.page.selector) for row in records)
     is_counted = bool(selection.among or selection.of)
-    return replace(selection, by_form=is_counted and bool(selection.like) and all(len(spans) == 1 for spans in found))
+    return selection._replace(by_form=is_counted and bool(selection.like) and all(len(spans) == 1 for spans in found))
 
 
 def _sample(selection: Selection, records: Sequence[Row]) -> str:
@@ -131,7 +130,7 @@ def _group(selection: Selection, records: Sequence[Row]) -> str:
     css = steps(group)[0].text
     siblings = [one for one in lookup.everywhere(css) if same(one.parent, group.parent)]
     has_one_heading = len(Fragment(group).select(selection.css)) == 1
-    is_kept = all(one.select(replace(selection, within=css)).text for one in records if one.example)
+    is_kept = all(one.select(selection._replace(within=css)).text for one in records if one.example)
     return css if len(siblings) > 1 and has_one_heading and is_kept else ""
 
 

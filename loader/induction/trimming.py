@@ -24,9 +24,9 @@ def trimmed(field: Field, rows: Sequence[Row]) -> Field:
         return field
     examples = [field.select(row) for row in rows if row.example]
     spans = [span for row in rows if (span := field.select(row)).text_lines]
-    changes = [replace(selection, less=less) for less in _asides(spans, examples) if not selection.less]
+    changes = [selection._replace(less=less) for less in _asides(spans, examples) if not selection.less]
     if _have_recurring_lines(spans, examples):
-        changes.append(replace((changes or [selection])[0], line=1))
+        changes.append((changes or [selection])[0]._replace(line=1))
     for change in changes:
         selection = change if _keeps_every_value(field, change, rows) else selection
     return replace(field, ways=[way._replace(selection=selection)])

@@ -19,7 +19,7 @@ from loader.values import check_locale, compile_pattern
 from loader.wrapper import BLANK_LINE, SPELT, Cut, Origin, Selection, Wrapper, inline, site_of, toml_key
 from loader.wrappers.cleaning import FINDERS
 
-_SELECTION_KEYS = {SPELT.get(one.name, one.name): one for one in fields(Selection)}
+_SELECTION_KEYS = {SPELT.get(name, name): name for name in Selection._fields}
 _CUT_KEYS = {one.name: one for one in fields(Cut)}
 _OWN_KEYS = {SPELT.get(one.name, one.name): one for one in fields(Wrapper) if one.name not in ("name", "cut")}
 _LISTS = ("template", "needs", "expect", "discover", "taught_on")
@@ -185,8 +185,8 @@ class _Reader:
         if not isinstance(data, dict):
             raise self.fault('give a table such as { css = "h3" }, or { value = "…" } for what every record has')
         self._check_keys(data, _SELECTION_KEYS)
-        keys = _SELECTION_KEYS
-        selection = Selection(**{keys[key].name: self._value(key, one, keys[key].default) for key, one in data.items()})
+        names, defaults = _SELECTION_KEYS, Selection._field_defaults
+        selection = Selection(**{names[key]: self._value(key, one, defaults[names[key]]) for key, one in data.items()})
         if selection.origin == "above" and not selection.css:
             raise self.fault('from = "above" needs `css`, the selector of the headings', "from")
         if selection.part and not (selection.split or selection.format):

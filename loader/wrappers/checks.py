@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from loader.page.fragments import Fragment
@@ -91,9 +90,9 @@ def _unreadable(column: Selected) -> str | None:
 
 def of_its_form(selection: Selection, record: Scope, selector: Selector) -> list[Span]:
     """All that a selection would give with no regard to place, and that has the form of its sample."""
-    anywhere = replace(selection, css=less_places(selection.css))
+    anywhere = selection._replace(css=less_places(selection.css))
     numbers = range(1, selector.count(selection, record) + 1) if selection.of else ()
-    ways = [replace(selection, **{"line" if selection.line else "part": number}) for number in numbers]  # type: ignore[arg-type]
+    ways = [selection._replace(**{"line" if selection.line else "part": number}) for number in numbers]  # type: ignore[arg-type]
     spans = [selector.select(way, record) for way in ways] if selection.of else selector.each(anywhere, record)
     return [span for span in spans if span.text and form_of(span.text) == form_of(selection.like)]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -61,12 +60,12 @@ class Selector:
 
     def count(self, selection: Selection, record: Scope) -> int:
         """Of the lines, parts or finds among which it takes one by its number."""
-        whole = replace(selection, line=0)
+        whole = selection._replace(line=0)
         span = next((span for scope in self._found(selection, record) for span in self._spans(whole, scope)), BLANK)
         if selection.line:
             return len(span.text_lines)
         steps = Selection(after=selection.after, before=selection.before, split=selection.split)
-        return len(cleaned(span.text, steps if selection.split else replace(selection, part=0)))
+        return len(cleaned(span.text, steps if selection.split else selection._replace(part=0)))
 
     def _source(self, selection: Selection, record: Scope) -> Fragment | None:
         """What holds a value that stands outside the record."""
