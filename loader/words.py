@@ -107,13 +107,16 @@ FORMS = {
     "type": _words(en="type, kind", es="tipo", de="typ"),
 }
 
+# Right before a term, these name another of its kind: a co-driver is not the driver.
+SECONDARY = _words(en="co, sub, ex, non, cross, vice, deputy, assistant", de="stellvertretender, stellvertretende")
+
 # Beside a term, these make the header name another quantity: "Price change" is no price.
 DERIVED = _phrases(
     en="percent, percentage, pct, change, difference, diff, growth, increase, decrease, ratio, rank, per capita, "
-    "since, part, logo, photo, history, policy, warranty, guarantee",
-    es="porcentaje, variación, diferencia, aumento, incremento",
-    pt="percentual, porcentagem, variação, diferença",
-    fr="pourcentage, variation, évolution, écart",
+    "since, part, logo, photo, history, policy, warranty, guarantee, birth, death",
+    es="porcentaje, variación, diferencia, aumento, incremento, nacimiento",
+    pt="percentual, porcentagem, variação, diferença, nascimento",
+    fr="pourcentage, variation, évolution, écart, naissance",
     de="prozent, anteil, änderung, veränderung, differenz",
     zh="百分比, 占比, 涨跌, 变化, 增长, 增幅, 排名",
 )

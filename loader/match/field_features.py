@@ -1,6 +1,7 @@
 """What a field could be in a class, going by its header or by its cells, and how surely."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from operator import attrgetter
 
 from loader import weights
@@ -17,7 +18,7 @@ from loader.regions.region import Field
 from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, unit_fits
 from loader.values.words import BOUNDS
-from loader.words import CONTACTS, DESCRIPTIONS, ENDS, SUPERSEDED, opens_with_action
+from loader.words import CONTACTS, DESCRIPTIONS, ENDS, SECONDARY, SUPERSEDED, opens_with_action
 
 _LONGEST_NAME = 150
 _NEAR_TITLES = 3
@@ -43,6 +44,8 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
     for slot, said in named_slots(column.header, profile).items():
         if not _bears_out(column, slot, profile, survey):
             continue
+        if not (column.header.exact or slot.many or slot.naming) and _is_secondary(field.label, said.phrase):
+            continue
         shown = column.sample.shows(slot.recognizer) if slot.recognizer else ()
         if slot.naming and not column.header.exact and not shown and _has_few_values(column.sample):
             continue  # "Product type" says what kind each is, not which
@@ -52,6 +55,11 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         if slot.naming and column.header.exact and _is_outnamed(column, profile, survey):
             score *= weights.VARIANT
         yield Option(slot, score, (said.evidence, *shown), said.key)
+
+
+def _is_secondary(label: str, term: str) -> bool:
+    """A deputy mayor may join a set of mayors, but is not the mayor."""
+    return any(before in SECONDARY and (word,) == words(term)[:1] for before, word in pairwise(words(label)))
 
 
 def _only_counts(column: Column, survey: Survey) -> bool:

@@ -10,7 +10,9 @@ from loader.annotate.profile import Profile
 from loader.match.broad import support as broad
 from loader.match.columns import Column, Option
 from loader.match.kinds import headed_as_another_kind
+from loader.match.loose_labels import abbreviates_over_blanks, gives_a_nameless_record, repeats_another_attribute
 from loader.match.match import Match
+from loader.page.frame import is_cited
 from loader.page.outline import Title
 from loader.regions.region import Region
 from loader.values import FORMATS, Kind
@@ -73,6 +75,14 @@ def _only_the_sites_contacts(match: Match) -> str | None:
     names = [text for column, option in match.chosen if option.slot.naming for text in column.sample.texts]
     if match.region.is_single and are_contacts and has_more and not any(map(match.profile.terms.inside, names)):
         return "it gives only a way to reach the site, and no title names the class"
+    return None
+
+
+def _only_cited(match: Match) -> str | None:
+    """An article's references have titles, dates, codes and links."""
+    cells = match.chosen[0][0].sample.cells if match.region.shape == "cards" and match.chosen else []
+    if cells and all(cell.element is not None and is_cited(cell.element) for cell in (cells[0], cells[-1])):
+        return "it is the page's footnotes or references, and no title names the class"
     return None
 
 
@@ -304,7 +314,14 @@ def _shows(text: str, option: Option, match: Match) -> bool:
     )
 
 
-_UNLESS_NAMED = (_nothing_particular, _names_lack_keywords, _one_bare_label, _only_the_sites_contacts)
+_UNLESS_NAMED = (
+    _nothing_particular,
+    _names_lack_keywords,
+    _one_bare_label,
+    _only_the_sites_contacts,
+    _only_cited,
+    gives_a_nameless_record,
+)
 _OF_ANY = (_under_a_broad_ontology, _no_sign_of_its_own, _all_related, _only_mentions)
 _BY_SHAPE = {
     "record": (_only_a_name, _one_of_many, _given_by_a_menu),
@@ -316,6 +333,13 @@ _BY_SHAPE = {
         _nameless,
         _few_whole_records,
     ),
-    "rows": (_several_records_a_row, _header_is_a_record, _headed_by_values, _first_record_is_a_header),
+    "rows": (
+        _several_records_a_row,
+        _header_is_a_record,
+        _headed_by_values,
+        _first_record_is_a_header,
+        repeats_another_attribute,
+        abbreviates_over_blanks,
+    ),
     "cross": (_axis_of_nothing, _figures_of_nothing),
 }

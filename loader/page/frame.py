@@ -1,4 +1,4 @@
-"""The parts of a page that stand beside its subject: related items, comments, an account box, the site's frame.
+"""The parts of a page that stand beside its subject: related items, comments, footnotes, the site's frame.
 
 Sites mark few of them with tags such as `<aside>`, but name them much alike in their classes and ids.
 """
@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 from loader.page.tree import lineage, way_up
 from loader.text import split_name
 
+_CITED = re.compile(r"\b(?:references|reflist|footnotes|endnotes|bibliography)\b")
 _BESIDE = re.compile(
     r"\b(?:related|recommend\w*|similar|suggest\w*|up ?sells?|cross ?sells?|also (?:like|bought|viewed)|recently"
     r"|comments?|reviews|testimonials?|sidebar|mini ?cart|mini ?basket|my ?account"
@@ -37,6 +38,12 @@ class Frame:
         return is_beside
 
 
+def is_cited(element: LexborNode) -> bool:
+    """Whether it stands among a page's footnotes or references."""
+    names = (node.attrs.get(key) or "" for node in lineage(element) for key in ("class", "id", "role"))
+    return _CITED.search(" ".join(names).lower()) is not None
+
+
 def _is_named_so(node: LexborNode) -> bool:
     if node.tag in ("html", "body", "main"):
         return False
@@ -52,4 +59,4 @@ def _any_says_beside(names: str) -> bool:
 @lru_cache(maxsize=4096)
 def _says_beside(name: str) -> bool:
     said = split_name(name).replace("-", " ").lower()
-    return _BESIDE.search(said) is not None and not _NOT_BESIDE.search(said)
+    return bool(_BESIDE.search(said) or _CITED.search(said)) and not _NOT_BESIDE.search(said)

@@ -18,10 +18,10 @@ from loader.annotate.labels.splitting import is_parted, split_lines
 from loader.annotate.labels.tiles import labels_first
 from loader.annotate.labels.unwritten import unwritten_label
 from loader.page.span import Excerpt, Span, TextSpan, joined, remembered
-from loader.page.tables.table import TableCell, cell_of
+from loader.page.tables.table import Row, TableCell, cell_of
 from loader.page.tidying import tidy
 from loader.page.tree import INLINE, block_of, lineage, same
-from loader.text import COLONS, has_colon, has_word
+from loader.text import COLONS, has_colon, has_digit, has_word
 from loader.words import opens_with_action
 
 MAX_LABEL = 50
@@ -213,12 +213,20 @@ def _partner(cell: TableCell, index: Index) -> TableCell | None:
     # One blank cell may be a spacer or an empty value; what follows it tells which.
     beside = next((other for other in after if other.text), None)
     others = [other for other in row.filled if other is not cell]
-    if not others or not all(_is_label_cell(other, index) for other in others):
+    is_bold_header = len(others) > 1 and _is_bold_over_figures(row, rows)
+    if not is_bold_header and (not others or not all(_is_label_cell(other, index) for other in others)):
         return beside if beside and not _is_label_cell(beside, index) else None
     under = [other for other in rows[row.index + 1 : row.index + 3] if other.filled]
     if not under or (len(under) > 1 and not all(_is_label_cell(other, index) for other in under[1].filled)):
         return None
     return under[0].cells[cell.column or 0]
+
+
+def _is_bold_over_figures(row: Row, rows: Sequence[Row]) -> bool:
+    """As "Years | Team | Games" is, amid rows of labels and values."""
+    below = [cell for other in rows[row.index + 1 : row.index + 2] for cell in other.filled[1:]]
+    is_all_labels = all(cell.bold and not has_digit(cell.text) for cell in row.filled)
+    return is_all_labels and any(has_digit(cell.text) and not cell.bold for cell in below)
 
 
 def _is_label_cell(cell: TableCell, index: Index) -> bool:

@@ -227,7 +227,10 @@ def _by_columns(table: Table, terms: Index, titles: Titles, header: Header | Non
         if any(row.cells[column].text and row.cells[column] is not row.cells[column - 1] for row in rows)
     ]
     paired = any(_is_side_label(row.cells[column].text, terms) for row in rows for column in columns[1::2])
-    if len(columns) < 2 or paired:
+    # Rows of a label and one wide value are of one record, whatever small table stands among them.
+    wide = [row.cells[start] is row.cells[-1] for row, is_termed in zip(rows, termed, strict=True) if is_termed]
+    is_one_record = rows[0].cells[start] is rows[0].cells[-1] and 2 * sum(wide) > len(wide)
+    if len(columns) < 2 or paired or is_one_record:
         return None
     fields = [Field(row.index, levels) for row, levels in zip(rows, labels, strict=True)]
     joined = _with_signs(rows, columns)
