@@ -33,6 +33,8 @@ _FORMATS = (
     "SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3;"
     " SET LOCAL bytea_output = hex; SET LOCAL standard_conforming_strings = on"
 )
+# The planner overrates our views, and would spend most of a second compiling a query of ten rows of history.
+_SETTINGS = f"{_FORMATS}; SET LOCAL jit = off"
 _CREATED = re.compile(r'CREATE TABLE (?:IF NOT EXISTS )?(?:"((?:[^"]|"")+)"|(\w+))')
 # Claims and identities are most of what is sent. In binary, neither side has to look through them for what to escape.
 _BINARY_TABLES = ("ontoload_claims", "ontoload_identities")
@@ -131,7 +133,7 @@ class PostgreSQL(Database):
 
     def _begin(self) -> None:
         # Whatever the server's default, each statement must see what the lock's last holder committed.
-        begin = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_FORMATS}"
+        begin = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SETTINGS}"
         try:
             self.execute(begin)
         except psycopg.Error:
@@ -157,7 +159,7 @@ class PostgreSQL(Database):
             self._require_reach([name for name in self._policed if name.startswith(BOOKKEEPING_PREFIX)], "rwd")
             catalogue.give_replica_identity(self, self.own_tables())
         # Statistics lag behind a bulk load, and a plan that trusts them scans whole tables for each batch.
-        self.execute("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
+        self.execute("SET LOCAL enable_seqscan = off")
 
     def _in_transaction(self) -> bool:
         return self._connection.info.transaction_status.name in ("INTRANS", "INERROR", "ACTIVE")
@@ -303,7 +305,7 @@ class PostgreSQL(Database):
 
     def read(self, sql: str) -> tuple[list[str], Iterator[Row]]:
         try:
-            self.execute(f"BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY; {_FORMATS}")
+            self.execute(f"BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY; {_SETTINGS}")
             schema = self._schema or self.value("SELECT current_schema()")
             others = self._enter_schema(schema) if schema else []
             try:
