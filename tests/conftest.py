@@ -16,15 +16,16 @@ import pytest
 from tests import postgres
 
 # Set on import, since modules that start commands copy the environment when they are collected.
-_CACHE = tempfile.TemporaryDirectory(prefix="ontoload-cache-")
-os.environ["ONTOLOAD_CACHE"] = _CACHE.name
+_SCRATCH = tempfile.TemporaryDirectory(prefix="ontoload-tests-", dir=postgres.memory_folder())
+os.environ["ONTOLOAD_CACHE"] = _SCRATCH.name
+os.environ["PYTEST_DEBUG_TEMPROOT"] = _SCRATCH.name  # for `tmp_path`; to keep a test's files, give --basetemp
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them would compile the package anew
 gc.set_threshold(50_000)  # by default, searching for cycles takes a sixth of the tests' time
 _emptied = count(1)
 
 
 def pytest_unconfigure():
-    _CACHE.cleanup()
+    _SCRATCH.cleanup()
 
 
 @pytest.hookimpl(wrapper=True, optionalhook=True)

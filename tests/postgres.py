@@ -23,6 +23,7 @@ _LIGHT = """
 wal_level = minimal
 max_wal_senders = 0
 shared_buffers = 32MB
+jit = off
 """
 _MEMORY, _ROOM = "/dev/shm", 2**32  # a container's has 64 MB
 
@@ -37,6 +38,11 @@ def find_binaries():
     debian = Path("/usr/lib/postgresql").glob("[0-9]*/bin")
     folders += sorted(debian, key=lambda folder: float(folder.parent.name), reverse=True)
     return next((f for f in folders if all(shutil.which(name, path=f) for name in ("initdb", "pg_ctl"))), None)
+
+
+def memory_folder():
+    """One whose files lie in memory, or None if there is none with room."""
+    return _MEMORY if Path(_MEMORY).is_dir() and shutil.disk_usage(_MEMORY).free > _ROOM else None
 
 
 def with_database(url, name):
@@ -58,8 +64,8 @@ class Server:
     def __enter__(self):
         # A socket's path has room for about 100 bytes.
         short = len(tempfile.gettempdir()) < 50 or os.name == "nt"
-        in_memory = self._light and Path(_MEMORY).is_dir() and shutil.disk_usage(_MEMORY).free > _ROOM
-        place = _MEMORY if in_memory else None if short else "/tmp"
+        place = memory_folder() if self._light else None
+        place = place or (None if short else "/tmp")
         self.folder = Path(tempfile.mkdtemp(prefix="ontoload-pg-", dir=place))
         self._data = self.folder / "data"
         try:

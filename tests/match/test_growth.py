@@ -90,13 +90,21 @@ def read(body, model):
     return extract_page(html, model, loader.Options()).objects
 
 
+class Tally:
+    steps = 0
+
+    def count(self, _frame, _event, _value):
+        self.steps += 1
+
+
 def steps_of(action):
     """Its result, and how many calls and lines each function has run for it."""
-    steps = defaultdict(int)  # quicker than a Counter
+    tallies = defaultdict(Tally)
 
     def count(frame, _event, _value):
-        steps[frame.f_code.co_qualname] += 1
-        return count
+        tally = tallies[frame.f_code.co_qualname]
+        tally.steps += 1
+        return tally.count
 
     earlier = sys.gettrace()
     sys.settrace(count)
@@ -104,7 +112,7 @@ def steps_of(action):
         result = action()
     finally:
         sys.settrace(earlier)
-    return result, Counter(steps)
+    return result, Counter({function: tally.steps for function, tally in tallies.items()})
 
 
 def forget_texts():

@@ -6,6 +6,7 @@
 
 import tomllib
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -18,8 +19,22 @@ from loader.page import page
 from loader.page.reader import LineReader
 from tests import pages
 
+
+class Case(dict):
+    @cached_property
+    def extraction(self):
+        """Its usual reading, with which several tests compare theirs."""
+        return self.read()
+
+    def read(self, html=None, **options):
+        return pages.read(self["model"], html or self["html"], **self.get("options", {}), **options)
+
+    def lines(self, extraction):
+        return [as_dict("", found, pages.model(self["model"])) for found in extraction.objects]
+
+
 CASES = [
-    pytest.param(case, id=f"{file.stem}/{name}")
+    pytest.param(Case(case), id=f"{file.stem}/{name}")
     for file in sorted((Path(__file__).parent / "pages").glob("*.toml"))
     for name, case in tomllib.loads(file.read_text(encoding="utf-8")).items()
 ]
@@ -39,8 +54,8 @@ def shown(line, path):
 @pytest.mark.parametrize("parser", ["lexbor", "html5lib"])
 @pytest.mark.parametrize("case", CASES)
 def test_page(case, parser):
-    extraction = pages.read(case["model"], case["html"], parser=parser, **case.get("options", {}))
-    lines = [as_dict("", found, pages.model(case["model"])) for found in extraction.objects]
+    extraction = case.extraction if parser == Options().parser else case.read(parser=parser)
+    lines = case.lines(extraction)
     paths = case.get("show", "class").split()
     assert [" | ".join(shown(line, path) for path in paths) for line in lines] == case["rows"]
     assert [reject.code for reject in extraction.rejects] == case.get("rejects", [])
@@ -50,16 +65,12 @@ def test_page(case, parser):
 
 @pytest.mark.parametrize("case", CASES)
 def test_short_cuts_change_no_object(case, monkeypatch):
-    def read(prefiltered):
-        options = Options(**case.get("options", {}))
-        found = analyse(Html(case["html"]), pages.model(case["model"]), options, prefiltered=prefiltered).extraction
-        return found.objects, found.rejects
-
-    quick = read(prefiltered=True)
+    quick, options = case.extraction, Options(**case.get("options", {}))
     monkeypatch.setattr(page, "_MOST_WINDOWS", 0)
     monkeypatch.setattr(Builder, "_short_cut", lambda *_: None)
     monkeypatch.setattr(LineReader, "plain_text", lambda *_: "")
-    assert read(prefiltered=False) == quick
+    slow = analyse(Html(case["html"], source="page.html"), pages.model(case["model"]), options, prefiltered=False)
+    assert (slow.extraction.objects, slow.extraction.rejects) == (quick.objects, quick.rejects)
 
 
 @pytest.mark.parametrize(

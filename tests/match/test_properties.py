@@ -178,8 +178,8 @@ def test_explain_agrees_with_extract_though_it_rules_nothing_out(case):
 @pytest.mark.parametrize("case", CASES)
 def test_white_space_between_tags_changes_nothing(case):
     spaced = re.sub(r"(<(?:tr|td|th|li|dt|dd|div|table|p|h\d)\b[^>]*>)", "\r\n  \\1\r\n  ", case["html"])
-    options = case.get("options", {})
-    assert pages.values(case["model"], spaced, **options) == pages.values(case["model"], case["html"], **options)
+    changed, usual = ([line["values"] for line in case.lines(one)] for one in (case.read(spaced), case.extraction))
+    assert changed == usual
 
 
 @seeded

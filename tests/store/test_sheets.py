@@ -1,5 +1,7 @@
 """Plain records go from page to table as columns. All that is stored must be what the long way stores."""
 
+from pathlib import Path
+
 import pytest
 
 import loader
@@ -78,10 +80,7 @@ def emptied(db, rows):
     if db.startswith("postgres"):
         rows("drop schema public cascade; create schema public")
     else:
-        for kind, name in rows(
-            "select type, name from sqlite_master where type in ('table', 'view') order by rowid desc"
-        ):
-            rows(f'drop {kind} "{name}"')
+        Path(db).unlink()
     return found
 
 

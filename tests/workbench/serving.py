@@ -66,7 +66,8 @@ def served(**settings):
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:
-            with httpx.Client(base_url=server.address, trust_env=False, timeout=60) as http:
+            # It speaks no TLS, and reading the certificates would take longer than most tests.
+            with httpx.Client(base_url=server.address, verify=False, trust_env=False, timeout=60) as http:
                 yield Served(server.address, http)
         finally:
             server.stop()
