@@ -14,11 +14,12 @@ _SIGNATURES: dict[Format, bytes] = {
     "zip": rb"PK(\x03\x04|\x05\x06)",
     "tar": rb"(?s:.{257})ustar(\x00|  \x00)",
     "warc": rb"\s*WARC/\d\.\d+\r?\n",
-    "mhtml": rb"(?i)(\xef\xbb\xbf)?\s*(([\w-]+:|[ \t])[^\n]*\n)*?content-type:\s*multipart/related",
+    "mhtml": rb"(?i:(\xef\xbb\xbf)?\s*(([\w-]+:|[ \t])[^\n]*\n)*?content-type:\s*multipart/related)",
     "7z": rb"7z\xbc\xaf\x27\x1c",
     "rar": rb"Rar!\x1a\x07",
     "zstd": rb"\x28\xb5\x2f\xfd",
 }
+_SIGNATURE = re.compile(b"|".join(b"(?P<_%b>%b)" % (name.encode(), start) for name, start in _SIGNATURES.items()))
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
 _JSON_TYPES = ("application/json", "text/json", "application/x-ndjson", "application/ndjson", "application/jsonl")
 # What file hosts call anything that they will not vouch for.
@@ -33,7 +34,8 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 
 def sniff(head: bytes) -> Format | None:
     """The container or the compression that starts so; None for anything else, such as a page."""
-    return next((name for name, signature in _SIGNATURES.items() if re.match(signature, head)), None)
+    found = _SIGNATURE.match(head)
+    return next(name for name in _SIGNATURES if found[f"_{name}"]) if found else None
 
 
 def media_type(content_type: str) -> str:

@@ -210,7 +210,7 @@ def _walk(folder: Path, seen: set[Path], every_file: bool = False) -> Iterator[P
     stems = {entry.name.rpartition(".")[0] for entry in entries if is_wanted(entry.name)}
     for entry in entries:
         path = folder / entry.name
-        if path.is_dir():
+        if entry.is_dir(follow_symlinks=False) or (entry.is_symlink() and path.is_dir()):
             if saved_page(entry.name) not in stems:
                 yield from _walk(path, seen, every_file)
         elif (every_file or is_wanted(entry.name)) and (entry.is_symlink() or entry.is_file()):

@@ -91,10 +91,11 @@ class Reader:
 
     def _file(self, source: Source) -> Iterator[Document | Failure]:
         path = Path(local_path(source.location))
-        if not path.exists():
+        is_regular = path.is_file()
+        if not (is_regular or path.exists()):
             raise SourceError(missing(str(path)))
         with path.open("rb") as file:
-            if path.is_file():
+            if is_regular:
                 whole = Document(identity(source), shown(source), b"", source=source)
                 yield from unpack(file, whole, self._options.max_bytes)
             else:

@@ -17,6 +17,7 @@ import psycopg
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.types.string import BytesBinaryDumper
 
 from loader.errors import DatabaseError
 from loader.store import database
@@ -129,6 +130,7 @@ class PostgreSQL(Database):
             autocommit=True, prepare_threshold=None, cursor_factory=psycopg.RawCursor, **options
         )
         connection.adapters.register_loader("timestamptz", _MomentLoader)
+        connection.adapters.register_dumper(None, BytesBinaryDumper)  # in C; COPY would take one in Python for a hash
         return connection
 
     def _begin(self) -> None:
