@@ -253,7 +253,8 @@ ALSO = _phrases(
 
 # In a heading over the items that a page suggests beside its own.
 SUGGESTED = _words(
-    en="related, similar, also, recommended, recommendations, suggested, nearby, recently, other, more, like, popular",
+    en="related, similar, also, recommended, recommendations, suggested, nearby, recently, other, more, like, popular, "
+    "competitors, alternatives",
     es="relacionados, relacionadas, similares, también, recomendados, otros, otras",
     pt="semelhantes, também, outros, outras",
     fr="similaires, associés, aussi, autres",
@@ -440,7 +441,8 @@ DITTOS = frozenset({'"', "''", "”", "“", "〃", "„", "-//-", "ditto", "do.
 PARTS = _phrases(
     en="about, about us, contact, contacts, contact us, contact details, contact information, details, description, "
     "information, info, general, general information, more information, overview, summary, specifications, specs, "
-    "technical details, technical data, features, facts, key facts, profile, reviews, home, menu, search, welcome",
+    "technical details, technical data, features, facts, key facts, profile, reviews, home, menu, search, welcome, "
+    "customer reviews, product details, product description, product information",
     es="contacto, contactos, datos, datos de contacto, datos generales, detalles, descripción, información, "
     "información general, características, ficha, ficha técnica, ubicación, resumen, inicio",
     pt="contato, contatos, dados, detalhes, descrição, informações, informações gerais, especificações, "

@@ -164,11 +164,22 @@ def is_section_of(listed: Choice, own: Match) -> bool:
     return is_declared or (len(match.region.records) <= _MOST_SECTIONS and theirs.isdisjoint(ours))
 
 
-def pass_over_related(own: Sequence[Decision], lists: Sequence[Choice]) -> None:
+def pass_over_related(own: Sequence[Decision], lists: Sequence[Choice], tables: Sequence[Decision] = ()) -> None:
     subject = next((choice.winner for decision in own for choice in decision.won), None)
     for listed in lists:
         if listed.winner and is_related(listed, subject):
             listed.pass_over(RELATED)
+    for choice in (*(choice for table in tables for choice in table.won), *lists):
+        if subject and choice.winner and not choice.rule and _is_outshone(choice.winner, subject):
+            choice.pass_over(RELATED)
+
+
+def _is_outshone(match: Match, own: Match) -> bool:
+    """Beside a record that is plainly the page's, others of its class need a term over their names, or more to show."""
+    if match.profile is not own.profile or not own.profile.needs_name:
+        return False
+    is_named = any(option.slot.naming and column.header.exact for column, option in match.chosen)
+    return not is_named and match.support < weights.FAR_BELOW * own.support
 
 
 def is_related(listed: Choice, own: Match | None) -> bool:

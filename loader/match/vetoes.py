@@ -15,7 +15,9 @@ from loader.match.match import Match
 from loader.page.frame import is_cited
 from loader.page.outline import Title
 from loader.regions.region import Region
+from loader.text import words
 from loader.values import FORMATS, Kind
+from loader.words import PARTS
 
 HEADED_BY_VALUES = "its headers seem to be values of"
 _NUMBERED = re.compile(r"\w+ (?:[A-Z]|[A-Z]?\d+)").fullmatch
@@ -219,6 +221,14 @@ def _nameless(match: Match) -> str | None:
     return "its records have no names"
 
 
+def _sections_of_a_page(match: Match) -> str | None:
+    names = [text for column, option in match.chosen if option.slot.naming for text in column.sample.texts]
+    headings = [name for name in dict.fromkeys(names) if words(name) in PARTS]
+    say_the_same = all(column.sample.constant for column, option in match.chosen if not option.slot.naming)
+    are_sections = headings and (say_the_same or 2 * len(headings) >= max(len(names), 3))
+    return f"its names are the headings of a page's sections, such as {headings[0]!r}" if are_sections else None
+
+
 def _leads_a_list(column: Column, match: Match) -> bool:
     """ "Hotels:" leads a list of names, not one."""
     return any(hit.inflected and hit.item == match.profile.key for hit in match.survey.index.exact(column.field.label))
@@ -331,6 +341,7 @@ _BY_SHAPE = {
         _in_sentences,
         _several_records_a_card,
         _nameless,
+        _sections_of_a_page,
         _few_whole_records,
     ),
     "rows": (

@@ -38,6 +38,11 @@ _LETTERS = lazy(f"[{LATIN}]+")
 _CHINESE_BOUND = lazy(either(word for word in BOUNDS if not word.isascii()))
 
 
+def is_placeholder(text: str) -> bool:
+    """What a template has where a script is yet to put a value: `{{ name }}`, `${name}` or `<%= name %>`."""
+    return text.startswith(("{{", "${", "<%")) and text.endswith(("}", "%>"))
+
+
 def is_blank(text: str) -> bool:
     """Nothing, dashes, or n/a and its like."""
     if text[:1] in _STARTS_NO_BLANK:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from loader.text import fold, has_digit
 from loader.values import words
 from loader.values.amounts import read_amount
-from loader.values.cells import is_blank, split_remark, tidy
+from loader.values.cells import is_blank, is_placeholder, split_remark, tidy
 from loader.values.date_column import DateColumn
 from loader.values.dates import read_moment
 from loader.values.durations import is_duration
@@ -73,13 +73,17 @@ def _string_reader(length: int | None) -> ColumnReader:
             return None
         if text in _NO_TEXTS:
             return None if text in words.UNSET else refuse("not a value", "the program that made the page failed here")
+        if is_placeholder(text):
+            return refuse("not a value", "a script has yet to fill it in; save the page from a browser")
         if length is not None and len(text) > length:
             return refuse("too long", f"it has {len(text)} characters and the attribute holds {length}")
         return parsed_pair((text.replace("\n", " "), None))
 
     def read_whole(texts: Sequence[str]) -> Whole | None:
         is_too_long = length is not None and max(map(len, texts)) > length
-        return None if is_too_long or any(map(is_blank, texts)) or not _NO_TEXTS.isdisjoint(texts) else (texts, None)
+        may_be_unfilled = any(map("".join(texts).__contains__, "{%"))
+        are_values = not (may_be_unfilled or any(map(is_blank, texts))) and _NO_TEXTS.isdisjoint(texts)
+        return (texts, None) if are_values and not is_too_long else None
 
     return ColumnReader(read, read_whole)
 

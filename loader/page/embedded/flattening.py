@@ -6,6 +6,8 @@ has the "name" Inn, the "brand" Acme and the "city" Bath, and nothing of the rev
 thing's own outranks a wrapper's or an offer's.
 """
 
+import re
+
 from loader.page.embedded.budget import Budget
 from loader.page.embedded.items import Item
 from loader.page.embedded.members import member_texts, quantity
@@ -17,6 +19,9 @@ from loader.page.embedded.vocabulary import ADDRESS_KEYS, NEVER_ZERO, OTHER_THIN
 
 _DEEPEST = 4  # a group, a variant, an aggregate offer, an offer; this also ends a cycle
 _NOT_AS_TEXT = frozenset({*OTHER_THINGS, *VARIANTS, *PRICE_KEYS, "price specification", "additional property"})
+_IS_UNFILLED = re.compile(
+    r"\$[a-z]\w{3,}|\$?\{.*\}"
+).fullmatch  # the variable of a template, for a value that it lacked
 _WRAPPERS_OWN = frozenset({*NAME_KEYS, "url", "description", "image", *SUBJECTS})
 
 
@@ -106,5 +111,6 @@ def _each_way(parts: list[Thing], budget: Budget, depth: int) -> list[Data]:
 
 
 def _add(data: Data, key: str, texts: list[Text]) -> None:
+    texts = [text for text in texts if not _IS_UNFILLED(text.text)]
     if key and texts and key not in data:
         data[key] = datum_of(key, texts)

@@ -22,6 +22,7 @@ from loader.page.frame import Frame
 from loader.page.outline import Title
 from loader.page.page import Page
 from loader.page.span import Span, TextSpan, position_of
+from loader.page.tree import same
 from loader.regions.detail.candidates import (
     is_all_terms,
     is_close,
@@ -221,7 +222,7 @@ class _Detail:
             one for one in visible if index.is_label(one.field.label) and not index.markers.whole(one.field.label)
         ]
         data = [datum for datum in data if datum.field.confirmed or datum.slots.isdisjoint(stated)]
-        data = [datum for datum in data if not _is_gainsaid(datum, labelled)]
+        data = [datum for datum in data if not (_is_gainsaid(datum, labelled) or _is_untrimmed(datum, name))]
         return [*(candidate for candidate in visible if not any(_is_tidier(one, candidate) for one in data)), *data]
 
     def _data(self, items: Sequence[Item], shown: Shown) -> list[_Candidate]:
@@ -263,6 +264,12 @@ def _is_gainsaid(datum: _Candidate, labelled: Sequence[_Candidate]) -> bool:
     rivals = [one for one in labelled if any(fits(one.span.text, slot.kind) for slot in slots & one.slots)]
     is_by_the_name = any(one.field.remoteness * weights.FAR <= weights.NEAR for one in rivals)
     return is_by_the_name and not any(says(one.span.text, datum.span.text) for one in rivals)
+
+
+def _is_untrimmed(datum: _Candidate, name: Span | None) -> bool:
+    """Microdata on a heading has all its text, even a lead-in that the page's title shows to be no part of the name."""
+    is_on_heading = name is not None and same(datum.span.element, name.element)
+    return bool(name and is_on_heading and datum.span.text.find(name.text) > 0)
 
 
 def _is_tidier(datum: _Candidate, visible: _Candidate) -> bool:

@@ -16,6 +16,7 @@ from string import ascii_uppercase
 from loader.page.tables.table import Row, TableCell
 from loader.regions.tables.totals import is_total_label, outdoes
 from loader.text import COLONS, ELLIPSES, has_digit, words
+from loader.values.cells import is_placeholder
 from loader.words import CHARGES, NOTES, NOTHING, PAGING, STATISTICS, TOTALS, is_prompt
 
 _MOST_CLOSING = 8  # rows
@@ -24,7 +25,6 @@ _LEAST_WIDTH = 3
 _LONGEST_WAIT = 3  # words, as in "Loading, please wait..."
 _RANGE_OF_ROWS = re.compile(r"(\D{0,20})(\d{1,9} ?(?:[-–]|to|a|à|bis) ?)?\d{1,9} (?:of|de|sur|von) \d", re.I)
 _NOTE_MARK = re.compile(r"[*†‡]+|\(\w\)")
-_PLACEHOLDER = re.compile(r"(?:\{\{|\$\{|<%).+(?:\}|%>)")
 
 
 def stray_rows(rows: Sequence[Row], is_headed: bool) -> dict[Row, str]:
@@ -106,7 +106,7 @@ def _layout(row: Row) -> tuple[tuple[int | None, int], ...]:
 def _is_furniture(row: Row, record: Row) -> bool:
     """A pager, a prompt, a template, or a foot or a note with none of the records' figures."""
     cells = row.filled
-    if all(_PLACEHOLDER.fullmatch(cell.text) for cell in cells):
+    if all(is_placeholder(cell.text) for cell in cells):
         return True
     if len(cells) == 1 and cells[0].width > 1:
         return False  # a note, which may speak of the records
