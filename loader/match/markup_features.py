@@ -55,14 +55,21 @@ def class_in_markup(columns: Sequence[Column], profile: Profile) -> Evidence | N
 
 def is_former(column: Column, columns: Sequence[Column], slot: Slot) -> bool:
     """It is called "old-price", "saving" or "posted", and another field near it could be the present one."""
-    if slot.recognizer is None or not _is_called_former(column, slot):
+    is_of_posting = _is_of_posting(column, slot)
+    if slot.recognizer is None or not (is_of_posting or _is_called_former(column)):
         return False
     near = (other for other in columns if abs(other.field.remoteness - column.field.remoteness) <= weights.LATER_ITEM)
-    return any(other.sample.shows(slot.recognizer) for other in near if not _is_called_former(other, slot))
+    rivals = [other for other in near if not (_is_called_former(other) or _is_of_posting(other, slot))]
+    least = weights.DISTINCT if is_of_posting else 0
+    return any(other.sample.shows(slot.recognizer) and other.sample.filled >= least for other in rivals)
 
 
-def _is_called_former(column: Column, slot: Slot) -> bool:
-    is_of_posting = slot.kind is Kind.DATE and any(has_phrase(words(name), POSTING) for name in column.field.names)
-    if is_of_posting and not slot.is_termed(_OF_POSTING):
-        return True
+def _is_called_former(column: Column) -> bool:
     return column.sample.share_of_cells(is_superseded) > weights.LEAST_SHARE and not column.header.exact
+
+
+def _is_of_posting(column: Column, slot: Slot) -> bool:
+    """The day of a sitting is not that on which it was announced, though the day of a piece of news is."""
+    if slot.kind is not Kind.DATE or not column.sample.index.has_schedules or slot.is_termed(_OF_POSTING):
+        return False
+    return any(has_phrase(words(name), POSTING) for name in column.field.names)

@@ -17,7 +17,8 @@ from loader.words import CHANGES
 # A quick test: the text ends in a figure, with another before it.
 may_end_in_change = re.compile(r"\d[%\s]{0,40}[-+−▲▼↑↓]?\s{0,40}\d[\d.,]{0,20} ?%?\s*$").search
 
-_CHANGE = re.compile(r"([-+−▲▼↑↓]?)\s*\d[\d.,]* ?%?").fullmatch
+_CHANGE = re.compile(r"([-+−▲▼↑↓]?)\s*\d[\d.,]{0,8} ?%?").fullmatch
+_FIGURE = re.compile(r"[$€£¥]? ?\d[\d.,]*%?").fullmatch
 _DECIMALS = re.compile(r"[.,]\d*$").search
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+").fullmatch
 _MOST_ELEMENTS = 3
@@ -29,8 +30,12 @@ def change_in(runs: Sequence[Run]) -> int | None:
     if len(shown) < 2:
         return None
     before, run = runs[shown[-2]], runs[shown[-1]]
-    figure, change = before.text.split()[-1], _CHANGE(run.text.strip())
-    if not (change and figure.rstrip("%")[-1:].isdigit()) or run.style.shift or same(before.element, run.element):
+    change = _CHANGE(run.text.strip())
+    if not change or run.style.shift or same(before.element, run.element):
+        return None
+    # The figure is all that the line has, but for a label: a name or a date may end in one too.
+    figure = "".join([one.text for one in runs[: shown[-1]]]).rpartition(": ")[2].strip()
+    if not _FIGURE(figure):
         return None
     touches = shown[-1] - shown[-2] == 1 and not (before.text[-1].isspace() or run.text[0].isspace())
     if touches and run.text.strip().isdigit() and _DECIMALS(figure) and not _GROUPED(figure):
@@ -38,7 +43,7 @@ def change_in(runs: Sequence[Run]) -> int | None:
     if _names(run, before) - _names(before, run):
         return shown[-1]
     # With no such name, a dash may be that of a range or a score.
-    is_signed = bool(change[1]) and (change[1] != "-" or not touches) and bool(run.element.attributes)
+    is_signed = bool(change[1]) and change[1] != "-" and bool(run.element.attributes)
     return shown[-1] if is_signed and not _is_around(run.element, before) else None
 
 

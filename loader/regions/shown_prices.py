@@ -10,7 +10,7 @@ from loader.page.embedded.things import is_zero
 from loader.page.page import Page
 from loader.text import key_form, words
 from loader.values import FORMATS
-from loader.words import FREE, UNPRICED, has_phrase
+from loader.words import FREE, PRESENT, PRICES, UNPRICED, has_phrase
 
 _CENTS = re.compile(r"[.,]\d\d(?!\d)").search
 _MOST_OF_A_NOTICE = 8  # words
@@ -21,14 +21,29 @@ def is_nought(datum: Datum) -> bool:
     return datum.key == "price" and is_zero(datum.texts[0]) is not None
 
 
-def gainsays_nought(texts: Sequence[str]) -> bool:
-    """A shop must state a price, and states 0 for want of one. The first text that speaks of the price tells."""
+def less_placeholder(data: Sequence[Datum], texts: Sequence[str] = ()) -> list[Datum]:
+    """A shop must state a price, and states 0 for want of one. `texts` are what the page shows of the record."""
+    stock = [text for datum in data if datum.key == "availability" for text in datum.texts]
+    is_gainsaid = _gainsay_nought([*texts, *stock])
+    return [datum for datum in data if not (is_gainsaid and is_nought(datum))]
+
+
+def _gainsay_nought(texts: Sequence[str]) -> bool:
+    """The first that speaks of the price tells."""
     for text in texts:
         said = words(text)
-        if said in FREE:
+        if said in FREE or (is_zero(text) and is_a_price(text)):
             return False
-        if len(said) <= _MOST_OF_A_NOTICE and (has_phrase(said, UNPRICED) or any(amounts_in(text))):
+        if is_a_price(text) or (len(said) <= _MOST_OF_A_NOTICE and has_phrase(said, UNPRICED)):
             return True
+    return False
+
+
+def is_a_price(text: str) -> bool:
+    """As "$24.50" and "Our price: $24.50" are. "Delivery $5" and "Free delivery over $50" are not."""
+    for start, _ in FORMATS["Money"].find(text)[:1]:
+        lead = words(text[:start])
+        return not lead or lead[-1] in PRICES or lead in PRESENT
     return False
 
 

@@ -14,7 +14,7 @@ from loader.page.outline import Title
 from loader.page.span import BLANK, AttributeSpan, Span
 from loader.regions.keys import matchable
 from loader.regions.region import Field, Record, Region
-from loader.regions.shown_prices import gainsays_nought, is_nought
+from loader.regions.shown_prices import is_nought, less_placeholder
 from loader.text import key_form
 from loader.values import Kind, guess_kind
 
@@ -24,7 +24,7 @@ _STOPS = (".", ",", "!", "。")
 
 
 def list_region(listed: ItemList, index: Index, titles: Sequence[Title] = ()) -> Region:
-    fields, rows = _columns(listed.items, index)
+    fields, rows = _columns(list(map(_less_placeholder, listed.items)), index)
     records = [Record("", number, row) for number, row in enumerate(rows)]
     own = [Title(listed.title, "caption")] if listed.title else []
     types = Counter(name for item in listed.items for name in item.types)
@@ -70,10 +70,10 @@ def with_items(region: Region, name_place: int, items: Sequence[Item], index: In
     return replace(region, fields=[*region.fields, *fields], records=records, splits=())
 
 
-def _less_placeholder(item: Item, record: Record) -> Item:
-    if any(map(is_nought, item.data)) and gainsays_nought([cell.text for cell in record.cells]):
-        return replace(item, data=[datum for datum in item.data if not is_nought(datum)])
-    return item
+def _less_placeholder(item: Item, record: Record | None = None) -> Item:
+    if not any(map(is_nought, item.data)):
+        return item
+    return replace(item, data=less_placeholder(item.data, [cell.text for cell in record.cells] if record else ()))
 
 
 def _namesakes(names: Sequence[str], items: Sequence[Item]) -> list[Item | None]:

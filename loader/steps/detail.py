@@ -22,7 +22,7 @@ def own_record(
     if own and own.matches and own.matches[0].is_declared and not (own.rule or task.expected):
         taken = task.lines_of(tables, lists)
         near = [one for one in candidates if one.matches and not one.winner and taken.isdisjoint(one.region.covered())]
-        if cards := cards_of_category(own.matches[0], [*lists, *near]):
+        if cards := cards_of_category(own.matches[0], task.page.document.embedded.items, [*lists, *near]):
             return [], without_overlap([*lists, cards])
     subject = own.winner if own else None
     sections = [listed for listed in lists if subject and is_section_of(listed, subject) and not listed.region.beside]

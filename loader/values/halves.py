@@ -9,7 +9,8 @@ from loader.values.cells import same_length
 from loader.values.regexes import lazy
 from loader.values.times import HALF
 
-_TIME = lazy(rf"(?<![\d:.+-])(\d\d?)(?:[:.]\d\d(?::\d\d)?(?![\d.]\d)|(?= ?{HALF}))(?: ?({HALF})(?![a-z]))?")
+# In "9:00 am 15.3." the word is German.
+_TIME = lazy(rf"(?<![\d:.+-])(\d\d?)(?:[:.]\d\d(?::\d\d)?(?![\d.]\d)|(?= ?{HALF}))(?: ?({HALF})(?![a-z]| \d\d?\.))?")
 _NOON = 12
 _LATE_MORNING = range(10, 13)
 _EARLY_AFTERNOON = range(1, 5)

@@ -57,9 +57,12 @@ def less_undercut(values: Sequence[Annotation], index: Index, profile: Profile) 
         return set(named_slots(read_header((value.label,), index), profile))
 
     def undercuts(sale: Annotation, value: Annotation) -> bool:
-        said = words(sale.label or value.label or "")
-        is_current = not ON_SALE.isdisjoint(said) if sale.label else has_phrase(said, NOT_ASKED)
-        if abs(sale.position - value.position) > weights.BY_NAME or not is_current or slots(sale) != slots(value):
+        distance, said = abs(sale.position - value.position), words(sale.label or value.label or "")
+        if sale.label:
+            is_current = distance <= weights.BY_NAME and len(said) <= 2 and not ON_SALE.isdisjoint(said)
+        else:
+            is_current = distance <= 1 and has_phrase(said, NOT_ASKED)
+        if not is_current or slots(sale) != slots(value):
             return False
         lower, higher = (max(amounts_in(one.span.text), default=0) for one in (sale, value))
         return 0 < lower < higher and not is_superseded(sale.span)

@@ -15,7 +15,7 @@ from loader.page.embedded.minor_units import whole_price
 from loader.page.embedded.vocabulary import ACCOUNTS
 from loader.page.frame import Frame
 from loader.page.span import Span, TextSpan
-from loader.regions.shown_prices import gainsays_nought, in_units_shown, is_nought
+from loader.regions.shown_prices import in_units_shown, is_nought, less_placeholder
 from loader.text import key_form, words
 from loader.values import FORMATS, Kind, find_partial_dates, fits
 from loader.values.words import MONTHS
@@ -132,7 +132,7 @@ class Shown:
 
     @cached_property
     def under_name(self) -> list[str]:
-        return self._between(self._start, self._start + weights.NEAR)
+        return self._between(self._start + 1, self._start + weights.NEAR)
 
     @cached_property
     def _anywhere(self) -> "_Texts":
@@ -212,7 +212,7 @@ def data_of(item: Item, shown: Shown, profile: Profile) -> list[Datum]:
     best = [variant for variant, score in zip(item.variants, scores, strict=True) if score == most > 0]
     agreed = [datum for datum in best[0] if all(_has_same(other, datum) for other in best)] if best else []
     data = [_as_shown(datum, shown) for datum in (*agreed, *item.data)]
-    data = [datum for datum in data if not (is_nought(datum) and gainsays_nought(shown.under_name))]
+    data = less_placeholder(data, shown.under_name) if any(map(is_nought, data)) else data
     keeps_moments = any(slot.kind is Kind.TIMESTAMP for slot in profile.slots)
     return data if keeps_moments else [_on_the_day_shown(datum, shown) for datum in data]
 

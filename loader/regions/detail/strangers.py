@@ -11,7 +11,7 @@ from loader.page.embedded import Item
 from loader.page.frame import Frame
 from loader.page.span import TextSpan
 from loader.regions.detail.items import Shown
-from loader.regions.shown_prices import amounts_in, is_nought
+from loader.regions.shown_prices import is_a_price, is_nought
 from loader.text import key_form, words
 
 _TAIL = re.compile(r"\s[-–—|]\s|[,(]")  # a variant or the site follows a name
@@ -55,5 +55,5 @@ def _costs_otherwise(item: Item, shown: Shown, is_unrelated: bool) -> bool:
     """Whether the page shows a price, and none of the thing's."""
     data = (datum for own in (item.data, *item.variants) for datum in own)
     prices = [datum.texts[0] for datum in data if datum.key.endswith("price") and not is_nought(datum)]
-    shows_a_price = any(any(amounts_in(text)) for text in shown.under_name)
+    shows_a_price = any(map(is_a_price, shown.under_name))
     return shows_a_price and (bool(prices) or is_unrelated) and not any(map(shown.has_near, prices))

@@ -88,7 +88,8 @@ def _repeated(span: TextSpan, parts: Sequence[str], declared: Sequence[str]) -> 
         # The page's title may leave out a badge at the heading's end, or a few words before the name.
         ends = line.runs[: line.runs.index(line.worded[-1])], line.runs[line.runs.index(line.worded[0]) + 1 :]
         head, tail = (tidy("".join(run.text for run in runs)) for runs in ends)
-        core = head if head in parts else tail if tail in parts[:1] and 2 * len(tail) > len(core) else core
+        is_introduced = tail in parts[:1] and line.worded[0].text.split()[-1].islower()  # a brand would be part of it
+        core = head if head in parts else tail if is_introduced else core
     said = words(core)
     scores = list(_title_scores(said, parts))
     if said and any(_opens_alike(said, words(name)) for name in declared):

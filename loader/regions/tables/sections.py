@@ -15,7 +15,7 @@ from itertools import pairwise
 
 from loader.annotate.index import Index
 from loader.page.tables.table import Row
-from loader.regions.tables.totals import is_total_label, summed_figures
+from loader.regions.tables.totals import is_beyond_chance, is_total_label, sums_up
 from loader.text import COLONS, singulars, words
 
 
@@ -40,12 +40,12 @@ def summing_heads(rows: Sequence[Row], standing_out: Container[Row]) -> set[Row]
     """Of the rows that stand out, those with the sums of the rows below. A kit may cost as much as the next two."""
     starts = [at for at, row in enumerate(rows) if row in standing_out]
     groups = {rows[at]: rows[at + 1 : stop] for at, stop in pairwise([*starts, len(rows)]) if stop > at + 1}
-    sums = {row: count for row, below in groups.items() if (count := summed_figures(row, below))}
+    sums = [row for row, below in groups.items() if sums_up(row, below)]
     is_the_rule = len(sums) > 1 and 2 * len(sums) > len(groups) and any(len(groups[row]) > 1 for row in sums)
 
     def shows_itself(row: Row) -> bool:
         is_no_record = len(row.filled) < len(groups[row][0].filled) or is_total_label(row.filled[0].text)
-        return len(groups[row]) > 1 and (sums[row] > 1 or is_no_record)
+        return len(groups[row]) > 1 and (is_beyond_chance(row) or is_no_record)
 
     return {row for row in sums if is_the_rule or shows_itself(row)}
 

@@ -69,11 +69,21 @@ def is_total(row: Row, since: Sequence[Row], every: Sequence[Row], last: bool, h
     return not described and (last or not _below_some(row, since))
 
 
-def summed_figures(row: Row, below: Sequence[Row]) -> int:
-    """How many figures it has, if it has nothing else but its label, and each is the sum of those under it."""
-    figures = [(cell.column or 0, figure) for cell, figure in _figures(row) if figure and "%" not in cell.text]
-    are_sums = all(_sums_to(figure, column, below) for column, figure in figures)
-    return len(figures) if are_sums and all(map(_is_figure, row.filled[1:])) else 0
+def sums_up(row: Row, below: Sequence[Row]) -> bool:
+    """Whether it has only a label and figures, each of which is the sum of those under it."""
+    figures = _summands(row)
+    are_sums = bool(figures) and all(_sums_to(figure, cell.column or 0, below) for cell, figure in figures)
+    return are_sums and all(map(_is_figure, row.filled[1:]))
+
+
+def is_beyond_chance(row: Row) -> bool:
+    """Of a row of sums: it has several, or a large whole one that is not round."""
+    digits = [0 if _DECIMALS(cell.text) else _digits(cell) for cell, _ in _summands(row)]
+    return len(digits) > 1 or any(number >= _BEYOND_CHANCE and number % 5 for number in digits)
+
+
+def _summands(row: Row) -> list[tuple[TableCell, int]]:
+    return [(cell, figure) for cell, figure in _figures(row) if figure and "%" not in cell.text]
 
 
 def is_leading_total(row: Row, others: Sequence[Row]) -> bool:
@@ -166,7 +176,7 @@ def _sums_exactly(row: Row, records: Sequence[Row]) -> bool:
 
 
 def _sums_all(row: Row, records: Sequence[Row]) -> bool:
-    figures = [(cell.column or 0, figure) for cell, figure in _figures(row) if figure and "%" not in cell.text]
+    figures = [(cell.column or 0, figure) for cell, figure in _summands(row)]
     return len(records) > 1 and bool(figures) and all(_sums_to(figure, column, records) for column, figure in figures)
 
 
