@@ -56,8 +56,7 @@ class DateColumn:
         self._half = None if self._is_date else stated_half(header) or next(halves, None)
         self._zone = _labels_zone(labels, setting) if kind is Kind.TIMESTAMP else None
         self._cells = cells
-        is_in_doubt = not self._is_date and may_state_halves(cells) and bool(self._in_either_half)
-        self._is_as_written = not (self._half or is_in_doubt) and self._zone is None and bool(self._years.plain)
+        self._is_as_written = not self._half and self._zone is None and bool(self._years.plain)
 
     def read(self, text: str) -> Parsed | Refused | None:
         try:
@@ -95,7 +94,7 @@ class DateColumn:
         """For the commonest forms. None, or a ValueError, leaves the text to the long way."""
         if not self._is_date:
             form, read = _ISO[self._kind]
-            return read(text) if self._is_as_written and form.fullmatch(text) else None
+            return read(text) if self._is_as_written and form.fullmatch(text) and not self._has_doubts else None
         if len(text) == 10 and text[4] == text[7] == "-":
             day: date | None = date.fromisoformat(text)
         elif found := FIGURES.fullmatch(text):
@@ -111,6 +110,10 @@ class DateColumn:
     @cached_property
     def _in_either_half(self) -> set[str]:
         return set() if self._half else in_either_half(self._cells)
+
+    @cached_property
+    def _has_doubts(self) -> bool:
+        return may_state_halves(self._cells) and bool(self._in_either_half)
 
     @cached_property
     def _is_day_first(self) -> Callable[[str], bool | None]:

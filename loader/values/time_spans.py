@@ -70,7 +70,9 @@ def _on_their_own(first: str, second: str) -> tuple[str, str] | None:
         return f"{first} {_half_beside(closes.time, same_half)}", second
     if closes.either_half and _states_half(first):
         return first, f"{second} {_half_beside(opens.time, same_half)}"
-    return in_full, second
+    # "9:00-12:00" runs up to noon. A leading nought keeps its start in the morning among times that say "pm".
+    runs_to_noon = closes.time.hour == 12 and opens.either_half and in_full[1] == ":"
+    return f"0{in_full}" if runs_to_noon else in_full, second
 
 
 def _clock(text: str) -> Clock | None:
