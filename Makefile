@@ -3,6 +3,9 @@ BIN := .venv/bin
 ONTOLOAD := $(BIN)/ontoload
 BIOME := npx --yes @biomejs/biome@2.6.12
 
+# With this set, each worker would compile pytest anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo workbench test lint bench
 
 demo: .venv/.run

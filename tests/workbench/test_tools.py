@@ -26,8 +26,8 @@ class Gift extends Product (key (name, price)) { attribute long stock; };
 """
 
 
-def view(html):
-    return PageView(loader.Html(html), loader.read_model("goods.ttl", "goods.odl"))
+def view(html, **options):
+    return PageView(loader.Html(html), loader.read_model("goods.ttl", "goods.odl"), options=loader.Options(**options))
 
 
 def marked(page, spot):
@@ -89,7 +89,7 @@ def test_a_spot_whose_text_has_changed_is_not_marked():
 
 
 def test_a_pattern_that_is_wrong_or_slow_is_an_error():
-    page = view(table("a@shop.example|1", "a" * 80 + "!|2"))
+    page = view(table("a@shop.example|1", "a" * 80 + "!|2"), limits=loader.Limits(pattern=0.2))
     assert [line for line, matches in page.matches(format="Email").items() if matches] == ["a@shop.example"]
     for pattern, message in (("(", "no regular expression"), ("(a|aa)+", "took too many seconds")):
         with pytest.raises(loader.UsageError, match=message):

@@ -134,8 +134,9 @@ class PostgreSQL(Database):
         return connection
 
     def _begin(self) -> None:
+        wait = int(database.LOCK_WAIT_SECONDS * 1000)
         # Whatever the server's default, each statement must see what the lock's last holder committed.
-        begin = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SETTINGS}"
+        begin = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SETTINGS}; SET LOCAL lock_timeout = {wait}"
         try:
             self.execute(begin)
         except psycopg.Error:
@@ -149,7 +150,6 @@ class PostgreSQL(Database):
         schema = self._schema = self._schema or self.value("SELECT current_schema()")
         if schema is None:
             raise self.error("the search path holds no schema that this role can use. Name one with --db-schema.")
-        self._set("lock_timeout", str(int(database.LOCK_WAIT_SECONDS * 1000)))
         self.execute(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCKS}, {zlib.crc32(schema.encode()) >> 1})")
         # Users' triggers need the rest of their path, but a table of ours that is missing must not be found there.
         if others := self._enter_schema(schema):
@@ -171,14 +171,15 @@ class PostgreSQL(Database):
 
     def _enter_schema(self, schema: str) -> list[str]:
         """Put it at the head of the search path. Returns the rest, spelt out, since "$user" changes with the role."""
-        usable = self.value("SELECT has_schema_privilege(oid, 'USAGE') FROM pg_namespace WHERE nspname = ?", schema)
+        select = "SELECT has_schema_privilege(to_regnamespace(?), 'USAGE'), current_schemas(false)::text[]"
+        [(usable, path)] = self.execute(select, quoted(schema))
         if usable is None:
             if not self.mode.create:
                 raise self.error(f"there is no schema {schema}. Check --db-schema.")
             self.execute(f"CREATE SCHEMA {quoted(schema)}")
         elif not usable:  # the path would skip it, and lead to the next schema
             raise self.error(f"this role may not use the schema {schema}. Grant it USAGE, or check --db-schema.")
-        others = [name for name in self.value("SELECT current_schemas(false)::text[]") if name != schema]
+        others = [name for name in path if name != schema]
         self._set_path([schema, *others])
         return others
 
