@@ -129,16 +129,19 @@ def test_prune_drops_only_what_is_older(db, rows):
 
 @pytest.mark.parametrize("pruned", [False, True])
 def test_forget_leaves_nothing_that_only_that_source_said(db, rows, pruned):
-    load(db, GOODS, page("secret.html", product("Maria Lopez", "77001"), product("Ida Voss"), product("ROPE", "77002")))
+    load(
+        db, GOODS, page("secret.html", product("Maria Lopez", "7700.1"), product("Ida Voss"), product("ROPE", "7700.2"))
+    )
     load(db, GOODS, page("b", product("Rope", "1"), product("Hook", "5")))
-    kept = [product("Maria Lopez", "77003", tags=["Widow"]), product("ROPE", "77002"), product("Hook", "5")]
+    kept = [product("Maria Lopez", "7700.3", tags=["Widow"]), product("ROPE", "7700.2"), product("Hook", "5")]
     load(db, GOODS, page("secret.html", *kept, rejects=[reject("Otto Fenn")]))
     load(db, GOODS, page("b", product("Rope", "2"), product("Hook", "6")))
     if pruned:
         prune(db, datetime.now(UTC) + timedelta(days=1))
     forget(db, ["secret.html"])
     held = everything(db, rows)
-    assert [word for word in ("Maria", "Ida Voss", "ROPE", "7700", "Widow", "Otto", "secret") if word in held] == []
+    # The point keeps a price from matching a hash, or the microseconds of a time.
+    assert [word for word in ("Maria", "Ida Voss", "ROPE", "7700.", "Widow", "Otto", "secret") if word in held] == []
     assert rows("select name, price from products order by id") == [("Rope", 2), ("Hook", 6)]
     prices = rows(
         "select row_id, old_value, new_value from ontoload_history where column_name = 'price' order by commit_id, 1"
