@@ -180,11 +180,18 @@ def _has_words(slot: Slot, sample: Sample) -> bool:
     return shaped or (sample.worded and not sample.cells[0].pictured)
 
 
+def is_a_menu(cell: Span) -> bool:
+    """Whether it has several lines, and as many links."""
+    return min(cell.text.count("\n") + 1, len(cell.links)) >= weights.MENU_LINKS
+
+
 def may_hold(slot: Slot, column: Column) -> bool:
     """A header that only resembles a term needs cells that do not speak against it."""
     sample, recognizer = column.sample, slot.recognizer
     if not sample.texts or recognizer is None:
         return bool(sample.texts)
+    if not slot.many and len(sample.cells) == 1 and is_a_menu(sample.cells[0]):
+        return False  # "Former clubs" in a box of links
     unit = recognizer.meaning.unit
     if unit and unit_fits(column.field.label, unit) is False:
         return False

@@ -9,6 +9,7 @@ from loader.annotate.background import is_commonplace
 from loader.annotate.profile import Profile
 from loader.match.broad import support as broad
 from loader.match.columns import Column, Option
+from loader.match.field_features import is_a_menu
 from loader.match.kinds import headed_as_another_kind
 from loader.match.loose_labels import abbreviates_over_blanks, gives_a_nameless_record, repeats_another_attribute
 from loader.match.match import Match
@@ -157,7 +158,7 @@ def _given_by_a_menu(match: Match) -> str | None:
     for column, option in match.chosen:
         if option.slot.name in match.profile.required and not option.slot.many:
             cell = match.region.records[0].cells[column.place]
-            if min(cell.text.count("\n") + 1, len(cell.links)) >= weights.MENU_LINKS:
+            if is_a_menu(cell):
                 return f"only a list of links gives the required {option.slot.name}"
     return None
 

@@ -13,6 +13,7 @@ from loader.page.tree import INLINE, lineage
 
 BUTTON_TYPES = {"hidden", "submit", "button", "image", "reset", "checkbox"}
 ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)")  # its words are drawn as pictures
+_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg")
 _MOST_WRAPPERS = 3
 
 
@@ -31,6 +32,12 @@ def picture_text(node: LexborNode, attributes: Attributes, style: Style) -> str 
     return None
 
 
+def alt_text(attributes: Attributes) -> str:
+    """Not the name of the picture's file, which editors put there by default."""
+    text = tidy(attributes.get("alt") or "")
+    return "" if text.lower().endswith(_FILES) else text
+
+
 def filled_in(attributes: Attributes) -> str:
     """What a box shows that cannot be changed."""
     kind = (attributes.get("type") or "").lower()
@@ -40,7 +47,7 @@ def filled_in(attributes: Attributes) -> str:
 
 
 def _own_name(node: LexborNode, attributes: Attributes) -> str:
-    name = tidy(attributes.get("alt") or "") or tidy(_spoken(attributes))
+    name = alt_text(attributes) or tidy(_spoken(attributes))
     title = node.css_first("title") if not name and node.tag == "svg" else None
     return tidy(title.text()) if title else name
 

@@ -5,13 +5,11 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
 
+from loader.page.pictures import alt_text
 from loader.page.span import BLANK, AttributeSpan, Span
-from loader.page.tidying import tidy
 from loader.regions.region import Field, Region
 from loader.values import Kind, guess_kind
 from loader.words import opens_with_action
-
-_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg")
 
 
 def with_picture_names(region: Region, elements: Sequence[LexborNode | None]) -> Region:
@@ -21,7 +19,7 @@ def with_picture_names(region: Region, elements: Sequence[LexborNode | None]) ->
     names = [_alt_in(element) if element else BLANK for element in elements]
     texts = [name.text for name in names]
     are_serial = len({text.rstrip("0123456789") for text in texts}) == 1  # "Image 1", "Image 2"
-    if len(set(texts) - {""}) < len(texts) or are_serial or any(text.lower().endswith(_FILES) for text in texts):
+    if len(set(texts) - {""}) < len(texts) or are_serial:
         return region
     records = [one._replace(cells=[*one.cells, name]) for one, name in zip(region.records, names, strict=True)]
     return replace(region, fields=[*region.fields, Field(len(region.fields), role="part")], records=records)
@@ -35,4 +33,4 @@ def _alt_in(element: LexborNode) -> Span:
     picture = element.css_first("img[alt]")
     if picture is None:
         return BLANK
-    return AttributeSpan(tidy(picture.attributes["alt"] or ""), picture, "alt", machine=False)
+    return AttributeSpan(alt_text(picture.attributes), picture, "alt", machine=False)

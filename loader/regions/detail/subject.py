@@ -138,12 +138,24 @@ def _over(flow: Flow, anchor: int) -> Iterator[Span]:
     levels = Counter(flow.lines[position].style.heading for position in flow.candidates["aside"])
     over = [span for span in over if span.style.heading < 2 or levels[span.style.heading] < _SECTIONS]
     over.sort(key=lambda span: (span.style.zone == "banner" or span.linked, -span.weight))
-    if flow.kind_at(anchor) == "data":
-        table = flow.table_at(anchor)
-        banners = takewhile(lambda row: len(row.filled) == 1, table.shown)
-        lines = [*table.caption, *(line for row in banners for line in row.filled[0].lines)]
-        over += [TextSpan(line, None, anchor) for line in lines[:1]]
+    if flow.kind_at(anchor) in ("layout", "data"):
+        over = _with_own_title(over, flow, anchor)
     return (span.narrowed(_core(span.line)) for span in over)
+
+
+def _with_own_title(over: list[TextSpan], flow: Flow, anchor: int) -> list[TextSpan]:
+    """A table's own title comes before its bold cells, which are sections, labels or the captions of pictures."""
+    table = flow.table_at(anchor)
+    rows = table.shown if flow.kind(table) == "data" else ()  # a layout's first row may be the site's
+    banners = takewhile(lambda row: len(row.filled) == 1, rows)
+    lines = [*table.caption, *(line for row in banners for line in row.filled[0].lines)]
+    if not lines:
+        return over
+    own, extent = TextSpan(lines[0], None, anchor), flow.extent(table)
+    if words(own.text)[-1:] in PARTS:  # "Trade information"
+        return [*over, own]
+    inner = [span for span in over if span.position in extent and not span.style.heading]
+    return [*(span for span in over if span not in inner), own, *inner]
 
 
 def _core(line: Line) -> str:

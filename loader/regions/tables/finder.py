@@ -17,6 +17,7 @@ from loader.regions.dated import with_whole_days
 from loader.regions.links import with_links
 from loader.regions.region import Field, Record, Region
 from loader.regions.tables.continuation import borrowed_header, is_copy
+from loader.regions.tables.grain import compares_things
 from loader.regions.tables.headers import is_marked
 from loader.regions.tables.shapes import Guide, Reading, guided, readings
 from loader.regions.tables.splitting import split_columns
@@ -144,7 +145,7 @@ class TableFinder:
             return not any(self._index.is_telling(cell.text) for row in table.shown[:5] for cell in row.filled)
         found = self.layouts(table)
         if not found or not found[0].header:
-            return False
+            return bool(found) and compares_things(found[0].regions[0])
         is_dated = found[0].regions[0].doubtful and any(
             guess_kind(cell.text) is Kind.DATE or is_partial_date(cell.text) for cell in found[0].header[-1].filled
         )

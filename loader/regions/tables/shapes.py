@@ -15,6 +15,7 @@ from loader.regions.tables.blocks import in_blocks, stacked, unfold
 from loader.regions.tables.cell_labels import share_labels, without_labels
 from loader.regions.tables.cross import unpivot
 from loader.regions.tables.details import with_details
+from loader.regions.tables.grain import runs_along, runs_down
 from loader.regions.tables.groups import fill_down
 from loader.regions.tables.headers import Header, fields_of, find_header, is_marked
 from loader.regions.tables.mending import mend
@@ -90,9 +91,11 @@ def readings(
             for reading in plain:
                 reading.regions[0].first_stands_out = bool(header and header.likely)
             found = found + plain if header and header.likely else plain + found
-    is_headed_by_terms = header is not None and not side and _is_declared(rows[header.stop - 1], rows[-1], terms)
-    if kind == "data" and not is_headed_by_terms and (region := _by_columns(table, terms, titles, header)):
-        found.insert(0 if side or not header else len(found), Reading([region]))
+    region = _by_columns(table, terms, titles, header) if kind == "data" else None
+    if region and (side or header is None):
+        found.insert(0, Reading([region]))
+    elif region and header and not _has_records_in_rows(rows, header, terms):
+        found.append(Reading([region]))
     return found
 
 
@@ -103,6 +106,14 @@ def _header_of(rows: Sequence[Row], terms: Index) -> Header | None:
     if header and not header.doubtful:
         return header._replace(start=header.start + 1, stop=header.stop + 1)
     return find_header(rows, terms)
+
+
+def _has_records_in_rows(rows: Sequence[Row], header: Header, terms: Index) -> bool:
+    """Whether a term down its side is only a record's name, as a song may be called "Time"."""
+    top, body = rows[header.stop - 1], rows[header.stop :]
+    if is_marked(top) and runs_down(body):
+        return True
+    return _is_declared(top, rows[-1], terms) and not runs_along(body)
 
 
 def _is_declared(header: Row, last: Row, terms: Index) -> bool:
