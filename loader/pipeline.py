@@ -40,7 +40,7 @@ def _discovered(task: Task) -> tuple[list[Decision], list[Decision], list[Choice
     candidates = repeated_lists(task, scope, tables)
     tables, lists = select_lists(task, tables, candidates)
     own, lists = own_record(task, scope, tables, lists, candidates)
-    pass_over_related(own, lists, tables)
+    pass_over_related(own, lists)
     lists += embedded_lists(task, scope, [*own, *tables], lists)
     lists += near_lists(task, candidates, [*own, *tables], lists)
     return own, tables, lists

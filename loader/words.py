@@ -359,6 +359,9 @@ MOVED = _phrases(
     de="verschoben auf, verlegt auf",
 )
 
+# In the markup, these name a record's own name.
+TITLING = _words(en="name, title")
+
 # In the markup, these name the day on which an entry was written.
 POSTING = _phrases(en="published, posted, updated, modified, entry date, post date")
 

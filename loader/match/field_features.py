@@ -18,11 +18,10 @@ from loader.regions.region import Field
 from loader.text import has_digit, words
 from loader.values import FORMATS, Kind, unit_fits
 from loader.values.words import BOUNDS
-from loader.words import CONTACTS, DESCRIPTIONS, ENDS, SECONDARY, SUPERSEDED, opens_with_action
+from loader.words import CONTACTS, DESCRIPTIONS, ENDS, SECONDARY, SUPERSEDED, TITLING, opens_with_action
 
 _LONGEST_NAME = 150
 _NEAR_TITLES = 3
-_TITLING = frozenset({"name", "title"})  # in the markup
 
 
 def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Option]:
@@ -42,9 +41,7 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
     elif not field.header and field.role in ("part", "column"):
         yield from _figure_under_term(column, profile, survey)
     for slot, said in named_slots(column.header, profile).items():
-        if not _bears_out(column, slot, profile, survey):
-            continue
-        if not (column.header.exact or slot.many or slot.naming) and _is_secondary(field.label, said.phrase):
+        if not _bears_out(column, slot, profile, survey) or _is_secondary(column, slot, said.phrase):
             continue
         shown = column.sample.shows(slot.recognizer) if slot.recognizer else ()
         if slot.naming and not column.header.exact and not shown and _has_few_values(column.sample):
@@ -57,9 +54,12 @@ def by_header(column: Column, profile: Profile, survey: Survey) -> Iterator[Opti
         yield Option(slot, score, (said.evidence, *shown), said.key)
 
 
-def _is_secondary(label: str, term: str) -> bool:
+def _is_secondary(column: Column, slot: Slot, term: str) -> bool:
     """A deputy mayor may join a set of mayors, but is not the mayor."""
-    return any(before in SECONDARY and (word,) == words(term)[:1] for before, word in pairwise(words(label)))
+    if column.header.exact or slot.many or slot.naming:
+        return False
+    pairs = pairwise(words(column.field.label))
+    return any(before in SECONDARY and (word,) == words(term)[:1] for before, word in pairs)
 
 
 def _only_counts(column: Column, survey: Survey) -> bool:
@@ -321,7 +321,7 @@ def _leading(worded: Sequence[Column]) -> Column:
     first = worded[0]
     if first.field.role != "part" or first.sample.share_of_cells(attrgetter("linked")):
         return first
-    if any(_TITLING.intersection(words(name)) for name in first.field.names):
+    if any(TITLING.intersection(words(name)) for name in first.field.names):
         return first
     texts = first.sample.texts
     open_alike = len({words(text)[:1] for text in texts}) < weights.DISTINCT * len(texts)

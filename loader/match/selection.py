@@ -1,6 +1,6 @@
 """Of the regions that cover the same lines, keep the one that explains most; and drop what only stands beside it."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence, Set
 from itertools import pairwise
 
 from loader import weights
@@ -31,6 +31,11 @@ def without_overlap(choices: Sequence[Choice]) -> list[Choice]:
             covered |= lines
             kept.append(choice)
     return sorted(kept, key=lambda one: one.region.records[0].extent.start)
+
+
+def runners_up(choices: Sequence[Choice], taken: Set[int]) -> list[Choice]:
+    """Those that fell short of a class, in lines that nothing else has taken."""
+    return [one for one in choices if one.matches and not one.winner and taken.isdisjoint(one.region.covered())]
 
 
 def with_their_twins(choices: Sequence[Choice]) -> Sequence[Choice]:
@@ -164,22 +169,21 @@ def is_section_of(listed: Choice, own: Match) -> bool:
     return is_declared or (len(match.region.records) <= _MOST_SECTIONS and theirs.isdisjoint(ours))
 
 
-def pass_over_related(own: Sequence[Decision], lists: Sequence[Choice], tables: Sequence[Decision] = ()) -> None:
+def pass_over_related(own: Sequence[Decision], lists: Sequence[Choice]) -> None:
     subject = next((choice.winner for decision in own for choice in decision.won), None)
     for listed in lists:
-        if listed.winner and is_related(listed, subject):
+        if listed.winner and (is_related(listed, subject) or _are_teasers(listed, subject)):
             listed.pass_over(RELATED)
-    for choice in (*(choice for table in tables for choice in table.won), *lists):
-        if subject and choice.winner and not choice.rule and _is_outshone(choice.winner, subject):
-            choice.pass_over(RELATED)
 
 
-def _is_outshone(match: Match, own: Match) -> bool:
-    """Beside a record that is plainly the page's, others of its class need a term over their names, or more to show."""
-    if match.profile is not own.profile or not own.profile.needs_name:
+def _are_teasers(listed: Choice, own: Match | None) -> bool:
+    """Beside the page's own record, cards of its class that show far less, and whose names lead to other pages."""
+    match = listed.matches[0]
+    if own is None or listed.rule or match.profile is not own.profile or not own.profile.needs_name:
         return False
-    is_named = any(option.slot.naming and column.header.exact for column, option in match.chosen)
-    return not is_named and match.support < weights.FAR_BELOW * own.support
+    names = [column for column, option in match.chosen if option.slot.naming]
+    lead_away = any(not column.header.exact and all(cell.links for cell in column.sample.cells) for column in names)
+    return lead_away and match.support < weights.FAR_BELOW * own.support
 
 
 def is_related(listed: Choice, own: Match | None) -> bool:

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from loader.page.tree import lineage, way_up
 from loader.text import split_name
 
-_CITED = re.compile(r"\b(?:references|reflist|footnotes|endnotes|bibliography)\b")
+_CITED = re.compile(r"\b(?:reflist|footnotes|endnotes|bibliography)\b")
 _BESIDE = re.compile(
     r"\b(?:related|recommend\w*|similar|suggest\w*|up ?sells?|cross ?sells?|also (?:like|bought|viewed)|recently"
     r"|comments?|reviews|testimonials?|sidebar|mini ?cart|mini ?basket|my ?account"
@@ -40,13 +40,21 @@ class Frame:
 
 def is_cited(element: LexborNode) -> bool:
     """Whether it stands among a page's footnotes or references."""
-    names = (node.attrs.get(key) or "" for node in lineage(element) for key in ("class", "id", "role"))
-    return _CITED.search(" ".join(names).lower()) is not None
+    return any(map(_holds_citations, lineage(element)))
+
+
+def _holds_citations(node: LexborNode) -> bool:
+    """A shop's "references" are its codes, and a firm's its clients. Those of an article are a numbered list."""
+    attributes = node.attributes
+    names = " ".join([attributes.get(key) or "" for key in ("class", "id", "role")]).lower()
+    return _CITED.search(names) is not None or (node.tag == "ol" and "references" in names)
 
 
 def _is_named_so(node: LexborNode) -> bool:
     if node.tag in ("html", "body", "main"):
         return False
+    if node.tag == "ol" and _holds_citations(node):
+        return True
     attributes = node.attributes
     return _any_says_beside(attributes.get("class") or "") or _any_says_beside(attributes.get("id") or "")
 

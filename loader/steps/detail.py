@@ -7,7 +7,7 @@ from loader.match.class_features import match_class
 from loader.match.columns import Survey
 from loader.match.decisions import Decision
 from loader.match.ranking import Choice, ranked
-from loader.match.selection import is_related, is_section_of, is_sidelight, without_overlap
+from loader.match.selection import is_related, is_section_of, is_sidelight, runners_up, without_overlap
 from loader.prefilter.outside import Scope
 from loader.regions.detail.finder import LABEL, detail_regions
 from loader.steps.task import SCATTERED, Task, held_together
@@ -20,8 +20,7 @@ def own_record(
     lists = list(lists)
     own = _best(task, scope, tables, lists)
     if own and own.matches and own.matches[0].is_declared and not (own.rule or task.expected):
-        taken = task.lines_of(tables, lists)
-        near = [one for one in candidates if one.matches and not one.winner and taken.isdisjoint(one.region.covered())]
+        near = runners_up(candidates, task.lines_of(tables, lists))
         if cards := cards_of_category(own.matches[0], task.page.document.embedded.items, [*lists, *near]):
             return [], without_overlap([*lists, cards])
     subject = own.winner if own else None

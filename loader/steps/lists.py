@@ -9,6 +9,7 @@ from loader.match.ranking import Choice, choose_class
 from loader.match.selection import (
     explained,
     pass_over_minor_lists,
+    runners_up,
     with_their_twins,
     without_overlap,
 )
@@ -77,8 +78,7 @@ def near_lists(
     """Lists that fell short are named too, so that a user can see why, and teach them."""
     if task.prefiltered or any(decision.kind == "record" and decision.won for decision in decisions):
         return []
-    taken = task.lines_of(decisions, lists)
-    near = [one for one in candidates if one.matches and not one.winner and taken.isdisjoint(one.region.covered())]
+    near = runners_up(candidates, task.lines_of(decisions, lists))
     return sorted(without_overlap(near), key=explained, reverse=True)[:_NEAR_LISTS]
 
 

@@ -15,14 +15,13 @@ from loader.page.tree import block_of, common_ancestor, same
 from loader.text import COLONS, has_colon, has_digit, has_word, words_of_name
 from loader.values import FORMATS, find_time_spans
 from loader.values.durations import is_duration
-from loader.words import opens_with_action
+from loader.words import TITLING, opens_with_action
 
 _INLINE_FIELDS = ("span", "a", "b", "strong", "time", "em", "label", "i", "small")
 _DOTS = r"(?: ?(?<!\.)(?<!\. )(?:\. ?){4,}+| ?(?<!…)…{2,}+ ?)"  # each run of them is tried once
 _LEADER = re.compile(_DOTS)
 _JOINT = re.compile(rf"(?: [-–—|·•(\[]|[,;]|{_DOTS})$")
 _HIGHLIGHT = re.compile(r"\b(?:hl|hit|highlight(?:ed)?|match)(?![\w-])").search
-_TITLING = frozenset({"name", "title"})
 _LEADING_SIGN = re.compile(r"[^\d\s] ([$€£¥]) ?$")
 _COMMA = re.compile(r", (?=\w)")
 _DEPTH = 3  # of rows within rows
@@ -84,7 +83,7 @@ def _are_one_word(before: TextSpan, run: TextSpan) -> bool:
     if holder is None or " " in before.text or not run.text[0].isalpha():
         return False
     are_bare = not any(classes(one.element) for one in (before, run) if not same(one.element, holder))
-    is_a_name = before.style.heading or not _TITLING.isdisjoint(words_of_name(" ".join(classes(holder))))
+    is_a_name = before.style.heading or not TITLING.isdisjoint(words_of_name(" ".join(classes(holder))))
     return are_bare and bool(is_a_name)
 
 

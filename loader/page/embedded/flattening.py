@@ -19,9 +19,8 @@ from loader.page.embedded.vocabulary import ADDRESS_KEYS, NEVER_ZERO, OTHER_THIN
 
 _DEEPEST = 4  # a group, a variant, an aggregate offer, an offer; this also ends a cycle
 _NOT_AS_TEXT = frozenset({*OTHER_THINGS, *VARIANTS, *PRICE_KEYS, "price specification", "additional property"})
-_IS_UNFILLED = re.compile(
-    r"\$[a-z]\w{3,}|\$?\{.*\}"
-).fullmatch  # the variable of a template, for a value that it lacked
+# The variable of a template, left in place of a value that it lacked.
+_IS_UNFILLED = re.compile(r"\$[a-z]\w{3,}|\$?\{.*\}").fullmatch
 _WRAPPERS_OWN = frozenset({*NAME_KEYS, "url", "description", "image", *SUBJECTS})
 
 

@@ -91,12 +91,12 @@ def readings(
             for reading in plain:
                 reading.regions[0].first_stands_out = bool(header and header.likely)
             found = found + plain if header and header.likely else plain + found
-    region = _by_columns(table, terms, titles, header) if kind == "data" else None
-    if region and (side or header is None):
-        found.insert(0, Reading([region]))
-    elif region and header and not _has_records_in_rows(rows, header, terms):
-        found.append(Reading([region]))
-    return found
+    if kind != "data":
+        return found
+    if side or header is None:
+        region = _by_columns(table, terms, titles, header)
+        return [Reading([region]), *found] if region else found
+    return found + _against_the_header(table, header, terms, titles)
 
 
 def _header_of(rows: Sequence[Row], terms: Index) -> Header | None:
@@ -108,12 +108,14 @@ def _header_of(rows: Sequence[Row], terms: Index) -> Header | None:
     return find_header(rows, terms)
 
 
-def _has_records_in_rows(rows: Sequence[Row], header: Header, terms: Index) -> bool:
-    """Whether a term down its side is only a record's name, as a song may be called "Time"."""
+def _against_the_header(table: Table, header: Header, terms: Index, titles: Titles) -> list[Reading]:
+    """Its columns as records, unless a term down its side is only a record's name, as a song may be called "Time"."""
+    rows = table.shown
     top, body = rows[header.stop - 1], rows[header.stop :]
-    if is_marked(top) and runs_down(body):
-        return True
-    return _is_declared(top, rows[-1], terms) and not runs_along(body)
+    if _is_declared(top, rows[-1], terms) and not runs_along(body):
+        return []
+    region = _by_columns(table, terms, titles, header)
+    return [Reading([region])] if region and not (is_marked(top) and runs_down(body)) else []
 
 
 def _is_declared(header: Row, last: Row, terms: Index) -> bool:
